@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+
+# C is for the package files of PCL and VTK, which test the C compiler.
+project(Voxelscope VERSION 0.1.0 LANGUAGES C CXX)
+
+option(VOXELSCOPE_CUDA "Build the CUDA backends if nvcc is found" ON)
+option(VOXELSCOPE_GUI "Build the window, which needs Qt 6 and VTK" ON)
+option(VOXELSCOPE_TESTS "Build the tests" ON)
+option(VOXELSCOPE_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Toolchain.cmake)
+
+add_subdirectory(core)
+add_subdirectory(kernels)
+if(VOXELSCOPE_GUI)
+  add_subdirectory(widgets)
+endif()
+add_subdirectory(app)
+if(VOXELSCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

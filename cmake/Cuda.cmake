@@ -1,0 +1,33 @@
+# Turns CUDA on, unless the toolkit that was found is too old.
+
+set(nvcc "${CMAKE_CUDA_COMPILER}")
+if(NOT nvcc)
+  set(nvcc "$ENV{CUDACXX}")
+endif()
+execute_process(COMMAND ${nvcc} --version OUTPUT_VARIABLE nvcc_version ERROR_QUIET)
+if(NOT nvcc_version MATCHES "release ([0-9]+)" OR CMAKE_MATCH_1 LESS 12)
+  message(WARNING "${nvcc} is not CUDA 12 or newer, so the CUDA backends are left out.")
+  return()
+endif()
+
+# One architecture keeps the build short: this machine's GPUs if it has any. Otherwise Hopper, plus PTX that the
+# driver can compile for any card from Turing on.
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE capabilities ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${capabilities}")
+  list(TRANSFORM architectures REPLACE "\\." "")
+  list(FILTER architectures INCLUDE REGEX "^(75|[89][0-9]|[1-9][0-9][0-9])$")
+  list(REMOVE_DUPLICATES architectures)
+  if(NOT architectures)
+    set(architectures 75-virtual 90-real)
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "CUDA architectures")
+endif()
+
+set(CMAKE_CUDA_RUNTIME_LIBRARY None)  # kernels/ links the static runtime by name.
+enable_language(CUDA)
+if(CMAKE_VERSION VERSION_LESS 3.25.2)  # Debian 12's CMake does not know that nvcc accepts C++20.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
+set(VOXELSCOPE_WITH_CUDA ON)

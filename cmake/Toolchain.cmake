@@ -1,0 +1,48 @@
+# Compilers, and the settings that every target shares.
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # These two let ccache work with precompiled headers.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+set(VOXELSCOPE_WITH_CUDA OFF)
+if(VOXELSCOPE_CUDA)
+  find_program(VOXELSCOPE_NVCC nvcc HINTS ENV CUDA_PATH PATH_SUFFIXES bin PATHS /usr/local/cuda)
+  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX} AND VOXELSCOPE_NVCC)
+    set(CMAKE_CUDA_COMPILER ${VOXELSCOPE_NVCC})
+  endif()
+  if(CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX})
+    include(cmake/Cuda.cmake)
+  endif()
+endif()
+message(STATUS "CUDA backends: ${VOXELSCOPE_WITH_CUDA}")
+
+add_link_options(LINKER:--as-needed)
+
+function(voxelscope_compile_settings target)
+  set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    list(APPEND warnings -Wno-restrict)  # GCC 12 warns of ordinary std::string additions.
+  endif()
+  # A fused multiply-add rounds differently. Without them every instruction set and the GPU give the same bits.
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-ffp-contract=off;-fno-math-errno>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-ffp-contract=off;-lineinfo>")
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${VOXELSCOPE_WERROR})
+endfunction()
+
+# Unlike the others, this target's speed is not measured, so it is optimised less and builds sooner.
+function(voxelscope_quick_to_build target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()

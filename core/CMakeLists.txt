@@ -1,0 +1,78 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(FastFloat REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(liblzf REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(TBB REQUIRED)
+
+# PCL's package file and its filters and features libraries bring in VTK built for Qt 5, which cannot share a process
+# with Qt 6. So its templates are compiled here, against pcl_common alone.
+file(GLOB pcl_roots /usr/include/pcl-* /usr/local/include/pcl-*)
+find_path(PCL_INCLUDE_DIR pcl/pcl_config.h PATHS ${pcl_roots} PATH_SUFFIXES pcl-1.15 pcl-1.14 pcl-1.13 REQUIRED)
+find_library(PCL_COMMON_LIBRARY pcl_common REQUIRED)
+find_library(LZ4_LIBRARY lz4 REQUIRED)  # For FLANN's headers.
+
+add_library(voxelscope_pcl OBJECT normals/pcl/pcl_session.cpp)
+target_include_directories(voxelscope_pcl PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(voxelscope_pcl SYSTEM PRIVATE ${PCL_INCLUDE_DIR})
+target_compile_definitions(voxelscope_pcl PRIVATE PCL_NO_PRECOMPILE)
+target_link_libraries(voxelscope_pcl PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX ${PCL_COMMON_LIBRARY} ${LZ4_LIBRARY})
+voxelscope_compile_settings(voxelscope_pcl)
+
+add_library(voxelscope_core STATIC
+  base/child_process.cpp
+  base/error.cpp
+  base/memory.cpp
+  base/parallel.cpp
+  base/parameter.cpp
+  base/text.cpp
+  bench/machine.cpp
+  bench/normals_timing.cpp
+  bench/repeat.cpp
+  bench/statistics.cpp
+  cloud/cloud.cpp
+  cloud/merge.cpp
+  cloud/raw_cloud.cpp
+  cloud/survey.cpp
+  compare/comparison.cpp
+  io/atomic_file.cpp
+  io/cloud_builder.cpp
+  io/line_reader.cpp
+  io/mapped_file.cpp
+  io/normals_writer.cpp
+  io/open_cloud.cpp
+  io/pcd_reader.cpp
+  io/ply_reader.cpp
+  io/sweep_reader.cpp
+  normals/backend.cpp
+  normals/cpu/brick_grid.cpp
+  normals/cpu/cell_sorter.cpp
+  normals/cpu/cpu_runner.cpp
+  normals/cpu/simd.cpp
+  normals/cpu/voxeliser.cpp
+  normals/pcl/pcl_runner.cpp
+  normals/pcl/pcl_worker.cpp
+  normals/reference.cpp
+  normals/result.cpp
+  normals/settings.cpp
+  report/json.cpp
+  report/report.cpp
+  report/tables.cpp
+  samples/city.cpp
+  samples/outdoor.cpp
+  samples/room.cpp
+  samples/samples.cpp
+  samples/scan.cpp
+  samples/scene.cpp
+  samples/sensor.cpp
+  samples/shapes.cpp
+  samples/solid.cpp
+  samples/street.cpp)
+target_include_directories(voxelscope_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(voxelscope_core PRIVATE
+  voxelscope_pcl Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy liblzf::liblzf nlohmann_json::nlohmann_json TBB::tbb)
+set_source_files_properties(bench/machine.cpp PROPERTIES COMPILE_DEFINITIONS
+  "VOXELSCOPE_VERSION=\"${PROJECT_VERSION}\";VOXELSCOPE_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
+voxelscope_compile_settings(voxelscope_core)

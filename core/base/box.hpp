@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/base/vec3.hpp"
+
+#include <limits>
+
+namespace voxelscope {
+
+/// An axis-aligned box that includes both corners. It starts empty.
+template <class T>
+struct Box {
+  static constexpr T kLargest = std::numeric_limits<T>::max();
+
+  Vec3<T> min{kLargest, kLargest, kLargest};
+  Vec3<T> max{-kLargest, -kLargest, -kLargest};
+
+  VOXELSCOPE_SHARED bool empty() const { return max.x < min.x; }
+  VOXELSCOPE_SHARED Vec3<T> size() const { return max - min; }
+  VOXELSCOPE_SHARED Vec3<T> centre() const { return min / 2 + max / 2; }
+
+  VOXELSCOPE_SHARED void add(Vec3<T> point) {
+    min = lowest(min, point);
+    max = highest(max, point);
+  }
+
+  VOXELSCOPE_SHARED void add(const Box& other) {
+    min = lowest(min, other.min);
+    max = highest(max, other.max);
+  }
+};
+
+}  // namespace voxelscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory_resource>
+#include <utility>
+#include <vector>
+
+namespace voxelscope {
+
+/// Takes memory from a resource chosen at run time (pinned memory, say) and leaves new elements unwritten.
+template <class T>
+class BufferAllocator {
+public:
+  using value_type = T;
+  using propagate_on_container_move_assignment = std::true_type;
+  using propagate_on_container_swap = std::true_type;
+
+  BufferAllocator() = default;
+  BufferAllocator(std::pmr::memory_resource* memory) : m_memory(memory) {}
+  template <class U>
+  BufferAllocator(const BufferAllocator<U>& other) : m_memory(other.memory()) {}
+
+  T* allocate(std::size_t count) {
+    return static_cast<T*>(m_memory->allocate(count * sizeof(T), alignof(T)));
+  }
+  void deallocate(T* data, std::size_t count) { m_memory->deallocate(data, count * sizeof(T), alignof(T)); }
+
+  template <class U>
+  void construct(U* place) {
+    ::new (static_cast<void*>(place)) U;
+  }
+
+  std::pmr::memory_resource* memory() const { return m_memory; }
+  friend bool operator==(const BufferAllocator& a, const BufferAllocator& b) {
+    return a.m_memory == b.m_memory;
+  }
+
+private:
+  std::pmr::memory_resource* m_memory = std::pmr::new_delete_resource();
+};
+
+template <class T>
+using Buffer = std::vector<T, BufferAllocator<T>>;
+
+/// Resizes scratch space without copying its old contents.
+template <class T>
+void resizeScratch(Buffer<T>& buffer, std::size_t size) {
+  if (size > buffer.capacity()) buffer.clear();
+  buffer.resize(size);
+}
+
+}  // namespace voxelscope

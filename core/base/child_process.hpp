@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/base/descriptor.hpp"
+#include "core/base/task.hpp"
+
+#include <sys/types.h>
+
+#include <span>
+#include <string>
+
+namespace voxelscope {
+
+/// One end of the connection between a program and its worker. Throws Error when the other end has gone.
+class Channel {
+public:
+  explicit Channel(Descriptor socket = Descriptor()) : m_socket(std::move(socket)) {}
+
+  void send(std::span<const std::byte> bytes, const Task& task = {}) const;
+  void receive(std::span<std::byte> bytes, const Task& task = {}) const;
+
+  template <class T>
+  void sendValue(const T& value, const Task& task = {}) const {
+    send(std::as_bytes(std::span(&value, 1)), task);
+  }
+
+  template <class T>
+  T receiveValue(const Task& task = {}) const {
+    T value{};
+    receive(std::as_writable_bytes(std::span(&value, 1)), task);
+    return value;
+  }
+
+private:
+  void waitFor(short event, const Task& task) const;
+  Descriptor m_socket;
+};
+
+/// This program started again with one argument, for work that cannot be interrupted. Destruction kills it.
+class ChildProcess {
+public:
+  explicit ChildProcess(const std::string& argument);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
+
+  const Channel& channel() const { return m_channel; }
+
+  /// The child's end. From this call on the child dies with its parent.
+  static Channel channelToParent();
+
+private:
+  pid_t m_id = 0;
+  Channel m_channel;
+};
+
+}  // namespace voxelscope

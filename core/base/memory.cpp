@@ -1,0 +1,19 @@
+#include "core/base/memory.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace voxelscope {
+
+void requireMemory(double bytes, const std::string& purpose) {
+  const double installed =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  if (installed <= 0 || bytes <= installed) return;
+  throw Error(fmt::format("{} would need {} GB of memory, and this machine has {} GB", purpose,
+                          formatNumber(bytes / 1e9), formatNumber(installed / 1e9)));
+}
+
+}  // namespace voxelscope

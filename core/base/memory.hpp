@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+
+namespace voxelscope {
+
+/// Throws Error, naming `purpose`, if `bytes` is more than this machine has. Linux would otherwise grant the
+/// request and kill the process later.
+void requireMemory(double bytes, const std::string& purpose);
+
+}  // namespace voxelscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+
+namespace voxelscope {
+
+/// A numeric setting, declared once. Flags, sliders, validation and JSON keys all come from this.
+struct Parameter {
+  std::string_view key;
+  std::string_view flag;
+  std::string_view label;
+  std::string_view unit;
+  double min;
+  double max;
+  std::string_view help;
+
+  /// Throws UsageError unless `value` is within the range.
+  void validate(double value) const;
+};
+
+/// A parameter together with its place in a pipeline's settings, where its default stands.
+template <class Settings>
+struct BoundParameter : Parameter {
+  using Member = double Settings::*;
+  Member member;
+};
+
+}  // namespace voxelscope

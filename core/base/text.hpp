@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Number formats here ignore the locale, so that files and reports read the same everywhere.
+namespace voxelscope {
+
+/// 191976 becomes "191,976".
+std::string formatCount(std::uint64_t count);
+
+/// "1 point", "2,000 points".
+std::string formatCount(std::uint64_t count, std::string_view noun);
+
+/// Rounds to `digits` significant digits, keeping every digit before the point, with no exponent above 1e-9.
+std::string formatNumber(double value, int digits = 3);
+
+/// In microseconds, milliseconds or seconds, whichever reads best.
+std::string formatDuration(double milliseconds);
+
+std::string formatDegrees(double degrees);
+
+std::string lowerCase(std::string_view text);
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+
+/// Text from a file, shortened and with unprintable bytes replaced, in quotes: safe inside a message.
+std::string inQuotes(std::string_view text);
+
+/// Replaces control characters, which a terminal would obey.
+std::string printable(std::string_view text);
+
+/// The whole of `text` as a number, or nothing.
+std::optional<double> parseNumber(std::string_view text);
+std::optional<std::uint64_t> parseCount(std::string_view text);
+
+}  // namespace voxelscope

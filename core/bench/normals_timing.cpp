@@ -1,0 +1,92 @@
+#include "core/bench/normals_timing.hpp"
+
+#include "core/base/text.hpp"
+
+#include <fmt/core.h>
+
+namespace voxelscope {
+namespace {
+
+Timings timeOnGpu(GpuPasses& gpu, const NormalsSettings& settings, const Repetition& repetition,
+                  const std::string& activity, const Task& task) {
+  const auto pass = [&](const std::function<Lap()>& run) {
+    run();  // Each pass has buffers of its own to allocate first.
+    return repeat(run, repetition, activity, task);
+  };
+  const auto timePass = [&](const std::function<double()>& run) {
+    return pass([&] { return Lap{run(), {}}; }).ms;
+  };
+
+  Timings timings{summarise({}), {}, std::nullopt};
+  Transfer fastest = Transfer::PinnedCopies;
+  for (const Transfer transfer : gpu.pinnedTransfers()) {
+    const Statistics total = timePass([&] { return gpu.totalMs(settings, transfer, task); });
+    if (timings.total.count == 0 || total.median < timings.total.median)
+      std::tie(timings.total, fastest) = std::pair(total, transfer);
+  }
+  timings.stages = pass([&] { return gpu.stages(settings, task); }).stages;
+  timings.gpu = {timePass([&] { return gpu.deviceMs(settings, task); }),
+                 timePass([&] { return gpu.totalMs(settings, Transfer::PageableCopies, task); }),
+                 timePass([&] { return gpu.copiesMs(); }), fastest, gpu.route()};
+  return timings;
+}
+
+Speedup speedup(const NormalsRun& a, double msA, const NormalsRun& b, double msB, std::string kind,
+                std::string boundary) {
+  const double ratio = msB / msA;
+  const std::string factor = formatNumber(std::max(ratio, 1 / ratio));
+  return {
+      ratio, std::move(kind), std::move(boundary),
+      fmt::format("{} is {}× {} than {}", a.backend, factor, ratio >= 1 ? "faster" : "slower", b.backend)};
+}
+
+}  // namespace
+
+BackendSession::BackendSession(NormalsBackend backend, CloudPtr cloud, int threads)
+    : m_backend(std::move(backend)), m_cloud(std::move(cloud)), m_threads(threads) {
+  if (m_backend.processor == NormalsBackend::Processor::OneThread) m_threads = 1;
+  if (m_backend.processor == NormalsBackend::Processor::Gpu) m_threads = 0;
+}
+
+NormalsRun BackendSession::compute(const NormalsSettings& settings, const Task& task) {
+  validate(settings);
+  task.report("Running " + m_backend.name, 0);
+  const Stopwatch watch;
+  if (!m_runner) m_runner = m_backend.prepare(m_cloud, m_threads);
+  m_runner->run(settings, task);
+  const double firstCallMs = watch.ms();
+  return {m_backend.name, m_threads, m_runner->result(task), firstCallMs, std::nullopt};
+}
+
+Timings BackendSession::time(const NormalsSettings& settings, const Repetition& repetition,
+                             const Task& task) {
+  if (!m_runner) compute(settings, task);
+  const std::string activity = "Timing " + m_backend.name;
+  if (GpuPasses* gpu = m_runner->gpuPasses()) return timeOnGpu(*gpu, settings, repetition, activity, task);
+  PassStatistics pass = repeat([&] { return m_runner->run(settings, task); }, repetition, activity, task);
+  return {pass.ms, std::move(pass.stages), std::nullopt};
+}
+
+std::vector<Speedup> speedups(const NormalsRun& a, const NormalsRun& b) {
+  if (!a.timings || !b.timings) return {};
+  const Timings& ta = *a.timings;
+  const Timings& tb = *b.timings;
+  if (!(ta.total.median > 0 && tb.total.median > 0)) return {};
+  std::vector<Speedup> result{
+      speedup(a, ta.total.median, b, tb.total.median, "total", "host input to host result")};
+  const double deviceA = ta.gpu ? ta.gpu->device.median : ta.total.median;
+  const double deviceB = tb.gpu ? tb.gpu->device.median : tb.total.median;
+  if ((ta.gpu || tb.gpu) && deviceA > 0 && deviceB > 0) {
+    result.push_back(speedup(a, deviceA, b, deviceB, "device",
+                             ta.gpu && tb.gpu ? "GPU work alone, no transfers"
+                                              : "GPU work without transfers against the CPU's total"));
+  }
+  return result;
+}
+
+std::string_view transferName(Transfer transfer) {
+  if (transfer == Transfer::Mapped) return "mapped pinned memory";
+  return transfer == Transfer::PinnedCopies ? "pinned copies" : "pageable copies";
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/bench/repeat.hpp"
+#include "core/normals/backend.hpp"
+
+namespace voxelscope {
+
+struct GpuTimings {
+  /// All GPU work, with input and result on the device.
+  Statistics device;
+  /// The total from and to ordinary memory.
+  Statistics pageable;
+  /// The floor for a total with copies: pinned copies of the same input and result.
+  Statistics copies;
+  /// The fastest pinned transfer, which the total is for.
+  Transfer transfer;
+  std::string route;
+};
+
+struct Timings {
+  /// Wall clock from host input to host result.
+  Statistics total;
+  /// For a GPU these come from a pass of their own with pinned copies, so they need not add up to the total.
+  std::vector<StageStatistics> stages;
+  std::optional<GpuTimings> gpu;
+};
+
+/// What one backend made of one cloud.
+struct NormalsRun {
+  std::string backend;
+  /// CPU threads; 0 for a GPU backend.
+  int threads = 0;
+  NormalsResultPtr result;
+  /// The untimed run before all others, with its allocations and start-up. It is in no ratio.
+  double firstCallMs = 0;
+  std::optional<Timings> timings;
+};
+
+/// A backend bound to a cloud: gives an answer at once, and its timings when asked.
+class BackendSession {
+public:
+  BackendSession(NormalsBackend backend, CloudPtr cloud, int threads);
+
+  NormalsRun compute(const NormalsSettings& settings, const Task& task);
+  /// Follows compute() with the same settings.
+  Timings time(const NormalsSettings& settings, const Repetition& repetition, const Task& task);
+
+private:
+  NormalsBackend m_backend;
+  CloudPtr m_cloud;
+  int m_threads;
+  std::unique_ptr<NormalsRunner> m_runner;
+};
+
+/// B's median time over A's: above 1, A is faster.
+struct Speedup {
+  double ratio;
+  /// "total" or "device".
+  std::string kind;
+  /// What was compared with what.
+  std::string boundary;
+  /// "cuda is 12x faster than pcl".
+  std::string verdict;
+};
+
+/// By total time, and by device time too if either ran on a GPU. Empty unless both have timings.
+std::vector<Speedup> speedups(const NormalsRun& a, const NormalsRun& b);
+
+std::string_view transferName(Transfer transfer);
+
+}  // namespace voxelscope

@@ -1,0 +1,81 @@
+#include "core/bench/repeat.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace voxelscope {
+namespace {
+
+constexpr double kReportEveryMs = 500;
+
+PassStatistics summarisePass(const std::vector<Lap>& laps) {
+  std::vector<double> totals;
+  std::vector<std::pair<std::string, std::vector<double>>> stages;
+  for (const Lap& lap : laps) {
+    totals.push_back(lap.ms);
+    for (const StageTime& stage : lap.stages) {
+      auto entry = std::find_if(stages.begin(), stages.end(),
+                                [&](const auto& known) { return known.first == stage.name; });
+      if (entry == stages.end()) entry = stages.insert(entry, {stage.name, {}});
+      entry->second.push_back(stage.ms);
+    }
+  }
+  PassStatistics pass{summarise(std::move(totals)), {}};
+  for (auto& [name, times] : stages) pass.stages.push_back({name, summarise(std::move(times))});
+  return pass;
+}
+
+}  // namespace
+
+std::uint64_t RedrawWatch::waitForRest(const Task& task) const {
+  using namespace std::chrono_literals;
+  while (true) {
+    task.throwIfCancelled();
+    const std::uint64_t mark = m_events;
+    if (mark % 2 == 0 && Clock::now() - m_lastActivity.load() > 60ms) return mark;
+    std::this_thread::sleep_for(10ms);
+  }
+}
+
+PassStatistics repeat(const std::function<Lap()>& run, const Repetition& repetition,
+                      const std::string& activity, const Task& task) {
+  const auto iterations =
+      static_cast<std::size_t>(repetition.iterations.value_or(Repetition::kMostIterations));
+  RedrawWatch* redraws = repetition.redraws;
+  std::vector<Lap> laps;
+  double spentMs = 0;
+  Stopwatch sinceReport;
+  const auto report = [&] {
+    const double byCount = static_cast<double>(laps.size()) / static_cast<double>(iterations);
+    const double byTime = std::min(spentMs / repetition.budgetMs,
+                                   static_cast<double>(laps.size()) / Repetition::kFewestIterations);
+    task.report(activity, repetition.iterations ? byCount : std::max(byCount, byTime));
+    if (redraws != nullptr && task.onProgress) redraws->expect();
+    sinceReport = {};
+  };
+
+  report();
+  if (redraws != nullptr) redraws->waitForRest(task);
+  const Stopwatch warming;
+  for (int i = 0; i < repetition.warmup.value_or(Repetition::kWarmups); ++i) {
+    task.throwIfCancelled();
+    run();
+    if (!repetition.warmup && warming.ms() > repetition.budgetMs / 4) break;
+  }
+
+  while (laps.size() < iterations) {
+    task.throwIfCancelled();
+    if (sinceReport.ms() > kReportEveryMs) report();
+    const std::uint64_t mark = redraws != nullptr ? redraws->waitForRest(task) : 0;
+    Lap lap = run();
+    if (redraws != nullptr && !redraws->quietSince(mark)) continue;
+    spentMs += lap.ms;
+    laps.push_back(std::move(lap));
+    if (!repetition.iterations && spentMs > repetition.budgetMs &&
+        laps.size() >= Repetition::kFewestIterations)
+      break;
+  }
+  return summarisePass(laps);
+}
+
+}  // namespace voxelscope

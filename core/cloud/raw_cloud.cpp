@@ -1,0 +1,103 @@
+#include "core/cloud/raw_cloud.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/memory.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+
+#include <cfloat>
+
+namespace voxelscope {
+namespace {
+
+// Below this float32 resolves a quarter of a millimetre, and an origin of 0 keeps cells equal to PCL's.
+constexpr double kFarFromZero = 2048;
+constexpr double kOriginStep = 10;
+// Keeps origin / voxel within 64 bits. Nothing on Earth is near it, even in micrometres.
+constexpr double kFarthestOrigin = 1e12;
+
+template <class T>
+void measure(const Buffer<Vec3<T>>& positions, Cloud& cloud) {
+  const Chunks chunks = Chunks::perThread(positions.size(), 1U << 16U);
+  std::vector<std::pair<Box<T>, std::size_t>> parts(chunks.count());
+  chunks.forEach([&](std::size_t chunk, std::size_t begin, std::size_t end) {
+    Box<T> box;
+    std::size_t finite = 0;
+    for (std::size_t i = begin; i < end; ++i) {
+      if (!isFinite(positions[i])) continue;
+      box.add(positions[i]);
+      ++finite;
+    }
+    parts[chunk] = {box, finite};
+  });
+  for (const auto& [box, finite] : parts) {
+    if (finite == 0) continue;
+    cloud.bounds.add(Box<double>{box.min.template as<double>(), box.max.template as<double>()});
+    cloud.finitePoints += finite;
+  }
+}
+
+// Quartiles are exact, not sampled, so that neither an outlier nor the order of points moves the origin.
+template <class T>
+double chooseOrigin(const Buffer<Vec3<T>>& positions, const Box<double>& bounds, int axis) {
+  if (bounds.empty() || std::max(-bounds.min[axis], bounds.max[axis]) < kFarFromZero) return 0;
+  std::vector<T> values;
+  values.reserve(positions.size());
+  for (const Vec3<T>& position : positions) {
+    if (isFinite(position)) values.push_back(position[axis]);
+  }
+  const auto quartile = [&](std::size_t which) -> double {
+    const auto place = values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) * which / 4);
+    std::nth_element(values.begin(), place, values.end());
+    return *place;
+  };
+  const double median = quartile(2);
+  const double distance = std::abs(median);
+  if (distance < kFarFromZero || distance > kFarthestOrigin || distance < 2 * (quartile(3) - quartile(1)))
+    return 0;
+  return std::round(median / kOriginStep) * kOriginStep;
+}
+
+// A finite value stays finite, so that it is counted as out of range rather than as missing.
+float narrow(double value) {
+  return static_cast<float>(std::isfinite(value) ? std::clamp<double>(value, -FLT_MAX, FLT_MAX) : value);
+}
+
+}  // namespace
+
+void requireRoomForPoints(std::uint64_t points, std::size_t bytesPerPoint) {
+  if (points > kMostPoints) {
+    throw Error(formatCount(points, "point") + " are more than the limit of " + formatCount(kMostPoints));
+  }
+  requireMemory(static_cast<double>(points) * static_cast<double>(bytesPerPoint),
+                formatCount(points, "point"));
+}
+
+Cloud localise(RawCloud raw, std::pmr::memory_resource* memory) {
+  Cloud cloud;
+  std::visit(
+      [&](const auto& positions) {
+        measure(positions, cloud);
+        for (int axis = 0; axis < 3; ++axis) cloud.origin[axis] = chooseOrigin(positions, cloud.bounds, axis);
+      },
+      raw.positions);
+
+  auto* single = std::get_if<Buffer<Vec3f>>(&raw.positions);
+  if (single != nullptr && cloud.origin == Vec3d{} && single->get_allocator().memory() == memory) {
+    cloud.points = std::move(*single);
+  } else {
+    cloud.points = Buffer<Vec3f>(raw.size(), memory);
+    std::visit(
+        [&](const auto& positions) {
+          parallelForItems(positions.size(), [&](std::size_t i) {
+            const Vec3d offset = positions[i].template as<double>() - cloud.origin;
+            cloud.points[i] = {narrow(offset.x), narrow(offset.y), narrow(offset.z)};
+          });
+        },
+        raw.positions);
+  }
+  static_cast<CloudAttributes&>(cloud) = std::move(static_cast<CloudAttributes&>(raw));
+  return cloud;
+}
+
+}  // namespace voxelscope

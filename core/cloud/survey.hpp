@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/cloud/cloud.hpp"
+
+namespace voxelscope {
+
+/// Rough facts about a cloud, for choosing settings and placing a camera.
+struct CloudSurvey {
+  /// Around the points other than far outliers, as offsets from the cloud's origin.
+  Box<double> bulk;
+  /// Distance between neighbouring points on a surface; three quarters of the cloud is denser. 0 if unknown.
+  double spacing = 0;
+  /// The cloud's own, or a guess.
+  UpAxis up = UpAxis::PlusZ;
+};
+
+/// Works from a subset chosen by the points' values, so the answer does not depend on their order.
+CloudSurvey surveyCloud(const Cloud& cloud);
+
+}  // namespace voxelscope

@@ -1,0 +1,56 @@
+#include "core/io/line_reader.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+#include <algorithm>
+
+namespace voxelscope {
+
+LineReader::LineReader(std::string_view text) : m_rest(text) {
+  if (m_rest.starts_with("\xFF\xFE") || m_rest.starts_with("\xFE\xFF")) {
+    throw Error("the text is UTF-16; save it as UTF-8");
+  }
+  if (m_rest.starts_with("\xEF\xBB\xBF")) m_rest.remove_prefix(3);
+}
+
+bool LineReader::next(Commas commas) {
+  const auto separates = [commas](char c) {
+    return static_cast<unsigned char>(c) <= ' ' || (c == ',' && commas == Commas::Separate);
+  };
+  m_words.clear();
+  while (m_words.empty() && !m_rest.empty()) {
+    const std::string_view line = m_rest.substr(0, m_rest.find('\n'));
+    m_rest.remove_prefix(std::min(line.size() + 1, m_rest.size()));
+    ++m_line;
+    for (const auto* start = std::find_if_not(line.begin(), line.end(), separates); start != line.end();) {
+      const auto* end = std::find_if(start, line.end(), separates);
+      m_words.emplace_back(start, static_cast<std::size_t>(end - start));
+      start = std::find_if_not(end, line.end(), separates);
+    }
+  }
+  return !m_words.empty();
+}
+
+std::string_view LineReader::word(std::size_t index) const {
+  if (index >= m_words.size()) fail("a value is missing");
+  return m_words[index];
+}
+
+double LineReader::number(std::size_t word) const {
+  const auto value = parseNumber(this->word(word));
+  if (!value) fail(inQuotes(m_words[word]) + " is not a number");
+  return *value;
+}
+
+std::size_t LineReader::count(std::size_t word) const {
+  const auto value = parseCount(this->word(word));
+  if (!value) fail(inQuotes(m_words[word]) + " is not a count");
+  return *value;
+}
+
+void LineReader::fail(const std::string& cause) const {
+  throw Error("line " + std::to_string(m_line) + ": " + cause);
+}
+
+}  // namespace voxelscope

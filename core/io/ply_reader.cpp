@@ -1,0 +1,233 @@
+#include "core/base/text.hpp"
+#include "core/io/cloud_builder.hpp"
+#include "core/io/line_reader.hpp"
+#include "core/io/readers.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace voxelscope {
+namespace {
+
+struct Property {
+  Column column;
+  /// Set for a list: the type of its length.
+  std::optional<ScalarType> lengthType;
+};
+
+struct Element {
+  std::string name;
+  std::size_t count = 0;
+  std::vector<Property> properties;
+
+  std::vector<Column> scalarColumns() const {
+    std::vector<Column> columns;
+    for (const Property& property : properties) {
+      if (!property.lengthType) columns.push_back(property.column);
+    }
+    return columns;
+  }
+  bool hasLists() const { return scalarColumns().size() != properties.size(); }
+};
+
+struct PlyHeader {
+  std::string encoding;
+  std::vector<Element> elements;
+};
+
+ScalarType scalarType(const LineReader& lines, std::size_t word) {
+  using enum ScalarType;
+  static const std::map<std::string, ScalarType> kTypes{
+      {"char", Int8},       {"int8", Int8},      {"uchar", UInt8},    {"uint8", UInt8},   {"short", Int16},
+      {"int16", Int16},     {"ushort", UInt16},  {"uint16", UInt16},  {"int", Int32},     {"int32", Int32},
+      {"uint", UInt32},     {"uint32", UInt32},  {"int64", Int64},    {"uint64", UInt64}, {"float", Float32},
+      {"float32", Float32}, {"double", Float64}, {"float64", Float64}};
+  const auto found = kTypes.find(lowerCase(lines.words()[word]));
+  if (found == kTypes.end()) lines.fail(inQuotes(lines.words()[word]) + " is not a PLY type");
+  return found->second;
+}
+
+Property readProperty(const LineReader& lines) {
+  const auto& words = lines.words();
+  const bool list = words.size() > 1 && lowerCase(words[1]) == "list";
+  const std::size_t nameAt = list ? 4 : 2;
+  if (words.size() <= nameAt) lines.fail("the property lacks a type or a name");
+  Property property{{joined({words.begin() + static_cast<std::ptrdiff_t>(nameAt), words.end()}, " "),
+                     scalarType(lines, nameAt - 1)},
+                    {}};
+  if (list) property.lengthType = scalarType(lines, 2);
+  return property;
+}
+
+PlyHeader readHeader(LineReader& lines) {
+  if (!lines.next() || lowerCase(lines.words()[0]) != "ply")
+    throw Error("it does not start with \"ply\", as a PLY file must");
+  PlyHeader header;
+  while (lines.next()) {
+    const auto& words = lines.words();
+    const std::string key = lowerCase(words[0]);
+    if (key == "end_header") return header;
+    if (key == "format" && words.size() > 1) {
+      header.encoding = lowerCase(words[1]);
+    } else if (key == "element" && words.size() > 1) {
+      header.elements.push_back({lowerCase(words[1]), lines.count(2), {}});
+    } else if (key == "property" && !header.elements.empty()) {
+      header.elements.back().properties.push_back(readProperty(lines));
+    } else if (key != "comment" && key != "obj_info") {
+      lines.fail(inQuotes(words[0]) + " does not belong here in a PLY header");
+    }
+  }
+  throw Error("the PLY header has no end_header line");
+}
+
+/// The data after the header. Each call consumes one element; with no builder its values are passed over.
+class Body {
+public:
+  Body(LineReader& lines, const std::string& encoding, const Task& task)
+      : m_lines(lines),
+        m_bytes(lines.rest()),
+        m_task(task),
+        m_text(encoding == "ascii"),
+        m_order(encoding == "binary_big_endian" ? std::endian::big : std::endian::little) {
+    if (!m_text && encoding != "binary_big_endian" && encoding != "binary_little_endian") {
+      throw Error("the format is " + inQuotes(encoding) +
+                  ", not ascii, binary_little_endian or binary_big_endian");
+    }
+  }
+
+  CloudBuilder::Encoding encoding() const {
+    return m_text ? CloudBuilder::Encoding::Text : CloudBuilder::Encoding::Binary;
+  }
+
+  void requireRoomFor(const Element& element) const {
+    if (m_text) return requireData(element.count, 2 * element.properties.size(), m_lines.rest().size() + 1);
+    requireData(element.count, recordSize(element.scalarColumns()), m_bytes.size());
+  }
+
+  void read(const Element& element, CloudBuilder* builder) {
+    if (element.properties.empty()) return;
+    if (!m_text && !element.hasLists()) return readPacked(element, builder);
+    for (std::size_t row = 0; row < element.count; ++row) {
+      if (row % kRowsPerReport == 0)
+        m_task.report("Reading", static_cast<double>(row) / static_cast<double>(element.count));
+      m_text ? readTextRow(element, row, builder) : readBinaryRow(element, row, builder);
+    }
+  }
+
+  /// Whether more follows than a final line break or padding.
+  bool hasMore() const {
+    return (m_text ? m_lines.rest() : m_bytes).find_first_not_of(std::string_view("\0\x1a \t\r\n", 6)) !=
+           std::string_view::npos;
+  }
+
+private:
+  [[noreturn]] static void failTruncated(const Element& element) {
+    throw Error(fmt::format("the file is truncated: it ends within the {} rows of {}",
+                            formatCount(element.count), inQuotes(element.name)));
+  }
+
+  const char* take(const Element& element, double count, std::size_t size) {
+    if (!(count >= 0 && count * static_cast<double>(size) <= static_cast<double>(m_bytes.size())))
+      failTruncated(element);
+    const char* start = m_bytes.data();
+    m_bytes.remove_prefix(static_cast<std::size_t>(count) * size);
+    return start;
+  }
+
+  void readPacked(const Element& element, CloudBuilder* builder) {
+    const std::vector<Column> columns = element.scalarColumns();
+    const char* data = take(element, static_cast<double>(element.count), recordSize(columns));
+    if (builder != nullptr) builder->readBinary(packedRecords(columns, data), m_order, m_task);
+  }
+
+  void readBinaryRow(const Element& element, std::size_t row, CloudBuilder* builder) {
+    std::size_t column = 0;
+    for (const Property& property : element.properties) {
+      const std::size_t size = sizeOf(property.column.type);
+      if (const auto type = property.lengthType) {
+        take(element, loadScalar(take(element, 1, sizeOf(*type)), *type, m_order), size);
+      } else if (const char* value = take(element, 1, size); builder != nullptr) {
+        builder->setFromBytes(column++, row, value, m_order);
+      }
+    }
+  }
+
+  void readTextRow(const Element& element, std::size_t row, CloudBuilder* builder) {
+    if (!m_lines.next()) failTruncated(element);
+    if (builder == nullptr) return;
+    const std::size_t words = m_lines.words().size();
+    std::size_t word = 0;
+    std::size_t column = 0;
+    for (const Property& property : element.properties) {
+      if (property.lengthType) {
+        word += 1 + std::min(m_lines.count(word), words);
+      } else {
+        builder->set(column++, row, m_lines.number(word++));
+      }
+    }
+    if (word != words)
+      m_lines.fail(fmt::format("it has {}, but the header describes {}", formatCount(words, "value"), word));
+  }
+
+  LineReader& m_lines;
+  std::string_view m_bytes;
+  const Task& m_task;
+  bool m_text;
+  std::endian m_order;
+};
+
+/// PCL stores the viewpoint as the first three properties of a `camera` element.
+std::optional<Vec3d> readViewpoint(Body& body, Element camera) {
+  if (camera.name != "camera" || camera.count != 1 || camera.properties.size() < 3) return std::nullopt;
+  for (std::size_t i = 0; i < camera.properties.size(); ++i) {
+    std::string& name = camera.properties[i].column.name;
+    if (i < 3 && name != std::string("view_p") + "xyz"[i]) return std::nullopt;
+    name = i < 3 ? std::string(1, "xyz"[i]) : "_";
+  }
+  CloudBuilder builder(camera.scalarColumns(), 1, body.encoding(), std::pmr::new_delete_resource());
+  body.read(camera, &builder);
+  const auto first = [](const auto& positions) { return positions[0].template as<double>(); };
+  const Vec3d viewpoint = std::visit(first, std::move(builder).finish("").positions);
+  if (!isFinite(viewpoint.as<float>())) throw Error("the camera's position is not finite");
+  return viewpoint;
+}
+
+RawCloud readVertices(Body& body, const Element& vertices, const std::string& encoding,
+                      const ReadOptions& options) {
+  body.requireRoomFor(vertices);
+  CloudBuilder builder(vertices.scalarColumns(), vertices.count, body.encoding(), options.memory);
+  body.read(vertices, &builder);
+  RawCloud cloud = std::move(builder).finish("PLY, " + encoding);
+  for (const Property& property : vertices.properties) {
+    if (property.lengthType)
+      cloud.warnings.push_back("the per-vertex list " + inQuotes(property.column.name) + " was not read");
+  }
+  return cloud;
+}
+
+}  // namespace
+
+RawCloud readPly(std::string_view bytes, const ReadOptions& options) {
+  LineReader lines(bytes);
+  const PlyHeader header = readHeader(lines);
+  Body body(lines, header.encoding, options.task);
+  std::optional<RawCloud> cloud;
+  Vec3d viewpoint{};
+  for (const Element& element : header.elements) {
+    if (element.name == "vertex") {
+      if (cloud) throw Error("it has two vertex elements");
+      cloud = readVertices(body, element, header.encoding, options);
+    } else if (const auto camera = readViewpoint(body, element)) {
+      viewpoint = *camera;
+    } else {
+      body.read(element, nullptr);
+    }
+  }
+  if (!cloud) throw Error("it has no vertex element");
+  if (body.hasMore()) cloud->warnings.emplace_back("data after the header's last element was not read");
+  cloud->viewpoint = viewpoint;
+  return std::move(*cloud);
+}
+
+}  // namespace voxelscope

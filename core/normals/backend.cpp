@@ -1,0 +1,53 @@
+#include "core/normals/backend.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/normals/cpu/cpu_runner.hpp"
+#include "core/normals/pcl/pcl_runner.hpp"
+#include "core/normals/reference.hpp"
+
+namespace voxelscope {
+
+std::vector<NormalsBackend> hostNormalsBackends() {
+  using enum NormalsBackend::Processor;
+  return {
+      {"cpu", "Tuned for the CPU: threads, and SIMD chosen at run time.", Threads, prepareCpu},
+      {"pcl-omp", "PCL's VoxelGrid and NormalEstimationOMP.", Threads, preparePclOmp},
+      {"pcl", "PCL's VoxelGrid and NormalEstimation, on one thread.", OneThread, preparePcl},
+      {"reference", "Serial and in float64: short enough to learn from.", OneThread, prepareReference},
+  };
+}
+
+std::vector<std::string> NormalsBackends::names() const {
+  std::vector<std::string> names;
+  names.reserve(m_backends.size());
+  for (const NormalsBackend& backend : m_backends) names.push_back(backend.name);
+  return names;
+}
+
+const NormalsBackend& NormalsBackends::fastest() const {
+  for (const NormalsBackend& backend : m_backends) {
+    if (backend.available()) return backend;
+  }
+  throw Error("no backend is available");
+}
+
+const NormalsBackend& NormalsBackends::require(std::string_view name) const {
+  for (const NormalsBackend& backend : m_backends) {
+    if (backend.name != name) continue;
+    if (!backend.available())
+      throw Error("the " + backend.name + " backend is unavailable: " + backend.unavailable);
+    return backend;
+  }
+  throw UsageError("there is no backend " + inQuotes(name) + "; choose from " + joined(names(), ", "));
+}
+
+NormalsResultPtr computeNormals(const NormalsBackend& backend, CloudPtr cloud,
+                                const NormalsSettings& settings) {
+  validate(settings);
+  const auto runner = backend.prepare(std::move(cloud), availableThreads());
+  runner->run(settings, {});
+  return runner->result({});
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "core/base/task.hpp"
+#include "core/bench/lap.hpp"
+#include "core/normals/result.hpp"
+
+namespace voxelscope {
+
+/// How points reach the GPU and voxels come back.
+enum class Transfer {
+  /// Kernels read and write pinned host memory themselves.
+  Mapped,
+  PinnedCopies,
+  PageableCopies,
+};
+
+/// The separate passes that a GPU backend is measured in. Each does all of the work afresh.
+class GpuPasses {
+public:
+  virtual ~GpuPasses() = default;
+
+  virtual std::vector<Transfer> pinnedTransfers() const = 0;
+  /// Wall clock from host input to host result.
+  virtual double totalMs(const NormalsSettings& settings, Transfer transfer, const Task& task) = 0;
+  /// By CUDA events, with input and result on the device and the L2 cache flushed.
+  virtual double deviceMs(const NormalsSettings& settings, const Task& task) = 0;
+  /// Upload, each device stage and download, with pinned copies.
+  virtual Lap stages(const NormalsSettings& settings, const Task& task) = 0;
+  /// Plain pinned copies of the input and the last result, with no computing.
+  virtual double copiesMs() = 0;
+  /// The method that the last run used.
+  virtual std::string route() const = 0;
+};
+
+/// A backend bound to one cloud. Allocations survive between runs; bounds, occupancy and answers do not.
+/// One thread at a time may use it.
+class NormalsRunner {
+public:
+  virtual ~NormalsRunner() = default;
+
+  /// From host input to host result. Throws Declined if this backend cannot do it.
+  virtual Lap run(const NormalsSettings& settings, const Task& task) = 0;
+  /// The answer of the last run, which must have succeeded.
+  virtual NormalsResultPtr result(const Task& task) = 0;
+  /// Null for a backend that runs on the CPU.
+  virtual GpuPasses* gpuPasses() { return nullptr; }
+};
+
+struct NormalsBackend {
+  enum class Processor { OneThread, Threads, Gpu };
+
+  std::string name;
+  std::string description;
+  Processor processor = Processor::OneThread;
+  std::function<std::unique_ptr<NormalsRunner>(CloudPtr cloud, int threads)> prepare;
+  /// Why it cannot run on this machine; empty if it can.
+  std::string unavailable = {};
+
+  bool available() const { return unavailable.empty(); }
+};
+
+/// Backends from the fastest to the slowest.
+class NormalsBackends {
+public:
+  explicit NormalsBackends(std::vector<NormalsBackend> backends) : m_backends(std::move(backends)) {}
+
+  const std::vector<NormalsBackend>& all() const { return m_backends; }
+  std::vector<std::string> names() const;
+  const NormalsBackend& fastest() const;
+  /// Throws UsageError for an unknown name, and Error with the reason for one that is unavailable.
+  const NormalsBackend& require(std::string_view name) const;
+
+private:
+  std::vector<NormalsBackend> m_backends;
+};
+
+/// The backends that need no GPU.
+std::vector<NormalsBackend> hostNormalsBackends();
+
+/// One untimed run, for programs that only want the answer.
+NormalsResultPtr computeNormals(const NormalsBackend& backend, CloudPtr cloud,
+                                const NormalsSettings& settings);
+
+}  // namespace voxelscope

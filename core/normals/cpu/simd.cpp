@@ -1,0 +1,167 @@
+#include "core/normals/cpu/simd.hpp"
+
+// Highway includes this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/normals/cpu/simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace voxelscope::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::CappedTag<float, kSimdPadding>;
+using Ints = hn::RebindToSigned<Floats>;
+
+std::size_t quantiseOneByOne(const Vec3f* points, std::size_t count, const Lattice& lattice,
+                             QuantisedBlock& block, std::size_t kept) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vec3f point = lattice.toFrame(points[i]);
+    const Vec3f index = lattice.indexOf(point);
+    if (!Lattice::inRange(index)) continue;
+    const Cell cell = cellFromIndex(index);
+    const auto offset = lattice.offsetInCell(point, index);
+    block.cellX[kept] = cell.x;
+    block.cellY[kept] = cell.y;
+    block.cellZ[kept] = cell.z;
+    block.offsetX[kept] = offset.x;
+    block.offsetY[kept] = offset.y;
+    block.offsetZ[kept++] = offset.z;
+  }
+  return kept;
+}
+
+/// False if a lane is far away or not finite; what was stored is then of no use.
+HWY_INLINE bool quantiseAxis(hn::Vec<Floats> values, float phase, const Lattice& lattice, std::int32_t* cells,
+                             std::int32_t* offsets) {
+  const Floats f;
+  const auto position = hn::Add(values, hn::Set(f, phase));
+  const auto index = hn::Floor(hn::Mul(position, hn::Set(f, lattice.inverse())));
+  if (!hn::AllTrue(f, hn::Lt(hn::Abs(index), hn::Set(f, Lattice::kNearCells)))) return false;
+  const auto fromCorner = hn::Sub(position, hn::Mul(index, hn::Set(f, lattice.voxel())));
+  hn::StoreU(hn::ConvertTo(Ints(), index), Ints(), cells);
+  hn::StoreU(hn::NearestInt(hn::Mul(fromCorner, hn::Set(f, lattice.nearScale()))), Ints(), offsets);
+  return true;
+}
+
+std::size_t quantiseBlock(const Vec3f* points, std::size_t count, const Lattice& rule,
+                          QuantisedBlock& block) {
+  const Lattice lattice = rule;  // A copy cannot alias the stores, so it stays in registers.
+  const Floats f;
+  const std::size_t lanes = hn::Lanes(f);
+  std::size_t kept = 0;
+  std::size_t i = 0;
+  for (; i + lanes <= count; i += lanes) {
+    hn::Vec<Floats> x;
+    hn::Vec<Floats> y;
+    hn::Vec<Floats> z;
+    hn::LoadInterleaved3(f, &points[i].x, x, y, z);
+    const bool near = quantiseAxis(x, lattice.phase().x, lattice, &block.cellX[kept], &block.offsetX[kept]) &&
+                      quantiseAxis(y, lattice.phase().y, lattice, &block.cellY[kept], &block.offsetY[kept]) &&
+                      quantiseAxis(z, lattice.phase().z, lattice, &block.cellZ[kept], &block.offsetZ[kept]);
+    kept = near ? kept + lanes : quantiseOneByOne(points + i, lanes, rule, block, kept);
+  }
+  return quantiseOneByOne(points + i, count - i, rule, block, kept);
+}
+
+#if HWY_TARGET == HWY_SCALAR
+
+NarrowMoments sumCandidates(Vec3f centre, const Candidates& candidates, const Neighbourhood& neighbourhood) {
+  return sumOneByOne<NarrowMoments>(centre, candidates, neighbourhood);
+}
+
+#else
+
+using Longs = hn::RepartitionToWide<Ints>;
+
+/// MulEven multiplies every other lane to 64 bits, so the odd lanes are moved down and go second.
+HWY_INLINE hn::Vec<Longs> addProducts(hn::Vec<Longs> sum, hn::Vec<Ints> a, hn::Vec<Ints> b) {
+  return hn::Add(sum, hn::Add(hn::MulEven(a, b), hn::MulEven(hn::DupOdd(a), hn::DupOdd(b))));
+}
+
+template <class Tag>
+HWY_INLINE std::int64_t total(Tag tag, hn::Vec<Tag> lanes) {
+  return hn::GetLane(hn::SumOfLanes(tag, lanes));
+}
+
+NarrowMoments sumCandidates(Vec3f centre, const Candidates& candidates, const Neighbourhood& neighbourhood) {
+  constexpr std::size_t kBatch = 256;  // So many 22-bit offsets fit a 32-bit sum.
+  const Floats f;
+  const Ints ints;
+  const Longs longs;
+  const auto scale = hn::Set(f, neighbourhood.scale);
+  const auto limit = hn::Set(f, neighbourhood.radiusSquared);
+  const auto magic = hn::Set(f, 0x1.8p23F);
+
+  NarrowMoments moments;
+  auto xx = hn::Zero(longs);
+  auto xy = xx;
+  auto xz = xx;
+  auto yy = xx;
+  auto yz = xx;
+  auto zz = xx;
+  for (std::size_t batch = 0; batch < candidates.count; batch += kBatch) {
+    auto sumX = hn::Zero(ints);
+    auto sumY = sumX;
+    auto sumZ = sumX;
+    for (std::size_t i = batch; i < std::min(candidates.count, batch + kBatch); i += hn::Lanes(f)) {
+      const auto dx = hn::Sub(hn::LoadU(f, candidates.x + i), hn::Set(f, centre.x));
+      const auto dy = hn::Sub(hn::LoadU(f, candidates.y + i), hn::Set(f, centre.y));
+      const auto dz = hn::Sub(hn::LoadU(f, candidates.z + i), hn::Set(f, centre.z));
+      const auto inside = hn::Lt(hn::Add(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), hn::Mul(dz, dz)), limit);
+      const auto toInteger = [&](hn::Vec<Floats> offset) HWY_ATTR {
+        const auto shifted = hn::Add(hn::Mul(hn::IfThenElseZero(inside, offset), scale), magic);
+        return hn::Sub(hn::BitCast(ints, shifted), hn::BitCast(ints, magic));
+      };
+      const auto x = toInteger(dx);
+      const auto y = toInteger(dy);
+      const auto z = toInteger(dz);
+      moments.count += static_cast<std::uint32_t>(hn::CountTrue(f, inside));
+      sumX = hn::Add(sumX, x);
+      sumY = hn::Add(sumY, y);
+      sumZ = hn::Add(sumZ, z);
+      xx = addProducts(xx, x, x);
+      xy = addProducts(xy, x, y);
+      xz = addProducts(xz, x, z);
+      yy = addProducts(yy, y, y);
+      yz = addProducts(yz, y, z);
+      zz = addProducts(zz, z, z);
+    }
+    moments.first =
+        moments.first + Vec3<std::int64_t>{total(ints, sumX), total(ints, sumY), total(ints, sumZ)};
+  }
+  moments.second = {total(longs, xx), total(longs, xy), total(longs, xz),
+                    total(longs, yy), total(longs, yz), total(longs, zz)};
+  return moments;
+}
+
+#endif
+
+const char* targetName() {
+  return hwy::TargetName(HWY_TARGET);
+}
+
+}  // namespace voxelscope::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace voxelscope {
+
+HWY_EXPORT(quantiseBlock);
+HWY_EXPORT(sumCandidates);
+HWY_EXPORT(targetName);
+
+std::size_t quantise(const Vec3f* points, std::size_t count, const Lattice& lattice, QuantisedBlock& block) {
+  return HWY_DYNAMIC_DISPATCH(quantiseBlock)(points, count, lattice, block);
+}
+
+NarrowMoments sumNeighbours(Vec3f centre, const Candidates& candidates, const Neighbourhood& neighbourhood) {
+  return HWY_DYNAMIC_DISPATCH(sumCandidates)(centre, candidates, neighbourhood);
+}
+
+std::string simdName() {
+  return HWY_DYNAMIC_DISPATCH(targetName)();
+}
+
+}  // namespace voxelscope
+#endif

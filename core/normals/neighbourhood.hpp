@@ -1,0 +1,123 @@
+#pragma once
+
+#include "core/normals/lattice.hpp"
+#include "core/normals/plane_fit.hpp"
+#include "core/normals/settings.hpp"
+
+namespace voxelscope {
+
+/// Which centroids are neighbours, and how their offsets become integers.
+struct Neighbourhood {
+  Neighbourhood(const NormalsSettings& settings, Vec3f viewpointInFrame)
+      : radiusSquared(static_cast<float>(settings.radius * settings.radius)),
+        wide(settings.radius > kWidestNarrow * settings.voxel),
+        scale(powerOfTwo((wide ? kWideBits : kNarrowBits) - 1 -
+                         binaryExponent(static_cast<float>(settings.radius * 1.00001)))),
+        viewpoint(viewpointInFrame) {}
+
+  /// PCL's test: strict, in float32, with no fused multiply-add.
+  VOXELSCOPE_SHARED bool contains(Vec3f offset) const { return dot(offset, offset) < radiusSquared; }
+
+  /// Up to this radius in voxels, a sphere holds under 2^19 cells and 64-bit sums of 22-bit offsets cannot
+  /// overflow.
+  static constexpr double kWidestNarrow = 38;
+  static constexpr int kNarrowBits = 22;
+  static constexpr int kWideBits = 46;
+
+  float radiusSquared;
+  bool wide;
+  /// A power of two that takes the radius to just under 2^22, or 2^46 if wide.
+  float scale;
+  Vec3f viewpoint;
+};
+
+/// Integer sums over a neighbourhood: exact, so the order and grouping of the additions cannot matter.
+template <class Offset, class Sum>
+struct Moments {
+  std::uint32_t count = 0;
+  Vec3<Sum> first{};
+  Symmetric3<Sum> second{};
+
+  VOXELSCOPE_SHARED void add(Vec3f offset, float scale) {
+    const Offset x = nearest(offset.x * scale);
+    const Offset y = nearest(offset.y * scale);
+    const Offset z = nearest(offset.z * scale);
+    ++count;
+    first = first + Vec3<Sum>{x, y, z};
+    second.xx += Sum{x} * x;
+    second.xy += Sum{x} * y;
+    second.xz += Sum{x} * z;
+    second.yy += Sum{y} * y;
+    second.yz += Sum{y} * z;
+    second.zz += Sum{z} * z;
+  }
+
+  VOXELSCOPE_SHARED void finish(Voxel& voxel, Vec3f viewpoint) const {
+    if (count < kFewestNeighbours) return voxel.setNoNormal(count);
+    const double n = count;
+    const Vec3d s{real(first.x), real(first.y), real(first.z)};
+    const Symmetric3<double> c{n * real(second.xx) - s.x * s.x, n * real(second.xy) - s.x * s.y,
+                               n * real(second.xz) - s.x * s.z, n * real(second.yy) - s.y * s.y,
+                               n * real(second.yz) - s.y * s.z, n * real(second.zz) - s.z * s.z};
+    const double inverseTrace = c.trace() > 0 ? 1 / c.trace() : 0;
+    const Symmetric3<float> unit{
+        static_cast<float>(c.xx * inverseTrace), static_cast<float>(c.xy * inverseTrace),
+        static_cast<float>(c.xz * inverseTrace), static_cast<float>(c.yy * inverseTrace),
+        static_cast<float>(c.yz * inverseTrace), static_cast<float>(c.zz * inverseTrace)};
+    applyFit(voxel, fitPlane(unit), count, viewpoint);
+  }
+
+private:
+  static VOXELSCOPE_SHARED Offset nearest(float value) {
+    if constexpr (sizeof(Offset) == sizeof(float)) {
+      // Adding 1.5 * 2^23 leaves the rounded integer in the low bits, and GPUs add far faster than they
+      // convert.
+      return floatBits(value + 0x1.8p23F) - 0x4b400000;
+    } else {
+      return static_cast<Offset>(std::rint(value));
+    }
+  }
+
+  static VOXELSCOPE_SHARED double real(Sum value) {
+    if constexpr (sizeof(Sum) == sizeof(double)) {
+      return static_cast<double>(value);
+    } else {
+      // By halves, so that it does not rest on two compilers' 128-bit conversions agreeing.
+      const Sum magnitude = value < 0 ? -value : value;
+      const double result = static_cast<double>(static_cast<std::uint64_t>(magnitude >> 64)) * 0x1p64 +
+                            static_cast<double>(static_cast<std::uint64_t>(magnitude));
+      return value < 0 ? -result : result;
+    }
+  }
+};
+
+using NarrowMoments = Moments<std::int32_t, std::int64_t>;
+using WideMoments = Moments<std::int64_t, __int128_t>;
+
+/// Cubes of at least the search radius: whatever lies within it of a point is in the 27 bricks around.
+class Bricks {
+public:
+  Bricks(double radius, double voxel) : m_inverse(1 / (greater(radius, voxel) * 1.00001)) {}
+
+  VOXELSCOPE_SHARED Cell of(Vec3f point) const {
+    const Vec3d scaled = point.as<double>() * m_inverse;
+    return cellFromIndex(Vec3d{std::floor(scaled.x), std::floor(scaled.y), std::floor(scaled.z)}.as<float>());
+  }
+
+private:
+  double m_inverse;
+};
+
+/// The rules of one run, which every backend follows.
+struct NormalsRules {
+  NormalsRules(const NormalsSettings& settings, Vec3d cloudOrigin, Vec3d viewpoint)
+      : lattice(settings.voxel, cloudOrigin),
+        neighbourhood(settings, (viewpoint - Lattice::frameOrigin(settings.voxel, cloudOrigin)).as<float>()),
+        bricks(settings.radius, settings.voxel) {}
+
+  Lattice lattice;
+  Neighbourhood neighbourhood;
+  Bricks bricks;
+};
+
+}  // namespace voxelscope

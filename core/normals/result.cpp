@@ -1,0 +1,91 @@
+#include "core/normals/result.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/normals/lattice.hpp"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+namespace voxelscope {
+namespace {
+
+/// Where float32 steps exceed an eighth of a voxel.
+std::size_t countUnresolved(const NormalsResult& result) {
+  constexpr std::int32_t kLastResolved = 1 << 21;
+  return static_cast<
+      std::size_t>(std::count_if(result.voxels.begin(), result.voxels.end(), [](const Voxel& voxel) {
+    return std::max({std::abs(voxel.cell.x), std::abs(voxel.cell.y), std::abs(voxel.cell.z)}) > kLastResolved;
+  }));
+}
+
+}  // namespace
+
+NormalsResultPtr makeResult(const Cloud& cloud, const NormalsSettings& settings,
+                            std::span<const Voxel> voxels) {
+  auto result = std::make_shared<NormalsResult>();
+  result->settings = settings;
+  result->origin = Lattice::frameOrigin(settings.voxel, cloud.origin);
+  result->viewpoint = cloud.viewpoint;
+  result->voxels.resize(voxels.size());
+
+  std::mutex totals;
+  Chunks::perThread(voxels.size(), 1U << 15U).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
+    std::array<std::size_t, 3> byStatus{};
+    std::size_t valid = 0;
+    std::size_t used = 0;
+    for (std::size_t i = begin; i < end; ++i) {
+      const Voxel& voxel = result->voxels[i] = voxels[i];
+      ++byStatus.at(static_cast<std::size_t>(voxel.status()));
+      valid += voxel.hasNormal() ? 1 : 0;
+      used += voxel.points;
+    }
+    const std::lock_guard lock(totals);
+    result->counts.ok += byStatus[static_cast<std::size_t>(Status::Ok)];
+    result->counts.unstable += byStatus[static_cast<std::size_t>(Status::Unstable)];
+    result->counts.none += byStatus[static_cast<std::size_t>(Status::None)];
+    result->counts.validNormals += valid;
+    result->points.used += used;
+  });
+  result->points.nonFinite = cloud.points.size() - cloud.finitePoints;
+  result->points.outOfRange = cloud.finitePoints - result->points.used;
+  return result;
+}
+
+std::string_view statusName(Status status) {
+  if (status == Status::Ok) return "ok";
+  return status == Status::Unstable ? "unstable" : "none";
+}
+
+std::vector<std::string> resultWarnings(const NormalsResult& result) {
+  std::vector<std::string> warnings;
+  const std::size_t voxels = result.voxels.size();
+  if (result.points.outOfRange > 0) {
+    warnings.push_back(fmt::format("Left out as out of range, over {:.2g} m from the origin: {}.",
+                                   kFarthestCell * result.settings.voxel,
+                                   formatCount(result.points.outOfRange, "point")));
+  }
+  if (const std::size_t unresolved = countUnresolved(result); unresolved > 0) {
+    warnings.push_back(fmt::format("Too far from the rest for float32 to resolve a {} m cell: {}.",
+                                   formatNumber(result.settings.voxel, 6), formatCount(unresolved, "voxel")));
+  }
+  if (voxels == 0) {
+    warnings.emplace_back("The input has no usable points.");
+  } else if (voxels < kFewestNeighbours) {
+    warnings.push_back(
+        fmt::format("The whole cloud falls into {}, too few for a normal.", formatCount(voxels, "voxel")));
+  } else if (result.counts.none > voxels / 2) {
+    warnings.push_back(
+        fmt::format("{} of {} voxels have under 3 neighbours and so no normal. Try a larger radius.",
+                    formatCount(result.counts.none), formatCount(voxels)));
+  } else if (result.counts.unstable > voxels / 2) {
+    warnings.push_back(
+        fmt::format("{} of {} normals are unstable: their neighbours lie along a line or fill a ball. Try "
+                    "another radius.",
+                    formatCount(result.counts.unstable), formatCount(voxels)));
+  }
+  return warnings;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,164 @@
+#include "core/report/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace voxelscope {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// File and field names need not be valid UTF-8.
+std::string text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Json toJson(Vec3d v) {
+  return {v.x, v.y, v.z};
+}
+
+Json toJson(const NormalsSettings& settings) {
+  Json json;
+  for (const NormalsParameter& parameter : kNormalsParameters)
+    json[std::string(parameter.key)] = settings.*parameter.member;
+  return json;
+}
+
+Json toJson(const Machine& machine) {
+  Json json{{"cpu", machine.cpu},
+            {"threads", machine.threads},
+            {"simd", machine.simd},
+            {"system", machine.system},
+            {"voxelscope", machine.version},
+            {"compiler", machine.compiler},
+            {"pcl", machine.pcl},
+            {"gpu", nullptr}};
+  const GpuInfo& gpu = machine.gpu;
+  if (gpu.usable()) {
+    json["gpu"] = {{"name", gpu.name},
+                   {"compute_capability", gpu.computeCapability},
+                   {"memory_bytes", gpu.memoryBytes},
+                   {"cuda_driver", gpu.driver},
+                   {"cuda_runtime", gpu.runtime}};
+  } else {
+    json["gpu_unavailable"] = gpu.unavailable;
+  }
+  return json;
+}
+
+Json toJson(const Input& input) {
+  const Cloud& cloud = *input.cloud;
+  Json files = Json::array();
+  for (const CloudSource& source : cloud.sources)
+    files.push_back({{"name", source.name}, {"format", source.format}, {"points", source.points}});
+  Json fields = Json::array();
+  for (const Field& field : cloud.fields) fields.push_back(field.name);
+  return {{"points", cloud.points.size()},
+          {"finite_points", cloud.finitePoints},
+          {"min", cloud.bounds.empty() ? Json() : toJson(cloud.bounds.min)},
+          {"max", cloud.bounds.empty() ? Json() : toJson(cloud.bounds.max)},
+          {"files", files},
+          {"fields", fields},
+          {"colour", !cloud.colours.empty()},
+          {"rows", cloud.rows},
+          {"origin", toJson(cloud.origin)},
+          {"viewpoint", toJson(cloud.viewpoint)},
+          {"spacing", input.survey.spacing > 0 ? Json(input.survey.spacing) : Json()},
+          {"suggested", toJson(suggestSettings(input.survey.spacing))}};
+}
+
+Json times(const Statistics& ms) {
+  return {
+      {"median", ms.median}, {"min", ms.min}, {"p95", ms.p95}, {"spread", ms.spread()}, {"count", ms.count}};
+}
+
+/// Every key that ends in _ms has one shape, even for something that happens only once.
+Json once(double ms) {
+  return times(summarise({ms}));
+}
+
+Json toJson(const NormalsRun& run) {
+  const NormalsResult& result = *run.result;
+  Json json{{"backend", run.backend},
+            {"voxels", result.voxels.size()},
+            {"valid_normals", result.counts.validNormals},
+            {"status",
+             {{"ok", result.counts.ok}, {"unstable", result.counts.unstable}, {"none", result.counts.none}}},
+            {"points",
+             {{"used", result.points.used},
+              {"non_finite", result.points.nonFinite},
+              {"out_of_range", result.points.outOfRange}}}};
+  if (run.threads > 0) json["threads"] = run.threads;
+  json["first_call_ms"] = once(run.firstCallMs);
+  if (!run.timings) return json;
+  json["total_ms"] = times(run.timings->total);
+  json["stages"] = Json::array();
+  for (const StageStatistics& stage : run.timings->stages)
+    json["stages"].push_back({{"name", stage.name}, {"time_ms", times(stage.ms)}});
+  if (const auto& gpu = run.timings->gpu) {
+    json["device_ms"] = times(gpu->device);
+    json["copies_ms"] = times(gpu->copies);
+    json["pageable_total_ms"] = times(gpu->pageable);
+    json["transfer"] = transferName(gpu->transfer);
+    json["route"] = gpu->route;
+    json["rings"] = static_cast<std::uint64_t>(searchRings(result.settings));
+  }
+  return json;
+}
+
+Json angles(const Statistics& degrees) {
+  return {{"compared", degrees.count}, {"mean_deg", degrees.mean}, {"median_deg", degrees.median},
+          {"p95_deg", degrees.p95},    {"p99_deg", degrees.p99},   {"max_deg", degrees.max}};
+}
+
+Json toJson(const Comparison& comparison) {
+  Json json{{"matched", comparison.matched},   {"unmatched", comparison.unmatched()},
+            {"only_in_a", comparison.onlyInA}, {"only_in_b", comparison.onlyInB.size()},
+            {"invalid", comparison.invalid},   {"invalid_on_one_side", comparison.invalidOnOneSide}};
+  json.update(angles(comparison.all));
+  json.update({{"sign_flips", comparison.signFlips},
+               {"tie_pairs", comparison.tiePairs},
+               {"tie_voxels", comparison.tieVoxels},
+               {"neighbours_differ", comparison.neighboursDiffer},
+               {"stable", angles(comparison.stable)},
+               {"same_neighbours", angles(comparison.sameNeighbours)}});
+  return json;
+}
+
+Json common(const Machine& machine, const Input& input, const std::vector<std::string>& warnings) {
+  Json json{{"format", kReportFormat},
+            {"machine", toJson(machine)},
+            {"warnings", warnings},
+            {"input", toJson(input)},
+            {"load_ms", once(input.loadMs)}};
+  if (machine.gpu.usable()) json["gpu_startup_ms"] = once(machine.gpu.startupMs);
+  return json;
+}
+
+}  // namespace
+
+std::string infoJson(const Machine& machine, const Input& input) {
+  return text(common(machine, input, input.cloud->warnings));
+}
+
+std::string normalsJson(const NormalsReport& report) {
+  Json json = common(report.machine, report.input, report.warnings());
+  json["parameters"] = toJson(report.settings);
+  json["runs"] = Json::array();
+  for (const NormalsRun& run : report.runs) json["runs"].push_back(toJson(run));
+  json["declined"] = Json::array();
+  for (const Refusal& refusal : report.refusals)
+    json["declined"].push_back({{"backend", refusal.backend}, {"reason", refusal.reason}});
+  if (report.comparison) {
+    json["comparison"] = toJson(*report.comparison);
+    for (const Speedup& speedup : speedups(report.runs.at(0), report.runs.at(1))) {
+      json["speedup"][speedup.kind] = {{"ratio", speedup.ratio}, {"boundary", speedup.boundary}};
+    }
+  }
+  return text(json);
+}
+
+std::string errorJson(const std::string& message) {
+  return text({{"format", kReportFormat}, {"error", message}, {"warnings", Json::array()}});
+}
+
+}  // namespace voxelscope
