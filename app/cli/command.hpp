@@ -1,0 +1,26 @@
+#pragma once
+
+#include <CLI/App.hpp>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace voxelscope::cli {
+
+enum ExitCode { kSuccess = 0, kFailure = 1, kWrongUsage = 2 };
+
+/// A command declares its options on its own CLI::App, and returns what to run once they are parsed.
+using Action = std::function<ExitCode(bool json)>;
+
+Action defineInfo(CLI::App& command);
+Action defineNormals(CLI::App& command);
+
+void addInputOption(CLI::App& command, std::vector<std::string>& inputs);
+
+/// To standard output. Throws Error if that fails, as on a full disk.
+void print(const std::string& text);
+/// To standard error.
+void printWarnings(const std::vector<std::string>& warnings);
+
+}  // namespace voxelscope::cli

@@ -1,0 +1,65 @@
+#include "app/cli/command.hpp"
+#include "core/base/text.hpp"
+#include "core/normals/pcl/pcl_worker.hpp"
+#include "core/report/json.hpp"
+
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <iostream>
+#include <map>
+
+namespace voxelscope::cli {
+namespace {
+
+ExitCode fail(ExitCode code, const std::string& message, bool json) {
+  std::cerr << "voxelscope-cli: " << printable(message) << '\n';
+  if (json) std::cout << errorJson(message);
+  return code;
+}
+
+ExitCode run(int argc, char** argv, bool json) {
+  CLI::App app("Inspects and benchmarks point-cloud pipelines on the GPU and the CPU.", "voxelscope-cli");
+  app.set_version_flag("--version", "Voxelscope " + voxelscopeVersion());
+  app.require_subcommand(0, 1);
+
+  std::map<const CLI::App*, Action> actions;
+  const auto add = [&](const char* name, const char* description, Action (*define)(CLI::App&)) {
+    CLI::App* command = app.add_subcommand(name, description);
+    actions[command] = define(*command);
+    command->add_flag("--json")->description("Print JSON alone on standard output");
+  };
+  add("info", "Describe a point cloud", defineInfo);
+  add("normals", "Compute voxel centroids and normals, time them, and compare two backends", defineNormals);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return kSuccess;
+  } catch (const CLI::ParseError& mistake) {
+    throw UsageError(std::string(mistake.what()) + " (see --help)");
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    throw UsageError("name a command");
+  }
+  return actions.at(app.get_subcommands().front())(json);
+}
+
+}  // namespace
+}  // namespace voxelscope::cli
+
+int main(int argc, char** argv) {
+  using namespace voxelscope;
+  enablePclWorkers(argc, argv);
+  // Found by hand, so that a mistake in the other arguments is reported as JSON too.
+  const bool json = std::find(argv + 1, argv + argc, std::string_view("--json")) != argv + argc;
+  try {
+    return cli::run(argc, argv, json);
+  } catch (const UsageError& mistake) {
+    return cli::fail(cli::kWrongUsage, mistake.what(), json);
+  } catch (const std::exception& failure) {
+    return cli::fail(cli::kFailure, explain(failure), json);
+  }
+}

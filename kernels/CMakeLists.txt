@@ -1,0 +1,29 @@
+add_library(voxelscope_kernels STATIC gpu.cpp)
+target_link_libraries(voxelscope_kernels PUBLIC voxelscope_core)
+voxelscope_compile_settings(voxelscope_kernels)
+
+if(NOT VOXELSCOPE_WITH_CUDA)
+  return()
+endif()
+
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+find_library(CUDART_STATIC cudart_static HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
+
+target_sources(voxelscope_kernels PRIVATE
+  normals/basic.cu
+  normals/bitmap/bitmap_route.cu
+  normals/runner.cpp
+  normals/sort_route.cu
+  normals/tuned.cpp
+  runtime/cuda_call.cpp
+  runtime/device.cpp
+  runtime/probe.cu
+  runtime/timeline.cpp)
+target_compile_definitions(voxelscope_kernels PRIVATE VOXELSCOPE_WITH_CUDA)
+target_include_directories(voxelscope_kernels SYSTEM PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}>")
+# The static runtime lets the programs start on a machine with no driver.
+target_link_libraries(voxelscope_kernels PRIVATE fmt::fmt ${CUDART_STATIC} Threads::Threads ${CMAKE_DL_LIBS} rt)
+
+# See voxelscope_compile_settings for --fmad.
+target_compile_options(voxelscope_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr>")

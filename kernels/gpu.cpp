@@ -1,0 +1,57 @@
+#include "kernels/gpu.hpp"
+
+#ifdef VOXELSCOPE_WITH_CUDA
+#include "kernels/normals/pipeline.hpp"
+#include "kernels/runtime/device.hpp"
+#endif
+
+namespace voxelscope {
+
+#ifdef VOXELSCOPE_WITH_CUDA
+
+const GpuInfo& gpuInfo() {
+  static const GpuInfo info = gpu::probeDevice();
+  return info;
+}
+
+std::pmr::memory_resource* fastestHostMemory() {
+  return gpuInfo().usable() ? gpu::pinnedMemory() : std::pmr::new_delete_resource();
+}
+
+#define VOXELSCOPE_GPU_RUNNER(makePipeline) \
+  [](CloudPtr cloud, int) { return gpu::prepareRunner(std::move(cloud), gpu::makePipeline()); }
+
+#else
+
+const GpuInfo& gpuInfo() {
+  static const GpuInfo info{
+      .unavailable = "this build has no CUDA; install the CUDA toolkit (12 or 13) and build again"};
+  return info;
+}
+
+std::pmr::memory_resource* fastestHostMemory() {
+  return std::pmr::new_delete_resource();
+}
+
+#define VOXELSCOPE_GPU_RUNNER(makePipeline) \
+  [](const CloudPtr&, int) -> std::unique_ptr<NormalsRunner> { throw Error(gpuInfo().unavailable); }
+
+#endif
+
+const NormalsBackends& normalsBackends() {
+  static const NormalsBackends backends = [] {
+    constexpr auto kGpu = NormalsBackend::Processor::Gpu;
+    std::vector<NormalsBackend> list{
+        {"cuda", "Tuned for the GPU: an occupancy bitmap in place of a sort, in one kernel.", kGpu,
+         VOXELSCOPE_GPU_RUNNER(makeTunedPipeline)},
+        {"cuda-basic", "The textbook GPU method: sort, reduce, and a binary search for each cell.", kGpu,
+         VOXELSCOPE_GPU_RUNNER(makeBasicPipeline)},
+    };
+    for (NormalsBackend& backend : list) backend.unavailable = gpuInfo().unavailable;
+    for (NormalsBackend& backend : hostNormalsBackends()) list.push_back(std::move(backend));
+    return NormalsBackends(std::move(list));
+  }();
+  return backends;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/bench/machine.hpp"
+#include "core/normals/backend.hpp"
+
+// All that the programs know of CUDA. It works the same, with the reason given, where there is none.
+namespace voxelscope {
+
+/// Looks for a GPU on the first call, which takes a few tenths of a second if there is one.
+const GpuInfo& gpuInfo();
+
+/// Pinned host memory if a GPU is usable, and ordinary memory if not.
+std::pmr::memory_resource* fastestHostMemory();
+
+/// The GPU backends, available or not, and then the others.
+const NormalsBackends& normalsBackends();
+
+}  // namespace voxelscope

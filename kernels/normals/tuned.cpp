@@ -1,0 +1,30 @@
+#include "kernels/normals/tuned.hpp"
+
+namespace voxelscope::gpu {
+namespace {
+
+class TunedPipeline final : public Pipeline {
+public:
+  bool usesMappedMemory() const override { return true; }
+
+  PipelineOutcome run(const PipelineJob& job) override {
+    if (BitmapRoute::suits(job.settings)) {
+      if (const auto outcome = m_bitmap->run(job)) return *outcome;
+    } else if (job.mappedPoints != nullptr) {
+      copyAsync(job.points, job.mappedPoints, job.pointCount, job.timeline.stream());
+    }
+    return m_sort->run(job);
+  }
+
+private:
+  std::unique_ptr<BitmapRoute> m_bitmap = makeBitmapRoute();
+  std::unique_ptr<Pipeline> m_sort = makeSortRoute();
+};
+
+}  // namespace
+
+std::unique_ptr<Pipeline> makeTunedPipeline() {
+  return std::make_unique<TunedPipeline>();
+}
+
+}  // namespace voxelscope::gpu

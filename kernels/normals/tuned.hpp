@@ -1,0 +1,24 @@
+#pragma once
+
+#include "kernels/normals/pipeline.hpp"
+
+#include <optional>
+
+// The two routes of the cuda backend. They give the same bits as each other and as the cpu backend.
+namespace voxelscope::gpu {
+
+/// No sort: for a radius of a few voxels, and an extent whose bitmap is of a size in keeping with the cloud.
+class BitmapRoute {
+public:
+  virtual ~BitmapRoute() = default;
+  static bool suits(const NormalsSettings& settings);
+  /// Nothing if the extent turns out too large. Either way the points are on the device afterwards.
+  virtual std::optional<PipelineOutcome> run(const PipelineJob& job) = 0;
+};
+
+std::unique_ptr<BitmapRoute> makeBitmapRoute();
+
+/// For any radius and any extent.
+std::unique_ptr<Pipeline> makeSortRoute();
+
+}  // namespace voxelscope::gpu

@@ -1,0 +1,28 @@
+#include "kernels/runtime/cuda_call.hpp"
+
+#include "core/base/error.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+namespace voxelscope::gpu {
+
+void check(cudaError_t status, const char* call) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // Or the next launch would be blamed for it.
+  if (status == cudaErrorMemoryAllocation) {
+    throw Error(
+        "there is not enough GPU or pinned memory; use a larger voxel, fewer points or the cpu backend");
+  }
+  const std::string_view text = call;
+  throw Error(
+      fmt::format("CUDA failed in {}: {}", text.substr(0, text.find('(')), cudaGetErrorString(status)));
+}
+
+void checkRelease(cudaError_t status) noexcept {
+  if (status == cudaSuccess || status == cudaErrorCudartUnloading) return;
+  std::fprintf(stderr, "CUDA failed to release a resource: %s\n", cudaGetErrorString(status));
+}
+
+}  // namespace voxelscope::gpu

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+namespace voxelscope::gpu {
+
+/// Throws Error unless `status` is success.
+void check(cudaError_t status, const char* call);
+
+/// For destructors, which cannot throw: reports a failure on standard error.
+void checkRelease(cudaError_t status) noexcept;
+
+}  // namespace voxelscope::gpu
+
+#define CUDA_CALL(...) ::voxelscope::gpu::check((__VA_ARGS__), #__VA_ARGS__)

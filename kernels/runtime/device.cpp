@@ -1,0 +1,84 @@
+#include "kernels/runtime/device.hpp"
+
+#include "core/base/error.hpp"
+#include "core/bench/lap.hpp"
+
+#include <fmt/core.h>
+
+namespace voxelscope::gpu {
+namespace {
+
+std::string versionText(int version) {
+  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+void describeDevice(GpuInfo& info) {
+  int driver = 0;
+  CUDA_CALL(cudaDriverGetVersion(&driver));
+  if (driver == 0) throw Error("no NVIDIA driver was found");
+  info.driver = versionText(driver);
+
+  int devices = 0;
+  const cudaError_t status = cudaGetDeviceCount(&devices);
+  if (status == cudaErrorInsufficientDriver) {
+    throw Error(fmt::format("the NVIDIA driver supports CUDA {} and this build needs {}; update the driver",
+                            info.driver, info.runtime));
+  }
+  if (status == cudaErrorNoDevice) throw Error("no NVIDIA GPU was found");
+  check(status, "cudaGetDeviceCount");
+
+  cudaDeviceProp properties{};
+  CUDA_CALL(cudaGetDeviceProperties(&properties, 0));
+  info.name = properties.name;
+  info.memoryBytes = properties.totalGlobalMem;
+  info.computeCapability = fmt::format("{}.{}", properties.major, properties.minor);
+  if (properties.cooperativeLaunch == 0 || properties.unifiedAddressing == 0) {
+    throw Error(info.name + " lacks cooperative launch or unified addressing");
+  }
+
+  CUDA_CALL(cudaFree(nullptr));  // Creates the context.
+  const cudaError_t loaded = loadProbeKernel();
+  if (loaded == cudaErrorNoKernelImageForDevice || loaded == cudaErrorInvalidDeviceFunction) {
+    throw Error(fmt::format("this build has no code for {}; build with CMAKE_CUDA_ARCHITECTURES={}{}",
+                            info.name, properties.major, properties.minor));
+  }
+  check(loaded, "cudaFuncGetAttributes");
+}
+
+class PinnedResource final : public std::pmr::memory_resource {
+  void* do_allocate(std::size_t bytes, std::size_t) override {
+    void* memory = nullptr;
+    CUDA_CALL(cudaHostAlloc(&memory, bytes, cudaHostAllocMapped));
+    return memory;
+  }
+  void do_deallocate(void* memory, std::size_t, std::size_t) override { checkRelease(cudaFreeHost(memory)); }
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+};
+
+}  // namespace
+
+GpuInfo probeDevice() {
+  const Stopwatch watch;
+  GpuInfo info;
+  info.runtime = versionText(CUDART_VERSION);
+  try {
+    describeDevice(info);
+  } catch (const Error& failure) {
+    info.unavailable = failure.what();
+  }
+  info.startupMs = watch.ms();
+  return info;
+}
+
+int deviceAttribute(cudaDeviceAttr attribute) {
+  int value = 0;
+  CUDA_CALL(cudaDeviceGetAttribute(&value, attribute, 0));
+  return value;
+}
+
+std::pmr::memory_resource* pinnedMemory() {
+  static PinnedResource resource;
+  return &resource;
+}
+
+}  // namespace voxelscope::gpu

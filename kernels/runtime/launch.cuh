@@ -1,0 +1,68 @@
+#pragma once
+
+#include "kernels/runtime/resources.hpp"
+
+#include <cstdint>
+
+namespace voxelscope::gpu {
+
+inline constexpr unsigned kWarp = 32;
+inline constexpr unsigned kLaunchBlock = 256;
+inline constexpr unsigned kAllLanes = 0xffffffffU;
+
+__device__ __forceinline__ std::uint32_t threadIndex() {
+  return blockIdx.x * blockDim.x + threadIdx.x;
+}
+__device__ __forceinline__ unsigned laneIndex() {
+  return threadIdx.x % kWarp;
+}
+
+/// Launches at least one thread for each item.
+template <class... Parameters, class... Arguments>
+void launch(void (*kernel)(Parameters...), std::size_t items, cudaStream_t stream,
+            const Arguments&... arguments) {
+  if (items == 0) return;
+  kernel<<<static_cast<unsigned>((items + kLaunchBlock - 1) / kLaunchBlock), kLaunchBlock, 0, stream>>>(
+      arguments...);
+  check(cudaGetLastError(), "a kernel launch");
+}
+
+/// CUB's calls are made twice: first with no storage, to ask how much they need.
+template <class Call>
+void withStorage(Array<char>& storage, const Call& call) {
+  std::size_t bytes = 0;
+  check(call(nullptr, bytes), "CUB");
+  check(call(storage.reserve(bytes + 1), bytes), "CUB");
+}
+
+// Reductions over a whole warp. Cards before sm_80 have no instruction for them.
+#if __CUDA_ARCH__ >= 800
+__device__ __forceinline__ int warpMin(int value) {
+  return __reduce_min_sync(kAllLanes, value);
+}
+__device__ __forceinline__ unsigned warpSum(unsigned value) {
+  return __reduce_add_sync(kAllLanes, value);
+}
+#else
+__device__ __forceinline__ int warpMin(int value) {
+  for (unsigned step = 1; step < kWarp; step *= 2)
+    value = min(value, __shfl_xor_sync(kAllLanes, value, step));
+  return value;
+}
+__device__ __forceinline__ unsigned warpSum(unsigned value) {
+  for (unsigned step = 1; step < kWarp; step *= 2) value += __shfl_xor_sync(kAllLanes, value, step);
+  return value;
+}
+#endif
+
+/// The sum over this lane and those below it.
+__device__ __forceinline__ unsigned warpPrefixSum(unsigned value) {
+#pragma unroll
+  for (unsigned step = 1; step < kWarp; step *= 2) {
+    const unsigned below = __shfl_up_sync(kAllLanes, value, step);
+    if (laneIndex() >= step) value += below;
+  }
+  return value;
+}
+
+}  // namespace voxelscope::gpu

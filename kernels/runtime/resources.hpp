@@ -1,0 +1,98 @@
+#pragma once
+
+#include "kernels/runtime/cuda_call.hpp"
+
+#include <memory>
+
+namespace voxelscope::gpu {
+
+template <auto release>
+struct Releaser {
+  template <class Handle>
+  void operator()(Handle handle) const {
+    checkRelease(release(handle));
+  }
+};
+
+class Stream {
+public:
+  Stream() {
+    cudaStream_t stream = nullptr;
+    CUDA_CALL(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    m_stream.reset(stream);
+  }
+
+  cudaStream_t get() const { return m_stream.get(); }
+  void wait() const { CUDA_CALL(cudaStreamSynchronize(get())); }
+
+private:
+  std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>> m_stream;
+};
+
+class Event {
+public:
+  Event() {
+    cudaEvent_t event = nullptr;
+    CUDA_CALL(cudaEventCreate(&event));
+    m_event.reset(event);
+  }
+
+  void record(cudaStream_t stream) const { CUDA_CALL(cudaEventRecord(m_event.get(), stream)); }
+
+  double msSince(const Event& earlier) const {
+    float ms = 0;
+    CUDA_CALL(cudaEventElapsedTime(&ms, earlier.m_event.get(), m_event.get()));
+    return ms;
+  }
+
+private:
+  std::unique_ptr<CUevent_st, Releaser<cudaEventDestroy>> m_event;
+};
+
+enum class Memory {
+  Device,
+  /// Host memory that kernels can address too, through the same pointer.
+  Pinned,
+};
+
+/// Scratch space that only grows.
+template <class T, Memory kMemory = Memory::Device>
+class Array {
+public:
+  /// Growing loses the contents.
+  T* reserve(std::size_t count) {
+    if (count <= m_capacity) return data();
+    m_data.reset();
+    m_capacity = 0;
+    void* memory = nullptr;
+    if constexpr (kMemory == Memory::Device) {
+      CUDA_CALL(cudaMalloc(&memory, count * sizeof(T)));
+    } else {
+      CUDA_CALL(cudaHostAlloc(&memory, count * sizeof(T), cudaHostAllocMapped));
+    }
+    m_data.reset(static_cast<T*>(memory));
+    m_capacity = count;
+    return data();
+  }
+
+  T* data() const { return m_data.get(); }
+  std::size_t capacity() const { return m_capacity; }
+
+private:
+  static cudaError_t release(void* memory) {
+    return kMemory == Memory::Device ? cudaFree(memory) : cudaFreeHost(memory);
+  }
+
+  std::unique_ptr<T, Releaser<release>> m_data;
+  std::size_t m_capacity = 0;
+};
+
+template <class T>
+using PinnedArray = Array<T, Memory::Pinned>;
+
+template <class T>
+void copyAsync(T* to, const T* from, std::size_t count, cudaStream_t stream) {
+  if (count > 0) CUDA_CALL(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream));
+}
+
+}  // namespace voxelscope::gpu

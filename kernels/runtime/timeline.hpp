@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/bench/lap.hpp"
+#include "kernels/runtime/resources.hpp"
+
+namespace voxelscope::gpu {
+
+/// A stream, and the events that time the work on it. Events cost microseconds, so a pass records only those
+/// it needs.
+class Timeline {
+public:
+  enum class Detail { Nothing, Whole, Stages };
+
+  cudaStream_t stream() const { return m_stream.get(); }
+  bool timesStages() const { return m_detail == Detail::Stages; }
+
+  void begin(Detail detail);
+  /// Ends a stage that began where the last one ended.
+  void endStage(const char* name);
+  /// Divides the last stage, for a kernel that timed its own parts. Only the parts' proportions count.
+  void splitLastStage(std::vector<StageTime> parts);
+  /// Waits for all work so far. The last call ends the timed span.
+  void wait();
+
+  /// Stages of one name are added together.
+  Lap lap() const;
+
+  /// Queues writes that push everything else out of the L2 cache.
+  void flushCache();
+
+private:
+  Stream m_stream;
+  Detail m_detail = Detail::Nothing;
+  Event m_start;
+  Event m_end;
+  std::vector<Event> m_stageEnds;
+  std::vector<std::vector<StageTime>> m_stageParts;
+  Array<char> m_cacheFiller;
+};
+
+}  // namespace voxelscope::gpu

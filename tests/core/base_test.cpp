@@ -1,0 +1,44 @@
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+
+#include <gmock/gmock.h>
+
+namespace voxelscope::test {
+namespace {
+
+TEST(Text, FormatsCountsAndMeasures) {
+  EXPECT_EQ(formatCount(999), "999");
+  EXPECT_EQ(formatCount(1'234'567, "point"), "1,234,567 points");
+  EXPECT_EQ(formatCount(1, "point"), "1 point");
+  EXPECT_EQ(formatNumber(0.000012345, 2), "0.000012");
+  EXPECT_EQ(formatNumber(12345.6), "12346");
+  EXPECT_EQ(formatNumber(100), "100");
+  EXPECT_EQ(formatDuration(0.0221), "22.1 µs");
+  EXPECT_EQ(formatDuration(0.9999), "1 ms");
+  EXPECT_EQ(formatDuration(2371), "2.37 s");
+}
+
+TEST(Text, ParsesOnlyWholeNumbers) {
+  EXPECT_EQ(parseNumber("+1.5e2"), 150);
+  for (const char* bad : {"", "1.5x", "1,5", "+-1", " 1"}) EXPECT_FALSE(parseNumber(bad)) << bad;
+  for (const char* bad : {"-1", "1.0", "99999999999999999999"}) EXPECT_FALSE(parseCount(bad)) << bad;
+}
+
+TEST(Text, KeepsControlCharactersOutOfMessages) {
+  EXPECT_EQ(inQuotes("a\x1b[2Jb"), "\"a?[2Jb\"");
+}
+
+TEST(Parallel, VisitsEveryItemOnceAndPassesExceptionsOn) {
+  std::vector<int> visits(100'003);
+  parallelForItems(
+      visits.size(), [&](std::size_t i) { ++visits[i]; }, 1000);
+  EXPECT_THAT(visits, testing::Each(1));
+  EXPECT_THROW(parallelFor(10, [](std::size_t) { throw std::length_error(""); }), std::length_error);
+}
+
+TEST(Parallel, HoldsWorkToTheThreadLimit) {
+  for (const int limit : {1, 5}) ThreadLimit(limit).run([&] { EXPECT_EQ(currentThreads(), limit); });
+}
+
+}  // namespace
+}  // namespace voxelscope::test

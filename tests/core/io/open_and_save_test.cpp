@@ -1,0 +1,162 @@
+#include "core/base/text.hpp"
+#include "core/io/atomic_file.hpp"
+#include "core/io/line_reader.hpp"
+#include "core/io/normals_writer.hpp"
+#include "core/io/open_cloud.hpp"
+#include "tests/support/clouds.hpp"
+#include "tests/support/files.hpp"
+
+namespace voxelscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Open, TellsSweepsApartByNameAndMergesThem) {
+  const Scratch scratch;
+  const CloudPtr cloud = openCloud(
+      {scratch.write("点 a.BIN", bytesOf(1.0F, 2.0F, 3.0F, 0.5F)),
+       scratch.write("b.pcd.bin", bytesOf(4.0F, 5.0F, 6.0F, 200.0F, 31.0F)),
+       scratch.write("c.pcd", "FIELDS x y z rgb\nTYPE F F F U\nPOINTS 1\nDATA ascii\n7 8 9 255\n")});
+  EXPECT_THAT(cloud->points, testing::ElementsAre(Vec3f{1, 2, 3}, Vec3f{4, 5, 6}, Vec3f{7, 8, 9}));
+  EXPECT_EQ((*cloud->field("intensity"))[0], 0.5);
+  EXPECT_EQ((*cloud->field("ring"))[1], 31);
+  EXPECT_TRUE(std::isnan((*cloud->field("ring"))[0])) << "a missing value must not be invented";
+  EXPECT_THAT(cloud->colours, testing::ElementsAre(Colour{}, Colour{}, Colour{0, 0, 255, 255}));
+  EXPECT_EQ(cloud->name(), "点 a.BIN and 2 more files");
+}
+
+TEST(Open, NamesTheFileAndTheCause) {
+  const Scratch scratch;
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {scratch.path("absent.pcd"), "No such file"},
+      {scratch.path(""), "folder"},
+      {scratch.write("empty.ply", ""), "empty"},
+      {scratch.write("a.docx", "PK"), "format"},
+      {scratch.write("cut.bin", std::string(17, 'a')), "16-byte"}};
+  for (const auto& [path, cause] : cases) {
+    EXPECT_THAT(messageOf<Error>([&, &input = path] { openCloud({input}); }),
+                testing::AllOf(testing::StartsWith(path), HasSubstr(cause)));
+  }
+}
+
+TEST(Open, WarnsOfANuScenesSweepUnderAKittiName) {
+  REQUIRE_DATA("nuscenes/LIDAR_TOP.pcd.bin");
+  const Scratch scratch;
+  EXPECT_THAT(
+      openCloud({scratch.write("sweep.bin", readFile(dataPath("nuscenes/LIDAR_TOP.pcd.bin")))})->warnings,
+      testing::ElementsAre(HasSubstr("nuScenes")));
+}
+
+struct RealFile {
+  const char* name;
+  std::size_t points;
+  std::size_t finite;
+  double minX;
+  double maxZ;
+};
+
+TEST(Open, ReadsRealFilesWithTheirKnownCountsAndBounds) {
+  const std::vector<RealFile> files{
+      {"open3d/feature_cloud_bin_0.pcd", 3903, 3903, 1.2317, -0.8090},
+      {"pcd/bun4.pcd", 361, 361, -0.0615, 0.0927},
+      {"pcd/bunny.pcd", 397, 397, -0.0939, 0.0578},
+      {"pcd/colored_cloud.pcd", 1000, 1000, -0.8871, 1.5320},
+      {"pcd/table_scene_mug_stereo_textured.pcd", 307'200, 209'280, -0.4564, 2.5927},
+      {"pcd/room_scan1.pcd", 112'586, 112'586, -13.7998, 1.7091},
+      {"pcd/object_template_0.pcd", 1397, 1397, -0.1914, 0.7910},
+      {"pcd/samp11-utm.pcd", 38'010, 38'010, 512'700.875, 404.08},
+      {"pcd/autzen-utm.pcd", 1065, 1065, 493'994.87, 178.73},
+      {"pcd/utm17_comma.pcd", 10, 10, 289'814.15, 170.76},
+      {"ply/sofa_ascii.ply", 12'103, 12'103, -1038, 491.107},
+      {"ply/elephant.ply", 19'753, 19'753, -11.3286, 23.4708},
+      {"ply/color.ply", 3017, 3017, 0.3859, 0.4347},
+      {"ply/fragment_000.ply", 5028, 5028, -1.3789, 2.7193},
+      {"ply/platonic_shelf_big_endian.ply", 50, 50, -6.5243, 1.1581},
+      {"kitti/velodyne/000001.bin", 120'268, 120'268, -79.428, 2.904},
+      {"nuscenes/LIDAR_TOP.pcd.bin", 34'688, 34'688, -57.9958, 19.028}};
+  for (const RealFile& file : files) {
+    REQUIRE_DATA(file.name);
+    SCOPED_TRACE(file.name);
+    const CloudPtr cloud = openCloud({dataPath(file.name)});
+    EXPECT_EQ(cloud->points.size(), file.points);
+    EXPECT_EQ(cloud->finitePoints, file.finite);
+    EXPECT_NEAR(cloud->bounds.min.x, file.minX, 1e-3);
+    EXPECT_NEAR(cloud->bounds.max.z, file.maxZ, 1e-3);
+    EXPECT_THAT(cloud->warnings, testing::IsEmpty());
+  }
+}
+
+/// With a viewpoint, voxels of every status, and an origin if `shift` is large.
+NormalsResultPtr resultToSave(Vec3d shift) {
+  std::vector<Vec3d> positions;
+  for (const Vec3f& p : mixedScene(1500, 1)) positions.push_back(shift + p.as<double>());
+  return normalsOf("cpu", cloudOfDoubles(positions, shift + Vec3d{1, 2, 3}), {0.1, 0.2});
+}
+
+void expectHolds(const Cloud& cloud, const NormalsResult& result, const char* normalY, double tolerance) {
+  ASSERT_EQ(cloud.points.size(), result.voxels.size());
+  for (std::size_t i = 0; i < cloud.points.size(); ++i) {
+    const Voxel& voxel = result.voxels[i];
+    ASSERT_LE(length(cloud.position(i) - result.position(voxel)), tolerance);
+    ASSERT_THAT((*cloud.field(normalY))[i], testing::NanSensitiveDoubleNear(voxel.normal.y, tolerance));
+    ASSERT_EQ((*cloud.field("neighbours"))[i], voxel.neighbours());
+    ASSERT_EQ((*cloud.field("status"))[i], static_cast<int>(voxel.status()));
+  }
+}
+
+TEST(Save, RoundTripsPcdAndPlyInTheFilesOwnCoordinates) {
+  const Scratch scratch;
+  for (const Vec3d shift : {Vec3d{}, Vec3d{512'701, 5'403'549, 0}}) {
+    const auto result = resultToSave(shift);
+    saveNormals(*result, scratch.path("n.PCD"));
+    saveNormals(*result, scratch.path("n.ply"));
+    expectHolds(*openCloud({scratch.path("n.PCD")}), *result, "normal_y", shift.x == 0 ? 0 : 1e-6);
+    expectHolds(*openCloud({scratch.path("n.ply")}), *result, "ny", shift.x == 0 ? 0 : 1e-6);
+    EXPECT_EQ(openCloud({scratch.path("n.PCD")})->viewpoint, result->viewpoint);
+  }
+}
+
+TEST(Save, WritesCsvThatRoundTrips) {
+  const Scratch scratch;
+  const auto result = resultToSave({512'701, 5'403'549, 0});
+  saveNormals(*result, scratch.path("n.csv"));
+  const std::string text = readFile(scratch.path("n.csv"));
+  EXPECT_THAT(text, testing::StartsWith("x,y,z,nx,ny,nz,curvature,points,neighbours,status\n"));
+  EXPECT_THAT(text, testing::AllOf(testing::ContainsRegex(",nan,nan,nan,nan,[0-9]+,[12],none\n"),
+                                   HasSubstr(",unstable\n"), HasSubstr(",ok\n")));
+  LineReader lines(text);
+  lines.next();
+  for (const Voxel& voxel : result->voxels) {
+    ASSERT_TRUE(lines.next(LineReader::Commas::Separate));
+    ASSERT_EQ((Vec3d{lines.number(0), lines.number(1), lines.number(2)}), result->position(voxel));
+    ASSERT_TRUE(!voxel.hasNormal() || static_cast<float>(lines.number(5)) == voxel.normal.z);
+  }
+  EXPECT_FALSE(lines.next());
+}
+
+TEST(Save, WritesPcdThatPclsToolsConvertToEveryEncodingWeRead) {
+  const Scratch scratch;
+  const auto result = resultToSave({});
+  saveNormals(*result, scratch.path("ours.pcd"));
+  for (const char* encoding : {"0", "1", "2"}) {
+    const Finished tool = runProgram({"pcl_convert_pcd_ascii_binary", scratch.path("ours.pcd"),
+                                      scratch.path("theirs.pcd"), encoding, "9"});
+    if (tool.exitCode == 127) GTEST_SKIP() << "pcl-tools is not installed";
+    ASSERT_EQ(tool.exitCode, 0) << tool.err;
+    expectHolds(*openCloud({scratch.path("theirs.pcd")}), *result, "normal_y", 1e-8);
+  }
+}
+
+TEST(Save, LeavesTheOldFileWholeUnlessItFinishes) {
+  const Scratch scratch;
+  const std::string path = scratch.write("n.csv", "old");
+  AtomicFile(path).write("new");
+  EXPECT_EQ(readFile(path), "old");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path("")), {}), 1);
+  EXPECT_THAT(messageOf<Error>([&] { saveNormals({}, scratch.path("absent/n.csv")); }),
+              HasSubstr("absent/n.csv: cannot write it: No such file"));
+  EXPECT_THROW(saveNormals({}, scratch.path("n.obj")), UsageError);
+}
+
+}  // namespace
+}  // namespace voxelscope::test

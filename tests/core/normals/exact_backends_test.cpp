@@ -1,0 +1,92 @@
+// What cpu and cuda promise beyond the others: the same bits always, for any extent.
+
+#include "core/base/parallel.hpp"
+#include "core/io/open_cloud.hpp"
+#include "tests/core/normals/truth.hpp"
+#include "tests/support/files.hpp"
+
+#include <hwy/targets.h>
+
+#include <cfloat>
+
+namespace voxelscope::test {
+namespace {
+
+class ExactBackend : public BackendTest {};
+
+TEST_P(ExactBackend, GivesTheSameBitsForAnyPointOrder) {
+  const Points points = mixedScene(40'000, 11);
+  Points sorted = points;
+  std::sort(sorted.begin(), sorted.end(), [](Vec3f a, Vec3f b) {
+    return std::pair(std::floor(a.y * 50), a.x) < std::pair(std::floor(b.y * 50), b.x);
+  });
+  for (const NormalsSettings settings : {NormalsSettings{0.05, 0.15}, {0.004, 0.02}, {0.1, 1.5}, {0.1, 5}}) {
+    const auto first = run(cloudOf(points), settings);
+    EXPECT_TRUE(sameBits(*first, *run(cloudOf(points), settings)));
+    EXPECT_TRUE(sameBits(*first, *run(cloudOf(sorted), settings)));
+    EXPECT_TRUE(sameBits(*first, *run(cloudOf(shuffled(points, 1)), settings)));
+  }
+}
+
+TEST_P(ExactBackend, MissesNoNeighbourOnCellBorders) {
+  for (const float offset : {-0.7F, 100.0F, 1500.0F}) {
+    const Points points = grid({offset, offset, 0.3F}, {0.05F, 0, 0}, {0, 0.05F, 0}, 30);
+    for (const double radius : {0.1, 0.15, 0.150001, 0.25})
+      expectTrueNormals(*run(cloudOf(points), {0.05, radius}), 0.005);
+  }
+}
+
+TEST_P(ExactBackend, KeepsTheBitsOfTheRestWhenAnOutlierIsAdded) {
+  const Points points = mixedScene(6000, 4);
+  const auto alone = run(cloudOf(points), {0.05, 0.15});
+  for (const float far : {30.0F, 900.0F, 1e6F, 1e12F}) {
+    Points withOutlier = points;
+    withOutlier.push_back({far, -far, far});
+    NormalsResult result = *run(cloudOf(withOutlier), {0.05, 0.15});
+    EXPECT_EQ(result.voxels.back().centroid, withOutlier.back());
+    result.voxels.pop_back();
+    EXPECT_TRUE(sameBits(result, *alone)) << far;
+  }
+}
+
+TEST_P(ExactBackend, CountsPointsAtTheLargestFloatAsOutOfRange) {
+  Points points = mixedScene(2000, 4);
+  const auto alone = run(cloudOf(points), {0.1, 0.3});
+  points.insert(points.begin() + 5, {{FLT_MAX, 0, 0}, {-FLT_MAX, FLT_MAX, FLT_MAX}, {0, 1e30F, 0}});
+  const auto result = run(cloudOf(points), {0.1, 0.3});
+  EXPECT_TRUE(sameBits(*result, *alone));
+  EXPECT_EQ(result->points.outOfRange, 3);
+  EXPECT_THAT(resultWarnings(*result), testing::Contains(testing::HasSubstr("out of range")));
+}
+
+TEST_P(ExactBackend, AveragesAMillionPointsInOneCellExactly) {
+  Points points(1'000'001, {7.999F, 0.001F, -4.001F});
+  for (std::size_t i = 0; i < points.size(); i += 2) points[i] = {7.5F, 3.999F, -7.999F};
+  expectTrueVoxels(points, *run(cloudOf(points), {4, 12}), 1e-7);
+}
+
+INSTANTIATE_TEST_SUITE_P(Normals, ExactBackend, testing::Values("cpu", "cuda"), backendTestName);
+
+TEST(CpuBackend, GivesTheSameBitsOnAnyNumberOfThreads) {
+  const CloudPtr cloud = cloudOf(mixedScene(150'000, 12));
+  const NormalsSettings settings{0.01, 0.03};
+  const auto expected = normalsOf("cpu", cloud, settings);
+  for (const int threads : {1, 3, 7}) {
+    const auto runner = normalsBackends().require("cpu").prepare(cloud, threads);
+    runner->run(settings, {});
+    EXPECT_TRUE(sameBits(*runner->result({}), *expected)) << threads;
+  }
+}
+
+TEST(CpuBackend, GivesTheSameBitsWithEveryInstructionSet) {
+  const CloudPtr cloud = cloudOf(mixedScene(20'000, 13));
+  const auto expected = normalsOf("cpu", cloud, {0.03, 0.3});
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    EXPECT_TRUE(sameBits(*normalsOf("cpu", cloud, {0.03, 0.3}), *expected)) << hwy::TargetName(target);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+}  // namespace
+}  // namespace voxelscope::test

@@ -1,0 +1,100 @@
+#include "core/base/random.hpp"
+#include "core/bench/normals_timing.hpp"
+#include "core/io/open_cloud.hpp"
+#include "tests/support/clouds.hpp"
+#include "tests/support/files.hpp"
+
+namespace voxelscope::test {
+namespace {
+
+class GpuBackend : public BackendTest {};
+
+TEST_P(GpuBackend, GivesTheSameAnswerInEveryTimingPassFromEitherKindOfMemory) {
+  const NormalsSettings settings{0.05, 0.15};
+  for (std::pmr::memory_resource* memory : {fastestHostMemory(), std::pmr::new_delete_resource()}) {
+    const CloudPtr cloud = openCloud({"sample:room?points=20001"}, {.memory = memory, .task = {}});
+    const auto expected = run(cloud, settings);
+    const auto check = [&](const std::function<double(GpuPasses&)>& pass) {
+      const auto runner = normalsBackends().require(GetParam()).prepare(cloud, 1);
+      EXPECT_GT(pass(*runner->gpuPasses()), 0);
+      EXPECT_GT(runner->gpuPasses()->copiesMs(), 0);
+      EXPECT_TRUE(sameBits(*runner->result({}), *expected));
+    };
+    check([&](GpuPasses& gpu) { return gpu.totalMs(settings, gpu.pinnedTransfers().front(), {}); });
+    check([&](GpuPasses& gpu) { return gpu.totalMs(settings, Transfer::PinnedCopies, {}); });
+    check([&](GpuPasses& gpu) { return gpu.totalMs(settings, Transfer::PageableCopies, {}); });
+    check([&](GpuPasses& gpu) { return gpu.deviceMs(settings, {}); });
+    check([&](GpuPasses& gpu) { return gpu.stages(settings, {}).ms; });
+  }
+}
+
+TEST_P(GpuBackend, TimesUploadEachDeviceStageAndDownload) {
+  BackendSession session(normalsBackends().require(GetParam()), cloudOf(mixedScene(5000, 1)), 1);
+  const Timings timings = session.time({}, {.warmup = 0, .iterations = 2}, {});
+  ASSERT_TRUE(timings.gpu);
+  ASSERT_GE(timings.stages.size(), 7);
+  EXPECT_EQ(timings.stages.front().name, "upload");
+  EXPECT_EQ(timings.stages.back().name, "download");
+  for (const StageStatistics& stage : timings.stages) EXPECT_GT(stage.ms.min, 0) << stage.name;
+}
+
+INSTANTIATE_TEST_SUITE_P(Normals, GpuBackend, testing::Values("cuda", "cuda-basic"), backendTestName);
+
+class TunedGpuBackend : public BackendTest {
+protected:
+  /// Returns the route taken.
+  static std::string expectBitsOfCpu(const CloudPtr& cloud, const NormalsSettings& settings) {
+    const auto runner = normalsBackends().require("cuda").prepare(cloud, 1);
+    runner->run(settings, {});
+    EXPECT_TRUE(sameBits(*runner->result({}), *normalsOf("cpu", cloud, settings)))
+        << settings.voxel << " / " << settings.radius;
+    return runner->gpuPasses()->route();
+  }
+};
+
+TEST_P(TunedGpuBackend, GivesTheBitsOfCpuOnEveryRoute) {
+  const CloudPtr cloud = cloudOf(mixedScene(30'000, 21), {1, 2, 3});
+  EXPECT_EQ(expectBitsOfCpu(cloud, {0.05, 0.15}), "bitmap and rank");
+  EXPECT_EQ(expectBitsOfCpu(cloud, {0.004, 0.045}), "two-level bitmap and rank");
+  EXPECT_EQ(expectBitsOfCpu(cloud, {0.0005, 0.005}), "sort by cell, then by brick");
+  EXPECT_EQ(expectBitsOfCpu(cloud, {0.01, 0.2}), "sort by cell, then by brick");
+  EXPECT_EQ(expectBitsOfCpu(cloud, {0.002, 0.1}), "sort by cell, then by brick");
+}
+
+TEST_P(TunedGpuBackend, GivesTheBitsOfCpuForRandomSizesAndSettings) {
+  for (std::uint64_t seed = 0; seed < 24; ++seed) {
+    Random random(seed);
+    const auto count = static_cast<int>(std::pow(10, random.between(0, 5)));
+    const double voxel = std::pow(10, random.between(-2.6F, -0.5F));
+    expectBitsOfCpu(cloudOf(mixedScene(count, seed)), {voxel, voxel * random.between(0.5F, 8)});
+  }
+}
+
+TEST_P(TunedGpuBackend, GrowsItsBuffersForALargeCloud) {
+  const CloudPtr city = openCloud({"sample:city?points=500000"});
+  EXPECT_EQ(expectBitsOfCpu(city, {0.1, 0.3}), "two-level bitmap and rank");
+  EXPECT_EQ(expectBitsOfCpu(city, {0.28, 0.6}), "bitmap and rank");
+}
+
+TEST_P(TunedGpuBackend, GivesTheBitsOfCpuOnRealScans) {
+  REQUIRE_DATA(kRoomScan);
+  REQUIRE_DATA(kKittiScan);
+  expectBitsOfCpu(openCloud({dataPath(kRoomScan)}), {0.05, 0.15});
+  expectBitsOfCpu(openCloud({dataPath(kKittiScan)}), {0.2, 0.6});
+  expectBitsOfCpu(openCloud({dataPath(kKittiScan)}), {0.05, 0.3});
+}
+
+INSTANTIATE_TEST_SUITE_P(Normals, TunedGpuBackend, testing::Values("cuda"), backendTestName);
+
+TEST(Backends, OfferTheGpuOnlyWhereThereIsOne) {
+  const bool usable = gpuInfo().usable();
+  EXPECT_EQ(normalsBackends().fastest().name, usable ? "cuda" : "cpu");
+  if (!usable) {
+    EXPECT_THAT(messageOf<Error>([] { normalsBackends().require("cuda"); }),
+                testing::HasSubstr(gpuInfo().unavailable));
+  }
+  EXPECT_THROW(normalsBackends().require("tpu"), UsageError);
+}
+
+}  // namespace
+}  // namespace voxelscope::test

@@ -1,0 +1,9 @@
+#include "core/normals/pcl/pcl_worker.hpp"
+
+#include <gtest/gtest.h>
+
+int main(int argc, char** argv) {
+  voxelscope::enablePclWorkers(argc, argv);
+  testing::InitGoogleTest(&argc, argv);
+  return RUN_ALL_TESTS();
+}

@@ -1,0 +1,100 @@
+#include "tests/support/clouds.hpp"
+
+#include "core/base/random.hpp"
+
+namespace voxelscope::test {
+namespace {
+
+template <class T>
+CloudPtr fromPositions(const std::vector<Vec3<T>>& positions, Vec3d viewpoint) {
+  RawCloud raw;
+  raw.positions = Buffer<Vec3<T>>(positions.begin(), positions.end());
+  raw.viewpoint = viewpoint;
+  return std::make_shared<const Cloud>(localise(std::move(raw)));
+}
+
+}  // namespace
+
+CloudPtr cloudOf(const Points& points, Vec3d viewpoint) {
+  return fromPositions(points, viewpoint);
+}
+
+CloudPtr cloudOfDoubles(const std::vector<Vec3d>& positions, Vec3d viewpoint) {
+  return fromPositions(positions, viewpoint);
+}
+
+Points grid(Vec3f corner, Vec3f u, Vec3f v, int side) {
+  Points points;
+  for (int j = 0; j < side; ++j) {
+    for (int i = 0; i < side; ++i)
+      points.push_back(corner + u * static_cast<float>(i) + v * static_cast<float>(j));
+  }
+  return points;
+}
+
+Points sphere(Vec3f centre, float radius, int count, std::uint64_t seed) {
+  Random random(seed);
+  Points points(count);
+  for (Vec3f& point : points)
+    point = centre + normalized(Vec3f{random.gaussian(), random.gaussian(), random.gaussian()}) * radius;
+  return points;
+}
+
+Points mixedScene(int count, std::uint64_t seed) {
+  Random random(seed);
+  Points points;
+  for (int i = 0; i < count; ++i) {
+    const Vec3f p{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)};
+    if (i % 100 == 0) {
+      points.push_back(p * 1.3F);
+    } else if (i % 10 == 1) {
+      points.push_back(Vec3f{p.x, 0.3F * p.x - 0.2F, 0.9F} + p * 0.001F);
+    } else if (i % 10 == 2) {
+      points.push_back(Vec3f{-0.5F, 0.5F, -0.7F} + p * 0.15F);
+    } else {
+      points.push_back({p.x, p.y, 0.1F + 0.2F * std::sin(3 * p.x) * std::cos(2 * p.y) + 0.004F * p.z});
+    }
+  }
+  return points;
+}
+
+Points shuffled(Points points, std::uint64_t seed) {
+  Random random(seed);
+  for (std::size_t i = points.size(); i > 1; --i) std::swap(points[i - 1], points[random.below(i)]);
+  return points;
+}
+
+NormalsResultPtr normalsOf(const std::string& backend, CloudPtr cloud, const NormalsSettings& settings) {
+  return computeNormals(normalsBackends().require(backend), std::move(cloud), settings);
+}
+
+testing::AssertionResult sameBits(const NormalsResult& a, const NormalsResult& b) {
+  if (a.voxels.size() != b.voxels.size())
+    return testing::AssertionFailure() << a.voxels.size() << " voxels against " << b.voxels.size();
+  using Bytes = std::array<char, sizeof(Voxel)>;
+  for (std::size_t i = 0; i < a.voxels.size(); ++i) {
+    if (std::bit_cast<Bytes>(a.voxels[i]) == std::bit_cast<Bytes>(b.voxels[i])) continue;
+    testing::AssertionResult failure = testing::AssertionFailure() << "voxel " << i << " differs:";
+    for (const Voxel& v : {a.voxels[i], b.voxels[i]}) {
+      failure << "\n  " << v.cell << v.centroid << v.normal << " points " << v.points << " neighbours "
+              << v.neighbours();
+    }
+    return failure;
+  }
+  return testing::AssertionSuccess();
+}
+
+void BackendTest::SetUp() {
+  for (const NormalsBackend& backend : normalsBackends().all()) {
+    if (backend.name == GetParam() && !backend.available())
+      GTEST_SKIP() << "GPU test skipped: " << backend.unavailable;
+  }
+}
+
+std::string backendTestName(const testing::TestParamInfo<std::string>& info) {
+  std::string name = info.param;
+  std::replace(name.begin(), name.end(), '-', '_');
+  return name;
+}
+
+}  // namespace voxelscope::test
