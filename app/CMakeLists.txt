@@ -5,3 +5,7 @@ add_executable(voxelscope-cli cli/command.cpp cli/info.cpp cli/main.cpp cli/norm
 target_link_libraries(voxelscope-cli PRIVATE voxelscope_kernels CLI11::CLI11 fmt::fmt)
 voxelscope_compile_settings(voxelscope-cli)
 voxelscope_quick_to_build(voxelscope-cli)
+
+if(VOXELSCOPE_GUI)
+  add_subdirectory(gui)
+endif()

@@ -46,3 +46,6 @@ endfunction()
 function(voxelscope_quick_to_build target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
+
+# Precompiled for each target that uses Qt.
+set(VOXELSCOPE_QT_HEADERS <QApplication> <QBoxLayout> <QComboBox> <QLabel> <QMenu> <QMouseEvent> <QPainter> <thread>)

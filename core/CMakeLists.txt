@@ -37,6 +37,11 @@ add_library(voxelscope_core STATIC
   cloud/raw_cloud.cpp
   cloud/survey.cpp
   compare/comparison.cpp
+  display/cloud_layer.cpp
+  display/colour_scale.cpp
+  display/error_histogram.cpp
+  display/orbit_camera.cpp
+  display/voxel_layers.cpp
   io/atomic_file.cpp
   io/cloud_builder.cpp
   io/line_reader.cpp

@@ -17,6 +17,7 @@ add_executable(voxelscope-tests
   core/bench_test.cpp
   core/cloud_test.cpp
   core/compare_test.cpp
+  core/display_test.cpp
   core/io/pcd_test.cpp
   core/io/ply_test.cpp
   core/io/open_and_save_test.cpp
@@ -33,3 +34,18 @@ add_dependencies(voxelscope-tests voxelscope-cli)
 voxelscope_compile_settings(voxelscope-tests)
 target_compile_options(voxelscope-tests PRIVATE -O0)
 gtest_discover_tests(voxelscope-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+if(NOT VOXELSCOPE_GUI)
+  return()
+endif()
+
+find_package(Qt6 REQUIRED COMPONENTS OpenGLWidgets Test)
+add_executable(voxelscope-window-tests app/window_driver.cpp app/window_main.cpp app/window_view_test.cpp app/window_work_test.cpp)
+target_link_libraries(voxelscope-window-tests PRIVATE voxelscope_gui voxelscope_test_support Qt6::OpenGLWidgets Qt6::Test)
+target_precompile_headers(voxelscope-window-tests PRIVATE <gmock/gmock.h> <QTest> ${VOXELSCOPE_QT_HEADERS})
+add_dependencies(voxelscope-window-tests voxelscope)
+voxelscope_compile_settings(voxelscope-window-tests)
+target_compile_options(voxelscope-window-tests PRIVATE -O0)
+# Always on a display of their own, where the size is known and nothing else takes the focus.
+add_test(NAME Window COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24" $<TARGET_FILE:voxelscope-window-tests>)
+set_tests_properties(Window PROPERTIES TIMEOUT 900 ENVIRONMENT "QT_QPA_PLATFORM=xcb;QT_SCALE_FACTOR=1" RUN_SERIAL ON)

@@ -1,0 +1,31 @@
+find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGLWidgets Svg)
+# Not VTK's own Qt module: Debian builds it for Qt 5.
+find_package(VTK REQUIRED QUIET COMPONENTS CommonCore CommonDataModel FiltersSources RenderingCore RenderingOpenGL2)
+
+# VTK stays behind this wall: no header that other targets include mentions it.
+add_library(voxelscope_vtk OBJECT scene/vtk_host.cpp scene/vtk_scene.cpp)
+target_link_libraries(voxelscope_vtk PRIVATE voxelscope_core ${VTK_LIBRARIES})
+vtk_module_autoinit(TARGETS voxelscope_vtk MODULES ${VTK_LIBRARIES})
+voxelscope_compile_settings(voxelscope_vtk)
+voxelscope_quick_to_build(voxelscope_vtk)
+
+add_library(voxelscope_widgets STATIC
+  charts/histogram_chart.cpp
+  charts/legend_strip.cpp
+  charts/timing_chart.cpp
+  controls/banner.cpp
+  controls/labels.cpp
+  controls/parameter_slider.cpp
+  scene/cloud_view.cpp
+  scene/graphics.cpp
+  scene/pane.cpp
+  scene/view_overlay.cpp
+  scene/view_state.hpp
+  theme/icons.cpp
+  theme/theme.cpp)
+set_target_properties(voxelscope_widgets PROPERTIES AUTOMOC ON)
+qt_add_resources(voxelscope_widgets resources PREFIX / BASE ../resources FILES ../resources/icons.svg ../resources/theme.qss)
+target_link_libraries(voxelscope_widgets PUBLIC voxelscope_core Qt6::Widgets PRIVATE voxelscope_vtk Qt6::OpenGLWidgets Qt6::Svg)
+target_precompile_headers(voxelscope_widgets PRIVATE ${VOXELSCOPE_QT_HEADERS})
+voxelscope_compile_settings(voxelscope_widgets)
+voxelscope_quick_to_build(voxelscope_widgets)

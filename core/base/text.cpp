@@ -39,6 +39,11 @@ std::string formatDuration(double milliseconds) {
 }
 
 std::string formatDegrees(double degrees) {
+  if (degrees > 0 && degrees < 0.00095) {
+    const std::string text = fmt::format("{:.1e}", degrees);
+    const std::size_t e = text.find('e');
+    return fmt::format("{}e{}°", text.substr(0, text[e - 1] == '0' ? 1 : e), std::stoi(text.substr(e + 1)));
+  }
   return formatNumber(degrees, degrees < 1 ? 2 : 3) + "°";
 }
 

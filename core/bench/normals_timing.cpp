@@ -77,9 +77,9 @@ std::vector<Speedup> speedups(const NormalsRun& a, const NormalsRun& b) {
   const double deviceA = ta.gpu ? ta.gpu->device.median : ta.total.median;
   const double deviceB = tb.gpu ? tb.gpu->device.median : tb.total.median;
   if ((ta.gpu || tb.gpu) && deviceA > 0 && deviceB > 0) {
-    result.push_back(speedup(a, deviceA, b, deviceB, "device",
-                             ta.gpu && tb.gpu ? "GPU work alone, no transfers"
-                                              : "GPU work without transfers against the CPU's total"));
+    result.push_back(
+        speedup(a, deviceA, b, deviceB, "device",
+                ta.gpu && tb.gpu ? "GPU work alone, no transfers" : "GPU without transfers, CPU in full"));
   }
   return result;
 }

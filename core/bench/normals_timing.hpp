@@ -61,6 +61,8 @@ struct Speedup {
   std::string boundary;
   /// "cuda is 12x faster than pcl".
   std::string verdict;
+
+  std::string sentence() const { return "By " + kind + " time, " + verdict + " (" + boundary + ")."; }
 };
 
 /// By total time, and by device time too if either ran on a GPU. Empty unless both have timings.

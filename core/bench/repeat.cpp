@@ -31,8 +31,8 @@ std::uint64_t RedrawWatch::waitForRest(const Task& task) const {
   using namespace std::chrono_literals;
   while (true) {
     task.throwIfCancelled();
-    const std::uint64_t mark = m_events;
-    if (mark % 2 == 0 && Clock::now() - m_lastActivity.load() > 60ms) return mark;
+    const std::uint64_t mark = m_started;
+    if (m_active == 0 && Clock::now() - m_lastActivity.load() > 60ms) return mark;
     std::this_thread::sleep_for(10ms);
   }
 }

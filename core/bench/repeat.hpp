@@ -13,23 +13,36 @@ namespace voxelscope {
 /// that a redraw overlapped is thrown away.
 class RedrawWatch {
 public:
-  /// The window calls these around each redraw.
-  void begin() { m_events += 1; }
-  void end() {
-    expect();
-    m_events += 1;
-  }
+  /// Held during a redraw, or other work of the window's that would disturb a timing. Any thread may hold
+  /// one.
+  class Busy {
+  public:
+    explicit Busy(RedrawWatch& watch) : m_watch(watch) {
+      ++m_watch.m_active;
+      ++m_watch.m_started;
+    }
+    Busy(const Busy&) = delete;
+    Busy& operator=(const Busy&) = delete;
+    ~Busy() {
+      m_watch.expect();
+      --m_watch.m_active;
+    }
+
+  private:
+    RedrawWatch& m_watch;
+  };
+
   /// A redraw is about to be asked for.
   void expect() { m_lastActivity = Clock::now(); }
 
   /// Waits for a pause and returns a mark for quietSince().
   std::uint64_t waitForRest(const Task& task) const;
-  bool quietSince(std::uint64_t mark) const { return m_events == mark; }
+  bool quietSince(std::uint64_t mark) const { return m_started == mark; }
 
 private:
   using Clock = std::chrono::steady_clock;
-  /// Odd during a redraw.
-  std::atomic<std::uint64_t> m_events = 0;
+  std::atomic<std::uint64_t> m_started = 0;
+  std::atomic<int> m_active = 0;
   std::atomic<Clock::time_point> m_lastActivity = Clock::time_point();
 };
 

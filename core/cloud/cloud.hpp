@@ -2,6 +2,7 @@
 
 #include "core/base/box.hpp"
 #include "core/base/buffer.hpp"
+#include "core/cloud/up_axis.hpp"
 
 #include <memory>
 #include <optional>
@@ -27,8 +28,6 @@ struct Field {
     return std::visit([point](const auto& buffer) -> double { return buffer[point]; }, values);
   }
 };
-
-enum class UpAxis { PlusX, MinusX, PlusY, MinusY, PlusZ, MinusZ };
 
 /// Where some of a cloud's points came from.
 struct CloudSource {

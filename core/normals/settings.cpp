@@ -19,8 +19,8 @@ void validate(const NormalsSettings& settings) {
   for (const NormalsParameter& parameter : kNormalsParameters) parameter.validate(settings.*parameter.member);
 }
 
-NormalsSettings settingsForVoxel(double voxel) {
-  return {voxel, tidy(voxel * kRadiusInVoxels, kRadiusParameter)};
+NormalsSettings settingsForVoxel(double voxel, double radiusInVoxels) {
+  return {voxel, tidy(voxel * radiusInVoxels, kRadiusParameter)};
 }
 
 NormalsSettings settingsForRadius(double radius) {

@@ -34,8 +34,8 @@ inline constexpr double kRadiusInVoxels = 3;
 /// Throws UsageError for a value outside its range.
 void validate(const NormalsSettings& settings);
 
-/// The usual radius for `voxel`, and the reverse.
-NormalsSettings settingsForVoxel(double voxel);
+/// The radius that goes with `voxel`, and the reverse.
+NormalsSettings settingsForVoxel(double voxel, double radiusInVoxels = kRadiusInVoxels);
 NormalsSettings settingsForRadius(double radius);
 
 /// A round voxel size of two to three point spacings. The defaults if the spacing is unknown (0).

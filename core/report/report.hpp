@@ -36,6 +36,10 @@ struct NormalsReport {
   /// Of the first two runs.
   std::shared_ptr<const Comparison> comparison = {};
 
+  /// Null if there is none.
+  const NormalsRun* runOf(const std::string& backend) const;
+  const Refusal* refusalOf(const std::string& backend) const;
+
   /// The input's, the first result's and the refusals, as sentences.
   std::vector<std::string> warnings() const;
 };

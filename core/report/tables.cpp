@@ -41,15 +41,7 @@ std::string runText(const NormalsRun& run) {
   const NormalsResult& result = *run.result;
   std::string text = fmt::format("\n{} ({}): {} ({} unstable)\n", run.backend, processorOf(run),
                                  resultSummary(result), formatCount(result.counts.unstable));
-  if (!run.timings) return text;
-  text += plainText(timingTable(*run.timings));
-  if (const auto& gpu = run.timings->gpu) {
-    text +=
-        fmt::format("  Method: {}. The total uses {}; the stages are a separate pass with pinned copies.\n",
-                    gpu->route, transferName(gpu->transfer));
-  }
-  return text +
-         fmt::format("  The first call, not counted above, took {}.\n", formatDuration(run.firstCallMs));
+  return run.timings ? text + timingDetails(*run.timings, run.firstCallMs) : text;
 }
 
 }  // namespace
@@ -85,7 +77,7 @@ std::vector<std::string> comparisonCounts(const Comparison& comparison) {
                       formatCount(comparison.neighboursDiffer, "voxel"))};
 }
 
-Table timingTable(const Timings& timings) {
+std::string timingDetails(const Timings& timings, double firstCallMs) {
   Table table{{"", "median", "min", "P95", "spread", "runs"}};
   const auto addRow = [&](const std::string& label, const Statistics& ms) {
     table.push_back({label, formatDuration(ms.median), formatDuration(ms.min), formatDuration(ms.p95),
@@ -98,7 +90,14 @@ Table timingTable(const Timings& timings) {
     addRow("the two copies alone", timings.gpu->copies);
   }
   for (const StageStatistics& stage : timings.stages) addRow("stage: " + stage.name, stage.ms);
-  return table;
+
+  std::string text = plainText(table);
+  if (const auto& gpu = timings.gpu) {
+    text += fmt::format(
+        "  Method: {}. The total uses {}.\n  The stages are a separate pass with pinned copies.\n",
+        gpu->route, transferName(gpu->transfer));
+  }
+  return text + fmt::format("  The first call, not counted above, took {}.\n", formatDuration(firstCallMs));
 }
 
 std::string processorOf(const NormalsRun& run) {
@@ -158,8 +157,7 @@ std::string normalsText(const NormalsReport& report) {
           plainText(angleTable(*report.comparison));
   for (const std::string& sentence : comparisonCounts(*report.comparison)) text += "  " + sentence + "\n";
   text += "\n";
-  for (const Speedup& speedup : speedups(a, b))
-    text += fmt::format("By {} time {} ({}).\n", speedup.kind, speedup.verdict, speedup.boundary);
+  for (const Speedup& speedup : speedups(a, b)) text += speedup.sentence() + "\n";
   return text;
 }
 

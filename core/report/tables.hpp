@@ -17,8 +17,8 @@ Table angleTable(const Comparison& comparison);
 /// A sentence each for the matching, the sign flips and the ties.
 std::vector<std::string> comparisonCounts(const Comparison& comparison);
 
-/// With a heading row: each thing that was timed for one backend.
-Table timingTable(const Timings& timings);
+/// Each thing that was timed for one backend, as a plain-text table with notes.
+std::string timingDetails(const Timings& timings, double firstCallMs);
 
 /// "GPU" or "16 threads".
 std::string processorOf(const NormalsRun& run);

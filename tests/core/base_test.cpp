@@ -13,6 +13,9 @@ TEST(Text, FormatsCountsAndMeasures) {
   EXPECT_EQ(formatNumber(0.000012345, 2), "0.000012");
   EXPECT_EQ(formatNumber(12345.6), "12346");
   EXPECT_EQ(formatNumber(100), "100");
+  EXPECT_EQ(formatDegrees(0.0000063), "6.3e-6°");
+  EXPECT_EQ(formatDegrees(0.0000999), "1e-4°");
+  EXPECT_EQ(formatDegrees(0.047), "0.047°");
   EXPECT_EQ(formatDuration(0.0221), "22.1 µs");
   EXPECT_EQ(formatDuration(0.9999), "1 ms");
   EXPECT_EQ(formatDuration(2371), "2.37 s");

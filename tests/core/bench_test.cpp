@@ -39,8 +39,7 @@ TEST(Repeat, ThrowsAwayARunThatARedrawOverlapped) {
   int calls = 0;
   const auto run = [&] {
     if (++calls != 2) return Lap{1, {}};
-    redraws.begin();
-    redraws.end();
+    const RedrawWatch::Busy redraw(redraws);
     return Lap{500, {}};
   };
   const PassStatistics pass = repeat(run, {.warmup = 0, .iterations = 3, .redraws = &redraws}, "", {});

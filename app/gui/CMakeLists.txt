@@ -1,0 +1,25 @@
+find_package(Qt6 REQUIRED COMPONENTS Widgets)
+
+# All but main(), so that the tests can drive the real window.
+add_library(voxelscope_gui STATIC
+  jobs/job_queue.cpp
+  normals/normals_panes.cpp
+  normals/normals_results.cpp
+  normals/normals_session.cpp
+  normals/normals_sidebar.cpp
+  normals/normals_workspace.cpp
+  shell/main_window.cpp
+  shell/recent_files.cpp
+  shell/sample_dialog.cpp
+  shell/status_bar.cpp
+  shell/view_menu.cpp)
+set_target_properties(voxelscope_gui PROPERTIES AUTOMOC ON)
+target_link_libraries(voxelscope_gui PUBLIC voxelscope_widgets voxelscope_kernels)
+target_precompile_headers(voxelscope_gui PRIVATE ${VOXELSCOPE_QT_HEADERS})
+voxelscope_compile_settings(voxelscope_gui)
+voxelscope_quick_to_build(voxelscope_gui)
+
+add_executable(voxelscope main.cpp)
+target_link_libraries(voxelscope PRIVATE voxelscope_gui)
+voxelscope_compile_settings(voxelscope)
+voxelscope_quick_to_build(voxelscope)

@@ -1,0 +1,98 @@
+#include "app/gui/shell/main_window.hpp"
+#include "core/normals/pcl/pcl_worker.hpp"
+#include "widgets/scene/graphics.hpp"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QRegularExpression>
+#include <iostream>
+
+namespace voxelscope {
+namespace {
+
+struct Arguments {
+  QStringList inputs;
+  QString screenshot;
+  QSize size;
+};
+
+/// Before there is a QApplication, so that help and mistakes need no display. Nothing if there is no more to
+/// do.
+std::optional<Arguments> parseArguments(const QStringList& words) {
+  QCommandLineParser parser;
+  for (const char* name : {"workspace", "screenshot", "size"})
+    parser.addOption(QCommandLineOption(name, QString(), "value"));
+  parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
+  parser.addOption(QCommandLineOption("version"));
+  if (!parser.parse(words)) throw UsageError(parser.errorText().toStdString());
+  if (parser.isSet("help")) {
+    std::cout
+        << "Usage: voxelscope [FILE...] [options]\n\n"
+           "  FILE...               point clouds to merge and open, or sample:NAME (default: sample:room)\n"
+           "  --workspace normals   the workspace to start in\n"
+           "  --screenshot OUT.png  wait for the results, save the window as a picture and exit\n"
+           "  --size WIDTHxHEIGHT   the window's size\n"
+           "  --version\n";
+    return std::nullopt;
+  }
+  if (parser.isSet("version")) {
+    std::cout << "Voxelscope " << voxelscopeVersion() << '\n';
+    return std::nullopt;
+  }
+  if (parser.isSet("workspace") && parser.value("workspace") != "normals")
+    throw UsageError("this version has one workspace: normals");
+
+  Arguments arguments{parser.positionalArguments(), parser.value("screenshot"), {}};
+  if (arguments.inputs.isEmpty()) arguments.inputs << "sample:room";
+  if (parser.isSet("screenshot") && arguments.screenshot.isEmpty())
+    throw UsageError("--screenshot needs a file name");
+  if (parser.isSet("size")) {
+    const auto match = QRegularExpression("^(\\d{3,4})x(\\d{3,4})$").match(parser.value("size"));
+    if (!match.hasMatch()) throw UsageError("--size takes a width and a height, as in 1366x768");
+    arguments.size = {match.captured(1).toInt(), match.captured(2).toInt()};
+  }
+  return arguments;
+}
+
+void saveScreenshot(MainWindow& window, const QString& path) {
+  while (!window.settled()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  if (!window.error().isEmpty()) throw Error(window.error().toStdString());
+  QApplication::processEvents();  // The last results still have to be laid out.
+  window.savePicture(path);
+}
+
+int run(int argc, char** argv) {
+  const auto arguments = parseArguments(QStringList(argv, argv + argc));
+  if (!arguments) return 0;
+  if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+      qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+    throw Error(
+        "there is no display. Use voxelscope-cli, or save a picture with: xvfb-run voxelscope --screenshot "
+        "OUT.png");
+  }
+
+  prepareGraphics();
+  const QApplication application(argc, argv);
+  QApplication::setOrganizationName("voxelscope");
+  QApplication::setApplicationName("voxelscope");
+  MainWindow window;
+  if (arguments->size.isValid()) window.resize(arguments->size);
+  window.open(arguments->inputs);
+  window.show();
+  if (arguments->screenshot.isEmpty()) return QApplication::exec();
+  saveScreenshot(window, arguments->screenshot);
+  return 0;
+}
+
+}  // namespace
+}  // namespace voxelscope
+
+int main(int argc, char** argv) {
+  voxelscope::enablePclWorkers(argc, argv);
+  try {
+    return voxelscope::run(argc, argv);
+  } catch (const std::exception& failure) {
+    std::cerr << "voxelscope: " << voxelscope::explain(failure) << '\n';
+    return dynamic_cast<const voxelscope::UsageError*>(&failure) != nullptr ? 2 : 1;
+  }
+}

@@ -1,0 +1,41 @@
+#include "app/gui/shell/view_menu.hpp"
+
+#include "widgets/scene/view_state.hpp"
+
+#include <QMenu>
+
+namespace voxelscope {
+
+QMenu* makeViewMenu(ViewState& view, QWidget* window) {
+  auto* menu = new QMenu(window);
+  menu->addAction("Fit the cloud", QKeySequence("F"), &view,
+                  [&view] { view.editCamera([](OrbitCamera& camera) { camera.fit(); }); });
+  menu->addSeparator();
+  int key = 0;
+  for (const auto& [name, standard] : {std::pair("Top", StandardView::Top),
+                                       {"Bottom", StandardView::Bottom},
+                                       {"Front", StandardView::Front},
+                                       {"Back", StandardView::Back},
+                                       {"Left", StandardView::Left},
+                                       {"Right", StandardView::Right}}) {
+    menu->addAction(name, QKeySequence(QString::number(++key)), &view, [&view, chosen = standard] {
+      view.editCamera([chosen](OrbitCamera& camera) { camera.setView(chosen); });
+    });
+  }
+  menu->addSeparator();
+  for (const auto& [name, option] :
+       {std::pair("Axes", &ViewOptions::axes), {"Scale bar (true at the pivot)", &ViewOptions::scaleBar}}) {
+    QAction* action =
+        menu->addAction(name, &view, [&view, chosen = option](bool on) { view.setOption(chosen, on); });
+    action->setCheckable(true);
+    action->setChecked(view.options().*option);
+  }
+  window->addActions(menu->actions());
+  menu->addSeparator();
+  for (const char* hint :
+       {"Drag to orbit; right-drag or Shift-drag to pan", "Scroll to zoom; double-click to set the pivot"})
+    menu->addAction(hint)->setEnabled(false);
+  return menu;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/display/layer.hpp"
+
+namespace voxelscope {
+
+struct CloudColouring {
+  enum class Kind { Rgb, Height, Field };
+
+  Kind kind = Kind::Height;
+  std::size_t field = 0;
+  std::string label = "Height";
+};
+
+/// Every way to colour this cloud, the best default first.
+std::vector<CloudColouring> cloudColourings(const Cloud& cloud);
+
+LayerPtr makeCloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
+                        const DrawBudget& budget, const Task& task = {});
+
+}  // namespace voxelscope

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "core/base/random.hpp"
+#include "core/base/task.hpp"
+#include "core/display/colour_scale.hpp"
+
+// What a 3D pane draws, made ready off the UI thread. Positions are offsets from the cloud's origin.
+namespace voxelscope {
+
+struct Swatch {
+  Colour colour;
+  std::string label;
+  /// Drawn as the ring that marks a point.
+  bool ring = false;
+};
+
+struct Legend {
+  std::string title;
+  std::optional<ColourScale> scale = {};
+  std::vector<Swatch> swatches = {};
+};
+
+struct Marks {
+  Buffer<Vec3f> positions;
+  Buffer<Colour> colours;
+  /// For discs and arrows alone.
+  Buffer<Vec3f> directions;
+
+  std::size_t size() const { return positions.size(); }
+};
+
+/// Drawn over the picture, so that nothing can hide it.
+struct Ring {
+  Vec3f position;
+  bool bold;
+};
+
+enum class Glyph { Points, Discs, Cubes };
+
+/// How much the graphics hardware can draw without the window stalling.
+struct DrawBudget {
+  std::size_t points = 40'000'000;
+  std::size_t pointsWhileMoving = 4'000'000;
+  std::size_t glyphs = 400'000;
+  std::size_t glyphsWhileMoving = 400'000;
+
+  static DrawBudget forSoftware() { return {2'000'000, 60'000, 80'000, 0}; }
+};
+
+struct Layer {
+  Marks points;
+  Glyph glyph = Glyph::Points;
+  Marks glyphs;
+  Marks arrows;
+  /// Stands in for all of the above while the camera moves. Empty if they are quick enough to draw.
+  Marks whileMoving;
+  std::vector<Ring> rings;
+  /// Sets the size of glyphs and arrows.
+  float voxel = 0;
+  Legend legend;
+  /// Says what was left out to stay within the budget.
+  std::string note;
+};
+
+using LayerPtr = std::shared_ptr<const Layer>;
+
+inline constexpr Colour kMissingColour = opaque(0x8a8f98);
+inline constexpr Colour kRingColour = opaque(0x2ee6d6);
+
+/// At most `most` of `total` items, evenly spread but jittered, so that scan lines do not alias.
+class Subset {
+public:
+  Subset(std::size_t total, std::size_t most) : m_total(total), m_size(std::min(total, most)) {}
+
+  std::size_t size() const { return m_size; }
+  bool complete() const { return m_size == m_total; }
+
+  std::size_t operator[](std::size_t i) const {
+    if (complete()) return i;
+    const std::size_t begin = i * m_total / m_size;
+    return begin + scramble(i) % ((i + 1) * m_total / m_size - begin);
+  }
+
+private:
+  std::size_t m_total;
+  std::size_t m_size;
+};
+
+/// The values that a colour scale is fitted to.
+inline constexpr std::size_t kScaleSample = 50'000;
+
+/// Copies positions and colours.
+inline Marks thinned(const Marks& marks, std::size_t most) {
+  const Subset subset(marks.size(), most);
+  Marks result{Buffer<Vec3f>(subset.size()), Buffer<Colour>(subset.size()), {}};
+  for (std::size_t i = 0; i < subset.size(); ++i) {
+    result.positions[i] = marks.positions[subset[i]];
+    result.colours[i] = marks.colours[subset[i]];
+  }
+  return result;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,170 @@
+#include "core/display/orbit_camera.hpp"
+
+#include "core/base/parallel.hpp"
+
+#include <mutex>
+#include <numbers>
+
+namespace voxelscope {
+namespace {
+
+constexpr double kDegree = std::numbers::pi / 180;
+constexpr double kQuarterTurn = 90 * kDegree;
+/// The tangent of half the field of view.
+constexpr double kHalfField = 0.32;
+
+/// What points right in the front view.
+Vec3d eastOf(UpAxis up) {
+  return directionOf(up).x != 0 ? Vec3d{0, 1, 0} : Vec3d{1, 0, 0};
+}
+Vec3d southOf(UpAxis up) {
+  return cross(eastOf(up), directionOf(up));
+}
+
+}  // namespace
+
+void OrbitCamera::reset(const Box<double>& bulk, Vec3d sensor, UpAxis up) {
+  m_up = up;
+  m_bulkCentre = bulk.centre();
+  m_bulkSize = length(bulk.size()) > 0 ? bulk.size() : Vec3d{1, 1, 1};
+  const Vec3d toSensor = sensor - m_bulkCentre;
+  const double sideways = length(cross(toSensor, directionOf(up)));
+  if (sideways > 0.6 * sceneRadius() && sideways < 20 * sceneRadius()) {
+    lookFrom(toSensor);
+    // With y down this is a camera's frame, and the camera looked along z, as the front view does.
+    const double yaw = up == UpAxis::MinusY ? std::clamp(m_yaw, -20 * kDegree, 20 * kDegree) : m_yaw;
+    turnTo(yaw, std::clamp(m_pitch, 22 * kDegree, 40 * kDegree));
+  } else {
+    turnTo(-35 * kDegree, 40 * kDegree);
+  }
+  fit();
+  // Around a sensor in its midst a scan is dense, and far out it is only a fringe.
+  if (length(toSensor) < 0.4 * sceneRadius()) m_distance *= 0.65;
+}
+
+void OrbitCamera::fit() {
+  // A box's corners are mostly empty, so they may fall a little outside the picture.
+  constexpr double kFill = 0.88;
+  m_pivot = m_bulkCentre;
+  m_distance = 0;
+  for (int corner = 0; corner < 8; ++corner) {
+    Vec3d offset = m_bulkSize * (kFill / 2);
+    for (int axis = 0; axis < 3; ++axis) offset[axis] *= (corner >> axis & 1) != 0 ? 1 : -1;
+    const double across = std::max(std::abs(dot(offset, m_right)), std::abs(dot(offset, up())));
+    m_distance = std::max(m_distance, std::max(across / kHalfField, sceneRadius()) + dot(offset, m_backward));
+  }
+}
+
+void OrbitCamera::setUp(UpAxis up) {
+  m_up = up;
+  turnTo(m_yaw, m_pitch);
+}
+
+void OrbitCamera::setView(StandardView view) {
+  switch (view) {
+    case StandardView::Top: return turnTo(0, kQuarterTurn);
+    case StandardView::Bottom: return turnTo(0, -kQuarterTurn);
+    case StandardView::Front: return turnTo(0, 0);
+    case StandardView::Back: return turnTo(2 * kQuarterTurn, 0);
+    case StandardView::Left: return turnTo(-kQuarterTurn, 0);
+    case StandardView::Right: return turnTo(kQuarterTurn, 0);
+  }
+}
+
+void OrbitCamera::turnTo(double yaw, double pitch) {
+  m_yaw = yaw;
+  m_pitch = std::clamp(pitch, -kQuarterTurn, kQuarterTurn);
+  const Vec3d level = southOf(m_up) * std::cos(m_yaw) + eastOf(m_up) * std::sin(m_yaw);
+  m_backward = level * std::cos(m_pitch) + directionOf(m_up) * std::sin(m_pitch);
+  m_right = cross(directionOf(m_up), level);
+}
+
+void OrbitCamera::lookFrom(Vec3d direction) {
+  const double east = dot(direction, eastOf(m_up));
+  const double south = dot(direction, southOf(m_up));
+  // From nearly overhead the heading is ill defined, and following it would spin the picture.
+  const bool overhead = std::abs(m_pitch) > 80 * kDegree;
+  const double yaw = overhead ? m_yaw : std::atan2(east, south);
+  turnTo(yaw, overhead ? m_pitch : std::atan2(dot(direction, directionOf(m_up)), std::hypot(east, south)));
+}
+
+void OrbitCamera::orbit(double rightPixels, double downPixels) {
+  turnTo(m_yaw - 0.4 * kDegree * rightPixels, m_pitch + 0.4 * kDegree * downPixels);
+}
+
+void OrbitCamera::pan(double rightPixels, double downPixels, Viewport viewport) {
+  m_pivot = m_pivot + (up() * downPixels - m_right * rightPixels) * metresPerPixel(viewport);
+}
+
+void OrbitCamera::zoom(double factor, ScreenPoint towards, Viewport viewport) {
+  const double right = towards.x - viewport.width / 2;
+  const double down = towards.y - viewport.height / 2;
+  pan(-right, -down, viewport);
+  m_distance = std::clamp(m_distance / factor, 1e-4 * sceneRadius(), 1e3 * sceneRadius());
+  pan(right, down, viewport);
+}
+
+void OrbitCamera::setPivot(Vec3d pivot) {
+  const Vec3d toEye = eye() - pivot;
+  if (length(toEye) == 0) return;
+  m_pivot = pivot;
+  m_distance = length(toEye);
+  lookFrom(toEye);
+}
+
+double OrbitCamera::sceneRadius() const {
+  return length(m_bulkSize) / 2;
+}
+
+double OrbitCamera::nearClip() const {
+  return m_distance / 50;
+}
+
+double OrbitCamera::farClip() const {
+  return m_distance + length(m_pivot - m_bulkCentre) + 20 * sceneRadius();
+}
+
+double OrbitCamera::focalPixels(Viewport viewport) {
+  return std::min(viewport.width, viewport.height) / 2 / kHalfField;
+}
+
+double OrbitCamera::verticalDegrees(Viewport viewport) {
+  return 2 * std::atan(viewport.height / 2 / focalPixels(viewport)) / kDegree;
+}
+
+double OrbitCamera::metresPerPixel(Viewport viewport) const {
+  return m_distance / focalPixels(viewport);
+}
+
+std::optional<ScreenPoint> OrbitCamera::project(Vec3d point, Viewport viewport) const {
+  const Vec3d offset = point - eye();
+  const double depth = -dot(offset, m_backward);
+  if (!(depth >= nearClip())) return std::nullopt;
+  const double scale = focalPixels(viewport) / depth;
+  return ScreenPoint{viewport.width / 2 + dot(offset, m_right) * scale,
+                     viewport.height / 2 - dot(offset, up()) * scale};
+}
+
+std::optional<Vec3d> OrbitCamera::pick(std::initializer_list<std::span<const Vec3f>> pointSets,
+                                       ScreenPoint at, double pixels, Viewport viewport) const {
+  std::mutex best;
+  std::optional<Vec3d> nearest;
+  for (const std::span<const Vec3f> points : pointSets) {
+    parallelForItems(points.size(), [&](std::size_t i) {
+      const Vec3d point = points[i].as<double>();
+      const auto on = project(point, viewport);
+      if (!on || std::abs(on->x - at.x) > pixels || std::abs(on->y - at.y) > pixels) return;
+      const std::lock_guard lock(best);
+      if (dot(eye() - point, m_backward) < (nearest ? dot(eye() - *nearest, m_backward) : farClip()))
+        nearest = point;
+    });
+  }
+  return nearest;
+}
+
+double roundLengthBelow(double length) {
+  const double decade = std::pow(10, std::floor(std::log10(length)));
+  return decade * (length >= 5 * decade ? 5 : (length >= 2 * decade ? 2 : 1));
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/base/box.hpp"
+#include "core/cloud/up_axis.hpp"
+
+#include <initializer_list>
+#include <optional>
+#include <span>
+
+namespace voxelscope {
+
+/// In pixels, from the top left.
+struct ScreenPoint {
+  double x = 0;
+  double y = 0;
+};
+
+struct Viewport {
+  double width = 1;
+  double height = 1;
+};
+
+enum class StandardView { Top, Bottom, Front, Back, Left, Right };
+
+/// A turntable camera. Its field of view spans a viewport's shorter side, so panes of any shape show the same
+/// things.
+class OrbitCamera {
+public:
+  /// Frames `bulk`, from the sensor's side if the sensor stood outside it.
+  void reset(const Box<double>& bulk, Vec3d sensor, UpAxis up);
+  /// Frames the bulk again from the present direction.
+  void fit();
+  void setUp(UpAxis up);
+  void setView(StandardView view);
+
+  void orbit(double rightPixels, double downPixels);
+  void pan(double rightPixels, double downPixels, Viewport viewport);
+  /// Above 1 moves closer. What lies at `towards`, at the pivot's depth, stays there.
+  void zoom(double factor, ScreenPoint towards, Viewport viewport);
+  /// Turns to `pivot` without moving the eye.
+  void setPivot(Vec3d pivot);
+
+  UpAxis upAxis() const { return m_up; }
+  Vec3d pivot() const { return m_pivot; }
+  Vec3d eye() const { return m_pivot + m_backward * m_distance; }
+  Vec3d right() const { return m_right; }
+  Vec3d up() const { return cross(m_backward, m_right); }
+  Vec3d backward() const { return m_backward; }
+  double nearClip() const;
+  double farClip() const;
+  static double focalPixels(Viewport viewport);
+  static double verticalDegrees(Viewport viewport);
+  /// At the pivot's depth.
+  double metresPerPixel(Viewport viewport) const;
+
+  /// Nothing for a point behind the eye.
+  std::optional<ScreenPoint> project(Vec3d point, Viewport viewport) const;
+  /// The nearest to the eye of the points drawn within `pixels` of `at`.
+  std::optional<Vec3d> pick(std::initializer_list<std::span<const Vec3f>> pointSets, ScreenPoint at,
+                            double pixels, Viewport viewport) const;
+
+  friend bool operator==(const OrbitCamera&, const OrbitCamera&) = default;
+
+private:
+  void turnTo(double yaw, double pitch);
+  void lookFrom(Vec3d direction);
+  double sceneRadius() const;
+
+  UpAxis m_up = UpAxis::PlusZ;
+  Vec3d m_bulkCentre{};
+  Vec3d m_bulkSize{2, 2, 2};
+  Vec3d m_pivot{};
+  double m_distance = 5;
+  double m_yaw = 0;
+  double m_pitch = 0;
+  Vec3d m_right{1, 0, 0};
+  Vec3d m_backward{0, -1, 0};
+};
+
+/// The largest of 1, 2 and 5 times a power of ten that is at most `length`.
+double roundLengthBelow(double length);
+
+}  // namespace voxelscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "app/gui/shell/main_window.hpp"
+#include "tests/support/files.hpp"
+#include "widgets/scene/pane.hpp"
+
+namespace voxelscope::test {
+
+/// Opens the real window on a small sample, and works it with mouse and key events.
+class Window : public testing::Test {
+protected:
+  void SetUp() override;
+
+  /// Waits until all work is done and drawn.
+  void settle();
+  void open(const QString& input);
+
+  template <class Widget = QWidget>
+  Widget& find(const QString& name = {}, QWidget* within = nullptr) {
+    auto* widget = (within != nullptr ? within : &m_window)->findChild<Widget*>(name);
+    if (widget == nullptr) throw std::runtime_error("no widget " + name.toStdString());
+    return *widget;
+  }
+
+  void click(const QString& name);
+  /// Opens the list and picks the entry, as a user would.
+  static void choose(QComboBox& choice, const QString& entry);
+  /// Into a parameter's box, followed by Enter.
+  void type(const QString& parameter, const QString& text);
+  void drag(Qt::MouseButton button, QPoint by);
+  std::string textOf(const QString& name);
+
+  Pane& pane(const QString& name) { return find<Pane>(name + "Pane"); }
+  QWidget& viewOf(const QString& paneName);
+  QImage pictureOf(const QString& paneName);
+  const NormalsSession& session() const { return m_window.session(); }
+  OrbitCamera camera() const { return m_window.view().camera(); }
+
+  Scratch m_scratch;
+  MainWindow m_window;
+};
+
+/// The share of pixels that are near `colour`.
+double shareOf(const QImage& picture, QColor colour, int tolerance = 3);
+
+}  // namespace voxelscope::test

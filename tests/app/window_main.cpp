@@ -1,0 +1,18 @@
+#include "core/normals/pcl/pcl_worker.hpp"
+#include "tests/support/files.hpp"
+#include "widgets/scene/graphics.hpp"
+
+#include <QApplication>
+
+int main(int argc, char** argv) {
+  voxelscope::enablePclWorkers(argc, argv);
+  testing::InitGoogleTest(&argc, argv);
+  // The tests, and the programs they start, must not touch the user's own settings.
+  const voxelscope::test::Scratch settings;
+  qputenv("XDG_CONFIG_HOME", settings.path("").c_str());
+  voxelscope::prepareGraphics();
+  QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+  const QApplication application(argc, argv);
+  QApplication::setOrganizationName("voxelscope");
+  return RUN_ALL_TESTS();
+}

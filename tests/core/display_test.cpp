@@ -1,0 +1,78 @@
+#include "core/display/cloud_layer.hpp"
+#include "core/display/error_histogram.hpp"
+#include "core/display/orbit_camera.hpp"
+#include "core/display/voxel_layers.hpp"
+#include "tests/support/clouds.hpp"
+
+#include <set>
+
+namespace voxelscope::test {
+namespace {
+
+TEST(ColourScale, PlacesValuesAndAdmitsClipping) {
+  const ColourScale log{.min = 1e-6, .max = 1, .logarithmic = true};
+  EXPECT_NEAR(log.position(1e-3), 0.5, 1e-12);
+  EXPECT_EQ(log.position(0), 0);
+  std::vector<double> values(1000, 1);
+  values[0] = 1e9;
+  values[1] = NAN;
+  std::fill(values.begin() + 500, values.end(), 3);
+  const ColourScale fitted = fitScale(values, " m");
+  EXPECT_EQ(fitted.ticks()[0].label, "1 m");
+  EXPECT_EQ(fitted.ticks()[1].label, "≥ 3 m");
+}
+
+TEST(Subset, IsDistinctAndEven) {
+  const Subset subset(1000, 300);
+  std::set<std::size_t> seen;
+  for (std::size_t i = 0; i < subset.size(); ++i) seen.insert(subset[i]);
+  EXPECT_EQ(seen.size(), 300);
+  EXPECT_THAT(*seen.rbegin(), testing::AllOf(testing::Gt(990), testing::Lt(1000)));
+}
+
+TEST(CloudLayer, LeavesOutNonFinitePointsAndSaysWhenItShowsOnlySome) {
+  Points points = mixedScene(1000, 1);
+  points[3].x = NAN;
+  EXPECT_EQ(makeCloudLayer(*cloudOf(points), {}, UpAxis::PlusZ, {})->points.size(), 999);
+  EXPECT_THAT(makeCloudLayer(*cloudOf(points), {}, UpAxis::PlusZ, {.points = 100})->note,
+              testing::HasSubstr("of 999 points"));
+}
+
+TEST(VoxelLayers, GiveVoxelsWithoutANormalTheirOwnColourAndNoDirection) {
+  const auto result = normalsOf("cpu", cloudOf(mixedScene(3000, 1)), {0.1, 0.2});
+  ASSERT_GT(result->counts.none, 0);
+  const Comparison comparison = compareNormals(*result, *result);
+  const LayerPtr voxels = makeVoxelLayer(*result, VoxelColouring::Normal, {.arrowEvery = 1, .budget = {}});
+  for (const LayerPtr& layer :
+       {voxels, makeErrorLayer(*result, *result, comparison, errorScale(comparison, true), {})}) {
+    EXPECT_EQ(layer->glyphs.directions.size(), result->counts.validNormals);
+    EXPECT_EQ(layer->points.size(), result->counts.none);
+    EXPECT_THAT(layer->points.colours, testing::Each(kMissingColour));
+  }
+  EXPECT_EQ(voxels->arrows.size(), result->counts.validNormals);
+}
+
+TEST(VoxelLayers, LieOnTheRawCloudWhenItIsGeoreferenced) {
+  const CloudPtr cloud = cloudOfDoubles({{500'001.1, 5'400'002.2, 3.3}});
+  const auto result = normalsOf("cpu", cloud, {0.7, 1});
+  EXPECT_LT(length(makeVoxelLayer(*result, VoxelColouring::Status, {.origin = cloud->origin, .budget = {}})
+                       ->points.positions.at(0) -
+                   cloud->points[0]),
+            1e-5);
+}
+
+TEST(OrbitCamera, KeepsThePointUnderTheCursorWhenZooming) {
+  OrbitCamera camera;
+  camera.reset({{0, 0, 0}, {4, 3, 2}}, {}, UpAxis::MinusY);
+  const Viewport viewport{800, 500};
+  const Vec3d point = camera.pivot() + camera.right() * 0.7 - camera.up() * 0.4;
+  const ScreenPoint before = camera.project(point, viewport).value_or(ScreenPoint());
+  EXPECT_NEAR(before.x - 400, 0.7 / camera.metresPerPixel(viewport), 1e-9);
+  camera.zoom(3, before, viewport);
+  const ScreenPoint after = camera.project(point, viewport).value_or(ScreenPoint());
+  EXPECT_NEAR(after.x, before.x, 1e-9);
+  EXPECT_NEAR(after.y, before.y, 1e-9);
+}
+
+}  // namespace
+}  // namespace voxelscope::test

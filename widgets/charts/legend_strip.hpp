@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/display/layer.hpp"
+
+#include <QWidget>
+
+namespace voxelscope {
+
+/// Draws a scale's labels along the top of `area`, leaving out those that would collide.
+void drawTicks(QPainter& painter, const ColourScale& scale, const QRectF& area);
+
+/// Says what a picture's colours mean. Its height is fixed, so that the pictures above stay alike.
+class LegendStrip : public QWidget {
+public:
+  LegendStrip();
+  void setLegend(Legend legend);
+  const Legend& legend() const { return m_legend; }
+
+protected:
+  void paintEvent(QPaintEvent* event) override;
+
+private:
+  double swatchesWidth() const;
+  void drawSwatches(QPainter& painter, const QRectF& area) const;
+
+  Legend m_legend;
+};
+
+}  // namespace voxelscope

@@ -1,0 +1,216 @@
+#include "widgets/charts/timing_chart.hpp"
+
+#include "core/base/text.hpp"
+#include "core/report/tables.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QHelpEvent>
+#include <QPainter>
+#include <QToolTip>
+
+namespace voxelscope {
+namespace {
+
+constexpr double kHeading = 16;
+constexpr double kNameWidth = 92;
+constexpr double kColumnWidth = 58;
+constexpr double kSpeedupWidth = 96;
+constexpr double kBar = 19;
+constexpr double kLine = 15;
+constexpr double kDetailedRow = kBar + 3 * kLine + 6;
+
+/// A stage has one colour in every backend. Transfers are grey, so that computing stands out.
+QColor stageColour(const std::string& name) {
+  static const std::map<std::string, QRgb> kColours{
+      {"upload", 0x98a1ad}, {"download", 0xc3c9d1},  {"bounds", 0xcc79a7}, {"keys", 0xcc79a7},
+      {"mark", 0xa58bf0},   {"sort", 0xa58bf0},      {"rank", 0x7fe0e6},   {"sum", 0x56b4e9},
+      {"voxels", 0x56b4e9}, {"centroids", 0x2fbf8f}, {"index", 0xf0e442},  {"normals", 0xe69f00}};
+  const auto found = kColours.find(name);
+  return found != kColours.end() ? QColor(found->second) : theme().accent;
+}
+
+QString duration(double ms) {
+  return toQt(formatDuration(ms));
+}
+
+double stageSum(const Timings& timings) {
+  double sum = 0;
+  for (const StageStatistics& stage : timings.stages) sum += stage.ms.median;
+  return sum;
+}
+
+using KeyEntry = std::pair<std::string, QString>;
+
+/// Returns the top of the next free line.
+double drawKey(QPainter& painter, const std::vector<KeyEntry>& entries, const QRectF& area) {
+  QPointF at = area.topLeft();
+  for (const auto& [stage, text] : entries) {
+    const double width = 10 + painter.fontMetrics().horizontalAdvance(text);
+    if (at.x() + width > area.right()) at = {area.left(), at.y() + kLine};
+    painter.fillRect(QRectF(at.x(), at.y() + 4, 7, 7), stageColour(stage));
+    painter.drawText(QRectF(at.x() + 10, at.y(), width, kLine), Qt::AlignVCenter, text);
+    at.rx() += width + 9;
+  }
+  return at.y() + kLine;
+}
+
+void drawElided(QPainter& painter, const QRectF& area, const QString& text) {
+  painter.drawText(area, Qt::AlignVCenter,
+                   painter.fontMetrics().elidedText(text, Qt::ElideRight, static_cast<int>(area.width())));
+}
+
+void drawDetails(QPainter& painter, const Timings& timings, const QRectF& area) {
+  std::vector<KeyEntry> entries;
+  for (const StageStatistics& stage : timings.stages)
+    entries.emplace_back(stage.name, toQt(stage.name) + " " + duration(stage.ms.median));
+  const double top = drawKey(painter, entries, area);
+  QString text = QString("Total: min %1, P95 %2, %3")
+                     .arg(duration(timings.total.min), duration(timings.total.p95),
+                          toQt(formatCount(timings.total.count, "run")));
+  if (timings.gpu)
+    text += QString("; pageable %1; copies alone %2")
+                .arg(duration(timings.gpu->pageable.median), duration(timings.gpu->copies.median));
+  if (top + kLine <= area.bottom() + 3) drawElided(painter, {area.left(), top, area.width(), kLine}, text);
+}
+
+}  // namespace
+
+TimingChart::TimingChart() {
+  setRows({});
+}
+
+void TimingChart::setRows(std::vector<TimingRow> rows) {
+  m_rows = std::move(rows);
+  setMinimumHeight(static_cast<int>(kHeading + 2 * kLine + (kBar + 1) * static_cast<double>(m_rows.size())));
+  update();
+}
+
+void TimingChart::setCommonScale(bool common) {
+  m_commonScale = common;
+  update();
+}
+
+bool TimingChart::detailed() const {
+  return height() - kHeading >= kDetailedRow * static_cast<double>(m_rows.size());
+}
+
+double TimingChart::rowHeight() const {
+  const double room =
+      (height() - kHeading - (detailed() ? 0 : 2 * kLine)) / static_cast<double>(m_rows.size());
+  return std::min(room, detailed() ? kDetailedRow + 14 : kBar + 12);
+}
+
+QStringList TimingChart::columnTitles() const {
+  QStringList titles{"total", "spread"};
+  if (std::any_of(m_rows.begin(), m_rows.end(),
+                  [](const TimingRow& row) { return row.timings && row.timings->gpu; }))
+    titles << "device";
+  return titles;
+}
+
+void TimingChart::drawBar(QPainter& painter, const Timings& timings, const QRectF& area) const {
+  double full = stageSum(timings);
+  for (const TimingRow& row : m_rows) {
+    if (m_commonScale && row.timings) full = std::max(full, stageSum(*row.timings));
+  }
+  double x = area.left();
+  painter.setPen(QColor(0x14161a));
+  for (const StageStatistics& stage : timings.stages) {
+    const double width = full > 0 ? area.width() * stage.ms.median / full : 0;
+    const QRectF segment(x, area.top(), width > 3 ? width - 1 : std::max(width, 1.0), area.height());
+    painter.fillRect(segment, stageColour(stage.name));
+    if (painter.fontMetrics().horizontalAdvance(toQt(stage.name)) + 6 < width)
+      painter.drawText(segment, Qt::AlignCenter, toQt(stage.name));
+    x += width;
+  }
+}
+
+void TimingChart::drawRow(QPainter& painter, const TimingRow& row, const QRectF& area) const {
+  QFont bold = font();
+  bold.setWeight(QFont::DemiBold);
+  painter.setFont(bold);
+  painter.setPen(theme().accent);
+  painter.drawText(QRectF(0, area.top(), 14, kBar), Qt::AlignVCenter, row.side);
+  painter.setPen(theme().text);
+  painter.drawText(QRectF(14, area.top(), kNameWidth - 14, kBar), Qt::AlignVCenter, row.backend);
+  painter.setFont(smallFont());
+  painter.setPen(theme().muted);
+  if (detailed())
+    painter.drawText(QRectF(14, area.top() + kBar + 2, kNameWidth - 14, kLine), Qt::AlignVCenter,
+                     row.processor);
+  if (!row.timings)
+    return drawElided(painter, {kNameWidth, area.top(), width() - kNameWidth, kBar}, row.status);
+
+  const Timings& timings = *row.timings;
+  if (detailed())
+    drawDetails(painter, timings,
+                {kNameWidth, area.top() + kBar + 2, width() - kNameWidth, area.height() - kBar - 2});
+  drawBar(painter, timings, {area.left(), area.top() + 1, area.width() - 4, kBar - 2});
+
+  const QStringList cells{duration(timings.total.median),
+                          QString::number(100 * timings.total.spread(), 'f', 1) + "%",
+                          timings.gpu ? duration(timings.gpu->device.median) : "–"};
+  QRectF cell(area.right(), area.top(), kColumnWidth, kBar);
+  for (qsizetype column = 0; column < columnTitles().size(); ++column, cell.translate(kColumnWidth, 0)) {
+    painter.setFont(column == 0 ? bold : font());
+    painter.setPen(column == 1 ? theme().muted : theme().text);
+    painter.drawText(cell, Qt::AlignRight | Qt::AlignVCenter, cells[column]);
+  }
+  painter.setPen(theme().text);
+  painter.drawText(QRectF(cell.left(), cell.top(), kSpeedupWidth, kBar), Qt::AlignRight | Qt::AlignVCenter,
+                   row.speedup);
+}
+
+void TimingChart::paintEvent(QPaintEvent*) {
+  if (m_rows.empty()) return;
+  QPainter painter(this);
+  painter.setFont(smallFont());
+  painter.setPen(theme().muted);
+  const QStringList titles = columnTitles();
+  const bool withSpeedups =
+      std::any_of(m_rows.begin(), m_rows.end(), [](const TimingRow& row) { return !row.speedup.isEmpty(); });
+  const double barEnd =
+      width() - kColumnWidth * static_cast<double>(titles.size()) - (withSpeedups ? kSpeedupWidth : 0);
+  drawElided(painter, {kNameWidth, 0, barEnd - kNameWidth, kHeading},
+             m_commonScale ? "stages, on one time scale" : "stages, as shares of each bar");
+  QRectF cell(barEnd, 0, kColumnWidth, kHeading);
+  for (const QString& title : titles) {
+    painter.drawText(cell, Qt::AlignRight | Qt::AlignVCenter, title);
+    cell.translate(kColumnWidth, 0);
+  }
+  if (withSpeedups)
+    painter.drawText(QRectF(cell.left(), 0, kSpeedupWidth, kHeading), Qt::AlignRight | Qt::AlignVCenter,
+                     "speed-up on B");
+
+  QRectF area(kNameWidth, kHeading, barEnd - kNameWidth, rowHeight());
+  std::vector<KeyEntry> key;
+  for (const TimingRow& row : m_rows) {
+    drawRow(painter, row, area);
+    area.translate(0, area.height());
+    if (!row.timings) continue;
+    for (const StageStatistics& stage : row.timings->stages) {
+      const KeyEntry entry{stage.name, toQt(stage.name)};
+      if (std::find(key.begin(), key.end(), entry) == key.end()) key.push_back(entry);
+    }
+  }
+  painter.setFont(smallFont());
+  painter.setPen(theme().muted);
+  if (!detailed()) drawKey(painter, key, {kNameWidth, area.top(), width() - kNameWidth, 2 * kLine});
+}
+
+bool TimingChart::event(QEvent* event) {
+  if (event->type() != QEvent::ToolTip || m_rows.empty()) return QWidget::event(event);
+  const auto* help = static_cast<QHelpEvent*>(event);
+  const double index = std::floor((help->y() - kHeading) / rowHeight());
+  if (index < 0 || index >= static_cast<double>(m_rows.size())) return QWidget::event(event);
+  const TimingRow& row = m_rows[static_cast<std::size_t>(index)];
+  const QString details = row.timings ? toQt(timingDetails(*row.timings, row.firstCallMs)) : row.status;
+  QToolTip::showText(help->globalPos(),
+                     QString("<pre style='white-space:%1'>%2 (%3)\n%4</pre>")
+                         .arg(row.timings ? "pre" : "pre-wrap", row.backend, row.processor,
+                              details.trimmed().toHtmlEscaped().prepend("  ")),
+                     this);
+  return true;
+}
+
+}  // namespace voxelscope

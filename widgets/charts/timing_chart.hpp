@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/bench/normals_timing.hpp"
+
+#include <QWidget>
+
+namespace voxelscope {
+
+struct TimingRow {
+  /// "A", "B" or nothing.
+  QString side;
+  QString backend;
+  QString processor = {};
+  std::optional<Timings> timings = {};
+  double firstCallMs = 0;
+  /// Shown in place of the bar while there are no timings.
+  QString status = {};
+  /// Against side B, by total and by device time.
+  QString speedup = {};
+};
+
+/// A stacked bar of stages for each backend, with its times beside it.
+class TimingChart : public QWidget {
+public:
+  TimingChart();
+  void setRows(std::vector<TimingRow> rows);
+  const std::vector<TimingRow>& rows() const { return m_rows; }
+  /// Otherwise each bar fills the width, which keeps a fast backend's stages readable beside a slow one's.
+  void setCommonScale(bool common);
+
+protected:
+  void paintEvent(QPaintEvent* event) override;
+  bool event(QEvent* event) override;
+
+private:
+  double rowHeight() const;
+  bool detailed() const;
+  QStringList columnTitles() const;
+  void drawRow(QPainter& painter, const TimingRow& row, const QRectF& area) const;
+  void drawBar(QPainter& painter, const Timings& timings, const QRectF& area) const;
+
+  std::vector<TimingRow> m_rows;
+  bool m_commonScale = false;
+};
+
+}  // namespace voxelscope

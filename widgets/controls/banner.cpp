@@ -1,0 +1,41 @@
+#include "widgets/controls/banner.hpp"
+
+#include "widgets/controls/labels.hpp"
+#include "widgets/theme/icons.hpp"
+
+#include <QBoxLayout>
+#include <QToolButton>
+
+namespace voxelscope {
+
+Banner::Banner(const char* role) : m_label(makeLabel()) {
+  setProperty("role", role);
+  setObjectName(role);
+  setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+  m_label->setWordWrap(true);
+  m_label->setMinimumWidth(1);  // Or one long path would widen the window.
+  m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  auto* dismiss = new QToolButton;
+  dismiss->setProperty("role", "small");
+  dismiss->setIcon(icon("close"));
+  dismiss->setToolTip("Dismiss");
+  connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(10, 4, 4, 4);
+  layout->addWidget(m_label, 1);
+  layout->addWidget(dismiss, 0, Qt::AlignTop);
+  hide();
+}
+
+void Banner::setText(const QString& text) {
+  if (text == m_label->text()) return;
+  m_label->setText(text);
+  setVisible(!text.isEmpty());
+}
+
+QString Banner::text() const {
+  return m_label->text();
+}
+
+}  // namespace voxelscope

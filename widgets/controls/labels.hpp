@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/report/tables.hpp"
+
+#include <QLabel>
+
+class QGridLayout;
+
+namespace voxelscope {
+
+/// Never reads its text as HTML. `role` picks a look from the style sheet.
+QLabel* makeLabel(const QString& text = {}, const char* role = nullptr);
+
+/// One line that shortens its text to fit, with the whole of it as the tooltip.
+class ElidedLabel : public QLabel {
+public:
+  explicit ElidedLabel(Qt::TextElideMode mode = Qt::ElideRight, const char* role = nullptr);
+  void setFullText(const QString& text);
+  QSize sizeHint() const override;
+  QSize minimumSizeHint() const override;
+
+protected:
+  void resizeEvent(QResizeEvent* event) override;
+
+private:
+  Qt::TextElideMode m_mode;
+  QString m_text;
+};
+
+/// A table with a heading row, whose figures can be selected and copied.
+class TableLabel : public QWidget {
+public:
+  TableLabel();
+  void setTable(const Table& table);
+
+private:
+  QGridLayout* m_grid;
+};
+
+}  // namespace voxelscope

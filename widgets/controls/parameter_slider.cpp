@@ -1,0 +1,80 @@
+#include "widgets/controls/parameter_slider.hpp"
+
+#include "core/base/text.hpp"
+#include "widgets/controls/labels.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QGridLayout>
+#include <QLineEdit>
+#include <QSlider>
+
+namespace voxelscope {
+namespace {
+
+// Steps of 10% are the finest that two significant digits always tell apart.
+constexpr double kStepsPerDecade = 24;
+constexpr int kStepsEachWay = 30;
+
+}  // namespace
+
+ParameterSlider::ParameterSlider(const Parameter& parameter)
+    : m_parameter(parameter), m_slider(new QSlider(Qt::Horizontal)), m_box(new QLineEdit) {
+  setObjectName(toQt(parameter.key));
+  setToolTip(toQt(parameter.help));
+  m_slider->setRange(-kStepsEachWay, kStepsEachWay);
+  m_slider->setPageStep(4);
+  m_slider->setAccessibleName(toQt(parameter.label));
+  m_box->setAccessibleName(toQt(parameter.label));
+  m_box->setAlignment(Qt::AlignRight);
+  m_box->setFixedWidth(72);
+
+  auto* layout = new QGridLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(4);
+  layout->addWidget(makeLabel(toQt(parameter.label)), 0, 0);
+  layout->addWidget(m_box, 0, 1);
+  layout->addWidget(makeLabel(toQt(parameter.unit), "muted"), 0, 2);
+  layout->addWidget(m_slider, 1, 0, 1, 3);
+  layout->setColumnStretch(0, 1);
+
+  connect(m_box, &QLineEdit::editingFinished, this, &ParameterSlider::takeTypedValue);
+  connect(m_slider, &QSlider::valueChanged, this, [this](int step) {
+    const double value = m_centre * std::pow(10, step / kStepsPerDecade);
+    change(std::clamp(parseNumber(formatNumber(value, 2)).value_or(value), m_parameter.min, m_parameter.max));
+  });
+}
+
+void ParameterSlider::centreOn(double typical) {
+  m_centre = typical;
+  setValue(m_value);
+}
+
+void ParameterSlider::setValue(double value) {
+  m_value = value;
+  m_box->setText(toQt(formatNumber(value, 9)));
+  if (m_slider->isSliderDown()) return;
+  const QSignalBlocker quiet(m_slider);
+  m_slider->setValue(static_cast<int>(std::lround(std::log10(value / m_centre) * kStepsPerDecade)));
+}
+
+void ParameterSlider::takeTypedValue() {
+  if (!m_box->isModified()) return;
+  const std::string text = m_box->text().trimmed().replace(',', '.').toStdString();
+  try {
+    const auto value = parseNumber(text);
+    if (!value) throw UsageError(inQuotes(text) + " is not a number");
+    m_parameter.validate(*value);
+    change(*value);
+  } catch (const UsageError& mistake) {
+    emit rejected(QString("Not changed: %1.").arg(mistake.what()));
+  }
+  setValue(m_value);
+}
+
+void ParameterSlider::change(double value) {
+  if (value == m_value) return;
+  setValue(value);
+  emit edited(value);
+}
+
+}  // namespace voxelscope

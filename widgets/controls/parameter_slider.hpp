@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/base/parameter.hpp"
+
+#include <QWidget>
+
+class QLineEdit;
+class QSlider;
+
+namespace voxelscope {
+
+/// A logarithmic slider around a typical value, and a box that takes any value in the parameter's range.
+class ParameterSlider : public QWidget {
+  Q_OBJECT
+public:
+  explicit ParameterSlider(const Parameter& parameter);
+
+  /// Neither of these emits edited().
+  void centreOn(double typical);
+  void setValue(double value);
+
+signals:
+  void edited(double value);
+  void rejected(const QString& reason);
+
+private:
+  void takeTypedValue();
+  void change(double value);
+
+  Parameter m_parameter;
+  QSlider* m_slider;
+  QLineEdit* m_box;
+  double m_centre = 1;
+  double m_value = 1;
+};
+
+}  // namespace voxelscope

@@ -1,0 +1,108 @@
+#include "widgets/scene/cloud_view.hpp"
+
+#include "widgets/scene/vtk_scene.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QMouseEvent>
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
+
+namespace voxelscope {
+
+CloudView::CloudView(ViewState& state) : m_state(state) {
+  setFocusPolicy(Qt::StrongFocus);
+  connect(&state, &ViewState::changed, this, qOverload<>(&QWidget::update));
+}
+
+CloudView::~CloudView() {
+  disconnect(m_contextEnding);
+  releaseScene();
+}
+
+void CloudView::setLayer(LayerPtr layer) {
+  m_layer = std::move(layer);
+  update();
+}
+
+void CloudView::initializeGL() {
+  m_scene = std::make_unique<VtkScene>();
+  m_contextEnding = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &CloudView::releaseScene);
+}
+
+void CloudView::releaseScene() {
+  makeCurrent();
+  m_scene.reset();
+  doneCurrent();
+}
+
+void CloudView::paintGL() {
+  if (width() < 8 || height() < 8) return;
+  const RedrawWatch::Busy redraw(m_state.redraws());
+  const QSize pixels = size() * devicePixelRatioF();
+  const ViewOptions& options = m_state.options();
+  m_scene->draw(
+      m_layer, m_state.camera(),
+      {pixels.width(), pixels.height(), static_cast<float>(options.pointSize * devicePixelRatioF()),
+       options.eyeDome ? qRound(devicePixelRatioF()) : 0, m_state.moving(), opaque(theme().scene.rgb())});
+  context()->functions()->glFinish();  // So that the redraw is really over when timing resumes.
+}
+
+void CloudView::drag(QPointF by, bool pans) {
+  m_state.moveCamera([&](OrbitCamera& camera) {
+    pans ? camera.pan(by.x(), by.y(), viewport()) : camera.orbit(by.x(), by.y());
+  });
+}
+
+void CloudView::mousePressEvent(QMouseEvent* event) {
+  m_lastMouse = event->position();
+}
+
+void CloudView::mouseMoveEvent(QMouseEvent* event) {
+  if (event->buttons() == Qt::NoButton) return;
+  drag(event->position() - std::exchange(m_lastMouse, event->position()),
+       event->buttons() != Qt::LeftButton || event->modifiers().testFlag(Qt::ShiftModifier));
+}
+
+void CloudView::mouseDoubleClickEvent(QMouseEvent* event) {
+  m_lastMouse = event->position();
+  if (!m_layer || event->button() != Qt::LeftButton) return;
+  for (const double pixels : {3.0, 12.0, 40.0}) {
+    const auto point = m_state.camera().pick({m_layer->points.positions, m_layer->glyphs.positions},
+                                             {m_lastMouse.x(), m_lastMouse.y()}, pixels, viewport());
+    if (point) return m_state.editCamera([&](OrbitCamera& camera) { camera.setPivot(*point); });
+  }
+}
+
+void CloudView::wheelEvent(QWheelEvent* event) {
+  const double factor = std::pow(1.2, event->angleDelta().y() / 120.0);
+  m_state.moveCamera([&](OrbitCamera& camera) {
+    camera.zoom(factor, {event->position().x(), event->position().y()}, viewport());
+  });
+}
+
+void CloudView::keyPressEvent(QKeyEvent* event) {
+  constexpr double kStep = 16;
+  const bool pans = event->modifiers().testFlag(Qt::ShiftModifier);
+  const auto zoom = [this](double factor) {
+    m_state.moveCamera([&](OrbitCamera& camera) {
+      camera.zoom(factor, {width() / 2.0, height() / 2.0}, viewport());
+    });
+  };
+  switch (event->key()) {
+    case Qt::Key_Left: return drag({-kStep, 0}, pans);
+    case Qt::Key_Right: return drag({kStep, 0}, pans);
+    case Qt::Key_Up: return drag({0, -kStep}, pans);
+    case Qt::Key_Down: return drag({0, kStep}, pans);
+    case Qt::Key_Plus:
+    case Qt::Key_Equal: return zoom(1.2);
+    case Qt::Key_Minus: return zoom(1 / 1.2);
+    default: QOpenGLWidget::keyPressEvent(event);
+  }
+}
+
+void CloudView::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::StyleChange) update();
+  QOpenGLWidget::changeEvent(event);
+}
+
+}  // namespace voxelscope

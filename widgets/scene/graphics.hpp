@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/display/layer.hpp"
+
+#include <QString>
+
+namespace voxelscope {
+
+/// Call before making the QApplication.
+void prepareGraphics();
+
+struct Graphics {
+  /// Why there can be no 3D views; empty if there can.
+  QString unavailable;
+  QString renderer;
+  DrawBudget budget;
+};
+
+/// Tries OpenGL on the first call.
+const Graphics& graphics();
+
+}  // namespace voxelscope

@@ -1,0 +1,104 @@
+#include "widgets/scene/view_overlay.hpp"
+
+#include "core/base/text.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QPainter>
+
+namespace voxelscope {
+namespace {
+
+QColor veil(int alpha) {
+  QColor colour = theme().scene;
+  colour.setAlpha(alpha);
+  return colour;
+}
+
+QString lengthText(double metres) {
+  if (metres >= 1000) return toQt(formatNumber(metres / 1000) + " km");
+  return toQt(metres < 0.1 ? formatNumber(metres * 1000) + " mm" : formatNumber(metres) + " m");
+}
+
+}  // namespace
+
+ViewOverlay::ViewOverlay(const ViewState& state) : m_state(state) {
+  setAttribute(Qt::WA_TransparentForMouseEvents);
+  connect(&state, &ViewState::changed, this, qOverload<>(&QWidget::update));
+}
+
+void ViewOverlay::setLayer(LayerPtr layer) {
+  m_layer = std::move(layer);
+  update();
+}
+
+void ViewOverlay::setMessage(const QString& message) {
+  if (message != std::exchange(m_message, message)) update();
+}
+
+void ViewOverlay::drawRings(QPainter& painter) const {
+  painter.setBrush(Qt::NoBrush);
+  for (const Ring& ring : m_layer->rings) {
+    const auto at = m_state.camera().project(ring.position.as<double>(), viewport());
+    if (!at || !QRectF(rect()).contains(at->x, at->y)) continue;
+    const double radius = ring.bold ? 5 : 2.5;
+    painter.setPen(QPen(toQt(kRingColour), ring.bold ? 1.8 : 0.7));
+    painter.drawEllipse(QPointF(at->x, at->y), radius, radius);
+  }
+}
+
+void ViewOverlay::drawAxes(QPainter& painter) const {
+  const OrbitCamera& camera = m_state.camera();
+  const QPointF centre(34, height() - 34);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(veil(170));
+  painter.drawEllipse(centre, 30, 30);
+  const std::array<QColor, 3> colours{QColor(0xe5604d), QColor(0x3fae5f), QColor(0x4f8ff0)};
+  for (int axis = 0; axis < 3; ++axis) {
+    const QPointF along(camera.right()[axis], -camera.up()[axis]);
+    painter.setPen(QPen(colours[axis], 1.8, Qt::SolidLine, Qt::RoundCap));
+    painter.drawLine(centre, centre + along * 17);
+    if (along.manhattanLength() > 0.2)
+      painter.drawText(QRectF(centre + along * 24 - QPointF(6, 8), QSizeF(12, 14)), Qt::AlignCenter,
+                       QString("xyz"[axis]));
+  }
+}
+
+void ViewOverlay::drawScaleBar(QPainter& painter) const {
+  const double metresPerPixel = m_state.camera().metresPerPixel(viewport());
+  const double metres = roundLengthBelow(metresPerPixel * std::min(130.0, width() / 3.0));
+  const QRectF bar(width() - 14 - metres / metresPerPixel, height() - 16, metres / metresPerPixel, 4);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(veil(170));
+  painter.drawRoundedRect(bar.adjusted(-8, -16, 8, 6), 4, 4);
+  painter.setPen(QPen(theme().text, 1.2));
+  painter.drawPolyline(QPolygonF({bar.topLeft(), bar.bottomLeft(), bar.bottomRight(), bar.topRight()}));
+  painter.drawText(bar.adjusted(-12, -15, 12, -3), Qt::AlignCenter, lengthText(metres));
+}
+
+void ViewOverlay::drawCaption(QPainter& painter, const QString& text, int alignment) const {
+  const QRectF area = QRectF(rect()).adjusted(12, 8, -12, -8);
+  const int flags = alignment | Qt::TextWordWrap;
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(veil(215));
+  painter.drawRoundedRect(painter.boundingRect(area, flags, text).adjusted(-6, -3, 6, 3), 4, 4);
+  painter.setPen(alignment == Qt::AlignCenter ? theme().text : theme().muted);
+  painter.drawText(area, flags, text);
+}
+
+void ViewOverlay::paintEvent(QPaintEvent*) {
+  QPainter painter(this);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setFont(smallFont());
+  if (m_layer) {
+    drawRings(painter);
+    if (m_state.options().axes) drawAxes(painter);
+    if (m_state.options().scaleBar) drawScaleBar(painter);
+    if (!m_layer->note.empty()) drawCaption(painter, toQt(m_layer->note), Qt::AlignTop | Qt::AlignLeft);
+  }
+  if (m_message.isEmpty()) return;
+  painter.fillRect(rect(), veil(140));
+  painter.setFont(font());
+  drawCaption(painter, m_message, Qt::AlignCenter);
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,50 @@
+#include "widgets/theme/icons.hpp"
+
+#include "widgets/theme/theme.hpp"
+
+#include <QFile>
+#include <QIconEngine>
+#include <QPainter>
+#include <QSvgRenderer>
+
+namespace voxelscope {
+namespace {
+
+class ThemedIcon final : public QIconEngine {
+public:
+  explicit ThemedIcon(QString name) : m_name(std::move(name)) {}
+
+  QIconEngine* clone() const override { return new ThemedIcon(m_name); }
+
+  void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State) override {
+    constexpr double kDrawnSize = 24;
+    QFile file(":/icons.svg");
+    if (!file.open(QIODevice::ReadOnly)) return;
+    const QColor colour = mode == QIcon::Disabled ? theme().border : theme().text;
+    QSvgRenderer renderer(file.readAll().replace("#000001", colour.name().toLatin1()));
+    painter->save();
+    painter->translate(rect.topLeft());
+    painter->scale(rect.width() / kDrawnSize, rect.height() / kDrawnSize);
+    renderer.render(painter, m_name, renderer.boundsOnElement(m_name));
+    painter->restore();
+  }
+
+  QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
+    QPixmap result(size);
+    result.fill(Qt::transparent);
+    QPainter painter(&result);
+    paint(&painter, result.rect(), mode, state);
+    return result;
+  }
+
+private:
+  QString m_name;
+};
+
+}  // namespace
+
+QIcon icon(const QString& name) {
+  return QIcon(new ThemedIcon(name));
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/cloud/cloud.hpp"
+
+#include <QColor>
+#include <QFont>
+
+namespace voxelscope {
+
+struct Theme {
+  bool dark;
+  QColor window;
+  QColor panel;
+  QColor control;
+  QColor border;
+  QColor text;
+  QColor muted;
+  QColor accent;
+  QColor warning;
+  QColor error;
+  /// Behind the 3D views.
+  QColor scene;
+};
+
+const Theme& theme();
+
+/// Restyles the whole application. Every widget then gets a style change event.
+void applyTheme(bool dark);
+
+/// For axis labels and other fine print.
+QFont smallFont();
+
+inline QColor toQt(Colour colour) {
+  return {colour.r, colour.g, colour.b};
+}
+inline QString toQt(std::string_view text) {
+  return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// Tooltips guess whether their text is HTML, so anything that a user could have written goes through this.
+QString plainTooltip(const QString& text);
+
+}  // namespace voxelscope
