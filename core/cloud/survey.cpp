@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kSubsetSize = 100'000;
 constexpr std::size_t kProbes = 256;
+constexpr std::size_t kLandmarks = 1000;
 constexpr std::size_t kNeighbours = 8;
 
 std::uint64_t hashOf(Vec3f point) {
@@ -104,6 +105,11 @@ CloudSurvey surveyCloud(const Cloud& cloud) {
     subset = drawSubset(cloud, share);
   }
   survey.bulk = findBulk(subset);
+  for (std::size_t i = 0; i < std::min(kLandmarks, subset.size()); ++i) {
+    const Vec3d point = subset[i].as<double>();
+    if (highest(survey.bulk.min, lowest(point, survey.bulk.max)) == point)
+      survey.landmarks.push_back(subset[i]);
+  }
   survey.spacing = findSpacing(subset, share);
   if (!cloud.up) survey.up = guessUp(cloud, survey.bulk);
   return survey;

@@ -8,6 +8,8 @@ namespace voxelscope {
 struct CloudSurvey {
   /// Around the points other than far outliers, as offsets from the cloud's origin.
   Box<double> bulk;
+  /// Up to a thousand of the points in that box, to frame a picture by.
+  std::vector<Vec3f> landmarks = {};
   /// Distance between neighbouring points on a surface; three quarters of the cloud is denser. 0 if unknown.
   double spacing = 0;
   /// The cloud's own, or a guess.

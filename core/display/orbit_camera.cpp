@@ -23,35 +23,45 @@ Vec3d southOf(UpAxis up) {
 
 }  // namespace
 
-void OrbitCamera::reset(const Box<double>& bulk, Vec3d sensor, UpAxis up) {
-  m_up = up;
-  m_bulkCentre = bulk.centre();
-  m_bulkSize = length(bulk.size()) > 0 ? bulk.size() : Vec3d{1, 1, 1};
+void OrbitCamera::reset(const CloudSurvey& survey, Vec3d sensor) {
+  m_up = survey.up;
+  m_bulkCentre = survey.bulk.centre();
+  m_bulkSize = length(survey.bulk.size()) > 0 ? survey.bulk.size() : Vec3d{1, 1, 1};
+  m_landmarks = survey.landmarks;
   const Vec3d toSensor = sensor - m_bulkCentre;
-  const double sideways = length(cross(toSensor, directionOf(up)));
-  if (sideways > 0.6 * sceneRadius() && sideways < 20 * sceneRadius()) {
+  const double sideways = length(cross(toSensor, directionOf(m_up)));
+  turnTo(-35 * kDegree, 40 * kDegree);
+  if (m_up == UpAxis::MinusY) {
+    turnTo(-12 * kDegree,
+           12 * kDegree);  // A camera's frame: near the camera's own view, which is the front one.
+  } else if (sideways > 0.6 * sceneRadius() && sideways < 20 * sceneRadius()) {
     lookFrom(toSensor);
-    // With y down this is a camera's frame, and the camera looked along z, as the front view does.
-    const double yaw = up == UpAxis::MinusY ? std::clamp(m_yaw, -20 * kDegree, 20 * kDegree) : m_yaw;
-    turnTo(yaw, std::clamp(m_pitch, 22 * kDegree, 40 * kDegree));
-  } else {
-    turnTo(-35 * kDegree, 40 * kDegree);
+    turnTo(m_yaw, std::clamp(m_pitch, 22 * kDegree, 40 * kDegree));
   }
   fit();
   // Around a sensor in its midst a scan is dense, and far out it is only a fringe.
-  if (length(toSensor) < 0.4 * sceneRadius()) m_distance *= 0.65;
+  if (length(toSensor) < 0.4 * sceneRadius() && m_bulkSize.z < 0.3 * sceneRadius()) {
+    m_pivot = sensor - directionOf(m_up) * dot(toSensor, directionOf(m_up));
+    m_distance *= 0.7;
+  }
 }
 
 void OrbitCamera::fit() {
-  // A box's corners are mostly empty, so they may fall a little outside the picture.
-  constexpr double kFill = 0.88;
+  constexpr double kSlope = 0.9 * kHalfField;  // Leaves a margin.
   m_pivot = m_bulkCentre;
-  m_distance = 0;
-  for (int corner = 0; corner < 8; ++corner) {
-    Vec3d offset = m_bulkSize * (kFill / 2);
-    for (int axis = 0; axis < 3; ++axis) offset[axis] *= (corner >> axis & 1) != 0 ? 1 : -1;
-    const double across = std::max(std::abs(dot(offset, m_right)), std::abs(dot(offset, up())));
-    m_distance = std::max(m_distance, std::max(across / kHalfField, sceneRadius()) + dot(offset, m_backward));
+  m_distance = 1.5 * sceneRadius();
+  if (m_landmarks.empty()) return;
+  // Along each screen axis, slide the two sides of the field of view in until they touch a landmark.
+  for (const Vec3d& axis : {m_right, up()}) {
+    double high = -std::numeric_limits<double>::infinity();
+    double low = -high;
+    for (const Vec3f& landmark : m_landmarks) {
+      const Vec3d offset = landmark.as<double>() - m_bulkCentre;
+      high = std::max(high, dot(offset, axis) + kSlope * dot(offset, m_backward));
+      low = std::min(low, dot(offset, axis) - kSlope * dot(offset, m_backward));
+    }
+    m_pivot = m_pivot + axis * ((high + low) / 2);
+    m_distance = std::max(m_distance, (high - low) / (2 * kSlope));
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/base/box.hpp"
-#include "core/cloud/up_axis.hpp"
+#include "core/cloud/survey.hpp"
 
 #include <initializer_list>
 #include <optional>
@@ -26,8 +25,8 @@ enum class StandardView { Top, Bottom, Front, Back, Left, Right };
 /// things.
 class OrbitCamera {
 public:
-  /// Frames `bulk`, from the sensor's side if the sensor stood outside it.
-  void reset(const Box<double>& bulk, Vec3d sensor, UpAxis up);
+  /// Frames the bulk, from the sensor's side if the sensor stood outside it.
+  void reset(const CloudSurvey& survey, Vec3d sensor);
   /// Frames the bulk again from the present direction.
   void fit();
   void setUp(UpAxis up);
@@ -69,6 +68,7 @@ private:
   UpAxis m_up = UpAxis::PlusZ;
   Vec3d m_bulkCentre{};
   Vec3d m_bulkSize{2, 2, 2};
+  std::vector<Vec3f> m_landmarks;
   Vec3d m_pivot{};
   double m_distance = 5;
   double m_yaw = 0;

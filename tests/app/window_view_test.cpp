@@ -15,9 +15,9 @@ namespace {
 
 std::string planeFile(const std::string& extraRow = {}) {
   std::string rows = extraRow;
-  for (int i = 0; i < 3600; ++i)
-    rows += std::to_string(i % 60 * 0.02) + " " + std::to_string(i / 60 / 50.0) +
-            " -1\n";  // NOLINT(bugprone-integer-division)
+  for (int y = 0; y < 60; ++y) {
+    for (int x = 0; x < 60; ++x) rows += std::to_string(x * 0.02) + " " + std::to_string(y * 0.02) + " -1\n";
+  }
   return "FIELDS x y z\nPOINTS " + std::to_string(extraRow.empty() ? 3600 : 3601) + "\nDATA ascii\n" + rows;
 }
 

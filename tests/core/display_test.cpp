@@ -61,9 +61,23 @@ TEST(VoxelLayers, LieOnTheRawCloudWhenItIsGeoreferenced) {
             1e-5);
 }
 
+TEST(OrbitCamera, FramesTheBulkTightlyDespiteAnOutlier) {
+  Points points = sphere({5, 1, 0}, 2, 3000, 1);
+  points.push_back({1e9F, 0, 0});
+  OrbitCamera camera;
+  camera.reset(surveyCloud(*cloudOf(points)), {});
+  points.pop_back();
+  double farthest = 0;
+  for (const Vec3f& point : points) {
+    const ScreenPoint at = camera.project(point.as<double>(), {400, 400}).value_or(ScreenPoint{-1, -1});
+    farthest = std::max({farthest, std::abs(at.x - 200), std::abs(at.y - 200)});
+  }
+  EXPECT_THAT(farthest, testing::AllOf(testing::Gt(170), testing::Lt(200)));
+}
+
 TEST(OrbitCamera, KeepsThePointUnderTheCursorWhenZooming) {
   OrbitCamera camera;
-  camera.reset({{0, 0, 0}, {4, 3, 2}}, {}, UpAxis::MinusY);
+  camera.reset({.bulk = {{0, 0, 0}, {4, 3, 2}}, .up = UpAxis::MinusY}, {});
   const Viewport viewport{800, 500};
   const Vec3d point = camera.pivot() + camera.right() * 0.7 - camera.up() * 0.4;
   const ScreenPoint before = camera.project(point, viewport).value_or(ScreenPoint());

@@ -79,9 +79,8 @@ void NormalsPanes::showInput() {
   m_colourings = cloudColourings(*input.cloud);
   m_cloud.pane->choice().clear();
   for (const CloudColouring& colouring : m_colourings) m_cloud.pane->choice().addItem(toQt(colouring.label));
-  m_view.editCamera([&](OrbitCamera& camera) {
-    camera.reset(input.survey.bulk, input.cloud->viewpoint - input.cloud->origin, input.survey.up);
-  });
+  m_view.editCamera(
+      [&](OrbitCamera& camera) { camera.reset(input.survey, input.cloud->viewpoint - input.cloud->origin); });
   drawCloud();
 }
 
