@@ -54,7 +54,8 @@ int main(int argc, char** argv) {
   using namespace voxelscope;
   enablePclWorkers(argc, argv);
   // Found by hand, so that a mistake in the other arguments is reported as JSON too.
-  const bool json = std::find(argv + 1, argv + argc, std::string_view("--json")) != argv + argc;
+  const bool json = std::any_of(
+      argv + 1, argv + argc, [](std::string_view word) { return word == "--json" || word == "--json=true"; });
   try {
     return cli::run(argc, argv, json);
   } catch (const UsageError& mistake) {

@@ -43,7 +43,7 @@ std::vector<NormalsBackend> checkOptions(const Options& options) {
     if (const auto value = options.given(parameter)) parameter.validate(*value);
   }
   if (options.savePath) {
-    requireNormalsFormat(*options.savePath);
+    checkNormalsPath(*options.savePath);
     for (const std::string& input : options.inputs) {
       std::error_code missing;
       if (std::filesystem::equivalent(input, *options.savePath, missing))

@@ -45,11 +45,13 @@ PassStatistics repeat(const std::function<Lap()>& run, const Repetition& repetit
   std::vector<Lap> laps;
   double spentMs = 0;
   Stopwatch sinceReport;
+  bool disturbed = false;
   const auto report = [&] {
     const double byCount = static_cast<double>(laps.size()) / static_cast<double>(iterations);
     const double byTime = std::min(spentMs / repetition.budgetMs,
                                    static_cast<double>(laps.size()) / Repetition::kFewestIterations);
-    task.report(activity, repetition.iterations ? byCount : std::max(byCount, byTime));
+    task.report(disturbed ? activity + " once the view is still" : activity,
+                repetition.iterations ? byCount : std::max(byCount, byTime));
     if (redraws != nullptr && task.onProgress) redraws->expect();
     sinceReport = {};
   };
@@ -68,7 +70,8 @@ PassStatistics repeat(const std::function<Lap()>& run, const Repetition& repetit
     if (sinceReport.ms() > kReportEveryMs) report();
     const std::uint64_t mark = redraws != nullptr ? redraws->waitForRest(task) : 0;
     Lap lap = run();
-    if (redraws != nullptr && !redraws->quietSince(mark)) continue;
+    disturbed = redraws != nullptr && !redraws->quietSince(mark);
+    if (disturbed) continue;
     spentMs += lap.ms;
     laps.push_back(std::move(lap));
     if (!repetition.iterations && spentMs > repetition.budgetMs &&

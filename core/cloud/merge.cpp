@@ -75,6 +75,7 @@ RawCloud mergeClouds(std::vector<RawCloud> parts) {
   bool oneViewpoint = true;
   for (const RawCloud& part : parts) {
     total += part.size();
+    merged.declaresDoubles = merged.declaresDoubles || part.declaresDoubles;
     wide = wide || std::holds_alternative<Buffer<Vec3d>>(part.positions);
     oneViewpoint = oneViewpoint && part.viewpoint == merged.viewpoint;
     merged.sources.insert(merged.sources.end(), part.sources.begin(), part.sources.end());

@@ -12,6 +12,8 @@ namespace {
 
 // Below this float32 resolves a quarter of a millimetre, and an origin of 0 keeps cells equal to PCL's.
 constexpr double kFarFromZero = 2048;
+// A file that declares float64 has more to lose, and PCL cannot read it anyway.
+constexpr double kFarFromZeroForDoubles = 256;
 constexpr double kOriginStep = 10;
 // Keeps origin / voxel within 64 bits. Nothing on Earth is near it, even in micrometres.
 constexpr double kFarthestOrigin = 1e12;
@@ -39,12 +41,13 @@ void measure(const Buffer<Vec3<T>>& positions, Cloud& cloud) {
 
 // Quartiles are exact, not sampled, so that neither an outlier nor the order of points moves the origin.
 template <class T>
-double chooseOrigin(const Buffer<Vec3<T>>& positions, const Box<double>& bounds, int axis) {
-  if (bounds.empty() || std::max(-bounds.min[axis], bounds.max[axis]) < kFarFromZero) return 0;
+double chooseOrigin(const Buffer<Vec3<T>>& positions, const Box<double>& bounds, int axis, double far) {
+  if (bounds.empty() || std::max(-bounds.min[axis], bounds.max[axis]) < far) return 0;
   std::vector<T> values;
   values.reserve(positions.size());
   for (const Vec3<T>& position : positions) {
-    if (isFinite(position)) values.push_back(position[axis]);
+    // Scanners write zeros for a ray with no return, and those can outnumber the real points.
+    if (isFinite(position) && !(position == Vec3<T>{})) values.push_back(position[axis]);
   }
   const auto quartile = [&](std::size_t which) -> double {
     const auto place = values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) * which / 4);
@@ -53,8 +56,7 @@ double chooseOrigin(const Buffer<Vec3<T>>& positions, const Box<double>& bounds,
   };
   const double median = quartile(2);
   const double distance = std::abs(median);
-  if (distance < kFarFromZero || distance > kFarthestOrigin || distance < 2 * (quartile(3) - quartile(1)))
-    return 0;
+  if (distance < far || distance > kFarthestOrigin || distance < 2 * (quartile(3) - quartile(1))) return 0;
   return std::round(median / kOriginStep) * kOriginStep;
 }
 
@@ -78,7 +80,9 @@ Cloud localise(RawCloud raw, std::pmr::memory_resource* memory) {
   std::visit(
       [&](const auto& positions) {
         measure(positions, cloud);
-        for (int axis = 0; axis < 3; ++axis) cloud.origin[axis] = chooseOrigin(positions, cloud.bounds, axis);
+        for (int axis = 0; axis < 3; ++axis)
+          cloud.origin[axis] = chooseOrigin(positions, cloud.bounds, axis,
+                                            raw.declaresDoubles ? kFarFromZeroForDoubles : kFarFromZero);
       },
       raw.positions);
 

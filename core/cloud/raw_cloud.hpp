@@ -10,6 +10,8 @@ inline constexpr std::size_t kMostPoints = 2'000'000'000;
 /// A cloud as a file holds it: positions in the file's own coordinates and precision.
 struct RawCloud : CloudAttributes {
   std::variant<Buffer<Vec3f>, Buffer<Vec3d>> positions;
+  /// Text is read as float64 even where its header says float32.
+  bool declaresDoubles = false;
 
   std::size_t size() const {
     return std::visit([](const auto& buffer) { return buffer.size(); }, positions);

@@ -65,13 +65,14 @@ CloudBuilder::CloudBuilder(std::vector<Column> columns, std::size_t points, Enco
                            std::pmr::memory_resource* memory)
     : m_columns(std::move(columns)), m_targets(m_columns.size()), m_points(points) {
   assignRoles();
-  bool wide = encoding == Encoding::Text;
+
   std::size_t bytesPerPoint = 0;
   for (std::size_t i = 0; i < m_columns.size(); ++i) {
     const bool single = fitsFloat32(m_columns[i].type);
-    wide = wide || (m_targets[i].role == Role::Position && !single);
+    if (m_targets[i].role == Role::Position && !single) m_cloud.declaresDoubles = true;
     if (m_targets[i].role != Role::Padding) bytesPerPoint += single ? sizeof(float) : sizeof(double);
   }
+  const bool wide = m_cloud.declaresDoubles || encoding == Encoding::Text;
   requireRoomForPoints(points, bytesPerPoint + (wide ? sizeof(Vec3d) : 0));
 
   if (wide) {

@@ -64,7 +64,20 @@ std::string pcdHeader(const NormalsResult& result) {
       result.viewpoint.z, result.settings.voxel, result.settings.radius);
 }
 
+/// PLY has no viewpoint of its own. This is how PCL stores one.
+bool plyNeedsCamera(const NormalsResult& result) {
+  return !(result.viewpoint == Vec3d{});
+}
+
+void plyEnding(std::string& out, const NormalsResult& result) {
+  if (!plyNeedsCamera(result)) return;
+  needsDoubles(result) ? append(out, result.viewpoint) : append(out, result.viewpoint.as<float>());
+}
+
 std::string plyHeader(const NormalsResult& result) {
+  const char* type = needsDoubles(result) ? "double" : "float";
+  const std::string camera = fmt::format(
+      "element camera 1\nproperty {0} view_px\nproperty {0} view_py\nproperty {0} view_pz\n", type);
   return fmt::format(
       "ply\n"
       "format binary_little_endian 1.0\n"
@@ -73,20 +86,21 @@ std::string plyHeader(const NormalsResult& result) {
       "property {0} x\nproperty {0} y\nproperty {0} z\n"
       "property float nx\nproperty float ny\nproperty float nz\n"
       "property float curvature\nproperty uint points\nproperty uint neighbours\nproperty uchar status\n"
-      "end_header\n",
-      needsDoubles(result) ? "double" : "float", result.voxels.size(), result.settings.voxel,
-      result.settings.radius);
+      "{4}end_header\n",
+      type, result.voxels.size(), result.settings.voxel, result.settings.radius,
+      plyNeedsCamera(result) ? camera : "");
 }
 
 struct Format {
   std::string_view extension;
   std::string (*header)(const NormalsResult&);
   void (*row)(std::string&, const NormalsResult&, const Voxel&);
+  void (*ending)(std::string&, const NormalsResult&) = nullptr;
 };
 
 const Format& formatOf(const std::string& path) {
   static constexpr std::array kFormats{Format{".pcd", pcdHeader, binaryRow},
-                                       Format{".ply", plyHeader, binaryRow},
+                                       Format{".ply", plyHeader, binaryRow, plyEnding},
                                        Format{".csv", csvHeader, csvRow}};
   for (const Format& format : kFormats) {
     if (lowerCase(path).ends_with(format.extension)) return format;
@@ -96,8 +110,9 @@ const Format& formatOf(const std::string& path) {
 
 }  // namespace
 
-void requireNormalsFormat(const std::string& path) {
+void checkNormalsPath(const std::string& path) {
   formatOf(path);
+  const AtomicFile trial(path);
 }
 
 void saveNormals(const NormalsResult& result, const std::string& path, const Task& task) {
@@ -113,6 +128,9 @@ void saveNormals(const NormalsResult& result, const std::string& path, const Tas
       format.row(rows, result, result.voxels[i]);
     file.write(rows);
   }
+  rows.clear();
+  if (format.ending != nullptr) format.ending(rows, result);
+  file.write(rows);
   file.commit();
 }
 

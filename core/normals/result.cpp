@@ -11,9 +11,9 @@
 namespace voxelscope {
 namespace {
 
-/// Where float32 steps exceed an eighth of a voxel.
+/// Where float32 steps reach about a thirtieth of a voxel, which turns normals by tenths of a degree.
 std::size_t countUnresolved(const NormalsResult& result) {
-  constexpr std::int32_t kLastResolved = 1 << 21;
+  constexpr std::int32_t kLastResolved = 1 << 18;
   return static_cast<
       std::size_t>(std::count_if(result.voxels.begin(), result.voxels.end(), [](const Voxel& voxel) {
     return std::max({std::abs(voxel.cell.x), std::abs(voxel.cell.y), std::abs(voxel.cell.z)}) > kLastResolved;
@@ -67,7 +67,7 @@ std::vector<std::string> resultWarnings(const NormalsResult& result) {
                                    formatCount(result.points.outOfRange, "point")));
   }
   if (const std::size_t unresolved = countUnresolved(result); unresolved > 0) {
-    warnings.push_back(fmt::format("Too far from the rest for float32 to resolve a {} m cell: {}.",
+    warnings.push_back(fmt::format("Too far from the origin for float32 to resolve a {} m cell well: {}.",
                                    formatNumber(result.settings.voxel, 6), formatCount(unresolved, "voxel")));
   }
   if (voxels == 0) {
@@ -81,7 +81,7 @@ std::vector<std::string> resultWarnings(const NormalsResult& result) {
                     formatCount(result.counts.none), formatCount(voxels)));
   } else if (result.counts.unstable > voxels / 2) {
     warnings.push_back(
-        fmt::format("{} of {} normals are unstable: their neighbours lie along a line or fill a ball. Try "
+        fmt::format("{} of {} voxels are unstable: their neighbours lie along a line or fill a ball. Try "
                     "another radius.",
                     formatCount(result.counts.unstable), formatCount(voxels)));
   }

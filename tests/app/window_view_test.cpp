@@ -33,6 +33,7 @@ TEST_F(Window, DrawsAPlaneInItsLegendsColourEvenWithAFarOutlier) {
   for (const char* outlier : {"", "1e9 -1e9 1e9\n"}) {
     open(toQt(m_scratch.write("plane.pcd", planeFile(outlier))));
     QTest::keyClick(&viewOf("voxel"), Qt::Key_1);
+    QTest::keyClick(&viewOf("voxel"), Qt::Key_F);
     EXPECT_GT(shareOf(pictureOf("voxel"), toQt(directionColour({0, 0, 1})), 14), 0.4) << outlier;
     EXPECT_LT(shareOf(pictureOf("cloud"), theme().scene), 0.95) << outlier;
   }

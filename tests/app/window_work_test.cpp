@@ -30,12 +30,10 @@ class WindowWork : public Window {
 protected:
   const std::vector<TimingRow>& timingRows() { return static_cast<TimingChart&>(find("timings")).rows(); }
 
-  void answerFileDialog(const std::string& path) {
+  void enterFileName(const std::string& path) {
     auto& name = find<QLineEdit>("fileNameEdit");
     name.setText(toQt(path));
     QTest::keyClick(&name, Qt::Key_Return);
-    QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-    settle();
   }
 
   QMenu& popUp(const QString& button) {
@@ -122,6 +120,14 @@ TEST_F(WindowWork, CancelsLongWorkAndKeepsWhatWasOpen) {
   EXPECT_EQ(session().report()->input.cloud, before);
 }
 
+TEST_F(WindowWork, DoesNotPassOldResultsOffAsABackendChosenDuringALoad) {
+  m_window.open({"sample:city?points=50000000"});
+  choose(find<QComboBox>("backendA"), "reference");
+  QTest::keyClick(&m_window, Qt::Key_Escape);
+  EXPECT_EQ(session().runOfA(), nullptr);
+  EXPECT_THAT(pane("voxel").message().toStdString(), HasSubstr("Out of date"));
+}
+
 TEST_F(WindowWork, ShowsABadFilesCauseInPlaceAndKeepsTheResults) {
   open(toQt(m_scratch.write("<i>bad.pcd", "FIELDS a\nPOINTS 0\nDATA ascii\n")));
   EXPECT_THAT(textOf("error"), HasSubstr("<i>bad.pcd: it has no x, y and z fields"));
@@ -147,7 +153,8 @@ TEST_F(WindowWork, OpensByDropByDialogAndFromTheRecentFiles) {
   EXPECT_EQ(pane("cloud").choice().itemText(1), "<b>&x");
 
   click("open");
-  answerFileDialog(m_scratch.write("c.pcd", kTriangle));
+  enterFileName(m_scratch.write("c.pcd", kTriangle));
+  settle();
   EXPECT_THAT(textOf("facts"), HasSubstr("3 points"));
 
   clickEntry(popUp("open"), 1);
@@ -167,9 +174,12 @@ TEST_F(WindowWork, OpensASampleWithAChosenPointCount) {
   EXPECT_EQ(pane("cloud").layer()->legend.title, "intensity");
 }
 
-TEST_F(WindowWork, SavesSideAsNormals) {
+TEST_F(WindowWork, SavesSideAsNormalsEvenIfClosedAtOnce) {
   clickEntry(popUp("export"), 0);
-  answerFileDialog(m_scratch.path("out"));
+  enterFileName(m_scratch.path("out"));
+  EXPECT_FALSE(m_window.close());
+  settle();
+  EXPECT_FALSE(m_window.isVisible());
   EXPECT_EQ(openCloud({m_scratch.path("out.pcd")})->points.size(), session().runOfA()->result->voxels.size());
 }
 

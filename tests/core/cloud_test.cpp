@@ -13,12 +13,12 @@ TEST(Origin, IsZeroForOrdinaryDataEvenWithAnOutlier) {
 }
 
 TEST(Origin, IsRoundAndNearTheBulkOfGeoreferencedData) {
-  std::vector<Vec3d> positions{{0, 0, 0}};
+  std::vector<Vec3d> positions(700);  // Rays with no return.
   for (const Vec3f& p : mixedScene(500, 1))
     positions.push_back(Vec3d{512'701.234, 5'403'549.876, 300} + p.as<double>());
   const CloudPtr cloud = cloudOfDoubles(positions);
   EXPECT_EQ(cloud->origin, (Vec3d{512'700, 5'403'550, 0}));
-  for (std::size_t i = 1; i < positions.size(); ++i)
+  for (std::size_t i = 700; i < positions.size(); ++i)
     ASSERT_LT(length(cloud->position(i) - positions[i]), 2e-5);
 }
 

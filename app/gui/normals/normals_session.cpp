@@ -61,16 +61,19 @@ void NormalsSession::cancel() {
 }
 
 void NormalsSession::start(bool everyBackend) {
-  if (m_loading || !m_input.cloud) return;
+  if (!m_input.cloud) return;
   m_requested = {m_backendA, m_backendB};
   for (const NormalsBackend& backend : m_backends.all()) {
     if (everyBackend && backend.available() && backend.name != m_backendA && backend.name != m_backendB)
       m_requested.push_back(backend.name);
   }
   m_report.reset();
-  m_jobs.submit([this, request = Request{{m_machine, m_input, m_settings}, m_requested}](const Job& job) {
-    answer(request, job);
-  });
+  // A load runs the newest request when it ends. If it fails instead, the old report must not pass for the
+  // answer.
+  if (!m_loading)
+    m_jobs.submit([this, request = Request{{m_machine, m_input, m_settings}, m_requested}](const Job& job) {
+      answer(request, job);
+    });
   emit stateChanged();
 }
 

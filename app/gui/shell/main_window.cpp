@@ -238,6 +238,21 @@ void MainWindow::showState() {
   m_saveNormals->setEnabled(a != nullptr && !m_saving.busy());
 }
 
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (!m_saving.busy()) return event->accept();
+  // Closing would abandon the file. If saving fails, the window stays to say so.
+  event->ignore();
+  m_workspace->showError({});
+  m_status->showMessage("Closing once the file is saved");
+  connect(
+      &m_saving, &JobQueue::busyChanged, this,
+      [this] {
+        m_status->clearMessage();
+        if (error().isEmpty()) close();
+      },
+      Qt::SingleShotConnection);
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
   if (!localFiles(*event->mimeData()).isEmpty()) event->acceptProposedAction();
 }

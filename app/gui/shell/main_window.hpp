@@ -31,6 +31,7 @@ public:
   const ViewState& view() const { return m_view; }
 
 protected:
+  void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 

@@ -34,11 +34,12 @@ void declineIfGridOverflows(const Box<float>& bounds, const Lattice& lattice) {
     farthest = std::max({farthest, -first[axis], last[axis]});
   }
   if (estimate > kLargestInt) {
+    const Vec3d span = (max.as<double>() - min.as<double>()) / lattice.voxel() + Vec3d{1, 1, 1};
     throw Declined(
         fmt::format("PCL's voxel grid overflows: this extent needs {:.3g} cells of {} m and it can number "
                     "only 2.15e+09, so it "
                     "would return the input unfiltered. Use a larger voxel or another backend",
-                    estimate, formatNumber(lattice.voxel(), 6)));
+                    span.x * span.y * span.z, formatNumber(lattice.voxel(), 6)));
   }
   if (!(cells <= kLargestInt && farthest <= kLargestInt)) {
     throw Declined(
@@ -85,8 +86,11 @@ public:
     grid.build(voxels, rules.bricks);
     estimateNormals(voxels, grid, rules.neighbourhood, task);
     for (std::size_t i = 0; i < voxels.size(); ++i) {
-      voxels[i].normal = theirs[i].normal;
-      voxels[i].curvature = theirs[i].curvature;
+      Voxel& voxel = voxels[i];
+      const bool finite =
+          isFinite(theirs[i].normal);  // PCL's NaNs have either sign, and "-nan" is not in our formats.
+      voxel.normal = finite ? theirs[i].normal : Vec3f{quietNan(), quietNan(), quietNan()};
+      voxel.curvature = finite ? theirs[i].curvature : quietNan();
     }
     return makeResult(*m_cloud, m_settings, voxels);
   }

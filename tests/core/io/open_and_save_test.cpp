@@ -112,7 +112,8 @@ TEST(Save, RoundTripsPcdAndPlyInTheFilesOwnCoordinates) {
     saveNormals(*result, scratch.path("n.ply"));
     expectHolds(*openCloud({scratch.path("n.PCD")}), *result, "normal_y", shift.x == 0 ? 0 : 1e-6);
     expectHolds(*openCloud({scratch.path("n.ply")}), *result, "ny", shift.x == 0 ? 0 : 1e-6);
-    EXPECT_EQ(openCloud({scratch.path("n.PCD")})->viewpoint, result->viewpoint);
+    for (const char* name : {"n.PCD", "n.ply"})
+      EXPECT_EQ(openCloud({scratch.path(name)})->viewpoint, result->viewpoint);
   }
 }
 
@@ -145,6 +146,16 @@ TEST(Save, WritesPcdThatPclsToolsConvertToEveryEncodingWeRead) {
     ASSERT_EQ(tool.exitCode, 0) << tool.err;
     expectHolds(*openCloud({scratch.path("theirs.pcd")}), *result, "normal_y", 1e-8);
   }
+}
+
+TEST(Save, WritesPlyThatPclsToolsRead) {
+  const Scratch scratch;
+  const auto result = resultToSave({});
+  saveNormals(*result, scratch.path("ours.ply"));
+  const Finished tool = runProgram({"pcl_ply2pcd", scratch.path("ours.ply"), scratch.path("theirs.pcd")});
+  if (tool.exitCode == 127) GTEST_SKIP() << "pcl-tools is not installed";
+  ASSERT_EQ(tool.exitCode, 0) << tool.err;
+  expectHolds(*openCloud({scratch.path("theirs.pcd")}), *result, "normal_y", 0);
 }
 
 TEST(Save, LeavesTheOldFileWholeUnlessItFinishes) {

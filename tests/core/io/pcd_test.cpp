@@ -58,6 +58,12 @@ TEST(Pcd, ReadsColourPackedInAFloatEvenIfItIsNan) {
   EXPECT_EQ((*cloud.field("alpha"))[0], 255);
 }
 
+TEST(Pcd, KeepsTheDigitsOfDoublesOnASiteGridButLeavesFloatsOnPclsGrid) {
+  const std::string rest = "\nPOINTS 1\nDATA ascii\n1500.000001 2 3\n";
+  EXPECT_NEAR(localise(readPcd("FIELDS x y z\nSIZE 8 8 8" + rest)).position(0).x, 1500.000001, 1e-9);
+  EXPECT_EQ(localise(readPcd("FIELDS x y z\nSIZE 4 4 4" + rest)).origin, Vec3d{});
+}
+
 TEST(Pcd, NamesTheCauseOfBadInput) {
   const std::string xyz = "FIELDS x y z\n";
   const std::vector<std::pair<std::string, std::string>> cases{
