@@ -1,7 +1,15 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
-add_executable(voxelscope-cli cli/command.cpp cli/info.cpp cli/main.cpp cli/normals.cpp)
+add_executable(voxelscope-cli
+  cli/command.cpp
+  cli/compare.cpp
+  cli/info.cpp
+  cli/main.cpp
+  cli/normals.cpp
+  cli/options.cpp
+  cli/sides.cpp
+  cli/sweep.cpp)
 target_link_libraries(voxelscope-cli PRIVATE voxelscope_kernels CLI11::CLI11 fmt::fmt)
 voxelscope_compile_settings(voxelscope-cli)
 voxelscope_quick_to_build(voxelscope-cli)

@@ -6,6 +6,7 @@ find_package(liblzf REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # PCL's package file and its filters and features libraries bring in VTK built for Qt 5, which cannot share a process
 # with Qt 6. So its templates are compiled here, against pcl_common alone.
@@ -21,6 +22,10 @@ target_compile_definitions(voxelscope_pcl PRIVATE PCL_NO_PRECOMPILE)
 target_link_libraries(voxelscope_pcl PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX ${PCL_COMMON_LIBRARY} ${LZ4_LIBRARY})
 voxelscope_compile_settings(voxelscope_pcl)
 
+file(READ normals/open3d/worker.py OPEN3D_SCRIPT)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS normals/open3d/worker.py)
+configure_file(normals/open3d/worker_script.hpp.in ${PROJECT_BINARY_DIR}/generated/core/normals/open3d/worker_script.hpp @ONLY)
+
 add_library(voxelscope_core STATIC
   base/child_process.cpp
   base/error.cpp
@@ -34,36 +39,57 @@ add_library(voxelscope_core STATIC
   bench/statistics.cpp
   cloud/cloud.cpp
   cloud/merge.cpp
+  cloud/point_normals.cpp
   cloud/raw_cloud.cpp
   cloud/survey.cpp
   compare/comparison.cpp
+  compare/gate.cpp
+  compare/matching.cpp
+  compare/ties.cpp
+  display/annotation.cpp
+  display/clipping.cpp
   display/cloud_layer.cpp
   display/colour_scale.cpp
   display/error_histogram.cpp
   display/orbit_camera.cpp
+  display/picking.cpp
   display/voxel_layers.cpp
+  inspect/diagnosis.cpp
+  inspect/inspection.cpp
   io/atomic_file.cpp
   io/cloud_builder.cpp
+  io/csv_reader.cpp
   io/line_reader.cpp
   io/mapped_file.cpp
   io/normals_writer.cpp
   io/open_cloud.cpp
   io/pcd_reader.cpp
   io/ply_reader.cpp
+  io/sequence.cpp
   io/sweep_reader.cpp
   normals/backend.cpp
   normals/cpu/brick_grid.cpp
   normals/cpu/cell_sorter.cpp
   normals/cpu/cpu_runner.cpp
+  normals/cpu/estimator.cpp
+  normals/cpu/leaf_fitter.cpp
   normals/cpu/simd.cpp
   normals/cpu/voxeliser.cpp
+  normals/open3d/open3d_runner.cpp
+  normals/open3d/python.cpp
+  normals/orientation.cpp
   normals/pcl/pcl_runner.cpp
   normals/pcl/pcl_worker.cpp
+  normals/principal_axes.cpp
   normals/reference.cpp
   normals/result.cpp
   normals/settings.cpp
+  report/command.cpp
+  report/data_tables.cpp
+  report/document.cpp
   report/json.cpp
   report/report.cpp
+  report/table.cpp
   report/tables.cpp
   samples/city.cpp
   samples/outdoor.cpp
@@ -74,10 +100,20 @@ add_library(voxelscope_core STATIC
   samples/sensor.cpp
   samples/shapes.cpp
   samples/solid.cpp
-  samples/street.cpp)
-target_include_directories(voxelscope_core PUBLIC ${PROJECT_SOURCE_DIR})
+  samples/street.cpp
+  search/point_tree.cpp
+  sides/evaluator.cpp
+  sides/given_normals.cpp
+  sides/side.cpp
+  study/container.cpp
+  study/study.cpp
+  sweep/error_measure.cpp
+  sweep/scaling.cpp
+  sweep/sweep.cpp)
+target_include_directories(voxelscope_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(voxelscope_core PRIVATE
-  voxelscope_pcl Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy liblzf::liblzf nlohmann_json::nlohmann_json TBB::tbb)
+  voxelscope_pcl Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy liblzf::liblzf nlohmann_json::nlohmann_json TBB::tbb
+  ZLIB::ZLIB)
 set_source_files_properties(bench/machine.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXELSCOPE_VERSION=\"${PROJECT_VERSION}\";VOXELSCOPE_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 voxelscope_compile_settings(voxelscope_core)

@@ -15,6 +15,7 @@ target_sources(voxelscope_kernels PRIVATE
   normals/bitmap/bitmap_route.cu
   normals/runner.cpp
   normals/sort_route.cu
+  normals/tree_normals.cu
   normals/tuned.cpp
   runtime/cuda_call.cpp
   runtime/device.cpp

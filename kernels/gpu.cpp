@@ -44,10 +44,13 @@ const NormalsBackends& normalsBackends() {
     std::vector<NormalsBackend> list{
         {"cuda", "Tuned for the GPU: an occupancy bitmap in place of a sort, in one kernel.", kGpu,
          VOXELSCOPE_GPU_RUNNER(makeTunedPipeline)},
-        {"cuda-basic", "The textbook GPU method: sort, reduce, and a binary search for each cell.", kGpu,
-         VOXELSCOPE_GPU_RUNNER(makeBasicPipeline)},
+        {"cuda-basic",
+         "The textbook GPU method: sort, reduce, and a binary search for each cell.",
+         kGpu,
+         VOXELSCOPE_GPU_RUNNER(makeBasicPipeline),
+         {Method::Radius}},
     };
-    for (NormalsBackend& backend : list) backend.unavailable = gpuInfo().unavailable;
+    for (NormalsBackend& backend : list) backend.unavailable = [] { return gpuInfo().unavailable; };
     for (NormalsBackend& backend : hostNormalsBackends()) list.push_back(std::move(backend));
     return NormalsBackends(std::move(list));
   }();

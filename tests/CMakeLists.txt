@@ -11,23 +11,30 @@ target_compile_definitions(voxelscope_test_support PRIVATE VOXELSCOPE_SOURCE_DIR
 voxelscope_compile_settings(voxelscope_test_support)
 
 add_executable(voxelscope-tests
-  main.cpp
   app/cli_test.cpp
   core/base_test.cpp
   core/bench_test.cpp
   core/cloud_test.cpp
   core/compare_test.cpp
   core/display_test.cpp
+  core/inspect_test.cpp
+  core/io/open_and_save_test.cpp
   core/io/pcd_test.cpp
   core/io/ply_test.cpp
-  core/io/open_and_save_test.cpp
   core/normals/backends_test.cpp
   core/normals/exact_backends_test.cpp
+  core/normals/methods_test.cpp
+  core/normals/open3d_test.cpp
   core/normals/pcl_test.cpp
   core/normals/rules_test.cpp
   core/normals/truth.cpp
   core/samples_test.cpp
-  kernels/gpu_test.cpp)
+  core/search_test.cpp
+  core/sides_test.cpp
+  core/study_test.cpp
+  core/sweep_test.cpp
+  kernels/gpu_test.cpp
+  main.cpp)
 target_link_libraries(voxelscope-tests PRIVATE voxelscope_test_support hwy::hwy liblzf::liblzf nlohmann_json::nlohmann_json)
 target_precompile_headers(voxelscope-tests PRIVATE <gmock/gmock.h> <filesystem> <fmt/format.h>)
 add_dependencies(voxelscope-tests voxelscope-cli)
@@ -40,7 +47,13 @@ if(NOT VOXELSCOPE_GUI)
 endif()
 
 find_package(Qt6 REQUIRED COMPONENTS OpenGLWidgets Test)
-add_executable(voxelscope-window-tests app/window_driver.cpp app/window_main.cpp app/window_view_test.cpp app/window_work_test.cpp)
+add_executable(voxelscope-window-tests
+  app/window_driver.cpp
+  app/window_inspect_test.cpp
+  app/window_main.cpp
+  app/window_study_test.cpp
+  app/window_view_test.cpp
+  app/window_work_test.cpp)
 target_link_libraries(voxelscope-window-tests PRIVATE voxelscope_gui voxelscope_test_support Qt6::OpenGLWidgets Qt6::Test)
 target_precompile_headers(voxelscope-window-tests PRIVATE <gmock/gmock.h> <QTest> ${VOXELSCOPE_QT_HEADERS})
 add_dependencies(voxelscope-window-tests voxelscope)

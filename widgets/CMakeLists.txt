@@ -12,15 +12,20 @@ voxelscope_quick_to_build(voxelscope_vtk)
 add_library(voxelscope_widgets STATIC
   charts/histogram_chart.cpp
   charts/legend_strip.cpp
+  charts/tile_grid.cpp
   charts/timing_chart.cpp
+  charts/xy_chart.cpp
   controls/banner.cpp
+  controls/forms.cpp
   controls/labels.cpp
   controls/parameter_slider.cpp
+  controls/range_slider.cpp
+  scene/annotation_painter.cpp
   scene/cloud_view.cpp
   scene/graphics.cpp
   scene/pane.cpp
   scene/view_overlay.cpp
-  scene/view_state.hpp
+  scene/view_state.cpp
   theme/icons.cpp
   theme/theme.cpp)
 set_target_properties(voxelscope_widgets PROPERTIES AUTOMOC ON)

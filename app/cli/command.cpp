@@ -7,15 +7,21 @@
 
 namespace voxelscope::cli {
 
-void addInputOption(CLI::App& command, std::vector<std::string>& inputs) {
+CLI::Option* addInputOption(CLI::App& command, std::vector<std::string>& inputs) {
+  return command
+      .add_option("-i,--input", inputs,
+                  "PCD, PLY, CSV, KITTI .bin or nuScenes .pcd.bin files, merged into one cloud; or "
+                  "sample:room, sample:street, sample:city or sample:shapes, with options as in "
+                  "sample:city?points=2000000&noise=0.01&seed=1")
+      ->type_name("FILE");
+}
+
+void addBackendOption(CLI::App& command, std::optional<std::string>& backend) {
   command
       .add_option(
-          "-i,--input", inputs,
-          "PCD, PLY, KITTI .bin or nuScenes .pcd.bin files, merged into one cloud; or sample:room, "
-          "sample:street, "
-          "sample:city or sample:shapes, with options as in sample:city?points=2000000&noise=0.01&seed=1")
-      ->required()
-      ->type_name("FILE");
+          "--backend", backend,
+          "cuda, cuda-basic, cpu, pcl-omp, open3d, pcl or reference; by default the fastest available")
+      ->type_name("NAME");
 }
 
 void print(const std::string& text) {

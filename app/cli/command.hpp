@@ -3,20 +3,24 @@
 #include <CLI/App.hpp>
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace voxelscope::cli {
 
-enum ExitCode { kSuccess = 0, kFailure = 1, kWrongUsage = 2 };
+enum ExitCode { kSuccess = 0, kFailure = 1, kWrongUsage = 2, kGateFailed = 3 };
 
 /// A command declares its options on its own CLI::App, and returns what to run once they are parsed.
 using Action = std::function<ExitCode(bool json)>;
 
 Action defineInfo(CLI::App& command);
 Action defineNormals(CLI::App& command);
+Action defineCompare(CLI::App& command);
+Action defineSweep(CLI::App& command);
 
-void addInputOption(CLI::App& command, std::vector<std::string>& inputs);
+CLI::Option* addInputOption(CLI::App& command, std::vector<std::string>& inputs);
+void addBackendOption(CLI::App& command, std::optional<std::string>& backend);
 
 /// To standard output. Throws Error if that fails, as on a full disk.
 void print(const std::string& text);

@@ -7,7 +7,7 @@ namespace voxelscope::cli {
 
 Action defineInfo(CLI::App& command) {
   const auto inputs = std::make_shared<std::vector<std::string>>();
-  addInputOption(command, *inputs);
+  addInputOption(command, *inputs)->required();
   return [inputs](bool json) {
     const Input input = openInput(*inputs);
     print(json ? infoJson(describeMachine(gpuInfo()), input) : infoText(input));

@@ -31,6 +31,8 @@ ExitCode run(int argc, char** argv, bool json) {
   };
   add("info", "Describe a point cloud", defineInfo);
   add("normals", "Compute voxel centroids and normals, time them, and compare two backends", defineNormals);
+  add("compare", "Compare two sets of normals: files, backends or the truth", defineCompare);
+  add("sweep", "Measure error and time over a grid of settings, and suggest one", defineSweep);
 
   try {
     app.parse(argc, argv);

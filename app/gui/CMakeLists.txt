@@ -3,11 +3,25 @@ find_package(Qt6 REQUIRED COMPONENTS Widgets)
 # All but main(), so that the tests can drive the real window.
 add_library(voxelscope_gui STATIC
   jobs/job_queue.cpp
+  normals/figure.cpp
+  normals/inspector.cpp
   normals/normals_panes.cpp
-  normals/normals_results.cpp
   normals/normals_session.cpp
-  normals/normals_sidebar.cpp
   normals/normals_workspace.cpp
+  normals/results/comparison_panel.cpp
+  normals/results/history_panel.cpp
+  normals/results/scaling_panel.cpp
+  normals/results/sequence_panel.cpp
+  normals/results/sweep_panel.cpp
+  normals/results/sweep_views.cpp
+  normals/selection.cpp
+  normals/sequence_player.cpp
+  normals/sidebar/display_panel.cpp
+  normals/sidebar/settings_editor.cpp
+  normals/sidebar/sides_panel.cpp
+  normals/sweeper.cpp
+  shell/export_menu.cpp
+  shell/file_dialogs.cpp
   shell/main_window.cpp
   shell/recent_files.cpp
   shell/sample_dialog.cpp

@@ -1,3 +1,4 @@
+#include "app/gui/shell/export_menu.hpp"
 #include "app/gui/shell/main_window.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
 #include "widgets/scene/graphics.hpp"
@@ -26,13 +27,13 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
   parser.addOption(QCommandLineOption("version"));
   if (!parser.parse(words)) throw UsageError(parser.errorText().toStdString());
   if (parser.isSet("help")) {
-    std::cout
-        << "Usage: voxelscope [FILE...] [options]\n\n"
-           "  FILE...               point clouds to merge and open, or sample:NAME (default: sample:room)\n"
-           "  --workspace normals   the workspace to start in\n"
-           "  --screenshot OUT.png  wait for the results, save the window as a picture and exit\n"
-           "  --size WIDTHxHEIGHT   the window's size\n"
-           "  --version\n";
+    std::cout << "Usage: voxelscope [FILE...] [options]\n\n"
+                 "  FILE...               point clouds to merge, a folder of sweeps, a study (.vxs) or "
+                 "sample:NAME\n"
+                 "  --workspace normals   the workspace to start in\n"
+                 "  --screenshot OUT.png  wait for the results, save the window as a picture and exit\n"
+                 "  --size WIDTHxHEIGHT   the window's size\n"
+                 "  --version\n";
     return std::nullopt;
   }
   if (parser.isSet("version")) {
@@ -58,7 +59,7 @@ void saveScreenshot(MainWindow& window, const QString& path) {
   while (!window.settled()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
   if (!window.error().isEmpty()) throw Error(window.error().toStdString());
   QApplication::processEvents();  // The last results still have to be laid out.
-  window.savePicture(path);
+  saveImage(window.grab().toImage(), path.toStdString());
 }
 
 int run(int argc, char** argv) {

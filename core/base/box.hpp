@@ -18,6 +18,12 @@ struct Box {
   VOXELSCOPE_SHARED Vec3<T> size() const { return max - min; }
   VOXELSCOPE_SHARED Vec3<T> centre() const { return min / 2 + max / 2; }
 
+  VOXELSCOPE_SHARED bool contains(Vec3<T> point) const {
+    return min.x <= point.x && min.y <= point.y && min.z <= point.z && point.x <= max.x && point.y <= max.y &&
+           point.z <= max.z;
+  }
+  friend bool operator==(const Box&, const Box&) = default;
+
   VOXELSCOPE_SHARED void add(Vec3<T> point) {
     min = lowest(min, point);
     max = highest(max, point);

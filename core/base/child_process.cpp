@@ -45,7 +45,7 @@ void Channel::receive(std::span<std::byte> bytes, const Task& task) const {
   }
 }
 
-ChildProcess::ChildProcess(const std::string& argument) {
+ChildProcess::ChildProcess(std::vector<std::string> command) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw Error("cannot connect to a worker process: " + systemReason());
@@ -53,15 +53,14 @@ ChildProcess::ChildProcess(const std::string& argument) {
   m_channel = Channel(Descriptor(ends[0]));
   const Descriptor childEnd(ends[1]);
 
-  std::string program = "/proc/self/exe";
-  std::string flag = argument;
-  const std::array<char*, 3> arguments{program.data(), flag.data(), nullptr};
+  std::vector<char*> arguments(command.size() + 1);
+  for (std::size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, childEnd.get(), STDIN_FILENO);
   // Whatever a library prints must stay out of the parent's JSON.
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  const int failure = posix_spawn(&m_id, program.c_str(), &actions, nullptr, arguments.data(), environ);
+  const int failure = posix_spawnp(&m_id, arguments[0], &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) {
     errno = failure;

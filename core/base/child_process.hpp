@@ -7,6 +7,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 namespace voxelscope {
 
@@ -30,15 +31,32 @@ public:
     return value;
   }
 
+  /// Its size in bytes, and then the bytes.
+  template <class T>
+  void sendArray(std::span<const T> values, const Task& task = {}) const {
+    sendValue<std::uint64_t>(values.size_bytes(), task);
+    send(std::as_bytes(values), task);
+  }
+
+  template <class T>
+  std::vector<T> receiveArray(const Task& task = {}) const {
+    std::vector<T> values(receiveValue<std::uint64_t>(task) / sizeof(T));
+    receive(std::as_writable_bytes(std::span(values)), task);
+    return values;
+  }
+
 private:
   void waitFor(short event, const Task& task) const;
   Descriptor m_socket;
 };
 
-/// This program started again with one argument, for work that cannot be interrupted. Destruction kills it.
+/// A program, started with no shell, for work that cannot be interrupted. Its standard input is the channel,
+/// in both directions. Destruction kills it.
 class ChildProcess {
 public:
-  explicit ChildProcess(const std::string& argument);
+  static constexpr const char* kThisProgram = "/proc/self/exe";
+
+  explicit ChildProcess(std::vector<std::string> command);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();

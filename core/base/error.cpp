@@ -11,6 +11,17 @@ std::string explain(const std::exception& failure) {
   return failure.what();
 }
 
+std::string refusalOf(const std::function<void()>& work) {
+  try {
+    work();
+    return {};
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const std::exception& failure) {
+    return explain(failure);
+  }
+}
+
 std::string systemReason() {
   return std::generic_category().message(errno);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 #include <string>
 
@@ -31,6 +32,9 @@ public:
 
 /// What to tell the user about any exception.
 std::string explain(const std::exception& failure);
+
+/// Runs `work`, and returns why it failed, or nothing if it did not. Cancelling passes through.
+std::string refusalOf(const std::function<void()>& work);
 
 /// The system's words for the current errno.
 std::string systemReason();

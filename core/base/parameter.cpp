@@ -5,12 +5,19 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace voxelscope {
 
+std::string Parameter::format(double value) const {
+  return formatNumber(value, 9) + (unit.empty() || unit == "×" ? "" : " ") + std::string(unit);
+}
+
 void Parameter::validate(double value) const {
-  if (value >= min && value <= max) return;
-  throw UsageError(fmt::format("{} ({}) must be between {} and {} {}, not {}", lowerCase(label), flag,
-                               formatNumber(min), formatNumber(max), unit, value));
+  const bool whole = steps == Steps::Whole;
+  if (value >= min && value <= max && (!whole || value == std::floor(value))) return;
+  throw UsageError(fmt::format("{} ({}) must be {}between {} and {}, not {}", lowerCase(label), flag,
+                               whole ? "a whole number " : "", formatNumber(min), format(max), value));
 }
 
 }  // namespace voxelscope

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace voxelscope {
 
 /// A numeric setting, declared once. Flags, sliders, validation and JSON keys all come from this.
 struct Parameter {
+  enum class Steps { Any, Whole };
+
   std::string_view key;
   std::string_view flag;
   std::string_view label;
@@ -13,6 +16,10 @@ struct Parameter {
   double min;
   double max;
   std::string_view help;
+  Steps steps = Steps::Any;
+
+  /// With its unit.
+  std::string format(double value) const;
 
   /// Throws UsageError unless `value` is within the range.
   void validate(double value) const;
@@ -23,6 +30,10 @@ template <class Settings>
 struct BoundParameter : Parameter {
   using Member = double Settings::*;
   Member member;
+
+  friend constexpr bool operator==(const BoundParameter& a, const BoundParameter& b) {
+    return a.member == b.member;
+  }
 };
 
 }  // namespace voxelscope

@@ -25,6 +25,12 @@ std::string formatDegrees(double degrees);
 
 std::string lowerCase(std::string_view text);
 
+/// Without the spaces and control characters at its ends.
+std::string_view trimmed(std::string_view text);
+
+/// Keeps empty parts.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 
 /// Text from a file, shortened and with unprintable bytes replaced, in quotes: safe inside a message.

@@ -7,23 +7,39 @@
 namespace voxelscope {
 namespace {
 
+PassStatistics timeGpuPass(const std::function<Lap()>& run, const Repetition& repetition,
+                           const std::string& activity, const Task& task) {
+  run();  // Each pass has buffers of its own to allocate first.
+  return repeat(run, repetition, activity, task);
+}
+
+std::pair<Statistics, Transfer> fastestTotal(GpuPasses& gpu, const NormalsSettings& settings,
+                                             const Repetition& repetition, const std::string& activity,
+                                             const Task& task) {
+  std::pair fastest(summarise({}), Transfer::PinnedCopies);
+  for (const Transfer transfer : gpu.pinnedTransfers()) {
+    const Statistics total = timeGpuPass(
+                                 [&] {
+                                   return Lap{gpu.totalMs(settings, transfer, task), {}};
+                                 },
+                                 repetition, activity, task)
+                                 .ms;
+    if (fastest.first.count == 0 || total.median < fastest.first.median) fastest = {total, transfer};
+  }
+  return fastest;
+}
+
 Timings timeOnGpu(GpuPasses& gpu, const NormalsSettings& settings, const Repetition& repetition,
                   const std::string& activity, const Task& task) {
   const auto pass = [&](const std::function<Lap()>& run) {
-    run();  // Each pass has buffers of its own to allocate first.
-    return repeat(run, repetition, activity, task);
+    return timeGpuPass(run, repetition, activity, task);
   };
   const auto timePass = [&](const std::function<double()>& run) {
     return pass([&] { return Lap{run(), {}}; }).ms;
   };
 
-  Timings timings{summarise({}), {}, std::nullopt};
-  Transfer fastest = Transfer::PinnedCopies;
-  for (const Transfer transfer : gpu.pinnedTransfers()) {
-    const Statistics total = timePass([&] { return gpu.totalMs(settings, transfer, task); });
-    if (timings.total.count == 0 || total.median < timings.total.median)
-      std::tie(timings.total, fastest) = std::pair(total, transfer);
-  }
+  const auto [total, fastest] = fastestTotal(gpu, settings, repetition, activity, task);
+  Timings timings{total, {}, std::nullopt};
   timings.stages = pass([&] { return gpu.stages(settings, task); }).stages;
   timings.gpu = {timePass([&] { return gpu.deviceMs(settings, task); }),
                  timePass([&] { return gpu.totalMs(settings, Transfer::PageableCopies, task); }),
@@ -67,7 +83,17 @@ Timings BackendSession::time(const NormalsSettings& settings, const Repetition& 
   return {pass.ms, std::move(pass.stages), std::nullopt};
 }
 
+Statistics BackendSession::timeTotal(const NormalsSettings& settings, const Repetition& repetition,
+                                     const Task& task) {
+  GpuPasses* gpu = m_runner ? m_runner->gpuPasses() : nullptr;
+  if (gpu == nullptr) return time(settings, repetition, task).total;
+  return fastestTotal(*gpu, settings, repetition, "Timing " + m_backend.name, task).first;
+}
+
 std::vector<Speedup> speedups(const NormalsRun& a, const NormalsRun& b) {
+  for (const NormalsRun* run : {&a, &b}) {
+    if (run->result && run->result->settings.keepsPoints) return {};
+  }
   if (!a.timings || !b.timings) return {};
   const Timings& ta = *a.timings;
   const Timings& tb = *b.timings;

@@ -28,12 +28,12 @@ struct Timings {
 /// What one backend made of one cloud.
 struct NormalsRun {
   std::string backend;
-  /// CPU threads; 0 for a GPU backend.
+  /// CPU threads; 0 for a GPU backend, and for a side that is no backend.
   int threads = 0;
-  NormalsResultPtr result;
+  NormalsResultPtr result = {};
   /// The untimed run before all others, with its allocations and start-up. It is in no ratio.
   double firstCallMs = 0;
-  std::optional<Timings> timings;
+  std::optional<Timings> timings = {};
 };
 
 /// A backend bound to a cloud: gives an answer at once, and its timings when asked.
@@ -44,6 +44,12 @@ public:
   NormalsRun compute(const NormalsSettings& settings, const Task& task);
   /// Follows compute() with the same settings.
   Timings time(const NormalsSettings& settings, const Repetition& repetition, const Task& task);
+  /// The same, for the total alone.
+  Statistics timeTotal(const NormalsSettings& settings, const Repetition& repetition, const Task& task);
+
+  bool isFor(const std::string& backend, const CloudPtr& cloud) const {
+    return m_backend.name == backend && m_cloud == cloud;
+  }
 
 private:
   NormalsBackend m_backend;
@@ -65,7 +71,8 @@ struct Speedup {
   std::string sentence() const { return "By " + kind + " time, " + verdict + " (" + boundary + ")."; }
 };
 
-/// By total time, and by device time too if either ran on a GPU. Empty unless both have timings.
+/// By total time, and by device time too if either ran on a GPU. Empty unless both have timings, or if
+/// one was given its centroids and so did less.
 std::vector<Speedup> speedups(const NormalsRun& a, const NormalsRun& b);
 
 std::string_view transferName(Transfer transfer);

@@ -49,7 +49,7 @@ PassStatistics repeat(const std::function<Lap()>& run, const Repetition& repetit
   const auto report = [&] {
     const double byCount = static_cast<double>(laps.size()) / static_cast<double>(iterations);
     const double byTime = std::min(spentMs / repetition.budgetMs,
-                                   static_cast<double>(laps.size()) / Repetition::kFewestIterations);
+                                   static_cast<double>(laps.size()) / static_cast<double>(repetition.fewest));
     task.report(disturbed ? activity + " once the view is still" : activity,
                 repetition.iterations ? byCount : std::max(byCount, byTime));
     if (redraws != nullptr && task.onProgress) redraws->expect();
@@ -74,9 +74,7 @@ PassStatistics repeat(const std::function<Lap()>& run, const Repetition& repetit
     if (disturbed) continue;
     spentMs += lap.ms;
     laps.push_back(std::move(lap));
-    if (!repetition.iterations && spentMs > repetition.budgetMs &&
-        laps.size() >= Repetition::kFewestIterations)
-      break;
+    if (!repetition.iterations && spentMs > repetition.budgetMs && laps.size() >= repetition.fewest) break;
   }
   return summarisePass(laps);
 }

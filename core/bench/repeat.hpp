@@ -56,6 +56,12 @@ struct Repetition {
   std::optional<int> iterations = {};
   double budgetMs = 1000;
   RedrawWatch* redraws = nullptr;
+  std::size_t fewest = kFewestIterations;
+
+  /// For one of many timings: a slow backend runs once, and a fast one until its median is steady.
+  static Repetition brief(RedrawWatch* redraws = nullptr) {
+    return {.warmup = 0, .budgetMs = 30, .redraws = redraws, .fewest = 1};
+  }
 };
 
 struct StageStatistics {

@@ -1,7 +1,7 @@
 #include "core/cloud/survey.hpp"
 
 #include "core/base/parallel.hpp"
-#include "core/base/random.hpp"
+#include "core/base/subset.hpp"
 
 #include <array>
 
@@ -12,11 +12,6 @@ constexpr double kSubsetSize = 100'000;
 constexpr std::size_t kProbes = 256;
 constexpr std::size_t kLandmarks = 1000;
 constexpr std::size_t kNeighbours = 8;
-
-std::uint64_t hashOf(Vec3f point) {
-  const auto bits = [](float value) -> std::uint64_t { return static_cast<std::uint32_t>(floatBits(value)); };
-  return scramble(scramble(bits(point.x) << 32U | bits(point.y)) + bits(point.z) + 1);
-}
 
 /// About `share` of the distinct finite points, in an order that is random but repeatable.
 std::vector<Vec3f> drawSubset(const Cloud& cloud, double share) {
@@ -106,9 +101,7 @@ CloudSurvey surveyCloud(const Cloud& cloud) {
   }
   survey.bulk = findBulk(subset);
   for (std::size_t i = 0; i < std::min(kLandmarks, subset.size()); ++i) {
-    const Vec3d point = subset[i].as<double>();
-    if (highest(survey.bulk.min, lowest(point, survey.bulk.max)) == point)
-      survey.landmarks.push_back(subset[i]);
+    if (survey.bulk.contains(subset[i].as<double>())) survey.landmarks.push_back(subset[i]);
   }
   survey.spacing = findSpacing(subset, share);
   if (!cloud.up) survey.up = guessUp(cloud, survey.bulk);

@@ -12,18 +12,35 @@ inline constexpr std::uint32_t kUnmatched = ~0U;
 /// on it.
 inline constexpr double kTieTolerance = 1e-5;
 
+enum class Matching {
+  /// The two grids are equal.
+  ByCell,
+  /// One side was given the other's centroids.
+  SameCentroids,
+  /// Each of A's voxels has B's nearest, which others may have too.
+  Nearest,
+};
+
 struct VoxelComparison {
-  /// The index of B's voxel in the same cell, or kUnmatched.
+  /// The index of B's voxel, or kUnmatched.
   std::uint32_t match = kUnmatched;
   /// Sign-free, in degrees. NaN unless both have a normal.
   float angle = 0;
-  /// Another centroid lies on the search radius, so rounding decides whether it is a neighbour.
+  /// Another centroid lies on the search radius, or is as far as the last of the k nearest, so rounding
+  /// decides whether it is a neighbour.
   bool tie = false;
   bool neighboursDiffer = false;
 };
 
-/// Two results on one lattice, matched by cell.
 struct Comparison {
+  Matching matching = Matching::ByCell;
+  /// For the nearest centroid, how far away it may be.
+  double reach = 0;
+  /// Between matched centroids.
+  double meanDistance = 0;
+  /// The sides chose neighbours by one rule among the same centroids. If not, there are no ties, and no voxel
+  /// counts as having the same neighbours or different ones.
+  bool comparesNeighbours = false;
   /// One for each of A's voxels.
   std::vector<VoxelComparison> voxels;
   /// Indices of B's voxels.
@@ -53,7 +70,6 @@ struct Comparison {
 /// In degrees from 0 to 90. By atan2, since acos cannot resolve small angles.
 double signFreeAngle(Vec3f a, Vec3f b);
 
-/// Throws Error unless both were computed with the same settings and origin.
 Comparison compareNormals(const NormalsResult& a, const NormalsResult& b, const Task& task = {});
 
 }  // namespace voxelscope

@@ -40,7 +40,7 @@ std::vector<CloudColouring> cloudColourings(const Cloud& cloud) {
 }
 
 LayerPtr makeCloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
-                        const DrawBudget& budget, const Task& task) {
+                        const std::optional<Box<float>>& clip, const DrawBudget& budget, const Task& task) {
   auto layer = std::make_shared<Layer>();
   const Vec3d upward = directionOf(up);
   const auto valueOf = [&](std::size_t i) {
@@ -76,11 +76,12 @@ LayerPtr makeCloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpA
       anyMissing.store(true, std::memory_order_relaxed);
     }
   });
-  if (cloud.finitePoints < cloud.points.size()) {
+  if (clip || cloud.finitePoints < cloud.points.size()) {
     std::size_t kept = 0;
     for (std::size_t i = 0; i < subset.size(); ++i) {
       marks.colours[kept] = marks.colours[i];
-      if (isFinite(marks.positions[i])) marks.positions[kept++] = marks.positions[i];
+      if (clip ? clip->contains(marks.positions[i]) : isFinite(marks.positions[i]))
+        marks.positions[kept++] = marks.positions[i];
     }
     marks.positions.resize(kept);
     marks.colours.resize(kept);

@@ -16,6 +16,7 @@ struct CloudColouring {
 std::vector<CloudColouring> cloudColourings(const Cloud& cloud);
 
 LayerPtr makeCloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
-                        const DrawBudget& budget, const Task& task = {});
+                        const std::optional<Box<float>>& clip, const DrawBudget& budget,
+                        const Task& task = {});
 
 }  // namespace voxelscope

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/base/random.hpp"
+#include "core/base/subset.hpp"
 #include "core/base/task.hpp"
+#include "core/display/choices.hpp"
 #include "core/display/colour_scale.hpp"
 
 // What a 3D pane draws, made ready off the UI thread. Positions are offsets from the cloud's origin.
@@ -35,8 +36,6 @@ struct Ring {
   bool bold;
 };
 
-enum class Glyph { Points, Discs, Cubes };
-
 /// How much the graphics hardware can draw without the window stalling.
 struct DrawBudget {
   std::size_t points = 40'000'000;
@@ -66,25 +65,6 @@ using LayerPtr = std::shared_ptr<const Layer>;
 
 inline constexpr Colour kMissingColour = opaque(0x8a8f98);
 inline constexpr Colour kRingColour = opaque(0x2ee6d6);
-
-/// At most `most` of `total` items, evenly spread but jittered, so that scan lines do not alias.
-class Subset {
-public:
-  Subset(std::size_t total, std::size_t most) : m_total(total), m_size(std::min(total, most)) {}
-
-  std::size_t size() const { return m_size; }
-  bool complete() const { return m_size == m_total; }
-
-  std::size_t operator[](std::size_t i) const {
-    if (complete()) return i;
-    const std::size_t begin = i * m_total / m_size;
-    return begin + scramble(i) % ((i + 1) * m_total / m_size - begin);
-  }
-
-private:
-  std::size_t m_total;
-  std::size_t m_size;
-};
 
 /// The values that a colour scale is fitted to.
 inline constexpr std::size_t kScaleSample = 50'000;

@@ -48,6 +48,7 @@ void OrbitCamera::reset(const CloudSurvey& survey, Vec3d sensor) {
 
 void OrbitCamera::fit() {
   constexpr double kSlope = 0.9 * kHalfField;  // Leaves a margin.
+  dropFocus();
   m_pivot = m_bulkCentre;
   m_distance = 1.5 * sceneRadius();
   if (m_landmarks.empty()) return;
@@ -63,6 +64,33 @@ void OrbitCamera::fit() {
     m_pivot = m_pivot + axis * ((high + low) / 2);
     m_distance = std::max(m_distance, (high - low) / (2 * kSlope));
   }
+}
+
+CameraPose CameraPose::towards(const CameraPose& target, double share) const {
+  // The pivot arrives early, so that the target stays in view while the camera closes in.
+  const double pivotShare = target.distance < distance ? 1 - std::pow(1 - share, 3) : share;
+  return {target.up,
+          pivot + (target.pivot - pivot) * pivotShare,
+          distance * std::pow(target.distance / distance, share),
+          std::lerp(yaw, target.yaw, share),
+          std::lerp(pitch, target.pitch, share),
+          target.focus,
+          target.focusRadius};
+}
+
+void OrbitCamera::setPose(const CameraPose& pose) {
+  if (!isFinite(pose.pivot) || !(pose.distance > 0) || !std::isfinite(pose.distance + pose.yaw + pose.pitch))
+    return;
+  m_up = pose.up;
+  m_pivot = pose.pivot;
+  m_distance = pose.distance;
+  m_focus = pose.focus;
+  m_focusRadius = pose.focusRadius;
+  turnTo(pose.yaw, pose.pitch);
+}
+
+CameraPose OrbitCamera::poseFraming(Vec3d centre, double radius) const {
+  return {m_up, centre, 1.5 * radius / kHalfField, m_yaw, m_pitch, centre, radius};
 }
 
 void OrbitCamera::setUp(UpAxis up) {
@@ -126,8 +154,12 @@ double OrbitCamera::sceneRadius() const {
   return length(m_bulkSize) / 2;
 }
 
+bool OrbitCamera::cutsAway() const {
+  return m_distance < 15 * m_focusRadius && length(m_pivot - m_focus) < 3 * m_focusRadius;
+}
+
 double OrbitCamera::nearClip() const {
-  return m_distance / 50;
+  return std::max(m_distance / 50, cutsAway() ? dot(eye() - m_focus, m_backward) - m_focusRadius : 0);
 }
 
 double OrbitCamera::farClip() const {

@@ -21,6 +21,20 @@ struct Viewport {
 
 enum class StandardView { Top, Bottom, Front, Back, Left, Right };
 
+struct CameraPose {
+  UpAxis up = UpAxis::PlusZ;
+  Vec3d pivot{};
+  double distance = 5;
+  double yaw = 0;
+  double pitch = 0;
+  /// While the camera is near this ball, what lies in front of it is cut away. A radius of 0 is no ball.
+  Vec3d focus{};
+  double focusRadius = 0;
+
+  /// `share` of the way to `target`, with the distance changing by a steady factor.
+  CameraPose towards(const CameraPose& target, double share) const;
+};
+
 /// A turntable camera. Its field of view spans a viewport's shorter side, so panes of any shape show the same
 /// things.
 class OrbitCamera {
@@ -38,6 +52,14 @@ public:
   void zoom(double factor, ScreenPoint towards, Viewport viewport);
   /// Turns to `pivot` without moving the eye.
   void setPivot(Vec3d pivot);
+
+  CameraPose pose() const { return {m_up, m_pivot, m_distance, m_yaw, m_pitch, m_focus, m_focusRadius}; }
+  void setPose(const CameraPose& pose);
+  /// From the present direction, with a ball of this radius in focus and filling most of the view.
+  CameraPose poseFraming(Vec3d centre, double radius) const;
+
+  void dropFocus() { m_focusRadius = 0; }
+  bool cutsAway() const;
 
   UpAxis upAxis() const { return m_up; }
   Vec3d pivot() const { return m_pivot; }
@@ -73,6 +95,8 @@ private:
   double m_distance = 5;
   double m_yaw = 0;
   double m_pitch = 0;
+  Vec3d m_focus{};
+  double m_focusRadius = 0;
   Vec3d m_right{1, 0, 0};
   Vec3d m_backward{0, -1, 0};
 };

@@ -14,8 +14,11 @@ constexpr Colour kUnstableColour = opaque(0xe69f00);
 constexpr std::size_t kMostRings = 200;
 
 struct ColouredVoxel {
+  const NormalsResult* owner;
   const Voxel* voxel;
   Colour colour;
+
+  Vec3f position(Vec3d origin) const { return (owner->position(*voxel) - origin).as<float>(); }
 };
 
 using VoxelSource = std::function<ColouredVoxel(std::size_t)>;
@@ -25,67 +28,101 @@ void addNote(Layer& layer, const std::string& note) {
 }
 
 /// A disc shows a direction, so a voxel that has none stays a point.
-void splitIntoGlyphs(Layer& layer, const VoxelSource& source, Vec3f shift) {
+void splitIntoGlyphs(Layer& layer, const VoxelSource& source, Vec3d origin) {
   const Marks all = std::exchange(layer.points, {});
+  const bool cubes = layer.glyph == Glyph::Cubes;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const Voxel& voxel = *source(i).voxel;
-    const bool cube = layer.glyph == Glyph::Cubes;
-    Marks& marks = cube || voxel.hasNormal() ? layer.glyphs : layer.points;
-    const Vec3f middle{indexFromCell(voxel.cell.x) + 0.5F, indexFromCell(voxel.cell.y) + 0.5F,
-                       indexFromCell(voxel.cell.z) + 0.5F};
-    marks.positions.push_back(cube ? middle * layer.voxel + shift : all.positions[i]);
-    marks.colours.push_back(all.colours[i]);
-    if (!cube && voxel.hasNormal()) marks.directions.push_back(voxel.normal);
+    const auto [owner, voxel, colour] = source(i);
+    const bool solid = colour != kFaintColour && (cubes || voxel->hasNormal());
+    const auto cell = solid && cubes ? owner->cellOf(*voxel) : std::nullopt;
+    Marks& marks = solid ? layer.glyphs : layer.points;
+    marks.positions.push_back(cell ? (cell->centre() - origin).as<float>() : all.positions[i]);
+    marks.colours.push_back(colour);
+    if (solid && !cubes) marks.directions.push_back(voxel->normal);
   }
 }
 
-void addArrows(Layer& layer, std::size_t count, const VoxelSource& source, Vec3f shift,
-               const VoxelStyle& style) {
-  const std::size_t wanted = (count + style.arrowEvery - 1) / style.arrowEvery;
+void addArrows(Layer& layer, std::size_t count, const VoxelSource& source, const VoxelStyle& style) {
+  const std::size_t wanted = (count - 1) / style.choices.arrowEvery + 1;
   const Subset subset(count, std::min(wanted, style.budget.glyphs / 4));
   for (std::size_t i = 0; i < subset.size(); ++i) {
-    const auto [voxel, colour] = source(subset[i]);
-    if (!voxel->hasNormal()) continue;
-    layer.arrows.positions.push_back(voxel->centroid + shift);
-    layer.arrows.colours.push_back(colour);
-    layer.arrows.directions.push_back(voxel->normal);
+    const ColouredVoxel mark = source(subset[i]);
+    if (!mark.voxel->hasNormal() || mark.colour == kFaintColour) continue;
+    layer.arrows.positions.push_back(mark.position(style.origin));
+    layer.arrows.colours.push_back(mark.colour);
+    layer.arrows.directions.push_back(mark.voxel->normal);
   }
   if (subset.size() < wanted) addNote(layer, "Arrows are limited to " + formatCount(subset.size()));
 }
 
-std::shared_ptr<Layer> buildLayer(const NormalsResult& result, std::size_t count, const VoxelSource& source,
-                                  const VoxelStyle& style, const Task& task) {
-  auto layer = std::make_shared<Layer>();
-  layer->voxel = static_cast<float>(result.settings.voxel);
-  const Vec3f shift = (result.origin - style.origin).as<float>();
+void drawVoxels(Layer& layer, std::size_t count, const VoxelSource& source, const VoxelStyle& style,
+                const Task& task) {
   const DrawBudget& budget = style.budget;
   const Subset subset(count, budget.points);
-  layer->points.positions.resize(subset.size());
-  layer->points.colours.resize(subset.size());
+  layer.points.positions.resize(subset.size());
+  layer.points.colours.resize(subset.size());
   Chunks::ofSize(subset.size(), 1U << 15U).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
     task.throwIfCancelled();
     for (std::size_t i = begin; i < end; ++i) {
-      const auto [voxel, colour] = source(subset[i]);
-      layer->points.positions[i] = voxel->centroid + shift;
-      layer->points.colours[i] = colour;
+      const ColouredVoxel mark = source(subset[i]);
+      layer.points.positions[i] = mark.position(style.origin);
+      layer.points.colours[i] = mark.colour;
     }
   });
   if (!subset.complete())
-    addNote(*layer, fmt::format("Showing {} of {}", formatCount(subset.size()), formatCount(count, "voxel")));
+    addNote(layer, fmt::format("Showing {} of {}", formatCount(subset.size()), formatCount(count, "voxel")));
 
-  layer->glyph = count <= budget.glyphs && subset.complete() ? style.glyph : Glyph::Points;
-  if (layer->glyph != style.glyph)
-    addNote(*layer, "Drawn as points above " + formatCount(budget.glyphs, "voxel"));
-  if (style.arrowEvery > 0) addArrows(*layer, count, source, shift, style);
-  const std::size_t glyphs = layer->arrows.size() + (layer->glyph == Glyph::Points ? 0 : count);
+  const auto solid = count - static_cast<std::size_t>(std::ranges::count(layer.points.colours, kFaintColour));
+  layer.glyph = solid <= budget.glyphs && subset.complete() ? style.choices.glyph : Glyph::Points;
+  if (layer.glyph != style.choices.glyph)
+    addNote(layer, "Drawn as points above " + formatCount(budget.glyphs, "voxel"));
+  if (style.choices.arrowEvery > 0 && count > 0) addArrows(layer, count, source, style);
+  const std::size_t glyphs = layer.arrows.size() + (layer.glyph == Glyph::Points ? 0 : solid);
   if (glyphs > budget.glyphsWhileMoving || subset.size() > budget.pointsWhileMoving)
-    layer->whileMoving = thinned(layer->points, budget.pointsWhileMoving);
-  if (layer->glyph != Glyph::Points) splitIntoGlyphs(*layer, source, shift);
+    layer.whileMoving = thinned(layer.points, budget.pointsWhileMoving);
+  if (layer.glyph != Glyph::Points) splitIntoGlyphs(layer, source, style.origin);
+}
+
+bool clipped(Vec3f position, const VoxelStyle& style) {
+  return style.choices.clip && !style.choices.clip->contains(position);
+}
+
+/// The first of the `count` voxels are those of the comparison's side A.
+std::shared_ptr<Layer> buildLayer(const NormalsResult& result, std::size_t count, const VoxelSource& source,
+                                  const Comparison* comparison, const VoxelStyle& style, const Task& task) {
+  auto layer = std::make_shared<Layer>();
+  layer->voxel = static_cast<float>(result.settings.voxel);
+  const std::optional<AngleRange> highlight = comparison != nullptr ? style.choices.highlight : std::nullopt;
+  const auto lit = [&](std::size_t i) {
+    return !highlight || (i < comparison->voxels.size() && highlight->contains(comparison->voxels[i].angle));
+  };
+
+  std::vector<std::size_t> shown;
+  for (std::size_t i = 0; style.choices.clip && i < count; ++i) {
+    if (!clipped(source(i).position(style.origin), style)) shown.push_back(i);
+  }
+  const auto styled = [&](std::size_t place) {
+    const std::size_t i = style.choices.clip ? shown[place] : place;
+    ColouredVoxel mark = source(i);
+    if (!lit(i)) mark.colour = kFaintColour;
+    return mark;
+  };
+  drawVoxels(*layer, style.choices.clip ? shown.size() : count, styled, style, task);
+
+  // A handful of voxels among thousands would be hard to find.
+  if (highlight && countWithin(*comparison, *highlight) <= kMostRings) {
+    for (std::size_t i = 0; i < count; ++i) {
+      if (lit(i) && !clipped(source(i).position(style.origin), style))
+        layer->rings.push_back({source(i).position(style.origin), true});
+    }
+  }
   return layer;
 }
 
 double valueOf(const Voxel& voxel, VoxelColouring colouring) {
-  return colouring == VoxelColouring::Curvature ? double{voxel.curvature} : voxel.neighbours();
+  return colouring == VoxelColouring::Curvature
+             ? double{voxel.curvature}
+             : (voxel.neighbours() > 0 ? static_cast<double>(voxel.neighbours()) : NAN);
 }
 
 Legend legendFor(const NormalsResult& result, VoxelColouring colouring) {
@@ -104,6 +141,10 @@ Legend legendFor(const NormalsResult& result, VoxelColouring colouring) {
     const Subset subset(result.voxels.size(), kScaleSample);
     std::vector<double> values(subset.size());
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = valueOf(result.voxels[subset[i]], colouring);
+    if (std::ranges::none_of(values, [](double value) { return std::isfinite(value); }))
+      return {colouring == VoxelColouring::Curvature ? "Curvature" : "Neighbours",
+              {},
+              {{kMissingColour, "not known for this side"}}};
     legend.scale = fitScale(std::move(values));
     if (legend.scale->min < 0.01 * legend.scale->max) {
       legend.scale->min = 0;
@@ -116,14 +157,16 @@ Legend legendFor(const NormalsResult& result, VoxelColouring colouring) {
 }
 
 /// The ties that changed a neighbour set come first, in bold.
-std::vector<Ring> ringsForTies(const NormalsResult& a, const Comparison& comparison, Vec3d origin) {
+std::vector<Ring> ringsForTies(const NormalsResult& a, const Comparison& comparison,
+                               const VoxelStyle& style) {
   std::vector<Ring> rings;
   for (const bool disputed : {true, false}) {
     for (std::size_t i = 0; i < a.voxels.size() && rings.size() < std::min(kMostRings, comparison.tieVoxels);
          ++i) {
       const VoxelComparison& entry = comparison.voxels[i];
-      if (entry.tie && entry.neighboursDiffer == disputed)
-        rings.push_back({(a.position(a.voxels[i]) - origin).as<float>(), disputed});
+      const Vec3f position = (a.position(a.voxels[i]) - style.origin).as<float>();
+      if (entry.tie && entry.neighboursDiffer == disputed && !clipped(position, style))
+        rings.push_back({position, disputed});
     }
   }
   return rings;
@@ -131,17 +174,31 @@ std::vector<Ring> ringsForTies(const NormalsResult& a, const Comparison& compari
 
 }  // namespace
 
-LayerPtr makeVoxelLayer(const NormalsResult& result, VoxelColouring colouring, const VoxelStyle& style,
+std::size_t countWithin(const Comparison& comparison, AngleRange range) {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      comparison.voxels, [range](const VoxelComparison& voxel) { return range.contains(voxel.angle); }));
+}
+
+LayerPtr makeVoxelLayer(const NormalsResult& result, const Comparison* comparison, const VoxelStyle& style,
                         const Task& task) {
+  const VoxelColouring colouring = style.choices.voxelColouring;
   Legend legend = legendFor(result, colouring);
-  const auto source = [&](std::size_t i) -> ColouredVoxel {
-    const Voxel& voxel = result.voxels[i];
-    if (!voxel.hasNormal()) return {&voxel, kMissingColour};
-    if (legend.scale) return {&voxel, legend.scale->colour(valueOf(voxel, colouring))};
-    if (colouring == VoxelColouring::Normal) return {&voxel, directionColour(voxel.normal)};
-    return {&voxel, voxel.status() == Status::Ok ? kOkColour : kUnstableColour};
+  const auto colourOf = [&](const Voxel& voxel) {
+    if (!voxel.hasNormal()) return kMissingColour;
+    if (colouring == VoxelColouring::Normal) return directionColour(voxel.normal);
+    if (colouring == VoxelColouring::Status)
+      return voxel.status() == Status::Ok ? kOkColour : kUnstableColour;
+    const double value = valueOf(voxel, colouring);
+    return legend.scale && !std::isnan(value) ? legend.scale->colour(value) : kMissingColour;
   };
-  auto layer = buildLayer(result, result.voxels.size(), source, style, task);
+  const auto source = [&](std::size_t i) {
+    return ColouredVoxel{&result, &result.voxels[i], colourOf(result.voxels[i])};
+  };
+  auto layer = buildLayer(result, result.voxels.size(), source, comparison, style, task);
+  if (comparison != nullptr && style.choices.highlight) {
+    std::erase_if(legend.swatches, [](const Swatch& swatch) { return swatch.colour == kMissingColour; });
+    legend.swatches.push_back({kFaintColour, "not highlighted"});
+  }
   layer->legend = std::move(legend);
   return layer;
 }
@@ -149,17 +206,23 @@ LayerPtr makeVoxelLayer(const NormalsResult& result, VoxelColouring colouring, c
 LayerPtr makeErrorLayer(const NormalsResult& a, const NormalsResult& b, const Comparison& comparison,
                         const ColourScale& scale, const VoxelStyle& style, const Task& task) {
   const auto source = [&](std::size_t i) -> ColouredVoxel {
-    if (i >= a.voxels.size()) return {&b.voxels[comparison.onlyInB[i - a.voxels.size()]], kUnmatchedColour};
+    if (i >= a.voxels.size())
+      return {&b, &b.voxels[comparison.onlyInB[i - a.voxels.size()]], kUnmatchedColour};
     const VoxelComparison& entry = comparison.voxels[i];
-    if (entry.match == kUnmatched) return {&a.voxels[i], kUnmatchedColour};
-    return {&a.voxels[i], std::isnan(entry.angle) ? kMissingColour : scale.colour(entry.angle)};
+    if (entry.match == kUnmatched) return {&a, &a.voxels[i], kUnmatchedColour};
+    return {&a, &a.voxels[i], std::isnan(entry.angle) ? kMissingColour : scale.colour(entry.angle)};
   };
   VoxelStyle withoutArrows = style;
-  withoutArrows.arrowEvery = 0;
-  auto layer = buildLayer(a, a.voxels.size() + comparison.onlyInB.size(), source, withoutArrows, task);
-  layer->rings = ringsForTies(a, comparison, style.origin);
+  withoutArrows.choices.arrowEvery = 0;
+  auto layer =
+      buildLayer(a, a.voxels.size() + comparison.onlyInB.size(), source, &comparison, withoutArrows, task);
 
   Legend& legend = layer->legend = {"Angle, log scale", scale};
+  if (style.choices.highlight) {
+    legend.swatches.push_back({kFaintColour, "not highlighted"});
+    return layer;
+  }
+  layer->rings = ringsForTies(a, comparison, style);
   if (comparison.invalid > 0)
     legend.swatches.push_back({kMissingColour, formatCount(comparison.invalid) + " no normal"});
   if (comparison.unmatched() > 0)

@@ -20,7 +20,7 @@ bool LineReader::next(Commas commas) {
   };
   m_words.clear();
   while (m_words.empty() && !m_rest.empty()) {
-    const std::string_view line = m_rest.substr(0, m_rest.find('\n'));
+    const std::string_view line = m_text = m_rest.substr(0, m_rest.find('\n'));
     m_rest.remove_prefix(std::min(line.size() + 1, m_rest.size()));
     ++m_line;
     for (const auto* start = std::find_if_not(line.begin(), line.end(), separates); start != line.end();) {

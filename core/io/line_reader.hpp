@@ -17,6 +17,7 @@ public:
   bool next(Commas commas = Commas::InWords);
 
   const std::vector<std::string_view>& words() const { return m_words; }
+  std::string_view line() const { return m_text; }
   /// Everything after the current line.
   std::string_view rest() const { return m_rest; }
 
@@ -28,6 +29,7 @@ public:
 private:
   std::string_view word(std::size_t index) const;
 
+  std::string_view m_text;
   std::string_view m_rest;
   std::vector<std::string_view> m_words;
   std::size_t m_line = 0;

@@ -15,8 +15,9 @@ struct Format {
 };
 
 // ".pcd.bin" must come before ".bin".
-constexpr std::array kFormats{Format{".pcd", readPcd}, Format{".ply", readPly},
-                              Format{".pcd.bin", readNuScenesSweep}, Format{".bin", readKittiSweep}};
+constexpr std::array kFormats{
+    Format{".pcd", readPcd},        Format{".ply", readPly}, Format{".pcd.bin", readNuScenesSweep},
+    Format{".bin", readKittiSweep}, Format{".csv", readCsv}, Format{".xyzn", readXyzn}};
 
 RawCloud readFile(const std::string& path, const ReadOptions& options) {
   const MappedFile file(path);
@@ -25,12 +26,13 @@ RawCloud readFile(const std::string& path, const ReadOptions& options) {
   if (bytes.starts_with("ply\n") || bytes.starts_with("ply\r")) return readPly(bytes, options);
   if (bytes.starts_with("# .PCD")) return readPcd(bytes, options);
   const std::string name = lowerCase(path);
+  if (name.ends_with(".vxs")) throw Error("it is a study, which opens on its own in the window");
   for (const Format& format : kFormats) {
     if (name.ends_with(format.extension)) return format.read(bytes, options);
   }
   throw Error(
-      "its format is not one that Voxelscope reads: PCD (.pcd), PLY (.ply), KITTI (.bin) or nuScenes "
-      "(.pcd.bin)");
+      "its format is not one that Voxelscope reads: PCD (.pcd), PLY (.ply), KITTI (.bin), nuScenes "
+      "(.pcd.bin) or text (.csv, .xyzn)");
 }
 
 RawCloud readInput(const std::string& input, const ReadOptions& options) {

@@ -3,6 +3,8 @@
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/normals/cpu/cpu_runner.hpp"
+#include "core/normals/open3d/open3d_runner.hpp"
+#include "core/normals/open3d/python.hpp"
 #include "core/normals/pcl/pcl_runner.hpp"
 #include "core/normals/reference.hpp"
 
@@ -10,10 +12,21 @@ namespace voxelscope {
 
 std::vector<NormalsBackend> hostNormalsBackends() {
   using enum NormalsBackend::Processor;
+  using enum Method;
   return {
       {"cpu", "Tuned for the CPU: threads, and SIMD chosen at run time.", Threads, prepareCpu},
-      {"pcl-omp", "PCL's VoxelGrid and NormalEstimationOMP.", Threads, preparePclOmp},
-      {"pcl", "PCL's VoxelGrid and NormalEstimation, on one thread.", OneThread, preparePcl},
+      {"pcl-omp", "PCL's VoxelGrid and NormalEstimationOMP.", Threads, preparePclOmp, {Radius, Nearest}},
+      {"open3d",
+       "Open3D's voxel_down_sample and estimate_normals, through Python.",
+       Threads,
+       prepareOpen3d,
+       {Radius, Nearest, Capped},
+       [] { return open3dPython().unavailable; }},
+      {"pcl",
+       "PCL's VoxelGrid and NormalEstimation, on one thread.",
+       OneThread,
+       preparePcl,
+       {Radius, Nearest}},
       {"reference", "Serial and in float64: short enough to learn from.", OneThread, prepareReference},
   };
 }
@@ -32,14 +45,18 @@ const NormalsBackend& NormalsBackends::fastest() const {
   throw Error("no backend is available");
 }
 
+const NormalsBackend* NormalsBackends::find(std::string_view name) const {
+  const auto found = std::ranges::find(m_backends, name, &NormalsBackend::name);
+  return found != m_backends.end() ? &*found : nullptr;
+}
+
 const NormalsBackend& NormalsBackends::require(std::string_view name) const {
-  for (const NormalsBackend& backend : m_backends) {
-    if (backend.name != name) continue;
-    if (!backend.available())
-      throw Error("the " + backend.name + " backend is unavailable: " + backend.unavailable);
-    return backend;
-  }
-  throw UsageError("there is no backend " + inQuotes(name) + "; choose from " + joined(names(), ", "));
+  const NormalsBackend* backend = find(name);
+  if (backend == nullptr)
+    throw UsageError("there is no backend " + inQuotes(name) + "; choose from " + joined(names(), ", "));
+  if (!backend->available())
+    throw Error("the " + backend->name + " backend is unavailable: " + backend->unavailable());
+  return *backend;
 }
 
 NormalsResultPtr computeNormals(const NormalsBackend& backend, CloudPtr cloud,

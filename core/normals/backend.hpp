@@ -4,6 +4,8 @@
 #include "core/bench/lap.hpp"
 #include "core/normals/result.hpp"
 
+#include <algorithm>
+
 namespace voxelscope {
 
 /// How points reach the GPU and voxels come back.
@@ -53,10 +55,13 @@ struct NormalsBackend {
   std::string description;
   Processor processor = Processor::OneThread;
   std::function<std::unique_ptr<NormalsRunner>(CloudPtr cloud, int threads)> prepare;
-  /// Why it cannot run on this machine; empty if it can.
-  std::string unavailable = {};
+  /// Those that it does not decline; empty for all.
+  std::vector<Method> methods = {};
+  /// Says why it cannot run on this machine, or nothing if it can. The first call may take a moment.
+  std::function<std::string()> unavailable = [] { return std::string(); };
 
-  bool available() const { return unavailable.empty(); }
+  bool has(Method method) const { return methods.empty() || std::ranges::count(methods, method) > 0; }
+  bool available() const { return unavailable().empty(); }
 };
 
 /// Backends from the fastest to the slowest.
@@ -67,6 +72,8 @@ public:
   const std::vector<NormalsBackend>& all() const { return m_backends; }
   std::vector<std::string> names() const;
   const NormalsBackend& fastest() const;
+  /// Null if there is none.
+  const NormalsBackend* find(std::string_view name) const;
   /// Throws UsageError for an unknown name, and Error with the reason for one that is unavailable.
   const NormalsBackend& require(std::string_view name) const;
 

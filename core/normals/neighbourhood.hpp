@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/cloud/cloud.hpp"
 #include "core/normals/lattice.hpp"
 #include "core/normals/plane_fit.hpp"
 #include "core/normals/settings.hpp"
@@ -7,28 +8,37 @@
 namespace voxelscope {
 
 /// Which centroids are neighbours, and how their offsets become integers.
-struct Neighbourhood {
-  Neighbourhood(const NormalsSettings& settings, Vec3f viewpointInFrame)
-      : radiusSquared(static_cast<float>(settings.radius * settings.radius)),
-        wide(settings.radius > kWidestNarrow * settings.voxel),
+struct Sphere {
+  static constexpr int kNarrowBits = 22;
+  static constexpr int kWideBits = 46;
+
+  VOXELSCOPE_SHARED Sphere(double radius, bool wide)
+      : radiusSquared(static_cast<float>(radius * radius)),
         scale(powerOfTwo((wide ? kWideBits : kNarrowBits) - 1 -
-                         binaryExponent(static_cast<float>(settings.radius * 1.00001)))),
-        viewpoint(viewpointInFrame) {}
+                         binaryExponent(static_cast<float>(radius * 1.00001)))) {}
 
   /// PCL's test: strict, in float32, with no fused multiply-add.
   VOXELSCOPE_SHARED bool contains(Vec3f offset) const { return dot(offset, offset) < radiusSquared; }
 
-  /// Up to this radius in voxels, a sphere holds under 2^19 cells and 64-bit sums of 22-bit offsets cannot
-  /// overflow.
-  static constexpr double kWidestNarrow = 38;
-  static constexpr int kNarrowBits = 22;
-  static constexpr int kWideBits = 46;
-
   float radiusSquared;
-  bool wide;
   /// A power of two that takes the radius to just under 2^22, or 2^46 if wide.
   float scale;
-  Vec3f viewpoint;
+};
+
+/// The sphere of a run's own radius, with the size of its sums and the side that its normals face.
+struct Neighbourhood : Sphere {
+  Neighbourhood(double radius, bool wideSums, Facing side)
+      : Sphere(radius, wideSums), wide(wideSums), facing(side) {}
+
+  /// 64-bit sums of 22-bit offsets cannot overflow with under 2^19 neighbours, which is what a sphere of 38
+  /// voxels holds.
+  static bool needsWideSums(const NormalsSettings& settings, std::size_t points) {
+    if (uses(settings.method, kNeighboursParameter)) return false;
+    return largestRadius(settings) > 38 * settings.voxel || (settings.keepsPoints && points >= 1U << 19U);
+  }
+
+  bool wide;
+  Facing facing;
 };
 
 /// Integer sums over a neighbourhood: exact, so the order and grouping of the additions cannot matter.
@@ -52,7 +62,7 @@ struct Moments {
     second.zz += Sum{z} * z;
   }
 
-  VOXELSCOPE_SHARED void finish(Voxel& voxel, Vec3f viewpoint) const {
+  VOXELSCOPE_SHARED void finish(Voxel& voxel, const Facing& facing) const {
     if (count < kFewestNeighbours) return voxel.setNoNormal(count);
     const double n = count;
     const Vec3d s{real(first.x), real(first.y), real(first.z)};
@@ -64,7 +74,7 @@ struct Moments {
         static_cast<float>(c.xx * inverseTrace), static_cast<float>(c.xy * inverseTrace),
         static_cast<float>(c.xz * inverseTrace), static_cast<float>(c.yy * inverseTrace),
         static_cast<float>(c.yz * inverseTrace), static_cast<float>(c.zz * inverseTrace)};
-    applyFit(voxel, fitPlane(unit), count, viewpoint);
+    applyFit(voxel, fitPlane(unit), count, facing);
   }
 
 private:
@@ -110,12 +120,19 @@ private:
 
 /// The rules of one run, which every backend follows.
 struct NormalsRules {
-  NormalsRules(const NormalsSettings& settings, Vec3d cloudOrigin, Vec3d viewpoint)
-      : lattice(settings.voxel, cloudOrigin),
-        neighbourhood(settings, (viewpoint - Lattice::frameOrigin(settings.voxel, cloudOrigin)).as<float>()),
+  NormalsRules(const NormalsSettings& settings, const Cloud& cloud)
+      : lattice(settings.voxel, cloud.origin),
+        sensor(settings.orientation.sensor(cloud.viewpoint) -
+               Lattice::frameOrigin(settings.voxel, cloud.origin)),
+        neighbourhood(settings.radius, Neighbourhood::needsWideSums(settings, cloud.points.size()),
+                      settings.orientation.kind == Orientation::Kind::Axis
+                          ? Facing{settings.orientation.vector.as<float>(), 0}
+                          : Facing{sensor.as<float>(), 1}),
         bricks(settings.radius, settings.voxel) {}
 
   Lattice lattice;
+  /// In the lattice frame.
+  Vec3d sensor;
   Neighbourhood neighbourhood;
   Bricks bricks;
 };

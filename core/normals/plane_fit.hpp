@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/normals/orientation.hpp"
 #include "core/normals/voxel.hpp"
 
 namespace voxelscope {
@@ -77,12 +78,11 @@ VOXELSCOPE_SHARED PlaneFit fitPlane(const Symmetric3<float>& c) {
   return {normalized(normal), middle - gap, middle + gap, apartValue};
 }
 
-/// Turns the fit's normal towards `viewpoint` and stores it.
+/// Orients the fit's normal and stores it.
 VOXELSCOPE_SHARED void applyFit(Voxel& voxel, const PlaneFit& fit, std::uint32_t neighbours,
-                                Vec3f viewpoint) {
-  const bool away = dot(viewpoint - voxel.centroid, fit.normal) < 0;
+                                const Facing& facing) {
   const float trace = (fit.l0 + fit.l1) + fit.l2;
-  voxel.setNormal(away ? -fit.normal : fit.normal, fit.l0 > 0 ? fit.l0 / trace : 0, neighbours,
+  voxel.setNormal(facing.turn(fit.normal, voxel.centroid), fit.l0 > 0 ? fit.l0 / trace : 0, neighbours,
                   statusOf(fit.l0, fit.l1, fit.l2));
 }
 

@@ -3,11 +3,12 @@
 
 #include "core/normals/reference.hpp"
 
-#include "core/normals/neighbourhood.hpp"
+#include "core/normals/adaptive.hpp"
 
 #include <Eigen/Eigenvalues>
 
 #include <map>
+#include <numeric>
 
 namespace voxelscope {
 namespace {
@@ -16,18 +17,21 @@ Eigen::Vector3d toEigen(Vec3f v) {
   return {v.x, v.y, v.z};
 }
 
-std::vector<Voxel> findCentroids(const Cloud& cloud, const Lattice& lattice, const Task& task) {
+std::vector<Voxel> findCentroids(const Cloud& cloud, const Lattice& lattice, bool keepsPoints,
+                                 const Task& task) {
   struct Sum {
     Vec3d position{};
     std::uint32_t points = 0;
   };
-  std::map<Cell, Sum, CellOrder> sums;
+  std::multimap<Cell, Sum, CellOrder> sums;
   for (const Vec3f& offset : cloud.points) {
     task.throwIfCancelled();
     const Vec3f point = lattice.toFrame(offset);
     const Vec3f index = lattice.indexOf(point);
     if (!Lattice::inRange(index)) continue;
-    Sum& sum = sums[cellFromIndex(index)];
+    const Cell cell = cellFromIndex(index);
+    const auto known = keepsPoints ? sums.end() : sums.find(cell);
+    Sum& sum = (known != sums.end() ? known : sums.emplace(cell, Sum()))->second;
     sum.position = sum.position + point.as<double>();
     ++sum.points;
   }
@@ -42,23 +46,50 @@ std::vector<Voxel> findCentroids(const Cloud& cloud, const Lattice& lattice, con
   return voxels;
 }
 
-using BrickMap = std::map<Cell, std::vector<Vec3f>, CellOrder>;
+using Neighbours = std::vector<Eigen::Vector3d>;
 
-std::vector<Eigen::Vector3d> findNeighbours(Vec3f centre, const BrickMap& bricks, const NormalsRules& rules) {
-  std::vector<Eigen::Vector3d> neighbours;
-  for (int around = 0; around < 27; ++around) {
-    const auto brick =
-        bricks.find(rules.bricks.of(centre) + Cell{around % 3 - 1, around / 3 % 3 - 1, around / 9 - 1});
-    if (brick == bricks.end()) continue;
-    for (const Vec3f& candidate : brick->second) {
-      if (rules.neighbourhood.contains(candidate - centre)) neighbours.push_back(toEigen(candidate));
+/// Finds the centroids near a point, for any radius up to `reach`.
+class Search {
+public:
+  Search(const std::vector<Voxel>& voxels, double reach, const Task& task)
+      : m_voxels(voxels), m_grid(reach, reach) {
+    for (std::uint32_t i = 0; i < voxels.size(); ++i) {
+      task.throwIfCancelled();
+      m_bricks[m_grid.of(voxels[i].centroid)].push_back(i);
     }
   }
-  return neighbours;
-}
+
+  /// If there are more than `most`, the nearest; of those equally near, the first in cell order.
+  Neighbours within(Vec3f centre, double radius, double most = INFINITY) const {
+    const Sphere sphere(radius, false);
+    std::vector<std::pair<float, std::uint32_t>> found;
+    for (int around = 0; around < 27; ++around) {
+      const auto brick =
+          m_bricks.find(m_grid.of(centre) + Cell{around % 3 - 1, around / 3 % 3 - 1, around / 9 - 1});
+      if (brick == m_bricks.end()) continue;
+      for (const std::uint32_t i : brick->second) {
+        const Vec3f offset = m_voxels[i].centroid - centre;
+        if (sphere.contains(offset)) found.emplace_back(dot(offset, offset), i);
+      }
+    }
+    if (static_cast<double>(found.size()) > most) {
+      std::sort(found.begin(), found.end());
+      found.resize(static_cast<std::size_t>(most));
+    }
+    Neighbours neighbours(found.size());
+    for (std::size_t i = 0; i < found.size(); ++i)
+      neighbours[i] = toEigen(m_voxels[found[i].second].centroid);
+    return neighbours;
+  }
+
+private:
+  const std::vector<Voxel>& m_voxels;
+  Bricks m_grid;
+  std::map<Cell, std::vector<std::uint32_t>, CellOrder> m_bricks;
+};
 
 /// The normal is the direction in which the neighbours spread least.
-void fitNormal(Voxel& voxel, const std::vector<Eigen::Vector3d>& neighbours, Vec3f viewpoint) {
+void fitNormal(Voxel& voxel, const Neighbours& neighbours, const Facing& facing) {
   const auto count = static_cast<std::uint32_t>(neighbours.size());
   if (count < kFewestNeighbours) return voxel.setNoNormal(count);
 
@@ -71,22 +102,49 @@ void fitNormal(Voxel& voxel, const std::vector<Eigen::Vector3d>& neighbours, Vec
 
   const Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver(scatter);
   const Eigen::Vector3d& l = solver.eigenvalues();
-  Eigen::Vector3d normal = solver.eigenvectors().col(0);
-  if (normal.dot(toEigen(viewpoint) - toEigen(voxel.centroid)) < 0) normal = -normal;
+  const Eigen::Vector3f normal = solver.eigenvectors().col(0).cast<float>();
   const double curvature = l[0] > 0 ? l[0] / l.sum() : 0;
-  voxel.setNormal(Vec3d{normal.x(), normal.y(), normal.z()}.as<float>(), static_cast<float>(curvature), count,
-                  statusOf(l[0], l[1], l[2]));
+  voxel.setNormal(facing.turn({normal.x(), normal.y(), normal.z()}, voxel.centroid),
+                  static_cast<float>(curvature), count, statusOf(l[0], l[1], l[2]));
 }
 
-void findNormals(std::vector<Voxel>& voxels, const NormalsRules& rules, const Task& task) {
-  BrickMap bricks;
-  for (const Voxel& voxel : voxels) {
-    task.throwIfCancelled();
-    bricks[rules.bricks.of(voxel.centroid)].push_back(voxel.centroid);
+/// Doubles a radius until every voxel has found enough.
+void fitToNearest(std::vector<Voxel>& voxels, const NormalsSettings& settings, const Facing& facing,
+                  const Task& task) {
+  const double wanted = std::min(settings.neighbours, static_cast<double>(voxels.size()));
+  std::vector<Voxel*> waiting(voxels.size());
+  std::iota(waiting.begin(), waiting.end(), voxels.data());
+  for (double radius = 2 * settings.voxel; !waiting.empty(); radius *= 2) {
+    const Search search(voxels, radius, task);
+    std::erase_if(waiting, [&](Voxel* voxel) {
+      task.throwIfCancelled();
+      const Neighbours neighbours = search.within(voxel->centroid, radius, wanted);
+      const bool enough =
+          static_cast<double>(neighbours.size()) == wanted || radius * radius > TreeView::kAnyDistance;
+      if (enough) fitNormal(*voxel, neighbours, facing);
+      return enough;
+    });
   }
+}
+
+void findNormals(std::vector<Voxel>& voxels, const NormalsSettings& settings, const NormalsRules& rules,
+                 const Task& task) {
+  const Facing& facing = rules.neighbourhood.facing;
+  if (settings.method == Method::Nearest) return fitToNearest(voxels, settings, facing, task);
+  const Search search(voxels, largestRadius(settings), task);
+  const double most = settings.method == Method::Capped ? settings.neighbours : INFINITY;
+  const double scales = settings.method == Method::MultiScale ? settings.scales : 1;
   for (Voxel& voxel : voxels) {
     task.throwIfCancelled();
-    fitNormal(voxel, findNeighbours(voxel.centroid, bricks, rules), rules.neighbourhood.viewpoint);
+    double radius = settings.method == Method::Growing
+                        ? AdaptiveEstimator::grownRadius(settings, voxel.centroid, rules.sensor)
+                        : settings.radius;
+    bool sound = false;
+    for (int scale = 0; scale < scales; ++scale, radius *= settings.scaleStep) {
+      Voxel trial = voxel;
+      fitNormal(trial, search.within(voxel.centroid, radius, most), facing);
+      AdaptiveEstimator::keepBetterScale(voxel, trial, sound);
+    }
   }
 }
 
@@ -96,11 +154,11 @@ public:
 
   Lap run(const NormalsSettings& settings, const Task& task) override {
     Stopwatch watch;
-    const NormalsRules rules(settings, m_cloud->origin, m_cloud->viewpoint);
+    const NormalsRules rules(settings, *m_cloud);
     m_settings = settings;
-    m_voxels = findCentroids(*m_cloud, rules.lattice, task);
+    m_voxels = findCentroids(*m_cloud, rules.lattice, settings.keepsPoints, task);
     watch.endStage("voxels");
-    findNormals(m_voxels, rules, task);
+    findNormals(m_voxels, settings, rules, task);
     watch.endStage("normals");
     return watch.lap();
   }

@@ -22,12 +22,33 @@ std::size_t countUnresolved(const NormalsResult& result) {
 
 }  // namespace
 
-NormalsResultPtr makeResult(const Cloud& cloud, const NormalsSettings& settings,
-                            std::span<const Voxel> voxels) {
+std::optional<Box<double>> NormalsResult::cellOf(const Voxel& voxel) const {
+  if (!gridCorner) return std::nullopt;
+  const Vec3d index{indexFromCell(voxel.cell.x), indexFromCell(voxel.cell.y), indexFromCell(voxel.cell.z)};
+  return Box<double>{*gridCorner + index * settings.voxel,
+                     *gridCorner + (index + Vec3d{1, 1, 1}) * settings.voxel};
+}
+
+void sortByCell(std::span<Voxel> voxels) {
+  std::ranges::stable_sort(voxels, CellOrder(), &Voxel::cell);
+}
+
+const Voxel* firstVoxelFrom(std::span<const Voxel> voxels, Cell cell) {
+  return std::to_address(std::ranges::lower_bound(voxels, cell, CellOrder(), &Voxel::cell));
+}
+
+std::optional<std::uint32_t> findCell(std::span<const Voxel> voxels, Cell cell) {
+  const auto index = static_cast<std::uint32_t>(firstVoxelFrom(voxels, cell) - voxels.data());
+  return index < voxels.size() && voxels[index].cell == cell ? std::optional(index) : std::nullopt;
+}
+
+std::shared_ptr<NormalsResult> makeResult(const Cloud& cloud, const NormalsSettings& settings,
+                                          std::span<const Voxel> voxels) {
   auto result = std::make_shared<NormalsResult>();
   result->settings = settings;
   result->origin = Lattice::frameOrigin(settings.voxel, cloud.origin);
-  result->viewpoint = cloud.viewpoint;
+  if (!settings.keepsPoints) result->gridCorner = result->origin;
+  result->viewpoint = settings.orientation.sensor(cloud.viewpoint);
   result->voxels.resize(voxels.size());
 
   std::mutex totals;
@@ -59,7 +80,7 @@ std::string_view statusName(Status status) {
 }
 
 std::vector<std::string> resultWarnings(const NormalsResult& result) {
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = result.notes;
   const std::size_t voxels = result.voxels.size();
   if (result.points.outOfRange > 0) {
     warnings.push_back(fmt::format("Left out as out of range, over {:.2g} m from the origin: {}.",
@@ -72,6 +93,9 @@ std::vector<std::string> resultWarnings(const NormalsResult& result) {
   }
   if (voxels == 0) {
     warnings.emplace_back("The input has no usable points.");
+  } else if (!result.fitted()) {
+    if (result.counts.validNormals == 0)
+      warnings.emplace_back("Every normal is missing, zero or not a number.");
   } else if (voxels < kFewestNeighbours) {
     warnings.push_back(
         fmt::format("The whole cloud falls into {}, too few for a normal.", formatCount(voxels, "voxel")));

@@ -24,17 +24,41 @@ struct PointCounts {
   std::size_t outOfRange = 0;
 };
 
+enum class NormalsSource {
+  /// By one of Voxelscope's backends.
+  Fitted,
+  /// By PCL or Open3D.
+  Library,
+  /// From the normals that the input's points carry.
+  Averaged,
+  /// As another tool saved them. Counts that the file lacks are 0.
+  File,
+};
+
 struct NormalsResult {
+  NormalsSource source = NormalsSource::Fitted;
+  /// Its name and version.
+  std::string library;
+  /// For averaged normals and files, the voxel size alone has meaning.
   NormalsSettings settings;
   /// What centroids and cells count from, in the file's coordinates: 0, or whole cells for georeferenced
   /// data.
   Vec3d origin{};
   /// In the file's coordinates.
   Vec3d viewpoint{};
+  /// Where cell (0, 0, 0) starts, in the file's coordinates. Nothing if the voxels are not the cells of a
+  /// grid.
+  std::optional<Vec3d> gridCorner;
   /// In CellOrder.
   Buffer<Voxel> voxels;
   VoxelCounts counts;
   PointCounts points;
+  /// Sentences for the user.
+  std::vector<std::string> notes;
+
+  bool fitted() const { return source == NormalsSource::Fitted || source == NormalsSource::Library; }
+  /// In the file's coordinates.
+  std::optional<Box<double>> cellOf(const Voxel& voxel) const;
 
   Vec3d position(const Voxel& voxel) const { return origin + voxel.centroid.as<double>(); }
 };
@@ -42,8 +66,17 @@ struct NormalsResult {
 using NormalsResultPtr = std::shared_ptr<const NormalsResult>;
 
 /// Copies a backend's voxels out of its scratch space and counts them.
-NormalsResultPtr makeResult(const Cloud& cloud, const NormalsSettings& settings,
-                            std::span<const Voxel> voxels);
+std::shared_ptr<NormalsResult> makeResult(const Cloud& cloud, const NormalsSettings& settings,
+                                          std::span<const Voxel> voxels);
+
+/// Stable.
+void sortByCell(std::span<Voxel> voxels);
+
+/// Of voxels in CellOrder, the first that is not before `cell`.
+const Voxel* firstVoxelFrom(std::span<const Voxel> voxels, Cell cell);
+
+/// The index of the first voxel in that very cell.
+std::optional<std::uint32_t> findCell(std::span<const Voxel> voxels, Cell cell);
 
 /// "ok", "unstable" or "none".
 std::string_view statusName(Status status);

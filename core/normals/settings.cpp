@@ -1,5 +1,6 @@
 #include "core/normals/settings.hpp"
 
+#include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
 #include <algorithm>
@@ -14,6 +15,36 @@ double tidy(double value, const Parameter& parameter) {
 }
 
 }  // namespace
+
+Method parseMethod(std::string_view key) {
+  std::vector<std::string> keys;
+  for (const MethodInfo& info : kMethods) {
+    if (info.key == key) return info.method;
+    keys.emplace_back(info.key);
+  }
+  throw UsageError("there is no method " + inQuotes(key) + "; choose from " + joined(keys, ", "));
+}
+
+bool uses(Method method, const NormalsParameter& parameter) {
+  if (parameter == kVoxelParameter) return true;
+  if (parameter == kRadiusParameter) return method != Method::Nearest;
+  if (parameter == kNeighboursParameter) return method == Method::Nearest || method == Method::Capped;
+  return method == (parameter == kGrowthParameter ? Method::Growing : Method::MultiScale);
+}
+
+std::vector<NormalsParameter> parametersOf(Method method) {
+  std::vector<NormalsParameter> used;
+  std::copy_if(kNormalsParameters.begin(), kNormalsParameters.end(), std::back_inserter(used),
+               [method](const NormalsParameter& parameter) { return uses(method, parameter); });
+  return used;
+}
+
+bool sameNeighbourRule(const NormalsSettings& a, const NormalsSettings& b) {
+  return a.method == b.method &&
+         std::ranges::all_of(parametersOf(a.method), [&](const NormalsParameter& parameter) {
+           return parameter == kVoxelParameter || a.*parameter.member == b.*parameter.member;
+         });
+}
 
 void validate(const NormalsSettings& settings) {
   for (const NormalsParameter& parameter : kNormalsParameters) parameter.validate(settings.*parameter.member);
@@ -34,6 +65,29 @@ NormalsSettings suggestSettings(double spacing) {
   constexpr std::array kRound{1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 8.0, 10.0};
   const double factor = *std::lower_bound(kRound.begin(), kRound.end() - 1, smallest / decade);
   return settingsForVoxel(tidy(factor * decade, kVoxelParameter));
+}
+
+double largestRadius(const NormalsSettings& settings) {
+  if (settings.method == Method::Nearest) return INFINITY;
+  if (settings.method == Method::Growing) return kMostGrowth * settings.radius;
+  return settings.radius *
+         (settings.method == Method::MultiScale ? std::pow(settings.scaleStep, settings.scales - 1) : 1);
+}
+
+std::vector<std::string> settingPhrases(const NormalsSettings& settings) {
+  std::vector<std::string> phrases{"voxel " + kVoxelParameter.format(settings.voxel)};
+  if (uses(settings.method, kRadiusParameter))
+    phrases.push_back("radius " + kRadiusParameter.format(settings.radius));
+  if (uses(settings.method, kNeighboursParameter))
+    phrases.push_back(formatNumber(settings.neighbours) + " nearest");
+  if (settings.method == Method::Growing)
+    phrases.push_back("growing by " + kGrowthParameter.format(settings.growth));
+  if (settings.method == Method::MultiScale)
+    phrases.push_back(formatNumber(settings.scales) + " scales " +
+                      kScaleStepParameter.format(settings.scaleStep) + " apart");
+  if (settings.orientation != Orientation())
+    phrases.push_back("facing " + orientationText(settings.orientation));
+  return phrases;
 }
 
 double searchRings(const NormalsSettings& settings) {

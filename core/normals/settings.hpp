@@ -1,20 +1,62 @@
 #pragma once
 
 #include "core/base/parameter.hpp"
+#include "core/normals/orientation.hpp"
 
 #include <array>
+#include <vector>
 
 namespace voxelscope {
+
+/// How a voxel's neighbours are chosen. Each gives some number of the nearest centroids.
+enum class Method { Radius, Nearest, Capped, Growing, MultiScale };
+
+struct MethodInfo {
+  Method method;
+  std::string_view key;
+  std::string_view label;
+  std::string_view help;
+};
+
+inline constexpr std::array kMethods{
+    MethodInfo{Method::Radius, "radius", "Radius", "Every centroid within the radius."},
+    MethodInfo{Method::Nearest, "knn", "k nearest", "The k nearest centroids, however far."},
+    MethodInfo{Method::Capped, "capped", "Radius, up to k", "The k nearest of those within the radius."},
+    MethodInfo{Method::Growing, "growing", "Growing radius",
+               "A radius that grows with distance from the sensor, for scans that thin out."},
+    MethodInfo{Method::MultiScale, "multi-scale", "Multi-scale", "The most planar of several radii."}};
+
+inline const MethodInfo& infoOf(Method method) {
+  return kMethods.at(static_cast<std::size_t>(method));
+}
+
+/// Throws UsageError for an unknown key.
+Method parseMethod(std::string_view key);
 
 /// Lengths are in the cloud's own unit, which is shown as metres.
 struct NormalsSettings {
   double voxel = 0.05;
   double radius = 0.15;
+  Method method = Method::Radius;
+  double neighbours = 30;
+  double growth = 0.02;
+  double scales = 4;
+  double scaleStep = 1.5;
+  Orientation orientation = {};
+  /// The points are centroids already, so those in one cell are not merged.
+  bool keepsPoints = false;
 
   friend bool operator==(const NormalsSettings&, const NormalsSettings&) = default;
 };
 
 using NormalsParameter = BoundParameter<NormalsSettings>;
+
+inline constexpr unsigned kMostNearest = 256;
+inline constexpr unsigned kMostScales = 6;
+/// A growing radius stops at this many times its starting value.
+inline constexpr double kMostGrowth = 10;
+/// A few points always lie near some plane, so a scale with fewer neighbours cannot win for being planar.
+inline constexpr unsigned kFewestForScale = 8;
 
 inline constexpr NormalsParameter kVoxelParameter{
     {"voxel", "--voxel", "Voxel size", "m", 1e-6, 1e6,
@@ -23,10 +65,35 @@ inline constexpr NormalsParameter kVoxelParameter{
 
 inline constexpr NormalsParameter kRadiusParameter{
     {"normal_radius", "--normal-radius", "Normal radius", "m", 1e-6, 1e9,
-     "A normal is fitted to the centroids closer than this."},
+     "A normal is fitted to the centroids closer than this. Growing and multi-scale start from it."},
     &NormalsSettings::radius};
 
-inline constexpr std::array kNormalsParameters{kVoxelParameter, kRadiusParameter};
+inline constexpr NormalsParameter kNeighboursParameter{
+    {"neighbours", "--neighbours", "Neighbours, k", "", 3, kMostNearest,
+     "The most centroids that a normal is fitted to, the voxel's own included.", Parameter::Steps::Whole},
+    &NormalsSettings::neighbours};
+
+inline constexpr NormalsParameter kGrowthParameter{
+    {"growth", "--growth", "Growth", "m/m", 0, 1,
+     "Added to the radius for each metre from the sensor, up to ten times the radius."},
+    &NormalsSettings::growth};
+
+inline constexpr NormalsParameter kScalesParameter{{"scales", "--scales", "Scales", "", 2, kMostScales,
+                                                    "How many radii are tried.", Parameter::Steps::Whole},
+                                                   &NormalsSettings::scales};
+
+inline constexpr NormalsParameter kScaleStepParameter{
+    {"scale_step", "--scale-step", "Scale step", "×", 1.1, 3, "Each radius over the one before."},
+    &NormalsSettings::scaleStep};
+
+inline constexpr std::array kNormalsParameters{kVoxelParameter,  kRadiusParameter, kNeighboursParameter,
+                                               kGrowthParameter, kScalesParameter, kScaleStepParameter};
+
+bool uses(Method method, const NormalsParameter& parameter);
+std::vector<NormalsParameter> parametersOf(Method method);
+
+/// Whether the two would choose the same neighbours from the same centroids.
+bool sameNeighbourRule(const NormalsSettings& a, const NormalsSettings& b);
 
 /// The usual radius: about 28 neighbours on a well-sampled surface.
 inline constexpr double kRadiusInVoxels = 3;
@@ -43,5 +110,11 @@ NormalsSettings suggestSettings(double spacing);
 
 /// Layers of cells that the radius reaches: 0.15 / 0.05 is 3, although it divides to slightly under or over.
 double searchRings(const NormalsSettings& settings);
+
+/// No neighbour is farther than this. It is infinite for the k nearest.
+double largestRadius(const NormalsSettings& settings);
+
+/// A phrase for each setting that the method uses, as in "voxel 0.05 m" and "radius 0.15 m".
+std::vector<std::string> settingPhrases(const NormalsSettings& settings);
 
 }  // namespace voxelscope

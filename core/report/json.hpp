@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/report/report.hpp"
+#include "core/sweep/scaling.hpp"
+#include "core/sweep/sweep.hpp"
 
 namespace voxelscope {
 
@@ -8,7 +9,11 @@ namespace voxelscope {
 inline constexpr int kReportFormat = 1;
 
 std::string infoJson(const Machine& machine, const Input& input);
-std::string normalsJson(const NormalsReport& report);
+/// `gateFailures` is there if a gate was set.
+std::string normalsJson(const NormalsReport& report,
+                        const std::optional<std::vector<std::string>>& gateFailures = {});
+std::string sweepJson(const Input& input, const Sweep& sweep);
+std::string scalingJson(const Input& input, const Scaling& scaling);
 std::string errorJson(const std::string& message);
 
 }  // namespace voxelscope

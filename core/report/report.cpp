@@ -2,18 +2,9 @@
 
 #include "core/io/open_cloud.hpp"
 
+#include <algorithm>
+
 namespace voxelscope {
-namespace {
-
-template <class Entry>
-const Entry* entryFor(const std::vector<Entry>& entries, const std::string& backend) {
-  for (const Entry& entry : entries) {
-    if (entry.backend == backend) return &entry;
-  }
-  return nullptr;
-}
-
-}  // namespace
 
 Input openInput(const std::vector<std::string>& names, const ReadOptions& options) {
   const Stopwatch watch;
@@ -23,21 +14,75 @@ Input openInput(const std::vector<std::string>& names, const ReadOptions& option
   return {std::move(cloud), survey, loadMs};
 }
 
-const NormalsRun* NormalsReport::runOf(const std::string& backend) const {
-  return entryFor(runs, backend);
+NormalsSettings suggestSettings(const Input& input) {
+  NormalsSettings settings = suggestSettings(input.survey.spacing);
+  if (input.cloud && !(input.cloud->origin == Vec3d{}) && input.cloud->viewpoint == Vec3d{})
+    settings.orientation = Orientation::along(UpAxis::PlusZ);
+  return settings;
 }
 
-const Refusal* NormalsReport::refusalOf(const std::string& backend) const {
-  return entryFor(refusals, backend);
+std::string Outcome::refusalSentence() const {
+  // An error in a file starts with the file's name.
+  return (side.kind == Side::Kind::File ? "" : side.name + " did not run: ") + refusal + ".";
+}
+
+const NormalsRun* NormalsReport::run(std::size_t side) const {
+  if (side >= sides.size()) return nullptr;
+  const auto& answer = sides[side].run;
+  return answer ? &*answer : nullptr;
+}
+
+double NormalsReport::totalMs(std::size_t side) const {
+  const NormalsRun* answer = run(side);
+  return answer != nullptr && answer->timings ? answer->timings->total.median : NAN;
+}
+
+std::optional<std::size_t> NormalsReport::follower() const {
+  if (!sameCentroids || sides.size() < 2) return std::nullopt;
+  for (const std::size_t side : {1, 0}) {
+    if (sides[side].side.kind != Side::Kind::File) return side;
+  }
+  return std::nullopt;
+}
+
+std::string NormalsReport::label(std::size_t side) const {
+  if (side > 1 || sides.size() < 2) return sides.at(side).side.shortName();
+  std::array pair{sides[0].side, sides[1].side};
+  if (follower()) pair[1].settings.voxel = pair[0].settings.voxel;
+  return labelAgainst(pair.at(side), pair.at(1 - side));
+}
+
+void NormalsReport::compare(const Task& task) {
+  if (run(0) != nullptr && run(1) != nullptr)
+    comparison = std::make_shared<Comparison>(compareNormals(*run(0)->result, *run(1)->result, task));
 }
 
 std::vector<std::string> NormalsReport::warnings() const {
   std::vector<std::string> all = input.cloud->warnings;
-  if (!runs.empty()) {
-    for (std::string& warning : resultWarnings(*runs.front().result)) all.push_back(std::move(warning));
+  const auto add = [&](const std::string& warning) {
+    if (std::ranges::count(all, warning) == 0) all.push_back(warning);
+  };
+  const std::vector<std::string> ofA = run(0) != nullptr ? resultWarnings(*run(0)->result) : all;
+  std::ranges::for_each(ofA, add);
+  for (const std::string& warning : run(1) != nullptr ? resultWarnings(*run(1)->result) : ofA) {
+    if (std::ranges::count(ofA, warning) == 0) add("Side B: " + warning);
   }
-  for (const Refusal& refusal : refusals) all.push_back(refusal.sentence());
+  if (comparison && comparison->matched == 0 && comparison->unmatched() > 0)
+    add("No voxel of A has a match in B. Are the two in the same frame and unit?");
+  for (const Outcome& outcome : sides) {
+    if (!outcome.refusal.empty()) add(outcome.refusalSentence());
+  }
   return all;
+}
+
+std::vector<Speedup> speedups(const NormalsReport& report) {
+  if (report.run(0) == nullptr || report.run(1) == nullptr) return {};
+  std::array runs{*report.run(0), *report.run(1)};
+  for (std::size_t side = 0; side < runs.size(); ++side) {
+    std::string& name = runs[side].backend = report.label(side);
+    if (const std::size_t comma = name.find(", "); comma != std::string::npos) name.replace(comma, 2, " at ");
+  }
+  return speedups(runs[0], runs[1]);
 }
 
 }  // namespace voxelscope

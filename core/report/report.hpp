@@ -5,6 +5,7 @@
 #include "core/cloud/survey.hpp"
 #include "core/compare/comparison.hpp"
 #include "core/io/readers.hpp"
+#include "core/sides/side.hpp"
 
 namespace voxelscope {
 
@@ -17,31 +18,46 @@ struct Input {
 
 Input openInput(const std::vector<std::string>& names, const ReadOptions& options = {});
 
-/// A backend that gave no result, and so has no time either.
-struct Refusal {
-  std::string backend;
-  std::string reason;
+/// Sizes from the spacing. Normals face up for georeferenced data, unless its file has a viewpoint.
+NormalsSettings suggestSettings(const Input& input);
 
-  std::string sentence() const { return backend + " did not run: " + reason + "."; }
+/// A side, and its answer or why it has none. With neither, it has not run yet.
+struct Outcome {
+  Side side;
+  std::optional<NormalsRun> run = {};
+  std::string refusal = {};
+
+  std::string refusalSentence() const;
 };
 
-/// The one record that the window, the table and the JSON all show.
+/// The one record that the window, the tables, the JSON and a study all show.
 struct NormalsReport {
+  /// What it was measured on.
   Machine machine;
   Input input;
-  NormalsSettings settings;
-  /// Side A, then side B, then any others.
-  std::vector<NormalsRun> runs = {};
-  std::vector<Refusal> refusals = {};
-  /// Of the first two runs.
+  /// Side A, then side B, then any that are only timed.
+  std::vector<Outcome> sides = {};
+  /// One side is given the other's centroids.
+  bool sameCentroids = false;
   std::shared_ptr<const Comparison> comparison = {};
 
-  /// Null if there is none.
-  const NormalsRun* runOf(const std::string& backend) const;
-  const Refusal* refusalOf(const std::string& backend) const;
-
-  /// The input's, the first result's and the refusals, as sentences.
+  /// Null if that side has no answer.
+  const NormalsRun* run(std::size_t side) const;
+  /// A side's median total; NaN if it has none.
+  double totalMs(std::size_t side) const;
+  /// The side that is given the other's centroids: B, unless that is a file and so cannot move.
+  std::optional<std::size_t> follower() const;
+  /// A side's name, and for A and B the settings in which they differ.
+  std::string label(std::size_t side) const;
+  /// Sets the comparison, if A and B have both answered.
+  void compare(const Task& task);
+  /// The input's, A's, B's and the refusals, as sentences.
   std::vector<std::string> warnings() const;
 };
+
+using ReportPtr = std::shared_ptr<const NormalsReport>;
+
+/// Of A over B, named by their labels.
+std::vector<Speedup> speedups(const NormalsReport& report);
 
 }  // namespace voxelscope

@@ -9,11 +9,6 @@
 namespace voxelscope {
 namespace {
 
-std::size_t displayWidth(const std::string& text) {
-  return static_cast<std::size_t>(
-      std::count_if(text.begin(), text.end(), [](unsigned char byte) { return (byte & 0xc0U) != 0x80; }));
-}
-
 std::string line(std::string_view label, const std::string& value) {
   return fmt::format("{:<11}{}\n", label, printable(value));
 }
@@ -23,8 +18,16 @@ std::string triple(Vec3d v) {
 }
 
 std::string settingsText(const NormalsSettings& settings) {
-  return fmt::format("voxel {} m, radius {} m", formatNumber(settings.voxel, 9),
-                     formatNumber(settings.radius, 9));
+  return joined(settingPhrases(settings), ", ");
+}
+
+std::string machineLines(const Machine& machine) {
+  return line("Machine", machine.summary()) +
+         (machine.gpu.usable() ? "" : line("", "No GPU: " + machine.gpu.unavailable));
+}
+
+std::string percent(double share) {
+  return fmt::format("{:.1f}%", 100 * share);
 }
 
 std::string sourceLines(const Input& input) {
@@ -37,30 +40,94 @@ std::string sourceLines(const Input& input) {
                                     formatCount(cloud.finitePoints), formatDuration(input.loadMs)));
 }
 
-std::string runText(const NormalsRun& run) {
-  const NormalsResult& result = *run.result;
-  std::string text = fmt::format("\n{} ({}): {} ({} unstable)\n", run.backend, processorOf(run),
-                                 resultSummary(result), formatCount(result.counts.unstable));
+std::string runText(const NormalsReport& report, std::size_t side) {
+  const NormalsRun& run = *report.run(side);
+  const std::string processor = processorOf(run);
+  std::string text =
+      fmt::format("\n{}{}{}: {} ({} unstable)\n", report.sides.size() > 1 ? sideLetter(side) + ", " : "",
+                  printable(run.backend), processor.empty() ? "" : " (" + processor + ")",
+                  resultSummary(*run.result), formatCount(run.result->counts.unstable));
   return run.timings ? text + timingDetails(*run.timings, run.firstCallMs) : text;
 }
 
 }  // namespace
 
+std::string sideLetter(std::size_t side) {
+  return side < 2 ? std::string(1, "AB"[side]) : "";
+}
+
+std::string settingsText(const NormalsReport& report, std::size_t side) {
+  if (side >= report.sides.size()) return {};
+  std::vector<std::string> phrases = report.sides[side].side.phrases();
+  if (report.follower() == side) phrases.at(0) = "at " + sideLetter(1 - side) + "'s centroids";
+  return joined(phrases, ", ");
+}
+
+std::string sideText(const NormalsReport& report, std::size_t side) {
+  const std::string settings = settingsText(report, side);
+  return side < report.sides.size()
+             ? report.sides[side].side.shortName() + (settings.empty() ? "" : ", ") + settings
+             : "";
+}
+
+std::string softwareText(const NormalsReport& report) {
+  std::vector<std::string> parts{"Voxelscope " + report.machine.version, "PCL " + report.machine.pcl};
+  for (const Outcome& outcome : report.sides) {
+    const std::string library = outcome.run ? outcome.run->result->library : "";
+    if (!library.empty() && std::ranges::count(parts, library) == 0) parts.push_back(library);
+  }
+  return joined(parts, ", ") + ", " + report.machine.compiler;
+}
+
+NamedStatistics angleGroups(const Comparison& comparison) {
+  NamedStatistics groups{{"all", comparison.all}, {"stable", comparison.stable}};
+  if (comparison.comparesNeighbours) groups.emplace_back("same neighbours", comparison.sameNeighbours);
+  return groups;
+}
+
+NamedStatistics timedFigures(const Timings& timings) {
+  NamedStatistics figures{{"total, host to host", timings.total}};
+  if (const auto& gpu = timings.gpu) {
+    figures.insert(figures.end(), {{"total, pageable memory", gpu->pageable},
+                                   {"device, no transfers", gpu->device},
+                                   {"the two copies alone", gpu->copies}});
+  }
+  for (const StageStatistics& stage : timings.stages) figures.emplace_back("stage: " + stage.name, stage.ms);
+  return figures;
+}
+
+std::string matchingText(const Comparison& comparison) {
+  if (comparison.matching == Matching::ByCell) return "by cell";
+  if (comparison.matching == Matching::SameCentroids) return "on the same centroids";
+  return "by nearest centroid within " + formatNumber(comparison.reach, 2) + " m";
+}
+
+std::string comparisonHeadline(const NormalsReport& report) {
+  const Statistics& angles = report.comparison->all;
+  const std::string sides = fmt::format("A ({}) and B ({})", report.label(0), report.label(1));
+  if (angles.count == 0) return sides + " have no pair of normals to compare.";
+  return fmt::format("{} differ by {} on average, and {} at P95.", sides, formatDegrees(angles.mean),
+                     formatDegrees(angles.p95));
+}
+
 std::string resultSummary(const NormalsResult& result) {
+  if (result.source == NormalsSource::File)
+    return fmt::format("{}, {} with a normal", formatCount(result.voxels.size(), "row"),
+                       formatCount(result.counts.validNormals));
+  if (result.settings.keepsPoints)
+    return fmt::format("{}, {} with a normal", formatCount(result.voxels.size(), "given centroid"),
+                       formatCount(result.counts.validNormals));
   return fmt::format("{} → {}, {} with a normal", formatCount(result.points.used, "point"),
                      formatCount(result.voxels.size(), "voxel"), formatCount(result.counts.validNormals));
 }
 
 Table angleTable(const Comparison& comparison) {
   Table table{{"", "voxels", "mean", "median", "P95", "P99", "max"}};
-  const auto addRow = [&](const char* label, const Statistics& s) {
+  for (const auto& [label, s] : angleGroups(comparison)) {
     auto& row = table.emplace_back(std::vector<std::string>{label, formatCount(s.count)});
     for (const double degrees : {s.mean, s.median, s.p95, s.p99, s.max})
       row.push_back(s.count > 0 ? formatDegrees(degrees) : "–");
-  };
-  addRow("all", comparison.all);
-  addRow("stable", comparison.stable);
-  addRow("same neighbours", comparison.sameNeighbours);
+  }
   return table;
 }
 
@@ -69,27 +136,28 @@ std::vector<std::string> comparisonCounts(const Comparison& comparison) {
       comparison.invalidOnOneSide > 0
           ? fmt::format(" ({} on one side only)", formatCount(comparison.invalidOnOneSide))
           : "";
-  return {fmt::format("{} matched, {} unmatched, {} without a normal{}.", formatCount(comparison.matched),
-                      formatCount(comparison.unmatched()), formatCount(comparison.invalid), oneSide),
-          formatCount(comparison.signFlips, "sign flip") + ".",
-          fmt::format("{} on the radius; neighbours differ for {}.",
-                      formatCount(comparison.tiePairs, "tied pair"),
-                      formatCount(comparison.neighboursDiffer, "voxel"))};
+  const std::string apart = comparison.matching == Matching::Nearest && comparison.matched > 0
+                                ? fmt::format(" ({:.2g} m on average)", comparison.meanDistance)
+                                : "";
+  std::vector sentences{
+      fmt::format("{} matched {}{}, {} unmatched, {} without a normal{}.", formatCount(comparison.matched),
+                  matchingText(comparison), apart, formatCount(comparison.unmatched()),
+                  formatCount(comparison.invalid), oneSide),
+      formatCount(comparison.signFlips, "sign flip") + "."};
+  if (comparison.comparesNeighbours) {
+    sentences.push_back(fmt::format("{}; neighbours differ for {}.",
+                                    formatCount(comparison.tiePairs, "tied pair"),
+                                    formatCount(comparison.neighboursDiffer, "voxel")));
+  }
+  return sentences;
 }
 
 std::string timingDetails(const Timings& timings, double firstCallMs) {
   Table table{{"", "median", "min", "P95", "spread", "runs"}};
-  const auto addRow = [&](const std::string& label, const Statistics& ms) {
+  for (const auto& [label, ms] : timedFigures(timings)) {
     table.push_back({label, formatDuration(ms.median), formatDuration(ms.min), formatDuration(ms.p95),
-                     ms.count > 1 ? fmt::format("{:.1f}%", 100 * ms.spread()) : "–", formatCount(ms.count)});
-  };
-  addRow("total, host to host", timings.total);
-  if (timings.gpu) {
-    addRow("total, pageable memory", timings.gpu->pageable);
-    addRow("device, no transfers", timings.gpu->device);
-    addRow("the two copies alone", timings.gpu->copies);
+                     ms.count > 1 ? percent(ms.spread()) : "–", formatCount(ms.count)});
   }
-  for (const StageStatistics& stage : timings.stages) addRow("stage: " + stage.name, stage.ms);
 
   std::string text = plainText(table);
   if (const auto& gpu = timings.gpu) {
@@ -101,25 +169,8 @@ std::string timingDetails(const Timings& timings, double firstCallMs) {
 }
 
 std::string processorOf(const NormalsRun& run) {
+  if (!run.result->fitted()) return {};
   return run.threads == 0 ? "GPU" : formatCount(run.threads, "thread");
-}
-
-std::string plainText(const Table& table, std::string_view indent) {
-  std::vector<std::size_t> widths;
-  for (const auto& row : table) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], displayWidth(row[i]));
-  }
-  std::string text;
-  for (const auto& row : table) {
-    text += indent;
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - displayWidth(row[i]), ' ');
-      text += i == 0 ? row[i] + padding : fmt::format("  {}{}", padding, row[i]);
-    }
-    text += '\n';
-  }
-  return text;
 }
 
 std::string infoText(const Input& input) {
@@ -137,28 +188,74 @@ std::string infoText(const Input& input) {
   text += line("Viewpoint", triple(cloud.viewpoint)) + line("Fields", joined(fields, ", "));
   if (input.survey.spacing > 0) {
     text += line("Spacing", "about " + formatNumber(input.survey.spacing, 2) + " m") +
-            line("Suggested", settingsText(suggestSettings(input.survey.spacing)));
+            line("Suggested", settingsText(suggestSettings(input)));
   }
   return text;
 }
 
 std::string normalsText(const NormalsReport& report) {
-  std::string text = sourceLines(report.input) + line("Settings", settingsText(report.settings)) +
-                     line("Machine", report.machine.summary());
-  if (!report.machine.gpu.usable()) text += line("", "No GPU: " + report.machine.gpu.unavailable);
-  text += line("Software", fmt::format("Voxelscope {}, PCL {}, {}", report.machine.version,
-                                       report.machine.pcl, report.machine.compiler));
-  for (const NormalsRun& run : report.runs) text += runText(run);
+  std::string text = sourceLines(report.input);
+  for (std::size_t side = 0; side < report.sides.size(); ++side)
+    text += line("Side " + sideLetter(side), sideText(report, side));
+  text += machineLines(report.machine) + line("Software", softwareText(report));
+  for (std::size_t side = 0; side < report.sides.size(); ++side) {
+    if (report.run(side) != nullptr) text += runText(report, side);
+  }
   if (!report.comparison) return text;
 
-  const NormalsRun& a = report.runs.at(0);
-  const NormalsRun& b = report.runs.at(1);
-  text += fmt::format("\nAngle between the normals of {} and {}, ignoring sign:\n", a.backend, b.backend) +
-          plainText(angleTable(*report.comparison));
+  text +=
+      "\nAngle between the normals of A and B, ignoring sign:\n" + plainText(angleTable(*report.comparison));
   for (const std::string& sentence : comparisonCounts(*report.comparison)) text += "  " + sentence + "\n";
   text += "\n";
-  for (const Speedup& speedup : speedups(a, b)) text += speedup.sentence() + "\n";
+  for (const Speedup& speedup : speedups(report)) text += speedup.sentence() + "\n";
   return text;
+}
+
+std::string sweepText(const Input& input, const Sweep& sweep) {
+  const NormalsSettings& first = sweep.tiles.at(0).settings;
+  const NormalsParameter& reach = reachParameter(first.method);
+  const std::vector<std::size_t> front = paretoFront(sweep);
+  const auto suggestion = suggest(sweep);
+  Table table{{"voxel", first.method == Method::Nearest ? "k" : "radius", "voxels", "with a normal", "error",
+               "points judged", "total", ""}};
+  for (std::size_t i = 0; i < sweep.tiles.size(); ++i) {
+    const SweepTile& tile = sweep.tiles[i];
+    auto& row = table.emplace_back(
+        std::vector{kVoxelParameter.format(tile.settings.voxel), reach.format(tile.settings.*reach.member)});
+    if (!tile.hasResult()) {
+      row.emplace_back("declined");
+      continue;
+    }
+    const char* mark =
+        suggestion && suggestion->tile == i ? "suggested" : (std::ranges::count(front, i) > 0 ? "front" : "");
+    row.insert(row.end(), {formatCount(tile.voxels), percent(tile.validShare()),
+                           tile.score.covered > 0 ? formatDegrees(tile.score.meanDegrees) : "–",
+                           percent(tile.score.covered), formatDuration(tile.totalMs.median), mark});
+  }
+  return fmt::format(
+      "{}{}{}\n{}\n{}\nTotal is the median from host input to host result. No other setting beats one on the "
+      "front in both error and time.\n\n{}\n",
+      sourceLines(input),
+      line("Backend", fmt::format("{}, method {}", sweep.backend, infoOf(first.method).key)),
+      machineLines(sweep.machine), plainText(table), measureText(sweep.measure),
+      suggestion ? suggestion->reason : "No setting gave normals to judge.");
+}
+
+std::string scalingText(const Input& input, const Scaling& scaling) {
+  Table table{{"points"}};
+  for (const std::size_t size : scaling.sizes) table.push_back({formatCount(size)});
+  std::string stops;
+  for (const ScalingSeries& series : scaling.series) {
+    table[0].push_back(series.backend);
+    for (std::size_t i = 0; i < scaling.sizes.size(); ++i)
+      table[i + 1].push_back(i < series.totalMs.size() ? formatDuration(series.totalMs[i]) : "–");
+    if (!series.stopped.empty()) stops += series.backend + " stopped: " + series.stopped + ".\n";
+  }
+  return fmt::format(
+      "{}{}{}\nMedian time from host input to host result, for parts of the cloud around its "
+      "middle:\n{}\n{}{}\n",
+      sourceLines(input), line("Settings", settingsText(scaling.settings)), machineLines(scaling.machine),
+      plainText(table), stops, scalingVerdict(scaling));
 }
 
 }  // namespace voxelscope

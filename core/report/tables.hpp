@@ -1,32 +1,46 @@
 #pragma once
 
-#include "core/report/report.hpp"
+#include "core/report/table.hpp"
+#include "core/sweep/scaling.hpp"
+#include "core/sweep/sweep.hpp"
 
 // A report as words and tables, for the terminal and the window alike.
 namespace voxelscope {
 
-/// Rows of cells. The first cell of a row is its label.
-using Table = std::vector<std::vector<std::string>>;
-
 /// "191,976 points → 4,801 voxels, 4,801 with a normal".
 std::string resultSummary(const NormalsResult& result);
 
-/// With a heading row.
+/// "A", "B" or nothing.
+std::string sideLetter(std::size_t side);
+/// All that a side uses, and the same after its name. Empty if there is no such side.
+std::string settingsText(const NormalsReport& report, std::size_t side);
+std::string sideText(const NormalsReport& report, std::size_t side);
+std::string softwareText(const NormalsReport& report);
+
+using NamedStatistics = std::vector<std::pair<std::string, Statistics>>;
+NamedStatistics angleGroups(const Comparison& comparison);
+NamedStatistics timedFigures(const Timings& timings);
+
 Table angleTable(const Comparison& comparison);
+
+/// "by cell", or which other way the voxels were paired.
+std::string matchingText(const Comparison& comparison);
 
 /// A sentence each for the matching, the sign flips and the ties.
 std::vector<std::string> comparisonCounts(const Comparison& comparison);
 
+/// The two sides and their mean angle. The report must have a comparison.
+std::string comparisonHeadline(const NormalsReport& report);
+
 /// Each thing that was timed for one backend, as a plain-text table with notes.
 std::string timingDetails(const Timings& timings, double firstCallMs);
 
-/// "GPU" or "16 threads".
+/// "GPU" or "16 threads", and empty for a side that is no backend.
 std::string processorOf(const NormalsRun& run);
-
-/// Pads the cells into columns.
-std::string plainText(const Table& table, std::string_view indent = "  ");
 
 std::string infoText(const Input& input);
 std::string normalsText(const NormalsReport& report);
+std::string sweepText(const Input& input, const Sweep& sweep);
+std::string scalingText(const Input& input, const Scaling& scaling);
 
 }  // namespace voxelscope

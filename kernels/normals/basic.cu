@@ -155,7 +155,7 @@ __global__ void fitNormals(const Key* keys, const float4* centroids, const std::
     voxel.setNoNormal(count);
   } else {
     for (int k = 0; k < 9; ++k) products[k / 3][k % 3] -= sum[k / 3] * sum[k % 3] / static_cast<float>(count);
-    applyFit(voxel, jacobi(products), count, neighbourhood.viewpoint);
+    applyFit(voxel, jacobi(products), count, neighbourhood.facing);
   }
   out[i] = voxel;
 }
@@ -165,6 +165,9 @@ public:
   bool usesMappedMemory() const override { return false; }
 
   PipelineOutcome run(const PipelineJob& job) override {
+    if (job.settings.method != Method::Radius || job.settings.keepsPoints)
+      throw Declined(
+          "the textbook method forms its own voxels and searches one fixed radius. Use the cuda backend");
     if (searchRings(job.settings) > kMostRings) {
       throw Declined(
           "the textbook method searches every cell nearby, and stops at a radius of 32 voxels. Use the cuda "

@@ -109,9 +109,9 @@ private:
     if (pointCount() == 0) {
       m_timeline.wait();
     } else {
-      m_outcome = m_pipeline->run({settings, NormalsRules(settings, m_cloud->origin, m_cloud->viewpoint),
-                                   m_devicePoints.data(), static_cast<std::uint32_t>(pointCount()),
-                                   mappedPoints, reserveVoxels, m_timeline, task});
+      m_outcome = m_pipeline->run({settings, NormalsRules(settings, *m_cloud), m_devicePoints.data(),
+                                   static_cast<std::uint32_t>(pointCount()), mappedPoints, reserveVoxels,
+                                   m_timeline, task});
     }
     m_hostVoxels = m_voxelsOnDevice ? nullptr : m_pinnedVoxels.data();
   }

@@ -1,7 +1,9 @@
 // The cuda backend's general route. It sorts twice, on the bits that are needed: points by cell to form
 // voxels, then centroids by brick, so that the candidates for a centroid are nine contiguous ranges whatever
-// the radius.
+// the radius. For the other methods the second sort is along a Hilbert curve, for a tree.
 
+#include "core/search/hilbert_key.hpp"
+#include "kernels/normals/tree_normals.hpp"
 #include "kernels/normals/tuned.hpp"
 #include "kernels/normals/voxel_sums.cuh"
 
@@ -39,7 +41,8 @@ __global__ void findCells(const Vec3f* points, std::uint32_t count, Lattice latt
   growBounds(bounds, cell);
 }
 
-__global__ void makeKeySlice(const Cell* cells, std::uint32_t count, CellKey key, int slice, Cell afterAll,
+template <class Key>
+__global__ void makeKeySlice(const Cell* cells, std::uint32_t count, Key key, int slice, Cell afterAll,
                              std::uint32_t* keys, std::uint32_t* order) {
   const std::uint32_t i = threadIndex();
   if (i >= count) return;
@@ -49,11 +52,11 @@ __global__ void makeKeySlice(const Cell* cells, std::uint32_t count, CellKey key
 }
 
 __global__ void markFirsts(const Cell* cells, const std::uint32_t* order, std::uint32_t count,
-                           std::uint32_t* firsts) {
+                           bool keepsPoints, std::uint32_t* firsts) {
   const std::uint32_t i = threadIndex();
   if (i >= count) return;
   const Cell cell = cells[order[i]];
-  firsts[i] = cell.x != kNoCell && (i == 0 || !(cell == cells[order[i - 1]])) ? 1 : 0;
+  firsts[i] = cell.x != kNoCell && (keepsPoints || i == 0 || !(cell == cells[order[i - 1]])) ? 1 : 0;
 }
 
 __global__ void sumPoints(const Vec3f* points, const std::uint32_t* order, const std::uint32_t* voxelsSoFar,
@@ -68,22 +71,41 @@ __global__ void sumPoints(const Vec3f* points, const std::uint32_t* order, const
   if (addToVoxels(voxel, offset, sums, totals[threadIdx.x / kWarp])) voxelCells[voxel] = cellFromIndex(index);
 }
 
-__global__ void findBricks(const CentroidSum* sums, const Cell* voxelCells, std::uint32_t count,
-                           NormalsRules rules, Cell* bricks, CellBox* bounds) {
+__global__ void divideSums(const CentroidSum* sums, const Cell* voxelCells, std::uint32_t count,
+                           Lattice lattice, float4* centroids) {
+  const std::uint32_t i = threadIndex();
+  if (i >= count) return;
+  const Vec3f centroid = lattice.centroid(voxelCells[i], sums[i]);
+  centroids[i] = make_float4(centroid.x, centroid.y, centroid.z,
+                             __uint_as_float(static_cast<std::uint32_t>(sums[i].points)));
+}
+
+__global__ void keepPoints(const Vec3f* points, const Cell* cells, const std::uint32_t* order,
+                           std::uint32_t count, Lattice lattice, float4* centroids, Cell* voxelCells) {
+  const std::uint32_t i = threadIndex();
+  if (i >= count) return;
+  const Vec3f point = lattice.toFrame(points[order[i]]);
+  centroids[i] = make_float4(point.x, point.y, point.z, __uint_as_float(1));
+  voxelCells[i] = cells[order[i]];
+}
+
+__global__ void findBricks(BareVoxels voxels, Bricks grid, Cell* bricks, CellBox* bounds) {
   const std::uint32_t i = threadIndex();
   Cell brick{kNoCell, 0, 0};
-  if (i < count) bricks[i] = brick = rules.bricks.of(rules.lattice.centroid(voxelCells[i], sums[i]));
+  if (i < voxels.count) {
+    const float4 centroid = voxels.centroids[i];
+    bricks[i] = brick = grid.of({centroid.x, centroid.y, centroid.z});
+  }
   growBounds(bounds, brick);
 }
 
-__global__ void gatherByBrick(const CentroidSum* sums, const Cell* voxelCells, const std::uint32_t* order,
-                              std::uint32_t count, NormalsRules rules, float4* centroids, Cell* bricks) {
+__global__ void gatherByBrick(BareVoxels voxels, const std::uint32_t* order, Bricks grid, float4* centroids,
+                              Cell* bricks) {
   const std::uint32_t i = threadIndex();
-  if (i >= count) return;
-  const std::uint32_t voxel = order[i];
-  const Vec3f centroid = rules.lattice.centroid(voxelCells[voxel], sums[voxel]);
-  centroids[i] = make_float4(centroid.x, centroid.y, centroid.z, __uint_as_float(voxel));
-  bricks[i] = rules.bricks.of(centroid);
+  if (i >= voxels.count) return;
+  const float4 centroid = voxels.centroids[order[i]];
+  centroids[i] = make_float4(centroid.x, centroid.y, centroid.z, __uint_as_float(order[i]));
+  bricks[i] = grid.of({centroid.x, centroid.y, centroid.z});
 }
 
 __device__ std::uint32_t firstNotBefore(const Cell* bricks, std::uint32_t low, std::uint32_t high,
@@ -103,9 +125,7 @@ struct SortedVoxels {
   /// These two are in brick order; w is the voxel's index.
   const float4* centroids;
   const Cell* bricks;
-  const CentroidSum* sums;
-  const Cell* cells;
-  std::uint32_t count;
+  BareVoxels voxels;
 };
 
 template <class Sums>
@@ -117,22 +137,23 @@ __global__ void fitNormals(SortedVoxels sorted, std::uint32_t begin, std::uint32
   const std::uint32_t index = __float_as_uint(centre.w);
   Voxel voxel{};
   voxel.centroid = {centre.x, centre.y, centre.z};
-  voxel.cell = sorted.cells[index];
-  voxel.points = static_cast<std::uint32_t>(sorted.sums[index].points);
+  voxel.cell = sorted.voxels.cells[index];
+  voxel.points = __float_as_uint(sorted.voxels.centroids[index].w);
 
   Sums moments;
   std::uint32_t past = 0;
   for (int row = 0; row < 9; ++row) {
     const Cell middle = sorted.bricks[i] + Cell{0, row % 3 - 1, row / 3 - 1};
-    const std::uint32_t first = firstNotBefore(sorted.bricks, past, sorted.count, middle - Cell{1, 0, 0});
-    past = firstNotBefore(sorted.bricks, first, sorted.count, middle + Cell{2, 0, 0});
+    const std::uint32_t first =
+        firstNotBefore(sorted.bricks, past, sorted.voxels.count, middle - Cell{1, 0, 0});
+    past = firstNotBefore(sorted.bricks, first, sorted.voxels.count, middle + Cell{2, 0, 0});
     for (std::uint32_t j = first; j < past; ++j) {
       const float4 candidate = sorted.centroids[j];
       const Vec3f offset = Vec3f{candidate.x, candidate.y, candidate.z} - voxel.centroid;
       if (neighbourhood.contains(offset)) moments.add(offset, neighbourhood.scale);
     }
   }
-  moments.finish(voxel, neighbourhood.viewpoint);
+  moments.finish(voxel, neighbourhood.facing);
   out[index] = voxel;
 }
 
@@ -141,9 +162,16 @@ public:
   bool usesMappedMemory() const override { return false; }
 
   PipelineOutcome run(const PipelineJob& job) override {
-    const std::uint32_t voxels = formVoxels(job);
-    if (voxels > 0) fitAllNormals(job, sortByBrick(job, voxels));
-    return {voxels, "sort by cell, then by brick"};
+    const std::uint32_t count = formVoxels(job);
+    const BareVoxels voxels{m_voxelCentroids.data(), m_voxelCells.data(), count};
+    if (job.settings.method == Method::Radius) {
+      if (count > 0) fitByBrick(job, voxels);
+      return {count, "sort by cell, then by brick"};
+    }
+    if (count > 0)
+      m_tree.run(job, voxels,
+                 sortVoxels<HilbertKey>(job, voxels, Bricks(job.settings.voxel, job.settings.voxel)));
+    return {count, "sort by cell, then a tree"};
   }
 
 private:
@@ -160,16 +188,17 @@ private:
     return m_bounds.data();
   }
 
-  /// The indices of `m_cells` in CellOrder, with unusable ones last. The sort is stable, so slices can go in
-  /// turn.
+  /// The indices of `m_cells` in the key's order; a CellKey puts unusable ones last. The sort is stable, so
+  /// slices can go in turn.
+  template <class Key>
   const std::uint32_t* sortCells(std::uint32_t count, CellBox bounds, cudaStream_t stream) {
     const Cell afterAll = bounds.max + Cell{0, 0, 1};
     bounds.add(afterAll);
-    const CellKey key(bounds);
+    const Key key(bounds);
     cub::DoubleBuffer<std::uint32_t> keys(m_keys[0].reserve(count), m_keys[1].reserve(count));
     cub::DoubleBuffer<std::uint32_t> order(m_order[0].reserve(count), m_order[1].reserve(count));
     for (int slice = 0; slice < key.slices(); ++slice) {
-      launch(makeKeySlice, count, stream, m_cells.data(), count, key, slice, afterAll, keys.Current(),
+      launch(makeKeySlice<Key>, count, stream, m_cells.data(), count, key, slice, afterAll, keys.Current(),
              order.Current());
       withStorage(m_storage, [&](void* storage, std::size_t& bytes) {
         return cub::DeviceRadixSort::SortPairs(storage, bytes, keys, order, count, 0, key.bitsIn(slice),
@@ -188,52 +217,53 @@ private:
     const CellBox bounds = read(m_bounds.data(), m_hostBounds, job.timeline);
     if (bounds.empty()) return 0;
 
-    const std::uint32_t* order = sortCells(count, bounds, stream);
+    const std::uint32_t* order = sortCells<CellKey>(count, bounds, stream);
     job.timeline.endStage("sort");
 
     std::uint32_t* firsts = m_keys[0].data();
     std::uint32_t* voxelsSoFar = m_keys[1].data();
-    launch(markFirsts, count, stream, m_cells.data(), order, count, firsts);
+    launch(markFirsts, count, stream, m_cells.data(), order, count, job.settings.keepsPoints, firsts);
     withStorage(m_storage, [&](void* storage, std::size_t& bytes) {
       return cub::DeviceScan::InclusiveSum(storage, bytes, firsts, voxelsSoFar, count, stream);
     });
     const std::uint32_t voxels = read<std::uint32_t>(voxelsSoFar + count - 1, m_hostCount, job.timeline);
+    float4* centroids = m_voxelCentroids.reserve(voxels);
+    Cell* cells = m_voxelCells.reserve(voxels);
+    if (job.settings.keepsPoints) {
+      launch(keepPoints, voxels, stream, job.points, m_cells.data(), order, voxels, job.rules.lattice,
+             centroids, cells);
+      return voxels;
+    }
     CUDA_CALL(cudaMemsetAsync(m_sums.reserve(voxels), 0, voxels * sizeof(CentroidSum), stream));
     launch(sumPoints, count, stream, job.points, order, voxelsSoFar, count, job.rules.lattice, m_sums.data(),
-           m_voxelCells.reserve(voxels));
+           cells);
     job.timeline.endStage("sum");
+    launch(divideSums, voxels, stream, m_sums.data(), cells, voxels, job.rules.lattice, centroids);
     return voxels;
   }
 
-  SortedVoxels sortByBrick(const PipelineJob& job, std::uint32_t voxels) {
+  template <class Key>
+  const std::uint32_t* sortVoxels(const PipelineJob& job, const BareVoxels& voxels, const Bricks& grid) {
     const cudaStream_t stream = job.timeline.stream();
-    launch(findBricks, voxels, stream, m_sums.data(), m_voxelCells.data(), voxels, job.rules, m_cells.data(),
-           emptyBounds(stream));
+    launch(findBricks, voxels.count, stream, voxels, grid, m_cells.data(), emptyBounds(stream));
     job.timeline.endStage("centroids");
-    const std::uint32_t* order = sortCells(voxels, read(m_bounds.data(), m_hostBounds, job.timeline), stream);
-    launch(gatherByBrick, voxels, stream, m_sums.data(), m_voxelCells.data(), order, voxels, job.rules,
-           m_centroids.reserve(voxels), m_cells.data());
-    job.timeline.endStage("index");
-    return {m_centroids.data(), m_cells.data(), m_sums.data(), m_voxelCells.data(), voxels};
+    return sortCells<Key>(voxels.count, read(m_bounds.data(), m_hostBounds, job.timeline), stream);
   }
 
-  void fitAllNormals(const PipelineJob& job, const SortedVoxels& sorted) {
-    // A large radius can take minutes, and a running kernel cannot be cancelled, so the work goes in batches.
-    constexpr double kTestsPerBatch = 2e10;
-    constexpr double kSmallestBatch = 65536;
-    const double candidates = std::min<double>(sorted.count, std::pow(3 * searchRings(job.settings), 3));
-    const auto batch = static_cast<std::uint32_t>(
-        std::min<double>(sorted.count, std::max(kSmallestBatch, kTestsPerBatch / candidates)));
+  void fitByBrick(const PipelineJob& job, const BareVoxels& voxels) {
+    const cudaStream_t stream = job.timeline.stream();
+    const std::uint32_t* order = sortVoxels<CellKey>(job, voxels, job.rules.bricks);
+    launch(gatherByBrick, voxels.count, stream, voxels, order, job.rules.bricks,
+           m_centroids.reserve(voxels.count), m_cells.data());
+    job.timeline.endStage("index");
+
+    const SortedVoxels sorted{m_centroids.data(), m_cells.data(), voxels};
     const Neighbourhood& neighbourhood = job.rules.neighbourhood;
-    Voxel* out = job.reserveVoxels(sorted.count);
-    for (std::uint32_t begin = 0; begin < sorted.count; begin += batch) {
-      job.task.throwIfCancelled();
-      const std::uint32_t end = std::min(sorted.count, begin + batch);
-      launch(neighbourhood.wide ? fitNormals<WideMoments> : fitNormals<NarrowMoments>, end - begin,
-             job.timeline.stream(), sorted, begin, end, neighbourhood, out);
-      job.timeline.endStage("normals");
-      job.timeline.wait();
-    }
+    Voxel* out = job.reserveVoxels(voxels.count);
+    fitInBatches(job, voxels.count, [&](std::uint32_t begin, std::uint32_t end) {
+      launch(neighbourhood.wide ? fitNormals<WideMoments> : fitNormals<NarrowMoments>, end - begin, stream,
+             sorted, begin, end, neighbourhood, out);
+    });
   }
 
   /// First the points' cells, later the voxels' bricks.
@@ -242,7 +272,9 @@ private:
   Array<std::uint32_t> m_order[2];
   Array<CentroidSum> m_sums;
   Array<Cell> m_voxelCells;
+  Array<float4> m_voxelCentroids;
   Array<float4> m_centroids;
+  TreeNormals m_tree;
   Array<CellBox> m_bounds;
   Array<char> m_storage;
   PinnedArray<CellBox> m_hostBounds;

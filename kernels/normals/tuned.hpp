@@ -7,7 +7,8 @@
 // The two routes of the cuda backend. They give the same bits as each other and as the cpu backend.
 namespace voxelscope::gpu {
 
-/// No sort: for a radius of a few voxels, and an extent whose bitmap is of a size in keeping with the cloud.
+/// No sort: for a fixed radius of a few voxels, and an extent whose bitmap is of a size in keeping with the
+/// cloud.
 class BitmapRoute {
 public:
   virtual ~BitmapRoute() = default;
@@ -18,7 +19,7 @@ public:
 
 std::unique_ptr<BitmapRoute> makeBitmapRoute();
 
-/// For any radius and any extent.
+/// For any method, radius and extent.
 std::unique_ptr<Pipeline> makeSortRoute();
 
 }  // namespace voxelscope::gpu

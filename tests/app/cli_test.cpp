@@ -95,14 +95,83 @@ TEST(Cli, ExitsWithOneForBadInputAndTwoForWrongUsage) {
   EXPECT_TRUE(json::parse(missing.out).contains("error"));
 
   const std::vector<std::pair<std::string, std::string>> mistakes{
-      {"--voxel", "0"},          {"--voxel", "nan"},          {"--voxel", "abc"},
-      {"--normal-radius", "-1"}, {"--backend", "tpu"},        {"--iterations", "0"},
-      {"--threads", "0"},        {"--save-normals", "n.obj"}, {"--frobnicate", "1"}};
+      {"--voxel", "0"},      {"--voxel", "nan"},    {"--voxel", "abc"},        {"--normal-radius", "-1"},
+      {"--backend", "tpu"},  {"--iterations", "0"}, {"--threads", "0"},        {"--save-normals", "n.obj"},
+      {"--frobnicate", "1"}, {"--method", "best"},  {"--neighbours", "9"},     {"--orient", "1,2"},
+      {"--b-voxel", "1"},    {"--max-deg", "1"},    {"--save-study", "s.txt"}, {"--against", "tpu"}};
   for (const auto& [flag, value] : mistakes)
     EXPECT_EQ(cli({"normals", "--input", kSample, flag, value}).exitCode, 2) << flag << ' ' << value;
   EXPECT_EQ(cli({}).exitCode, 2);
   EXPECT_EQ(cli({"normals"}).exitCode, 2);
   EXPECT_EQ(cli({"normals", "--help"}).exitCode, 0);
+}
+
+TEST(Cli, ComparesTwoFilesAndExitsWithThreeWhenTheGateFails) {
+  const Scratch scratch;
+  const auto save = [&](const std::string& name, const char* radius) {
+    EXPECT_EQ(cli({"normals", "--input", kSample, "--voxel", "0.1", "--normal-radius", radius, "--iterations",
+                   "1", "--save-normals", scratch.path(name)})
+                  .exitCode,
+              0);
+    return scratch.path(name);
+  };
+  const std::string a = save("a.csv", "0.3");
+  const Finished same =
+      cli({"compare", a, save("b.pcd", "0.3"), "--voxel", "0.1", "--max-deg", "0", "--json"});
+  EXPECT_EQ(same.exitCode, 0) << same.err;
+  const json report = json::parse(same.out);
+  EXPECT_EQ(report.at("comparison").at("matching"), "cell");
+  EXPECT_EQ(report.at("comparison").at("matched"), report.at("runs").at(1).at("voxels"));
+  EXPECT_EQ(report.at("gate").at("passed"), true);
+
+  const Finished other = cli({"compare", a, save("c.ply", "0.5"), "--max-mean-deg", "1"});
+  EXPECT_EQ(other.exitCode, 3);
+  EXPECT_THAT(other.out, HasSubstr("matched by nearest centroid"));
+  EXPECT_THAT(other.err, HasSubstr("The mean angle is"));
+
+  const Finished bare = cli({"compare", a, scratch.write("bare.csv", "x,y,z\n1,2,3\n")});
+  EXPECT_EQ(bare.exitCode, 1);
+  EXPECT_THAT(bare.err, HasSubstr("bare.csv: it has no normals"));
+  EXPECT_EQ(cli({"compare", a, "absent.ply"}).exitCode, 1);
+  EXPECT_EQ(cli({"compare", a, "cpu"}).exitCode, 2);
+  EXPECT_EQ(cli({"compare", a}).exitCode, 2);
+}
+
+TEST(Cli, GivesEachSideItsOwnSettings) {
+  const json report =
+      json::parse(cli({"compare", "cpu", "pcl", "--input", kSample, "--voxel", "0.1", "--b-method", "knn",
+                       "--b-neighbours", "9", "--orient", "-y", "--iterations", "1", "--json"})
+                      .out);
+  EXPECT_EQ(report.at("runs").at(0).at("parameters"),
+            json::parse(R"({"voxel": 0.1, "normal_radius": 0.3, "method": "radius", "orient": "-y"})"));
+  EXPECT_EQ(report.at("runs").at(1).at("parameters"),
+            json::parse(R"({"voxel": 0.1, "neighbours": 9, "method": "knn", "orient": "-y"})"));
+  EXPECT_TRUE(report.at("comparison").at("same_neighbours").is_null());
+}
+
+TEST(Cli, SweepsAsATableAsCsvAndAsJson) {
+  const auto sweep = [](const char* form) {
+    return cli({"sweep", "--input", kSample, "--voxel", "0.2,0.1", "--normal-radius", "0.3,0.6,0.9",
+                "--iterations", "1", form})
+        .out;
+  };
+  const json report = json::parse(sweep("--json"));
+  ASSERT_EQ(report.at("runs").size(), 6);
+  EXPECT_EQ(report.at("measure").at("name"), "truth");
+  EXPECT_LT(report.at("runs").at(0).at("error_deg"), report.at("runs").at(2).at("error_deg"));
+  expectTimes(report.at("runs").at(5).at("total_ms"), 1);
+  EXPECT_EQ(report.at("suggestion").at("parameters").at("normal_radius"), 0.3);
+  EXPECT_THAT(sweep("--csv"),
+              testing::AllOf(testing::StartsWith("voxel,normal_radius,voxels,"), HasSubstr("\n0.2,0.9,")));
+  EXPECT_THAT(sweep("--measure=held-out"),
+              testing::AllOf(HasSubstr("suggested"), HasSubstr("is not the true error")));
+}
+
+TEST(Cli, SaysHowToGetOpen3dWhereThereIsNone) {
+  const Finished run = runProgram({"env", "VOXELSCOPE_PYTHON=/bin/false", builtProgram("voxelscope-cli"),
+                                   "normals", "--input", kSample, "--backend", "open3d"});
+  EXPECT_EQ(run.exitCode, 1);
+  EXPECT_THAT(run.err, HasSubstr("pip install open3d"));
 }
 
 TEST(Cli, RefusesToOverwriteItsInput) {

@@ -6,8 +6,12 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QOpenGLWidget>
+#include <QTabBar>
+#include <QTabWidget>
 #include <QTest>
+#include <QToolButton>
 
 namespace voxelscope::test {
 
@@ -51,11 +55,46 @@ void Window::type(const QString& parameter, const QString& text) {
 void Window::drag(Qt::MouseButton button, QPoint by) {
   QWidget& view = viewOf("voxel");
   const QPoint start = view.rect().center();
-  QTest::mousePress(&view, button, {}, start);
-  QMouseEvent move(QEvent::MouseMove, start + by, view.mapToGlobal(start + by), Qt::NoButton, button, {});
-  QApplication::sendEvent(&view, &move);
-  QTest::mouseRelease(&view, button, {}, start + by);
+  dragOver(view, start, start + by, button);
   settle();
+}
+
+void Window::sendMove(QWidget& widget, QPoint to, Qt::MouseButtons buttons) {
+  QMouseEvent move(QEvent::MouseMove, to, widget.mapToGlobal(to), Qt::NoButton, buttons, {});
+  QApplication::sendEvent(&widget, &move);
+}
+
+void Window::dragOver(QWidget& widget, QPoint from, QPoint to, Qt::MouseButton button) {
+  QTest::mousePress(&widget, button, {}, from);
+  sendMove(widget, to, button);
+  QTest::mouseRelease(&widget, button, {}, to);
+}
+
+void Window::showTab(const QString& tabs, const QString& title) {
+  QTabBar& bar = *find<QTabWidget>(tabs).tabBar();
+  for (int i = 0; i < bar.count(); ++i) {
+    if (bar.tabText(i).startsWith(title))
+      QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.tabRect(i).center());
+  }
+  ASSERT_TRUE(bar.tabText(bar.currentIndex()).startsWith(title)) << title.toStdString();
+  QApplication::processEvents();
+}
+
+void Window::clickEntry(const QString& button, const QString& entry) {
+  QMenu& menu = *find<QToolButton>(button).menu();
+  menu.popup({});
+  for (QAction* action : menu.actions()) {
+    if (action->text().startsWith(entry)) menu.setActiveAction(action);
+  }
+  ASSERT_NE(menu.activeAction(), nullptr) << entry.toStdString();
+  QTest::keyClick(&menu, Qt::Key_Return);
+}
+
+void Window::enterFileName(const std::string& path) {
+  auto& name = find<QLineEdit>("fileNameEdit");
+  name.setText(QString::fromStdString(path));
+  QTest::keyClick(&name, Qt::Key_Return);
+  QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
 }
 
 std::string Window::textOf(const QString& name) {

@@ -28,12 +28,19 @@ protected:
   /// Into a parameter's box, followed by Enter.
   void type(const QString& parameter, const QString& text);
   void drag(Qt::MouseButton button, QPoint by);
+  void showTab(const QString& tabs, const QString& title);
+  /// Of the toolbar button's menu, the entry that starts with this text.
+  void clickEntry(const QString& button, const QString& entry);
+  void enterFileName(const std::string& path);
+  static void sendMove(QWidget& widget, QPoint to, Qt::MouseButtons buttons = Qt::NoButton);
+  static void dragOver(QWidget& widget, QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton);
   std::string textOf(const QString& name);
 
   Pane& pane(const QString& name) { return find<Pane>(name + "Pane"); }
   QWidget& viewOf(const QString& paneName);
   QImage pictureOf(const QString& paneName);
   const NormalsSession& session() const { return m_window.session(); }
+  const NormalsReport& report() const { return *session().report(); }
   OrbitCamera camera() const { return m_window.view().camera(); }
 
   Scratch m_scratch;

@@ -79,6 +79,7 @@ TEST_F(Window, PutsThePivotOnTheDoubleClickedPoint) {
 TEST_F(Window, OffersStandardViewsAboutTheChosenUpAxis) {
   QTest::keyClick(&viewOf("cloud"), Qt::Key_1);
   EXPECT_NEAR(camera().backward().z, 1, 1e-9);
+  showTab("sidebar", "Display");
   choose(find<QComboBox>("up"), "−y");
   EXPECT_NEAR(camera().backward().y, -1, 1e-9);
   choose(pane("cloud").choice(), "Height");
@@ -87,12 +88,13 @@ TEST_F(Window, OffersStandardViewsAboutTheChosenUpAxis) {
 }
 
 TEST_F(Window, ChangesThePictureWithEveryDisplayChoice) {
+  showTab("sidebar", "Display");
   QImage last = pictureOf("voxel");
   const auto expectChange = [&](const char* what) {
     const QImage now = pictureOf("voxel");
     EXPECT_NE(now, std::exchange(last, now)) << what;
   };
-  for (const char* colouring : {"Curvature", "Neighbours", "Status"}) {
+  for (const char* colouring : {"Curvature", "Neighbours", "B's normal", "Status"}) {
     choose(pane("voxel").choice(), colouring);
     expectChange(colouring);
   }
@@ -124,14 +126,21 @@ TEST_F(Window, MaximisesAndRestoresAPane) {
 }
 
 TEST_F(Window, ClipsNoLabelOnASmallLaptop) {
-  EXPECT_EQ(m_window.size(), QSize(1366, 740));
-  for (const QLabel* label : m_window.findChildren<QLabel*>()) {
-    if (!label->isVisible() || label->text().isEmpty()) continue;
-    if (label->wordWrap()) {
-      EXPECT_GE(label->height(), label->heightForWidth(label->width())) << label->text().toStdString();
-    } else {
-      EXPECT_GE(label->width(), label->fontMetrics().horizontalAdvance(label->text()))
-          << label->text().toStdString();
+  click("ownSettings");
+  settle();
+  click("nextWorst");
+  for (const char* tab : {"A against B", "Sweep", "Input size", "History"}) {
+    showTab("results", tab);
+    settle();
+    EXPECT_EQ(m_window.size(), QSize(1366, 740));
+    for (const QLabel* label : m_window.findChildren<QLabel*>()) {
+      if (!label->isVisible() || label->text().isEmpty()) continue;
+      if (label->wordWrap()) {
+        EXPECT_GE(label->height(), label->heightForWidth(label->width())) << label->text().toStdString();
+      } else {
+        EXPECT_GE(label->width(), label->fontMetrics().horizontalAdvance(label->text()))
+            << label->text().toStdString();
+      }
     }
   }
 }

@@ -29,29 +29,12 @@ const std::string kTriangle = "FIELDS x y z <b>&x\nPOINTS 3\nDATA ascii\n0 0 1 5
 class WindowWork : public Window {
 protected:
   const std::vector<TimingRow>& timingRows() { return static_cast<TimingChart&>(find("timings")).rows(); }
-
-  void enterFileName(const std::string& path) {
-    auto& name = find<QLineEdit>("fileNameEdit");
-    name.setText(toQt(path));
-    QTest::keyClick(&name, Qt::Key_Return);
-  }
-
-  QMenu& popUp(const QString& button) {
-    QMenu& menu = *find<QToolButton>(button).menu();
-    menu.popup({});
-    return menu;
-  }
-
-  static void clickEntry(QMenu& menu, qsizetype index) {
-    menu.setActiveAction(menu.actions().at(index));
-    QTest::keyClick(&menu, Qt::Key_Return);
-  }
 };
 
 TEST_F(WindowWork, ShowsTheComparisonAndBothSidesTimings) {
   const Comparison& comparison = *session().report()->comparison;
   EXPECT_THAT(textOf("summary"), HasSubstr("12,000 points → " + formatCount(comparison.matched, "voxel")));
-  EXPECT_THAT(textOf("counts"), HasSubstr(formatCount(comparison.matched) + " matched, 0 unmatched"));
+  EXPECT_THAT(textOf("counts"), HasSubstr(formatCount(comparison.matched) + " matched by cell, 0 unmatched"));
   EXPECT_THAT(textOf("angles"), HasSubstr(formatDegrees(comparison.stable.p99)));
   EXPECT_THAT(textOf("speedups"), HasSubstr("than pcl (host input to host result)"));
   const auto& counts = static_cast<HistogramChart&>(find("histogram")).histogram().counts;
@@ -76,7 +59,7 @@ TEST_F(WindowWork, RunsAgainAsASliderMovesAndShowsOnlyTheLastAnswer) {
   const NormalsSettings settings = session().settings();
   EXPECT_GT(settings.voxel, 1.5 * suggested.voxel);
   EXPECT_NEAR(settings.radius / settings.voxel, 3, 1e-9);
-  EXPECT_EQ(session().runOfA()->result->settings, settings);
+  EXPECT_EQ(report().run(0)->result->settings, settings);
   EXPECT_FLOAT_EQ(pane("error").layer()->voxel, settings.voxel);
 
   click("linked");
@@ -92,7 +75,7 @@ TEST_F(WindowWork, BenchmarksEveryAvailableBackend) {
   choose(find<QComboBox>("backendB"), "reference");
   click("benchmark");
   settle();
-  ASSERT_EQ(timingRows().size(), gpuInfo().usable() ? 6 : 4);
+  ASSERT_EQ(timingRows().size(), std::ranges::count_if(normalsBackends().all(), &NormalsBackend::available));
   EXPECT_EQ(timingRows()[1].backend, "reference");
   for (const TimingRow& row : timingRows()) EXPECT_TRUE(row.timings) << row.backend.toStdString();
 }
@@ -124,7 +107,7 @@ TEST_F(WindowWork, DoesNotPassOldResultsOffAsABackendChosenDuringALoad) {
   m_window.open({"sample:city?points=50000000"});
   choose(find<QComboBox>("backendA"), "reference");
   QTest::keyClick(&m_window, Qt::Key_Escape);
-  EXPECT_EQ(session().runOfA(), nullptr);
+  EXPECT_EQ(report().run(0), nullptr);
   EXPECT_THAT(pane("voxel").message().toStdString(), HasSubstr("Out of date"));
 }
 
@@ -157,14 +140,13 @@ TEST_F(WindowWork, OpensByDropByDialogAndFromTheRecentFiles) {
   settle();
   EXPECT_THAT(textOf("facts"), HasSubstr("3 points"));
 
-  clickEntry(popUp("open"), 1);
+  clickEntry("open", "a.pcd and 1 more");
   settle();
   EXPECT_EQ(session().input().cloud->name(), "a.pcd and 1 more file");
 }
 
 TEST_F(WindowWork, OpensASampleWithAChosenPointCount) {
-  QMenu& menu = popUp("samples");
-  clickEntry(menu, menu.actions().size() - 1);
+  clickEntry("samples", "With a point count");
   auto& dialog = find<QDialog>();
   choose(find<QComboBox>({}, &dialog), "street: a street seen by a spinning LiDAR");
   find<QSpinBox>("points").setValue(4321);
@@ -175,12 +157,12 @@ TEST_F(WindowWork, OpensASampleWithAChosenPointCount) {
 }
 
 TEST_F(WindowWork, SavesSideAsNormalsEvenIfClosedAtOnce) {
-  clickEntry(popUp("export"), 0);
+  clickEntry("export", "Side A's normals");
   enterFileName(m_scratch.path("out"));
   EXPECT_FALSE(m_window.close());
   settle();
   EXPECT_FALSE(m_window.isVisible());
-  EXPECT_EQ(openCloud({m_scratch.path("out.pcd")})->points.size(), session().runOfA()->result->voxels.size());
+  EXPECT_EQ(openCloud({m_scratch.path("out.pcd")})->points.size(), report().run(0)->result->voxels.size());
 }
 
 TEST(Program, SavesAScreenshotOrSaysWhyNot) {

@@ -1,4 +1,4 @@
-#include "core/compare/comparison.hpp"
+#include "core/compare/gate.hpp"
 #include "tests/support/clouds.hpp"
 
 namespace voxelscope::test {
@@ -58,10 +58,57 @@ TEST(Comparison, CountsATieAndKeepsItsErrorInTheOverallFigures) {
   EXPECT_EQ(compareNormals(*withFourthPointAt(-0.99F), *withFourthPointAt(-0.99F)).tiePairs, 0);
 }
 
-TEST(Comparison, RefusesResultsOnDifferentGrids) {
-  NormalsResult other = planeResult();
-  other.settings.voxel = 2;
-  EXPECT_THROW(compareNormals(planeResult(), other), Error);
+TEST(Comparison, MatchesDifferentGridsByTheNearestCentroid) {
+  const CloudPtr cloud = cloudOf(mixedScene(3000, 5));
+  const auto a = normalsOf("cpu", cloud, {0.07, 0.3});
+  const auto b = normalsOf("cpu", cloud, {0.11, 0.3});
+  const Comparison comparison = compareNormals(*a, *b);
+  EXPECT_EQ(comparison.matching, Matching::Nearest);
+  EXPECT_EQ(comparison.unmatched(), 0);
+  EXPECT_FALSE(comparison.comparesNeighbours);
+  for (std::size_t i = 0; i < a->voxels.size(); ++i) {
+    const auto distance = [&](const Voxel& other) { return length(other.centroid - a->voxels[i].centroid); };
+    ASSERT_EQ(distance(b->voxels.at(comparison.voxels[i].match)),
+              distance(std::ranges::min(b->voxels, {}, distance)));
+  }
+}
+
+TEST(Comparison, MatchesTwoRadiiByCellAndClaimsNoTies) {
+  const CloudPtr cloud = cloudOf(mixedScene(3000, 5));
+  const Comparison comparison =
+      compareNormals(*normalsOf("cpu", cloud, {0.1, 0.2}), *normalsOf("cpu", cloud, {0.1, 0.4}));
+  EXPECT_EQ(comparison.matching, Matching::ByCell);
+  EXPECT_EQ(comparison.sameNeighbours.count + comparison.neighboursDiffer + comparison.tiePairs, 0);
+  EXPECT_GT(comparison.invalidOnOneSide, 0);
+  EXPECT_LE(comparison.all.count + comparison.invalid, comparison.matched);
+}
+
+TEST(Comparison, SeesATieForTheLastOfTheNearest) {
+  const auto withFourthPointAt = [](float z) {
+    return normalsOf("cpu", cloudOf({{0, 0, 0}, {0.6F, 0, 0}, {0, 1, 0}, {0, 0, z}}),
+                     {.voxel = 0.3, .method = Method::Nearest, .neighbours = 3});
+  };
+  const Comparison comparison = compareNormals(*withFourthPointAt(0.999999F), *withFourthPointAt(1.000001F));
+  EXPECT_TRUE(comparison.voxels[0].tie && comparison.voxels[0].neighboursDiffer);
+  EXPECT_NEAR(comparison.voxels[0].angle, 90, 1e-3);
+}
+
+TEST(Gate, FailsOnLargeAnglesOnMissingNormalsAndOnNothingToCompare) {
+  const NormalsResult a = planeResult();
+  NormalsResult b = a;
+  b.voxels[5].normal = normalized(Vec3f{1, 0, 1});
+  AccuracyGate gate;
+  gate.meanDegrees = 0.5;
+  EXPECT_THAT(gate.failures(compareNormals(a, b)), testing::IsEmpty());
+  gate.maxDegrees = 44;
+  EXPECT_THAT(gate.failures(compareNormals(a, b)),
+              testing::ElementsAre(testing::HasSubstr("largest angle is 45°")));
+  b.voxels[5].setNoNormal(0);
+  b.voxels.pop_back();
+  EXPECT_THAT(gate.failures(compareNormals(a, b)), testing::ElementsAre(testing::HasSubstr("2 voxels (2%)")));
+  b.voxels.clear();
+  gate.missingPercent = 100;
+  EXPECT_THAT(gate.failures(compareNormals(a, b)), testing::ElementsAre(testing::HasSubstr("No pair")));
 }
 
 }  // namespace

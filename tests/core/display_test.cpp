@@ -1,6 +1,6 @@
 #include "core/display/cloud_layer.hpp"
 #include "core/display/error_histogram.hpp"
-#include "core/display/orbit_camera.hpp"
+#include "core/display/picking.hpp"
 #include "core/display/voxel_layers.hpp"
 #include "tests/support/clouds.hpp"
 
@@ -33,8 +33,8 @@ TEST(Subset, IsDistinctAndEven) {
 TEST(CloudLayer, LeavesOutNonFinitePointsAndSaysWhenItShowsOnlySome) {
   Points points = mixedScene(1000, 1);
   points[3].x = NAN;
-  EXPECT_EQ(makeCloudLayer(*cloudOf(points), {}, UpAxis::PlusZ, {})->points.size(), 999);
-  EXPECT_THAT(makeCloudLayer(*cloudOf(points), {}, UpAxis::PlusZ, {.points = 100})->note,
+  EXPECT_EQ(makeCloudLayer(*cloudOf(points), {}, UpAxis::PlusZ, {}, {})->points.size(), 999);
+  EXPECT_THAT(makeCloudLayer(*cloudOf(points), {}, UpAxis::PlusZ, {}, {.points = 100})->note,
               testing::HasSubstr("of 999 points"));
 }
 
@@ -42,7 +42,7 @@ TEST(VoxelLayers, GiveVoxelsWithoutANormalTheirOwnColourAndNoDirection) {
   const auto result = normalsOf("cpu", cloudOf(mixedScene(3000, 1)), {0.1, 0.2});
   ASSERT_GT(result->counts.none, 0);
   const Comparison comparison = compareNormals(*result, *result);
-  const LayerPtr voxels = makeVoxelLayer(*result, VoxelColouring::Normal, {.arrowEvery = 1, .budget = {}});
+  const LayerPtr voxels = makeVoxelLayer(*result, nullptr, {{.arrowEvery = 1}});
   for (const LayerPtr& layer :
        {voxels, makeErrorLayer(*result, *result, comparison, errorScale(comparison, true), {})}) {
     EXPECT_EQ(layer->glyphs.directions.size(), result->counts.validNormals);
@@ -55,10 +55,41 @@ TEST(VoxelLayers, GiveVoxelsWithoutANormalTheirOwnColourAndNoDirection) {
 TEST(VoxelLayers, LieOnTheRawCloudWhenItIsGeoreferenced) {
   const CloudPtr cloud = cloudOfDoubles({{500'001.1, 5'400'002.2, 3.3}});
   const auto result = normalsOf("cpu", cloud, {0.7, 1});
-  EXPECT_LT(length(makeVoxelLayer(*result, VoxelColouring::Status, {.origin = cloud->origin, .budget = {}})
-                       ->points.positions.at(0) -
+  EXPECT_LT(length(makeVoxelLayer(*result, nullptr, {.origin = cloud->origin})->points.positions.at(0) -
                    cloud->points[0]),
             1e-5);
+}
+
+TEST(VoxelLayers, DrawOnlyTheHighlightedAsDiscsAndNothingOutsideTheClippingBox) {
+  const NormalsResult a =
+      *normalsOf("cpu", cloudOf(grid({0.5F, 0.5F, 2.5F}, {1, 0, 0}, {0, 1, 0}, 10)), {1, 1.5});
+  NormalsResult b = a;
+  for (const std::size_t i : {3, 7, 93}) b.voxels[i].normal = normalized(Vec3f{1, 0, 1});
+  const Comparison comparison = compareNormals(a, b);
+  const VoxelStyle style{{.clip = Box<float>{{0, 0, 0}, {5, 10, 3}}, .highlight = AngleRange{40, 50}}};
+  for (const LayerPtr& layer : {makeVoxelLayer(a, &comparison, style),
+                                makeErrorLayer(a, b, comparison, errorScale(comparison, true), style)}) {
+    EXPECT_THAT(layer->glyphs.positions, testing::ElementsAre(a.voxels[3].centroid, a.voxels[93].centroid));
+    EXPECT_EQ(layer->rings.size(), 2);
+    EXPECT_THAT(layer->points.colours, testing::AllOf(testing::SizeIs(48), testing::Each(kFaintColour)));
+  }
+}
+
+TEST(Picking, TakesTheFrontVoxelUnlessItIsClippedOrCutAway) {
+  Points points = grid({0.05F, 0.05F, 0.05F}, {0.1F, 0, 0}, {0, 0.1F, 0}, 20);
+  for (std::size_t i = 0; i < 400; ++i) points.push_back(points[i] + Vec3f{0, 0, 1});
+  const auto result = normalsOf("cpu", cloudOf(points), {0.1, 0.3});
+  const Vec3d below = result->position(result->voxels[210]);
+  PickRequest request{{}, {400, 400}, {200, 200}, {}, {}};
+  request.camera.setPose({UpAxis::PlusZ, below, 3, 0, 2});
+  EXPECT_EQ(pickVoxel(*result, request), 610);
+  request.clip = Box<float>{{-9, -9, -9}, {9, 9, 0.5F}};
+  EXPECT_EQ(pickVoxel(*result, request), 210);
+  request.clip.reset();
+  request.camera.setPose(request.camera.poseFraming(below, 0.5));
+  EXPECT_EQ(pickVoxel(*result, request), 210);
+  request.at = {-5000, 0};
+  EXPECT_EQ(pickVoxel(*result, request), std::nullopt);
 }
 
 TEST(OrbitCamera, FramesTheBulkTightlyDespiteAnOutlier) {

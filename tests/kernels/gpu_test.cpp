@@ -70,6 +70,23 @@ TEST_P(TunedGpuBackend, GivesTheBitsOfCpuForRandomSizesAndSettings) {
   }
 }
 
+TEST_P(TunedGpuBackend, GivesTheBitsOfCpuByEveryMethod) {
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    Random random(seed);
+    const double voxel = std::pow(10, random.between(-2.3F, -0.8F));
+    NormalsSettings settings =
+        settingsFor(kMethods[seed % kMethods.size()].method, voxel, voxel * random.between(0.8F, 6));
+    settings.neighbours = static_cast<double>(3 + random.below(seed % 2 == 0 ? 30 : kMostNearest - 2));
+    settings.keepsPoints = seed % 3 == 0;
+    Points points = mixedScene(static_cast<int>(std::pow(10, random.between(0, 4.3F))), seed);
+    if (seed % 4 == 0) points.insert(points.end(), {{1e9F, -1e6F, 1e3F}, {NAN, 0, 0}});
+    expectBitsOfCpu(cloudOf(points, {1, 2, 3}), settings);
+  }
+  EXPECT_EQ(
+      expectBitsOfCpu(openCloud({"sample:street?points=40000"}), settingsFor(Method::Nearest, 0.1, 0.3)),
+      "sort by cell, then a tree");
+}
+
 TEST_P(TunedGpuBackend, GrowsItsBuffersForALargeCloud) {
   const CloudPtr city = openCloud({"sample:city?points=500000"});
   EXPECT_EQ(expectBitsOfCpu(city, {0.1, 0.3}), "two-level bitmap and rank");

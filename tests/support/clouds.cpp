@@ -1,6 +1,7 @@
 #include "tests/support/clouds.hpp"
 
 #include "core/base/random.hpp"
+#include "core/sides/evaluator.hpp"
 
 namespace voxelscope::test {
 namespace {
@@ -10,6 +11,7 @@ CloudPtr fromPositions(const std::vector<Vec3<T>>& positions, Vec3d viewpoint) {
   RawCloud raw;
   raw.positions = Buffer<Vec3<T>>(positions.begin(), positions.end());
   raw.viewpoint = viewpoint;
+  raw.sources = {{"test", "test", positions.size()}};
   return std::make_shared<const Cloud>(localise(std::move(raw)));
 }
 
@@ -68,6 +70,22 @@ NormalsResultPtr normalsOf(const std::string& backend, CloudPtr cloud, const Nor
   return computeNormals(normalsBackends().require(backend), std::move(cloud), settings);
 }
 
+NormalsSettings settingsFor(Method method, double voxel, double radius) {
+  return {.voxel = voxel, .radius = radius, .method = method, .neighbours = 12, .growth = 0.05, .scales = 3};
+}
+
+Side sideOf(const std::string& name, const NormalsSettings& settings) {
+  Side side = parseSide(name, normalsBackends());
+  side.settings = settings;
+  return side;
+}
+
+NormalsReport reportOn(const CloudPtr& cloud, const Side& a, const Side& b, bool sameCentroids) {
+  NormalsReport report{describeMachine(gpuInfo()), {cloud, surveyCloud(*cloud)}, {{a}, {b}}, sameCentroids};
+  Evaluator(normalsBackends(), 2).answer(report, {.warmup = 0, .iterations = 1}, {});
+  return report;
+}
+
 testing::AssertionResult sameBits(const NormalsResult& a, const NormalsResult& b) {
   if (a.voxels.size() != b.voxels.size())
     return testing::AssertionFailure() << a.voxels.size() << " voxels against " << b.voxels.size();
@@ -85,10 +103,10 @@ testing::AssertionResult sameBits(const NormalsResult& a, const NormalsResult& b
 }
 
 void BackendTest::SetUp() {
-  for (const NormalsBackend& backend : normalsBackends().all()) {
-    if (backend.name == GetParam() && !backend.available())
-      GTEST_SKIP() << "GPU test skipped: " << backend.unavailable;
-  }
+  const NormalsBackend& backend = *normalsBackends().find(GetParam());
+  if (!backend.available())
+    GTEST_SKIP() << (backend.processor == NormalsBackend::Processor::Gpu ? "GPU test skipped: " : "skipped: ")
+                 << backend.unavailable();
 }
 
 std::string backendTestName(const testing::TestParamInfo<std::string>& info) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cloud/raw_cloud.hpp"
+#include "core/report/report.hpp"
 #include "kernels/gpu.hpp"
 
 #include <gmock/gmock.h>
@@ -28,6 +29,13 @@ Points mixedScene(int count, std::uint64_t seed);
 Points shuffled(Points points, std::uint64_t seed);
 
 NormalsResultPtr normalsOf(const std::string& backend, CloudPtr cloud, const NormalsSettings& settings);
+
+/// With 12 neighbours, a growth of 0.05 and 3 scales.
+NormalsSettings settingsFor(Method method, double voxel, double radius);
+
+Side sideOf(const std::string& name, const NormalsSettings& settings);
+/// Answered, and timed once.
+NormalsReport reportOn(const CloudPtr& cloud, const Side& a, const Side& b, bool sameCentroids = false);
 
 testing::AssertionResult sameBits(const NormalsResult& a, const NormalsResult& b);
 

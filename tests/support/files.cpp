@@ -32,6 +32,10 @@ std::string readFile(const std::string& path) {
   return bytes.str();
 }
 
+std::string fixturePath(const std::string& name) {
+  return VOXELSCOPE_SOURCE_DIR "/tests/fixtures/" + name;
+}
+
 std::string dataPath(const std::string& name) {
   const char* folder = std::getenv("VOXELSCOPE_DATA");
   return std::filesystem::path(folder != nullptr ? folder : VOXELSCOPE_SOURCE_DIR "/../shared/data") / name;

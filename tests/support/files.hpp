@@ -29,6 +29,9 @@ std::string readFile(const std::string& path);
 /// A real file under $VOXELSCOPE_DATA, by default ../shared/data beside the source tree.
 std::string dataPath(const std::string& name);
 
+/// A file in tests/fixtures.
+std::string fixturePath(const std::string& name);
+
 inline const std::string kRoomScan = "open3d/cloud_bin_0_recovered.pcd";
 inline const std::string kKittiScan = "kitti/velodyne/000001.bin";
 

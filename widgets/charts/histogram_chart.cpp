@@ -11,7 +11,36 @@
 namespace voxelscope {
 
 HistogramChart::HistogramChart() {
-  setMinimumHeight(64);
+  setMinimumHeight(56);
+  setCursor(Qt::CrossCursor);
+}
+
+void HistogramChart::setHighlight(std::optional<AngleRange> range) {
+  m_highlight = range;
+  update();
+}
+
+std::size_t HistogramChart::binAt(double x) const {
+  const auto bins = static_cast<double>(m_histogram.counts.size());
+  return static_cast<std::size_t>(
+      std::clamp((x - plotArea().left()) / plotArea().width() * bins, 0.0, bins - 1));
+}
+
+void HistogramChart::mousePressEvent(QMouseEvent* event) {
+  if (m_histogram.counts.empty()) return;
+  m_pressedAt = event->position();
+  const std::size_t bin = binAt(m_pressedAt.x());
+  const bool drops =
+      event->button() != Qt::LeftButton || (m_highlight && m_histogram.overlaps(bin, *m_highlight));
+  emit highlighted(drops ? std::nullopt : std::optional(m_histogram.rangeOf(bin, bin)));
+}
+
+void HistogramChart::mouseMoveEvent(QMouseEvent* event) {
+  if (m_histogram.counts.empty() || event->buttons() != Qt::LeftButton ||
+      std::abs(event->position().x() - m_pressedAt.x()) < 3)
+    return;
+  const auto [first, last] = std::minmax({binAt(m_pressedAt.x()), binAt(event->position().x())});
+  emit highlighted(m_histogram.rangeOf(first, last));
 }
 
 void HistogramChart::setHistogram(Histogram histogram) {
@@ -29,13 +58,8 @@ void HistogramChart::paintEvent(QPaintEvent*) {
   QPainter painter(this);
   painter.setFont(smallFont());
   const QRectF plot = plotArea();
-  const std::size_t tallest = *std::max_element(counts.begin(), counts.end());
-  // The axis starts at half a voxel, so that a count of one has height.
-  const auto heightOf = [&](std::size_t count) {
-    return count == 0 ? 0
-                      : plot.height() * std::log(2.0 * static_cast<double>(count)) /
-                            std::log(2.0 * static_cast<double>(tallest));
-  };
+  const std::size_t tallest = m_histogram.tallest();
+  const auto heightOf = [&](std::size_t count) { return plot.height() * m_histogram.heightOf(count); };
 
   double lastLabelY = height() + 100;
   for (std::size_t count = 1; count <= tallest; count *= 10) {
@@ -54,7 +78,11 @@ void HistogramChart::paintEvent(QPaintEvent*) {
     const double position = static_cast<double>(bin) / bins;
     const QRectF bar(plot.left() + position * plot.width(), plot.bottom() - heightOf(counts[bin]),
                      plot.width() / bins - 1, heightOf(counts[bin]));
-    painter.fillRect(bar, toQt(colourAt(m_histogram.scale.map, position + 0.5 / bins)));
+    const bool lit = !m_highlight || m_histogram.overlaps(bin, *m_highlight);
+    if (m_highlight && lit)
+      painter.fillRect(QRectF(bar.left(), plot.top(), bar.width() + 1, plot.height()), theme().control);
+    painter.fillRect(bar,
+                     lit ? toQt(colourAt(m_histogram.scale.map, position + 0.5 / bins)) : theme().border);
   }
   painter.setPen(theme().muted);
   painter.drawLine(plot.bottomLeft(), plot.bottomRight());
@@ -64,15 +92,10 @@ void HistogramChart::paintEvent(QPaintEvent*) {
 bool HistogramChart::event(QEvent* event) {
   if (event->type() != QEvent::ToolTip || m_histogram.counts.empty()) return QWidget::event(event);
   const auto* help = static_cast<QHelpEvent*>(event);
-  const auto bins = static_cast<double>(m_histogram.counts.size());
-  const double bin =
-      std::clamp(std::floor((help->x() - plotArea().left()) / plotArea().width() * bins), 0.0, bins - 1);
-  const auto edge = [&](double index) {
-    return formatDegrees(index == 0 ? 0 : m_histogram.scale.valueAt(index / bins));
-  };
+  const std::size_t bin = binAt(help->x());
   QToolTip::showText(help->globalPos(),
-                     toQt(formatCount(m_histogram.counts[static_cast<std::size_t>(bin)], "voxel") + " from " +
-                          edge(bin) + " to " + edge(bin + 1)),
+                     toQt(formatCount(m_histogram.counts[bin], "voxel") + " " +
+                          rangeText(m_histogram.rangeOf(bin, bin)) + ". Drag to highlight a range in 3D."),
                      this);
   return true;
 }

@@ -46,18 +46,36 @@ double LegendStrip::swatchesWidth() const {
   return std::max(0.0, total - kGap);
 }
 
-void LegendStrip::drawSwatches(QPainter& painter, const QRectF& area) const {
+void LegendStrip::setKey(std::vector<Swatch> swatches, int width) {
+  m_keyOnly = true;
+  setLegend({{}, {}, std::move(swatches)});
+  const std::vector<QPointF> places = placeSwatches(QRectF(0, 0, width, kLine));
+  setFixedSize(width, places.empty() ? 0 : static_cast<int>(places.back().y() + kLine));
+}
+
+std::vector<QPointF> LegendStrip::placeSwatches(const QRectF& area) const {
+  std::vector<QPointF> places;
   QPointF at = area.topLeft();
   for (const Swatch& swatch : m_legend.swatches) {
     if (at.x() > area.left() && at.x() + widthOf(swatch) > area.right() + 1)
       at = {area.left(), at.y() + kLine};
-    painter.setPen(swatch.ring ? QPen(toQt(swatch.colour), 1.5) : QPen(Qt::NoPen));
+    places.push_back(at);
+    at.rx() += widthOf(swatch) + kGap;
+  }
+  return places;
+}
+
+void LegendStrip::drawSwatches(QPainter& painter, const QRectF& area) const {
+  const std::vector<QPointF> places = placeSwatches(area);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const Swatch& swatch = m_legend.swatches[i];
+    const QPointF at = places[i];
+    painter.setPen(swatch.ring ? QPen(toQt(swatch.colour), 1.5) : QPen(theme().border, 0.5));
     painter.setBrush(swatch.ring ? QBrush() : QBrush(toQt(swatch.colour)));
     painter.drawEllipse(at + QPointF(4.5, kLine / 2), 4.5, 4.5);
     painter.setPen(theme().muted);
     painter.drawText(QRectF(at.x() + kSwatch, at.y(), area.width(), kLine), Qt::AlignVCenter,
                      toQt(swatch.label));
-    at.rx() += widthOf(swatch) + kGap;
   }
 }
 
@@ -65,6 +83,7 @@ void LegendStrip::paintEvent(QPaintEvent*) {
   QPainter painter(this);
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setFont(smallFont());
+  if (m_keyOnly) return drawSwatches(painter, QRectF(rect()).adjusted(1, 0, 0, 0));
   const QRectF area = QRectF(rect()).adjusted(9, 4, -9, 0);
   // With a colour bar below, the swatches share the title's line.
   const double beside = m_legend.scale ? std::min(swatchesWidth(), area.width()) : 0;

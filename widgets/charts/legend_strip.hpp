@@ -14,6 +14,8 @@ class LegendStrip : public QWidget {
 public:
   LegendStrip();
   void setLegend(Legend legend);
+  /// Swatches alone, in as many lines as they need at this width.
+  void setKey(std::vector<Swatch> swatches, int width);
   const Legend& legend() const { return m_legend; }
 
 protected:
@@ -21,9 +23,12 @@ protected:
 
 private:
   double swatchesWidth() const;
+  /// The top left of each, wrapped into lines.
+  std::vector<QPointF> placeSwatches(const QRectF& area) const;
   void drawSwatches(QPainter& painter, const QRectF& area) const;
 
   Legend m_legend;
+  bool m_keyOnly = false;
 };
 
 }  // namespace voxelscope

@@ -132,7 +132,7 @@ void TimingChart::drawRow(QPainter& painter, const TimingRow& row, const QRectF&
   painter.setPen(theme().accent);
   painter.drawText(QRectF(0, area.top(), 14, kBar), Qt::AlignVCenter, row.side);
   painter.setPen(theme().text);
-  painter.drawText(QRectF(14, area.top(), kNameWidth - 14, kBar), Qt::AlignVCenter, row.backend);
+  drawElided(painter, {14, area.top(), kNameWidth - 16, kBar}, row.backend);
   painter.setFont(smallFont());
   painter.setPen(theme().muted);
   if (detailed())
@@ -207,7 +207,8 @@ bool TimingChart::event(QEvent* event) {
   const QString details = row.timings ? toQt(timingDetails(*row.timings, row.firstCallMs)) : row.status;
   QToolTip::showText(help->globalPos(),
                      QString("<pre style='white-space:%1'>%2 (%3)\n%4</pre>")
-                         .arg(row.timings ? "pre" : "pre-wrap", row.backend, row.processor,
+                         .arg(row.timings ? "pre" : "pre-wrap", row.backend.toHtmlEscaped(),
+                              (row.processor + row.settings).toHtmlEscaped(),
                               details.trimmed().toHtmlEscaped().prepend("  ")),
                      this);
   return true;

@@ -11,6 +11,8 @@ struct TimingRow {
   QString side;
   QString backend;
   QString processor = {};
+  /// For the tooltip.
+  QString settings = {};
   std::optional<Timings> timings = {};
   double firstCallMs = 0;
   /// Shown in place of the bar while there are no timings.

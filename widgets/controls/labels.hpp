@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/tables.hpp"
+#include "core/report/table.hpp"
 
 #include <QLabel>
 
@@ -16,6 +16,7 @@ class ElidedLabel : public QLabel {
 public:
   explicit ElidedLabel(Qt::TextElideMode mode = Qt::ElideRight, const char* role = nullptr);
   void setFullText(const QString& text);
+  const QString& fullText() const { return m_text; }
   QSize sizeHint() const override;
   QSize minimumSizeHint() const override;
 

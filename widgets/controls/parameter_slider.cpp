@@ -1,5 +1,6 @@
 #include "widgets/controls/parameter_slider.hpp"
 
+#include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/theme/theme.hpp"
@@ -21,7 +22,7 @@ ParameterSlider::ParameterSlider(const Parameter& parameter)
     : m_parameter(parameter), m_slider(new QSlider(Qt::Horizontal)), m_box(new QLineEdit) {
   setObjectName(toQt(parameter.key));
   setToolTip(toQt(parameter.help));
-  m_slider->setRange(-kStepsEachWay, kStepsEachWay);
+
   m_slider->setPageStep(4);
   m_slider->setAccessibleName(toQt(parameter.label));
   m_box->setAccessibleName(toQt(parameter.label));
@@ -34,18 +35,29 @@ ParameterSlider::ParameterSlider(const Parameter& parameter)
   layout->addWidget(makeLabel(toQt(parameter.label)), 0, 0);
   layout->addWidget(m_box, 0, 1);
   layout->addWidget(makeLabel(toQt(parameter.unit), "muted"), 0, 2);
+  layout->setColumnMinimumWidth(2, 11);
   layout->addWidget(m_slider, 1, 0, 1, 3);
   layout->setColumnStretch(0, 1);
 
   connect(m_box, &QLineEdit::editingFinished, this, &ParameterSlider::takeTypedValue);
   connect(m_slider, &QSlider::valueChanged, this, [this](int step) {
+    if (whole()) return change(step);
     const double value = m_centre * std::pow(10, step / kStepsPerDecade);
     change(std::clamp(parseNumber(formatNumber(value, 2)).value_or(value), m_parameter.min, m_parameter.max));
   });
 }
 
+int ParameterSlider::stepOf(double value) const {
+  return static_cast<int>(whole()
+                              ? value
+                              : std::clamp<double>(std::round(std::log10(value / m_centre) * kStepsPerDecade),
+                                                   -kStepsEachWay, kStepsEachWay));
+}
+
 void ParameterSlider::centreOn(double typical) {
   m_centre = typical;
+  const QSignalBlocker quiet(m_slider);
+  m_slider->setRange(stepOf(m_parameter.min), stepOf(m_parameter.max));
   setValue(m_value);
 }
 
@@ -54,7 +66,7 @@ void ParameterSlider::setValue(double value) {
   m_box->setText(toQt(formatNumber(value, 9)));
   if (m_slider->isSliderDown()) return;
   const QSignalBlocker quiet(m_slider);
-  m_slider->setValue(static_cast<int>(std::lround(std::log10(value / m_centre) * kStepsPerDecade)));
+  m_slider->setValue(stepOf(value));
 }
 
 void ParameterSlider::takeTypedValue() {

@@ -9,7 +9,8 @@ class QSlider;
 
 namespace voxelscope {
 
-/// A logarithmic slider around a typical value, and a box that takes any value in the parameter's range.
+/// A slider (logarithmic around a typical value, unless it counts), and a box that takes any value in the
+/// parameter's range.
 class ParameterSlider : public QWidget {
   Q_OBJECT
 public:
@@ -24,6 +25,8 @@ signals:
   void rejected(const QString& reason);
 
 private:
+  bool whole() const { return m_parameter.steps == Parameter::Steps::Whole; }
+  int stepOf(double value) const;
   void takeTypedValue();
   void change(double value);
 

@@ -5,12 +5,14 @@
 
 #include <QMouseEvent>
 #include <QOpenGLContext>
+#include <QOpenGLFramebufferObject>
 #include <QOpenGLFunctions>
 
 namespace voxelscope {
 
 CloudView::CloudView(ViewState& state) : m_state(state) {
   setFocusPolicy(Qt::StrongFocus);
+  setMouseTracking(true);
   connect(&state, &ViewState::changed, this, qOverload<>(&QWidget::update));
 }
 
@@ -35,16 +37,30 @@ void CloudView::releaseScene() {
   doneCurrent();
 }
 
-void CloudView::paintGL() {
-  if (width() < 8 || height() < 8) return;
+void CloudView::draw(QSize size, double scale, bool moving) {
   const RedrawWatch::Busy redraw(m_state.redraws());
-  const QSize pixels = size() * devicePixelRatioF();
+  const QSize pixels = size * scale;
   const ViewOptions& options = m_state.options();
-  m_scene->draw(
-      m_layer, m_state.camera(),
-      {pixels.width(), pixels.height(), static_cast<float>(options.pointSize * devicePixelRatioF()),
-       options.eyeDome ? qRound(devicePixelRatioF()) : 0, m_state.moving(), opaque(theme().scene.rgb())});
+  m_scene->draw(m_layer, m_state.camera(),
+                {pixels.width(), pixels.height(), static_cast<float>(options.pointSize * scale),
+                 options.eyeDome ? qRound(scale) : 0, moving, opaque(theme().scene.rgb())});
   context()->functions()->glFinish();  // So that the redraw is really over when timing resumes.
+}
+
+void CloudView::paintGL() {
+  if (width() >= 8 && height() >= 8) draw(size(), devicePixelRatioF(), m_state.moving());
+}
+
+QImage CloudView::picture(QSize size, double scale) {
+  if (!m_scene) return {};
+  makeCurrent();
+  QImage image;
+  if (QOpenGLFramebufferObject target(size * scale); target.bind()) {
+    draw(size, scale, false);
+    image = target.toImage();
+  }
+  doneCurrent();
+  return image;
 }
 
 void CloudView::drag(QPointF by, bool pans) {
@@ -55,10 +71,23 @@ void CloudView::drag(QPointF by, bool pans) {
 
 void CloudView::mousePressEvent(QMouseEvent* event) {
   m_lastMouse = event->position();
+  m_clicking = event->buttons() == Qt::LeftButton;
+  emit pointed(std::nullopt);
+}
+
+void CloudView::mouseReleaseEvent(QMouseEvent*) {
+  if (std::exchange(m_clicking, false)) emit clicked({m_lastMouse.x(), m_lastMouse.y()});
+}
+
+void CloudView::leaveEvent(QEvent*) {
+  emit pointed(std::nullopt);
 }
 
 void CloudView::mouseMoveEvent(QMouseEvent* event) {
-  if (event->buttons() == Qt::NoButton) return;
+  if (event->buttons() == Qt::NoButton)
+    return emit pointed(ScreenPoint{event->position().x(), event->position().y()});
+  if (m_clicking && (event->position() - m_lastMouse).manhattanLength() < 4) return;
+  m_clicking = false;
   drag(event->position() - std::exchange(m_lastMouse, event->position()),
        event->buttons() != Qt::LeftButton || event->modifiers().testFlag(Qt::ShiftModifier));
 }

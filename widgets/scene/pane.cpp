@@ -9,12 +9,14 @@
 
 #include <QComboBox>
 #include <QGridLayout>
+#include <QPainter>
 #include <QToolButton>
 
 namespace voxelscope {
 
 Pane::Pane(ViewState& state)
-    : m_title(new ElidedLabel(Qt::ElideRight, "title")),
+    : m_state(state),
+      m_title(new ElidedLabel(Qt::ElideRight, "title")),
       m_choice(new QComboBox),
       m_maximise(new QToolButton),
       m_overlay(new ViewOverlay(state)),
@@ -40,6 +42,8 @@ Pane::Pane(ViewState& state)
   if (graphics().unavailable.isEmpty()) {
     m_view = new CloudView(state);
     layout->addWidget(m_view, 1, 0);
+    connect(m_view, &CloudView::pointed, this, &Pane::pointed);
+    connect(m_view, &CloudView::clicked, this, &Pane::clicked);
   }
   layout->addWidget(m_overlay, 1, 0);
   layout->addWidget(m_legend, 2, 0);
@@ -51,6 +55,29 @@ Pane::Pane(ViewState& state)
 
 void Pane::setTitle(const QString& title) {
   m_title->setFullText(title);
+}
+
+QString Pane::title() const {
+  return m_title->fullText();
+}
+
+Viewport Pane::viewport() const {
+  return {static_cast<double>(m_overlay->width()), static_cast<double>(m_overlay->height())};
+}
+
+void Pane::paintFigure(QPainter& painter, const QRect& area, double scale) {
+  LegendStrip legend;
+  legend.setLegend(m_legend->legend());
+  legend.resize(area.width(), legend.height());
+  legend.render(&painter, area.bottomLeft() - QPoint(0, legend.height() - 1), {}, QWidget::DrawChildren);
+
+  const QRect scene = area.adjusted(0, 0, 0, -legend.height());
+  if (m_view != nullptr) painter.drawImage(scene, m_view->picture(scene.size(), scale));
+  ViewOverlay overlay(m_state);
+  overlay.setLayer(m_layer);
+  overlay.setMessage(message());
+  overlay.resize(scene.size());
+  overlay.render(&painter, scene.topLeft(), {}, QWidget::DrawChildren);
 }
 
 void Pane::setLayer(LayerPtr layer) {

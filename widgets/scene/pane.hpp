@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/display/layer.hpp"
+#include "core/display/orbit_camera.hpp"
 
 #include <QFrame>
 
@@ -22,6 +23,7 @@ public:
   explicit Pane(ViewState& state);
 
   void setTitle(const QString& title);
+  QString title() const;
   /// Null empties the pane.
   void setLayer(LayerPtr layer);
   const LayerPtr& layer() const { return m_layer; }
@@ -31,10 +33,18 @@ public:
   void setMaximised(bool maximised);
   QComboBox& choice() const { return *m_choice; }
 
+  ViewOverlay& overlay() const { return *m_overlay; }
+  Viewport viewport() const;
+  /// The picture and legend, at any size. The pane must be on show.
+  void paintFigure(QPainter& painter, const QRect& area, double scale);
+
 signals:
   void maximiseToggled();
+  void pointed(std::optional<voxelscope::ScreenPoint> at);
+  void clicked(voxelscope::ScreenPoint at);
 
 private:
+  const ViewState& m_state;
   ElidedLabel* m_title;
   QComboBox* m_choice;
   QToolButton* m_maximise;

@@ -1,6 +1,7 @@
 #include "widgets/scene/view_overlay.hpp"
 
 #include "core/base/text.hpp"
+#include "widgets/scene/annotation_painter.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QPainter>
@@ -24,6 +25,7 @@ QString lengthText(double metres) {
 ViewOverlay::ViewOverlay(const ViewState& state) : m_state(state) {
   setAttribute(Qt::WA_TransparentForMouseEvents);
   connect(&state, &ViewState::changed, this, qOverload<>(&QWidget::update));
+  connect(&state, &ViewState::annotationChanged, this, qOverload<>(&QWidget::update));
 }
 
 void ViewOverlay::setLayer(LayerPtr layer) {
@@ -33,6 +35,24 @@ void ViewOverlay::setLayer(LayerPtr layer) {
 
 void ViewOverlay::setMessage(const QString& message) {
   if (message != std::exchange(m_message, message)) update();
+}
+
+void ViewOverlay::setHover(Vec3d position, const QString& text) {
+  m_hovered = position;
+  if (text != std::exchange(m_hoverText, text)) update();
+}
+
+void ViewOverlay::drawMarks(QPainter& painter) const {
+  OrbitCamera uncut = m_state.camera();
+  uncut.dropFocus();
+  const AnnotationPainter marks(painter, uncut, viewport());
+  if (const auto& clip = m_state.choices().clip) {
+    for (const Stroke& edge :
+         edgesOf({clip->min.as<double>(), clip->max.as<double>()}, kMissingColour, Stroke::Style::Dashed))
+      marks.draw(edge);
+  }
+  if (m_state.annotation() != nullptr) marks.draw(*m_state.annotation());
+  if (!m_hoverText.isEmpty()) marks.drawMarker(m_hovered, 5);
 }
 
 void ViewOverlay::drawRings(QPainter& painter) const {
@@ -75,13 +95,15 @@ void ViewOverlay::drawScaleBar(QPainter& painter) const {
   painter.drawText(bar.adjusted(-12, -15, 12, -3), Qt::AlignCenter, lengthText(metres));
 }
 
-void ViewOverlay::drawCaption(QPainter& painter, const QString& text, int alignment) const {
+void ViewOverlay::drawCaption(QPainter& painter, const QString& text, int alignment,
+                              const QColor& ink) const {
   const QRectF area = QRectF(rect()).adjusted(12, 8, -12, -8);
   const int flags = alignment | Qt::TextWordWrap;
   painter.setPen(Qt::NoPen);
-  painter.setBrush(veil(215));
-  painter.drawRoundedRect(painter.boundingRect(area, flags, text).adjusted(-6, -3, 6, 3), 4, 4);
-  painter.setPen(alignment == Qt::AlignCenter ? theme().text : theme().muted);
+  painter.setBrush(veil(232));
+  painter.drawRoundedRect(
+      QFontMetricsF(painter.font()).boundingRect(area, flags, text).adjusted(-6, -3, 6, 3), 4, 4);
+  painter.setPen(ink);
   painter.drawText(area, flags, text);
 }
 
@@ -91,14 +113,20 @@ void ViewOverlay::paintEvent(QPaintEvent*) {
   painter.setFont(smallFont());
   if (m_layer) {
     drawRings(painter);
+    drawMarks(painter);
     if (m_state.options().axes) drawAxes(painter);
     if (m_state.options().scaleBar) drawScaleBar(painter);
-    if (!m_layer->note.empty()) drawCaption(painter, toQt(m_layer->note), Qt::AlignTop | Qt::AlignLeft);
+    QStringList notes{toQt(m_layer->note), m_state.camera().cutsAway() ? "The foreground is cut away" : ""};
+    notes.removeAll({});
+    if (!notes.isEmpty()) drawCaption(painter, notes.join(". "), Qt::AlignTop | Qt::AlignLeft, theme().muted);
   }
+  if (const auto at = m_state.camera().project(m_hovered, viewport()); at && !m_hoverText.isEmpty())
+    drawCaption(painter, m_hoverText,
+                Qt::AlignLeft | (at->y < height() / 2.0 ? Qt::AlignBottom : Qt::AlignTop), theme().text);
   if (m_message.isEmpty()) return;
   painter.fillRect(rect(), veil(140));
   painter.setFont(font());
-  drawCaption(painter, m_message, Qt::AlignCenter);
+  drawCaption(painter, m_message, Qt::AlignCenter, theme().text);
 }
 
 }  // namespace voxelscope

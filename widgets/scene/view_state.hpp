@@ -1,64 +1,72 @@
 #pragma once
 
 #include "core/bench/repeat.hpp"
+#include "core/display/annotation.hpp"
 #include "core/display/orbit_camera.hpp"
 
 #include <QObject>
 #include <QTimer>
+#include <QVariantAnimation>
 
 namespace voxelscope {
 
-struct ViewOptions {
-  int pointSize = 2;
-  bool eyeDome = true;
-  bool axes = true;
-  bool scaleBar = true;
-};
-
-/// The one camera, and the options, that several 3D panes share.
+/// The one camera, the choices and the selection that several 3D panes share.
 class ViewState : public QObject {
   Q_OBJECT
 public:
-  explicit ViewState(RedrawWatch& redraws) : m_redraws(redraws) {
-    m_rest.setSingleShot(true);
-    m_rest.setInterval(180);
-    connect(&m_rest, &QTimer::timeout, this, &ViewState::changed);
-  }
+  explicit ViewState(RedrawWatch& redraws);
 
   const OrbitCamera& camera() const { return m_camera; }
   const ViewOptions& options() const { return m_options; }
+  const DisplayChoices& choices() const { return m_choices; }
+  /// Null if nothing is selected.
+  const Annotation* annotation() const { return m_annotation.get(); }
   RedrawWatch& redraws() const { return m_redraws; }
   /// While true, panes draw a lighter version of their layer.
-  bool moving() const { return m_rest.isActive(); }
+  bool moving() const { return m_rest.isActive() || m_flight.state() == QAbstractAnimation::Running; }
 
-  void editCamera(const std::function<void(OrbitCamera&)>& edit) {
-    const UpAxis before = m_camera.upAxis();
-    edit(m_camera);
-    if (m_camera.upAxis() != before) emit upAxisChanged();
-    emit changed();
-  }
-
+  void editCamera(const std::function<void(OrbitCamera&)>& edit);
   /// One step of a drag or a scroll.
-  void moveCamera(const std::function<void(OrbitCamera&)>& edit) {
-    m_rest.start();
-    editCamera(edit);
-  }
+  void moveCamera(const std::function<void(OrbitCamera&)>& edit);
+  /// Any other move of the camera ends the flight.
+  void flyTo(const CameraPose& pose);
+
+  void setOptions(const ViewOptions& options);
+  void setChoices(const DisplayChoices& choices);
+  void setAnnotation(std::shared_ptr<const Annotation> annotation);
 
   template <class T>
   void setOption(T ViewOptions::*option, T value) {
-    m_options.*option = value;
-    emit changed();
+    ViewOptions options = m_options;
+    options.*option = value;
+    setOptions(options);
+  }
+
+  template <class T>
+  void choose(T DisplayChoices::*choice, std::type_identity_t<T> value) {
+    DisplayChoices choices = m_choices;
+    choices.*choice = std::move(value);
+    setChoices(choices);
   }
 
 signals:
+  /// The same layers must be drawn again.
   void changed();
   void upAxisChanged();
+  void optionsChanged();
+  void choicesChanged(const voxelscope::DisplayChoices& before);
+  void annotationChanged();
 
 private:
   RedrawWatch& m_redraws;
   OrbitCamera m_camera;
   ViewOptions m_options;
+  DisplayChoices m_choices;
+  std::shared_ptr<const Annotation> m_annotation;
   QTimer m_rest;
+  QVariantAnimation m_flight;
+  CameraPose m_takeOff;
+  CameraPose m_landing;
 };
 
 }  // namespace voxelscope

@@ -1,164 +1,238 @@
 #include "app/gui/normals/normals_panes.hpp"
 
+#include "core/report/tables.hpp"
 #include "widgets/scene/graphics.hpp"
 #include "widgets/scene/pane.hpp"
-#include "widgets/scene/view_state.hpp"
+#include "widgets/scene/view_overlay.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QBoxLayout>
 #include <QComboBox>
 
 namespace voxelscope {
+namespace {
 
-NormalsPanes::NormalsPanes(const NormalsSession& session, ViewState& view)
+/// The entry after the colourings shows side B's normals.
+constexpr int kNormalOfB = static_cast<int>(VoxelColouring::Status) + 1;
+
+}  // namespace
+
+NormalsPanes::NormalsPanes(const NormalsSession& session, Selection& selection, ViewState& view)
     : m_session(session), m_view(view) {
-  m_style.budget = graphics().budget;
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins({});
   row->setSpacing(6);
-  setUpPane(m_cloud, "cloudPane", "What colours the points", &NormalsPanes::drawCloud);
-  setUpPane(m_voxels, "voxelPane", "What colours the voxels", &NormalsPanes::drawVoxels);
-  setUpPane(m_errors, "errorPane", "Whether the colours end at the largest error or at 90°",
-            &NormalsPanes::drawErrors);
-  m_cloud.pane->setTitle("Raw cloud");
-  m_voxels.pane->setTitle("Voxels");
-  m_errors.pane->setTitle("Angle error");
-  m_voxels.pane->choice().addItems({"Normal", "Curvature", "Neighbours", "Status"});
-  m_errors.pane->choice().addItems({"Fitted scale", "Up to 90°"});
+  addPane(kCloud, "cloudPane", "What colours the points", selection);
+  addPane(kVoxels, "voxelPane", "What colours the voxels", selection);
+  addPane(kErrors, "errorPane",
+          "Whether the colours are fitted to these angles, or are the same for every comparison", selection);
+  pane(kCloud).setTitle("Raw cloud");
+  pane(kVoxels).setTitle("Voxels");
+  pane(kErrors).setTitle("Angle, A to B");
+  pane(kVoxels).choice().addItems({"Normal", "Curvature", "Neighbours", "Status", "B's normal"});
+  pane(kErrors).choice().addItems({"Fitted scale", "Full scale"});
 
   connect(&session, &NormalsSession::inputChanged, this, &NormalsPanes::showInput);
   connect(&session, &NormalsSession::stateChanged, this, &NormalsPanes::showState);
   connect(&view, &ViewState::upAxisChanged, this, &NormalsPanes::drawCloud);
+  connect(&view, &ViewState::choicesChanged, this, &NormalsPanes::showChoices);
+  connect(&view, &ViewState::changed, this, [this] { hover(kCloud, std::nullopt); });
   showMessages();
 }
 
-void NormalsPanes::setUpPane(Slot& slot, const QString& name, const QString& choiceTooltip,
-                             void (NormalsPanes::*redraw)()) {
-  Pane* pane = slot.pane = new Pane(m_view);
-  pane->setObjectName(name);
-  pane->choice().setToolTip(choiceTooltip);
-  layout()->addWidget(pane);
-  connect(&pane->choice(), &QComboBox::activated, this, redraw);
-  connect(pane, &Pane::maximiseToggled, this, [this, pane] { toggleMaximised(pane); });
-  connect(&slot.jobs, &JobQueue::failed, this, &NormalsPanes::failed);
-}
-
-void NormalsPanes::toggleMaximised(Pane* chosen) {
-  m_maximised = m_maximised == chosen ? nullptr : chosen;
-  for (Pane* pane : {m_cloud.pane, m_voxels.pane, m_errors.pane}) {
-    pane->setVisible(m_maximised == nullptr || pane == m_maximised);
-    pane->setMaximised(pane == m_maximised);
-  }
-  emit maximisedChanged(m_maximised != nullptr);
+void NormalsPanes::addPane(Place place, const QString& name, const QString& choiceTooltip,
+                           Selection& selection) {
+  Pane* added = m_slots[place].pane = new Pane(m_view);
+  added->setObjectName(name);
+  added->choice().setToolTip(choiceTooltip);
+  layout()->addWidget(added);
+  connect(&added->choice(), &QComboBox::activated, this,
+          [this, place](int index) { takeChoice(place, index); });
+  connect(added, &Pane::maximiseToggled, this, [this, place] {
+    m_view.choose(&DisplayChoices::maximisedPane,
+                  m_view.choices().maximisedPane ? std::nullopt : std::optional<std::size_t>(place));
+  });
+  connect(added, &Pane::pointed, this, [this, place](std::optional<ScreenPoint> at) { hover(place, at); });
+  connect(added, &Pane::clicked, this,
+          [added, &selection](ScreenPoint at) { selection.pick(at, added->viewport()); });
+  connect(&m_slots[place].jobs, &JobQueue::failed, this, &NormalsPanes::failed);
 }
 
 bool NormalsPanes::busy() const {
-  return m_cloud.jobs.busy() || m_voxels.jobs.busy() || m_errors.jobs.busy();
+  return m_hovering.busy() || std::ranges::any_of(m_slots, [](const Slot& slot) { return slot.jobs.busy(); });
 }
 
-void NormalsPanes::setGlyph(Glyph glyph) {
-  m_style.glyph = glyph;
-  drawVoxels();
-  drawErrors();
-}
-
-void NormalsPanes::setArrowDensity(std::size_t oneIn) {
-  m_style.arrowEvery = oneIn;
-  drawVoxels();
-}
-
-void NormalsPanes::showInput() {
-  const Input& input = m_session.input();
-  m_result.reset();
-  m_compared.reset();
-  m_style.origin = input.cloud->origin;
-  for (Slot* slot : {&m_cloud, &m_voxels, &m_errors}) {
-    slot->jobs.cancel();
-    slot->pane->setLayer(nullptr);
+std::vector<Pane*> NormalsPanes::visiblePanes() const {
+  std::vector<Pane*> panes;
+  for (const Slot& slot : m_slots) {
+    if (!slot.pane->isHidden()) panes.push_back(slot.pane);
   }
-  m_colourings = cloudColourings(*input.cloud);
-  m_cloud.pane->choice().clear();
-  for (const CloudColouring& colouring : m_colourings) m_cloud.pane->choice().addItem(toQt(colouring.label));
-  m_view.editCamera(
-      [&](OrbitCamera& camera) { camera.reset(input.survey, input.cloud->viewpoint - input.cloud->origin); });
+  return panes;
+}
+
+void NormalsPanes::takeChoice(Place place, int index) {
+  DisplayChoices choices = m_view.choices();
+  if (place == kCloud) choices.cloudColouring = index;
+  if (place == kErrors) choices.fittedScale = index == 0;
+  if (place == kVoxels) {
+    choices.showsB = index == kNormalOfB;
+    choices.voxelColouring = choices.showsB ? VoxelColouring::Normal : static_cast<VoxelColouring>(index);
+  }
+  m_view.setChoices(choices);
+}
+
+void NormalsPanes::hover(Place place, std::optional<ScreenPoint> at) {
+  const auto show = [this, place](Vec3d position, const std::string& text) {
+    for (std::size_t other = 0; other < kPlaces; ++other)
+      m_slots[other].pane->overlay().setHover(position, other == place ? toQt(text) : QString());
+  };
+  const ReportPtr& report = m_session.report();
+  if (!at || report->run(0) == nullptr) {
+    m_hovering.cancel();
+    return show({}, {});
+  }
+  m_hovering.submit([this, report, show,
+                     request = pickRequest(m_session, m_view, *at, pane(place).viewport())](const Job& job) {
+    const RedrawWatch::Busy busy(m_view.redraws());
+    const NormalsResult& a = *report->run(0)->result;
+    const auto voxel = pickVoxel(a, request);
+    if (!voxel) return job.deliver([show] { show({}, {}); });
+    job.deliver([show, position = a.position(a.voxels[*voxel]) - request.origin,
+                 text = voxelSummary(*report, *voxel)] { show(position, text); });
+  });
+}
+
+void NormalsPanes::showInput(bool isNextFrame) {
+  const Input& input = m_session.input();
+  const std::vector<CloudColouring> before = std::exchange(m_colourings, cloudColourings(*input.cloud));
+  if (!isNextFrame ||
+      !std::ranges::equal(before, m_colourings, {}, &CloudColouring::label, &CloudColouring::label)) {
+    pane(kCloud).choice().clear();
+    for (const CloudColouring& colouring : m_colourings) pane(kCloud).choice().addItem(toQt(colouring.label));
+    m_view.choose(&DisplayChoices::cloudColouring, 0);
+  }
+  if (!isNextFrame) {
+    m_voxelsOf.reset();
+    m_compared.reset();
+    for (Slot& slot : m_slots) {
+      slot.jobs.cancel();
+      slot.pane->setLayer(nullptr);
+    }
+    m_view.choose(&DisplayChoices::clip, std::nullopt);
+    m_view.choose(&DisplayChoices::highlight, std::nullopt);
+    m_view.editCamera([&](OrbitCamera& camera) {
+      camera.reset(input.survey, input.cloud->viewpoint - input.cloud->origin);
+    });
+  }
   drawCloud();
 }
 
+void NormalsPanes::showChoices(const DisplayChoices& before) {
+  const DisplayChoices& now = m_view.choices();
+  pane(kCloud).choice().setCurrentIndex(
+      now.cloudColouring < m_colourings.size() ? static_cast<int>(now.cloudColouring) : 0);
+  pane(kVoxels).choice().setCurrentIndex(now.showsB ? kNormalOfB : static_cast<int>(now.voxelColouring));
+  pane(kErrors).choice().setCurrentIndex(now.fittedScale ? 0 : 1);
+  for (std::size_t place = 0; place < kPlaces; ++place) {
+    m_slots[place].pane->setVisible(now.maximisedPane.value_or(place) % kPlaces == place);
+    m_slots[place].pane->setMaximised(now.maximisedPane.has_value());
+  }
+
+  const auto changed = [&](auto... choice) { return ((before.*choice != now.*choice) || ...); };
+  using C = DisplayChoices;
+  if (changed(&C::showsB)) {
+    m_voxelsOf.reset();
+    pane(kVoxels).setLayer(nullptr);
+    showState();
+  }
+  if (changed(&C::cloudColouring, &C::clip)) drawCloud();
+  if (changed(&C::voxelColouring, &C::glyph, &C::arrowEvery, &C::clip, &C::highlight)) drawVoxels();
+  if (changed(&C::fittedScale, &C::glyph, &C::clip, &C::highlight)) drawErrors();
+}
+
+std::size_t NormalsPanes::shownSide() const {
+  return m_view.choices().showsB ? 1 : 0;
+}
+
 void NormalsPanes::showState() {
-  if (const auto& report = m_session.report()) {
-    const NormalsRun* a = m_session.runOfA();
-    if (a != nullptr && a->result != m_result) {
-      m_result = a->result;
-      m_voxels.pane->setTitle(toQt("Voxels: " + a->backend));
+  const ReportPtr& report = m_session.report();
+  if (const NormalsRun* run = report->run(shownSide())) {
+    const ReportPtr before = std::exchange(m_voxelsOf, report);
+    pane(kVoxels).setTitle(toQt(sideLetter(shownSide()) + ": " + report->label(shownSide())));
+    if (!before || before->run(shownSide())->result != run->result ||
+        (m_view.choices().highlight && before->comparison != report->comparison))
       drawVoxels();
-    }
-    if (report->comparison && (!m_compared || m_compared->comparison != report->comparison)) {
-      m_compared = report;
-      m_errors.pane->setTitle(
-          toQt("Angle error: " + report->runs[0].backend + " vs " + report->runs[1].backend));
-      drawErrors();
-    }
+  }
+  if (report->comparison && (!m_compared || m_compared->comparison != report->comparison)) {
+    m_compared = report;
+    drawErrors();
   }
   showMessages();
 }
 
 void NormalsPanes::showMessages() {
-  const auto& report = m_session.report();
-  const bool working = m_session.jobs().busy();
+  const NormalsReport& report = *m_session.report();
   if (!m_session.input().cloud) {
-    m_cloud.pane->setMessage(working ? "Loading…" : "Open a point cloud, drop one here, or choose a sample.");
+    pane(kCloud).setMessage(m_session.loading() ? "Loading…"
+                                                : "Open a point cloud, drop one here, or choose a sample.");
     return;
   }
-  const auto whyStale = [&](const Slot& slot, std::initializer_list<std::size_t> sides) -> QString {
+  const auto whyStale = [&](Place place, std::initializer_list<std::size_t> sides) -> QString {
+    std::string awaited;
     for (const std::size_t side : sides) {
-      const std::string& backend = m_session.requested().at(side);
-      if (report && report->refusalOf(backend) != nullptr)
-        return toQt(backend + " did not run. The reason is above.");
+      if (side >= report.sides.size() || report.run(side) != nullptr) continue;
+      const Outcome& outcome = report.sides[side];
+      if (!outcome.refusal.empty())
+        return toQt(outcome.side.shortName() + " did not run. The reason is above.");
+      if (awaited.empty()) awaited = outcome.side.shortName();
     }
-    const QString stale = slot.pane->layer() ? "Out of date. " : "";
-    if (!working || m_session.loading()) return stale + "Press Run to compute.";
-    return stale + toQt("Waiting for " + m_session.requested().at(report ? 1 : 0) + "…");
+    const QString stale = pane(place).layer() ? "Out of date. " : "";
+    return stale + (m_session.answering() ? toQt("Waiting for " + awaited + "…") : "Press Run to compute.");
   };
-  const bool hasA = m_session.runOfA() != nullptr;
   // While a slider moves, side A's last picture is better left clear than made to flicker.
-  const bool refreshing = !report && working && m_voxels.pane->layer();
-  m_cloud.pane->setMessage({});
-  m_voxels.pane->setMessage(hasA || refreshing ? QString() : whyStale(m_voxels, {0}));
-  m_errors.pane->setMessage(report && report->comparison ? QString() : whyStale(m_errors, {0, 1}));
+  const bool refreshing =
+      shownSide() == 0 && m_session.answering() && pane(kVoxels).layer() && report.sides[0].refusal.empty();
+  pane(kCloud).setMessage({});
+  pane(kVoxels).setMessage(
+      report.run(shownSide()) != nullptr || refreshing ? QString() : whyStale(kVoxels, {shownSide()}));
+  pane(kErrors).setMessage(report.comparison ? QString() : whyStale(kErrors, {0, 1}));
 }
 
-void NormalsPanes::draw(Slot& slot, std::function<LayerPtr(const Job&)> makeLayer) {
-  slot.jobs.submit(
-      [pane = slot.pane, &redraws = m_view.redraws(), makeLayer = std::move(makeLayer)](const Job& job) {
-        const RedrawWatch::Busy busy(redraws);
-        job.deliver([pane, layer = makeLayer(job)] { pane->setLayer(layer); });
-      });
+VoxelStyle NormalsPanes::style() const {
+  return {m_view.choices(), m_session.input().cloud->origin, graphics().budget};
+}
+
+void NormalsPanes::draw(Place place, std::function<LayerPtr(const Job&)> makeLayer) {
+  m_slots[place].jobs.submit([this, place, makeLayer = std::move(makeLayer)](const Job& job) {
+    const RedrawWatch::Busy busy(m_view.redraws());
+    job.deliver([this, place, layer = makeLayer(job)] { pane(place).setLayer(layer); });
+  });
 }
 
 void NormalsPanes::drawCloud() {
   if (m_colourings.empty()) return;
-  draw(m_cloud,
-       [cloud = m_session.input().cloud, colouring = m_colourings.at(m_cloud.pane->choice().currentIndex()),
-        up = m_view.camera().upAxis(), budget = m_style.budget](const Job& job) {
-         return makeCloudLayer(*cloud, colouring, up, budget, job.task);
+  draw(kCloud,
+       [cloud = m_session.input().cloud, colouring = m_colourings.at(pane(kCloud).choice().currentIndex()),
+        up = m_view.camera().upAxis(), look = style()](const Job& job) {
+         return makeCloudLayer(*cloud, colouring, up, look.choices.clip, look.budget, job.task);
        });
 }
 
 void NormalsPanes::drawVoxels() {
-  if (!m_result) return;
-  const auto colouring = static_cast<VoxelColouring>(m_voxels.pane->choice().currentIndex());
-  draw(m_voxels, [result = m_result, colouring, style = m_style](const Job& job) {
-    return makeVoxelLayer(*result, colouring, style, job.task);
+  if (!m_voxelsOf) return;
+  draw(kVoxels, [report = m_voxelsOf, side = shownSide(), look = style()](const Job& job) {
+    return makeVoxelLayer(*report->run(side)->result, side == 0 ? report->comparison.get() : nullptr, look,
+                          job.task);
   });
 }
 
 void NormalsPanes::drawErrors() {
   if (!m_compared) return;
-  const ColourScale scale = errorScale(*m_compared->comparison, m_errors.pane->choice().currentIndex() == 0);
-  draw(m_errors, [this, report = m_compared, scale, style = m_style](const Job& job) {
+  const ColourScale scale = errorScale(*m_compared->comparison, m_view.choices().fittedScale);
+  draw(kErrors, [this, report = m_compared, scale, look = style()](const Job& job) {
     job.deliver(
         [this, histogram = errorHistogram(*report->comparison, scale)] { emit histogramReady(histogram); });
-    return makeErrorLayer(*report->runs[0].result, *report->runs[1].result, *report->comparison, scale, style,
+    return makeErrorLayer(*report->run(0)->result, *report->run(1)->result, *report->comparison, scale, look,
                           job.task);
   });
 }

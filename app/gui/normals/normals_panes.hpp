@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/normals/normals_session.hpp"
+#include "app/gui/normals/selection.hpp"
 #include "core/display/cloud_layer.hpp"
 #include "core/display/error_histogram.hpp"
 #include "core/display/voxel_layers.hpp"
@@ -10,51 +10,52 @@
 namespace voxelscope {
 
 class Pane;
-class ViewState;
 
-/// The raw cloud, side A's voxels and the angle to side B. Each pane's layer is made by a job of its own.
+/// The raw cloud, a side's voxels and the angle between the sides. Each pane's layer is made by a job of its
+/// own.
 class NormalsPanes : public QWidget {
   Q_OBJECT
 public:
-  NormalsPanes(const NormalsSession& session, ViewState& view);
+  NormalsPanes(const NormalsSession& session, Selection& selection, ViewState& view);
 
-  void setGlyph(Glyph glyph);
-  void setArrowDensity(std::size_t oneIn);
   bool busy() const;
+  /// Those on show, from the left.
+  std::vector<Pane*> visiblePanes() const;
 
 signals:
-  void maximisedChanged(bool maximised);
   void histogramReady(const voxelscope::Histogram& histogram);
   void failed(const QString& reason);
 
 private:
+  enum Place : std::size_t { kCloud, kVoxels, kErrors, kPlaces };
   struct Slot {
     Pane* pane = nullptr;
     JobQueue jobs;
   };
 
-  void setUpPane(Slot& slot, const QString& name, const QString& choiceTooltip,
-                 void (NormalsPanes::*redraw)());
-  void toggleMaximised(Pane* chosen);
-  void showInput();
+  Pane& pane(Place place) const { return *m_slots[place].pane; }
+  void addPane(Place place, const QString& name, const QString& choiceTooltip, Selection& selection);
+  void takeChoice(Place place, int index);
+  void hover(Place place, std::optional<ScreenPoint> at);
+  void showInput(bool isNextFrame);
+  void showChoices(const DisplayChoices& before);
   void showState();
   void showMessages();
-  void draw(Slot& slot, std::function<LayerPtr(const Job&)> makeLayer);
+  VoxelStyle style() const;
+  std::size_t shownSide() const;
+  void draw(Place place, std::function<LayerPtr(const Job&)> makeLayer);
   void drawCloud();
   void drawVoxels();
   void drawErrors();
 
   const NormalsSession& m_session;
   ViewState& m_view;
-  VoxelStyle m_style;
   std::vector<CloudColouring> m_colourings;
   /// What the second and third panes show, which may be older than the session's report.
-  NormalsResultPtr m_result;
-  NormalsSession::ReportPtr m_compared;
-  Pane* m_maximised = nullptr;
-  Slot m_cloud;
-  Slot m_voxels;
-  Slot m_errors;
+  ReportPtr m_voxelsOf;
+  ReportPtr m_compared;
+  std::array<Slot, kPlaces> m_slots;
+  JobQueue m_hovering;
 };
 
 }  // namespace voxelscope

@@ -1,7 +1,10 @@
 #include "app/gui/normals/normals_session.hpp"
 
 #include "core/base/parallel.hpp"
+#include "core/io/sequence.hpp"
 #include "kernels/gpu.hpp"
+
+#include <filesystem>
 
 namespace voxelscope {
 namespace {
@@ -9,125 +12,205 @@ namespace {
 /// Shorter than the command line's, since someone is waiting.
 constexpr double kTimingBudgetMs = 400;
 
+const Side kUsualB{Side::Kind::Backend, "pcl"};
+
 }  // namespace
 
 NormalsSession::NormalsSession(const NormalsBackends& backends, Machine machine, RedrawWatch& redraws)
     : m_backends(backends),
       m_machine(std::move(machine)),
       m_redraws(redraws),
-      m_backendA(backends.fastest().name) {
+      m_request{{Side{Side::Kind::Backend, backends.fastest().name}, kUsualB}},
+      m_evaluator(backends, availableThreads()) {
   connect(&m_jobs, &JobQueue::busyChanged, this, [this] {
-    if (!m_jobs.busy()) m_loading = false;
+    if (!m_jobs.busy()) m_loading = m_answering = false;
     emit stateChanged();
   });
 }
 
-void NormalsSession::open(const std::vector<std::string>& names) {
+void NormalsSession::load(JobQueue::Work work) {
   m_loading = true;
-  m_jobs.submit([this, names](const Job& job) {
-    const Input input = openInput(names, {fastestHostMemory(), job.task});
-    job.deliver([this, input] {
-      m_loading = false;
-      m_input = input;
-      m_report.reset();
-      m_settings = suggestSettings(input.survey.spacing);
-      emit inputChanged();
-      emit settingsChanged();
-      run();
-    });
-  });
+  m_answering = false;
+  m_jobs.submit(std::move(work));
   emit stateChanged();
 }
 
-void NormalsSession::setSettings(const NormalsSettings& settings) {
-  if (m_loading) return emit settingsChanged();  // The new input brings its own.
-  m_settings = settings;
-  emit settingsChanged();
-  run();
+void NormalsSession::submitOther(JobQueue::Work work) {
+  m_loading = m_answering = false;
+  m_jobs.submit(std::move(work));
+  emit stateChanged();
 }
 
-void NormalsSession::setBackendA(const std::string& name) {
-  m_backendA = name;
-  run();
+void NormalsSession::open(const std::vector<std::string>& names) {
+  emit cancelled();
+  load([this, names](const Job& job) {
+    if (names.size() == 1 && isStudyName(names[0])) {
+      return job.deliver([this, names, study = loadStudy(names[0], job.task)] {
+        emit opened(names, {});
+        takeStudy(study);
+      });
+    }
+    std::error_code missing;
+    const bool folder = names.size() == 1 && std::filesystem::is_directory(names[0], missing);
+    const std::vector<std::string> frames = folder ? listSequence(names[0]) : std::vector<std::string>();
+    job.deliver(
+        [this, names, frames,
+         input = openInput(folder ? std::vector{frames[0]} : names, {fastestHostMemory(), job.task})] {
+          emit opened(names, frames);
+          takeInput(input);
+        });
+  });
 }
 
-void NormalsSession::setBackendB(const std::string& name) {
-  m_backendB = name;
+void NormalsSession::takeInput(const Input& input) {
+  m_loading = false;
+  m_input = input;
+  m_report = std::make_shared<NormalsReport>();
+  emit inputChanged(false);
+
+  // The method is the user's habit; sizes, and a result file, belonged to the last input.
+  NormalsRequest request = m_request;
+  const NormalsSettings suggested = suggestSettings(input);
+  for (std::size_t i = 0; i < request.sides.size(); ++i) {
+    Side& side = request.sides[i];
+    if (side.kind == Side::Kind::File || !whyNotInCloud(side.kind, *input.cloud).empty())
+      side = {Side::Kind::Backend, i == 0 ? m_backends.fastest().name : kUsualB.name, side.settings};
+    side.settings.voxel = suggested.voxel;
+    side.settings.radius = suggested.radius;
+    side.settings.orientation = suggested.orientation;
+  }
+  request.bHasOwnSettings = request.sides[0].settings != request.sides[1].settings;
+  setRequest(request);
+}
+
+void NormalsSession::openFrame(const std::string& path, bool brief) {
+  load([this, path, brief, blank = blankReport()](const Job& job) {
+    NormalsReport report = blank;
+    const Task quiet{job.task.stop, {}};
+    report.input = openInput({path}, {fastestHostMemory(), quiet});
+    if (brief) m_evaluator.answer(report, Repetition::brief(&m_redraws), quiet);
+    job.deliver([this, brief, whole = std::make_shared<const NormalsReport>(std::move(report))] {
+      m_loading = false;
+      const bool asked = std::ranges::equal(whole->sides, m_request.sides, {}, &Outcome::side) &&
+                         whole->sameCentroids == m_request.sameCentroids;
+      m_input = whole->input;
+      m_report = whole;
+      emit inputChanged(true);
+      brief&& asked ? emit stateChanged() : run();
+    });
+  });
+}
+
+void NormalsSession::takeStudy(const Study& study) {
+  // Runs that were pinned here stay, after the study's own.
+  m_history.insert(m_history.begin(), study.history.begin(), study.history.end());
+  takeReport(study.report);
+  emit historyChanged();
+  emit studyOpened(study);
+}
+
+void NormalsSession::recall(const ReportPtr& report) {
+  cancel();
+  takeReport(report);
+}
+
+void NormalsSession::takeReport(const ReportPtr& report) {
+  m_loading = false;
+  m_report = report;
+  const Side& a = report->sides[0].side;
+  m_request = {
+      {a, report->sides.size() > 1 ? report->sides[1].side : Side{kUsualB.kind, kUsualB.name, a.settings}},
+      false,
+      report->sameCentroids};
+  for (Side& side : m_request.sides) {
+    // Two files may have been compared with no voxel size, which the sliders cannot show.
+    if (!(side.settings.voxel > 0)) side.settings = suggestSettings(report->input);
+  }
+  m_request.bHasOwnSettings = m_request.sides[0].settings != m_request.sides[1].settings;
+  if (report->input.cloud != std::exchange(m_input, report->input).cloud) emit inputChanged(false);
+  emit requestChanged();
+  emit stateChanged();
+}
+
+void NormalsSession::setRequest(NormalsRequest request) {
+  if (!request.bHasOwnSettings) request.sides[1].settings = request.sides[0].settings;
+  m_request = std::move(request);
   run();
+  emit requestChanged();
+}
+
+void NormalsSession::setSettings(std::size_t side, const NormalsSettings& settings) {
+  NormalsRequest request = m_request;
+  // Where B lacks A's new method it keeps the old one, which makes the comparison that is most likely wanted.
+  const NormalsBackend* b = m_backends.find(request.sides[1].name);
+  if (side == 0 && b != nullptr && !b->has(settings.method)) request.bHasOwnSettings = true;
+  request.sides.at(side).settings = settings;
+  setRequest(request);
 }
 
 void NormalsSession::cancel() {
+  emit cancelled();
   m_jobs.cancel();
+}
+
+void NormalsSession::pin() {
+  if (m_report->run(0) == nullptr || std::ranges::count(m_history, m_report) > 0) return;
+  m_history.push_back(m_report);
+  emit historyChanged();
+}
+
+void NormalsSession::unpin(std::size_t index) {
+  m_history.erase(m_history.begin() + static_cast<std::ptrdiff_t>(index));
+  emit historyChanged();
+}
+
+NormalsReport NormalsSession::blankReport() {
+  // What another machine measured cannot be had again here, so it is kept, and the sides say what will run
+  // now.
+  if (m_report->machine.summary() != m_machine.summary()) pin();
+  NormalsReport report{m_machine, m_input, {}, m_request.sameCentroids};
+  bool replaced = false;
+  for (Side& side : m_request.sides) {
+    const NormalsBackend* backend = m_backends.find(side.name);
+    if (backend != nullptr && backend->processor == NormalsBackend::Processor::Gpu && !backend->available()) {
+      side.name = m_backends.fastest().name;
+      replaced = true;
+    }
+    report.sides.push_back({side});
+  }
+  if (replaced) emit requestChanged();
+  return report;
 }
 
 void NormalsSession::start(bool everyBackend) {
   if (!m_input.cloud) return;
-  m_requested = {m_backendA, m_backendB};
-  for (const NormalsBackend& backend : m_backends.all()) {
-    if (everyBackend && backend.available() && backend.name != m_backendA && backend.name != m_backendB)
-      m_requested.push_back(backend.name);
-  }
-  m_report.reset();
+  m_report = std::make_shared<NormalsReport>(blankReport());
   // A load runs the newest request when it ends. If it fails instead, the old report must not pass for the
   // answer.
-  if (!m_loading)
-    m_jobs.submit([this, request = Request{{m_machine, m_input, m_settings}, m_requested}](const Job& job) {
-      answer(request, job);
-    });
+  m_answering = !m_loading;
+  if (m_answering)
+    m_jobs.submit(
+        [this, report = *m_report, everyBackend](const Job& job) { answer(report, everyBackend, job); });
   emit stateChanged();
 }
 
-BackendSession& NormalsSession::sessionFor(const std::string& backend, const CloudPtr& cloud) {
-  if (cloud != std::exchange(m_sessionCloud, cloud)) m_sessions.clear();
-  return m_sessions.try_emplace(backend, m_backends.require(backend), cloud, availableThreads())
-      .first->second;
-}
-
-// Pictures come first and timings after, so that a slow side B never holds up side A.
-void NormalsSession::answer(Request request, const Job& job) {
-  NormalsReport& report = request.report;
-  const std::vector<std::string>& names = request.backends;
-  const auto publish = [&] {
+void NormalsSession::answer(NormalsReport report, bool everyBackend, const Job& job) {
+  for (const NormalsBackend& backend : m_backends.all()) {
+    const Side side{Side::Kind::Backend, backend.name, report.sides[0].side.settings};
+    if (everyBackend && backend.has(side.settings.method) && backend.available() &&
+        std::ranges::count(report.sides, side, &Outcome::side) == 0)
+      report.sides.push_back({side});
+  }
+  m_evaluator.answer(report, {.budgetMs = kTimingBudgetMs, .redraws = &m_redraws}, job.task, [&] {
     m_redraws.expect();
     job.deliver([this, copy = std::make_shared<const NormalsReport>(report)] {
-      m_report = copy;
+      // A run that was pinned before its timings came gets them too.
+      const auto pinned = std::ranges::find(m_history, std::exchange(m_report, copy));
+      if (pinned != m_history.end()) *pinned = copy;
+      if (pinned != m_history.end()) emit historyChanged();
       emit stateChanged();
     });
-  };
-  const auto compute = [&](const std::string& name) {
-    try {
-      report.runs.push_back(sessionFor(name, report.input.cloud).compute(report.settings, job.task));
-      return true;
-    } catch (const Cancelled&) {
-      throw;
-    } catch (const std::exception& failure) {
-      if (report.refusalOf(name) == nullptr) report.refusals.push_back({name, explain(failure)});
-      return false;
-    }
-  };
-  const auto time = [&](NormalsRun& run) {
-    run.timings = sessionFor(run.backend, report.input.cloud)
-                      .time(report.settings, {.budgetMs = kTimingBudgetMs, .redraws = &m_redraws}, job.task);
-    publish();
-  };
-  const auto dropOtherSessions = [&] {
-    std::erase_if(m_sessions,
-                  [&](const auto& entry) { return entry.first != names[0] && entry.first != names[1]; });
-  };
-
-  dropOtherSessions();
-  const bool hasA = compute(names[0]);
-  publish();
-  if (compute(names[1]) && hasA) {
-    report.comparison = std::make_shared<Comparison>(
-        compareNormals(*report.runs[0].result, *report.runs[1].result, job.task));
-  }
-  publish();
-  for (NormalsRun& run : report.runs) time(run);
-  for (std::size_t other = 2; other < names.size(); ++other) {
-    compute(names[other]) ? time(report.runs.back()) : publish();
-    dropOtherSessions();
-  }
+  });
 }
 
 }  // namespace voxelscope

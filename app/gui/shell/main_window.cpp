@@ -1,22 +1,23 @@
 #include "app/gui/shell/main_window.hpp"
 
 #include "app/gui/normals/normals_workspace.hpp"
+#include "app/gui/shell/export_menu.hpp"
+#include "app/gui/shell/file_dialogs.hpp"
 #include "app/gui/shell/recent_files.hpp"
 #include "app/gui/shell/sample_dialog.hpp"
 #include "app/gui/shell/status_bar.hpp"
 #include "app/gui/shell/view_menu.hpp"
-#include "core/io/atomic_file.hpp"
-#include "core/io/normals_writer.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/report/tables.hpp"
 #include "core/samples/samples.hpp"
 #include "kernels/gpu.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/theme/icons.hpp"
 #include "widgets/theme/theme.hpp"
 
-#include <QBuffer>
+#include <QDir>
 #include <QDragEnterEvent>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
@@ -62,20 +63,32 @@ MainWindow::MainWindow() : m_session(normalsBackends(), describeMachine(gpuInfo(
   setContextMenuPolicy(Qt::NoContextMenu);
   m_workspace = new NormalsWorkspace(m_session, m_view);
   m_recent = new RecentFiles(this);
+  m_export = new ExportMenu(this, m_session, *m_workspace);
+  JobQueue* saving = &m_export->jobs();
   setCentralWidget(m_workspace);
   buildToolBar();
 
   QAction* cancel = addAction(icon("close"), "Cancel", QKeySequence(Qt::Key_Escape), this,
-                              [this] { m_saving.busy() ? m_saving.cancel() : m_session.cancel(); });
+                              [this, saving] { saving->busy() ? saving->cancel() : m_session.cancel(); });
   cancel->setToolTip("Stop the work in progress (Esc)");
   addAction("Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
   setStatusBar(m_status = new StatusBar(m_session.machine(), cancel));
-  for (const JobQueue* jobs : {&m_session.jobs(), static_cast<const JobQueue*>(&m_saving)})
+  for (const JobQueue* jobs : {&m_session.jobs(), saving})
     connect(jobs, &JobQueue::progressed, m_status, &StatusBar::setProgress);
-  connect(&m_saving, &JobQueue::busyChanged, this, &MainWindow::showState);
-  connect(&m_saving, &JobQueue::failed, m_workspace, &NormalsWorkspace::showError);
+  connect(saving, &JobQueue::busyChanged, this, &MainWindow::showState);
+  connect(saving, &JobQueue::failed, m_workspace, &NormalsWorkspace::showError);
+  connect(m_export, &ExportMenu::finished, this,
+          [this](const QString& message) { m_status->showMessage(message, 5000); });
+  connect(m_export, &ExportMenu::studySaved, this,
+          [this](const QString& path) { remember({path.toStdString()}); });
   connect(&m_session, &NormalsSession::stateChanged, this, &MainWindow::showState);
-  connect(&m_session, &NormalsSession::inputChanged, this, &MainWindow::showInput);
+  connect(&m_session, &NormalsSession::opened, this, &MainWindow::remember);
+  connect(&m_session, &NormalsSession::inputChanged, this, [this] {
+    setWindowTitle(toQt(m_session.input().cloud->name()).replace("[*]", "[*][*]") + " – Voxelscope");
+  });
+  connect(m_recent, &RecentFiles::folderWanted, this, [this] {
+    askForFolder(this, "Open a folder of sweeps", [this](const QString& folder) { open({folder}); });
+  });
   connect(m_recent, &RecentFiles::chosen, this, &MainWindow::open);
 
   setMinimumSize(940, 560);
@@ -83,8 +96,9 @@ MainWindow::MainWindow() : m_session(normalsBackends(), describeMachine(gpuInfo(
   showState();
 }
 
-// The workspace uses this window's members, which would otherwise be destroyed before it.
+// These use this window's members, which would otherwise be destroyed before them.
 MainWindow::~MainWindow() {
+  delete m_export;
   delete m_workspace;
 }
 
@@ -95,10 +109,16 @@ void MainWindow::buildToolBar() {
   bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 
   QToolButton* open =
-      addButton(bar, "open", "Open", "Open point clouds; several are merged. The arrow lists recent files",
+      addButton(bar, "open", "Open",
+                "Open a study, or point clouds to merge. The arrow has recent files and folders of sweeps",
                 QKeySequence::Open);
   attachMenu(open, m_recent, QToolButton::MenuButtonPopup);
-  connect(open->defaultAction(), &QAction::triggered, this, &MainWindow::askForFiles);
+  connect(open->defaultAction(), &QAction::triggered, this, [this] {
+    QStringList patterns{"*" + toQt(kStudyExtension)};
+    for (const std::string& extension : cloudExtensions()) patterns << "*" + toQt(extension);
+    askForFiles(this, "Open", QString("Point clouds and studies (%1)").arg(patterns.join(' ')),
+                [this](const QStringList& paths) { MainWindow::open(paths); });
+  });
   attachMenu(addButton(bar, "samples", "Samples", "Open a simulated scan"), makeSampleMenu());
   bar->addSeparator();
   bar->addWidget(makeLabel("Normals", "workspace"));
@@ -113,7 +133,7 @@ void MainWindow::buildToolBar() {
   QToolButton* benchmark =
       addButton(bar, "benchmark", "Benchmark", "Time every available backend", QKeySequence("Ctrl+B"));
   connect(benchmark->defaultAction(), &QAction::triggered, &m_session, &NormalsSession::benchmark);
-  attachMenu(addButton(bar, "export", "Export", "Save the normals or a picture"), makeExportMenu());
+  attachMenu(addButton(bar, "export", "Export", "Save a study, the normals, a figure or a report"), m_export);
   bar->addSeparator();
   attachMenu(addButton(bar, "view", "View", "Standard views, axes and scale bar"),
              makeViewMenu(m_view, this));
@@ -140,19 +160,6 @@ QMenu* MainWindow::makeSampleMenu() {
   return menu;
 }
 
-QMenu* MainWindow::makeExportMenu() {
-  auto* menu = new QMenu(this);
-  m_saveNormals = menu->addAction("Side A's normals…", QKeySequence::Save, this, [this] {
-    askWhereToSave("normals", {"PCD (*.pcd)", "PLY (*.ply)", "CSV (*.csv)"},
-                   [this](const QString& path) { saveNormalsOfA(path); });
-  });
-  menu->addAction("A picture of the window…", this, [this] {
-    askWhereToSave("voxelscope", {"PNG (*.png)"}, [this](const QString& path) { savePicture(path); });
-  });
-  addActions(menu->actions());
-  return menu;
-}
-
 void MainWindow::open(const QStringList& inputs) {
   std::vector<std::string> names;
   for (const QString& input : inputs) names.push_back(input.toStdString());
@@ -160,92 +167,36 @@ void MainWindow::open(const QStringList& inputs) {
   m_session.open(names);
 }
 
-void MainWindow::askForFiles() {
-  QStringList patterns;
-  for (const std::string& extension : cloudExtensions()) patterns << "*" + toQt(extension);
-  auto* dialog = new QFileDialog(this, "Open point clouds", RecentFiles::lastFolder(),
-                                 QString("Point clouds (%1);;All files (*)").arg(patterns.join(' ')));
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(QFileDialog::ExistingFiles);
-  connect(dialog, &QFileDialog::filesSelected, this, &MainWindow::open);
-  dialog->open();
-}
-
-void MainWindow::askWhereToSave(const QString& name, const QStringList& filters,
-                                const std::function<void(const QString&)>& save) {
-  auto* dialog = new QFileDialog(this, "Save", RecentFiles::lastFolder());
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setNameFilters(filters);
-  const auto useSuffixOf = [dialog](const QString& filter) {
-    dialog->setDefaultSuffix(filter.section("*.", 1).chopped(1));
-  };
-  useSuffixOf(filters.first());
-  dialog->selectFile(name);
-  connect(dialog, &QFileDialog::filterSelected, this, useSuffixOf);
-  connect(dialog, &QFileDialog::fileSelected, this, [this, save](const QString& path) {
-    try {
-      save(path);
-    } catch (const Error& failure) {
-      m_workspace->showError(failure.what());
-    }
-  });
-  dialog->open();
-}
-
-void MainWindow::saveNormalsOfA(const QString& path) {
-  const NormalsRun* a = m_session.runOfA();
-  if (a == nullptr) throw Error("Side A has no result to save yet.");
-  m_saving.submit([this, result = a->result, path](const Job& job) {
-    const RedrawWatch::Busy busy(m_redraws);
-    saveNormals(*result, path.toStdString(), job.task);
-    job.deliver([this, path] { m_status->showMessage("Saved " + path, 5000); });
-  });
-}
-
-void MainWindow::savePicture(const QString& path) {
-  QBuffer encoded;
-  const QByteArray format = QFileInfo(path).suffix().toLower().toUtf8();
-  if (!grab().save(&encoded, format.isEmpty() ? "png" : format.constData()))
-    throw Error(path.toStdString() + ": pictures are saved as .png or .jpg");
-  AtomicFile file(path.toStdString());
-  file.write({encoded.data().constData(), static_cast<std::size_t>(encoded.size())});
-  file.commit();
-}
-
 bool MainWindow::settled() const {
-  return !m_session.jobs().busy() && !m_saving.busy() && !m_workspace->drawing();
+  return !m_session.jobs().busy() && !m_export->jobs().busy() && !m_workspace->busy();
 }
 
 QString MainWindow::error() const {
   return m_workspace->error();
 }
 
-void MainWindow::showInput() {
-  const Cloud& cloud = *m_session.input().cloud;
-  setWindowTitle(toQt(cloud.name()).replace("[*]", "[*][*]") + " – Voxelscope");
+void MainWindow::remember(const std::vector<std::string>& names) {
   QStringList paths;
-  for (const CloudSource& source : cloud.sources) {
-    if (!isSampleName(source.name)) paths << QFileInfo(toQt(source.name)).absoluteFilePath();
+  for (const std::string& name : names) {
+    if (!isSampleName(name)) paths << QFileInfo(QDir::cleanPath(toQt(name))).absoluteFilePath();
   }
   if (!paths.isEmpty()) m_recent->remember(paths);
 }
 
 void MainWindow::showState() {
-  const NormalsRun* a = m_session.runOfA();
-  m_status->setBusy(m_session.jobs().busy() || m_saving.busy());
+  const NormalsRun* a = m_session.report()->run(0);
+  m_status->setBusy(m_session.jobs().busy() || m_export->jobs().busy());
   m_status->setSummary(a != nullptr ? toQt(resultSummary(*a->result)) : QString());
-  m_saveNormals->setEnabled(a != nullptr && !m_saving.busy());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (!m_saving.busy()) return event->accept();
+  if (!m_export->jobs().busy()) return event->accept();
   // Closing would abandon the file. If saving fails, the window stays to say so.
   event->ignore();
   m_workspace->showError({});
   m_status->showMessage("Closing once the file is saved");
   connect(
-      &m_saving, &JobQueue::busyChanged, this,
+      &m_export->jobs(), &JobQueue::busyChanged, this,
       [this] {
         m_status->clearMessage();
         if (error().isEmpty()) close();

@@ -7,6 +7,7 @@
 
 namespace voxelscope {
 
+class ExportMenu;
 class NormalsWorkspace;
 class RecentFiles;
 class StatusBar;
@@ -17,17 +18,16 @@ public:
   MainWindow();
   ~MainWindow() override;
 
-  /// Files, which are merged, or a sample's name.
+  /// Files, which are merged, a sample's name, a folder of sweeps, or a study.
   void open(const QStringList& inputs);
 
   /// Nothing is loading, computing, saving or being made ready to draw.
   bool settled() const;
   /// The error on show, if any.
   QString error() const;
-  /// Throws Error naming the file.
-  void savePicture(const QString& path);
 
   const NormalsSession& session() const { return m_session; }
+  const NormalsWorkspace& workspace() const { return *m_workspace; }
   const ViewState& view() const { return m_view; }
 
 protected:
@@ -38,22 +38,17 @@ protected:
 private:
   void buildToolBar();
   QMenu* makeSampleMenu();
-  QMenu* makeExportMenu();
-  void askForFiles();
-  void askWhereToSave(const QString& name, const QStringList& filters,
-                      const std::function<void(const QString&)>& save);
-  void saveNormalsOfA(const QString& path);
-  void showInput();
+  void remember(const std::vector<std::string>& names);
   void showState();
 
   RedrawWatch m_redraws;
   ViewState m_view{m_redraws};
   NormalsSession m_session;
-  JobQueue m_saving;
+
   NormalsWorkspace* m_workspace;
   RecentFiles* m_recent;
   StatusBar* m_status = nullptr;
-  QAction* m_saveNormals = nullptr;
+  ExportMenu* m_export;
 };
 
 }  // namespace voxelscope

@@ -56,6 +56,8 @@ void RecentFiles::rebuild() {
     action->setToolTip(plainTooltip(paths.join("\n")));
   }
   if (isEmpty()) addAction("No recent files")->setEnabled(false);
+  addSeparator();
+  addAction("A folder of sweeps…", this, &RecentFiles::folderWanted);
 }
 
 }  // namespace voxelscope

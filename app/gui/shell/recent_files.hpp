@@ -16,6 +16,7 @@ public:
 
 signals:
   void chosen(const QStringList& paths);
+  void folderWanted();
 
 private:
   void rebuild();

@@ -29,11 +29,14 @@ QMenu* makeViewMenu(ViewState& view, QWidget* window) {
         menu->addAction(name, &view, [&view, chosen = option](bool on) { view.setOption(chosen, on); });
     action->setCheckable(true);
     action->setChecked(view.options().*option);
+    QObject::connect(&view, &ViewState::optionsChanged, action,
+                     [&view, action, shown = option] { action->setChecked(view.options().*shown); });
   }
   window->addActions(menu->actions());
   menu->addSeparator();
   for (const char* hint :
-       {"Drag to orbit; right-drag or Shift-drag to pan", "Scroll to zoom; double-click to set the pivot"})
+       {"Drag to orbit; right-drag or Shift-drag to pan", "Scroll to zoom; double-click to set the pivot",
+        "Click a voxel to inspect it; C clips off the top"})
     menu->addAction(hint)->setEnabled(false);
   return menu;
 }

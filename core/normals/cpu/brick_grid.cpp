@@ -134,10 +134,9 @@ void estimateNormals(std::span<Voxel> voxels, const BrickGrid& grid, const Neigh
       if (neighbourhood.wide) {
         task.throwIfCancelled();
         sumOneByOne<WideMoments>(patch.centres[i], patch.candidates, neighbourhood)
-            .finish(voxel, neighbourhood.viewpoint);
+            .finish(voxel, neighbourhood.facing);
       } else {
-        sumNeighbours(patch.centres[i], patch.candidates, neighbourhood)
-            .finish(voxel, neighbourhood.viewpoint);
+        sumNeighbours(patch.centres[i], patch.candidates, neighbourhood).finish(voxel, neighbourhood.facing);
       }
     }
   };

@@ -8,8 +8,8 @@
 
 namespace voxelscope {
 
-/// Sorts items into CellOrder and groups those of one cell: a parallel radix sort on the bits that are
-/// needed.
+/// Sorts items by a key made from their cell, and groups those of one cell: a parallel radix sort on the bits
+/// that are needed.
 class CellSorter {
 public:
   void reset(std::size_t items) {
@@ -18,13 +18,14 @@ public:
   }
 
   /// After reset(), give every place its item, with a key that covers all of the cells.
-  void put(std::size_t place, std::uint32_t item, Cell cell, const CellKey& key) {
+  template <class Key>
+  void put(std::size_t place, std::uint32_t item, Cell cell, const Key& key) {
     m_entries[place] = {key.slice(cell, 0), item};
   }
 
   /// `cellOf(item)` is called only if the key has several slices.
-  template <class CellOf>
-  void sort(const CellKey& key, const CellOf& cellOf) {
+  template <class Key, class CellOf>
+  void sort(const Key& key, const CellOf& cellOf) {
     sortByKey(key.bitsIn(0));
     if (key.slices() == 1) return findGroups([](Entry a, Entry b) { return a.key == b.key; });
     for (int slice = 1; slice < key.slices(); ++slice) {

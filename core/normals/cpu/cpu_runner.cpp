@@ -1,6 +1,6 @@
 #include "core/normals/cpu/cpu_runner.hpp"
 
-#include "core/normals/cpu/brick_grid.hpp"
+#include "core/normals/cpu/estimator.hpp"
 #include "core/normals/cpu/voxeliser.hpp"
 
 namespace voxelscope {
@@ -12,19 +12,13 @@ public:
 
   Lap run(const NormalsSettings& settings, const Task& task) override {
     Stopwatch watch;
-    const NormalsRules rules(settings, m_cloud->origin, m_cloud->viewpoint);
+    const NormalsRules rules(settings, *m_cloud);
     m_settings = settings;
     m_threads.run([&] {
-      m_voxeliser.sumPoints(m_cloud->points, rules.lattice, task);
-      watch.endStage("sum");
-      m_voxeliser.sortSums();
-      watch.endStage("sort");
-      task.throwIfCancelled();
-      m_voxeliser.writeVoxels(rules.lattice, m_voxels);
-      watch.endStage("centroids");
-      m_grid.build(m_voxels, rules.bricks);
+      formVoxels(rules.lattice, watch, task);
+      m_estimator.index(m_voxels, settings, rules);
       watch.endStage("index");
-      estimateNormals(m_voxels, m_grid, rules.neighbourhood, task);
+      m_estimator.estimate(m_voxels, settings, rules, task);
     });
     watch.endStage("normals");
     return watch.lap();
@@ -33,10 +27,24 @@ public:
   NormalsResultPtr result(const Task&) override { return makeResult(*m_cloud, m_settings, m_voxels); }
 
 private:
+  void formVoxels(const Lattice& lattice, Stopwatch& watch, const Task& task) {
+    if (m_settings.keepsPoints) {
+      m_voxels = voxelForEachPoint(m_cloud->points, lattice);
+      return watch.endStage("sort");
+    }
+    m_voxeliser.sumPoints(m_cloud->points, lattice, task);
+    watch.endStage("sum");
+    m_voxeliser.sortSums();
+    watch.endStage("sort");
+    task.throwIfCancelled();
+    m_voxeliser.writeVoxels(lattice, m_voxels);
+    watch.endStage("centroids");
+  }
+
   CloudPtr m_cloud;
   ThreadLimit m_threads;
   Voxeliser m_voxeliser;
-  BrickGrid m_grid;
+  CpuEstimator m_estimator;
   NormalsSettings m_settings;
   Buffer<Voxel> m_voxels;
 };

@@ -66,8 +66,8 @@ std::size_t quantiseBlock(const Vec3f* points, std::size_t count, const Lattice&
 
 #if HWY_TARGET == HWY_SCALAR
 
-NarrowMoments sumCandidates(Vec3f centre, const Candidates& candidates, const Neighbourhood& neighbourhood) {
-  return sumOneByOne<NarrowMoments>(centre, candidates, neighbourhood);
+NarrowMoments sumCandidates(Vec3f centre, const Candidates& candidates, const Sphere& sphere) {
+  return sumOneByOne<NarrowMoments>(centre, candidates, sphere);
 }
 
 #else
@@ -84,13 +84,13 @@ HWY_INLINE std::int64_t total(Tag tag, hn::Vec<Tag> lanes) {
   return hn::GetLane(hn::SumOfLanes(tag, lanes));
 }
 
-NarrowMoments sumCandidates(Vec3f centre, const Candidates& candidates, const Neighbourhood& neighbourhood) {
+NarrowMoments sumCandidates(Vec3f centre, const Candidates& candidates, const Sphere& sphere) {
   constexpr std::size_t kBatch = 256;  // So many 22-bit offsets fit a 32-bit sum.
   const Floats f;
   const Ints ints;
   const Longs longs;
-  const auto scale = hn::Set(f, neighbourhood.scale);
-  const auto limit = hn::Set(f, neighbourhood.radiusSquared);
+  const auto scale = hn::Set(f, sphere.scale);
+  const auto limit = hn::Set(f, sphere.radiusSquared);
   const auto magic = hn::Set(f, 0x1.8p23F);
 
   NarrowMoments moments;
@@ -155,8 +155,8 @@ std::size_t quantise(const Vec3f* points, std::size_t count, const Lattice& latt
   return HWY_DYNAMIC_DISPATCH(quantiseBlock)(points, count, lattice, block);
 }
 
-NarrowMoments sumNeighbours(Vec3f centre, const Candidates& candidates, const Neighbourhood& neighbourhood) {
-  return HWY_DYNAMIC_DISPATCH(sumCandidates)(centre, candidates, neighbourhood);
+NarrowMoments sumNeighbours(Vec3f centre, const Candidates& candidates, const Sphere& sphere) {
+  return HWY_DYNAMIC_DISPATCH(sumCandidates)(centre, candidates, sphere);
 }
 
 std::string simdName() {

@@ -35,17 +35,17 @@ struct Candidates {
 
 /// Sums the candidates that are neighbours of `centre`.
 template <class Sums>
-Sums sumOneByOne(Vec3f centre, const Candidates& candidates, const Neighbourhood& neighbourhood) {
+Sums sumOneByOne(Vec3f centre, const Candidates& candidates, const Sphere& sphere) {
   Sums moments;
   for (std::size_t i = 0; i < candidates.count; ++i) {
     const Vec3f offset = candidates[i] - centre;
-    if (neighbourhood.contains(offset)) moments.add(offset, neighbourhood.scale);
+    if (sphere.contains(offset)) moments.add(offset, sphere.scale);
   }
   return moments;
 }
 
 /// The same with SIMD, for a neighbourhood that is not wide.
-NarrowMoments sumNeighbours(Vec3f centre, const Candidates& candidates, const Neighbourhood& neighbourhood);
+NarrowMoments sumNeighbours(Vec3f centre, const Candidates& candidates, const Sphere& sphere);
 
 /// The instruction set in use, such as "AVX2".
 std::string simdName();

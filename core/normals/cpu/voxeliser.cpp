@@ -1,6 +1,7 @@
 #include "core/normals/cpu/voxeliser.hpp"
 
 #include "core/normals/cpu/simd.hpp"
+#include "core/normals/result.hpp"
 
 namespace voxelscope {
 namespace {
@@ -94,6 +95,34 @@ void Voxeliser::writeVoxels(const Lattice& lattice, Buffer<Voxel>& voxels) const
     voxel.centroid = lattice.centroid(voxel.cell, total);
   };
   parallelForItems(voxels.size(), write, 2048);
+}
+
+Buffer<Voxel> voxelise(std::span<const Vec3f> points, const Lattice& lattice, const Task& task) {
+  Voxeliser voxeliser;
+  voxeliser.sumPoints(points, lattice, task);
+  voxeliser.sortSums();
+  Buffer<Voxel> voxels;
+  voxeliser.writeVoxels(lattice, voxels);
+  return voxels;
+}
+
+Voxel voxelAt(Vec3f point, const Lattice& lattice) {
+  const Vec3f index = lattice.indexOf(point);
+  Voxel voxel{};
+  if (!Lattice::inRange(index)) return voxel;
+  voxel.centroid = point;
+  voxel.points = 1;
+  voxel.cell = cellFromIndex(index);
+  return voxel;
+}
+
+Buffer<Voxel> voxelForEachPoint(std::span<const Vec3f> points, const Lattice& lattice) {
+  Buffer<Voxel> voxels(points.size());
+  parallelForItems(points.size(),
+                   [&](std::size_t i) { voxels[i] = voxelAt(lattice.toFrame(points[i]), lattice); });
+  std::erase_if(voxels, [](const Voxel& voxel) { return voxel.points == 0; });
+  sortByCell(voxels);
+  return voxels;
 }
 
 }  // namespace voxelscope

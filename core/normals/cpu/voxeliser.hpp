@@ -39,4 +39,13 @@ private:
   CellSorter m_sorter;
 };
 
+/// All three steps, for a caller that times none.
+Buffer<Voxel> voxelise(std::span<const Vec3f> points, const Lattice& lattice, const Task& task);
+
+/// The voxel of one point in the lattice frame. Its point count is 0 if that is not finite or out of range.
+Voxel voxelAt(Vec3f point, const Lattice& lattice);
+
+/// Merges nothing. Those in one cell stay in the order of their points.
+Buffer<Voxel> voxelForEachPoint(std::span<const Vec3f> points, const Lattice& lattice);
+
 }  // namespace voxelscope

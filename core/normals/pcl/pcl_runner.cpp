@@ -1,7 +1,7 @@
 #include "core/normals/pcl/pcl_runner.hpp"
 
 #include "core/base/text.hpp"
-#include "core/normals/cpu/brick_grid.hpp"
+#include "core/normals/cpu/estimator.hpp"
 #include "core/normals/cpu/voxeliser.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
 
@@ -54,11 +54,16 @@ public:
 
   Lap run(const NormalsSettings& settings, const Task& task) override {
     if (m_bounds.empty()) throw Declined("PCL cannot filter a cloud that has no finite points");
-    const NormalsRules rules(settings, m_cloud->origin, m_cloud->viewpoint);
-    declineIfGridOverflows(m_bounds, rules.lattice);
+    const bool nearest = settings.method == Method::Nearest;
+    if (settings.method != Method::Radius && !nearest)
+      throw Declined("PCL's estimators take a radius or the k nearest, and no other method");
+    const NormalsRules rules(settings, *m_cloud);
+    if (!settings.keepsPoints) declineIfGridOverflows(m_bounds, rules.lattice);
     m_settings = settings;
-    const PclJob job{rules.lattice.phase(), rules.neighbourhood.viewpoint, settings.voxel, settings.radius,
-                     m_ompThreads};
+    const PclJob job{rules.lattice.phase(), rules.sensor.as<float>(),
+                     settings.voxel,        settings.radius,
+                     m_ompThreads,          nearest ? static_cast<int>(settings.neighbours) : 0,
+                     settings.keepsPoints};
     // Held here until the answer comes: an exception then kills the worker, which may be in the middle of a
     // job.
     auto session = m_session ? std::move(m_session) : openPclSession(m_cloud->points, task);
@@ -74,34 +79,44 @@ public:
     const std::vector<PclVoxel> theirs = session->voxels(task);
     m_session = std::move(session);
 
-    const NormalsRules rules(m_settings, m_cloud->origin, m_cloud->viewpoint);
-    Buffer<Voxel> voxels = occupiedCells(rules.lattice, task);
+    const NormalsRules rules(m_settings, *m_cloud);
+    Buffer<Voxel> voxels = cellsOf(theirs, rules.lattice, task);
+    const bool axis = m_settings.orientation.kind == Orientation::Kind::Axis;
+    for (std::size_t i = 0; i < voxels.size(); ++i) {
+      Voxel& voxel = voxels[i];
+      voxel.centroid = theirs[i].centroid;
+      voxel.setNoNormal(0);  // PCL's NaNs have either sign, and "-nan" is not in our formats.
+      if (!isFinite(theirs[i].normal)) continue;
+      // PCL turns normals towards a point alone.
+      voxel.normal =
+          axis ? rules.neighbourhood.facing.turn(theirs[i].normal, voxel.centroid) : theirs[i].normal;
+      voxel.curvature = theirs[i].curvature;
+    }
+    if (m_settings.keepsPoints) {
+      std::erase_if(voxels, [](const Voxel& voxel) { return voxel.points == 0; });
+      sortByCell(voxels);
+    }
+    countNeighbours(voxels, m_settings, rules, task);
+    const auto result = makeResult(*m_cloud, m_settings, voxels);
+    result->source = NormalsSource::Library;
+    result->library = "PCL " + pclVersion();
+    return result;
+  }
+
+private:
+  /// A voxel with its cell and point count for each of PCL's.
+  Buffer<Voxel> cellsOf(const std::vector<PclVoxel>& theirs, const Lattice& lattice, const Task& task) const {
+    Buffer<Voxel> voxels;
+    if (m_settings.keepsPoints) {
+      for (const PclVoxel& kept : theirs) voxels.push_back(voxelAt(kept.centroid, lattice));
+      return voxels;
+    }
+    voxels = voxelise(m_cloud->points, lattice, task);
     if (voxels.size() != theirs.size()) {
       throw Declined(
           fmt::format("PCL returned {} for {}, so its voxel grid did not filter this cloud properly",
                       formatCount(theirs.size(), "point"), formatCount(voxels.size(), "occupied cell")));
     }
-    for (std::size_t i = 0; i < voxels.size(); ++i) voxels[i].centroid = theirs[i].centroid;
-    BrickGrid grid;
-    grid.build(voxels, rules.bricks);
-    estimateNormals(voxels, grid, rules.neighbourhood, task);
-    for (std::size_t i = 0; i < voxels.size(); ++i) {
-      Voxel& voxel = voxels[i];
-      const bool finite =
-          isFinite(theirs[i].normal);  // PCL's NaNs have either sign, and "-nan" is not in our formats.
-      voxel.normal = finite ? theirs[i].normal : Vec3f{quietNan(), quietNan(), quietNan()};
-      voxel.curvature = finite ? theirs[i].curvature : quietNan();
-    }
-    return makeResult(*m_cloud, m_settings, voxels);
-  }
-
-private:
-  Buffer<Voxel> occupiedCells(const Lattice& lattice, const Task& task) const {
-    Voxeliser voxeliser;
-    voxeliser.sumPoints(m_cloud->points, lattice, task);
-    voxeliser.sortSums();
-    Buffer<Voxel> voxels;
-    voxeliser.writeVoxels(lattice, voxels);
     return voxels;
   }
 

@@ -28,7 +28,11 @@ public:
     pcl::VoxelGrid<pcl::PointXYZ> grid;
     grid.setInputCloud(m_input);
     grid.setLeafSize(leaf, leaf, leaf);
-    grid.filter(*m_centroids);
+    if (job.skipsFilter) {
+      *m_centroids = *m_input;
+    } else {
+      grid.filter(*m_centroids);
+    }
     const double voxelsMs = voxelWatch.ms();
 
     const Stopwatch normalWatch;
@@ -70,7 +74,11 @@ private:
     estimator.setInputCloud(m_centroids);
     // Unsorted, as PCL's default is. Naming it keeps later versions from choosing another search.
     estimator.setSearchMethod(std::make_shared<pcl::search::KdTree<pcl::PointXYZ>>(false));
-    estimator.setRadiusSearch(job.radius);
+    if (job.neighbours > 0) {
+      estimator.setKSearch(job.neighbours);
+    } else {
+      estimator.setRadiusSearch(job.radius);
+    }
     estimator.setViewPoint(job.viewpoint.x, job.viewpoint.y, job.viewpoint.z);
     estimator.compute(m_normals);
   }

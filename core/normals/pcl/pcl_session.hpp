@@ -17,6 +17,9 @@ struct PclJob {
   double radius;
   /// 0 for NormalEstimation; otherwise NormalEstimationOMP with this many threads.
   int ompThreads;
+  /// If set, so many of the nearest are used in place of the radius.
+  int neighbours = 0;
+  bool skipsFilter = false;
 };
 
 struct PclTimes {

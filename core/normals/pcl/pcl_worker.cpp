@@ -13,23 +13,10 @@ std::atomic<bool> workersEnabled = false;
 
 enum class Request : std::uint8_t { Run, Voxels };
 
-template <class T>
-void sendArray(const Channel& channel, std::span<const T> values, const Task& task) {
-  channel.sendValue(values.size(), task);
-  channel.send(std::as_bytes(values), task);
-}
-
-template <class T>
-std::vector<T> receiveArray(const Channel& channel, const Task& task) {
-  std::vector<T> values(channel.receiveValue<std::size_t>(task));
-  channel.receive(std::as_writable_bytes(std::span(values)), task);
-  return values;
-}
-
 class WorkerSession final : public PclSession {
 public:
   WorkerSession(std::span<const Vec3f> points, const Task& task) {
-    sendArray(m_worker.channel(), points, task);
+    m_worker.channel().sendArray(points, task);
   }
 
   PclTimes run(const PclJob& job, const Task& task) override {
@@ -40,23 +27,23 @@ public:
 
   std::vector<PclVoxel> voxels(const Task& task) override {
     m_worker.channel().sendValue(Request::Voxels, task);
-    return receiveArray<PclVoxel>(m_worker.channel(), task);
+    return m_worker.channel().receiveArray<PclVoxel>(task);
   }
 
 private:
-  ChildProcess m_worker{std::string(kWorkerFlag)};
+  ChildProcess m_worker{{ChildProcess::kThisProgram, std::string(kWorkerFlag)}};
 };
 
 [[noreturn]] void serveParent() {
   try {
     const Channel parent = ChildProcess::channelToParent();
-    const std::vector<Vec3f> points = receiveArray<Vec3f>(parent, {});
+    const std::vector<Vec3f> points = parent.receiveArray<Vec3f>();
     const auto session = openLocalPclSession(points);
     while (true) {
       if (parent.receiveValue<Request>() == Request::Run) {
         parent.sendValue(session->run(parent.receiveValue<PclJob>(), {}));
       } else {
-        sendArray<PclVoxel>(parent, session->voxels({}), {});
+        parent.sendArray<PclVoxel>(session->voxels({}));
       }
     }
   } catch (const std::exception&) {

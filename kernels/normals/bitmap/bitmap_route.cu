@@ -274,7 +274,7 @@ private:
 }  // namespace
 
 bool BitmapRoute::suits(const NormalsSettings& settings) {
-  return searchRings(settings) <= kMostRings;
+  return settings.method == Method::Radius && !settings.keepsPoints && searchRings(settings) <= kMostRings;
 }
 
 std::unique_ptr<BitmapRoute> makeBitmapRoute() {

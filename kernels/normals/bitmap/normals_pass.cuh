@@ -122,7 +122,7 @@ __device__ __forceinline__ void fitNormals(const VoxelSet& voxels, const Occupan
     voxel.centroid = {centre.x, centre.y, centre.z};
     voxel.points = __float_as_uint(centre.w);
     voxel.cell = {cell.x, cell.y, cell.z};
-    moments.finish(voxel, rules.neighbourhood.viewpoint);
+    moments.finish(voxel, rules.neighbourhood.facing);
     storeVoxels(voxel, lane == 0, slot, min(perWarp, voxels.count - first), out + first, staging);
   }
 }

@@ -1,4 +1,4 @@
-// One suite for every backend.
+// One suite for every backend on PCL's grid. Open3D has a grid of its own, and so a suite of its own too.
 
 #include "core/base/random.hpp"
 #include "core/compare/comparison.hpp"
@@ -167,7 +167,7 @@ TEST_P(EveryBackend, KeepsMillimetresAtUtmCoordinates) {
 TEST_P(EveryBackend, RemembersNothingBetweenRuns) {
   const CloudPtr cloud = cloudOf(mixedScene(4000, 9));
   const auto runner = normalsBackends().require(GetParam()).prepare(cloud, 2);
-  for (const NormalsSettings settings :
+  for (const NormalsSettings& settings :
        {NormalsSettings{0.2, 0.5}, {0.004, 0.012}, {0.05, 0.7}, {0.02, 0.06}, {0.2, 0.5}}) {
     runner->run(settings, {});
     EXPECT_TRUE(sameBits(*runner->result({}), *run(cloud, settings))) << settings.voxel;
@@ -204,8 +204,13 @@ TEST_P(EveryBackend, CountsTheVoxelsOfTheRealKittiScan) {
   EXPECT_EQ(run(openCloud({dataPath(kKittiScan)}), {0.2, 0.6})->voxels.size(), 37'869);
 }
 
-INSTANTIATE_TEST_SUITE_P(Normals, EveryBackend, testing::ValuesIn(normalsBackends().names()),
-                         backendTestName);
+std::vector<std::string> backendsOnPclsGrid() {
+  std::vector<std::string> names = normalsBackends().names();
+  std::erase(names, "open3d");
+  return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(Normals, EveryBackend, testing::ValuesIn(backendsOnPclsGrid()), backendTestName);
 
 }  // namespace
 }  // namespace voxelscope::test

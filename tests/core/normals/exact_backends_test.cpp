@@ -20,11 +20,22 @@ TEST_P(ExactBackend, GivesTheSameBitsForAnyPointOrder) {
   std::sort(sorted.begin(), sorted.end(), [](Vec3f a, Vec3f b) {
     return std::pair(std::floor(a.y * 50), a.x) < std::pair(std::floor(b.y * 50), b.x);
   });
-  for (const NormalsSettings settings : {NormalsSettings{0.05, 0.15}, {0.004, 0.02}, {0.1, 1.5}, {0.1, 5}}) {
+  for (const NormalsSettings& settings : {NormalsSettings{0.05, 0.15}, {0.004, 0.02}, {0.1, 1.5}, {0.1, 5}}) {
     const auto first = run(cloudOf(points), settings);
     EXPECT_TRUE(sameBits(*first, *run(cloudOf(points), settings)));
     EXPECT_TRUE(sameBits(*first, *run(cloudOf(sorted), settings)));
     EXPECT_TRUE(sameBits(*first, *run(cloudOf(shuffled(points, 1)), settings)));
+  }
+}
+
+TEST_P(ExactBackend, GivesTheSameBitsForAnyPointOrderByEveryMethod) {
+  Points points = mixedScene(10'000, 11);
+  for (const Vec3f& point : grid({2, 2, 2}, {0.125F, 0, 0}, {0, 0.125F, 0}, 20))
+    points.push_back(point);  // Full of ties.
+  for (const MethodInfo& info : kMethods) {
+    const NormalsSettings settings = settingsFor(info.method, 0.03, 0.25);
+    EXPECT_TRUE(sameBits(*run(cloudOf(points), settings), *run(cloudOf(shuffled(points, 1)), settings)))
+        << info.key;
   }
 }
 

@@ -46,18 +46,52 @@ Matrix scatterOf(const std::vector<Vec3d>& points) {
   return scatter;
 }
 
-std::vector<Vec3d> offsetsOfNeighbours(const Voxel& voxel, const NormalsResult& result) {
-  const auto limit = static_cast<float>(result.settings.radius * result.settings.radius);
-  std::vector<Vec3d> offsets;
+std::vector<Vec3d> offsetsWithin(double radius, double most, const Voxel& voxel,
+                                 const NormalsResult& result) {
+  const auto limit = static_cast<float>(radius * radius);
+  std::multimap<float, Vec3d> found;
   const Voxel* end = result.voxels.data() + result.voxels.size();
   for (const Voxel* other = result.voxels.data(); other != end; ++other) {
     const float x = other->centroid.x - voxel.centroid.x;
     const float y = other->centroid.y - voxel.centroid.y;
     const float z = other->centroid.z - voxel.centroid.z;
-    if (x * x + y * y + z * z < limit)
-      offsets.push_back(other->centroid.as<double>() - voxel.centroid.as<double>());
+    const float squared = x * x + y * y + z * z;
+    if (squared >= limit || (static_cast<double>(found.size()) == most && squared >= found.rbegin()->first))
+      continue;
+    found.emplace(squared, other->centroid.as<double>() - voxel.centroid.as<double>());
+    if (static_cast<double>(found.size()) > most) found.erase(std::prev(found.end()));
   }
+  std::vector<Vec3d> offsets;
+  for (const auto& [squared, offset] : found) offsets.push_back(offset);
   return offsets;
+}
+
+/// Where two scales are equally planar to within rounding, the voxel's own choice stands.
+std::vector<Vec3d> offsetsAtBestScale(const Voxel& voxel, const NormalsResult& result) {
+  const NormalsSettings& settings = result.settings;
+  std::vector<Vec3d> offsets;
+  std::map<long double, std::vector<Vec3d>> sound;
+  for (int scale = 0; scale < settings.scales; ++scale) {
+    offsets = offsetsWithin(settings.radius * std::pow(settings.scaleStep, scale), INFINITY, voxel, result);
+    const auto [l0, l1, l2] = decompose(scatterOf(offsets));
+    if (offsets.size() >= 8 && l1.value - l0.value > 0.01 * l2.value)
+      sound[l0.value / (l0.value + l1.value + l2.value) - (offsets.size() == voxel.neighbours() ? 1e-6 : 0)] =
+          offsets;
+  }
+  return sound.empty() ? offsets : sound.begin()->second;
+}
+
+std::vector<Vec3d> offsetsOfNeighbours(const Voxel& voxel, const NormalsResult& result) {
+  const NormalsSettings& settings = result.settings;
+  const double grown = settings.radius + settings.growth * length(result.position(voxel) - result.viewpoint);
+  switch (settings.method) {
+    case Method::Nearest: return offsetsWithin(INFINITY, settings.neighbours, voxel, result);
+    case Method::Capped: return offsetsWithin(settings.radius, settings.neighbours, voxel, result);
+    case Method::Growing:
+      return offsetsWithin(std::min(grown, 10 * settings.radius), INFINITY, voxel, result);
+    case Method::MultiScale: return offsetsAtBestScale(voxel, result);
+    default: return offsetsWithin(settings.radius, INFINITY, voxel, result);
+  }
 }
 
 void expectTrueNormal(const Voxel& voxel, const NormalsResult& result, double degrees) {
@@ -78,9 +112,15 @@ void expectTrueNormal(const Voxel& voxel, const NormalsResult& result, double de
   const Vec3d normal = voxel.normal.as<double>();
   EXPECT_NEAR(length(normal), 1, 1e-6);
   EXPECT_LE(length(cross(normal, l0.vector)) * 180 / std::numbers::pi, degrees);
-  EXPECT_NEAR(voxel.curvature, static_cast<double>(l0.value / (l0.value + l1.value + l2.value)),
-              degrees / 100);
-  EXPECT_GE(dot(normal, normalized(result.viewpoint - result.position(voxel))), -1e-6);
+  if (!result.library.starts_with("Open3D")) {
+    EXPECT_NEAR(voxel.curvature, static_cast<double>(l0.value / (l0.value + l1.value + l2.value)),
+                degrees / 100);
+  }
+  const Orientation& facing = result.settings.orientation;
+  EXPECT_GE(dot(normal, facing.kind == Orientation::Kind::Axis
+                            ? facing.vector
+                            : normalized(result.viewpoint - result.position(voxel))),
+            -1e-6);
 }
 
 }  // namespace

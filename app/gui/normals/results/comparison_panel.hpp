@@ -6,28 +6,36 @@
 #include <QWidget>
 
 class QLabel;
+class QToolButton;
 
 namespace voxelscope {
 
+class ElidedLabel;
 class HistogramChart;
 class TableLabel;
 class TimingChart;
+class ViewState;
 
 /// Where the time went, and how far the two sides differ.
-class NormalsResults : public QWidget {
+class ComparisonPanel : public QWidget {
 public:
-  explicit NormalsResults(const NormalsSession& session);
+  ComparisonPanel(const NormalsSession& session, ViewState& view);
   void setHistogram(const Histogram& histogram);
+  const Histogram& histogram() const;
 
 private:
   QWidget* makeTimingCard();
   QWidget* makeErrorCard();
   void showTimings();
   void showErrors();
+  void showHighlight();
 
   const NormalsSession& m_session;
+  ViewState& m_view;
   TimingChart* m_timings;
   QLabel* m_speedups;
+  ElidedLabel* m_hint;
+  QToolButton* m_unlight;
   HistogramChart* m_histogram;
   TableLabel* m_angles;
   QLabel* m_counts;

@@ -1,0 +1,143 @@
+#include "app/cli/options.hpp"
+
+#include "core/base/text.hpp"
+#include "core/io/normals_writer.hpp"
+#include "core/report/command.hpp"
+#include "core/report/document.hpp"
+#include "kernels/gpu.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace voxelscope::cli {
+
+void SettingsOptions::addTo(CLI::App& command, Role role) {
+  m_role = role;
+  const auto add = [&](std::string_view flag, auto& target, const std::string& help,
+                       const std::string& type) {
+    if (role != Role::SideB)
+      return command.add_option(std::string(flag), target, help)->type_name(type)->group("Settings");
+    return command.add_option(flagForB(flag), target)
+        ->type_name(type)
+        ->group("Side B's settings, where they differ from A's");
+  };
+  std::string methods;
+  for (const MethodInfo& info : kMethods)
+    methods += fmt::format("{}{}: {}", methods.empty() ? "" : "\n", info.key, info.help);
+  add("--method", m_method, methods, "NAME");
+  for (std::size_t i = 0; i < kNormalsParameters.size(); ++i) {
+    const NormalsParameter& parameter = kNormalsParameters[i];
+    CLI::Option* option = add(parameter.flag, m_values[i], std::string(parameter.help),
+                              parameter.unit.empty() ? "N" : std::string(parameter.unit));
+    role == Role::Sweep ? option->delimiter(',') : option->expected(1)->allow_extra_args(false);
+  }
+  add("--orient", m_orientation,
+      "What normals face: viewpoint, up, an axis such as +z, or a point X,Y,Z. By default the viewpoint, or "
+      "up for georeferenced data",
+      "TO");
+}
+
+void SettingsOptions::check() const {
+  for (const NormalsParameter& parameter : kNormalsParameters) {
+    for (const double value : values(parameter)) parameter.validate(value);
+  }
+  over({});
+}
+
+void SettingsOptions::requireUsedBy(const std::vector<Method>& methods) const {
+  for (const NormalsParameter& parameter : kNormalsParameters) {
+    if (values(parameter).empty() ||
+        std::ranges::any_of(methods, [&](Method method) { return uses(method, parameter); }))
+      continue;
+    std::vector<std::string> users;
+    for (const MethodInfo& info : kMethods) {
+      if (uses(info.method, parameter)) users.emplace_back(info.key);
+    }
+    const auto flag = [this](std::string_view plain) {
+      return m_role == Role::SideB ? flagForB(plain) : std::string(plain);
+    };
+    throw UsageError(
+        fmt::format("{} needs {} {}", flag(parameter.flag), flag("--method"), joined(users, " or ")));
+  }
+}
+
+bool SettingsOptions::any() const {
+  return m_method || m_orientation || !std::ranges::all_of(m_values, &std::vector<double>::empty);
+}
+
+const std::vector<double>& SettingsOptions::values(const NormalsParameter& parameter) const {
+  return m_values.at(std::ranges::find(kNormalsParameters, parameter) - kNormalsParameters.begin());
+}
+
+NormalsSettings SettingsOptions::over(NormalsSettings base) const {
+  base.method = methodOr(base.method);
+  if (m_orientation) base.orientation = parseOrientation(*m_orientation);
+  for (const NormalsParameter& parameter : kNormalsParameters) {
+    if (!values(parameter).empty()) base.*parameter.member = values(parameter).front();
+  }
+  return base;
+}
+
+NormalsSettings SettingsOptions::overSuggested(const Input& input) const {
+  NormalsSettings settings = over(suggestSettings(input));
+  const bool hasVoxel = !values(kVoxelParameter).empty();
+  const bool hasRadius = !values(kRadiusParameter).empty();
+  if (hasVoxel && !hasRadius) settings.radius = settingsForVoxel(settings.voxel).radius;
+  if (hasRadius && !hasVoxel) settings.voxel = settingsForRadius(settings.radius).voxel;
+  return settings;
+}
+
+void TimingOptions::addTo(CLI::App& command) {
+  command
+      .add_option("--warmup", repetition.warmup,
+                  fmt::format("Untimed runs before each pass; by default up to {}", Repetition::kWarmups))
+      ->check(CLI::Range(0, 1'000'000))
+      ->group("Timing");
+  command
+      .add_option("--iterations", repetition.iterations,
+                  fmt::format("Timed runs in each pass; by default up to {}, as time allows",
+                              Repetition::kMostIterations))
+      ->check(CLI::Range(1, 1'000'000))
+      ->group("Timing");
+  command.add_option("--threads", threads, "Threads for cpu, pcl-omp and open3d; by default all")
+      ->check(CLI::Range(1, 256))
+      ->group("Timing");
+}
+
+void OutputOptions::addTo(CLI::App& command, bool withNormals) {
+  const auto add = [&](const char* flag, std::optional<std::string>& path, const char* help) {
+    command.add_option(flag, path, help)->type_name("FILE")->group("Output");
+  };
+  if (withNormals) add("--save-normals", m_normals, "Save side A's result as .pcd, .ply or .csv");
+  add("--save-study", m_study,
+      "Save the input, results and timings as .vxs, which the window opens on any machine");
+  add("--save-report", m_document, "Save a report as .html, or its tables as .md or .csv");
+}
+
+void OutputOptions::check(const std::vector<std::string>& inputs) const {
+  if (m_normals) checkNormalsPath(*m_normals);
+  if (m_study) checkStudyPath(*m_study);
+  if (m_document) checkDocumentPath(*m_document);
+  if (m_normals && m_normals == m_document) throw UsageError(*m_normals + ": two outputs have this name");
+  for (const auto& output : {m_normals, m_document}) {
+    for (const std::string& input : inputs) {
+      std::error_code missing;
+      if (output && std::filesystem::equivalent(input, *output, missing))
+        throw UsageError(input + ": an output would overwrite this input");
+    }
+  }
+}
+
+void OutputOptions::save(const Study& study) const {
+  if (m_normals) saveNormals(*study.report->run(0)->result, *m_normals);
+  if (m_study) saveStudy(study, *m_study);
+  if (m_document) saveDocument(study, *m_document);
+}
+
+Input openFor(const std::vector<std::string>& names, bool gpu) {
+  return openInput(names,
+                   {.memory = gpu ? fastestHostMemory() : std::pmr::new_delete_resource(), .task = {}});
+}
+
+}  // namespace voxelscope::cli

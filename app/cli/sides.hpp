@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/cli/options.hpp"
+#include "core/compare/gate.hpp"
+
+namespace voxelscope::cli {
+
+/// What `normals` and `compare` share. They differ only in how the sides are named.
+struct SidesCommand {
+  std::vector<std::string> inputs;
+  /// By default the fastest available.
+  std::optional<std::string> backend;
+  SettingsOptions settings;
+  SettingsOptions settingsOfB;
+  bool sameCentroids = false;
+  AccuracyGate gate;
+  TimingOptions timing;
+  OutputOptions output;
+
+  /// All but the inputs and the backend.
+  void addTo(CLI::App& command);
+  Side backendSide() const;
+  ExitCode run(std::vector<Side> sides, bool json) const;
+};
+
+}  // namespace voxelscope::cli

@@ -1,0 +1,121 @@
+#include "app/cli/options.hpp"
+#include "core/cloud/point_normals.hpp"
+#include "core/report/data_tables.hpp"
+#include "core/report/json.hpp"
+#include "core/report/tables.hpp"
+#include "core/sides/evaluator.hpp"
+#include "kernels/gpu.hpp"
+
+namespace voxelscope::cli {
+namespace {
+
+struct Options {
+  std::vector<std::string> inputs;
+  std::optional<std::string> backend;
+  std::optional<std::string> measure;
+  SettingsOptions settings;
+  bool sizes = false;
+  bool csv = false;
+  TimingOptions timing{Repetition::brief()};
+  OutputOptions output;
+};
+
+void check(const Options& options, bool json) {
+  if (options.csv && json) throw UsageError("choose one of --csv and --json");
+  if (options.sizes && (options.backend || options.measure))
+    throw UsageError("--sizes times every backend and measures no error");
+  options.settings.check();
+  const Method method = options.settings.methodOr(Method::Radius);
+  options.settings.requireUsedBy({method});
+  for (const NormalsParameter& parameter : kNormalsParameters) {
+    const bool swept =
+        !options.sizes && (parameter == kVoxelParameter || parameter == reachParameter(method));
+    if (!swept && options.settings.values(parameter).size() > 1)
+      throw UsageError(std::string(parameter.flag) + " takes one value here");
+  }
+  if (options.measure) parseMeasure(*options.measure);
+  options.output.check(options.inputs);
+}
+
+Sweep planSweep(const Options& options, const Input& input, const std::string& backend) {
+  const NormalsSettings base = options.settings.overSuggested(input);
+  Sweep sweep{describeMachine(gpuInfo()),
+              backend,
+              hasTruth(*input.cloud) ? Measure::Truth : Measure::HeldOut,
+              options.settings.values(kVoxelParameter),
+              options.settings.values(reachParameter(base.method)),
+              {}};
+  if (options.measure) sweep.measure = parseMeasure(*options.measure);
+  if (sweep.voxels.empty()) sweep.voxels = voxelsAround(base);
+  if (sweep.reaches.empty()) sweep.reaches = reachesAround(base);
+  sweep.plan(base);
+  return sweep;
+}
+
+/// A study opens on a result, so it gets one: at the suggested setting, against the truth if there is one.
+ReportPtr reportAt(const NormalsSettings& settings, const Options& options, const Input& input,
+                   const std::string& backend) {
+  NormalsReport report{describeMachine(gpuInfo()), input, {{{Side::Kind::Backend, backend, settings}}}};
+  if (hasTruth(*input.cloud)) report.sides.push_back({{Side::Kind::Truth, "truth", settings}});
+  Evaluator(normalsBackends(), options.timing.threads).answer(report, options.timing.repetition, {});
+  return std::make_shared<const NormalsReport>(std::move(report));
+}
+
+ExitCode sweepSizes(const Options& options, const Input& input, const NormalsBackend& backend, bool json) {
+  Scaling scaling{describeMachine(gpuInfo()), options.settings.overSuggested(input)};
+  runScaling(scaling, input, normalsBackends(), options.timing.threads, options.timing.repetition, {});
+  if (options.output.any())
+    options.output.save(
+        {.report = reportAt(scaling.settings, options, input, backend.name), .scaling = scaling});
+  print(json ? scalingJson(input, scaling)
+             : (options.csv ? csvText(scalingTable(scaling)) : scalingText(input, scaling)));
+  printWarnings(input.cloud->warnings);
+  return kSuccess;
+}
+
+ExitCode sweepSettings(const Options& options, const Input& input, const NormalsBackend& backend, bool json) {
+  Sweep sweep = planSweep(options, input, backend.name);
+  runSweep(sweep, input, backend, options.timing.threads, options.timing.repetition, {});
+  if (std::ranges::none_of(sweep.tiles, &SweepTile::hasResult))
+    throw Error(input.cloud->name() + ": " + backend.name + " did not run: " + sweep.tiles.back().refusal +
+                ".");
+  if (options.output.any()) {
+    const auto suggestion = suggest(sweep);
+    options.output.save({.report = reportAt(sweep.tiles[suggestion ? suggestion->tile : 0].settings, options,
+                                            input, backend.name),
+                         .sweep = sweep});
+  }
+  print(json ? sweepJson(input, sweep)
+             : (options.csv ? csvText(sweepTable(sweep)) : sweepText(input, sweep)));
+  printWarnings(sweepWarnings(input, sweep));
+  return kSuccess;
+}
+
+}  // namespace
+
+Action defineSweep(CLI::App& command) {
+  const auto options = std::make_shared<Options>();
+  addInputOption(command, options->inputs)->required();
+  addBackendOption(command, options->backend);
+  command
+      .add_option("--measure", options->measure, "truth, which samples have, or held-out, which needs none")
+      ->type_name("NAME");
+  command.add_flag("--sizes", options->sizes,
+                   "Sweep the input's size on every backend, in place of the settings");
+  command.add_flag("--csv", options->csv, "Print CSV alone on standard output");
+  options->settings.addTo(command, SettingsOptions::Role::Sweep);
+  options->timing.addTo(command);
+  options->output.addTo(command, false);
+  command.footer(
+      "--voxel and --normal-radius (for knn, --neighbours) take lists such as 0.02,0.05,0.1. By default they "
+      "surround the suggested settings.");
+  return [options](bool json) {
+    check(*options, json);
+    const NormalsBackend& backend =
+        options->backend ? normalsBackends().require(*options->backend) : normalsBackends().fastest();
+    const Input input = openFor(options->inputs, backend.processor == NormalsBackend::Processor::Gpu);
+    return (options->sizes ? sweepSizes : sweepSettings)(*options, input, backend, json);
+  };
+}
+
+}  // namespace voxelscope::cli

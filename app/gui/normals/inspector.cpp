@@ -1,0 +1,114 @@
+#include "app/gui/normals/inspector.hpp"
+
+#include "core/base/text.hpp"
+#include "widgets/charts/legend_strip.hpp"
+#include "widgets/controls/forms.hpp"
+#include "widgets/controls/labels.hpp"
+#include "widgets/scene/view_state.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QScrollArea>
+#include <QToolButton>
+
+namespace voxelscope {
+
+Inspector::Inspector(const NormalsSession& session, Selection& selection, const ViewState& view)
+    : m_session(session),
+      m_selection(selection),
+      m_view(view),
+      m_angle(makeParagraph("angle", 1, "muted")),
+      m_cause(makeParagraph("cause", 1, "title")),
+      m_sentence(makeParagraph("sentence")),
+      m_key(new LegendStrip),
+      m_table(new TableLabel) {
+  setObjectName("inspector");
+  setProperty("role", "card");
+  setFixedWidth(254);
+  m_table->setObjectName("values");
+  m_table->setFont(smallFont());
+  m_table->setToolTip(
+      "<p>λ0 ≤ λ1 ≤ λ2 are the eigenvalues of the neighbours' covariance: their variance along the normal, "
+      "and across the plane.</p>");
+
+  auto* content = new QFrame;
+  content->setProperty("role", "side");
+  auto* column = new QVBoxLayout(content);
+  column->setContentsMargins(9, 0, 6, 6);
+  column->setSpacing(4);
+  for (QWidget* part : std::initializer_list<QWidget*>{m_cause, m_angle, m_sentence, m_key, m_table})
+    column->addWidget(part);
+  column->addStretch();
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(0, 0, 1, 4);
+  layout->setSpacing(4);
+  layout->addLayout(makeHeader());
+  layout->addWidget(makeScrolling(content), 1);
+
+  connect(&selection, &Selection::changed, this, &Inspector::showSelection);
+  connect(&session, &NormalsSession::stateChanged, this, &Inspector::showState);
+  showSelection();
+}
+
+QLayout* Inspector::makeHeader() {
+  auto* header = new QHBoxLayout;
+  header->setContentsMargins(7, 4, 3, 2);
+  header->setSpacing(2);
+  const auto add = [&](QToolButton* button, auto slot) {
+    connect(button->defaultAction(), &QAction::triggered, this, slot);
+    header->addWidget(button);
+    return button;
+  };
+  QToolButton* next = add(
+      makeToolButton("next", "nextWorst", "Fly to the next largest angle between A and B", QKeySequence("N")),
+      [this] { m_selection.stepWorst(1); });
+  next->defaultAction()->setText("Next worst");
+  next->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  next->setProperty("role", "primary");
+  m_next = next->defaultAction();
+  m_previous =
+      add(makeToolButton("previous", "previousWorst", "Back to the last one", QKeySequence("Shift+N")),
+          [this] { m_selection.stepWorst(-1); })
+          ->defaultAction();
+  header->addStretch();
+  m_fly = add(makeToolButton("target", "flyThere", "Fly to the selected voxel; F shows the whole cloud again",
+                             QKeySequence("Z")),
+              [this] { m_selection.flyThere(); })
+              ->defaultAction();
+  m_clear = add(makeToolButton("close", "deselect", "Select nothing"), [this] {
+              m_selection.clear();
+            })->defaultAction();
+  return header;
+}
+
+void Inspector::showState() {
+  const auto& comparison = m_session.report()->comparison;
+  m_next->setEnabled(comparison && m_selection.rank() < comparison->all.count);
+  m_previous->setEnabled(comparison && m_selection.rank() > 1);
+}
+
+void Inspector::showSelection() {
+  const Inspection* inspection = m_selection.inspection();
+  showState();
+  for (QAction* action : {m_fly, m_clear}) action->setEnabled(inspection != nullptr);
+  for (QWidget* part : std::initializer_list<QWidget*>{m_angle, m_key, m_table})
+    part->setVisible(inspection != nullptr);
+  if (inspection == nullptr) {
+    m_cause->setText("Why this normal?");
+    m_sentence->setText(
+        "Click a voxel to see its neighbours, the plane fitted to them, and what makes its normal good or "
+        "bad.\n\nNext worst goes through the largest angles between A and B.");
+    return;
+  }
+  const std::size_t rank = m_selection.rank();
+  const std::string place =
+      rank == 0 ? "" : (rank == 1 ? " (the worst)" : " (rank " + formatCount(rank) + ")");
+  m_angle->setText(toQt(formatDegrees(inspection->angle) + " from A to B" + place));
+  m_angle->setVisible(!std::isnan(inspection->angle));
+  m_cause->setText(toQt(inspection->verdict.title));
+  m_sentence->setText(toQt(inspection->verdict.sentence));
+  m_key->setKey(m_view.annotation()->key, width() - 26);
+  m_table->setTable(inspectionTable(*inspection));
+}
+
+}  // namespace voxelscope

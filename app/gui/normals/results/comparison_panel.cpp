@@ -1,0 +1,161 @@
+#include "app/gui/normals/results/comparison_panel.hpp"
+
+#include "core/base/text.hpp"
+#include "core/display/voxel_layers.hpp"
+#include "core/report/tables.hpp"
+#include "widgets/charts/histogram_chart.hpp"
+#include "widgets/charts/timing_chart.hpp"
+#include "widgets/controls/forms.hpp"
+#include "widgets/controls/labels.hpp"
+#include "widgets/scene/view_state.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QCheckBox>
+#include <QToolButton>
+
+namespace voxelscope {
+namespace {
+
+QFrame* titledCard(const QString& title, std::initializer_list<QWidget*> corner, QWidget* chart,
+                   std::initializer_list<QWidget*> below) {
+  QFrame* card = makeCard();
+  card->setSizePolicy(QSizePolicy::Ignored,
+                      QSizePolicy::Preferred);  // Widths stay put as the figures change.
+  auto* header = new QHBoxLayout;
+  header->addWidget(makeLabel(title, "title"), 1);
+  for (QWidget* widget : corner) header->addWidget(widget);
+  auto* layout = new QVBoxLayout(card);
+  layout->setContentsMargins(10, 6, 10, 6);
+  layout->setSpacing(3);
+  layout->addLayout(header);
+  layout->addWidget(chart, 1);
+  for (QWidget* widget : below) layout->addWidget(widget);
+  return card;
+}
+
+TimingRow rowOf(const NormalsReport& report, std::size_t side, bool answering) {
+  const Outcome& outcome = report.sides[side];
+  TimingRow row{toQt(sideLetter(side)), toQt(outcome.side.shortName())};
+  row.status = answering ? "Waiting to be timed…" : "Not timed";
+  if (outcome.side.kind != Side::Kind::Backend) row.status = "Not timed: these normals are read, not fitted";
+  if (!outcome.refusal.empty()) row.status = toQt("Not timed: " + outcome.refusal);
+  const NormalsRun* run = report.run(side);
+  if (run == nullptr || !run->result->fitted()) return row;
+  row.processor = toQt(processorOf(*run));
+  row.settings = toQt("; " + settingsText(report, side));
+  row.timings = run->timings;
+  row.firstCallMs = run->firstCallMs;
+  if (report.sides.size() > 2 && side != 1 && report.run(1) != nullptr) {
+    QStringList ratios;
+    for (const Speedup& speedup : speedups(*run, *report.run(1)))
+      ratios << toQt(formatNumber(speedup.ratio, 2) + "×");
+    row.speedup = ratios.join(" / ");
+  }
+  return row;
+}
+
+}  // namespace
+
+ComparisonPanel::ComparisonPanel(const NormalsSession& session, ViewState& view)
+    : m_session(session),
+      m_view(view),
+      m_timings(new TimingChart),
+      m_speedups(makeParagraph("speedups", 2)),
+      m_hint(new ElidedLabel(Qt::ElideRight, "muted")),
+      m_unlight(makeToolButton("close", "unlight", "Show every voxel again")),
+      m_histogram(new HistogramChart),
+      m_angles(new TableLabel),
+      m_counts(makeParagraph("counts", 2)) {
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins({});
+  row->setSpacing(6);
+  row->addWidget(makeTimingCard(), 53);
+  row->addWidget(makeErrorCard(), 47);
+  connect(&session, &NormalsSession::stateChanged, this, [this] {
+    showTimings();
+    showErrors();
+  });
+  connect(&view, &ViewState::choicesChanged, this, &ComparisonPanel::showHighlight);
+}
+
+QWidget* ComparisonPanel::makeTimingCard() {
+  m_timings->setObjectName("timings");
+  m_timings->setToolTip(
+      "<p><b>total</b>: median wall clock from host input to host result. <b>spread</b>: its interquartile "
+      "range over its median. <b>device</b>: GPU work alone. <b>speed-up on B</b>: by total, then by device "
+      "time.</p>"
+      "<p>A GPU's stages are a separate pass with pinned copies, so they need not add up to its total. Point "
+      "at a row for all its figures.</p>");
+  QCheckBox* common = makeCheck("One time scale", "commonScale", "Draw all bars to the same scale");
+  connect(common, &QCheckBox::toggled, this, [this](bool on) { m_timings->setCommonScale(on); });
+  return titledCard("Where the time goes", {common}, m_timings, {m_speedups});
+}
+
+QWidget* ComparisonPanel::makeErrorCard() {
+  m_histogram->setObjectName("histogram");
+  m_hint->setObjectName("highlight");
+  m_unlight->setIconSize({11, 11});
+  m_unlight->setFixedSize(17, 17);
+  m_angles->setObjectName("angles");
+  m_angles->setToolTip(
+      "<p><b>all</b>: matched voxels with a normal on both sides. <b>stable</b>: those whose direction can "
+      "be trusted on both sides. <b>same neighbours</b>: those for which both sides used the same "
+      "centroids.</p>");
+  m_counts->setToolTip(
+      "<p>Equal grids are matched by cell, and others by nearest centroid. A <b>sign flip</b> is a pair of "
+      "normals on opposite sides of the surface. A <b>tied pair</b> is two centroids where rounding decides "
+      "whether they are neighbours.</p>");
+  connect(m_histogram, &HistogramChart::highlighted, this,
+          [this](std::optional<AngleRange> range) { m_view.choose(&DisplayChoices::highlight, range); });
+  connect(m_unlight, &QToolButton::triggered, this,
+          [this] { m_view.choose(&DisplayChoices::highlight, std::nullopt); });
+  showHighlight();
+  return titledCard("Angle from A to B, sign ignored", {m_hint, m_unlight}, m_histogram,
+                    {m_angles, m_counts});
+}
+
+void ComparisonPanel::setHistogram(const Histogram& histogram) {
+  if (m_session.report()->comparison) m_histogram->setHistogram(histogram);
+}
+
+const Histogram& ComparisonPanel::histogram() const {
+  return m_histogram->histogram();
+}
+
+void ComparisonPanel::showTimings() {
+  const NormalsReport& report = *m_session.report();
+  std::vector<TimingRow> rows;
+  for (std::size_t side = 0; side < report.sides.size(); ++side)
+    rows.push_back(rowOf(report, side, m_session.answering()));
+  m_timings->setRows(std::move(rows));
+
+  std::vector<std::string> sentences;
+  for (const Speedup& speedup : speedups(report)) sentences.push_back(speedup.sentence());
+  if (const auto follower = report.follower(); follower && report.totalMs(0) > 0 && report.totalMs(1) > 0)
+    sentences.push_back("No ratio is given: " + sideLetter(*follower) +
+                        " starts from the other side's centroids, and so does less.");
+  m_speedups->setText(toQt(joined(sentences, "\n")));
+}
+
+void ComparisonPanel::showErrors() {
+  const NormalsReport& report = *m_session.report();
+  m_angles->setTable(report.comparison ? angleTable(*report.comparison) : Table());
+  if (!report.comparison) m_histogram->setHistogram({});
+  const bool coming =
+      m_session.answering() && std::ranges::all_of(report.sides, &std::string::empty, &Outcome::refusal);
+  m_counts->setText(report.comparison ? toQt(joined(comparisonCounts(*report.comparison), " "))
+                                      : (coming ? "Waiting for both sides…" : "No comparison."));
+  showHighlight();
+}
+
+void ComparisonPanel::showHighlight() {
+  const auto& range = m_view.choices().highlight;
+  const auto& comparison = m_session.report()->comparison;
+  m_histogram->setHighlight(range);
+  m_unlight->setVisible(range.has_value());
+  m_hint->setFullText(range && comparison ? toQt(formatCount(countWithin(*comparison, *range), "voxel") +
+                                                 " " + rangeText(*range))
+                                          : "log axes; drag to highlight");
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/gui/normals/sweeper.hpp"
+
+class QWidget;
+
+namespace voxelscope {
+
+/// Time against input size for each backend, and where the GPU starts to pay.
+QWidget* makeScalingPanel(const NormalsSession& session, Sweeper& sweeper);
+
+}  // namespace voxelscope

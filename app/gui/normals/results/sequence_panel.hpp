@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/gui/normals/sequence_player.hpp"
+
+#include <QFrame>
+
+namespace voxelscope {
+
+/// Play, step and a slider. It is hidden while no folder is open.
+QWidget* makeTimeline(SequencePlayer& player);
+
+/// Each side's time for each frame. A click goes to that frame.
+QWidget* makeSequencePlot(const NormalsSession& session, SequencePlayer& player);
+
+}  // namespace voxelscope

@@ -1,0 +1,93 @@
+#include "app/gui/normals/selection.hpp"
+
+#include "widgets/scene/view_state.hpp"
+
+namespace voxelscope {
+
+PickRequest pickRequest(const NormalsSession& session, const ViewState& view, ScreenPoint at,
+                        Viewport viewport) {
+  return {view.camera(), viewport, at, session.input().cloud->origin, view.choices().clip};
+}
+
+Selection::Selection(const NormalsSession& session, ViewState& view) : m_session(session), m_view(view) {
+  connect(&session, &NormalsSession::inputChanged, this, &Selection::clear);
+  connect(&session, &NormalsSession::stateChanged, this, &Selection::follow);
+}
+
+void Selection::pick(ScreenPoint at, Viewport viewport) {
+  if (m_session.report()->run(0) == nullptr) return;
+  m_rank = 0;
+  m_anchor.reset();
+  select([request = pickRequest(m_session, m_view, at, viewport)](
+             const NormalsReport& report) { return pickVoxel(*report.run(0)->result, request); },
+         false);
+}
+
+void Selection::selectNear(Vec3d position) {
+  m_rank = 0;
+  m_anchor = position;
+  select([position](const NormalsReport& report) { return voxelNear(*report.run(0)->result, position); },
+         false);
+}
+
+void Selection::stepWorst(int by) {
+  const auto& comparison = m_session.report()->comparison;
+  if (!comparison || comparison->all.count == 0) return;
+  m_rank = std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(m_rank) + by, 1,
+                                      static_cast<std::ptrdiff_t>(comparison->all.count));
+  m_anchor.reset();
+  select(
+      [rank = m_rank](const NormalsReport& report) { return worstVoxels(*report.comparison, rank).back(); },
+      true);
+}
+
+void Selection::flyThere() {
+  if (const Annotation* drawn = m_view.annotation())
+    m_view.flyTo(m_view.camera().poseFraming(drawn->centre, drawn->extent));
+}
+
+void Selection::clear() {
+  m_jobs.cancel();
+  m_rank = 0;
+  m_anchor.reset();
+  show(nullptr);
+}
+
+void Selection::follow() {
+  const NormalsReport& report = *m_session.report();
+  if (report.run(0) == nullptr || (report.run(0)->result == m_result && report.comparison == m_comparison))
+    return;
+  m_rank = 0;
+  if (m_anchor) selectNear(*m_anchor);
+}
+
+void Selection::select(std::function<std::optional<std::uint32_t>(const NormalsReport&)> find, bool flies) {
+  const ReportPtr& report = m_session.report();
+  if (report->run(0) == nullptr) return;
+  m_result = report->run(0)->result;
+  m_comparison = report->comparison;
+  m_jobs.submit([this, report, flies, find = std::move(find)](const Job& job) {
+    const RedrawWatch::Busy busy(m_view.redraws());
+    const auto voxel = find(*report);
+    job.deliver(
+        [this, flies,
+         found = voxel ? std::make_shared<const Inspection>(inspect(*report, *voxel, job.task)) : nullptr] {
+          if (found && !m_anchor) m_anchor = found->a.position;
+          show(found);
+          if (flies) flyThere();
+          follow();
+        });
+  });
+}
+
+void Selection::show(std::shared_ptr<const Inspection> inspection) {
+  m_inspection = std::move(inspection);
+  if (!m_inspection && !m_anchor && m_view.camera().pose().focusRadius > 0)
+    m_view.editCamera(&OrbitCamera::dropFocus);
+  m_view.setAnnotation(m_inspection ? std::make_shared<const Annotation>(
+                                          annotate(*m_inspection, m_session.input().cloud->origin))
+                                    : nullptr);
+  emit changed();
+}
+
+}  // namespace voxelscope

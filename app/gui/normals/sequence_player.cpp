@@ -1,0 +1,83 @@
+#include "app/gui/normals/sequence_player.hpp"
+
+namespace voxelscope {
+
+SequencePlayer::SequencePlayer(NormalsSession& session) : m_session(session) {
+  m_pace.setSingleShot(true);
+  m_pace.setInterval(100);
+  connect(&m_pace, &QTimer::timeout, this, &SequencePlayer::advance);
+  connect(&session.jobs(), &JobQueue::busyChanged, this, &SequencePlayer::advance, Qt::QueuedConnection);
+  connect(&session.jobs(), &JobQueue::failed, this, [this] { setPlaying(false); });
+  connect(&session, &NormalsSession::cancelled, this, [this] { setPlaying(false); });
+  connect(&session, &NormalsSession::inputChanged, this, &SequencePlayer::followInput);
+  connect(&session, &NormalsSession::stateChanged, this, &SequencePlayer::noteTimes);
+  connect(&session, &NormalsSession::opened, this,
+          [this](const auto&, const std::vector<std::string>& frames) {
+            m_sequence = frames.empty() ? std::nullopt : std::optional(Sequence());
+            for (const std::string& path : frames) m_sequence->frames.push_back({path});
+            emit changed();
+          });
+  connect(&session, &NormalsSession::studyOpened, this, [this](const Study& study) {
+    m_sequence = study.sequence;
+    emit changed();
+  });
+  // Times measured with other settings do not belong on one plot.
+  connect(&session, &NormalsSession::requestChanged, this, [this] {
+    if (!m_sequence) return;
+    for (Sequence::Frame& frame : m_sequence->frames) frame = {frame.path};
+    emit changed();
+  });
+}
+
+void SequencePlayer::showFrame(std::size_t frame) {
+  m_playing = false;
+  goTo(frame);
+}
+
+void SequencePlayer::setPlaying(bool playing) {
+  m_playing = playing && m_sequence;
+  if (m_playing && m_sequence && m_sequence->current + 1 == m_sequence->frames.size()) goTo(0);
+  advance();
+  emit changed();
+}
+
+void SequencePlayer::goTo(std::size_t frame) {
+  if (!m_sequence || frame >= m_sequence->frames.size()) return;
+  m_sequence->current = frame;
+  m_pace.start();
+  m_session.openFrame(m_sequence->frames[frame].path, m_playing);
+  emit changed();
+}
+
+void SequencePlayer::advance() {
+  if (!m_playing || !m_sequence || m_pace.isActive() || m_session.jobs().busy()) return;
+  if (m_sequence->current + 1 < m_sequence->frames.size()) return goTo(m_sequence->current + 1);
+  m_playing = false;
+  emit changed();
+}
+
+/// A run recalled from the history may be of another frame, or of another input altogether.
+void SequencePlayer::followInput() {
+  if (!m_sequence) return;
+  const auto frame = std::ranges::find(m_sequence->frames, m_session.input().cloud->sources.front().name,
+                                       &Sequence::Frame::path);
+  m_sequence->current = static_cast<std::size_t>(frame - m_sequence->frames.begin());
+  if (frame == m_sequence->frames.end()) m_sequence.reset();
+  emit changed();
+}
+
+void SequencePlayer::noteTimes() {
+  const NormalsReport& report = *m_session.report();
+  if (!m_sequence || report.run(0) == nullptr) return;
+  // The timeline may have moved on to a frame that is still loading.
+  const auto frame =
+      std::ranges::find(m_sequence->frames, report.input.cloud->sources.front().name, &Sequence::Frame::path);
+  if (frame == m_sequence->frames.end()) return;
+  frame->voxels = report.run(0)->result->voxels.size();
+  for (std::size_t side = 0; side < frame->totalMs.size(); ++side) {
+    if (!std::isnan(report.totalMs(side))) frame->totalMs[side] = report.totalMs(side);
+  }
+  emit changed();
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,118 @@
+#include "app/gui/normals/sidebar/display_panel.hpp"
+
+#include "core/base/text.hpp"
+#include "core/display/clipping.hpp"
+#include "widgets/controls/forms.hpp"
+#include "widgets/controls/range_slider.hpp"
+#include "widgets/scene/view_state.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QCheckBox>
+#include <QLabel>
+#include <QSlider>
+
+namespace voxelscope {
+
+DisplayPanel::DisplayPanel(const NormalsSession& session, ViewState& view)
+    : m_session(session),
+      m_view(view),
+      m_form(makeForm(this, {12, 6, 10, 8})),
+      m_glyph(makeChoice("glyph", "Points and discs sit at the centroids; cubes fill the cells",
+                         {"Points", "Discs", "Cubes"})),
+      m_arrows(makeChoice("arrows", "How many voxels get an arrow along their normal")),
+      m_up(makeChoice("up", "The axis that points up on screen, and that height is measured along")),
+      m_pointSize(new QSlider(Qt::Horizontal)),
+      m_eyeDome(makeCheck("Eye-dome lighting", "eyeDome",
+                          "Darken the far side of each step in depth, so that shape shows without normals")),
+      m_clips(makeCheck(
+          "Hide what is outside", "clips",
+          "Starts by taking off the top, as of a room. Hidden voxels still count in every figure (C)")) {
+  setProperty("role", "side");
+  addLook();
+  addClipping();
+  connect(&view, &ViewState::upAxisChanged, this, &DisplayPanel::showView);
+  connect(&view, &ViewState::optionsChanged, this, &DisplayPanel::showView);
+  connect(&view, &ViewState::choicesChanged, this, &DisplayPanel::showView);
+  showView();
+}
+
+void DisplayPanel::addLook() {
+  m_form->addRow("Voxels as", m_glyph);
+  connect(m_glyph, &QComboBox::activated, this,
+          [this](int index) { m_view.choose(&DisplayChoices::glyph, static_cast<Glyph>(index)); });
+
+  m_arrows->addItem("None", 0);
+  for (const int oneIn : {1000, 100, 30, 10, 3})
+    m_arrows->addItem(QString("1 voxel in %1").arg(oneIn), oneIn);
+  m_arrows->addItem("Every voxel", 1);
+  m_form->addRow("Arrows", m_arrows);
+  connect(m_arrows, &QComboBox::activated, this,
+          [this] { m_view.choose(&DisplayChoices::arrowEvery, m_arrows->currentData().toUInt()); });
+
+  for (const UpAxis axis : kAllAxes) m_up->addItem(toQt(axisName(axis)));
+  m_form->addRow("Up axis", m_up);
+  connect(m_up, &QComboBox::activated, this, [this](int index) {
+    m_view.editCamera([index](OrbitCamera& camera) { camera.setUp(kAllAxes.at(index)); });
+  });
+
+  m_pointSize->setObjectName("pointSize");
+  m_pointSize->setToolTip("Size of points, from 1 to 10 pixels");
+  m_pointSize->setRange(1, 10);
+  m_pointSize->setPageStep(1);
+  m_pointSize->setValue(m_view.options().pointSize);
+  m_pointSize->setMinimumHeight(18);
+  m_form->addRow("Point size", m_pointSize);
+  connect(m_pointSize, &QSlider::valueChanged, this,
+          [this](int pixels) { m_view.setOption(&ViewOptions::pointSize, pixels); });
+
+  m_form->addRow(m_eyeDome);
+  connect(m_eyeDome, &QCheckBox::clicked, this,
+          [this](bool on) { m_view.setOption(&ViewOptions::eyeDome, on); });
+}
+
+void DisplayPanel::addClipping() {
+  m_form->addRow(makeHeading("CLIPPING BOX"));
+  m_form->addRow(m_clips);
+  connect(m_clips, &QCheckBox::clicked, this, &DisplayPanel::setClipping);
+  for (int axis = 0; axis < 3; ++axis) {
+    auto* range = m_ranges[axis] = new RangeSlider;
+    range->setObjectName(QString("clip") + "XYZ"[axis]);
+    m_form->addRow(QString("Along ") + "xyz"[axis], range);
+    connect(range, &RangeSlider::edited, this, [this, axis](double low, double high) {
+      const auto limits = clippingLimits(m_session.input());
+      auto box = m_view.choices().clip.value_or(limits);
+      box.min[axis] = std::lerp(limits.min[axis], limits.max[axis], static_cast<float>(low));
+      box.max[axis] = std::lerp(limits.min[axis], limits.max[axis], static_cast<float>(high));
+      m_view.choose(&DisplayChoices::clip, box);
+    });
+  }
+}
+
+void DisplayPanel::setClipping(bool on) {
+  m_view.choose(&DisplayChoices::clip,
+                on ? std::optional(withoutTop(m_session.input(), m_view.camera().upAxis())) : std::nullopt);
+}
+
+void DisplayPanel::showView() {
+  const DisplayChoices& choices = m_view.choices();
+  m_glyph->setCurrentIndex(static_cast<int>(choices.glyph));
+  m_arrows->setCurrentIndex(m_arrows->findData(static_cast<int>(choices.arrowEvery)));
+  m_up->setCurrentIndex(static_cast<int>(m_view.camera().upAxis()));
+  m_pointSize->setValue(m_view.options().pointSize);
+  m_eyeDome->setChecked(m_view.options().eyeDome);
+  m_clips->setChecked(choices.clip.has_value());
+
+  const auto limits = clippingLimits(m_session.input());
+  const auto box = choices.clip.value_or(limits);
+  const Vec3d origin = m_session.input().cloud ? m_session.input().cloud->origin : Vec3d{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto share = [&](float value) { return (value - limits.min[axis]) / limits.size()[axis]; };
+    m_ranges[axis]->setRange(share(box.min[axis]), share(box.max[axis]));
+    const QString span = toQt(formatNumber(origin[axis] + box.min[axis], 4) + " to " +
+                              formatNumber(origin[axis] + box.max[axis], 4) + " m. ");
+    m_ranges[axis]->setToolTip((choices.clip ? span : QString()) +
+                               "Drag a handle, or use the arrow keys and Space");
+  }
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/gui/normals/normals_session.hpp"
+
+#include <QFrame>
+
+class QCheckBox;
+class QComboBox;
+class QFormLayout;
+class QSlider;
+
+namespace voxelscope {
+
+class RangeSlider;
+class ViewState;
+
+/// How things are drawn, and the clipping box.
+class DisplayPanel : public QFrame {
+public:
+  DisplayPanel(const NormalsSession& session, ViewState& view);
+
+private:
+  void addLook();
+  void addClipping();
+
+  void setClipping(bool on);
+  void showView();
+
+  const NormalsSession& m_session;
+  ViewState& m_view;
+  QFormLayout* m_form;
+  QComboBox* m_glyph;
+  QComboBox* m_arrows;
+  QComboBox* m_up;
+  QSlider* m_pointSize;
+  QCheckBox* m_eyeDome;
+  QCheckBox* m_clips;
+  std::array<RangeSlider*, 3> m_ranges{};
+};
+
+}  // namespace voxelscope

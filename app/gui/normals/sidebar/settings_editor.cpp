@@ -1,0 +1,154 @@
+#include "app/gui/normals/sidebar/settings_editor.hpp"
+
+#include "core/base/text.hpp"
+#include "widgets/controls/forms.hpp"
+#include "widgets/controls/parameter_slider.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QCheckBox>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace voxelscope {
+namespace {
+
+// The list of things to face: the viewpoint, a point, and then the axes.
+constexpr int kPointEntry = 1;
+constexpr int kFirstAxisEntry = 2;
+
+}  // namespace
+
+SettingsEditor::SettingsEditor(NormalsSession& session, std::size_t side)
+    : m_session(session), m_side(side), m_form(makeForm(this)) {
+  addMethod();
+  addSliders();
+  addRatio();
+  addOrientation();
+  connect(&session, &NormalsSession::inputChanged, this, [this](bool isNextFrame) {
+    if (!isNextFrame) centreSliders();
+  });
+  connect(&session, &NormalsSession::requestChanged, this, &SettingsEditor::showSettings);
+  centreSliders();
+  showSettings();
+}
+
+QString SettingsEditor::named(std::string_view name) const {
+  return toQt(name) + (m_side == 1 ? "B" : "");
+}
+
+void SettingsEditor::addMethod() {
+  m_method = makeChoice(named("method"), "How a voxel's neighbours are chosen");
+  for (const MethodInfo& info : kMethods) {
+    m_method->addItem(toQt(info.label));
+    m_method->setItemData(m_method->count() - 1, toQt(info.help), Qt::ToolTipRole);
+  }
+  m_form->addRow("Method", m_method);
+  connect(m_method, &QComboBox::activated, this, [this](int index) {
+    NormalsSettings edited = settings();
+    edited.method = kMethods.at(index).method;
+    m_session.setSettings(m_side, edited);
+  });
+}
+
+void SettingsEditor::addSliders() {
+  for (const NormalsParameter& parameter : kNormalsParameters) {
+    auto* slider = m_sliders.emplace_back(new ParameterSlider(parameter));
+    slider->setObjectName(named(parameter.key));
+    m_form->addRow(slider);
+    connect(slider, &ParameterSlider::rejected, this, &SettingsEditor::rejected);
+    connect(slider, &ParameterSlider::edited, this, [this, &parameter](double value) {
+      NormalsSettings edited = settings();
+      if (parameter == kVoxelParameter && m_linked->isChecked())
+        edited.radius = settingsForVoxel(value, edited.radius / edited.voxel).radius;
+      edited.*parameter.member = value;
+      m_session.setSettings(m_side, edited);
+    });
+  }
+}
+
+void SettingsEditor::addRatio() {
+  m_linked =
+      makeCheck({}, named("linked"), "Keep the radius at this many voxels when the voxel size changes");
+  m_linked->setChecked(true);
+  m_linked->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  QPushButton* reset =
+      makeButton("Reset", named("suggested"), "Go back to the sizes suggested from the point spacing");
+  reset->setFixedWidth(56);
+  connect(reset, &QPushButton::clicked, this, [this] {
+    NormalsSettings suggested = suggestSettings(m_session.input());
+    suggested.method = settings().method;
+    suggested.orientation = settings().orientation;
+    m_session.setSettings(m_side, suggested);
+  });
+  auto* row = new QHBoxLayout;
+  row->addWidget(m_linked, 1);
+  row->addWidget(reset, 0, Qt::AlignRight);
+  m_form->addRow(row);
+}
+
+void SettingsEditor::addOrientation() {
+  m_facing = makeChoice(named("facing"), "Which side of the surface the normals point to",
+                        {"File's viewpoint", "A point"});
+  for (const UpAxis axis : kAllAxes) m_facing->addItem(toQt(axisName(axis)) + " axis");
+  m_point = new QLineEdit;
+  m_point->setObjectName(named("viewpoint"));
+  m_point->setToolTip("X,Y,Z in the file's coordinates. A growing radius is measured from here too");
+  m_form->addRow("Facing", m_facing);
+  m_form->addRow("Point", m_point);
+  connect(m_facing, &QComboBox::activated, this, [this](int index) {
+    if (index >= kFirstAxisEntry)
+      return setOrientation(Orientation::along(kAllAxes.at(index - kFirstAxisEntry)));
+    const CloudPtr& cloud = m_session.input().cloud;
+    setOrientation(index == kPointEntry
+                       ? Orientation{Orientation::Kind::Point, cloud ? cloud->viewpoint : Vec3d{}}
+                       : Orientation());
+  });
+  connect(m_point, &QLineEdit::editingFinished, this, [this] {
+    if (!m_point->isModified()) return;
+    const std::string mistake =
+        refusalOf([this] { setOrientation(parseOrientation(m_point->text().toStdString())); });
+    if (!mistake.empty()) emit rejected(toQt("Not changed: " + mistake + "."));
+    showSettings();
+  });
+}
+
+void SettingsEditor::setOrientation(const Orientation& orientation) {
+  NormalsSettings edited = settings();
+  edited.orientation = orientation;
+  m_session.setSettings(m_side, edited);
+}
+
+void SettingsEditor::centreSliders() {
+  const NormalsSettings suggested = suggestSettings(m_session.input());
+  for (std::size_t i = 0; i < m_sliders.size(); ++i)
+    m_sliders[i]->centreOn(suggested.*kNormalsParameters[i].member);
+}
+
+void SettingsEditor::showSettings() {
+  const NormalsSettings& now = settings();
+  const NormalsRequest& request = m_session.request();
+  // A side that is no backend has a voxel size alone, unless B fits with these settings too.
+  const bool fits = request.sides.at(m_side).kind == Side::Kind::Backend ||
+                    (m_side == 0 && !request.bHasOwnSettings && request.sides[1].kind == Side::Kind::Backend);
+  m_method->setCurrentIndex(static_cast<int>(now.method));
+  m_form->setRowVisible(m_method, fits);
+  for (std::size_t i = 0; i < m_sliders.size(); ++i) {
+    const NormalsParameter& parameter = kNormalsParameters[i];
+    m_sliders[i]->setValue(now.*parameter.member);
+    m_form->setRowVisible(m_sliders[i], parameter == kVoxelParameter ? m_side == 0 || !request.sameCentroids
+                                                                     : fits && uses(now.method, parameter));
+  }
+  m_linked->setText(toQt("Keep at " + formatNumber(now.radius / now.voxel, 2) + " voxels"));
+  m_linked->setVisible(fits && uses(now.method, kRadiusParameter));
+
+  int entry = now.orientation.kind == Orientation::Kind::Point ? kPointEntry : 0;
+  for (const UpAxis axis : kAllAxes) {
+    if (now.orientation == Orientation::along(axis)) entry = kFirstAxisEntry + static_cast<int>(axis);
+  }
+  m_facing->setCurrentIndex(entry);
+  m_point->setText(toQt(orientationText(now.orientation)));
+  m_form->setRowVisible(m_facing, fits);
+  m_form->setRowVisible(m_point, fits && entry == kPointEntry);
+}
+
+}  // namespace voxelscope

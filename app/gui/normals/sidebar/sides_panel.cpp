@@ -1,0 +1,171 @@
+#include "app/gui/normals/sidebar/sides_panel.hpp"
+
+#include "app/gui/normals/sidebar/settings_editor.hpp"
+#include "app/gui/shell/file_dialogs.hpp"
+#include "core/base/text.hpp"
+#include "core/cloud/point_normals.hpp"
+#include "core/report/tables.hpp"
+#include "widgets/controls/forms.hpp"
+#include "widgets/controls/labels.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QCheckBox>
+#include <QStandardItemModel>
+
+namespace voxelscope {
+namespace {
+
+/// The entries of a side's list after the backends. The last is there only while a file is chosen.
+enum Extra { kTruth, kStored, kChooseFile, kChosenFile };
+
+void describeEntry(QComboBox& choice, int index, const std::string& description,
+                   const std::string& unavailable) {
+  QStandardItem* item = qobject_cast<QStandardItemModel*>(choice.model())->item(index);
+  item->setEnabled(unavailable.empty());
+  item->setToolTip(plainTooltip(toQt(unavailable.empty() ? description : "Unavailable: " + unavailable)));
+}
+
+}  // namespace
+
+SidesPanel::SidesPanel(NormalsSession& session)
+    : m_session(session),
+      m_form(makeForm(this, {12, 4, 10, 8})),
+      m_name(new ElidedLabel(Qt::ElideMiddle, "title")),
+      m_facts(makeParagraph("facts", 1, "muted")),
+      m_ownSettings(makeCheck("Its own settings", "ownSettings",
+                              "Give B another radius, voxel size or method than A's")),
+      m_sameCentroids(makeCheck("Same centroids", "sameCentroids",
+                                "<p>Fit B at A's centroids, or A at B's if B is a file. Grid placement alone "
+                                "moves normals by degrees; this takes it out of the comparison.</p>")) {
+  setProperty("role", "side");
+  m_name->setFullText("Nothing is open");
+  m_form->addRow(m_name);
+  m_form->addRow(m_facts);
+  addSource(0, "The normals that are shown and saved");
+  addSettings(0);
+  addSource(1, "The normals that A is compared with");
+  m_form->addRow(m_sameCentroids);
+  m_form->addRow(m_ownSettings);
+  m_settingsOfB = addSettings(1);
+
+  for (const auto& [check, member] : {std::pair(m_ownSettings, &NormalsRequest::bHasOwnSettings),
+                                      {m_sameCentroids, &NormalsRequest::sameCentroids}}) {
+    connect(check, &QCheckBox::clicked, this, [this, flag = member](bool on) {
+      NormalsRequest request = m_session.request();
+      request.*flag = on;
+      m_session.setRequest(request);
+    });
+  }
+  connect(&session, &NormalsSession::inputChanged, this, &SidesPanel::showInput);
+  connect(&session, &NormalsSession::requestChanged, this, &SidesPanel::showRequest);
+  showRequest();
+
+  // Looking for Open3D starts Python, which is too slow for the UI thread.
+  m_probing.submit([this](const Job& job) {
+    const RedrawWatch::Busy busy(m_session.redraws());
+    std::vector<std::string> reasons;
+    for (const NormalsBackend& backend : m_session.backends().all()) reasons.push_back(backend.unavailable());
+    job.deliver([this, reasons] {
+      m_unavailable = reasons;
+      showRequest();
+    });
+  });
+}
+
+void SidesPanel::addSource(std::size_t side, const QString& tooltip) {
+  const QString letter = toQt(sideLetter(side));
+  QComboBox* choice = m_sources.at(side) = makeChoice("backend" + letter, tooltip);
+  for (const std::string& name : m_session.backends().names()) choice->addItem(toQt(name));
+  choice->addItems({"Ground truth", "Stored normals", "A result file…"});
+  auto* rule = new QFrame;
+  rule->setProperty("role", "rule");
+  rule->setFixedHeight(7);
+  m_form->addRow(rule);
+  QLabel* label = makeLabel("Side " + letter, "title");
+  label->setMinimumWidth(label->fontMetrics().horizontalAdvance("Method"));
+  m_form->addRow(label, choice);
+  connect(choice, &QComboBox::activated, this, [this, side](int index) { takeSource(side, index); });
+}
+
+SettingsEditor* SidesPanel::addSettings(std::size_t side) {
+  auto* editor = new SettingsEditor(m_session, side);
+  connect(editor, &SettingsEditor::rejected, this, &SidesPanel::rejected);
+  m_form->addRow(editor);
+  return editor;
+}
+
+void SidesPanel::takeSource(std::size_t side, int index) {
+  const std::vector<std::string> names = m_session.backends().names();
+  switch (index - std::ssize(names)) {
+    case kTruth: return setSource(side, Side::Kind::Truth, "truth");
+    case kStored: return setSource(side, Side::Kind::Stored, "stored");
+    case kChosenFile: return m_session.run();
+    case kChooseFile:
+      showRequest();
+      return askForFile(
+          window(), "Choose another tool's normals", "Normals (*.pcd *.ply *.csv *.xyzn)",
+          [this, side](const QString& path) { setSource(side, Side::Kind::File, path.toStdString()); });
+    default: setSource(side, Side::Kind::Backend, names.at(index));
+  }
+}
+
+void SidesPanel::setSource(std::size_t side, Side::Kind kind, const std::string& name) {
+  NormalsRequest request = m_session.request();
+  request.sides.at(side).kind = kind;
+  request.sides.at(side).name = name;
+  if (side == 1 && kind != Side::Kind::Backend) request.bHasOwnSettings = false;
+  m_session.setRequest(request);
+}
+
+void SidesPanel::showSource(std::size_t side) {
+  QComboBox& choice = *m_sources.at(side);
+  const std::vector<NormalsBackend>& backends = m_session.backends().all();
+  const auto extras = static_cast<int>(backends.size());
+  for (int i = 0; i < extras; ++i)
+    describeEntry(choice, i, backends[i].description, m_unavailable.empty() ? "" : m_unavailable[i]);
+  const CloudPtr& cloud = m_session.input().cloud;
+  describeEntry(choice, extras + kTruth, "The simulated scene's true normals, averaged in each voxel.",
+                cloud ? whyNotInCloud(Side::Kind::Truth, *cloud) : "");
+  describeEntry(choice, extras + kStored, "The normals in the input file, averaged in each voxel.",
+                cloud ? whyNotInCloud(Side::Kind::Stored, *cloud) : "");
+  describeEntry(
+      choice, extras + kChooseFile,
+      "Positions and normals from PCL, Open3D or your own code, as PCD, PLY or CSV. Run reads it again.", "");
+
+  const Side& chosen = m_session.request().sides.at(side);
+  choice.removeItem(extras + kChosenFile);
+  if (chosen.kind == Side::Kind::File) choice.addItem(toQt(chosen.shortName()));
+  const std::array indices{choice.findText(toQt(chosen.name)), extras + kTruth, extras + kStored,
+                           extras + kChosenFile};
+  choice.setCurrentIndex(indices.at(static_cast<std::size_t>(chosen.kind)));
+}
+
+void SidesPanel::showRequest() {
+  const NormalsRequest& request = m_session.request();
+  showSource(0);
+  showSource(1);
+  m_ownSettings->setChecked(request.bHasOwnSettings);
+  m_ownSettings->setEnabled(request.sides[1].kind != Side::Kind::File);
+  m_sameCentroids->setChecked(request.sameCentroids);
+  m_sameCentroids->setEnabled(std::ranges::count(request.sides, Side::Kind::File, &Side::kind) < 2);
+  m_form->setRowVisible(m_settingsOfB, request.bHasOwnSettings);
+}
+
+void SidesPanel::showInput() {
+  const Input& input = m_session.input();
+  const Cloud& cloud = *input.cloud;
+  m_name->setFullText(toQt(cloud.name()));
+  std::vector<std::string> facts{formatCount(cloud.points.size(), "point")};
+  if (cloud.finitePoints < cloud.points.size())
+    facts[0] += ", " + formatCount(cloud.finitePoints) + " finite";
+  if (const Vec3d size = cloud.bounds.size(); !cloud.bounds.empty())
+    facts.push_back(joined({formatNumber(size.x), formatNumber(size.y), formatNumber(size.z)}, " × ") + " m");
+  if (input.survey.spacing > 0)
+    facts.push_back("About " + formatNumber(input.survey.spacing, 2) + " m apart");
+  if (cloud.sources.size() > 1) facts.push_back(formatCount(cloud.sources.size(), "file") + " merged");
+  if (cloud.sources.size() == 1 && !hasTruth(cloud)) facts.push_back(cloud.sources[0].format);
+  m_facts->setText(toQt(joined(facts, "\n")));
+  m_facts->setToolTip("<pre>" + toQt(infoText(input)).left(4000).toHtmlEscaped() + "</pre>");
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/gui/normals/normals_session.hpp"
+
+namespace voxelscope {
+
+/// Runs sweeps of the open input, and keeps the last of each kind. A run that the user asks for meanwhile
+/// goes first, and a sweep of settings then goes on where it was.
+class Sweeper : public QObject {
+  Q_OBJECT
+public:
+  explicit Sweeper(NormalsSession& session);
+
+  /// With side A's backend and method. Throws UsageError for a value that is out of range.
+  void startSweep(std::vector<double> voxels, std::vector<double> reaches, Measure measure);
+  void startScaling();
+
+  const std::optional<Sweep>& sweep() const { return m_sweep; }
+  const std::optional<Scaling>& scaling() const { return m_scaling; }
+  /// A sweep of settings has tiles left, and has not been cancelled.
+  bool sweeping() const { return m_sweeping; }
+
+signals:
+  void sweepChanged();
+  void scalingChanged();
+
+private:
+  void resume();
+  void stop();
+  void replace(std::optional<Sweep> sweep, std::optional<Scaling> scaling);
+
+  NormalsSession& m_session;
+  std::optional<Sweep> m_sweep;
+  std::optional<Scaling> m_scaling;
+  bool m_sweeping = false;
+};
+
+}  // namespace voxelscope

@@ -1,0 +1,99 @@
+#include "core/report/command.hpp"
+
+#include "core/base/text.hpp"
+
+#include <fmt/format.h>
+
+namespace voxelscope {
+namespace {
+
+class Command {
+public:
+  explicit Command(const char* name) : m_words{"voxelscope-cli", name} {}
+
+  void add(std::string_view word) { m_words.push_back(shellWord(word)); }
+  void addPath(const std::string& path) { add(path.starts_with('-') ? "./" + path : path); }
+
+  void add(std::string_view flag, const std::string& value) {
+    if (value.starts_with('-')) return add(std::string(flag) + "=" + value);
+    add(flag);
+    add(value);
+  }
+
+  void addInput(const Input& input) {
+    add("--input");
+    for (const CloudSource& source : input.cloud->sources) addPath(source.name);
+  }
+
+  /// Those of `settings` that differ from `implied`. `alreadySet` says whether a parameter has been given at
+  /// all.
+  void addSettings(const NormalsSettings& settings, const NormalsSettings& implied, bool forB,
+                   const std::function<bool(const NormalsParameter&)>& alreadySet) {
+    const auto flag = [forB](std::string_view plain) { return forB ? flagForB(plain) : std::string(plain); };
+    if (settings.method != implied.method) add(flag("--method"), std::string(infoOf(settings.method).key));
+    for (const NormalsParameter& parameter : parametersOf(settings.method)) {
+      if (!alreadySet(parameter) || settings.*parameter.member != implied.*parameter.member)
+        add(flag(parameter.flag), fmt::format("{}", settings.*parameter.member));
+    }
+    if (settings.orientation != implied.orientation)
+      add(flag("--orient"), orientationText(settings.orientation));
+  }
+
+  std::string text() const { return joined(m_words, " "); }
+
+private:
+  std::vector<std::string> m_words;
+};
+
+}  // namespace
+
+std::string commandFor(const NormalsReport& report) {
+  const Side& a = report.sides.at(0).side;
+  const Side* b = report.sides.size() > 1 ? &report.sides[1].side : nullptr;
+  const bool plain = a.kind == Side::Kind::Backend || b == nullptr;
+  Command command(plain ? "normals" : "compare");
+  if (!plain) command.addPath(a.name);
+  if (!plain) command.addPath(b->name);
+  command.addInput(report.input);
+  if (plain) command.add("--backend", a.name);
+  if (a.settings.voxel > 0)
+    command.addSettings(a.settings, suggestSettings(report.input), false, [](const auto&) { return false; });
+  if (b == nullptr) return command.text();
+  if (plain) command.add("--against", b->name);
+  command.addSettings(b->settings, a.settings, true,
+                      [&](const auto& parameter) { return uses(a.settings.method, parameter); });
+  if (report.follower()) command.add("--same-centroids");
+  return command.text();
+}
+
+std::string commandFor(const Sweep& sweep, const Input& input) {
+  const NormalsSettings& first = sweep.tiles.at(0).settings;
+  const NormalsParameter& reach = reachParameter(first.method);
+  Command command("sweep");
+  command.addInput(input);
+  command.add("--backend", sweep.backend);
+  command.add(kVoxelParameter.flag, fmt::format("{}", fmt::join(sweep.voxels, ",")));
+  command.add(reach.flag, fmt::format("{}", fmt::join(sweep.reaches, ",")));
+  NormalsSettings implied = suggestSettings(input);
+  implied.voxel = first.voxel;
+  implied.*reach.member = first.*reach.member;
+  command.addSettings(first, implied, false, [&](const auto& parameter) {
+    return parameter == kVoxelParameter || parameter == reach;
+  });
+  command.add("--measure", std::string(measureKey(sweep.measure)));
+  return command.text();
+}
+
+std::string shellWord(std::string_view word) {
+  constexpr std::string_view kSafe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/";
+  if (!word.empty() && word.find_first_not_of(kSafe) == std::string_view::npos) return std::string(word);
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string flagForB(std::string_view flag) {
+  return "--b-" + std::string(flag.substr(2));
+}
+
+}  // namespace voxelscope

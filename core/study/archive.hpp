@@ -1,0 +1,179 @@
+#pragma once
+
+#include "core/base/buffer.hpp"
+#include "core/base/error.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cstring>
+#include <map>
+#include <optional>
+#include <typeindex>
+
+// Turns values into a tree and back. A type takes part through one `describe(io, value)`, which names its
+// members for both directions, so the two cannot drift apart.
+namespace voxelscope::archive {
+
+using Node = nlohmann::json;
+
+template <class T>
+concept Plain = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
+
+template <class T>
+concept Enum = std::is_enum_v<T>;
+
+class Writer {
+public:
+  static constexpr bool kReads = false;
+
+  template <class T>
+  void operator()(const char* key, const T& value) {
+    Node member = write(value);
+    (*m_object)[key] = std::move(member);
+  }
+
+  template <Plain T>
+  Node write(const T& value) {
+    return value;
+  }
+
+  template <Enum T>
+  Node write(const T& value) {
+    return static_cast<int>(value);
+  }
+
+  template <class T>
+  Node write(const T& value) {
+    Node object = Node::object();
+    Node* outer = std::exchange(m_object, &object);
+    describe(*this, const_cast<T&>(value));
+    m_object = outer;
+    return object;
+  }
+
+  template <class T>
+  Node write(const std::optional<T>& value) {
+    return value ? write(*value) : Node();
+  }
+
+  template <class T>
+  Node write(const std::vector<T>& values) {
+    return writeAll(values);
+  }
+
+  template <class T, std::size_t kSize>
+  Node write(const std::array<T, kSize>& values) {
+    return writeAll(values);
+  }
+
+  /// Large arrays stay out of the tree, and must outlive the writer.
+  template <class T>
+  Node write(const Buffer<T>& values) {
+    m_arrays.emplace_back(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+    return {{"offset", std::exchange(m_arrayBytes, m_arrayBytes + m_arrays.back().size())},
+            {"count", values.size()}};
+  }
+
+  /// What is shared is stored once, where it first appears.
+  template <class T>
+  Node write(const std::shared_ptr<const T>& pointer) {
+    const auto [entry, isNew] = m_ids.try_emplace(pointer.get(), m_ids.size());
+    Node node{{"id", entry->second}};
+    if (isNew) node["value"] = write(*pointer);
+    return node;
+  }
+
+  const std::vector<std::string_view>& arrays() const { return m_arrays; }
+
+private:
+  template <class Range>
+  Node writeAll(const Range& values) {
+    Node list = Node::array();
+    for (const auto& value : values) list.push_back(write(value));
+    return list;
+  }
+
+  Node* m_object = nullptr;
+  std::map<const void*, std::size_t> m_ids;
+  std::vector<std::string_view> m_arrays;
+  std::size_t m_arrayBytes = 0;
+};
+
+/// Throws Error, or the JSON library's exceptions, where the tree is not what the types call for.
+class Reader {
+public:
+  static constexpr bool kReads = true;
+
+  explicit Reader(std::string_view arrays) : m_arrays(arrays) {}
+
+  static void require(bool condition, const std::string& what) {
+    if (!condition) throw Error("the study is damaged: " + what + " is not valid");
+  }
+
+  template <class T>
+  void operator()(const char* key, T& value) {
+    read(m_object->at(key), value);
+  }
+
+  template <Plain T>
+  void read(const Node& node, T& value) {
+    node.get_to(value);
+  }
+
+  /// An enum takes part through `lastOf(value)`.
+  template <Enum T>
+  void read(const Node& node, T& value) {
+    require(node.get<unsigned>() <= static_cast<unsigned>(lastOf(value)), "a choice");
+    value = static_cast<T>(node.get<unsigned>());
+  }
+
+  template <class T>
+  void read(const Node& node, T& value) {
+    const Node* outer = std::exchange(m_object, &node);
+    describe(*this, value);
+    m_object = outer;
+  }
+
+  template <class T>
+  void read(const Node& node, std::optional<T>& value) {
+    if (!node.is_null()) read(node, value.emplace());
+  }
+
+  template <class T>
+  void read(const Node& node, std::vector<T>& values) {
+    values.resize(node.size());
+    for (std::size_t i = 0; i < values.size(); ++i) read(node.at(i), values[i]);
+  }
+
+  template <class T, std::size_t kSize>
+  void read(const Node& node, std::array<T, kSize>& values) {
+    for (std::size_t i = 0; i < kSize; ++i) read(node.at(i), values[i]);
+  }
+
+  template <class T>
+  void read(const Node& node, Buffer<T>& values) {
+    const auto offset = node.at("offset").get<std::size_t>();
+    const auto count = node.at("count").get<std::size_t>();
+    require(offset <= m_arrays.size() && count <= (m_arrays.size() - offset) / sizeof(T), "an array's size");
+    values.resize(count);
+    if (count > 0) std::memcpy(values.data(), &m_arrays[offset], count * sizeof(T));
+  }
+
+  template <class T>
+  void read(const Node& node, std::shared_ptr<const T>& pointer) {
+    auto& shared = m_shared[{typeid(T), node.at("id").get<std::size_t>()}];
+    if (!shared) {
+      const auto value = std::make_shared<T>();
+      read(node.at("value"), *value);
+      shared = value;
+    }
+    pointer = std::static_pointer_cast<const T>(shared);
+  }
+
+private:
+  std::string_view m_arrays;
+  const Node* m_object = nullptr;
+  std::map<std::pair<std::type_index, std::size_t>, std::shared_ptr<const void>> m_shared;
+};
+
+}  // namespace voxelscope::archive

@@ -1,0 +1,316 @@
+#pragma once
+
+#include "core/study/study.hpp"
+
+#include <algorithm>
+
+// What a study holds. These keys, the numbers of the enums and the layouts of the arrays are the file format:
+// a change to any of them needs a new kStudyFormat, and a way to read the old.
+namespace voxelscope {
+
+constexpr UpAxis lastOf(UpAxis) {
+  return UpAxis::MinusZ;
+}
+constexpr Method lastOf(Method) {
+  return Method::MultiScale;
+}
+constexpr Orientation::Kind lastOf(Orientation::Kind) {
+  return Orientation::Kind::Axis;
+}
+constexpr NormalsSource lastOf(NormalsSource) {
+  return NormalsSource::File;
+}
+constexpr Side::Kind lastOf(Side::Kind) {
+  return Side::Kind::File;
+}
+constexpr Transfer lastOf(Transfer) {
+  return Transfer::PageableCopies;
+}
+constexpr Measure lastOf(Measure) {
+  return Measure::HeldOut;
+}
+constexpr Glyph lastOf(Glyph) {
+  return Glyph::Cubes;
+}
+constexpr VoxelColouring lastOf(VoxelColouring) {
+  return VoxelColouring::Status;
+}
+
+template <class Io, class T>
+void describe(Io& io, Vec3<T>& v) {
+  io("x", v.x);
+  io("y", v.y);
+  io("z", v.z);
+}
+
+template <class Io, class T>
+void describe(Io& io, Box<T>& box) {
+  io("min", box.min);
+  io("max", box.max);
+}
+
+template <class Io>
+void describe(Io& io, Statistics& s) {
+  io("count", s.count);
+  io("mean", s.mean);
+  io("min", s.min);
+  io("p25", s.p25);
+  io("median", s.median);
+  io("p75", s.p75);
+  io("p95", s.p95);
+  io("p99", s.p99);
+  io("max", s.max);
+}
+
+template <class Io>
+void describe(Io& io, Machine& machine) {
+  io("cpu", machine.cpu);
+  io("threads", machine.threads);
+  io("simd", machine.simd);
+  io("system", machine.system);
+  io("voxelscope", machine.version);
+  io("compiler", machine.compiler);
+  io("pcl", machine.pcl);
+  io("gpu_unavailable", machine.gpu.unavailable);
+  io("gpu", machine.gpu.name);
+  io("gpu_capability", machine.gpu.computeCapability);
+  io("gpu_memory", machine.gpu.memoryBytes);
+  io("cuda_driver", machine.gpu.driver);
+  io("cuda_runtime", machine.gpu.runtime);
+  io("gpu_startup_ms", machine.gpu.startupMs);
+}
+
+template <class Io>
+void describe(Io& io, Field& field) {
+  io("name", field.name);
+  bool wide = field.values.index() == 1;
+  io("float64", wide);
+  if (Io::kReads && wide) field.values = Buffer<double>();
+  std::visit([&](auto& values) { io("values", values); }, field.values);
+}
+
+template <class Io>
+void describe(Io& io, CloudSource& source) {
+  io("name", source.name);
+  io("format", source.format);
+  io("points", source.points);
+}
+
+template <class Io>
+void describe(Io& io, Cloud& cloud) {
+  io("origin", cloud.origin);
+  io("points", cloud.points);
+  io("finite_points", cloud.finitePoints);
+  io("bounds", cloud.bounds);
+  io("colours", cloud.colours);
+  io("fields", cloud.fields);
+  io("viewpoint", cloud.viewpoint);
+  io("rows", cloud.rows);
+  io("up", cloud.up);
+  io("sources", cloud.sources);
+  io("warnings", cloud.warnings);
+  if constexpr (Io::kReads) {
+    const auto fits = [&](const auto& values) { return values.size() == cloud.points.size(); };
+    io.require(cloud.colours.empty() || fits(cloud.colours), "the colours' count");
+    for (const Field& field : cloud.fields) io.require(std::visit(fits, field.values), "a field's size");
+    io.require(cloud.rows > 0 && !cloud.sources.empty() && isFinite(cloud.origin) &&
+                   std::cmp_equal(std::ranges::count_if(cloud.points, isFinite<float>), cloud.finitePoints),
+               "a cloud");
+  }
+}
+
+template <class Io>
+void describe(Io& io, NormalsSettings& settings) {
+  io("voxel", settings.voxel);
+  io("normal_radius", settings.radius);
+  io("method", settings.method);
+  io("neighbours", settings.neighbours);
+  io("growth", settings.growth);
+  io("scales", settings.scales);
+  io("scale_step", settings.scaleStep);
+  io("orientation", settings.orientation.kind);
+  io("orientation_vector", settings.orientation.vector);
+  io("keeps_points", settings.keepsPoints);
+}
+
+template <class Io>
+void describe(Io& io, NormalsResult& result) {
+  io("source", result.source);
+  io("library", result.library);
+  io("settings", result.settings);
+  io("origin", result.origin);
+  io("viewpoint", result.viewpoint);
+  io("grid_corner", result.gridCorner);
+  io("voxels", result.voxels);
+  io("ok", result.counts.ok);
+  io("unstable", result.counts.unstable);
+  io("none", result.counts.none);
+  io("valid_normals", result.counts.validNormals);
+  io("used_points", result.points.used);
+  io("non_finite_points", result.points.nonFinite);
+  io("out_of_range_points", result.points.outOfRange);
+  io("notes", result.notes);
+  if constexpr (Io::kReads) {
+    validate(result.settings);
+    const auto sound = [](const Voxel& voxel) {
+      return isFinite(voxel.centroid) && voxel.status() <= Status::None;
+    };
+    io.require(std::ranges::all_of(result.voxels, sound), "a voxel");
+  }
+}
+
+template <class Io>
+void describe(Io& io, StageStatistics& stage) {
+  io("name", stage.name);
+  io("ms", stage.ms);
+}
+
+template <class Io>
+void describe(Io& io, GpuTimings& gpu) {
+  io("device", gpu.device);
+  io("pageable", gpu.pageable);
+  io("copies", gpu.copies);
+  io("transfer", gpu.transfer);
+  io("route", gpu.route);
+}
+
+template <class Io>
+void describe(Io& io, Timings& timings) {
+  io("total", timings.total);
+  io("stages", timings.stages);
+  io("gpu", timings.gpu);
+}
+
+template <class Io>
+void describe(Io& io, NormalsRun& run) {
+  io("backend", run.backend);
+  io("threads", run.threads);
+  io("result", run.result);
+  io("first_call_ms", run.firstCallMs);
+  io("timings", run.timings);
+}
+
+template <class Io>
+void describe(Io& io, Outcome& outcome) {
+  io("kind", outcome.side.kind);
+  io("name", outcome.side.name);
+  io("settings", outcome.side.settings);
+  io("run", outcome.run);
+  io("refusal", outcome.refusal);
+}
+
+/// The survey and the comparison follow from the rest, and are worked out on loading.
+template <class Io>
+void describe(Io& io, NormalsReport& report) {
+  io("machine", report.machine);
+  io("cloud", report.input.cloud);
+  io("load_ms", report.input.loadMs);
+  io("sides", report.sides);
+  io("same_centroids", report.sameCentroids);
+  if constexpr (Io::kReads) io.require(!report.sides.empty(), "the list of sides");
+}
+
+template <class Io>
+void describe(Io& io, SweepTile& tile) {
+  io("settings", tile.settings);
+  io("done", tile.done);
+  io("refusal", tile.refusal);
+  io("voxels", tile.voxels);
+  io("valid_normals", tile.validNormals);
+  io("total_ms", tile.totalMs);
+  io("mean_deg", tile.score.meanDegrees);
+  io("covered", tile.score.covered);
+}
+
+template <class Io>
+void describe(Io& io, Sweep& sweep) {
+  io("machine", sweep.machine);
+  io("backend", sweep.backend);
+  io("measure", sweep.measure);
+  io("voxels", sweep.voxels);
+  io("reaches", sweep.reaches);
+  io("tiles", sweep.tiles);
+  if constexpr (Io::kReads)
+    io.require(!sweep.tiles.empty() && sweep.tiles.size() == sweep.voxels.size() * sweep.reaches.size(),
+               "the sweep");
+}
+
+template <class Io>
+void describe(Io& io, ScalingSeries& series) {
+  io("backend", series.backend);
+  io("on_gpu", series.onGpu);
+  io("total_ms", series.totalMs);
+  io("stopped", series.stopped);
+}
+
+template <class Io>
+void describe(Io& io, Scaling& scaling) {
+  io("machine", scaling.machine);
+  io("settings", scaling.settings);
+  io("sizes", scaling.sizes);
+  io("series", scaling.series);
+  if constexpr (Io::kReads) {
+    for (const ScalingSeries& series : scaling.series)
+      io.require(series.totalMs.size() <= scaling.sizes.size(), "a series of times");
+  }
+}
+
+template <class Io>
+void describe(Io& io, Sequence::Frame& frame) {
+  io("path", frame.path);
+  io("total_ms", frame.totalMs);
+  io("voxels", frame.voxels);
+}
+
+template <class Io>
+void describe(Io& io, Sequence& sequence) {
+  io("frames", sequence.frames);
+  io("current", sequence.current);
+  if constexpr (Io::kReads) io.require(sequence.current < sequence.frames.size(), "the frame's number");
+}
+
+template <class Io>
+void describe(Io& io, AngleRange& range) {
+  io("low", range.low);
+  io("high", range.high);
+}
+
+template <class Io>
+void describe(Io& io, StudyView& view) {
+  io("up", view.camera.up);
+  io("pivot", view.camera.pivot);
+  io("distance", view.camera.distance);
+  io("yaw", view.camera.yaw);
+  io("pitch", view.camera.pitch);
+  io("focus", view.camera.focus);
+  io("focus_radius", view.camera.focusRadius);
+  io("point_size", view.options.pointSize);
+  io("eye_dome", view.options.eyeDome);
+  io("axes", view.options.axes);
+  io("scale_bar", view.options.scaleBar);
+  io("cloud_colouring", view.choices.cloudColouring);
+  io("voxel_colouring", view.choices.voxelColouring);
+  io("shows_b", view.choices.showsB);
+  io("fitted_scale", view.choices.fittedScale);
+  io("glyph", view.choices.glyph);
+  io("arrow_every", view.choices.arrowEvery);
+  io("clip", view.choices.clip);
+  io("highlight", view.choices.highlight);
+  io("maximised_pane", view.choices.maximisedPane);
+  io("selection", view.selection);
+  io("pane_share", view.paneShare);
+  io("results_tab", view.resultsTab);
+  io("sidebar_tab", view.sidebarTab);
+}
+
+template <class Io>
+void describe(Io& io, Study& study) {
+  io("report", study.report);
+  io("history", study.history);
+  io("sweep", study.sweep);
+  io("scaling", study.scaling);
+  io("sequence", study.sequence);
+  io("view", study.view);
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/display/choices.hpp"
+#include "core/display/orbit_camera.hpp"
+#include "core/sweep/scaling.hpp"
+#include "core/sweep/sweep.hpp"
+
+namespace voxelscope {
+
+/// A folder of sweeps, and what has been measured of it with the present sides.
+struct Sequence {
+  struct Frame {
+    std::string path;
+    /// Median totals of A and B; NaN until measured.
+    std::array<double, 2> totalMs{NAN, NAN};
+    std::size_t voxels = 0;
+  };
+
+  std::vector<Frame> frames;
+  std::size_t current = 0;
+};
+
+/// How the window was arranged.
+struct StudyView {
+  CameraPose camera;
+  ViewOptions options;
+  DisplayChoices choices;
+  /// In the file's coordinates.
+  std::optional<Vec3d> selection;
+  /// The share of the height that the panes had.
+  double paneShare = 0.6;
+  std::string resultsTab;
+  std::string sidebarTab;
+};
+
+/// Everything needed to show a piece of work again, on any machine.
+struct Study {
+  ReportPtr report;
+  std::vector<ReportPtr> history = {};
+  std::optional<Sweep> sweep = {};
+  std::optional<Scaling> scaling = {};
+  std::optional<Sequence> sequence = {};
+  /// The command line has none to save.
+  std::optional<StudyView> view = {};
+};
+
+inline constexpr std::string_view kStudyExtension = ".vxs";
+inline constexpr std::uint32_t kStudyFormat = 1;
+
+bool isStudyName(const std::string& path);
+
+/// For use before long work. Throws UsageError for another extension, and Error if it cannot be written.
+void checkStudyPath(const std::string& path);
+
+/// On failure an existing file stays as it was.
+void saveStudy(const Study& study, const std::string& path, const Task& task = {});
+
+/// Throws Error naming the file and the cause.
+Study loadStudy(const std::string& path, const Task& task = {});
+
+}  // namespace voxelscope

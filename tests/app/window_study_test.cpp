@@ -1,0 +1,200 @@
+// Sweeps, the history, studies, exports and sequences.
+
+#include "app/gui/normals/normals_workspace.hpp"
+#include "core/base/text.hpp"
+#include "tests/app/window_driver.hpp"
+#include "tests/support/clouds.hpp"
+#include "widgets/charts/tile_grid.hpp"
+#include "widgets/charts/timing_chart.hpp"
+#include "widgets/charts/xy_chart.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QClipboard>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QTest>
+#include <QTreeWidget>
+
+namespace voxelscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+class WindowStudy : public Window {
+protected:
+  void startSweep() {
+    showTab("results", "Sweep");
+    QTest::keyClicks(&find("sweepVoxels"), "0.1, 0.2");
+    QTest::keyClicks(&find("sweepReaches"), "0,3 0,5 0,9");
+    click("sweep");
+  }
+
+  void clickTile(std::size_t tile) {
+    auto& tiles = find<TileGrid>();
+    QTest::mouseClick(&tiles, Qt::LeftButton, {}, tiles.areaOf(tile).center().toPoint());
+  }
+
+  std::string save(const QString& entry, const std::string& name) {
+    clickEntry("export", entry);
+    enterFileName(m_scratch.path(name));
+    settle();
+    EXPECT_EQ(m_window.error(), "");
+    return m_scratch.path(name);
+  }
+};
+
+TEST_F(WindowStudy, SweepsLoadsAClickedTileEvenMidwayAndSuggests) {
+  startSweep();
+  clickTile(5);
+  settle();
+  EXPECT_EQ(report().run(0)->result->settings, (NormalsSettings{0.2, 0.9}));
+  const Tiles& tiles = find<TileGrid>().tiles();
+  ASSERT_EQ(tiles.tiles.size(), 6);
+  EXPECT_EQ(tiles.current, 5);
+  for (const Tile& tile : tiles.tiles) EXPECT_TRUE(tile.text.endsWith("°"));
+  choose(find<QComboBox>("tileValue"), "Share with a normal");
+  EXPECT_TRUE(tiles.tiles[0].text.endsWith("%"));
+
+  auto& pareto = find<XyChart>("pareto");
+  const ChartPoint best = pareto.chart().series.at(1).points.back();
+  QTest::mouseClick(&pareto, Qt::LeftButton, {}, pareto.positionOf(best).toPoint());
+  EXPECT_EQ(tiles.current, best.id);
+
+  clickTile(5);
+  click("suggest");
+  settle();
+  EXPECT_EQ(session().settings().radius, 0.3);
+  EXPECT_THAT(textOf("sweepText"), HasSubstr("radius 0.3 m: its error of"));
+  clickEntry("export", "Copy as command");
+  EXPECT_THAT(QApplication::clipboard()->text().toStdString(),
+              HasSubstr("--voxel 0.1,0.2 --normal-radius 0.3,0.5,0.9"));
+
+  QTest::keyClicks(&find("sweepVoxels"), " x");
+  click("sweep");
+  EXPECT_THAT(textOf("error"), HasSubstr("\"x\" is not a number"));
+}
+
+TEST_F(WindowStudy, PlotsTimeAgainstSize) {
+  open("sample:room?points=400");
+  showTab("results", "Input size");
+  click("measureSizes");
+  settle();
+  EXPECT_EQ(find<XyChart>("scalingChart").chart().series.back().points.back().x, 400);
+  EXPECT_THAT(textOf("scalingVerdict"), HasSubstr(gpuInfo().usable() ? "By total time" : "No GPU was timed"));
+}
+
+TEST_F(WindowStudy, RecallsAPinnedRunWithItsInputAndSettings) {
+  const ReportPtr first = session().report();
+  click("pin");
+  open("sample:shapes?points=4000");
+  showTab("results", "History (1)");
+  auto& history = find<QTreeWidget>("history");
+  QTest::mouseClick(history.viewport(), Qt::LeftButton, {}, {20, 8});
+  settle();
+  EXPECT_EQ(session().report(), first);
+  EXPECT_EQ(session().settings(), first->sides[0].side.settings);
+  EXPECT_EQ(pane("cloud").layer()->points.size(), 12'000);
+  click("unpin");
+  EXPECT_EQ(history.topLevelItemCount(), 0);
+}
+
+TEST_F(WindowStudy, RestoresAllThatWasSaved) {
+  click("pin");
+  click("ownSettings");
+  choose(find<QComboBox>("methodB"), "k nearest");
+  choose(pane("voxel").choice(), "Curvature");
+  QTest::keyClick(&viewOf("voxel"), Qt::Key_C);
+  settle();
+  click("nextWorst");
+  settle();
+  drag(Qt::LeftButton, {40, 10});
+  startSweep();
+  settle();
+  const QImage picture = pictureOf("voxel");
+  const std::string inspector = textOf("values");
+  const double ms = report().totalMs(1);
+  const OrbitCamera before = camera();
+  const std::string path = save("Save the study", "work.vxs");
+
+  choose(pane("voxel").choice(), "Status");
+  showTab("results", "History");
+  open("sample:shapes?points=4000");
+  open(toQt(path));
+  EXPECT_EQ(pictureOf("voxel"), picture);
+  EXPECT_TRUE(camera() == before);
+  EXPECT_EQ(textOf("values"), inspector);
+  EXPECT_EQ(report().totalMs(1), ms);
+  EXPECT_EQ(find<QComboBox>("methodB").currentText(), "k nearest");
+  EXPECT_TRUE(find<TileGrid>().isVisible());
+  EXPECT_EQ(find<TileGrid>().tiles().tiles.size(), 6);
+  EXPECT_FALSE(session().history().empty());
+  EXPECT_EQ(textOf("measuredOn"), "");
+}
+
+TEST_F(WindowStudy, OpensAStudyFromAGpuServerAndNeverRunsTheCpuUnderItsLabel) {
+  open(toQt(fixturePath("study-1.vxs")));
+  ASSERT_EQ(m_window.error(), "");
+  const ReportPtr theirs = session().report();
+  EXPECT_THAT(pane("voxel").title().toStdString(), HasSubstr("cuda"));
+  EXPECT_LT(shareOf(pictureOf("error"), theme().scene), 0.95);
+  const Timings timings = static_cast<TimingChart&>(find("timings")).rows().at(0).timings.value_or(Timings());
+  EXPECT_TRUE(timings.gpu);
+  if (theirs->machine.summary() == session().machine().summary())
+    GTEST_SKIP() << "the study is from a machine like this one";
+  EXPECT_THAT(textOf("measuredOn"), HasSubstr("Measured on NVIDIA"));
+
+  click("run");
+  settle();
+  EXPECT_EQ(report().run(0)->backend, normalsBackends().fastest().name);
+  EXPECT_EQ(find<QComboBox>("backendA").currentText(), toQt(report().run(0)->backend));
+  EXPECT_TRUE(sameBits(*report().run(0)->result, *theirs->run(0)->result));
+  EXPECT_THAT(session().history(), testing::Contains(theirs));
+}
+
+TEST_F(WindowStudy, ExportsAFigureAReportAndTables) {
+  const QImage before = pictureOf("error");
+  const QImage figure(toQt(save("A figure", "f.png")));
+  EXPECT_EQ(figure.width(), 4500);
+  for (int third = 0; third < 3; ++third) {
+    const QImage part = figure.copy(1500 * third + 100, 200, 1300, 1200).scaledToWidth(300);
+    EXPECT_THAT(shareOf(part, theme().scene), testing::AllOf(testing::Gt(0.1), testing::Lt(0.9))) << third;
+  }
+  EXPECT_EQ(pictureOf("error"), before);
+  EXPECT_THAT(readFile(save("A report", "r.html")), HasSubstr("data:image/png;base64,iVBORw0KGgo"));
+  EXPECT_THAT(readFile(save("The tables", "t.md")),
+              HasSubstr("| all | " + std::to_string(report().comparison->all.count) + " |"));
+}
+
+TEST_F(WindowStudy, StepsAndPlaysAFolderOfSweeps) {
+  std::filesystem::create_directory(m_scratch.path("drive"));
+  for (const int frame : {8, 9, 10}) {
+    std::string bytes;
+    for (const Vec3f& point : mixedScene(100 * frame, 1)) bytes += bytesOf(point, 0.5F);
+    m_scratch.write("drive/" + std::to_string(frame) + ".bin", bytes);
+  }
+  open(toQt(m_scratch.path("drive")));
+  type("voxel", "0.11");
+  drag(Qt::LeftButton, {30, 0});
+  const OrbitCamera before = camera();
+  click("nextFrame");
+  settle();
+  EXPECT_EQ(textOf("frame"), "Frame 2 of 3: 9.bin");
+  click("play");
+  settle();
+  EXPECT_EQ(pane("cloud").layer()->points.size(), 1000);
+  EXPECT_EQ(report().run(1)->result->settings.voxel, 0.11);
+  EXPECT_TRUE(camera() == before);
+  for (const ChartSeries& series : find<XyChart>("frameTimes").chart().series)
+    EXPECT_THAT(series.points, testing::AllOf(testing::SizeIs(3),
+                                              testing::Each(testing::Field(&ChartPoint::y, testing::Gt(0)))));
+
+  m_scratch.write("drive/9.bin", "odd");
+  click("play");
+  settle();
+  EXPECT_THAT(textOf("error"), HasSubstr("9.bin"));
+  open("sample:shapes?points=4000");
+  EXPECT_FALSE(find("timeline").isVisible());
+}
+
+}  // namespace
+}  // namespace voxelscope::test

@@ -1,0 +1,130 @@
+#include "core/study/study.hpp"
+
+#include "core/base/random.hpp"
+#include "core/io/open_cloud.hpp"
+#include "core/report/command.hpp"
+#include "core/report/data_tables.hpp"
+#include "core/report/document.hpp"
+#include "core/report/json.hpp"
+#include "tests/support/clouds.hpp"
+#include "tests/support/files.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace voxelscope::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string kAwkwardName = "=it's <b>|a, \"scan\" $(x).pcd";
+
+class Studies : public testing::Test {
+protected:
+  /// With something in every part.
+  Study fullStudy() const {
+    std::string rows =
+        "FIELDS x y z rgb time\nTYPE F F F U F\nSIZE 8 8 8 4 8\nPOINTS 61\nDATA ascii\nnan 0 0 0 0\n";
+    for (const Vec3f& p : mixedScene(60, 1))
+      rows += std::to_string(p.x + 5e5) + " " + std::to_string(p.y + 4e6) + " " + std::to_string(p.z) +
+              " 255 1e15\n";
+    const CloudPtr cloud = openCloud({m_scratch.write(kAwkwardName, rows)});
+    const auto pinned =
+        std::make_shared<NormalsReport>(reportOn(cloud, sideOf("cpu", {0.3, 0.9}), sideOf("truth", {})));
+    Study study{std::make_shared<NormalsReport>(reportOn(
+                    cloud, sideOf(normalsBackends().fastest().name, settingsFor(Method::Capped, 0.2, 0.7)),
+                    sideOf("pcl", {0.3, 0.9}), true)),
+                {pinned}};
+    study.history.push_back(study.report);
+    study.sweep = {study.report->machine, "cpu", Measure::HeldOut, {0.2}, {0.01, 0.9}, {}};
+    study.sweep->plan({});
+    runSweep(*study.sweep, study.report->input, normalsBackends().require("cpu"), 1, Repetition::brief(), {});
+    study.scaling = {
+        study.report->machine, {}, {10, 60}, {{"cuda", true, {1, 2}}, {"cpu", false, {3}, "why"}}};
+    study.sequence = {{{"a.bin", {1, NAN}, 7}, {"b.bin"}}, 1};
+    study.view = {{UpAxis::MinusY, {1, 2, 3}, 4, 0.5, 0.6},
+                  {3, false},
+                  {.glyph = Glyph::Cubes, .highlight = AngleRange{1, INFINITY}},
+                  Vec3d{7, 8, 9},
+                  0.4,
+                  "sweep",
+                  "display"};
+    return study;
+  }
+
+  Scratch m_scratch;
+  std::string m_path = m_scratch.path("s.vxs");
+};
+
+TEST_F(Studies, ComeBackWholeWithoutTheirInput) {
+  const Study saved = fullStudy();
+  saveStudy(saved, m_path);
+  std::filesystem::remove(m_scratch.path(kAwkwardName));
+  const Study loaded = loadStudy(m_path);
+  EXPECT_EQ(normalsJson(*loaded.report), normalsJson(*saved.report));
+  EXPECT_EQ(csvText(studyTables(loaded)), csvText(studyTables(saved)));
+  EXPECT_TRUE(sameBits(*loaded.report->run(0)->result, *saved.report->run(0)->result));
+  EXPECT_EQ((*loaded.report->input.cloud->field("time"))[5], 1e15);
+  EXPECT_EQ(loaded.history.at(1), loaded.report);
+  EXPECT_EQ(loaded.history.at(0)->input.cloud, loaded.report->input.cloud);
+  EXPECT_EQ(loaded.view.value_or(StudyView()).choices, saved.view.value_or(StudyView()).choices);
+  saveStudy(loaded, m_scratch.path("again.vxs"));
+  EXPECT_TRUE(readFile(m_scratch.path("again.vxs")) == readFile(m_path));
+}
+
+TEST_F(Studies, AreRefusedWhenDamagedOrFromALaterVersion) {
+  saveStudy(fullStudy(), m_path);
+  const std::string whole = readFile(m_path);
+  const auto messageFor = [&](const std::string& bytes) {
+    return messageOf<Error>([&] { loadStudy(m_scratch.write("bad.vxs", bytes)); });
+  };
+  Random random(1);
+  for (int trial = 0; trial < 50; ++trial) {
+    std::string bytes = whole;
+    bytes[20 + random.below(bytes.size() - 20)] ^= 0x10;
+    EXPECT_THAT(messageFor(bytes), HasSubstr("bad.vxs: the study is truncated or damaged"));
+    EXPECT_THAT(messageFor(whole.substr(0, 16 + random.below(whole.size() - 16))), HasSubstr("truncated"));
+  }
+  EXPECT_THAT(messageFor(whole.substr(0, 16) + bytesOf(kStudyFormat + 1) + whole.substr(20)),
+              HasSubstr("upgrade"));
+  EXPECT_THAT(messageFor("ply\n"), HasSubstr("not a Voxelscope study"));
+}
+
+TEST_F(Studies, LeaveTheOldFileWholeIfSavingStops) {
+  m_scratch.write("s.vxs", "old");
+  std::stop_source stop;
+  const Task task{stop.get_token(), [&](const std::string&, double done) {
+                    if (done > 0) stop.request_stop();
+                  }};
+  EXPECT_THROW(saveStudy(fullStudy(), m_path, task), Cancelled);
+  EXPECT_EQ(readFile(m_path), "old");
+}
+
+TEST_F(Studies, KeepAFileNameAsTextInEveryExport) {
+  const Study study = fullStudy();
+  EXPECT_THAT(csvText(studyTables(study)), HasSubstr("\n\"'=it's <b>|a, \"\"scan\"\" $(x).pcd\","));
+  EXPECT_THAT(markdownText(studyTables(study)), HasSubstr("| =it's \\<b\\>\\|a"));
+  const std::string html = htmlReport(study, "Voxelscope");
+  EXPECT_THAT(html, testing::AllOf(Not(HasSubstr("<b>")), Not(HasSubstr("http")), HasSubstr("<svg"),
+                                   HasSubstr("base64,Vm94ZWxzY29wZQ==\"")));
+}
+
+TEST_F(Studies, GiveACommandThatAShellRunsToTheSameAnswer) {
+  const Study study = fullStudy();
+  const auto runCommand = [](const std::string& command) {
+    const Finished run =
+        runProgram({"sh", "-c", shellWord(builtProgram("")) + command + " --json --iterations 1"});
+    EXPECT_EQ(run.exitCode, 0) << command << run.err;
+    return nlohmann::json::parse(run.out);
+  };
+  const auto expected = nlohmann::json::parse(normalsJson(*study.report));
+  const auto again = runCommand(commandFor(*study.report));
+  EXPECT_EQ(again.at("comparison"), expected.at("comparison"));
+  EXPECT_EQ(again.at("parameters"), expected.at("parameters"));
+  const Sweep sweep = study.sweep.value_or(Sweep());
+  EXPECT_EQ(runCommand(commandFor(sweep, study.report->input)).at("runs").at(1).at("error_deg"),
+            sweep.tiles.at(1).score.meanDegrees);
+}
+
+}  // namespace
+}  // namespace voxelscope::test

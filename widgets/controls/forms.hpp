@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QComboBox>
+#include <QFormLayout>
+
+class QCheckBox;
+class QFrame;
+class QLabel;
+class QPushButton;
+class QScrollArea;
+class QToolButton;
+
+// The small parts that panels are made of. `name` is the object's name, by which tests find it.
+namespace voxelscope {
+
+QComboBox* makeChoice(const QString& name, const QString& tooltip, const QStringList& entries = {});
+QCheckBox* makeCheck(const QString& text, const QString& name, const QString& tooltip);
+QPushButton* makeButton(const QString& text, const QString& name, const QString& tooltip);
+/// It has a default action, whose shortcut works throughout the window while the button is on show.
+QToolButton* makeToolButton(const QString& iconName, const QString& name, const QString& tooltip,
+                            const QKeySequence& shortcut = {});
+/// Up and down only.
+QScrollArea* makeScrolling(QWidget* content);
+QLabel* makeHeading(const QString& text);
+/// Wraps, and can be selected. It keeps room for `lines`, so that nothing jumps as its text comes and goes.
+QLabel* makeParagraph(const QString& name, int lines = 1, const char* role = nullptr);
+QFrame* makeCard(const QString& name = {});
+QFormLayout* makeForm(QWidget* owner, const QMargins& margins = {});
+
+}  // namespace voxelscope
