@@ -72,6 +72,24 @@ TEST_F(Studies, ComeBackWholeWithoutTheirInput) {
   EXPECT_TRUE(readFile(m_scratch.path("again.vxs")) == readFile(m_path));
 }
 
+TEST(StudyFormat, VersionOneStillOpensWhole) {
+  const Study study = loadStudy(fixturePath("study-1.vxs"));
+  const NormalsReport& report = *study.report;
+  EXPECT_EQ(report.machine.gpu.name, "NVIDIA H100 80GB HBM3");
+  EXPECT_EQ(report.input.cloud->colours.size(), 500);
+  EXPECT_EQ(report.comparison->matched, 86);
+  EXPECT_NEAR(report.comparison->all.mean, 1.82905e-5, 1e-10);
+  EXPECT_NEAR(report.run(0)->timings.value_or(Timings()).gpu.value_or(GpuTimings()).device.median, 0.025664,
+              1e-6);
+  EXPECT_EQ(study.history.at(0)->comparison->matching, Matching::SameCentroids);
+  EXPECT_THAT(study.history.at(0)->sides[0].side.phrases(),
+              testing::IsSupersetOf({"9 nearest", "facing +z"}));
+  EXPECT_NEAR(study.sweep.value_or(Sweep()).tiles.at(3).score.meanDegrees, 28.24523, 1e-5);
+  EXPECT_EQ(study.scaling.value_or(Scaling()).series.at(0).totalMs.size(), 5);
+  EXPECT_EQ(study.sequence.value_or(Sequence()).frames.size(), 2);
+  EXPECT_EQ(study.view.value_or(StudyView()).choices.glyph, Glyph::Cubes);
+}
+
 TEST_F(Studies, AreRefusedWhenDamagedOrFromALaterVersion) {
   saveStudy(fullStudy(), m_path);
   const std::string whole = readFile(m_path);
