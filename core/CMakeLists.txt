@@ -22,6 +22,18 @@ target_compile_definitions(voxelscope_pcl PRIVATE PCL_NO_PRECOMPILE)
 target_link_libraries(voxelscope_pcl PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX ${PCL_COMMON_LIBRARY} ${LZ4_LIBRARY})
 voxelscope_compile_settings(voxelscope_pcl)
 
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Images REQUIRED IMPORTED_TARGET spng libturbojpeg)
+
+# OpenCV's package file comes only with all of its modules, one of which is built for Qt 5.
+find_path(OPENCV_INCLUDE_DIR opencv2/dnn.hpp PATH_SUFFIXES opencv4 REQUIRED)
+add_library(voxelscope_opencv INTERFACE)
+target_include_directories(voxelscope_opencv SYSTEM INTERFACE ${OPENCV_INCLUDE_DIR})
+foreach(module core dnn imgproc)
+  find_library(OPENCV_${module}_LIBRARY opencv_${module} REQUIRED)
+  target_link_libraries(voxelscope_opencv INTERFACE ${OPENCV_${module}_LIBRARY})
+endforeach()
+
 file(READ normals/open3d/worker.py OPEN3D_SCRIPT)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS normals/open3d/worker.py)
 configure_file(normals/open3d/worker_script.hpp.in ${PROJECT_BINARY_DIR}/generated/core/normals/open3d/worker_script.hpp @ONLY)
@@ -32,11 +44,26 @@ add_library(voxelscope_core STATIC
   base/memory.cpp
   base/parallel.cpp
   base/parameter.cpp
+  base/tensor.cpp
   base/text.cpp
+  bench/bev_timing.cpp
   bench/machine.cpp
   bench/normals_timing.cpp
   bench/repeat.cpp
   bench/statistics.cpp
+  bev/backend.cpp
+  bev/calibration.cpp
+  bev/column_runs.cpp
+  bev/cpu.cpp
+  bev/features.cpp
+  bev/frame.cpp
+  bev/gather_table.cpp
+  bev/job.cpp
+  bev/map.cpp
+  bev/reference.cpp
+  bev/rig.cpp
+  bev/rig_json.cpp
+  bev/settings.cpp
   cloud/cloud.cpp
   cloud/merge.cpp
   cloud/point_normals.cpp
@@ -59,9 +86,11 @@ add_library(voxelscope_core STATIC
   io/atomic_file.cpp
   io/cloud_builder.cpp
   io/csv_reader.cpp
+  io/image.cpp
   io/line_reader.cpp
   io/mapped_file.cpp
   io/normals_writer.cpp
+  io/npy.cpp
   io/open_cloud.cpp
   io/pcd_reader.cpp
   io/ply_reader.cpp
@@ -84,10 +113,12 @@ add_library(voxelscope_core STATIC
   normals/reference.cpp
   normals/result.cpp
   normals/settings.cpp
+  report/bev_report.cpp
   report/command.cpp
   report/data_tables.cpp
   report/document.cpp
   report/json.cpp
+  report/json_parts.cpp
   report/report.cpp
   report/table.cpp
   report/tables.cpp
@@ -101,6 +132,7 @@ add_library(voxelscope_core STATIC
   samples/shapes.cpp
   samples/solid.cpp
   samples/street.cpp
+  samples/surround.cpp
   search/point_tree.cpp
   sides/evaluator.cpp
   sides/given_normals.cpp
@@ -113,7 +145,8 @@ add_library(voxelscope_core STATIC
 target_include_directories(voxelscope_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(voxelscope_core PRIVATE
   voxelscope_pcl Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy liblzf::liblzf nlohmann_json::nlohmann_json TBB::tbb
-  ZLIB::ZLIB)
+  ZLIB::ZLIB PkgConfig::Images voxelscope_opencv)
+set_source_files_properties(bev/cpu.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 set_source_files_properties(bench/machine.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXELSCOPE_VERSION=\"${PROJECT_VERSION}\";VOXELSCOPE_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 voxelscope_compile_settings(voxelscope_core)

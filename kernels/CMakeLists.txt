@@ -11,6 +11,11 @@ find_package(Threads REQUIRED)
 find_library(CUDART_STATIC cudart_static HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
 
 target_sources(voxelscope_kernels PRIVATE
+  bev/basic.cu
+  bev/gather.cu
+  bev/gather_plan.cpp
+  bev/pillars.cu
+  bev/runner.cpp
   normals/basic.cu
   normals/bitmap/bitmap_route.cu
   normals/runner.cpp

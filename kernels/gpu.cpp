@@ -1,6 +1,7 @@
 #include "kernels/gpu.hpp"
 
 #ifdef VOXELSCOPE_WITH_CUDA
+#include "kernels/bev/pipeline.hpp"
 #include "kernels/normals/pipeline.hpp"
 #include "kernels/runtime/device.hpp"
 #endif
@@ -20,6 +21,7 @@ std::pmr::memory_resource* fastestHostMemory() {
 
 #define VOXELSCOPE_GPU_RUNNER(makePipeline) \
   [](CloudPtr cloud, int) { return gpu::prepareRunner(std::move(cloud), gpu::makePipeline()); }
+#define VOXELSCOPE_GPU_BEV(prepare) gpu::prepare
 
 #else
 
@@ -35,6 +37,7 @@ std::pmr::memory_resource* fastestHostMemory() {
 
 #define VOXELSCOPE_GPU_RUNNER(makePipeline) \
   [](const CloudPtr&, int) -> std::unique_ptr<NormalsRunner> { throw Error(gpuInfo().unavailable); }
+#define VOXELSCOPE_GPU_BEV(prepare) nullptr
 
 #endif
 
@@ -53,6 +56,18 @@ const NormalsBackends& normalsBackends() {
     for (NormalsBackend& backend : list) backend.unavailable = [] { return gpuInfo().unavailable; };
     for (NormalsBackend& backend : hostNormalsBackends()) list.push_back(std::move(backend));
     return NormalsBackends(std::move(list));
+  }();
+  return backends;
+}
+
+const std::vector<BevBackend>& bevBackends() {
+  static const std::vector<BevBackend> backends = [] {
+    constexpr auto kGpu = BevBackend::Processor::Gpu;
+    std::vector<BevBackend> list{
+        {"cuda", kGpu, VOXELSCOPE_GPU_BEV(prepareTunedBev), gpuInfo().unavailable},
+        {"cuda-basic", kGpu, VOXELSCOPE_GPU_BEV(prepareBasicBev), gpuInfo().unavailable}};
+    for (BevBackend& backend : hostBevBackends()) list.push_back(std::move(backend));
+    return list;
   }();
   return backends;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/bench/machine.hpp"
+#include "core/bev/backend.hpp"
 #include "core/normals/backend.hpp"
 
 // All that the programs know of CUDA. It works the same, with the reason given, where there is none.
@@ -14,5 +15,6 @@ std::pmr::memory_resource* fastestHostMemory();
 
 /// The GPU backends, available or not, and then the others.
 const NormalsBackends& normalsBackends();
+const std::vector<BevBackend>& bevBackends();
 
 }  // namespace voxelscope

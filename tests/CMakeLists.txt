@@ -3,9 +3,10 @@ find_package(GTest REQUIRED)
 find_package(hwy REQUIRED)
 find_package(liblzf REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_library(OPENCV_calib3d_LIBRARY opencv_calib3d REQUIRED)
 include(GoogleTest)
 
-add_library(voxelscope_test_support STATIC support/clouds.cpp support/files.cpp)
+add_library(voxelscope_test_support STATIC support/clouds.cpp support/files.cpp support/rigs.cpp)
 target_link_libraries(voxelscope_test_support PUBLIC voxelscope_kernels GTest::gtest GTest::gmock fmt::fmt)
 target_compile_definitions(voxelscope_test_support PRIVATE VOXELSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 voxelscope_compile_settings(voxelscope_test_support)
@@ -14,6 +15,8 @@ add_executable(voxelscope-tests
   app/cli_test.cpp
   core/base_test.cpp
   core/bench_test.cpp
+  core/bev/backends_test.cpp
+  core/bev/input_test.cpp
   core/cloud_test.cpp
   core/compare_test.cpp
   core/display_test.cpp
@@ -35,7 +38,7 @@ add_executable(voxelscope-tests
   core/sweep_test.cpp
   kernels/gpu_test.cpp
   main.cpp)
-target_link_libraries(voxelscope-tests PRIVATE voxelscope_test_support hwy::hwy liblzf::liblzf nlohmann_json::nlohmann_json)
+target_link_libraries(voxelscope-tests PRIVATE voxelscope_test_support hwy::hwy liblzf::liblzf nlohmann_json::nlohmann_json voxelscope_opencv ${OPENCV_calib3d_LIBRARY})
 target_precompile_headers(voxelscope-tests PRIVATE <gmock/gmock.h> <filesystem> <fmt/format.h>)
 add_dependencies(voxelscope-tests voxelscope-cli)
 voxelscope_compile_settings(voxelscope-tests)

@@ -33,6 +33,7 @@ ExitCode run(int argc, char** argv, bool json) {
   add("normals", "Compute voxel centroids and normals, time them, and compare two backends", defineNormals);
   add("compare", "Compare two sets of normals: files, backends or the truth", defineCompare);
   add("sweep", "Measure error and time over a grid of settings, and suggest one", defineSweep);
+  add("bev", "Pool camera features or a LiDAR sweep into a bird's-eye map", defineBev);
 
   try {
     app.parse(argc, argv);

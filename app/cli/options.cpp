@@ -63,7 +63,7 @@ void SettingsOptions::requireUsedBy(const std::vector<Method>& methods) const {
 }
 
 bool SettingsOptions::any() const {
-  return m_method || m_orientation || !std::ranges::all_of(m_values, &std::vector<double>::empty);
+  return choosesFit() || !std::ranges::all_of(m_values, &std::vector<double>::empty);
 }
 
 const std::vector<double>& SettingsOptions::values(const NormalsParameter& parameter) const {
@@ -74,7 +74,7 @@ NormalsSettings SettingsOptions::over(NormalsSettings base) const {
   base.method = methodOr(base.method);
   if (m_orientation) base.orientation = parseOrientation(*m_orientation);
   for (const NormalsParameter& parameter : kNormalsParameters) {
-    if (!values(parameter).empty()) base.*parameter.member = values(parameter).front();
+    if (!values(parameter).empty()) base.*parameter.member = values(parameter)[values(parameter).size() / 2];
   }
   return base;
 }
@@ -100,7 +100,7 @@ void TimingOptions::addTo(CLI::App& command) {
                               Repetition::kMostIterations))
       ->check(CLI::Range(1, 1'000'000))
       ->group("Timing");
-  command.add_option("--threads", threads, "Threads for cpu, pcl-omp and open3d; by default all")
+  command.add_option("--threads", threads, "For the CPU backends that use several; by default all")
       ->check(CLI::Range(1, 256))
       ->group("Timing");
 }
@@ -120,12 +120,14 @@ void OutputOptions::check(const std::vector<std::string>& inputs) const {
   if (m_study) checkStudyPath(*m_study);
   if (m_document) checkDocumentPath(*m_document);
   if (m_normals && m_normals == m_document) throw UsageError(*m_normals + ": two outputs have this name");
-  for (const auto& output : {m_normals, m_document}) {
-    for (const std::string& input : inputs) {
-      std::error_code missing;
-      if (output && std::filesystem::equivalent(input, *output, missing))
-        throw UsageError(input + ": an output would overwrite this input");
-    }
+  for (const auto& output : {m_normals, m_document}) refuseToOverwrite(output, inputs);
+}
+
+void refuseToOverwrite(const std::optional<std::string>& output, const std::vector<std::string>& inputs) {
+  for (const std::string& input : inputs) {
+    std::error_code missing;
+    if (output && std::filesystem::equivalent(input, *output, missing))
+      throw UsageError(input + ": an output would overwrite this input");
   }
 }
 

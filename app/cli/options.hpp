@@ -21,10 +21,11 @@ public:
   void requireUsedBy(const std::vector<Method>& methods) const;
 
   bool any() const;
+  bool choosesFit() const { return m_method || m_orientation; }
   const std::vector<double>& values(const NormalsParameter& parameter) const;
   Method methodOr(Method fallback) const { return m_method ? parseMethod(*m_method) : fallback; }
 
-  /// `base`, with what was given in its place.
+  /// `base`, with what was given in its place; of a list, the middle value.
   NormalsSettings over(NormalsSettings base) const;
   /// The same over the suggested settings, where a voxel size or a radius alone brings the other with it.
   NormalsSettings overSuggested(const Input& input) const;
@@ -57,6 +58,9 @@ private:
   std::optional<std::string> m_study;
   std::optional<std::string> m_document;
 };
+
+/// Throws UsageError if `output` is one of `inputs`.
+void refuseToOverwrite(const std::optional<std::string>& output, const std::vector<std::string>& inputs);
 
 /// Into pinned memory if a GPU will read it.
 Input openFor(const std::vector<std::string>& names, bool gpu);

@@ -27,10 +27,15 @@ void check(const SidesCommand& command, const std::vector<Side>& sides) {
     throw UsageError("side B's settings, --same-centroids and the gate need a side B: add --against");
   if (command.sameCentroids && std::ranges::all_of(sides, isFile))
     throw UsageError("--same-centroids cannot move the centroids of a file");
+  if (command.sameCentroids && !command.settingsOfB.values(kVoxelParameter).empty())
+    throw UsageError("--b-voxel has no meaning with --same-centroids");
+  if ((command.settings.choosesFit() || command.settingsOfB.choosesFit()) &&
+      std::ranges::count(sides, Side::Kind::Backend, &Side::kind) == 0)
+    throw UsageError("--method and --orient need a side that is a backend");
   if (command.inputs.empty() && !std::ranges::all_of(sides, isFile))
     throw UsageError("a side that is not a file needs --input");
   for (const auto& limit : {command.gate.meanDegrees, command.gate.p95Degrees, command.gate.maxDegrees,
-                            command.gate.missingPercent}) {
+                            command.gate.missingPercent, command.gate.flipsPercent}) {
     if (limit && !(*limit >= 0)) throw UsageError("a limit of the gate must be zero or more");
   }
   if (command.gate.stableOnly && !command.gate.isSet())
@@ -64,6 +69,9 @@ void SidesCommand::addTo(CLI::App& command) {
       .add_option("--max-missing", gate.missingPercent,
                   "Limit of the voxels that are unmatched or have a normal on one side only; 1 if any other "
                   "limit is set")
+      ->type_name("PERCENT")
+      ->group(kGate);
+  command.add_option("--max-flips", gate.flipsPercent, "Limit of the normals that face the other way")
       ->type_name("PERCENT")
       ->group(kGate);
   command.add_flag("--stable-only", gate.stableOnly, "Judge the angles of stable voxels alone")->group(kGate);

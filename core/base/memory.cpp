@@ -6,7 +6,17 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <fstream>
+
 namespace voxelscope {
+
+std::size_t residentBytes() {
+  std::size_t total = 0;
+  std::size_t resident = 0;
+  if (!(std::ifstream("/proc/self/statm") >> total >> resident))
+    throw Error("this system does not say how much memory a process holds");
+  return resident * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
 
 void requireMemory(double bytes, const std::string& purpose) {
   const double installed =

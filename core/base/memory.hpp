@@ -8,4 +8,7 @@ namespace voxelscope {
 /// request and kill the process later.
 void requireMemory(double bytes, const std::string& purpose);
 
+/// The memory that this process holds, as the system counts it.
+std::size_t residentBytes();
+
 }  // namespace voxelscope

@@ -38,6 +38,10 @@ std::string formatDuration(double milliseconds) {
   return formatNumber(milliseconds / 1000) + " s";
 }
 
+std::string formatBytes(std::size_t bytes) {
+  return formatNumber(static_cast<double>(bytes) / 1e6, 4) + " MB";
+}
+
 std::string formatDegrees(double degrees) {
   if (degrees > 0 && degrees < 0.00095) {
     const std::string text = fmt::format("{:.1e}", degrees);

@@ -21,6 +21,9 @@ std::string formatNumber(double value, int digits = 3);
 /// In microseconds, milliseconds or seconds, whichever reads best.
 std::string formatDuration(double milliseconds);
 
+/// In megabytes of a million bytes.
+std::string formatBytes(std::size_t bytes);
+
 std::string formatDegrees(double degrees);
 
 std::string lowerCase(std::string_view text);

@@ -12,6 +12,13 @@ const Field* CloudAttributes::field(std::string_view name) const {
   return nullptr;
 }
 
+std::vector<std::string> CloudAttributes::sourceNames() const {
+  std::vector<std::string> names;
+  names.reserve(sources.size());
+  for (const CloudSource& source : sources) names.push_back(source.name);
+  return names;
+}
+
 std::string Cloud::name() const {
   if (sources.empty()) return "cloud";
   const std::string& path = sources.front().name;

@@ -50,6 +50,7 @@ struct CloudAttributes {
   std::vector<CloudSource> sources;
   std::vector<std::string> warnings;
 
+  std::vector<std::string> sourceNames() const;
   /// Ignores case. Null if there is none.
   const Field* field(std::string_view name) const;
 };

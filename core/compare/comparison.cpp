@@ -23,6 +23,11 @@ void measureAngles(const NormalsResult& a, const NormalsResult& b, Comparison& c
   });
 }
 
+/// A file under test may not excuse its own errors by calling them unstable.
+bool unheeded(const NormalsResult& side, const NormalsResult& other) {
+  return side.source == NormalsSource::File && other.source != NormalsSource::File;
+}
+
 void tally(const NormalsResult& a, const NormalsResult& b, Comparison& comparison) {
   std::array<std::vector<double>, 3> angles;
   double distances = 0;
@@ -45,7 +50,8 @@ void tally(const NormalsResult& a, const NormalsResult& b, Comparison& compariso
     }
     if (dot(ours.normal, theirs.normal) < 0) ++comparison.signFlips;
     angles[0].push_back(entry.angle);
-    if (ours.status() == Status::Ok && theirs.status() == Status::Ok) angles[1].push_back(entry.angle);
+    if ((ours.status() == Status::Ok || unheeded(a, b)) && (theirs.status() == Status::Ok || unheeded(b, a)))
+      angles[1].push_back(entry.angle);
     if (comparison.comparesNeighbours && !entry.neighboursDiffer) angles[2].push_back(entry.angle);
   }
   comparison.meanDistance = distances / static_cast<double>(comparison.matched);

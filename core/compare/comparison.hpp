@@ -41,6 +41,8 @@ struct Comparison {
   /// The sides chose neighbours by one rule among the same centroids. If not, there are no ties, and no voxel
   /// counts as having the same neighbours or different ones.
   bool comparesNeighbours = false;
+  /// And that rule is not a growing or multi-scale radius.
+  bool countsTies = false;
   /// One for each of A's voxels.
   std::vector<VoxelComparison> voxels;
   /// Indices of B's voxels.
@@ -69,6 +71,9 @@ struct Comparison {
 
 /// In degrees from 0 to 90. By atan2, since acos cannot resolve small angles.
 double signFreeAngle(Vec3f a, Vec3f b);
+
+/// The share of these voxels that have one of the others within a voxel's diagonal.
+double shareNear(const NormalsResult& these, const NormalsResult& others, const Task& task = {});
 
 Comparison compareNormals(const NormalsResult& a, const NormalsResult& b, const Task& task = {});
 

@@ -25,6 +25,11 @@ std::vector<std::string> AccuracyGate::failures(const Comparison& comparison) co
         fmt::format("Unmatched, or with a normal on one side only: {} ({:.3g}%), over the limit of {}%.",
                     formatCount(missing, "voxel"), percent, limit));
   }
+  const double flips =
+      100 * static_cast<double>(comparison.signFlips) / static_cast<double>(comparison.all.count);
+  if (flipsPercent && flips > *flipsPercent)
+    broken.push_back(fmt::format("There are {} ({:.3g}%), over the limit of {}%.",
+                                 formatCount(comparison.signFlips, "sign flip"), flips, *flipsPercent));
   return broken;
 }
 

@@ -14,10 +14,12 @@ struct AccuracyGate {
   /// Of voxels that are unmatched or have a normal on one side only. Angles alone would pass a result of
   /// NaNs.
   std::optional<double> missingPercent;
+  /// Of the compared normals.
+  std::optional<double> flipsPercent;
   /// The angles are those of the voxels that are stable on both sides.
   bool stableOnly = false;
 
-  bool isSet() const { return meanDegrees || p95Degrees || maxDegrees || missingPercent; }
+  bool isSet() const { return meanDegrees || p95Degrees || maxDegrees || missingPercent || flipsPercent; }
   /// A sentence for each limit that is broken.
   std::vector<std::string> failures(const Comparison& comparison) const;
 };

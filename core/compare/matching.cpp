@@ -36,8 +36,8 @@ Matches matchCells(const NormalsResult& a, const NormalsResult& b, Cell shift) {
   return matches;
 }
 
-Matches matchNearest(const NormalsResult& from, const NormalsResult& to, double reach, const Task& task) {
-  const PointTree tree(to.voxels, to.settings.voxel);
+Matches matchNearest(const NormalsResult& from, const NormalsResult& to, const PointTree& tree, double reach,
+                     const Task& task) {
   Matches matches(from.voxels.size());
   const auto match = [&](std::size_t i) {
     task.throwIfCancelled();
@@ -48,11 +48,29 @@ Matches matchNearest(const NormalsResult& from, const NormalsResult& to, double 
   return matches;
 }
 
-Matches within(double reach, Matches matches, const NormalsResult& a, const NormalsResult& b) {
-  for (std::size_t i = 0; i < matches.size(); ++i) {
-    if (matches[i] != kUnmatched &&
-        length(a.position(a.voxels[i]) - b.position(b.voxels[matches[i]])) > reach)
-      matches[i] = kUnmatched;
+/// One to one, the closest pairs first. A voxel whose nearest is taken looks for a duplicate of it.
+Matches pairOff(double reach, const Matches& nearest, const NormalsResult& a, const NormalsResult& b,
+                const PointTree& treeOfB) {
+  constexpr std::size_t kMostDuplicates = 64;
+  const auto distance = [&](std::size_t i, std::uint32_t j) {
+    return length(a.position(a.voxels[i]) - b.position(b.voxels[j]));
+  };
+  std::vector<std::pair<double, std::size_t>> order;
+  for (std::size_t i = 0; i < nearest.size(); ++i) {
+    if (nearest[i] != kUnmatched && distance(i, nearest[i]) <= reach)
+      order.emplace_back(distance(i, nearest[i]), i);
+  }
+  std::ranges::sort(order);
+  Matches matches(nearest.size(), kUnmatched);
+  std::vector<bool> taken(b.voxels.size());
+  for (const auto& [closest, i] : order) {
+    std::uint32_t j = nearest[i];
+    for (const Neighbour& other :
+         taken[j] ? treeOfB.nearest(b.voxels[j].centroid, kMostDuplicates) : std::vector<Neighbour>()) {
+      if (taken[j] && other.squared() == 0) j = other.index();
+    }
+    if (!taken[j]) matches[i] = j;
+    taken[j] = true;
   }
   return matches;
 }
@@ -71,24 +89,31 @@ bool covers(const Matches& matches, const NormalsResult& b, std::size_t voxels) 
          kMost * static_cast<double>(voxels);
 }
 
-Matches chooseMatches(const NormalsResult& a, const NormalsResult& b, Comparison& comparison,
-                      const Task& task) {
+struct Choice {
+  Matches matches;
+  /// Otherwise B may have voxels that are nobody's nearest and yet are not alone, as on a finer grid.
+  bool oneToOne = true;
+};
+
+Choice chooseMatches(const NormalsResult& a, const NormalsResult& b, Comparison& comparison,
+                     const Task& task) {
   const auto shift = cellShift(a, b);
   const bool hasFile = a.source == NormalsSource::File || b.source == NormalsSource::File;
-  if (shift && !hasFile) return matchCells(a, b, *shift);
+  if (shift && !hasFile) return {matchCells(a, b, *shift)};
 
   // Any point of a cell lies within its diagonal of the cell's centroid.
   const double voxel = std::max(a.settings.voxel, b.settings.voxel);
   comparison.reach = std::numbers::sqrt3 * voxel;
   comparison.matching =
       a.settings.keepsPoints || b.settings.keepsPoints ? Matching::SameCentroids : Matching::Nearest;
-  Matches nearest = matchNearest(a, b, comparison.reach, task);
-  if (comparison.matching == Matching::Nearest && !hasFile) return nearest;
+  const PointTree tree(b.voxels, b.settings.voxel);
+  const Matches nearest = matchNearest(a, b, tree, comparison.reach, task);
+  if (comparison.matching == Matching::Nearest && !hasFile) return {nearest, false};
 
   // Where the two have the same centroids, one that is missing must not be matched with the next.
   const auto [fewer, more] = std::minmax({a.voxels.size(), b.voxels.size()});
-  const bool coincide = covers(within(kSamePlace * voxel, nearest, a, b), b, fewer);
-  const Matches close = within(kNearlySamePlace * voxel, nearest, a, b);
+  const bool coincide = covers(pairOff(kSamePlace * voxel, nearest, a, b, tree), b, fewer);
+  const Matches close = pairOff(kNearlySamePlace * voxel, nearest, a, b, tree);
   if (Matches byCell = shift ? matchCells(a, b, *shift) : Matches();
       shift && (coincide || covers(byCell, b, more))) {
     // A file has no cells but those of its centroids, and a centroid can round out of its own.
@@ -97,22 +122,31 @@ Matches chooseMatches(const NormalsResult& a, const NormalsResult& b, Comparison
       if (close[i] != kUnmatched || (byCell[i] != kUnmatched && taken[byCell[i]])) byCell[i] = close[i];
     }
     comparison.matching = Matching::ByCell;
-    return byCell;
+    return {byCell};
   }
   if (coincide) comparison.reach = kNearlySamePlace * voxel;
-  return coincide ? close : nearest;
+  return {coincide ? close : nearest, coincide};
 }
 
 }  // namespace
 
+double shareNear(const NormalsResult& these, const NormalsResult& others, const Task& task) {
+  const double reach = std::numbers::sqrt3 * std::max(these.settings.voxel, others.settings.voxel);
+  const Matches matches =
+      matchNearest(these, others, PointTree(others.voxels, others.settings.voxel), reach, task);
+  return matches.empty() ? 1
+                         : 1 - static_cast<double>(std::ranges::count(matches, kUnmatched)) /
+                                   static_cast<double>(matches.size());
+}
+
 void matchVoxels(const NormalsResult& a, const NormalsResult& b, Comparison& comparison, const Task& task) {
-  const Matches matches = chooseMatches(a, b, comparison, task);
+  const auto [matches, oneToOne] = chooseMatches(a, b, comparison, task);
   comparison.voxels.resize(matches.size());
   for (std::size_t i = 0; i < matches.size(); ++i) comparison.voxels[i].match = matches[i];
 
-  // On a finer grid, B has voxels that are nobody's nearest and yet are not alone.
   const Matches back =
-      comparison.matching == Matching::ByCell ? Matches() : matchNearest(b, a, comparison.reach, task);
+      oneToOne ? Matches()
+               : matchNearest(b, a, PointTree(a.voxels, a.settings.voxel), comparison.reach, task);
   const std::vector<bool> taken = takenIn(b, matches);
   for (std::uint32_t j = 0; j < taken.size(); ++j) {
     if (!taken[j] && (back.empty() || back[j] == kUnmatched)) comparison.onlyInB.push_back(j);

@@ -111,6 +111,8 @@ void findTiesForLast(const NormalsResult& a, const NormalsResult& b, Comparison&
 }  // namespace
 
 void findTies(const NormalsResult& a, const NormalsResult& b, Comparison& comparison, const Task& task) {
+  comparison.countsTies =
+      a.settings.method == Method::Radius || uses(a.settings.method, kNeighboursParameter);
   if (a.settings.method == Method::Radius) findTiesOnRadius(a, b, comparison, task);
   if (uses(a.settings.method, kNeighboursParameter)) findTiesForLast(a, b, comparison, task);
 }

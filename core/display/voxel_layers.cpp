@@ -219,7 +219,8 @@ LayerPtr makeErrorLayer(const NormalsResult& a, const NormalsResult& b, const Co
 
   Legend& legend = layer->legend = {"Angle, log scale", scale};
   if (style.choices.highlight) {
-    legend.swatches.push_back({kFaintColour, "not highlighted"});
+    legend.swatches.push_back(layer->rings.empty() ? Swatch{kFaintColour, "not highlighted"}
+                                                   : Swatch{kRingColour, "highlighted", true});
     return layer;
   }
   layer->rings = ringsForTies(a, comparison, style);

@@ -2,7 +2,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
-#include "core/normals/lattice.hpp"
+#include "core/normals/adaptive.hpp"
 
 #include <fmt/core.h>
 
@@ -90,6 +90,17 @@ std::vector<std::string> resultWarnings(const NormalsResult& result) {
   if (const std::size_t unresolved = countUnresolved(result); unresolved > 0) {
     warnings.push_back(fmt::format("Too far from the origin for float32 to resolve a {} m cell well: {}.",
                                    formatNumber(result.settings.voxel, 6), formatCount(unresolved, "voxel")));
+  }
+  const auto atLimit = [&](const Voxel& voxel) {
+    return AdaptiveEstimator::grownRadius(result.settings, voxel.centroid,
+                                          result.viewpoint - result.origin) == largestRadius(result.settings);
+  };
+  if (result.settings.method == Method::Growing &&
+      std::cmp_greater(std::ranges::count_if(result.voxels, atLimit), voxels / 2)) {
+    warnings.push_back(
+        fmt::format("The growing radius is at its limit of {} m for most voxels. Give the sensor's position "
+                    "as the point to face, or a smaller growth.",
+                    formatNumber(largestRadius(result.settings), 6)));
   }
   if (voxels == 0) {
     warnings.emplace_back("The input has no usable points.");

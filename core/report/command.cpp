@@ -20,9 +20,9 @@ public:
     add(value);
   }
 
-  void addInput(const Input& input) {
+  void addInput(const std::vector<std::string>& names) {
     add("--input");
-    for (const CloudSource& source : input.cloud->sources) addPath(source.name);
+    for (const std::string& name : names) addPath(name);
   }
 
   /// Those of `settings` that differ from `implied`. `alreadySet` says whether a parameter has been given at
@@ -48,33 +48,44 @@ private:
 }  // namespace
 
 std::string commandFor(const NormalsReport& report) {
-  const Side& a = report.sides.at(0).side;
+  Side a = report.sides.at(0).side;
   const Side* b = report.sides.size() > 1 ? &report.sides[1].side : nullptr;
   const bool plain = a.kind == Side::Kind::Backend || b == nullptr;
+  // What no backend uses is an error on the command line.
+  const bool fits = plain || b->kind == Side::Kind::Backend;
+  if (!fits)
+    a.settings = {.voxel = a.settings.voxel,
+                  .radius = a.settings.radius,
+                  .orientation = suggestSettings(report.input).orientation};
   Command command(plain ? "normals" : "compare");
   if (!plain) command.addPath(a.name);
   if (!plain) command.addPath(b->name);
-  command.addInput(report.input);
+  command.addInput(report.input.cloud->sourceNames());
   if (plain) command.add("--backend", a.name);
   if (a.settings.voxel > 0)
     command.addSettings(a.settings, suggestSettings(report.input), false, [](const auto&) { return false; });
   if (b == nullptr) return command.text();
   if (plain) command.add("--against", b->name);
-  command.addSettings(b->settings, a.settings, true,
+  NormalsSettings ofB = b->kind == Side::Kind::Backend ? b->settings : a.settings;
+  ofB.voxel = b->settings.voxel;
+  if (report.follower()) ofB.voxel = a.settings.voxel;
+  command.addSettings(ofB, a.settings, true,
                       [&](const auto& parameter) { return uses(a.settings.method, parameter); });
   if (report.follower()) command.add("--same-centroids");
   return command.text();
 }
 
-std::string commandFor(const Sweep& sweep, const Input& input) {
+std::string commandFor(const Sweep& sweep) {
   const NormalsSettings& first = sweep.tiles.at(0).settings;
   const NormalsParameter& reach = reachParameter(first.method);
   Command command("sweep");
-  command.addInput(input);
+  command.addInput(sweep.inputs);
   command.add("--backend", sweep.backend);
   command.add(kVoxelParameter.flag, fmt::format("{}", fmt::join(sweep.voxels, ",")));
   command.add(reach.flag, fmt::format("{}", fmt::join(sweep.reaches, ",")));
-  NormalsSettings implied = suggestSettings(input);
+  // The side that normals face changes no error, and is left to the default unless it moves the sensor.
+  NormalsSettings implied;
+  if (first.orientation.kind != Orientation::Kind::Point) implied.orientation = first.orientation;
   implied.voxel = first.voxel;
   implied.*reach.member = first.*reach.member;
   command.addSettings(first, implied, false, [&](const auto& parameter) {

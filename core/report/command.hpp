@@ -7,7 +7,7 @@ namespace voxelscope {
 
 /// Sides A and B.
 std::string commandFor(const NormalsReport& report);
-std::string commandFor(const Sweep& sweep, const Input& input);
+std::string commandFor(const Sweep& sweep);
 
 std::string shellWord(std::string_view word);
 

@@ -65,7 +65,8 @@ Table countsTable(const Comparison& comparison) {
        to_string(comparison.invalid), to_string(comparison.signFlips)}};
   if (!comparison.comparesNeighbours) return table;
   table[0].insert(table[0].end(), {"tied pairs", "neighbours differ"});
-  table[1].insert(table[1].end(), {to_string(comparison.tiePairs), to_string(comparison.neighboursDiffer)});
+  table[1].insert(table[1].end(), {comparison.countsTies ? to_string(comparison.tiePairs) : "",
+                                   to_string(comparison.neighboursDiffer)});
   return table;
 }
 
@@ -137,10 +138,13 @@ std::vector<TitledTable> studyTables(const Study& study) {
   }
   tables.push_back({"Times", timesTable(report)});
   if (study.sweep)
-    tables.push_back({"Sweep, on " + study.sweep->machine.summary(), sweepTable(*study.sweep)});
+    tables.push_back(
+        {"Sweep of " + joined(study.sweep->inputs, ", ") + ", on " + study.sweep->machine.summary(),
+         sweepTable(*study.sweep)});
   if (study.scaling) {
-    tables.push_back({"Time against size at " + joined(settingPhrases(study.scaling->settings), ", ") +
-                          ", on " + study.scaling->machine.summary(),
+    tables.push_back({"Time against size of " + joined(study.scaling->inputs, ", ") + " at " +
+                          joined(settingPhrases(study.scaling->settings), ", ") + ", on " +
+                          study.scaling->machine.summary(),
                       scalingTable(*study.scaling)});
   }
   if (study.sequence) tables.push_back({"Time for each frame", sequenceTable(*study.sequence)});

@@ -119,7 +119,7 @@ std::string htmlReport(const Study& study, std::string_view figurePng) {
   for (const TitledTable& table : studyTables(study))
     html += element("h2", table.title) + htmlText(table.rows);
   html += element("h2", "Method") + element("p", kTimingMethod) + element("pre", commandFor(report));
-  if (study.sweep) html += element("pre", commandFor(*study.sweep, report.input));
+  if (study.sweep) html += element("pre", commandFor(*study.sweep));
   return html + "</html>\n";
 }
 

@@ -1,20 +1,9 @@
 #include "core/report/json.hpp"
 
-#include <nlohmann/json.hpp>
+#include "core/report/json_parts.hpp"
 
 namespace voxelscope {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-// File and field names need not be valid UTF-8.
-std::string text(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-Json toJson(Vec3d v) {
-  return {v.x, v.y, v.z};
-}
 
 Json toJson(const NormalsSettings& settings) {
   Json json;
@@ -28,28 +17,6 @@ Json toJson(const NormalsSettings& settings) {
   return json;
 }
 
-Json toJson(const Machine& machine) {
-  Json json{{"cpu", machine.cpu},
-            {"threads", machine.threads},
-            {"simd", machine.simd},
-            {"system", machine.system},
-            {"voxelscope", machine.version},
-            {"compiler", machine.compiler},
-            {"pcl", machine.pcl},
-            {"gpu", nullptr}};
-  const GpuInfo& gpu = machine.gpu;
-  if (gpu.usable()) {
-    json["gpu"] = {{"name", gpu.name},
-                   {"compute_capability", gpu.computeCapability},
-                   {"memory_bytes", gpu.memoryBytes},
-                   {"cuda_driver", gpu.driver},
-                   {"cuda_runtime", gpu.runtime}};
-  } else {
-    json["gpu_unavailable"] = gpu.unavailable;
-  }
-  return json;
-}
-
 Json toJson(const Input& input) {
   const Cloud& cloud = *input.cloud;
   Json files = Json::array();
@@ -57,28 +24,16 @@ Json toJson(const Input& input) {
     files.push_back({{"name", source.name}, {"format", source.format}, {"points", source.points}});
   Json fields = Json::array();
   for (const Field& field : cloud.fields) fields.push_back(field.name);
-  return {{"points", cloud.points.size()},
-          {"finite_points", cloud.finitePoints},
-          {"min", cloud.bounds.empty() ? Json() : toJson(cloud.bounds.min)},
-          {"max", cloud.bounds.empty() ? Json() : toJson(cloud.bounds.max)},
-          {"files", files},
-          {"fields", fields},
-          {"colour", !cloud.colours.empty()},
-          {"rows", cloud.rows},
-          {"origin", toJson(cloud.origin)},
-          {"viewpoint", toJson(cloud.viewpoint)},
-          {"spacing", input.survey.spacing > 0 ? Json(input.survey.spacing) : Json()},
-          {"suggested", toJson(suggestSettings(input))}};
-}
-
-Json times(const Statistics& ms) {
-  return {
-      {"median", ms.median}, {"min", ms.min}, {"p95", ms.p95}, {"spread", ms.spread()}, {"count", ms.count}};
-}
-
-/// Every key that ends in _ms has one shape, even for something that happens only once.
-Json once(double ms) {
-  return times(summarise({ms}));
+  Json json = extentJson(cloud);
+  json.update({{"files", files},
+               {"fields", fields},
+               {"colour", !cloud.colours.empty()},
+               {"rows", cloud.rows},
+               {"origin", vectorJson(cloud.origin)},
+               {"viewpoint", vectorJson(cloud.viewpoint)},
+               {"spacing", input.survey.spacing > 0 ? Json(input.survey.spacing) : Json()},
+               {"suggested", toJson(suggestSettings(input))}});
+  return json;
 }
 
 Json parametersOf(const Side& side, const NormalsSettings& settings) {
@@ -104,21 +59,11 @@ Json toJson(const Side& side, const NormalsRun& run) {
   if (result.settings.keepsPoints) json["given_centroids"] = true;
   if (!result.fitted()) return json;
   if (run.threads > 0) json["threads"] = run.threads;
-  json["first_call_ms"] = once(run.firstCallMs);
+  json["first_call_ms"] = onceJson(run.firstCallMs);
   if (!run.timings) return json;
-  json["total_ms"] = times(run.timings->total);
-  json["stages"] = Json::array();
-  for (const StageStatistics& stage : run.timings->stages)
-    json["stages"].push_back({{"name", stage.name}, {"time_ms", times(stage.ms)}});
-  if (const auto& gpu = run.timings->gpu) {
-    json["device_ms"] = times(gpu->device);
-    json["copies_ms"] = times(gpu->copies);
-    json["pageable_total_ms"] = times(gpu->pageable);
-    json["transfer"] = transferName(gpu->transfer);
-    json["route"] = gpu->route;
-    if (result.settings.method == Method::Radius)
-      json["rings"] = static_cast<std::uint64_t>(searchRings(result.settings));
-  }
+  json.update(timingsJson(*run.timings));
+  if (run.timings->gpu && result.settings.method == Method::Radius)
+    json["rings"] = static_cast<std::uint64_t>(searchRings(result.settings));
   return json;
 }
 
@@ -140,8 +85,8 @@ Json toJson(const Comparison& comparison) {
             {"invalid_on_one_side", comparison.invalidOnOneSide}};
   json.update(angles(comparison.all));
   json.update({{"sign_flips", comparison.signFlips},
-               {"tie_pairs", ofNeighbours(comparison.tiePairs)},
-               {"tie_voxels", ofNeighbours(comparison.tieVoxels)},
+               {"tie_pairs", comparison.countsTies ? Json(comparison.tiePairs) : Json()},
+               {"tie_voxels", comparison.countsTies ? Json(comparison.tieVoxels) : Json()},
                {"neighbours_differ", ofNeighbours(comparison.neighboursDiffer)},
                {"stable", angles(comparison.stable)},
                {"same_neighbours", ofNeighbours(angles(comparison.sameNeighbours))}});
@@ -150,19 +95,13 @@ Json toJson(const Comparison& comparison) {
 }
 
 Json common(const Machine& machine, const Input& input, const std::vector<std::string>& warnings) {
-  Json json{{"format", kReportFormat},
-            {"machine", toJson(machine)},
-            {"warnings", warnings},
-            {"input", toJson(input)},
-            {"load_ms", once(input.loadMs)}};
-  if (machine.gpu.usable()) json["gpu_startup_ms"] = once(machine.gpu.startupMs);
-  return json;
+  return commonJson(machine, toJson(input), input.loadMs, warnings);
 }
 
 }  // namespace
 
 std::string infoJson(const Machine& machine, const Input& input) {
-  return text(common(machine, input, input.cloud->warnings));
+  return jsonText(common(machine, input, input.cloud->warnings));
 }
 
 std::string normalsJson(const NormalsReport& report,
@@ -176,10 +115,9 @@ std::string normalsJson(const NormalsReport& report,
       json["declined"].push_back({{"backend", outcome.side.name}, {"reason", outcome.refusal}});
   }
   if (report.comparison) json["comparison"] = toJson(*report.comparison);
-  for (const Speedup& speedup : speedups(report))
-    json["speedup"][speedup.kind] = {{"ratio", speedup.ratio}, {"boundary", speedup.boundary}};
+  addSpeedups(json, speedups(report));
   if (gateFailures) json["gate"] = {{"passed", gateFailures->empty()}, {"failures", *gateFailures}};
-  return text(json);
+  return jsonText(json);
 }
 
 std::string sweepJson(const Input& input, const Sweep& sweep) {
@@ -197,7 +135,7 @@ std::string sweepJson(const Input& input, const Sweep& sweep) {
                     {"valid_normals", tile.validNormals},
                     {"error_deg", tile.score.meanDegrees},
                     {"covered", tile.score.covered},
-                    {"total_ms", times(tile.totalMs)},
+                    {"total_ms", timesJson(tile.totalMs)},
                     {"pareto", std::ranges::count(front, i) > 0}});
     }
     json[tile.hasResult() ? "runs" : "declined"].push_back(entry);
@@ -206,7 +144,7 @@ std::string sweepJson(const Input& input, const Sweep& sweep) {
   json["suggestion"] = suggestion ? Json{{"parameters", toJson(sweep.tiles[suggestion->tile].settings)},
                                          {"reason", suggestion->reason}}
                                   : Json();
-  return text(json);
+  return jsonText(json);
 }
 
 std::string scalingJson(const Input& input, const Scaling& scaling) {
@@ -221,11 +159,11 @@ std::string scalingJson(const Input& input, const Scaling& scaling) {
   const auto from = crossover(scaling);
   json["crossover_points"] = from ? Json(*from) : Json();
   json["verdict"] = scalingVerdict(scaling);
-  return text(json);
+  return jsonText(json);
 }
 
 std::string errorJson(const std::string& message) {
-  return text({{"format", kReportFormat}, {"error", message}, {"warnings", Json::array()}});
+  return jsonText({{"format", kReportFormat}, {"error", message}, {"warnings", Json::array()}});
 }
 
 }  // namespace voxelscope

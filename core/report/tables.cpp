@@ -9,21 +9,12 @@
 namespace voxelscope {
 namespace {
 
-std::string line(std::string_view label, const std::string& value) {
-  return fmt::format("{:<11}{}\n", label, printable(value));
-}
-
 std::string triple(Vec3d v) {
   return fmt::format("{:.10g}  {:.10g}  {:.10g}", v.x, v.y, v.z);
 }
 
 std::string settingsText(const NormalsSettings& settings) {
   return joined(settingPhrases(settings), ", ");
-}
-
-std::string machineLines(const Machine& machine) {
-  return line("Machine", machine.summary()) +
-         (machine.gpu.usable() ? "" : line("", "No GPU: " + machine.gpu.unavailable));
 }
 
 std::string percent(double share) {
@@ -34,10 +25,11 @@ std::string sourceLines(const Input& input) {
   const Cloud& cloud = *input.cloud;
   std::string text;
   for (const CloudSource& source : cloud.sources)
-    text += line(text.empty() ? "Input" : "", fmt::format("{} ({})", source.name, source.format));
+    text += labelledLine(text.empty() ? "Input" : "", fmt::format("{} ({})", source.name, source.format));
   return text +
-         line("Points", fmt::format("{}, of which {} finite; loaded in {}", formatCount(cloud.points.size()),
-                                    formatCount(cloud.finitePoints), formatDuration(input.loadMs)));
+         labelledLine("Points",
+                      fmt::format("{}, of which {} finite; loaded in {}", formatCount(cloud.points.size()),
+                                  formatCount(cloud.finitePoints), formatDuration(input.loadMs)));
 }
 
 std::string runText(const NormalsReport& report, std::size_t side) {
@@ -51,6 +43,15 @@ std::string runText(const NormalsReport& report, std::size_t side) {
 }
 
 }  // namespace
+
+std::string labelledLine(std::string_view label, const std::string& value) {
+  return fmt::format("{:<11}{}\n", label, printable(value));
+}
+
+std::string machineLines(const Machine& machine) {
+  return labelledLine("Machine", machine.summary()) +
+         (machine.gpu.usable() ? "" : labelledLine("", "No GPU: " + machine.gpu.unavailable));
+}
 
 std::string sideLetter(std::size_t side) {
   return side < 2 ? std::string(1, "AB"[side]) : "";
@@ -145,16 +146,19 @@ std::vector<std::string> comparisonCounts(const Comparison& comparison) {
                   formatCount(comparison.invalid), oneSide),
       formatCount(comparison.signFlips, "sign flip") + "."};
   if (comparison.comparesNeighbours) {
-    sentences.push_back(fmt::format("{}; neighbours differ for {}.",
-                                    formatCount(comparison.tiePairs, "tied pair"),
-                                    formatCount(comparison.neighboursDiffer, "voxel")));
+    sentences.push_back(fmt::format(
+        "{} differ for {}.",
+        comparison.countsTies ? formatCount(comparison.tiePairs, "tied pair") + "; neighbours" : "Neighbours",
+        formatCount(comparison.neighboursDiffer, "voxel")));
   }
   return sentences;
 }
 
-std::string timingDetails(const Timings& timings, double firstCallMs) {
+std::string timingDetails(const Timings& timings, double firstCallMs, const NamedStatistics& more) {
+  NamedStatistics figures = timedFigures(timings);
+  figures.insert(figures.end(), more.begin(), more.end());
   Table table{{"", "median", "min", "P95", "spread", "runs"}};
-  for (const auto& [label, ms] : timedFigures(timings)) {
+  for (const auto& [label, ms] : figures) {
     table.push_back({label, formatDuration(ms.median), formatDuration(ms.min), formatDuration(ms.p95),
                      ms.count > 1 ? percent(ms.spread()) : "–", formatCount(ms.count)});
   }
@@ -177,18 +181,19 @@ std::string infoText(const Input& input) {
   const Cloud& cloud = *input.cloud;
   std::string text = sourceLines(input);
   if (cloud.rows > 1)
-    text += line("Organized", fmt::format("{} x {}", cloud.points.size() / cloud.rows, cloud.rows));
+    text += labelledLine("Organized", fmt::format("{} x {}", cloud.points.size() / cloud.rows, cloud.rows));
   if (!cloud.bounds.empty())
-    text += line("Minimum", triple(cloud.bounds.min)) + line("Maximum", triple(cloud.bounds.max));
+    text +=
+        labelledLine("Minimum", triple(cloud.bounds.min)) + labelledLine("Maximum", triple(cloud.bounds.max));
   if (!(cloud.origin == Vec3d{}))
-    text += line("Origin", triple(cloud.origin) + " (taken off while computing, put back on saving)");
+    text += labelledLine("Origin", triple(cloud.origin) + " (taken off while computing, put back on saving)");
   std::vector<std::string> fields{"x y z"};
   if (!cloud.colours.empty()) fields.emplace_back("colour");
   for (const Field& field : cloud.fields) fields.push_back(field.name);
-  text += line("Viewpoint", triple(cloud.viewpoint)) + line("Fields", joined(fields, ", "));
+  text += labelledLine("Viewpoint", triple(cloud.viewpoint)) + labelledLine("Fields", joined(fields, ", "));
   if (input.survey.spacing > 0) {
-    text += line("Spacing", "about " + formatNumber(input.survey.spacing, 2) + " m") +
-            line("Suggested", settingsText(suggestSettings(input)));
+    text += labelledLine("Spacing", "about " + formatNumber(input.survey.spacing, 2) + " m") +
+            labelledLine("Suggested", settingsText(suggestSettings(input)));
   }
   return text;
 }
@@ -196,8 +201,8 @@ std::string infoText(const Input& input) {
 std::string normalsText(const NormalsReport& report) {
   std::string text = sourceLines(report.input);
   for (std::size_t side = 0; side < report.sides.size(); ++side)
-    text += line("Side " + sideLetter(side), sideText(report, side));
-  text += machineLines(report.machine) + line("Software", softwareText(report));
+    text += labelledLine("Side " + sideLetter(side), sideText(report, side));
+  text += machineLines(report.machine) + labelledLine("Software", softwareText(report));
   for (std::size_t side = 0; side < report.sides.size(); ++side) {
     if (report.run(side) != nullptr) text += runText(report, side);
   }
@@ -236,9 +241,9 @@ std::string sweepText(const Input& input, const Sweep& sweep) {
       "{}{}{}\n{}\n{}\nTotal is the median from host input to host result. No other setting beats one on the "
       "front in both error and time.\n\n{}\n",
       sourceLines(input),
-      line("Backend", fmt::format("{}, method {}", sweep.backend, infoOf(first.method).key)),
+      labelledLine("Backend", fmt::format("{}, method {}", sweep.backend, infoOf(first.method).key)),
       machineLines(sweep.machine), plainText(table), measureText(sweep.measure),
-      suggestion ? suggestion->reason : "No setting gave normals to judge.");
+      suggestion ? suggestion->reason : std::string(kNothingToJudge));
 }
 
 std::string scalingText(const Input& input, const Scaling& scaling) {
@@ -254,8 +259,8 @@ std::string scalingText(const Input& input, const Scaling& scaling) {
   return fmt::format(
       "{}{}{}\nMedian time from host input to host result, for parts of the cloud around its "
       "middle:\n{}\n{}{}\n",
-      sourceLines(input), line("Settings", settingsText(scaling.settings)), machineLines(scaling.machine),
-      plainText(table), stops, scalingVerdict(scaling));
+      sourceLines(input), labelledLine("Settings", settingsText(scaling.settings)),
+      machineLines(scaling.machine), plainText(table), stops, scalingVerdict(scaling));
 }
 
 }  // namespace voxelscope

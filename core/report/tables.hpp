@@ -33,7 +33,11 @@ std::vector<std::string> comparisonCounts(const Comparison& comparison);
 std::string comparisonHeadline(const NormalsReport& report);
 
 /// Each thing that was timed for one backend, as a plain-text table with notes.
-std::string timingDetails(const Timings& timings, double firstCallMs);
+std::string timingDetails(const Timings& timings, double firstCallMs, const NamedStatistics& more = {});
+
+/// Lines of a report's head.
+std::string labelledLine(std::string_view label, const std::string& value);
+std::string machineLines(const Machine& machine);
 
 /// "GPU" or "16 threads", and empty for a side that is no backend.
 std::string processorOf(const NormalsRun& run);

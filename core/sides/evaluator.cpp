@@ -1,8 +1,12 @@
 #include "core/sides/evaluator.hpp"
 
+#include "core/base/text.hpp"
 #include "core/cloud/point_normals.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/normals/cpu/voxeliser.hpp"
 #include "core/sides/given_normals.hpp"
+
+#include <filesystem>
 
 namespace voxelscope {
 namespace {
@@ -11,6 +15,35 @@ CloudPtr cloudOfCentroids(const Cloud& input, const NormalsResult& result) {
   Buffer<Vec3f> centroids(result.voxels.size());
   for (std::size_t i = 0; i < centroids.size(); ++i) centroids[i] = result.voxels[i].centroid;
   return withPoints(input, result.origin, std::move(centroids));
+}
+
+NormalsResultPtr withNote(NormalsResult result, std::string note) {
+  if (!note.empty() && std::ranges::count(result.notes, note) == 0) result.notes.push_back(std::move(note));
+  return std::make_shared<const NormalsResult>(std::move(result));
+}
+
+NormalsResultPtr readRows(const Side& side, const Task& task) {
+  if (std::error_code unreadable; side.savedRows && !std::filesystem::exists(side.name, unreadable))
+    return withNote(*side.savedRows,
+                    side.name + " is not here, so its rows are those saved with the earlier run.");
+  return resultOfRows(*openCloud({side.name}, {.task = task}), side.settings.voxel);
+}
+
+/// Fitting at a file's centroids never looks at the input, so a file of another scan would agree perfectly.
+NormalsResultPtr checkedAgainstInput(const NormalsResult& rows, const Side& side, const Cloud& cloud,
+                                     const Task& task) {
+  constexpr double kNearlyAll = 0.95;
+  const double voxel = rows.settings.voxel;
+  const NormalsResultPtr input =
+      makeResult(cloud, {.voxel = voxel}, voxelise(cloud.points, Lattice(voxel, cloud.origin), task));
+  const auto missing = [](double share) { return formatNumber(100 * (1 - share)) + "%"; };
+  if (const double share = shareNear(rows, *input, task); share < kNearlyAll)
+    throw Error(side.name + ": it is not a result for this input: " + missing(share) +
+                " of its rows are near none of the points");
+  const double covered = shareNear(*input, rows, task);
+  return withNote(rows, covered < kNearlyAll
+                            ? side.name + " has no rows near " + missing(covered) + " of the input's voxels."
+                            : "");
 }
 
 }  // namespace
@@ -39,7 +72,8 @@ NormalsRun Evaluator::compute(const NormalsReport& report, std::size_t index, co
   m_sessions.at(std::min<std::size_t>(index, 2)).reset();
   NormalsRun run{.backend = side.shortName()};
   if (side.kind == Side::Kind::File) {
-    run.result = resultOfRows(*openCloud({side.name}, {.task = task}), side.settings.voxel);
+    run.result = readRows(side, task);
+    if (report.follower()) run.result = checkedAgainstInput(*run.result, side, *cloud, task);
     return run;
   }
   if (const std::string reason = whyNotInCloud(side.kind, *cloud); !reason.empty()) throw Declined(reason);
@@ -62,7 +96,7 @@ void Evaluator::answer(NormalsReport& report, const Repetition& repetition, cons
                        const std::function<void()>& onUpdate) {
   const auto time = [&](std::size_t side) {
     auto& run = report.sides[side].run;
-    if (!run || !run->result->fitted()) return;
+    if (!run || report.sides[side].side.kind != Side::Kind::Backend) return;
     run->timings =
         m_sessions.at(std::min<std::size_t>(side, 2))->time(run->result->settings, repetition, task);
   };

@@ -14,6 +14,9 @@ struct Side {
   /// A backend uses all of them, and the others the voxel size alone. For a file that may be 0: unknown.
   NormalsSettings settings = {};
 
+  /// A file's rows as a study holds them, for when the file is not on this machine.
+  NormalsResultPtr savedRows = {};
+
   /// Its name, without a file's folder.
   std::string shortName() const;
   /// The settings that it uses, in words.

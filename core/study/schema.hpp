@@ -230,6 +230,7 @@ void describe(Io& io, Sweep& sweep) {
   io("voxels", sweep.voxels);
   io("reaches", sweep.reaches);
   io("tiles", sweep.tiles);
+  io("inputs", sweep.inputs);
   if constexpr (Io::kReads)
     io.require(!sweep.tiles.empty() && sweep.tiles.size() == sweep.voxels.size() * sweep.reaches.size(),
                "the sweep");
@@ -249,6 +250,7 @@ void describe(Io& io, Scaling& scaling) {
   io("settings", scaling.settings);
   io("sizes", scaling.sizes);
   io("series", scaling.series);
+  io("inputs", scaling.inputs);
   if constexpr (Io::kReads) {
     for (const ScalingSeries& series : scaling.series)
       io.require(series.totalMs.size() <= scaling.sizes.size(), "a series of times");

@@ -4,9 +4,12 @@
 #include "core/base/text.hpp"
 #include "core/cloud/point_normals.hpp"
 #include "core/compare/comparison.hpp"
+#include "core/normals/neighbourhood.hpp"
 #include "core/normals/principal_axes.hpp"
 #include "core/search/point_tree.hpp"
 #include "core/sides/side.hpp"
+
+#include <map>
 
 namespace voxelscope {
 namespace {
@@ -18,6 +21,27 @@ constexpr std::size_t kProbes = 20'000;
 constexpr std::size_t kSmallestPatch = 6;
 constexpr std::size_t kLargestPatch = 200;
 constexpr double kSettledRadians = 0.25;
+
+/// Up to kProbes of the points, at most one to a cube of two spacings. Otherwise the crowd of returns beside
+/// a scanner would outvote the rest of the scene.
+std::vector<std::size_t> spreadOut(std::span<const Vec3f> points, double spacing) {
+  const Subset candidates(points.size(), 20 * kProbes);
+  const Bricks cubes(2 * spacing, kVoxelParameter.min);
+  std::map<Cell, std::size_t, CellOrder> chosen;
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    const std::size_t point = candidates[i];
+    if (!isFinite(points[point])) continue;
+    std::size_t& held = chosen.try_emplace(cubes.of(points[point]), point).first->second;
+    if (hashOf(points[point]) < hashOf(points[held])) held = point;
+  }
+  std::vector<std::size_t> indices;
+  indices.reserve(chosen.size());
+  for (const auto& [cube, point] : chosen) indices.push_back(point);
+  const Subset kept(indices.size(), kProbes);
+  for (std::size_t i = 0; i < kept.size(); ++i) indices[i] = indices[kept[i]];
+  indices.resize(kept.size());
+  return indices;
+}
 
 /// The smallest patch around a point that pins a plane down, or failing any, the one that comes closest.
 /// Noise or a single scan line makes it grow; on a clean surface it stays fine enough to keep detail.
@@ -61,16 +85,15 @@ std::string_view measureText(Measure measure) {
 ErrorMeasure::ErrorMeasure(const CloudPtr& cloud, Measure measure, double spacing, const Task& task)
     : m_cloud(cloud) {
   task.report("Preparing the measure", 0);
-  measure == Measure::Truth ? probeTruth(*cloud) : probeHeldOut(*cloud, spacing, task);
+  measure == Measure::Truth ? probeTruth(*cloud, spacing) : probeHeldOut(*cloud, spacing, task);
 }
 
-void ErrorMeasure::probeTruth(const Cloud& cloud) {
+void ErrorMeasure::probeTruth(const Cloud& cloud, double spacing) {
   const auto normals = PointNormals::of(cloud);
   if (!normals || !hasTruth(cloud))
     throw Error(cloud.name() + ": " + whyNotInCloud(Side::Kind::Truth, cloud));
-  const Subset subset(cloud.points.size(), kProbes);
-  for (std::size_t i = 0; i < subset.size(); ++i) {
-    if (const auto normal = (*normals)[subset[i]]) m_probes.push_back({cloud.position(subset[i]), *normal});
+  for (const std::size_t point : spreadOut(cloud.points, spacing)) {
+    if (const auto normal = (*normals)[point]) m_probes.push_back({cloud.position(point), *normal});
   }
 }
 
@@ -89,13 +112,14 @@ void ErrorMeasure::probeHeldOut(const Cloud& cloud, double spacing, const Task& 
   PointTree tree;
   tree.build(
       held.size(), [&](std::size_t i) { return held[i]; }, spacing > 0 ? spacing : 1);
-  m_probes.resize(std::min(kProbes, held.size()));
+  const std::vector<std::size_t> chosen = spreadOut(held, spacing);
+  m_probes.resize(chosen.size());
   const auto probe = [&](std::size_t i) {
     task.throwIfCancelled();
     std::vector<Vec3d> nearest;
-    for (const Neighbour& neighbour : tree.nearest(held[i], kLargestPatch))
+    for (const Neighbour& neighbour : tree.nearest(held[chosen[i]], kLargestPatch))
       nearest.push_back(held[neighbour.index()].as<double>());
-    m_probes[i] = {cloud.origin + held[i].as<double>(), finePlane(nearest)};
+    m_probes[i] = {cloud.origin + held[chosen[i]].as<double>(), finePlane(nearest)};
   };
   parallelForItems(m_probes.size(), probe, 256);
   std::erase_if(m_probes, [](const Probe& entry) { return !isFinite(entry.normal); });

@@ -45,7 +45,7 @@ private:
     Vec3f normal;
   };
 
-  void probeTruth(const Cloud& cloud);
+  void probeTruth(const Cloud& cloud, double spacing);
   void probeHeldOut(const Cloud& cloud, double spacing, const Task& task);
 
   CloudPtr m_cloud;

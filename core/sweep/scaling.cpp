@@ -61,6 +61,7 @@ void runScaling(Scaling& scaling, const Input& input, const NormalsBackends& bac
                 const Repetition& repetition, const Task& task, const std::function<void()>& onSize) {
   if (input.cloud->finitePoints == 0) throw Error(input.cloud->name() + ": it has no finite points to time");
   scaling.sizes = sizesUpTo(input.cloud->finitePoints);
+  scaling.inputs = input.cloud->sourceNames();
   scaling.series.clear();
   for (const NormalsBackend& backend : backends.all()) {
     if (backend.available())

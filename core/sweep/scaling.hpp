@@ -20,6 +20,8 @@ struct Scaling {
   NormalsSettings settings;
   std::vector<std::size_t> sizes = {};
   std::vector<ScalingSeries> series = {};
+  /// The names of what it ran on.
+  std::vector<std::string> inputs = {};
 };
 
 /// Times every available backend, calling `onSize` after each size.

@@ -81,6 +81,7 @@ void Sweep::plan(const NormalsSettings& base) {
 
 void runSweep(Sweep& sweep, const Input& input, const NormalsBackend& backend, int threads,
               const Repetition& repetition, const Task& task, const std::function<void()>& onTile) {
+  sweep.inputs = input.cloud->sourceNames();
   const ErrorMeasure measure(input.cloud, sweep.measure, input.survey.spacing, task);
   BackendSession whole(backend, input.cloud, threads);
   BackendSession half(backend, measure.cloud(), threads);
@@ -132,6 +133,7 @@ std::vector<std::string> sweepWarnings(const Input& input, const Sweep& sweep) {
     const std::string sentence = sweep.backend + " did not run: " + tile.refusal + ".";
     if (!tile.refusal.empty() && std::ranges::count(warnings, sentence) == 0) warnings.push_back(sentence);
   }
+  if (contenders(sweep).empty()) warnings.emplace_back(kNothingToJudge);
   return warnings;
 }
 

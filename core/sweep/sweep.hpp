@@ -16,6 +16,13 @@ struct SweepTile {
   Statistics totalMs = summarise({});
   Score score = {};
 
+  /// Its settings, with the side that `present` faces.
+  NormalsSettings loadedOver(const NormalsSettings& present) const {
+    NormalsSettings loaded = settings;
+    loaded.orientation = present.orientation;
+    return loaded;
+  }
+  bool isLoadedIn(const NormalsSettings& present) const { return loadedOver(present) == present; }
   bool hasResult() const { return done && refusal.empty(); }
   double validShare() const {
     return voxels > 0 ? static_cast<double>(validNormals) / static_cast<double>(voxels) : 0;
@@ -34,6 +41,8 @@ struct Sweep {
   std::vector<double> reaches;
   /// A row of reaches for each voxel size.
   std::vector<SweepTile> tiles;
+  /// The names of what it ran on.
+  std::vector<std::string> inputs = {};
 
   /// Lays out the tiles, with the values in order. Throws UsageError for a value that is out of range.
   void plan(const NormalsSettings& base);
@@ -60,6 +69,9 @@ std::vector<std::size_t> paretoFront(const Sweep& sweep);
 
 /// The input's warnings, and why any settings were declined.
 std::vector<std::string> sweepWarnings(const Input& input, const Sweep& sweep);
+
+inline constexpr std::string_view kNothingToJudge =
+    "Nothing could be judged: no setting gave normals, or the cloud has too few points for the measure.";
 
 struct Suggestion {
   std::size_t tile;

@@ -27,6 +27,37 @@ void launch(void (*kernel)(Parameters...), std::size_t items, cudaStream_t strea
   check(cudaGetLastError(), "a kernel launch");
 }
 
+/// Lets a kernel that follows by launchEarly() start now.
+__device__ __forceinline__ void letNextKernelStart() {
+#if __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
+/// A kernel from launchEarly() must call this before it touches what the kernel before it does.
+__device__ __forceinline__ void waitForLastKernel() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+}
+
+/// From sm_90 on, the kernel starts while the one before it still runs, which hides its launch and first
+/// loads.
+template <auto kKernel, class Argument>
+void launchEarly(dim3 blocks, unsigned threads, cudaStream_t stream, const Argument& argument) {
+  // The code's own architecture counts, not the card's: older code has no wait in it.
+  static const bool waits = [] {
+    cudaFuncAttributes attributes{};
+    CUDA_CALL(cudaFuncGetAttributes(&attributes, kKernel));
+    return attributes.ptxVersion >= 90;
+  }();
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t configuration{blocks, threads, 0, stream, &early, waits ? 1U : 0U};
+  CUDA_CALL(cudaLaunchKernelEx(&configuration, kKernel, argument));
+}
+
 /// CUB's calls are made twice: first with no storage, to ask how much they need.
 template <class Call>
 void withStorage(Array<char>& storage, const Call& call) {

@@ -77,6 +77,7 @@ public:
 
   T* data() const { return m_data.get(); }
   std::size_t capacity() const { return m_capacity; }
+  std::size_t bytes() const { return m_capacity * sizeof(T); }
 
 private:
   static cudaError_t release(void* memory) {

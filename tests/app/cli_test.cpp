@@ -167,6 +167,36 @@ TEST(Cli, SweepsAsATableAsCsvAndAsJson) {
               testing::AllOf(HasSubstr("suggested"), HasSubstr("is not the true error")));
 }
 
+TEST(Cli, PoolsFusesAndComparesBevMaps) {
+  const Scratch scratch;
+  const auto bev = [&](std::vector<std::string> more) {
+    more.insert(more.begin(), {"bev", "--rig", "sample:street?points=5000", "--size", "8x16", "--range", "20",
+                               "--depths", "0:20:10", "--iterations", "2", "--json"});
+    return cli(more);
+  };
+  const Finished fused =
+      bev({"--against", "reference", "--fuse", "lidar", "--soak", "20", "--save", scratch.path("f.npy")});
+  ASSERT_EQ(fused.exitCode, 0) << fused.err;
+  const json report = json::parse(fused.out);
+  EXPECT_EQ(report.at("fused_shape"), json({68, 80, 80}));
+  EXPECT_EQ(report.at("comparison").at("differing_values"), 0);
+  expectTimes(report.at("runs").at(0).at("total_ms"), 2);
+  expectTimes(report.at("runs").at(0).at("soak").at("latency_ms"), 20);
+  EXPECT_TRUE(report.at("runs").at(0).contains("table_ms"));
+
+  const Finished other = bev({"--against", scratch.path("f.npy"), "--save", scratch.path("a.npy")});
+  EXPECT_EQ(other.exitCode, 1);
+  EXPECT_THAT(other.err,
+              HasSubstr("f.npy: the maps cannot be compared: A is [64, 80, 80] and B is [68, 80, 80]"));
+  EXPECT_GT(json::parse(bev({"--against", scratch.path("a.npy"), "--nudge", "FRONT:yaw=3"}).out)
+                .at("comparison")
+                .at("differing_cells"),
+            100);
+  for (const char* mistake :
+       {"--method=splat", "--cell=0.001", "--z-min=11", "--save=a.png", "--backend=pcl"})
+    EXPECT_EQ(bev({mistake}).exitCode, 2) << mistake;
+}
+
 TEST(Cli, SaysHowToGetOpen3dWhereThereIsNone) {
   const Finished run = runProgram({"env", "VOXELSCOPE_PYTHON=/bin/false", builtProgram("voxelscope-cli"),
                                    "normals", "--input", kSample, "--backend", "open3d"});

@@ -61,9 +61,11 @@ TEST_F(WindowStudy, SweepsLoadsAClickedTileEvenMidwayAndSuggests) {
   EXPECT_EQ(tiles.current, best.id);
 
   clickTile(5);
+  choose(find<QComboBox>("facing"), "−z axis");
   click("suggest");
   settle();
   EXPECT_EQ(session().settings().radius, 0.3);
+  EXPECT_EQ(session().settings().orientation, Orientation::along(UpAxis::MinusZ));
   EXPECT_THAT(textOf("sweepText"), HasSubstr("radius 0.3 m: its error of"));
   clickEntry("export", "Copy as command");
   EXPECT_THAT(QApplication::clipboard()->text().toStdString(),
@@ -127,7 +129,7 @@ TEST_F(WindowStudy, RestoresAllThatWasSaved) {
   EXPECT_EQ(find<QComboBox>("methodB").currentText(), "k nearest");
   EXPECT_TRUE(find<TileGrid>().isVisible());
   EXPECT_EQ(find<TileGrid>().tiles().tiles.size(), 6);
-  EXPECT_FALSE(session().history().empty());
+  EXPECT_EQ(session().history().size(), 1);
   EXPECT_EQ(textOf("measuredOn"), "");
 }
 
@@ -192,6 +194,7 @@ TEST_F(WindowStudy, StepsAndPlaysAFolderOfSweeps) {
   click("play");
   settle();
   EXPECT_THAT(textOf("error"), HasSubstr("9.bin"));
+  EXPECT_EQ(textOf("frame"), "Frame 2 did not load; showing 8.bin");
   open("sample:shapes?points=4000");
   EXPECT_FALSE(find("timeline").isVisible());
 }

@@ -93,6 +93,43 @@ TEST_F(Sides, LeaveAMissingRowUnmatchedWhateverTheOrderAndScaleOfTheRest) {
   }
 }
 
+TEST_F(Sides, PairAFilesRowsOneToOneSoThatNoneGoesUnseen) {
+  const NormalsResult ours = *normalsOf(
+      "cpu", cloudOf({{0.099F, 0, 0}, {0.101F, 0, 0}, {0.25F, 0, 0}, {0.25F, 0.15F, 0}}), kSettings);
+  NormalsResult file = ours;
+  file.source = NormalsSource::File;
+  file.voxels = {ours.voxels[1], ours.voxels[2], ours.voxels[2], ours.voxels[3]};
+  file.gridCorner.reset();
+  NormalsResult longer = ours;
+  for (int i = 0; i < 60; ++i) {
+    Voxel far = ours.voxels[3];
+    far.centroid.z += static_cast<float>(i + 1);
+    for (NormalsResult* result : {&longer, &file}) result->voxels.push_back(far);
+  }
+  const Comparison comparison = compareNormals(longer, file);
+  EXPECT_EQ(comparison.voxels[0].match, kUnmatched);
+  EXPECT_EQ(comparison.voxels[1].match, 0);
+  EXPECT_THAT(comparison.onlyInB, testing::ElementsAre(2));
+  EXPECT_EQ(compareNormals(file, file).unmatched(), 0);
+}
+
+TEST_F(Sides, RefuseToFitAtTheCentroidsOfAnotherScan) {
+  saveNormals(*normalsOf("cpu", cloudOf(sphere({9, 0, 0}, 1, 2000, 1)), kSettings), m_scratch.path("n.ply"));
+  const NormalsReport report =
+      reportOn(m_cloud, sideOf("cpu", kSettings), sideOf(m_scratch.path("n.ply"), kSettings), true);
+  EXPECT_FALSE(report.comparison);
+  EXPECT_THAT(report.sides[1].refusal, HasSubstr("n.ply: it is not a result for this input"));
+}
+
+TEST_F(Sides, UseAFilesSavedRowsOnlyWhereItIsAbsentAndSaySo) {
+  Side file = sideOf(m_scratch.path("gone.csv"), kSettings);
+  file.savedRows = normalsOf("cpu", m_cloud, kSettings);
+  EXPECT_THAT(reportOn(m_cloud, sideOf("cpu", kSettings), file).warnings(),
+              testing::Contains(HasSubstr("gone.csv is not here")));
+  m_scratch.write("gone.csv", "x,y\n");
+  EXPECT_FALSE(reportOn(m_cloud, sideOf("cpu", kSettings), file).comparison);
+}
+
 TEST_F(Sides, FitAtTheCentroidsOfAFileOnAnotherGrid) {
   saveNormals(*normalsOf("reference", m_cloud, {0.083, 0.3}), m_scratch.path("n.ply"));
   const Side file = sideOf(m_scratch.path("n.ply"), kSettings);

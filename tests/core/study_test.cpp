@@ -84,7 +84,7 @@ TEST(StudyFormat, VersionOneStillOpensWhole) {
   EXPECT_EQ(study.history.at(0)->comparison->matching, Matching::SameCentroids);
   EXPECT_THAT(study.history.at(0)->sides[0].side.phrases(),
               testing::IsSupersetOf({"9 nearest", "facing +z"}));
-  EXPECT_NEAR(study.sweep.value_or(Sweep()).tiles.at(3).score.meanDegrees, 28.24523, 1e-5);
+  EXPECT_NEAR(study.sweep.value_or(Sweep()).tiles.at(3).score.meanDegrees, 29.90599, 1e-5);
   EXPECT_EQ(study.scaling.value_or(Scaling()).series.at(0).totalMs.size(), 5);
   EXPECT_EQ(study.sequence.value_or(Sequence()).frames.size(), 2);
   EXPECT_EQ(study.view.value_or(StudyView()).choices.glyph, Glyph::Cubes);
@@ -140,7 +140,7 @@ TEST_F(Studies, GiveACommandThatAShellRunsToTheSameAnswer) {
   EXPECT_EQ(again.at("comparison"), expected.at("comparison"));
   EXPECT_EQ(again.at("parameters"), expected.at("parameters"));
   const Sweep sweep = study.sweep.value_or(Sweep());
-  EXPECT_EQ(runCommand(commandFor(sweep, study.report->input)).at("runs").at(1).at("error_deg"),
+  EXPECT_EQ(runCommand(commandFor(sweep)).at("runs").at(1).at("error_deg"),
             sweep.tiles.at(1).score.meanDegrees);
 }
 

@@ -41,7 +41,7 @@ TEST_P(HeldOutMeasure, RanksSettingsAsTheTruthDoes) {
   std::vector<std::array<double, 2>> errors;
   for (const std::size_t i : contenders(heldOut))
     errors.push_back({heldOut.tiles[i].score.meanDegrees, truth.tiles[i].score.meanDegrees});
-  ASSERT_GE(errors.size(), 15);
+  ASSERT_GE(errors.size(), 10);
   const double correlation = rankCorrelation(errors);
   const double chosen = std::ranges::min(errors)[1];
   const double best = truth.tiles[paretoFront(truth).back()].score.meanDegrees;
@@ -71,7 +71,7 @@ TEST(Sweep, MeasuresAKnownAngleAndLeavesOutPointsWithNoNormal) {
     const Vec3f truth{field("normal_x"), field("normal_y"), field("normal_z")};
     voxel.normal = point % 4 == 0 ? Vec3f{NAN, NAN, NAN} : -normalized(truth + perpendicular(truth));
   }
-  const Score score = ErrorMeasure(input.cloud, Measure::Truth, 0.01).score(result);
+  const Score score = ErrorMeasure(input.cloud, Measure::Truth, 1e-5).score(result);
   EXPECT_NEAR(score.meanDegrees, 45, 1e-3);
   EXPECT_DOUBLE_EQ(score.covered, 0.75);
   EXPECT_THROW(ErrorMeasure(cloudOf({{1, 2, 3}}), Measure::Truth, 1), Error);

@@ -70,7 +70,7 @@ void LegendStrip::drawSwatches(QPainter& painter, const QRectF& area) const {
   for (std::size_t i = 0; i < places.size(); ++i) {
     const Swatch& swatch = m_legend.swatches[i];
     const QPointF at = places[i];
-    painter.setPen(swatch.ring ? QPen(toQt(swatch.colour), 1.5) : QPen(theme().border, 0.5));
+    painter.setPen(swatch.ring ? QPen(toQt(swatch.colour), 1.5) : QPen(theme().muted, 0.5));
     painter.setBrush(swatch.ring ? QBrush() : QBrush(toQt(swatch.colour)));
     painter.drawEllipse(at + QPointF(4.5, kLine / 2), 4.5, 4.5);
     painter.setPen(theme().muted);

@@ -3,7 +3,9 @@
 #include "core/base/text.hpp"
 #include "core/report/tables.hpp"
 #include "widgets/charts/histogram_chart.hpp"
+#include "widgets/charts/legend_strip.hpp"
 #include "widgets/scene/pane.hpp"
+#include "widgets/scene/view_state.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QPainter>
@@ -16,7 +18,7 @@ constexpr int kMargin = 12;
 constexpr int kTitle = 26;
 constexpr int kCaption = 150;
 
-std::string captionOf(const NormalsReport& report) {
+std::string captionOf(const NormalsReport& report, const DisplayChoices& choices) {
   std::vector<std::string> lines{report.input.cloud->name() + ", " +
                                  formatCount(report.input.cloud->points.size(), "point") + "."};
   for (std::size_t side = 0; side < std::min<std::size_t>(2, report.sides.size()); ++side) {
@@ -27,6 +29,8 @@ std::string captionOf(const NormalsReport& report) {
   if (report.comparison)
     lines.insert(lines.end(),
                  {comparisonHeadline(report), joined(comparisonCounts(*report.comparison), " ")});
+  if (choices.highlight) lines[0] += " Highlighted: angles " + rangeText(*choices.highlight) + ".";
+  if (choices.clip) lines[0] += " Clipped to the dashed box.";
   lines.push_back("Measured on " + report.machine.summary() + ". " + softwareText(report) + ".");
   return joined(lines, "\n");
 }
@@ -34,7 +38,7 @@ std::string captionOf(const NormalsReport& report) {
 }  // namespace
 
 QImage drawFigure(const std::vector<Pane*>& panes, const NormalsReport& report, const Histogram& histogram,
-                  double scale) {
+                  const ViewState& view, double scale) {
   const int paneHeight = panes.size() == 1 ? 860 : 520;
   const int paneWidth = (kWidth - kMargin) / static_cast<int>(panes.size()) - kMargin;
   QImage image(QSize(kWidth, kMargin + kTitle + paneHeight + kCaption) * scale, QImage::Format_RGB32);
@@ -59,9 +63,16 @@ QImage drawFigure(const std::vector<Pane*>& panes, const NormalsReport& report, 
   const int split = kWidth * 2 / 3;
   painter.setPen(theme().text);
   painter.drawText(QRect(kMargin, area.bottom() + kMargin, split - 2 * kMargin, kCaption), Qt::TextWordWrap,
-                   toQt(captionOf(report)));
+                   toQt(captionOf(report, view.choices())));
+  if (view.annotation() != nullptr) {
+    LegendStrip key;
+    key.setKey(view.annotation()->key, split - 2 * kMargin);
+    key.render(&painter, {kMargin, area.bottom() + kCaption - key.height() - kMargin / 2}, {},
+               QWidget::DrawChildren);
+  }
   HistogramChart chart;
   chart.setHistogram(histogram);
+  chart.setHighlight(view.choices().highlight);
   chart.resize(kWidth - split - kMargin, kCaption - kMargin);
   chart.render(&painter, {split, area.bottom() + kMargin / 2}, {}, QWidget::DrawChildren);
   return image;

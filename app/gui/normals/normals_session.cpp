@@ -14,6 +14,14 @@ constexpr double kTimingBudgetMs = 400;
 
 const Side kUsualB{Side::Kind::Backend, "pcl"};
 
+/// Times are never the same twice, so they tell a run from a repeat of it.
+bool sameRun(const NormalsReport& a, const NormalsReport& b) {
+  const auto marks = [](const Outcome& outcome) {
+    return std::tuple(outcome.side.name, outcome.side.settings, outcome.run ? outcome.run->firstCallMs : 0);
+  };
+  return a.input.loadMs == b.input.loadMs && std::ranges::equal(a.sides, b.sides, {}, marks, marks);
+}
+
 }  // namespace
 
 NormalsSession::NormalsSession(const NormalsBackends& backends, Machine machine, RedrawWatch& redraws)
@@ -103,6 +111,9 @@ void NormalsSession::openFrame(const std::string& path, bool brief) {
 
 void NormalsSession::takeStudy(const Study& study) {
   // Runs that were pinned here stay, after the study's own.
+  std::erase_if(m_history, [&](const ReportPtr& ours) {
+    return std::ranges::any_of(study.history, [&](const ReportPtr& saved) { return sameRun(*ours, *saved); });
+  });
   m_history.insert(m_history.begin(), study.history.begin(), study.history.end());
   takeReport(study.report);
   emit historyChanged();
@@ -122,7 +133,9 @@ void NormalsSession::takeReport(const ReportPtr& report) {
       {a, report->sides.size() > 1 ? report->sides[1].side : Side{kUsualB.kind, kUsualB.name, a.settings}},
       false,
       report->sameCentroids};
-  for (Side& side : m_request.sides) {
+  for (std::size_t i = 0; i < m_request.sides.size(); ++i) {
+    Side& side = m_request.sides[i];
+    if (side.kind == Side::Kind::File && report->run(i) != nullptr) side.savedRows = report->run(i)->result;
     // Two files may have been compared with no voxel size, which the sliders cannot show.
     if (!(side.settings.voxel > 0)) side.settings = suggestSettings(report->input);
   }

@@ -66,7 +66,7 @@ NormalsWorkspace::NormalsWorkspace(NormalsSession& session, ViewState& view)
   grid->setContentsMargins({});
   grid->addWidget(m_panes, 0, 0);
   grid->addWidget(new Inspector(session, m_selection, view), 0, 1);
-  grid->addWidget(makeTimeline(m_player), 1, 0, 1, 2);
+  grid->addWidget(makeTimeline(session, m_player), 1, 0, 1, 2);
   grid->setRowStretch(0, 1);
   m_splitter->addWidget(scene);
   m_splitter->addWidget(m_results);
@@ -95,6 +95,7 @@ NormalsWorkspace::NormalsWorkspace(NormalsSession& session, ViewState& view)
           [this] { m_results->setHidden(m_view.choices().maximisedPane.has_value()); });
   connect(&session, &NormalsSession::requestChanged, this, [this] { showError({}); });
   connect(&session, &NormalsSession::inputChanged, this, [this](bool isNextFrame) {
+    showError({});
     if (!isNextFrame) m_warnings->setText({});
   });
   connect(&session, &NormalsSession::stateChanged, this, &NormalsWorkspace::showWarnings);
@@ -206,12 +207,11 @@ void NormalsWorkspace::restore(const StudyView& saved) {
 
 std::string NormalsWorkspace::command() const {
   const auto& sweep = m_sweeper.sweep();
-  return sweep && currentKey(*m_results) == "sweep" ? commandFor(*sweep, m_session.input())
-                                                    : commandFor(*m_session.report());
+  return sweep && currentKey(*m_results) == "sweep" ? commandFor(*sweep) : commandFor(*m_session.report());
 }
 
 QImage NormalsWorkspace::figure(double scale) const {
-  return drawFigure(m_panes->visiblePanes(), *m_session.report(), m_comparison->histogram(), scale);
+  return drawFigure(m_panes->visiblePanes(), *m_session.report(), m_comparison->histogram(), m_view, scale);
 }
 
 void NormalsWorkspace::showWarnings() {

@@ -1,6 +1,16 @@
 #include "app/gui/normals/sequence_player.hpp"
 
+#include "core/report/tables.hpp"
+
 namespace voxelscope {
+
+namespace {
+
+std::string conditionsOf(const NormalsReport& report) {
+  return sideText(report, 0) + "\n" + sideText(report, 1) + "\n" + report.machine.summary();
+}
+
+}  // namespace
 
 SequencePlayer::SequencePlayer(NormalsSession& session) : m_session(session) {
   m_pace.setSingleShot(true);
@@ -19,12 +29,7 @@ SequencePlayer::SequencePlayer(NormalsSession& session) : m_session(session) {
           });
   connect(&session, &NormalsSession::studyOpened, this, [this](const Study& study) {
     m_sequence = study.sequence;
-    emit changed();
-  });
-  // Times measured with other settings do not belong on one plot.
-  connect(&session, &NormalsSession::requestChanged, this, [this] {
-    if (!m_sequence) return;
-    for (Sequence::Frame& frame : m_sequence->frames) frame = {frame.path};
+    m_conditions = conditionsOf(*study.report);
     emit changed();
   });
 }
@@ -73,6 +78,10 @@ void SequencePlayer::noteTimes() {
   const auto frame =
       std::ranges::find(m_sequence->frames, report.input.cloud->sources.front().name, &Sequence::Frame::path);
   if (frame == m_sequence->frames.end()) return;
+  // Times measured with other settings, or on another machine, do not belong on one plot.
+  if (conditionsOf(report) != std::exchange(m_conditions, conditionsOf(report))) {
+    for (Sequence::Frame& other : m_sequence->frames) other = {other.path};
+  }
   frame->voxels = report.run(0)->result->voxels.size();
   for (std::size_t side = 0; side < frame->totalMs.size(); ++side) {
     if (!std::isnan(report.totalMs(side))) frame->totalMs[side] = report.totalMs(side);

@@ -30,6 +30,8 @@ private:
 
   NormalsSession& m_session;
   std::optional<Sequence> m_sequence;
+  /// The sides and the machine that its times are of.
+  std::string m_conditions;
   bool m_playing = false;
   QTimer m_pace;
 };

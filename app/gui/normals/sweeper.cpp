@@ -8,7 +8,9 @@ Sweeper::Sweeper(NormalsSession& session) : m_session(session) {
   connect(&session, &NormalsSession::cancelled, this, &Sweeper::stop);
   connect(&session.jobs(), &JobQueue::failed, this, &Sweeper::stop);
   connect(&session.jobs(), &JobQueue::busyChanged, this, &Sweeper::resume, Qt::QueuedConnection);
-  connect(&session, &NormalsSession::inputChanged, this, [this] { replace({}, {}); });
+  // Another frame, or a run from the history, leaves the sweeps standing: they say what they are of.
+  connect(&session, &NormalsSession::inputChanged, this, &Sweeper::stop);
+  connect(&session, &NormalsSession::opened, this, [this] { replace({}, {}); });
   connect(&session, &NormalsSession::studyOpened, this,
           [this](const Study& study) { replace(study.sweep, study.scaling); });
 }
@@ -25,13 +27,26 @@ void Sweeper::stop() {
   if (std::exchange(m_sweeping, false)) emit sweepChanged();
 }
 
+std::string Sweeper::backend() const {
+  const NormalsBackend* ofA = m_session.backends().find(m_session.request().sides[0].name);
+  return (ofA != nullptr && ofA->available() ? *ofA : m_session.backends().fastest()).name;
+}
+
+bool Sweeper::isCurrent(Measure measure) const {
+  if (!m_sweep || !(m_sweeping || m_sweep->tiles.back().done)) return false;
+  NormalsSettings swept = m_sweep->tiles[0].settings;
+  const NormalsSettings& now = m_session.settings();
+  swept.*reachParameter(now.method).member = now.*reachParameter(now.method).member;
+  const bool elsewhere = m_sweep->machine.summary() != m_session.machine().summary();
+  return m_sweep->measure == measure && m_sweep->inputs == m_session.input().cloud->sourceNames() &&
+         sameNeighbourRule(swept, now) && (elsewhere || m_sweep->backend == backend());
+}
+
 void Sweeper::startSweep(std::vector<double> voxels, std::vector<double> reaches, Measure measure) {
   if (!m_session.input().cloud || m_session.loading()) return;
-  const Side& a = m_session.request().sides[0];
-  const NormalsBackend* backend = m_session.backends().find(a.name);
-  if (backend == nullptr || !backend->available()) backend = &m_session.backends().fastest();
-  Sweep sweep{m_session.machine(), backend->name, measure, std::move(voxels), std::move(reaches), {}};
-  sweep.plan(a.settings);
+  Sweep sweep{m_session.machine(), backend(), measure, std::move(voxels), std::move(reaches), {}};
+  sweep.plan(m_session.settings());
+  sweep.inputs = m_session.input().cloud->sourceNames();
   m_sweep = std::move(sweep);
   m_sweeping = true;
   if (!m_session.answering()) m_session.jobs().cancel();

@@ -20,11 +20,15 @@ public:
   /// A sweep of settings has tiles left, and has not been cancelled.
   bool sweeping() const { return m_sweeping; }
 
+  /// The last sweep is of this input, backend and method, and is whole or on its way.
+  bool isCurrent(Measure measure) const;
+
 signals:
   void sweepChanged();
   void scalingChanged();
 
 private:
+  std::string backend() const;
   void resume();
   void stop();
   void replace(std::optional<Sweep> sweep, std::optional<Scaling> scaling);

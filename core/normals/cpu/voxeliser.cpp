@@ -103,6 +103,7 @@ Buffer<Voxel> voxelise(std::span<const Vec3f> points, const Lattice& lattice, co
   voxeliser.sortSums();
   Buffer<Voxel> voxels;
   voxeliser.writeVoxels(lattice, voxels);
+  for (Voxel& voxel : voxels) voxel.setNoNormal(0);
   return voxels;
 }
 

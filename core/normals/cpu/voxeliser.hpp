@@ -39,7 +39,7 @@ private:
   CellSorter m_sorter;
 };
 
-/// All three steps, for a caller that times none.
+/// All three steps, for a caller that times none. The voxels have no normals.
 Buffer<Voxel> voxelise(std::span<const Vec3f> points, const Lattice& lattice, const Task& task);
 
 /// The voxel of one point in the lattice frame. Its point count is 0 if that is not finite or out of range.

@@ -108,6 +108,15 @@ TEST(MultiScale, StaysSmallBesideAnEdgeAndGrowsWhereThePointsAreSparse) {
   }
 }
 
+TEST(GrowingRadius, WarnsWhereTheSensorIsSoFarThatItCannotGrow) {
+  const auto warningsFrom = [](Vec3d sensor) {
+    return resultWarnings(
+        *normalsOf("cpu", cloudOf(mixedScene(2000, 1), sensor), settingsFor(Method::Growing, 0.1, 0.2)));
+  };
+  EXPECT_THAT(warningsFrom({0, 0, 2}), testing::IsEmpty());
+  EXPECT_THAT(warningsFrom({0, 0, 5000}), testing::ElementsAre(testing::HasSubstr("at its limit of 2 m")));
+}
+
 TEST(Orientation, IsUpByDefaultForGeoreferencedDataWithNoViewpoint) {
   const std::vector<Vec3d> far{{500'000, 5'400'000, 300}};
   EXPECT_EQ(suggestSettings(Input{cloudOfDoubles(far), {}}).orientation, Orientation::along(UpAxis::PlusZ));

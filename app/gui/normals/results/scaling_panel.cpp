@@ -29,8 +29,10 @@ Chart chartOf(const Scaling& scaling, const NormalsBackends& backends) {
 }
 
 std::string textOf(const Scaling& scaling) {
-  std::string text = scalingVerdict(scaling) + "\n\nAt " + joined(settingPhrases(scaling.settings), ", ") +
-                     ", on " + scaling.machine.summary() + ".";
+  std::string text = scalingVerdict(scaling) + "\n\nOf " +
+                     toQt(joined(scaling.inputs, ", ")).section('/', -1).toStdString() + " at " +
+                     joined(settingPhrases(scaling.settings), ", ") + ", on " + scaling.machine.summary() +
+                     ".";
   std::vector<std::string> stopped;
   for (const ScalingSeries& series : scaling.series) {
     if (!series.stopped.empty()) stopped.push_back(series.backend);

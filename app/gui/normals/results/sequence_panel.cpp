@@ -42,7 +42,7 @@ Chart chartOf(const Sequence& sequence, const NormalsReport& report) {
 
 }  // namespace
 
-QWidget* makeTimeline(SequencePlayer& player) {
+QWidget* makeTimeline(const NormalsSession& session, SequencePlayer& player) {
   QFrame* bar = makeCard("timeline");
   QToolButton* previous = makeToolButton("previous", "previousFrame", "The frame before", QKeySequence(","));
   QToolButton* play = makeToolButton("run", "play", "Play or pause", QKeySequence("P"));
@@ -52,7 +52,7 @@ QWidget* makeTimeline(SequencePlayer& player) {
   slider->setMinimumHeight(18);
   auto* label = new ElidedLabel(Qt::ElideMiddle);
   label->setObjectName("frame");
-  label->setFixedWidth(250);
+  label->setFixedWidth(290);
   auto* row = new QHBoxLayout(bar);
   row->setContentsMargins(6, 2, 10, 2);
   for (QWidget* part : std::initializer_list<QWidget*>{previous, play, next, slider, label})
@@ -66,7 +66,7 @@ QWidget* makeTimeline(SequencePlayer& player) {
                    [&player] { player.setPlaying(!player.playing()); });
   QObject::connect(slider, &QSlider::valueChanged, &player,
                    [&player](int frame) { player.showFrame(frame); });
-  QObject::connect(&player, &SequencePlayer::changed, bar, [=, &player] {
+  QObject::connect(&player, &SequencePlayer::changed, bar, [=, &session, &player] {
     const auto& sequence = player.sequence();
     bar->setVisible(sequence.has_value());
     if (!sequence) return;
@@ -74,9 +74,11 @@ QWidget* makeTimeline(SequencePlayer& player) {
     slider->setRange(0, static_cast<int>(sequence->frames.size()) - 1);
     slider->setValue(static_cast<int>(sequence->current));
     play->defaultAction()->setIcon(icon(player.playing() ? "pause" : "run"));
-    label->setFullText(toQt("Frame " + formatCount(sequence->current + 1) + " of " +
-                            formatCount(sequence->frames.size()) + ": " +
-                            fileName(sequence->frames[sequence->current])));
+    const Sequence::Frame& frame = sequence->frames[sequence->current];
+    const bool shown = session.loading() || session.input().cloud->sources.front().name == frame.path;
+    label->setFullText(toQt("Frame " + formatCount(sequence->current + 1) +
+                            (shown ? " of " + formatCount(sequence->frames.size()) + ": " + fileName(frame)
+                                   : " did not load; showing " + session.input().cloud->name())));
   });
   bar->hide();
   return bar;

@@ -7,7 +7,7 @@
 namespace voxelscope {
 
 /// Play, step and a slider. It is hidden while no folder is open.
-QWidget* makeTimeline(SequencePlayer& player);
+QWidget* makeTimeline(const NormalsSession& session, SequencePlayer& player);
 
 /// Each side's time for each frame. A click goes to that frame.
 QWidget* makeSequencePlot(const NormalsSession& session, SequencePlayer& player);

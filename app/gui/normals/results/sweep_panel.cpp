@@ -88,6 +88,7 @@ SweepPanel::SweepPanel(NormalsSession& session, Sweeper& sweeper)
     const bool truth = hasTruth(*m_session.input().cloud);
     qobject_cast<QStandardItemModel*>(m_measure->model())->item(0)->setEnabled(truth);
     m_measure->setCurrentIndex(truth ? 0 : 1);
+    showSweep();
   });
   showPlan();
 }
@@ -114,11 +115,7 @@ QWidget* SweepPanel::makeControls() {
   for (QLineEdit* box : {m_voxels, m_reaches})
     connect(box, &QLineEdit::returnPressed, this, &SweepPanel::start);
   connect(suggest, &QPushButton::clicked, this, [this] {
-    const auto& last = m_sweeper.sweep();
-    const bool usable = last && last->measure == measure() &&
-                        last->tiles[0].settings.method == m_session.settings().method &&
-                        (last->tiles.back().done || m_sweeper.sweeping()) && !m_voxels->isModified() &&
-                        !m_reaches->isModified();
+    const bool usable = m_sweeper.isCurrent(measure()) && !m_voxels->isModified() && !m_reaches->isModified();
     if (!usable) start();
     m_suggesting = m_sweeper.sweeping();
     if (usable && !m_suggesting) suggestSetting();
@@ -145,7 +142,8 @@ void SweepPanel::suggestSetting() {
 }
 
 void SweepPanel::load(std::size_t tile) {
-  if (const auto& sweep = m_sweeper.sweep()) m_session.setSettings(0, sweep->tiles.at(tile).settings);
+  if (const auto& sweep = m_sweeper.sweep())
+    m_session.setSettings(0, sweep->tiles.at(tile).loadedOver(m_session.settings()));
 }
 
 void SweepPanel::showPlan() {
@@ -172,10 +170,12 @@ void SweepPanel::showSweep() {
   std::string text(measureText(sweep->measure));
   if (sweep->machine.summary() != m_session.machine().summary())
     text += " Timed on " + sweep->machine.summary() + ".";
-  if (sweep->tiles.back().done && contenders(*sweep).empty())
-    text = "No setting gave normals to judge. Point at a tile for the reason.";
-  if (m_suggestion && sweep->tiles[m_suggestion->tile].settings == m_session.settings())
+  if (sweep->tiles.back().done && contenders(*sweep).empty()) text = kNothingToJudge;
+  if (m_suggestion && sweep->tiles[m_suggestion->tile].isLoadedIn(m_session.settings()))
     text = "Suggested. " + m_suggestion->reason;
+  if (const CloudPtr& cloud = m_session.input().cloud; cloud && sweep->inputs != cloud->sourceNames())
+    text =
+        "This sweep is of " + toQt(joined(sweep->inputs, ", ")).section('/', -1).toStdString() + ". " + text;
   m_text->setText(toQt(text));
 }
 

@@ -67,7 +67,7 @@ Tiles tilesOf(const Sweep& sweep, TileValue value, const NormalsSettings& curren
          tile.done ? toQt(tile.refusal.empty() ? textOf(number, value) : "declined") : QString(),
          tooltipOf(tile), std::ranges::count(front, i) > 0,
          value == TileValue::Error && !std::isnan(number) && std::ranges::count(rivals, i) == 0});
-    if (tile.settings == current) tiles.current = i;
+    if (tile.isLoadedIn(current)) tiles.current = i;
   }
   return tiles;
 }
@@ -84,7 +84,7 @@ Chart paretoChartOf(const Sweep& sweep, const NormalsSettings& current) {
   for (const std::size_t i : paretoFront(sweep)) front.points.push_back(pointOf(i));
   for (const std::size_t i : contenders(sweep)) {
     if (std::ranges::count(front.points, i, &ChartPoint::id) == 0) others.points.push_back(pointOf(i));
-    if (sweep.tiles[i].settings == current) loaded.points.push_back(pointOf(i));
+    if (sweep.tiles[i].isLoadedIn(current)) loaded.points.push_back(pointOf(i));
   }
   return {{toQt("total time on " + sweep.backend), formatDuration},
           {toQt(std::string(measureKey(sweep.measure)) + " error"), formatDegrees},

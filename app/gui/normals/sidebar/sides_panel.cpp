@@ -111,8 +111,7 @@ void SidesPanel::takeSource(std::size_t side, int index) {
 
 void SidesPanel::setSource(std::size_t side, Side::Kind kind, const std::string& name) {
   NormalsRequest request = m_session.request();
-  request.sides.at(side).kind = kind;
-  request.sides.at(side).name = name;
+  request.sides.at(side) = {kind, name, request.sides.at(side).settings};
   if (side == 1 && kind != Side::Kind::Backend) request.bHasOwnSettings = false;
   m_session.setRequest(request);
 }

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/base/buffer.hpp"
+
+#include <memory>
+#include <string>
+
+namespace voxelscope {
+
+/// float32 values, with the last axis running fastest.
+struct Tensor {
+  std::vector<std::size_t> shape;
+  Buffer<float> values;
+
+  /// The values are left unwritten. Throws Error if they cannot fit in memory.
+  static Tensor ofShape(std::vector<std::size_t> shape);
+};
+
+using TensorPtr = std::shared_ptr<const Tensor>;
+
+/// "[6, 64, 16, 44]".
+std::string shapeText(const std::vector<std::size_t>& shape);
+
+}  // namespace voxelscope

@@ -1,0 +1,64 @@
+#include "core/bench/bev_timing.hpp"
+
+namespace voxelscope {
+
+BevSession::BevSession(const BevBackend& backend, const BevJob& job, int threads, const Task& task)
+    : m_run{backend.name} {
+  if (backend.processor != BevBackend::Processor::Gpu)
+    m_run.threads = backend.processor == BevBackend::Processor::OneThread ? 1 : threads;
+  task.report("Running " + backend.name, 0);
+  const Stopwatch watch;
+  m_runner = backend.prepare(job, threads);
+  m_hasTable = m_runner->buildTable(task);
+  m_runner->run(task);
+  m_run.firstCallMs = watch.ms();
+  m_run.map = std::make_shared<const BevMap>(m_runner->result());
+  m_run.memoryBytes = m_runner->memoryBytes();
+}
+
+void BevSession::time(const Repetition& repetition, const Task& task) {
+  const auto pass = [&](const std::function<Lap()>& run) {
+    return repeat(run, repetition, "Timing " + m_run.backend, task);
+  };
+  const auto timePass = [&](const std::function<double()>& run) {
+    run();  // Each pass has buffers of its own to allocate first.
+    return pass([&] { return Lap{run(), {}}; }).ms;
+  };
+
+  const auto table = [&] {
+    const Stopwatch watch;
+    m_runner->buildTable(task);
+    return Lap{watch.ms(), {}};
+  };
+  // Building it hundreds of times would only hold up the figures that matter.
+  if (m_hasTable)
+    m_run.tableMs =
+        repeat(table,
+               {.warmup = 0, .budgetMs = repetition.budgetMs / 4, .redraws = repetition.redraws, .fewest = 1},
+               "Timing the table", task)
+            .ms;
+
+  PassStatistics total = pass([&] { return m_runner->run(task); });
+  Timings timings{total.ms, std::move(total.stages), std::nullopt};
+  if (BevGpuPasses* gpu = m_runner->gpuPasses()) {
+    timings.gpu = {timePass([&] { return gpu->deviceMs(); }),
+                   timePass([&] { return gpu->pageableTotalMs(); }),
+                   timePass([&] { return gpu->copiesMs(); }), Transfer::PinnedCopies, gpu->route()};
+    timings.stages = pass([&] { return gpu->stages(); }).stages;
+    if (gpu->poolMs()) m_run.poolMs = timePass([&] { return gpu->poolMs().value_or(NAN); });
+  }
+  m_run.timings = std::move(timings);
+}
+
+void BevSession::soak(std::size_t frames, const Task& task) {
+  // Sized first, so that the record does not count as growth.
+  Soak soak{std::vector<double>(frames), std::vector<std::size_t>(frames)};
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    task.throwIfCancelled();
+    soak.latenciesMs[frame] = m_runner->run(task).ms;
+    soak.memoryBytes[frame] = m_runner->memoryInUse();
+  }
+  m_run.soak = std::move(soak);
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,30 @@
+#include "core/bev/backend.hpp"
+
+#include "core/base/memory.hpp"
+#include "core/base/text.hpp"
+
+namespace voxelscope {
+
+std::size_t BevRunner::memoryInUse() const {
+  return residentBytes();
+}
+
+std::vector<BevBackend> hostBevBackends() {
+  return {{"cpu", BevBackend::Processor::Threads, prepareBevCpu},
+          {"reference", BevBackend::Processor::OneThread, prepareBevReference}};
+}
+
+const BevBackend& requireBackend(const std::vector<BevBackend>& backends,
+                                 const std::optional<std::string>& name) {
+  std::vector<std::string> names;
+  for (const BevBackend& backend : backends) {
+    if (name == backend.name && !backend.unavailable.empty())
+      throw Error("the " + backend.name + " backend is unavailable: " + backend.unavailable);
+    if (name ? name == backend.name : backend.unavailable.empty()) return backend;
+    names.push_back(backend.name);
+  }
+  throw UsageError("there is no backend " + inQuotes(name.value_or("")) + "; choose from " +
+                   joined(names, ", "));
+}
+
+}  // namespace voxelscope

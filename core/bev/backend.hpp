@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/bench/lap.hpp"
+#include "core/bev/job.hpp"
+#include "core/normals/backend.hpp"
+
+namespace voxelscope {
+
+/// The separate passes that a GPU backend is measured in. None includes building the table.
+class BevGpuPasses {
+public:
+  virtual ~BevGpuPasses() = default;
+
+  /// Wall clock from host input to host result, through ordinary memory.
+  virtual double pageableTotalMs() = 0;
+  /// All GPU work, by CUDA events, with input and result on the device and the L2 cache flushed.
+  virtual double deviceMs() = 0;
+  /// The same for the pooling alone, with features and map channel-last. Nothing if the backend has no such
+  /// step.
+  virtual std::optional<double> poolMs() = 0;
+  virtual Lap stages() = 0;
+  virtual double copiesMs() = 0;
+  virtual std::string route() const = 0;
+};
+
+/// A backend bound to one job. One thread at a time may use it.
+class BevRunner {
+public:
+  virtual ~BevRunner() = default;
+
+  /// The work that is done once for a calibration, before any run. False if there is none.
+  virtual bool buildTable(const Task&) { return false; }
+  /// One frame, from host input to host result.
+  virtual Lap run(const Task& task) = 0;
+  /// The answer of the last run.
+  virtual BevMap result() = 0;
+  /// Of its buffers and table; for a GPU backend, those on the device.
+  virtual std::size_t memoryBytes() const = 0;
+  virtual BevGpuPasses* gpuPasses() { return nullptr; }
+  /// All that this process holds of the memory that the backend works in, as the system counts it.
+  virtual std::size_t memoryInUse() const;
+};
+
+struct BevBackend {
+  using Processor = NormalsBackend::Processor;
+
+  std::string name;
+  Processor processor = Processor::OneThread;
+  /// Throws Declined if this backend cannot do it.
+  std::function<std::unique_ptr<BevRunner>(const BevJob& job, int threads)> prepare;
+  /// Why it cannot run on this machine; empty if it can.
+  std::string unavailable = {};
+};
+
+/// The backends that need no GPU, from the fastest.
+std::vector<BevBackend> hostBevBackends();
+
+/// With no name, the first that is available. Throws UsageError for an unknown name, and Error with the
+/// reason for one that is unavailable.
+const BevBackend& requireBackend(const std::vector<BevBackend>& backends,
+                                 const std::optional<std::string>& name);
+
+std::unique_ptr<BevRunner> prepareBevCpu(const BevJob& job, int threads);
+std::unique_ptr<BevRunner> prepareBevReference(const BevJob& job, int threads);
+
+}  // namespace voxelscope

@@ -1,0 +1,122 @@
+#include "core/bev/features.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/io/mapped_file.hpp"
+
+#include <fmt/core.h>
+#include <opencv2/core/utils/logger.hpp>
+#include <opencv2/dnn.hpp>
+#include <opencv2/imgproc.hpp>
+
+namespace voxelscope {
+namespace {
+
+/// RGB from 0 to 1.
+cv::Mat resized(const Image& image, PixelSize size) {
+  const cv::Mat whole(image.height, image.width, CV_8UC3, const_cast<std::uint8_t*>(image.pixels.data()));
+  cv::Mat small;
+  cv::resize(whole, small, {size.columns, size.rows}, 0, 0, cv::INTER_AREA);
+  small.convertTo(small, CV_32F, 1.0 / 255);
+  return small;
+}
+
+void filterImage(const Image& image, PixelSize size, float* out) {
+  const auto next = [&] {
+    return cv::Mat(size.rows, size.columns, CV_32F,
+                   std::exchange(out, out + static_cast<std::ptrdiff_t>(size.rows) * size.columns));
+  };
+  const cv::Mat rgb = resized(image, size);
+  for (int channel = 0; channel < 3; ++channel) cv::extractChannel(rgb, next(), channel);
+  cv::cvtColor(rgb, next(), cv::COLOR_RGB2GRAY);
+
+  cv::Mat lab;
+  cv::cvtColor(rgb, lab, cv::COLOR_RGB2Lab);
+  for (int channel = 0; channel < 3; ++channel) {
+    cv::Mat plane;
+    cv::extractChannel(lab, plane, channel);
+    for (const double sigma : {0.7, 1.4, 2.8, 5.6}) {
+      const std::array maps{next(), next(), next(), next(), next()};
+      // The scale factors keep all of the channels to about the same size.
+      cv::GaussianBlur(plane / 100, maps[0], {}, sigma);
+      cv::Sobel(maps[0], maps[1], CV_32F, 1, 0, 3, sigma / 2);
+      cv::Sobel(maps[0], maps[2], CV_32F, 0, 1, 3, sigma / 2);
+      cv::magnitude(maps[1], maps[2], maps[3]);
+      cv::Laplacian(maps[0], maps[4], CV_32F, 1, 4 * sigma * sigma);
+    }
+  }
+}
+
+}  // namespace
+
+PixelSize parsePixelSize(std::string_view text) {
+  constexpr std::uint64_t kLargest = 8192;
+  const std::vector<std::string_view> words = split(text, 'x');
+  const std::uint64_t rows = parseCount(words.front()).value_or(0);
+  const std::uint64_t columns = parseCount(words.back()).value_or(0);
+  if (words.size() != 2 || rows == 0 || columns == 0 || std::max(rows, columns) > kLargest)
+    throw UsageError(fmt::format("a size is given as ROWSxCOLUMNS, each from 1 to {}, and not {}", kLargest,
+                                 inQuotes(text)));
+  return {static_cast<int>(rows), static_cast<int>(columns)};
+}
+
+Tensor filterBank(const std::vector<Camera>& cameras, PixelSize size, const Task& task) {
+  Tensor features = Tensor::ofShape({cameras.size(), kFilterBankChannels, static_cast<std::size_t>(size.rows),
+                                     static_cast<std::size_t>(size.columns)});
+  parallelFor(cameras.size(), [&](std::size_t i) {
+    task.throwIfCancelled();
+    filterImage(*cameras[i].image, size, &features.values[i * (features.values.size() / cameras.size())]);
+  });
+  return features;
+}
+
+struct Backbone::Network {
+  cv::dnn::Net net;
+};
+
+Backbone::Backbone(const std::string& onnxPath, PixelSize input)
+    : m_path(onnxPath), m_input(input), m_network(std::make_unique<Network>()) {
+  cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);  // Its exceptions say the same.
+  const std::string failure = refusalOf([&] {
+    const MappedFile file(onnxPath);
+    try {
+      m_network->net = cv::dnn::readNetFromONNX(file.bytes().data(), file.bytes().size());
+    } catch (const cv::Exception& reason) {
+      throw Error("OpenCV " + openCvVersion() +
+                  " cannot load it as ONNX: " + std::string(trimmed(reason.err)));
+    }
+  });
+  if (!failure.empty()) throw Error(onnxPath + ": " + failure);
+}
+
+Backbone::~Backbone() = default;
+
+Tensor Backbone::run(const std::vector<Camera>& cameras, const Task& task) {
+  Tensor features;
+  for (std::size_t i = 0; i < cameras.size(); ++i) {
+    task.throwIfCancelled();
+    cv::Mat image = resized(*cameras[i].image, m_input) - cv::Scalar(0.485, 0.456, 0.406);
+    cv::divide(image, cv::Scalar(0.229, 0.224, 0.225), image);
+    cv::Mat output;
+    try {
+      m_network->net.setInput(cv::dnn::blobFromImage(image));
+      output = m_network->net.forward();
+    } catch (const cv::Exception& reason) {
+      throw Error(fmt::format("{}: it does not run on an input of [1, 3, {}, {}]: {}", m_path, m_input.rows,
+                              m_input.columns, trimmed(reason.err)));
+    }
+    const std::vector<std::size_t> shape(output.size.p, output.size.p + output.dims);
+    if (shape.size() != 4 || shape[0] != 1 || output.type() != CV_32F)
+      throw Error(fmt::format("{}: its output is {}, and a backbone's must be float32 [1, C, h, w]", m_path,
+                              shapeText(shape)));
+    if (i == 0) features = Tensor::ofShape({cameras.size(), shape[1], shape[2], shape[3]});
+    std::copy_n(output.ptr<float>(), output.total(), &features.values[i * output.total()]);
+  }
+  return features;
+}
+
+std::string openCvVersion() {
+  return cv::getVersionString();
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/base/tensor.hpp"
+#include "core/bev/rig.hpp"
+
+// Images to features of shape [cameras, C, h, w]. Every camera must have its image. OpenCV stays behind this
+// header.
+namespace voxelscope {
+
+struct PixelSize {
+  int rows = 0;
+  int columns = 0;
+};
+
+/// Reads "64x176", rows first. Throws UsageError.
+PixelSize parsePixelSize(std::string_view text);
+
+inline constexpr std::size_t kFilterBankChannels = 64;
+
+/// Channels 0 to 3 are red, green, blue and grey, from 0 to 1. Then for each of Lab's three planes, at each
+/// of four scales: the blur, its slopes along x and y, their magnitude, and the Laplacian.
+Tensor filterBank(const std::vector<Camera>& cameras, PixelSize size, const Task& task);
+
+/// A user's network, run on the CPU by OpenCV.
+class Backbone {
+public:
+  /// Throws Error naming the file.
+  Backbone(const std::string& onnxPath, PixelSize input);
+  ~Backbone();
+
+  /// Each image goes in as [1, 3, rows, columns]: RGB from 0 to 1, less ImageNet's mean and over its
+  /// deviation.
+  Tensor run(const std::vector<Camera>& cameras, const Task& task);
+
+private:
+  struct Network;
+  std::string m_path;
+  PixelSize m_input;
+  std::unique_ptr<Network> m_network;
+};
+
+std::string openCvVersion();
+
+}  // namespace voxelscope

@@ -1,0 +1,66 @@
+#include "core/bev/job.hpp"
+
+#include "core/bev/pillar.hpp"
+
+namespace voxelscope {
+
+FeatureShape BevJob::shape() const {
+  if (!features) return {};
+  const std::vector<std::size_t>& extents = features->shape;
+  return {static_cast<std::uint32_t>(extents.at(0)), static_cast<std::uint32_t>(extents.at(1)),
+          static_cast<int>(extents.at(2)), static_cast<int>(extents.at(3))};
+}
+
+std::uint32_t BevJob::levels() const {
+  return settings.method == BevMethod::FastBev ? static_cast<std::uint32_t>(settings.heights.size()) : 1;
+}
+
+std::array<std::span<const float>, 2> BevJob::inputs() const {
+  const std::span<const float> second = weights ? std::span(weights->values) : std::span<const float>();
+  if (settings.method != BevMethod::Lidar) return {features->values, second};
+  return {std::span(reinterpret_cast<const float*>(rig->sweep->points.data()), 3 * rig->sweep->points.size()),
+          second};
+}
+
+BevMap BevJob::blankMap() const {
+  const BevGrid grid = settings.grid();
+  const std::size_t channels = settings.method == BevMethod::Lidar ? std::size_t{kPillarChannels}
+                                                                   : std::size_t{levels()} * shape().channels;
+  return {grid,
+          Tensor::ofShape(
+              {channels, static_cast<std::size_t>(grid.rows), static_cast<std::size_t>(grid.columns)}),
+          Buffer<std::uint32_t>(grid.cells(), 0)};
+}
+
+Vec3d BevJob::rayOf(std::uint32_t pixel) const {
+  const FeatureShape size = shape();
+  const Optics& optics = rig->cameras[pixel / size.perCamera()].optics;
+  const auto place = static_cast<int>(pixel % size.perCamera());
+  return optics.lens.rayThrough(
+      optics.pixelOfFeature(place / size.columns, place % size.columns, size.rows, size.columns));
+}
+
+VoxelLookup::VoxelLookup(const BevJob& job) : m_job(job), m_grid(job.settings.grid()), m_shape(job.shape()) {
+  for (const Camera& camera : job.rig->cameras) m_projectors.emplace_back(camera.optics);
+}
+
+std::optional<std::uint32_t> VoxelLookup::operator()(std::uint32_t level, std::uint32_t cell) const {
+  const bool centred = m_job.settings.centred;
+  const Vec3d point = m_grid.pointIn(cell, centred ? 0.5 : 0, m_job.settings.heights[level]);
+  const auto featureAt = [centred](double pixel, int pixels, int features) {
+    const double stride = static_cast<double>(pixels) / features;
+    return centred ? std::floor((pixel + 0.5) / stride) : std::nearbyint(pixel / stride);
+  };
+  for (std::uint32_t camera = m_shape.cameras; camera-- > 0;) {
+    const auto seen = m_projectors[camera](point);
+    if (!seen) continue;
+    const Optics& optics = m_job.rig->cameras[camera].optics;
+    const double column = featureAt(seen->pixel.u, optics.width, m_shape.columns);
+    const double row = featureAt(seen->pixel.v, optics.height, m_shape.rows);
+    if (column >= 0 && column < m_shape.columns && row >= 0 && row < m_shape.rows)
+      return camera * m_shape.perCamera() + static_cast<std::uint32_t>(row * m_shape.columns + column);
+  }
+  return std::nullopt;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/base/tensor.hpp"
+#include "core/bev/settings.hpp"
+
+#include <optional>
+
+namespace voxelscope {
+
+struct BevMap {
+  BevGrid grid;
+  /// [channels, y, x]. An empty cell is 0.
+  Tensor features;
+  /// The samples or points in each cell, which tell an empty cell from a true 0. A finished tensor has none.
+  Buffer<std::uint32_t> counts = {};
+
+  std::size_t channels() const { return features.shape.at(0); }
+  /// Without counts, whether any channel is not 0.
+  bool filled(std::uint32_t cell) const;
+  std::size_t filledCells() const;
+};
+
+using BevMapPtr = std::shared_ptr<const BevMap>;
+
+/// A finished tensor, [C, y, x] or [1, C, y, x], taken to span the settings' range. Throws Error naming the
+/// file.
+BevMap openBevMap(const std::string& path, const BevSettings& settings, std::vector<std::string>& warnings);
+
+/// How the second grid differs from the first in x and y; empty if it does not.
+std::string gridDifference(const BevGrid& first, const BevGrid& second);
+
+/// The channels of one and then the other. Throws Error, naming the difference, unless their grids are equal.
+BevMap fuse(const BevMap& first, const BevMap& second);
+
+struct BevDifference {
+  std::size_t values = 0;
+  std::size_t differingValues = 0;
+  std::size_t differingCells = 0;
+  std::size_t filledOnlyInA = 0;
+  std::size_t filledOnlyInB = 0;
+  /// These differ too, but are in neither of the figures below.
+  std::size_t nonFiniteMismatches = 0;
+  double largest = 0;
+  double mean = 0;
+  /// The largest absolute difference in each cell.
+  Buffer<float> byCell;
+};
+
+/// NaN equals NaN here. Throws Error, naming the difference, unless grids and channels are equal.
+BevDifference compareMaps(const BevMap& a, const BevMap& b);
+
+}  // namespace voxelscope

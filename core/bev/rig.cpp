@@ -1,0 +1,123 @@
+#include "core/bev/rig.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/bev/calibration.hpp"
+#include "core/io/mapped_file.hpp"
+#include "core/io/open_cloud.hpp"
+#include "core/samples/samples.hpp"
+#include "core/samples/surround.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <numbers>
+
+namespace voxelscope {
+namespace {
+
+Rig readCalibration(const std::string& name) {
+  if (isSampleName(name))
+    return parseSampleName(name).name == "street" ? surroundRig(name) : Rig{.name = name, .sweepPath = name};
+  const std::vector<std::string> endings = cloudExtensions();
+  if (std::ranges::any_of(endings,
+                          [&](const std::string& ending) { return lowerCase(name).ends_with(ending); }))
+    return {.name = name, .sweepPath = name};
+  const MappedFile file(name);
+  std::string_view text = file.bytes();
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  const bool json = trimmed(text).starts_with('{') || lowerCase(name).ends_with(".json");
+  return json ? parseRigJson(text, name) : parseKittiCalibration(text, name);
+}
+
+void loadImage(Camera& camera, const Task& task) {
+  camera.imageFailure = refusalOf([&] {
+    if (camera.imagePath.empty()) throw Error("no image is named");
+    Image image = isSampleName(camera.imagePath) ? renderSurroundImage(camera.imagePath, task)
+                                                 : readImage(camera.imagePath);
+    Optics& optics = camera.optics;
+    if (optics.width == 0) std::tie(optics.width, optics.height) = std::pair(image.width, image.height);
+    if (image.width != optics.width || image.height != optics.height) {
+      throw Error(fmt::format("{}: it is {} x {}, but the calibration is for {} x {}", camera.imagePath,
+                              image.width, image.height, optics.width, optics.height));
+    }
+    camera.image = std::make_shared<const Image>(std::move(image));
+  });
+}
+
+}  // namespace
+
+std::optional<double> Rig::groundHeight() const {
+  constexpr double kStep = 0.05;
+  if (lidarToEgo) return -lidarToEgo->translation.z;
+  std::map<double, std::size_t> counts;
+  for (std::size_t i = 0; sweep && i < sweep->points.size(); ++i) {
+    const Vec3d point = sweep->position(i);
+    const double range = std::hypot(point.x, point.y);
+    if (range > 3 && range < 15 && point.z < 0) ++counts[std::round(point.z / kStep)];
+  }
+  if (counts.empty()) return std::nullopt;
+  return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first /
+         (1 / kStep);
+}
+
+Rig openRig(const std::string& name, const RigOverrides& overrides, const Task& task) {
+  task.report("Reading", 0);
+  Rig rig;
+  if (const std::string failure = refusalOf([&] { rig = readCalibration(name); }); !failure.empty())
+    throw Error(name + ": " + failure);
+  if (overrides.images.size() > rig.cameras.size())
+    throw Error(fmt::format("{}: it has {}, but {} are given", name,
+                            formatCount(rig.cameras.size(), "camera"),
+                            formatCount(overrides.images.size(), "image")));
+  for (std::size_t i = 0; i < overrides.images.size(); ++i) rig.cameras[i].imagePath = overrides.images[i];
+  if (!overrides.sweep.empty()) rig.sweepPath = overrides.sweep;
+
+  parallelFor(rig.cameras.size(), [&](std::size_t i) { loadImage(rig.cameras[i], {task.stop, {}}); });
+  for (const Camera& camera : rig.cameras) {
+    if (camera.optics.width == 0)
+      throw Error(fmt::format("{}: the size of camera {} is unknown without its image: {}", name, camera.name,
+                              camera.imageFailure));
+  }
+  rig.sweepFailure = refusalOf([&] {
+    if (rig.sweepPath.empty()) throw Error(name + ": it names no LiDAR sweep");
+    rig.sweep = openCloud({rig.sweepPath}, {.task = task});
+  });
+  if (!rig.sweep && (rig.cameras.empty() || !overrides.sweep.empty())) throw Error(rig.sweepFailure);
+  return rig;
+}
+
+Pose nudged(const Pose& cameraToLidar, const Nudge& nudge) {
+  constexpr double kDegree = std::numbers::pi / 180;
+  Pose pose = cameraToLidar.after(Pose::rotation({0, -1, 0}, nudge.yawDegrees * kDegree))
+                  .after(Pose::rotation({1, 0, 0}, nudge.pitchDegrees * kDegree))
+                  .after(Pose::rotation({0, 0, 1}, nudge.rollDegrees * kDegree));
+  pose.translation = pose.translation + nudge.shift;
+  return pose;
+}
+
+Projector::Projector(const Optics& optics) : m_lens(optics.lens), m_toCamera(optics.toLidar.inverse()) {
+  if (!m_lens.distorts()) return;
+  // Goes outwards until the image of a point stops doing so.
+  constexpr double kStep = 1.02;
+  constexpr double kWidest = 30;
+  double radius = 0.05;
+  const auto spreads = [&](Vec3d direction) {
+    const PixelPoint near = m_lens.project(direction * radius + Vec3d{0, 0, 1});
+    const PixelPoint far = m_lens.project(direction * (radius * kStep) + Vec3d{0, 0, 1});
+    return (far.u - near.u) * direction.x + (far.v - near.v) * direction.y > 0;
+  };
+  while (radius < kWidest &&
+         std::ranges::all_of(std::array<Vec3d, 4>{{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}}}, spreads))
+    radius *= kStep;
+  m_widestSquared = radius * radius;
+}
+
+std::optional<Projector::Projection> Projector::operator()(Vec3d point) const {
+  const Vec3d seen = m_toCamera(point);
+  if (!(seen.z > 0) || seen.x * seen.x + seen.y * seen.y > m_widestSquared * seen.z * seen.z)
+    return std::nullopt;
+  return Projection{m_lens.project(seen), seen.z};
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,88 @@
+#include "core/bev/settings.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace voxelscope {
+namespace {
+
+/// A range that is no whole number of cells gets one more, on the far side.
+double cellsAcross(const BevSettings& settings) {
+  return std::max(1.0, std::ceil(2 * settings.range / settings.cell - 1e-6));
+}
+
+}  // namespace
+
+BevMethod parseBevMethod(std::string_view key) {
+  const auto* found = std::ranges::find(kBevMethodKeys, key);
+  if (found == kBevMethodKeys.end())
+    throw UsageError(
+        fmt::format("there is no method {}; choose from {}", inQuotes(key), fmt::join(kBevMethodKeys, ", ")));
+  return static_cast<BevMethod>(found - kBevMethodKeys.begin());
+}
+
+std::vector<DepthSegment> parseDepths(std::string_view text) {
+  std::vector<DepthSegment> segments;
+  for (const std::string_view part : split(text, ',')) {
+    std::vector<std::string_view> words = split(part, ':');
+    if (words.size() != 3) words.assign(3, {});
+    const auto from = parseNumber(trimmed(words[0]));
+    const auto to = parseNumber(trimmed(words[1]));
+    const auto count = parseCount(trimmed(words[2]));
+    if (!from || !to || !count)
+      throw UsageError("depths are given as FROM:TO:COUNT, such as 0:50:100,50:100:25, and not " +
+                       inQuotes(part));
+    segments.push_back({*from, *to, *count});
+  }
+  return segments;
+}
+
+std::string depthsText(const std::vector<DepthSegment>& segments) {
+  std::vector<std::string> parts;
+  parts.reserve(segments.size());
+  for (const auto& [from, to, count] : segments) parts.push_back(fmt::format("{}:{}:{}", from, to, count));
+  return joined(parts, ",");
+}
+
+BevGrid BevSettings::grid() const {
+  const auto across = static_cast<int>(cellsAcross(*this));
+  return {centre.x - range, centre.y - range, cell, across, across, centre.z + zMin, centre.z + zMax};
+}
+
+std::vector<double> BevSettings::depthSamples() const {
+  std::vector<double> samples;
+  for (const auto& [from, to, count] : depths) {
+    for (std::size_t j = 0; j < count; ++j)
+      samples.push_back(from + (static_cast<double>(j) + 0.5) * (to - from) / static_cast<double>(count));
+  }
+  return samples;
+}
+
+void validate(const BevSettings& settings) {
+  for (const BevParameter& parameter : kBevParameters) parameter.validate(settings.*parameter.member);
+  if (!(settings.zMin < settings.zMax)) throw UsageError("--z-min must be below --z-max");
+  if (cellsAcross(settings) > kMostCellsAcross)
+    throw UsageError(fmt::format("this range and cell size make {:.0f} cells across, and the most is {}",
+                                 cellsAcross(settings), kMostCellsAcross));
+  double reached = 0;
+  std::size_t samples = 0;
+  for (const auto& [from, to, count] : settings.depths) {
+    if (!(from >= reached && to > from && std::isfinite(to)) || count == 0)
+      throw UsageError(
+          "depth segments must rise from 0 or more without overlapping, and each have a sample: " +
+          depthsText(settings.depths));
+    reached = to;
+    samples += std::min(count, kMostDepths + 1);
+  }
+  if (samples == 0 || samples > kMostDepths)
+    throw UsageError(fmt::format("there must be 1 to {} depth samples", kMostDepths));
+  if (settings.heights.size() > kMostHeights ||
+      !std::ranges::all_of(settings.heights, [](double z) { return std::isfinite(z); }))
+    throw UsageError(fmt::format("--heights takes up to {} finite numbers", kMostHeights));
+}
+
+}  // namespace voxelscope

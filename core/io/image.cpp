@@ -1,0 +1,65 @@
+// Not through OpenCV: Debian's build of its codecs loads GDAL and much else at every start.
+
+#include "core/io/image.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/memory.hpp"
+#include "core/io/mapped_file.hpp"
+
+#include <spng.h>
+#include <turbojpeg.h>
+
+namespace voxelscope {
+namespace {
+
+Image readPng(std::string_view bytes) {
+  const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> decoder(spng_ctx_new(0), spng_ctx_free);
+  const auto check = [](int status) {
+    if (status != 0) throw Error(std::string("the PNG is truncated or damaged: ") + spng_strerror(status));
+  };
+  spng_ihdr header{};
+  check(spng_set_png_buffer(decoder.get(), bytes.data(), bytes.size()));
+  check(spng_get_ihdr(decoder.get(), &header));
+  Image image = Image::ofSize(header.width, header.height);
+  check(spng_decode_image(decoder.get(), image.pixels.data(), image.pixels.size(), SPNG_FMT_RGB8, 0));
+  return image;
+}
+
+Image readJpeg(std::string_view bytes) {
+  const std::unique_ptr<void, decltype(&tjDestroy)> decoder(tjInitDecompress(), tjDestroy);
+  const auto check = [&](int status) {
+    if (status != 0)
+      throw Error(std::string("the JPEG is truncated or damaged: ") + tjGetErrorStr2(decoder.get()));
+  };
+  const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
+  int width = 0;
+  int height = 0;
+  int subsampling = 0;
+  int colourSpace = 0;
+  check(tjDecompressHeader3(decoder.get(), data, bytes.size(), &width, &height, &subsampling, &colourSpace));
+  Image image = Image::ofSize(width, height);
+  check(tjDecompress2(decoder.get(), data, bytes.size(), image.pixels.data(), width, 0, height, TJPF_RGB,
+                      TJFLAG_ACCURATEDCT));
+  return image;
+}
+
+}  // namespace
+
+Image Image::ofSize(std::size_t width, std::size_t height) {
+  requireMemory(3.0 * static_cast<double>(width) * static_cast<double>(height), "the image");
+  return {static_cast<int>(width), static_cast<int>(height), Buffer<std::uint8_t>(3 * width * height)};
+}
+
+Image readImage(const std::string& path) {
+  Image image;
+  const std::string failure = refusalOf([&] {
+    const MappedFile file(path);
+    const bool png = file.bytes().starts_with("\x89PNG");
+    if (!png && !file.bytes().starts_with("\xFF\xD8")) throw Error("it is neither a PNG nor a JPEG image");
+    image = png ? readPng(file.bytes()) : readJpeg(file.bytes());
+  });
+  if (!failure.empty()) throw Error(path + ": " + failure);
+  return image;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/base/buffer.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+namespace voxelscope {
+
+/// 8-bit red, green and blue, row by row from the top left.
+struct Image {
+  int width = 0;
+  int height = 0;
+  Buffer<std::uint8_t> pixels;
+
+  /// The pixels are left unwritten. Throws Error if they cannot fit in memory.
+  static Image ofSize(std::size_t width, std::size_t height);
+};
+
+using ImagePtr = std::shared_ptr<const Image>;
+
+/// PNG or JPEG, as stored: an EXIF orientation is not applied, since a calibration is for the stored pixels.
+/// Throws Error naming the file and the cause.
+Image readImage(const std::string& path);
+
+}  // namespace voxelscope

@@ -1,0 +1,92 @@
+#include "core/report/json_parts.hpp"
+
+#include "core/report/json.hpp"
+
+namespace voxelscope {
+namespace {
+
+Json machineJson(const Machine& machine) {
+  Json json{{"cpu", machine.cpu},
+            {"threads", machine.threads},
+            {"simd", machine.simd},
+            {"system", machine.system},
+            {"voxelscope", machine.version},
+            {"compiler", machine.compiler},
+            {"pcl", machine.pcl},
+            {"gpu", nullptr}};
+  const GpuInfo& gpu = machine.gpu;
+  if (gpu.usable()) {
+    json["gpu"] = {{"name", gpu.name},
+                   {"compute_capability", gpu.computeCapability},
+                   {"memory_bytes", gpu.memoryBytes},
+                   {"cuda_driver", gpu.driver},
+                   {"cuda_runtime", gpu.runtime}};
+  } else {
+    json["gpu_unavailable"] = gpu.unavailable;
+  }
+  return json;
+}
+
+}  // namespace
+
+// File and field names need not be valid UTF-8.
+std::string jsonText(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Json commonJson(const Machine& machine, const Json& input, double loadMs,
+                const std::vector<std::string>& warnings) {
+  Json json{{"format", kReportFormat},
+            {"machine", machineJson(machine)},
+            {"warnings", warnings},
+            {"input", input},
+            {"load_ms", onceJson(loadMs)}};
+  if (machine.gpu.usable()) json["gpu_startup_ms"] = onceJson(machine.gpu.startupMs);
+  return json;
+}
+
+Json extentJson(const Cloud& cloud) {
+  return {{"points", cloud.points.size()},
+          {"finite_points", cloud.finitePoints},
+          {"min", cloud.bounds.empty() ? Json() : vectorJson(cloud.bounds.min)},
+          {"max", cloud.bounds.empty() ? Json() : vectorJson(cloud.bounds.max)}};
+}
+
+Json vectorJson(Vec3d v) {
+  return {v.x, v.y, v.z};
+}
+
+Json timesJson(const Statistics& ms) {
+  return {
+      {"median", ms.median}, {"min", ms.min}, {"p95", ms.p95}, {"spread", ms.spread()}, {"count", ms.count}};
+}
+
+Json onceJson(double ms) {
+  return timesJson(summarise({ms}));
+}
+
+Json stagesJson(const std::vector<StageStatistics>& stages) {
+  Json list = Json::array();
+  for (const StageStatistics& stage : stages)
+    list.push_back({{"name", stage.name}, {"time_ms", timesJson(stage.ms)}});
+  return list;
+}
+
+Json timingsJson(const Timings& timings) {
+  Json json{{"total_ms", timesJson(timings.total)}, {"stages", stagesJson(timings.stages)}};
+  if (const auto& gpu = timings.gpu) {
+    json.update({{"device_ms", timesJson(gpu->device)},
+                 {"copies_ms", timesJson(gpu->copies)},
+                 {"pageable_total_ms", timesJson(gpu->pageable)},
+                 {"transfer", transferName(gpu->transfer)},
+                 {"route", gpu->route}});
+  }
+  return json;
+}
+
+void addSpeedups(Json& report, const std::vector<Speedup>& speedups) {
+  for (const Speedup& speedup : speedups)
+    report["speedup"][speedup.kind] = {{"ratio", speedup.ratio}, {"boundary", speedup.boundary}};
+}
+
+}  // namespace voxelscope
