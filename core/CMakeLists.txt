@@ -60,7 +60,9 @@ add_library(voxelscope_core STATIC
   bev/gather_table.cpp
   bev/job.cpp
   bev/map.cpp
+  bev/opening.cpp
   bev/reference.cpp
+  bev/request.cpp
   bev/rig.cpp
   bev/rig_json.cpp
   bev/settings.cpp
@@ -74,6 +76,11 @@ add_library(voxelscope_core STATIC
   compare/matching.cpp
   compare/ties.cpp
   display/annotation.cpp
+  display/bev/camera_pictures.cpp
+  display/bev/map_picture.cpp
+  display/bev/principal_components.cpp
+  display/bev/rig_marks.cpp
+  display/bev/scene_layer.cpp
   display/clipping.cpp
   display/cloud_layer.cpp
   display/colour_scale.cpp
@@ -81,6 +88,7 @@ add_library(voxelscope_core STATIC
   display/orbit_camera.cpp
   display/picking.cpp
   display/voxel_layers.cpp
+  inspect/bev_probe.cpp
   inspect/diagnosis.cpp
   inspect/inspection.cpp
   io/atomic_file.cpp
@@ -113,12 +121,17 @@ add_library(voxelscope_core STATIC
   normals/reference.cpp
   normals/result.cpp
   normals/settings.cpp
+  report/bev_json.cpp
+  report/bev_page.cpp
   report/bev_report.cpp
+  report/bev_text.cpp
   report/command.cpp
+  report/command_line.cpp
   report/data_tables.cpp
   report/document.cpp
   report/json.cpp
   report/json_parts.cpp
+  report/page.cpp
   report/report.cpp
   report/table.cpp
   report/tables.cpp
@@ -134,11 +147,14 @@ add_library(voxelscope_core STATIC
   samples/street.cpp
   samples/surround.cpp
   search/point_tree.cpp
+  sides/bev_evaluator.cpp
   sides/evaluator.cpp
   sides/given_normals.cpp
   sides/side.cpp
+  study/bev_study.cpp
   study/container.cpp
   study/study.cpp
+  study/study_file.cpp
   sweep/error_measure.cpp
   sweep/scaling.cpp
   sweep/sweep.cpp)

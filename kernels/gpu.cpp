@@ -64,8 +64,10 @@ const std::vector<BevBackend>& bevBackends() {
   static const std::vector<BevBackend> backends = [] {
     constexpr auto kGpu = BevBackend::Processor::Gpu;
     std::vector<BevBackend> list{
-        {"cuda", kGpu, VOXELSCOPE_GPU_BEV(prepareTunedBev), gpuInfo().unavailable},
-        {"cuda-basic", kGpu, VOXELSCOPE_GPU_BEV(prepareBasicBev), gpuInfo().unavailable}};
+        {"cuda", kGpu, VOXELSCOPE_GPU_BEV(prepareTunedBev),
+         "A table built once, and a gather with no atomics.", gpuInfo().unavailable},
+        {"cuda-basic", kGpu, VOXELSCOPE_GPU_BEV(prepareBasicBev),
+         "The direct version: a thread a sample, with atomics.", gpuInfo().unavailable, BevMethod::LiftMax}};
     for (BevBackend& backend : hostBevBackends()) list.push_back(std::move(backend));
     return list;
   }();

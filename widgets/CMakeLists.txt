@@ -10,23 +10,34 @@ voxelscope_compile_settings(voxelscope_vtk)
 voxelscope_quick_to_build(voxelscope_vtk)
 
 add_library(voxelscope_widgets STATIC
+  bev/cached_view.cpp
+  bev/camera_view.cpp
+  bev/map_painter.cpp
+  bev/map_view.cpp
   charts/histogram_chart.cpp
   charts/legend_strip.cpp
   charts/tile_grid.cpp
+  charts/tile_layout.cpp
+  charts/timing_card.cpp
   charts/timing_chart.cpp
+  charts/vector_chart.cpp
   charts/xy_chart.cpp
   controls/banner.cpp
   controls/forms.cpp
   controls/labels.cpp
+  controls/pane_frame.cpp
   controls/parameter_slider.cpp
   controls/range_slider.cpp
+  controls/tabs.cpp
   scene/annotation_painter.cpp
   scene/cloud_view.cpp
   scene/graphics.cpp
   scene/pane.cpp
+  scene/view_controls.cpp
   scene/view_overlay.cpp
   scene/view_state.cpp
   theme/icons.cpp
+  theme/painting.cpp
   theme/theme.cpp)
 set_target_properties(voxelscope_widgets PROPERTIES AUTOMOC ON)
 qt_add_resources(voxelscope_widgets resources PREFIX / BASE ../resources FILES ../resources/icons.svg ../resources/theme.qss)

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/io/normals_writer.hpp"
+#include "core/report/bev_page.hpp"
 #include "core/report/command.hpp"
 #include "core/report/document.hpp"
 #include "kernels/gpu.hpp"
@@ -129,6 +130,11 @@ void refuseToOverwrite(const std::optional<std::string>& output, const std::vect
     if (output && std::filesystem::equivalent(input, *output, missing))
       throw UsageError(input + ": an output would overwrite this input");
   }
+}
+
+void OutputOptions::save(const BevStudy& study) const {
+  if (m_study) saveBevStudy(study, *m_study);
+  if (m_document) savePage(pageOf(study.report), *m_document);
 }
 
 void OutputOptions::save(const Study& study) const {

@@ -2,6 +2,21 @@ find_package(Qt6 REQUIRED COMPONENTS Widgets)
 
 # All but main(), so that the tests can drive the real window.
 add_library(voxelscope_gui STATIC
+  bev/bev_display.cpp
+  bev/bev_pictures.cpp
+  bev/bev_pointer.cpp
+  bev/bev_state.cpp
+  bev/bev_workspace.cpp
+  bev/panes/bev_panes.cpp
+  bev/panes/map_panes.cpp
+  bev/panes/probe_card.cpp
+  bev/results/difference_panel.cpp
+  bev/results/soak_panel.cpp
+  bev/results/timing_panel.cpp
+  bev/sidebar/compute_panel.cpp
+  bev/sidebar/look_panel.cpp
+  bev/sidebar/rig_panel.cpp
+  bev/sidebar/source_choice.cpp
   jobs/job_queue.cpp
   normals/figure.cpp
   normals/inspector.cpp
@@ -21,12 +36,15 @@ add_library(voxelscope_gui STATIC
   normals/sidebar/sides_panel.cpp
   normals/sweeper.cpp
   shell/export_menu.cpp
+  shell/figure_sheet.cpp
   shell/file_dialogs.cpp
   shell/main_window.cpp
   shell/recent_files.cpp
   shell/sample_dialog.cpp
   shell/status_bar.cpp
-  shell/view_menu.cpp)
+  shell/view_menu.cpp
+  shell/workspace.cpp
+  shell/workspace_list.cpp)
 set_target_properties(voxelscope_gui PROPERTIES AUTOMOC ON)
 target_link_libraries(voxelscope_gui PUBLIC voxelscope_widgets voxelscope_kernels)
 target_precompile_headers(voxelscope_gui PRIVATE ${VOXELSCOPE_QT_HEADERS})

@@ -1,5 +1,6 @@
 #include "app/gui/shell/export_menu.hpp"
 #include "app/gui/shell/main_window.hpp"
+#include "app/gui/shell/workspace_list.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
 #include "widgets/scene/graphics.hpp"
 
@@ -15,6 +16,7 @@ struct Arguments {
   QStringList inputs;
   QString screenshot;
   QSize size;
+  std::size_t workspace = 0;
 };
 
 /// Before there is a QApplication, so that help and mistakes need no display. Nothing if there is no more to
@@ -27,24 +29,27 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
   parser.addOption(QCommandLineOption("version"));
   if (!parser.parse(words)) throw UsageError(parser.errorText().toStdString());
   if (parser.isSet("help")) {
-    std::cout << "Usage: voxelscope [FILE...] [options]\n\n"
-                 "  FILE...               point clouds to merge, a folder of sweeps, a study (.vxs) or "
-                 "sample:NAME\n"
-                 "  --workspace normals   the workspace to start in\n"
-                 "  --screenshot OUT.png  wait for the results, save the window as a picture and exit\n"
-                 "  --size WIDTHxHEIGHT   the window's size\n"
-                 "  --version\n";
+    std::cout
+        << "Usage: voxelscope [FILE...] [options]\n\n"
+           "  FILE...               point clouds to merge, a folder of sweeps, a study (.vxs), sample:NAME,\n"
+           "                        a rig (.json), a KITTI calibration (.txt) or a BEV map (.npy)\n"
+           "  --workspace NAME      normals or bev; by default the one that FILE needs\n"
+           "  --screenshot OUT.png  wait for the results, save the window as a picture and exit\n"
+           "  --size WIDTHxHEIGHT   the window's size\n"
+           "  --version\n";
     return std::nullopt;
   }
   if (parser.isSet("version")) {
     std::cout << "Voxelscope " << voxelscopeVersion() << '\n';
     return std::nullopt;
   }
-  if (parser.isSet("workspace") && parser.value("workspace") != "normals")
-    throw UsageError("this version has one workspace: normals");
 
   Arguments arguments{parser.positionalArguments(), parser.value("screenshot"), {}};
-  if (arguments.inputs.isEmpty()) arguments.inputs << "sample:room";
+  std::vector<std::string> names;
+  for (const QString& input : arguments.inputs) names.push_back(input.toStdString());
+  if (parser.isSet("workspace"))
+    arguments.workspace = workspaceIndex(parser.value("workspace").toStdString());
+  arguments.workspace = workspaceFor(names).value_or(arguments.workspace);
   if (parser.isSet("screenshot") && arguments.screenshot.isEmpty())
     throw UsageError("--screenshot needs a file name");
   if (parser.isSet("size")) {
@@ -76,7 +81,7 @@ int run(int argc, char** argv) {
   const QApplication application(argc, argv);
   QApplication::setOrganizationName("voxelscope");
   QApplication::setApplicationName("voxelscope");
-  MainWindow window;
+  MainWindow window(arguments->workspace);
   if (arguments->size.isValid()) window.resize(arguments->size);
   window.open(arguments->inputs);
   window.show();

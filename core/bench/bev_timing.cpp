@@ -50,12 +50,18 @@ void BevSession::time(const Repetition& repetition, const Task& task) {
   m_run.timings = std::move(timings);
 }
 
-void BevSession::soak(std::size_t frames, const Task& task) {
+void BevSession::soak(std::size_t frames, const RedrawWatch* redraws, const Task& task) {
+  constexpr std::size_t kFramesPerReport = 50;
   // Sized first, so that the record does not count as growth.
   Soak soak{std::vector<double>(frames), std::vector<std::size_t>(frames)};
   for (std::size_t frame = 0; frame < frames; ++frame) {
-    task.throwIfCancelled();
-    soak.latenciesMs[frame] = m_runner->run(task).ms;
+    if (frame % kFramesPerReport == 0)
+      task.report("Soaking " + m_run.backend, static_cast<double>(frame) / static_cast<double>(frames));
+    for (bool disturbed = true; disturbed;) {
+      const std::uint64_t mark = redraws != nullptr ? redraws->waitForRest(task) : 0;
+      soak.latenciesMs[frame] = m_runner->run(task).ms;
+      disturbed = redraws != nullptr && !redraws->quietSince(mark);
+    }
     soak.memoryBytes[frame] = m_runner->memoryInUse();
   }
   m_run.soak = std::move(soak);

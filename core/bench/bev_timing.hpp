@@ -38,7 +38,8 @@ public:
 
   const BevRun& run() const { return m_run; }
   void time(const Repetition& repetition, const Task& task = {});
-  void soak(std::size_t frames, const Task& task = {});
+  /// A frame that a redraw overlapped is run again.
+  void soak(std::size_t frames, const RedrawWatch* redraws, const Task& task = {});
 
 private:
   std::unique_ptr<BevRunner> m_runner;

@@ -58,6 +58,9 @@ struct Repetition {
   RedrawWatch* redraws = nullptr;
   std::size_t fewest = kFewestIterations;
 
+  /// Shorter than the command line's, since someone is waiting.
+  static Repetition whileWaitedFor(RedrawWatch& redraws) { return {.budgetMs = 400, .redraws = &redraws}; }
+
   /// For one of many timings: a slow backend runs once, and a fast one until its median is steady.
   static Repetition brief(RedrawWatch* redraws = nullptr) {
     return {.warmup = 0, .budgetMs = 30, .redraws = redraws, .fewest = 1};

@@ -10,8 +10,10 @@ std::size_t BevRunner::memoryInUse() const {
 }
 
 std::vector<BevBackend> hostBevBackends() {
-  return {{"cpu", BevBackend::Processor::Threads, prepareBevCpu},
-          {"reference", BevBackend::Processor::OneThread, prepareBevReference}};
+  return {{"cpu", BevBackend::Processor::Threads, prepareBevCpu,
+           "A table built once, and a gather on all threads."},
+          {"reference", BevBackend::Processor::OneThread, prepareBevReference,
+           "The definition as plain loops on one thread, with no table."}};
 }
 
 const BevBackend& requireBackend(const std::vector<BevBackend>& backends,

@@ -48,8 +48,13 @@ struct BevBackend {
   Processor processor = Processor::OneThread;
   /// Throws Declined if this backend cannot do it.
   std::function<std::unique_ptr<BevRunner>(const BevJob& job, int threads)> prepare;
+  std::string description;
   /// Why it cannot run on this machine; empty if it can.
   std::string unavailable = {};
+  /// Where it has one method alone.
+  std::optional<BevMethod> only = {};
+
+  bool has(BevMethod method) const { return only.value_or(method) == method; }
 };
 
 /// The backends that need no GPU, from the fastest.

@@ -12,6 +12,8 @@
 namespace voxelscope {
 namespace {
 
+constexpr std::array kSigmas{0.7, 1.4, 2.8, 5.6};
+
 /// RGB from 0 to 1.
 cv::Mat resized(const Image& image, PixelSize size) {
   const cv::Mat whole(image.height, image.width, CV_8UC3, const_cast<std::uint8_t*>(image.pixels.data()));
@@ -35,7 +37,7 @@ void filterImage(const Image& image, PixelSize size, float* out) {
   for (int channel = 0; channel < 3; ++channel) {
     cv::Mat plane;
     cv::extractChannel(lab, plane, channel);
-    for (const double sigma : {0.7, 1.4, 2.8, 5.6}) {
+    for (const double sigma : kSigmas) {
       const std::array maps{next(), next(), next(), next(), next()};
       // The scale factors keep all of the channels to about the same size.
       cv::GaussianBlur(plane / 100, maps[0], {}, sigma);
@@ -60,12 +62,39 @@ PixelSize parsePixelSize(std::string_view text) {
   return {static_cast<int>(rows), static_cast<int>(columns)};
 }
 
+std::string pixelSizeText(PixelSize size) {
+  return fmt::format("{}x{}", size.rows, size.columns);
+}
+
 Tensor filterBank(const std::vector<Camera>& cameras, PixelSize size, const Task& task) {
   Tensor features = Tensor::ofShape({cameras.size(), kFilterBankChannels, static_cast<std::size_t>(size.rows),
                                      static_cast<std::size_t>(size.columns)});
   parallelFor(cameras.size(), [&](std::size_t i) {
     task.throwIfCancelled();
     filterImage(*cameras[i].image, size, &features.values[i * (features.values.size() / cameras.size())]);
+  });
+  return features;
+}
+
+std::string filterBankChannelName(std::size_t channel) {
+  constexpr std::array kPlain{"red", "green", "blue", "grey"};
+  constexpr std::array kFilters{"blur", "slope along x", "slope along y", "slope", "Laplacian"};
+  if (channel < kPlain.size()) return kPlain[channel];
+  const std::size_t scale = (channel - kPlain.size()) / kFilters.size();
+  return fmt::format("{} of {}, σ {}", kFilters[(channel - kPlain.size()) % kFilters.size()],
+                     "Lab"[scale / kSigmas.size() % 3], kSigmas[scale % kSigmas.size()]);
+}
+
+Tensor colourFeatures(const std::vector<Camera>& cameras, PixelSize size, const Task& task) {
+  const auto rows = static_cast<std::size_t>(size.rows);
+  const auto columns = static_cast<std::size_t>(size.columns);
+  Tensor features = Tensor::ofShape({cameras.size(), 3, rows, columns});
+  parallelFor(cameras.size(), [&](std::size_t i) {
+    task.throwIfCancelled();
+    const cv::Mat rgb = resized(*cameras[i].image, size);
+    for (int channel = 0; channel < 3; ++channel)
+      cv::extractChannel(
+          rgb, cv::Mat(rgb.size(), CV_32F, &features.values[(3 * i + channel) * rows * columns]), channel);
   });
   return features;
 }

@@ -10,20 +10,58 @@ namespace voxelscope {
 namespace {
 
 constexpr int kFeatureRows = 64;
+/// fast-bev's cost does not grow with the pixels, and its top view is as sharp as they are.
+constexpr int kTopViewRows = 450;
 constexpr PixelSize kBackboneInput{256, 704};
 /// Tables number samples, and kernels values, in 32 bits.
 constexpr double kMostItems = 1e9;
 
-TensorPtr timed(BevFrame& frame, const std::string& name, const Repetition& repetition, const Task& task,
-                const std::function<Tensor()>& make) {
-  auto tensor = std::make_shared<const Tensor>(make());
-  const auto again = [&] {
-    const Stopwatch watch;
-    make();
-    return Lap{watch.ms(), {}};
-  };
-  frame.preparation.push_back({name, repeat(again, repetition, "Timing the " + name, task).ms});
-  return tensor;
+constexpr std::string_view kDepthWeights = "depth weights";
+
+PixelSize sizeOf(const BevFrame& frame) {
+  return frame.sources.size.value_or(defaultSize(*frame.job.rig, frame.job.settings.method, frame.sources));
+}
+
+struct FeatureMaker {
+  std::string stage;
+  std::string source;
+  std::function<Tensor()> make;
+};
+
+FeatureMaker featureMaker(const BevFrame& frame, const Task& task) {
+  const FrameSources& sources = frame.sources;
+  const std::vector<Camera>& cameras = frame.job.rig->cameras;
+  if (!sources.backbone.empty()) {
+    const auto backbone = std::make_shared<Backbone>(sources.backbone, sizeOf(frame));
+    return {"backbone", sources.backbone + ", by OpenCV " + openCvVersion(),
+            [backbone, &cameras, &task] { return backbone->run(cameras, task); }};
+  }
+  const PixelSize size = sizeOf(frame);
+  if (sources.colourAlone)
+    return {"resizing", "the images' colour",
+            [size, &cameras, &task] { return colourFeatures(cameras, size, task); }};
+  return {"filter bank", "the images' colour and a fixed filter bank",
+          [size, &cameras, &task] { return filterBank(cameras, size, task); }};
+}
+
+/// What reading a file had to say still holds when its tensor is used again.
+void repeatWarnings(BevFrame& frame, const BevFrame& earlier, const std::string& file) {
+  for (const std::string& warning : earlier.warnings) {
+    if (!file.empty() && warning.starts_with(file)) frame.warnings.push_back(warning);
+  }
+}
+
+bool reuseFeatures(BevFrame& frame, const BevFrame& earlier) {
+  FrameSources before = earlier.sources;
+  before.weights = frame.sources.weights;
+
+  if (!earlier.job.features || before != frame.sources || sizeOf(earlier) != sizeOf(frame)) return false;
+  frame.job.features = earlier.job.features;
+  frame.featureSource = earlier.featureSource;
+  frame.preparation = earlier.preparation;
+  std::erase_if(frame.preparation, [](const StageStatistics& stage) { return stage.name == kDepthWeights; });
+  repeatWarnings(frame, earlier, before.features);
+  return true;
 }
 
 TensorPtr readFeatures(BevFrame& frame, const std::string& path) {
@@ -38,9 +76,9 @@ TensorPtr readFeatures(BevFrame& frame, const std::string& path) {
   return features;
 }
 
-void addFeatures(BevFrame& frame, const FrameSources& sources, const Repetition& repetition,
-                 const Task& task) {
+void addFeatures(BevFrame& frame, const BevFrame* earlier, const Task& task) {
   const Rig& rig = *frame.job.rig;
+  const FrameSources& sources = frame.sources;
   if (rig.cameras.empty())
     throw Error(fmt::format("{}: it has no cameras, so the only method is lidar", rig.name));
   for (const Camera& camera : rig.cameras) {
@@ -49,37 +87,33 @@ void addFeatures(BevFrame& frame, const FrameSources& sources, const Repetition&
     if (sources.features.empty()) throw Error(problem);
     if (!camera.imagePath.empty()) frame.warnings.push_back(problem + ".");
   }
+  if (earlier != nullptr && reuseFeatures(frame, *earlier)) return;
   if (!sources.features.empty()) {
     frame.featureSource = sources.features;
     frame.job.features = readFeatures(frame, sources.features);
-  } else if (!sources.backbone.empty()) {
-    Backbone backbone(sources.backbone, sources.size.value_or(kBackboneInput));
-    frame.featureSource = sources.backbone + ", by OpenCV " + openCvVersion();
-    frame.job.features =
-        timed(frame, "backbone", repetition, task, [&] { return backbone.run(rig.cameras, task); });
-  } else {
-    const Optics& first = rig.cameras[0].optics;
-    const int columns = std::clamp(
-        static_cast<int>(std::lround(1.0 * kFeatureRows * first.width / first.height)), 1, 64 * kFeatureRows);
-    frame.featureSource = "the images' colour and a fixed filter bank";
-    frame.job.features = timed(frame, "filter bank", repetition, task, [&] {
-      return filterBank(rig.cameras, sources.size.value_or(PixelSize{kFeatureRows, columns}), task);
-    });
+    return;
   }
+  task.report("Making features", 0);
+  const FeatureMaker maker = featureMaker(frame, task);
+  frame.featureSource = maker.source;
+  frame.job.features = std::make_shared<const Tensor>(maker.make());
 }
 
-void addDepthWeights(BevFrame& frame, const FrameSources& sources, const Repetition& repetition,
-                     const Task& task) {
+void addDepthWeights(BevFrame& frame, const BevFrame* earlier) {
   BevJob& job = frame.job;
+  const FrameSources& sources = frame.sources;
   if (sources.weights.empty()) {
     if (!job.rig->sweep)
       throw Error(job.rig->sweepFailure + ". lift-sum needs a sweep, or a file of depth weights");
     frame.weightSource = "the sweep, projected into the images";
-    job.weights = timed(frame, "depth weights", repetition, task, [&] { return depthWeightsFromSweep(job); });
+    job.weights = std::make_shared<const Tensor>(depthWeightsFromSweep(job));
     return;
   }
   frame.weightSource = sources.weights;
-  job.weights = std::make_shared<const Tensor>(readNpy(sources.weights, frame.warnings));
+  const bool reused = earlier != nullptr && earlier->weightSource == sources.weights;
+  if (reused) repeatWarnings(frame, *earlier, sources.weights);
+  job.weights = reused ? earlier->job.weights
+                       : std::make_shared<const Tensor>(readNpy(sources.weights, frame.warnings));
   std::vector<std::size_t> wanted = job.features->shape;
   wanted[1] = job.settings.depthSamples().size();
   if (job.weights->shape != wanted) {
@@ -113,10 +147,19 @@ void checkSize(const BevJob& job) {
 
 }  // namespace
 
-BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sources,
-                      const Repetition& repetition, const Task& task) {
+PixelSize defaultSize(const Rig& rig, BevMethod method, const FrameSources& sources) {
+  if (!sources.backbone.empty()) return kBackboneInput;
+  const Optics& first = rig.cameras.at(0).optics;
+  const int rows = sources.colourAlone && method == BevMethod::FastBev ? std::min(first.height, kTopViewRows)
+                                                                       : kFeatureRows;
+  const auto columns = static_cast<int>(std::lround(1.0 * rows * first.width / first.height));
+  return {rows, std::clamp(columns, 1, 64 * kFeatureRows)};
+}
+
+BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sources, const Task& task,
+                      const BevFrame* earlier) {
   validate(settings);
-  if (rig->cameras.empty()) settings.centre = rig->sweep->origin;
+  if (rig->cameras.empty() && rig->sweep) settings.centre = rig->sweep->origin;
   if (settings.method == BevMethod::FastBev && settings.heights.empty() && !rig->cameras.empty()) {
     const auto ground = rig->groundHeight();
     if (!ground)
@@ -124,7 +167,7 @@ BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sour
                   ": the ground's height is unknown without lidar_to_ego or a sweep; give it with --heights");
     settings.heights = {*ground};
   }
-  BevFrame frame{{std::move(rig), std::move(settings)}};
+  BevFrame frame{{std::move(rig), std::move(settings)}, sources};
   const Rig& opened = *frame.job.rig;
   if (opened.sweep) frame.warnings = opened.sweep->warnings;
   if (frame.job.settings.method == BevMethod::Lidar) {
@@ -132,10 +175,28 @@ BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sour
     return frame;
   }
   if (!opened.sweep && !opened.sweepPath.empty()) frame.warnings.push_back(opened.sweepFailure + ".");
-  addFeatures(frame, sources, repetition, task);
+  addFeatures(frame, earlier, task);
   checkSize(frame.job);
-  if (frame.job.settings.method == BevMethod::LiftSum) addDepthWeights(frame, sources, repetition, task);
+  if (frame.job.settings.method == BevMethod::LiftSum) addDepthWeights(frame, earlier);
   return frame;
+}
+
+void timePreparation(BevFrame& frame, const Repetition& repetition, const Task& task) {
+  const auto time = [&](const std::string& name, const std::function<Tensor()>& make) {
+    const auto lap = [&] {
+      const Stopwatch watch;
+      make();
+      return Lap{watch.ms(), {}};
+    };
+    frame.preparation.push_back({name, repeat(lap, repetition, "Timing the " + name, task).ms});
+  };
+  if (frame.job.features && frame.sources.features.empty() && frame.preparation.empty()) {
+    const FeatureMaker maker = featureMaker(frame, task);
+    maker.make();  // A network's first run allocates.
+    time(maker.stage, maker.make);
+  }
+  if (frame.job.settings.method == BevMethod::LiftSum && frame.job.weights && frame.sources.weights.empty())
+    time(std::string(kDepthWeights), [&] { return depthWeightsFromSweep(frame.job); });
 }
 
 Tensor depthWeightsFromSweep(const BevJob& job) {

@@ -14,10 +14,18 @@ struct FrameSources {
   std::string weights = {};
   /// Of the filter bank's output, or of the backbone's input.
   std::optional<PixelSize> size = {};
+  /// The images' colour, without the filter bank.
+  bool colourAlone = false;
+
+  friend bool operator==(const FrameSources&, const FrameSources&) = default;
 };
+
+/// What stands for a size that the sources do not give. The rig must have a camera.
+PixelSize defaultSize(const Rig& rig, BevMethod method, const FrameSources& sources);
 
 struct BevFrame {
   BevJob job;
+  FrameSources sources = {};
   /// In words.
   std::string featureSource = {};
   std::string weightSource = {};
@@ -26,10 +34,14 @@ struct BevFrame {
   std::vector<std::string> warnings = {};
 };
 
-/// Gets what the method needs, and fills in the settings that follow from the rig. Throws Error, naming the
-/// file, for what is missing or of the wrong shape.
-BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sources,
-                      const Repetition& repetition, const Task& task = {});
+/// Gets what the method needs, and fills in the settings that follow from the rig. `earlier`, if given, is a
+/// frame of the same images, whose features and file of weights are used again where they still apply. Throws
+/// Error, naming the file, for what is missing or of the wrong shape.
+BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sources = {},
+                      const Task& task = {}, const BevFrame* earlier = nullptr);
+
+/// Adds to the frame's preparation what it has not timed yet.
+void timePreparation(BevFrame& frame, const Repetition& repetition, const Task& task = {});
 
 /// [cameras, depths, h, w]. A feature pixel's nearest return shares a weight of 1 between the two samples
 /// around it. A pixel with no return within the depth segments has none.

@@ -25,15 +25,22 @@ std::size_t BevMap::filledCells() const {
 }
 
 BevMap openBevMap(const std::string& path, const BevSettings& settings, std::vector<std::string>& warnings) {
-  BevMap map{settings.grid(), readNpy(path, warnings)};
-  std::vector<std::size_t>& shape = map.features.shape;
+  Tensor features = readNpy(path, warnings);
+  std::vector<std::size_t>& shape = features.shape;
   const std::string given = shapeText(shape);
   if (shape.size() == 4 && shape[0] == 1) shape.erase(shape.begin());
-  if (shape.size() != 3 || map.features.values.empty() || std::max(shape[1], shape[2]) > kMostCellsAcross)
+  if (shape.size() != 3 || features.values.empty() || std::max(shape[1], shape[2]) > kMostCellsAcross)
     throw Error(fmt::format("{}: its shape is {}, and a BEV map must be [C, y, x], at most {} cells across",
                             path, given, kMostCellsAcross));
+  return finishedMap(std::move(features), settings);
+}
+
+BevMap finishedMap(Tensor features, const BevSettings& settings) {
+  BevMap map{settings.grid(), std::move(features)};
+  const std::vector<std::size_t>& shape = map.features.shape;
   if (std::cmp_not_equal(shape[2], map.grid.columns))
     map.grid.cell = 2 * settings.range / static_cast<double>(shape[2]);
+  map.grid.yMin += map.grid.cell * (static_cast<double>(shape[2]) - static_cast<double>(shape[1])) / 2;
   map.grid.rows = static_cast<int>(shape[1]);
   map.grid.columns = static_cast<int>(shape[2]);
   return map;
@@ -85,6 +92,7 @@ BevDifference compareMaps(const BevMap& a, const BevMap& b) {
     const double gap = std::abs(static_cast<double>(ofA) - ofB);
     if (!std::isfinite(gap)) {
       ++result.nonFiniteMismatches;
+      result.byCell[i % differs.size()] = INFINITY;
       continue;
     }
     result.largest = std::max(result.largest, gap);

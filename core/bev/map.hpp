@@ -22,8 +22,10 @@ struct BevMap {
 
 using BevMapPtr = std::shared_ptr<const BevMap>;
 
-/// A finished tensor, [C, y, x] or [1, C, y, x], taken to span the settings' range. Throws Error naming the
-/// file.
+/// [C, y, x], taken to span the settings' range in x, with square cells and centred in y.
+BevMap finishedMap(Tensor features, const BevSettings& settings);
+
+/// The same from a file, which may also be [1, C, y, x]. Throws Error naming the file.
 BevMap openBevMap(const std::string& path, const BevSettings& settings, std::vector<std::string>& warnings);
 
 /// How the second grid differs from the first in x and y; empty if it does not.
@@ -42,7 +44,7 @@ struct BevDifference {
   std::size_t nonFiniteMismatches = 0;
   double largest = 0;
   double mean = 0;
-  /// The largest absolute difference in each cell.
+  /// The largest absolute difference in each cell; infinite where one side is not finite.
   Buffer<float> byCell;
 };
 

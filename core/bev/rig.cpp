@@ -61,6 +61,13 @@ std::optional<double> Rig::groundHeight() const {
          (1 / kStep);
 }
 
+std::optional<Vec3d> Rig::forward() const {
+  if (!lidarToEgo && cameras.empty()) return std::nullopt;
+  const Vec3d ahead = lidarToEgo ? lidarToEgo->x : cameras[0].optics.toLidar.rotate({0, 0, 1});
+  if (std::hypot(ahead.x, ahead.y) < 1e-3) return std::nullopt;
+  return normalized(Vec3d{ahead.x, ahead.y, 0});
+}
+
 Rig openRig(const std::string& name, const RigOverrides& overrides, const Task& task) {
   task.report("Reading", 0);
   Rig rig;

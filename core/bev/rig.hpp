@@ -31,6 +31,8 @@ struct Rig {
 
   /// The ground's z below the LiDAR: from the vehicle's frame, or else the commonest height near the sensor.
   std::optional<double> groundHeight() const;
+  /// Level and of unit length: the vehicle's x, or else where the first camera looks. Nothing with neither.
+  std::optional<Vec3d> forward() const;
 };
 
 using RigPtr = std::shared_ptr<const Rig>;
@@ -55,6 +57,8 @@ struct Nudge {
   double pitchDegrees = 0;
   double rollDegrees = 0;
   Vec3d shift{};
+
+  friend bool operator==(const Nudge&, const Nudge&) = default;
 };
 
 Pose nudged(const Pose& cameraToLidar, const Nudge& nudge);

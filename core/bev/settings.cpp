@@ -25,6 +25,34 @@ BevMethod parseBevMethod(std::string_view key) {
   return static_cast<BevMethod>(found - kBevMethodKeys.begin());
 }
 
+std::vector<double> parseHeights(std::string_view text) {
+  std::vector<double> heights;
+  if (trimmed(text).empty()) return heights;
+  for (const std::string_view part : split(text, ',')) {
+    const auto height = parseNumber(trimmed(part));
+    if (!height) throw UsageError("heights are numbers with commas between, and not " + inQuotes(part));
+    heights.push_back(*height);
+  }
+  return heights;
+}
+
+std::string heightsText(const std::vector<double>& heights) {
+  return fmt::format("{}", fmt::join(heights, ","));
+}
+
+std::vector<DepthSegment> withSampleCount(std::vector<DepthSegment> segments, std::size_t samples) {
+  std::size_t before = 0;
+  for (const DepthSegment& segment : segments) before += segment.count;
+  samples = std::max(samples, segments.size());
+  for (std::size_t i = 0; i < segments.size(); ++i) {
+    const std::size_t share = (samples * segments[i].count + before / 2) / before;
+    before -= segments[i].count;
+    segments[i].count = std::clamp<std::size_t>(share, 1, samples - (segments.size() - 1 - i));
+    samples -= segments[i].count;
+  }
+  return segments;
+}
+
 std::vector<DepthSegment> parseDepths(std::string_view text) {
   std::vector<DepthSegment> segments;
   for (const std::string_view part : split(text, ',')) {
@@ -64,7 +92,8 @@ std::vector<double> BevSettings::depthSamples() const {
 
 void validate(const BevSettings& settings) {
   for (const BevParameter& parameter : kBevParameters) parameter.validate(settings.*parameter.member);
-  if (!(settings.zMin < settings.zMax)) throw UsageError("--z-min must be below --z-max");
+  if (!(settings.zMin < settings.zMax))
+    throw UsageError("the lowest z (--z-min) must be below the highest (--z-max)");
   if (cellsAcross(settings) > kMostCellsAcross)
     throw UsageError(fmt::format("this range and cell size make {:.0f} cells across, and the most is {}",
                                  cellsAcross(settings), kMostCellsAcross));

@@ -19,16 +19,25 @@ inline std::string_view keyOf(BevMethod method) {
 /// Throws UsageError for an unknown key.
 BevMethod parseBevMethod(std::string_view key);
 
+/// Reads "-1.8,0,1.5". Throws UsageError.
+std::vector<double> parseHeights(std::string_view text);
+std::string heightsText(const std::vector<double>& heights);
+
 /// Samples at the middles of `count` equal steps. Depth is the camera's z, not the length of the ray.
 struct DepthSegment {
   double from;
   double to;
   std::size_t count;
+
+  friend bool operator==(const DepthSegment&, const DepthSegment&) = default;
 };
 
 /// Reads "0:50:100,50:100:25". Throws UsageError.
 std::vector<DepthSegment> parseDepths(std::string_view text);
 std::string depthsText(const std::vector<DepthSegment>& segments);
+
+/// The same segments with `samples` among them, shared as before. Each keeps at least one.
+std::vector<DepthSegment> withSampleCount(std::vector<DepthSegment> segments, std::size_t samples);
 
 struct BevSettings {
   BevMethod method = BevMethod::LiftMax;
@@ -50,6 +59,8 @@ struct BevSettings {
   bool lifts() const { return method == BevMethod::LiftMax || method == BevMethod::LiftSum; }
   BevGrid grid() const;
   std::vector<double> depthSamples() const;
+
+  friend bool operator==(const BevSettings&, const BevSettings&) = default;
 };
 
 using BevParameter = BoundParameter<BevSettings>;

@@ -32,7 +32,7 @@ struct Ball {
 
 struct Annotation {
   Vec3d centre{};
-  /// The distance from the centre within which it all lies.
+  /// The distance from the centre within which it all lies; 0 for marks that have no one place.
   double extent = 0;
   std::vector<Ball> balls;
   std::vector<Stroke> strokes;

@@ -41,13 +41,18 @@ std::vector<CloudColouring> cloudColourings(const Cloud& cloud) {
 
 LayerPtr makeCloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
                         const std::optional<Box<float>>& clip, const DrawBudget& budget, const Task& task) {
-  auto layer = std::make_shared<Layer>();
+  return std::make_shared<const Layer>(cloudLayer(cloud, colouring, up, clip, budget, task));
+}
+
+Layer cloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
+                 const std::optional<Box<float>>& clip, const DrawBudget& budget, const Task& task) {
+  Layer layer;
   const Vec3d upward = directionOf(up);
   const auto valueOf = [&](std::size_t i) {
     return colouring.kind == Kind::Field ? cloud.fields.at(colouring.field)[i]
                                          : dot(cloud.position(i), upward);
   };
-  Legend& legend = layer->legend;
+  Legend& legend = layer.legend;
   legend.title =
       colouring.kind == Kind::Height ? "Height along " + std::string(axisName(up)) : colouring.label;
   if (colouring.kind == Kind::Rgb) {
@@ -57,7 +62,7 @@ LayerPtr makeCloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpA
   }
 
   const Subset subset(cloud.points.size(), budget.points);
-  Marks& marks = layer->points;
+  Marks& marks = layer.points;
   marks.positions.resize(subset.size());
   marks.colours.resize(subset.size());
   std::atomic<bool> anyMissing = false;
@@ -89,9 +94,9 @@ LayerPtr makeCloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpA
 
   if (anyMissing) legend.swatches.push_back({kMissingColour, "no value"});
   if (!subset.complete())
-    layer->note =
+    layer.note =
         fmt::format("Showing {} of {}", formatCount(marks.size()), formatCount(cloud.finitePoints, "point"));
-  if (marks.size() > budget.pointsWhileMoving) layer->whileMoving = thinned(marks, budget.pointsWhileMoving);
+  if (marks.size() > budget.pointsWhileMoving) layer.whileMoving = thinned(marks, budget.pointsWhileMoving);
   return layer;
 }
 

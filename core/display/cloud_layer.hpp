@@ -15,6 +15,10 @@ struct CloudColouring {
 /// Every way to colour this cloud, the best default first.
 std::vector<CloudColouring> cloudColourings(const Cloud& cloud);
 
+Layer cloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
+                 const std::optional<Box<float>>& clip, const DrawBudget& budget, const Task& task = {});
+
+/// The same, to be shared.
 LayerPtr makeCloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
                         const std::optional<Box<float>>& clip, const DrawBudget& budget,
                         const Task& task = {});

@@ -32,6 +32,12 @@ Colour colourAt(ColourMap map, double position) {
   return {mix(from.r, to.r, share), mix(from.g, to.g, share), mix(from.b, to.b, share), 255};
 }
 
+Colour distinctColour(std::size_t index) {
+  constexpr std::array<std::uint32_t, 7> kColours{0x3fa7e8, 0xe69f00, 0x12b088, 0xcc79a7,
+                                                  0xe2602a, 0x9b82ee, 0x8d96a3};
+  return opaque(kColours.at(index % kColours.size()));
+}
+
 Colour directionColour(Vec3f direction) {
   const auto channel = [](float value) {
     return static_cast<std::uint8_t>(160 + value * (106 - 12 * value));

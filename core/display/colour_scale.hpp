@@ -15,6 +15,9 @@ enum class ColourMap { Viridis, Plasma };
 /// `position` runs from 0 to 1.
 Colour colourAt(ColourMap map, double position);
 
+/// For things that have no colour of their own, apart for all kinds of colour vision.
+Colour distinctColour(std::size_t index);
+
 /// Red, green and blue rise with x, y and z.
 Colour directionColour(Vec3f direction);
 

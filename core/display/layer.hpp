@@ -11,7 +11,7 @@ namespace voxelscope {
 struct Swatch {
   Colour colour;
   std::string label;
-  /// Drawn as the ring that marks a point.
+  /// Drawn as the ring that marks a point. A swatch with a transparent colour is drawn hatched.
   bool ring = false;
 };
 
@@ -36,6 +36,20 @@ struct Ring {
   bool bold;
 };
 
+struct Raster {
+  int columns = 0;
+  int rows = 0;
+  Buffer<Colour> pixels = {};
+};
+
+/// A level picture, whose first pixel lies at `corner`. Transparent pixels are holes.
+struct Carpet {
+  Vec3d corner;
+  double alongX;
+  double alongY;
+  std::shared_ptr<const Raster> raster;
+};
+
 /// How much the graphics hardware can draw without the window stalling.
 struct DrawBudget {
   std::size_t points = 40'000'000;
@@ -54,6 +68,7 @@ struct Layer {
   /// Stands in for all of the above while the camera moves. Empty if they are quick enough to draw.
   Marks whileMoving;
   std::vector<Ring> rings;
+  std::optional<Carpet> carpet;
   /// Sets the size of glyphs and arrows.
   float voxel = 0;
   Legend legend;

@@ -2,26 +2,77 @@
 
 #include "core/bench/bev_timing.hpp"
 #include "core/bench/machine.hpp"
-#include "core/bev/frame.hpp"
+#include "core/bev/request.hpp"
 
 namespace voxelscope {
 
-/// The one record that the table and the JSON show.
-struct BevReport {
-  Machine machine;
-  BevFrame frame;
-  double loadMs = 0;
-  /// Side A, then side B.
-  std::vector<BevRun> runs = {};
-  std::optional<BevDifference> difference = {};
-  /// A's map with another stacked on it.
-  BevMapPtr fused = {};
+/// A side, and its answer or why it has none. With neither, it has not run yet.
+struct BevOutcome {
+  /// A backend's, or a finished map's path.
+  std::string name;
+  std::optional<BevRun> run = {};
+  std::string refusal = {};
 
-  std::vector<std::string> warnings() const;
-  std::vector<Speedup> speedups() const;
+  bool isFile() const { return isMapFile(name); }
+  /// Without a file's folders.
+  std::string shortName() const;
 };
 
-std::string bevText(const BevReport& report);
-std::string bevJson(const BevReport& report);
+struct MapChannel {
+  std::string name;
+  std::string unit = {};
+  /// Stands for no value.
+  std::optional<float> unknown = {};
+};
+
+/// The one record that the window, the tables, the JSON and a study all show.
+struct BevReport {
+  Machine machine;
+  BevInput input;
+  BevRequest request;
+  /// Its rig is the nudged one. It has no features if no side is a backend.
+  BevFrame frame;
+  /// Side A, then side B, whose name may be empty, then any that are only timed.
+  std::vector<BevOutcome> sides = {};
+
+  /// What the request stacks on A's map, and the two together.
+  BevMapPtr stacked = {};
+  BevMapPtr fused = {};
+  std::string fusionRefusal = {};
+
+  std::shared_ptr<const BevDifference> difference = {};
+  std::string comparisonRefusal = {};
+
+  /// With nothing answered yet.
+  static BevReport blank(Machine machine, BevInput input, BevRequest request);
+
+  /// Whether any side is a backend.
+  bool computed() const;
+  /// Null if that side has no answer.
+  const BevRun* run(std::size_t side) const;
+  /// For A, the fused map if there is one. Null if that side has no answer.
+  BevMapPtr map(std::size_t side) const;
+  /// Of map(side).
+  std::vector<MapChannel> channels(std::size_t side) const;
+  /// The frame that a side was given.
+  BevJob job(std::size_t side) const;
+  std::string label(std::size_t side) const;
+
+  /// These set their result or its refusal, once there are two maps.
+  void fuse();
+  void compare();
+
+  /// What was asked for and could not be done, as sentences.
+  std::vector<std::string> refusals() const;
+  std::vector<std::string> warnings() const;
+  std::vector<Speedup> speedups(std::size_t side = 0) const;
+};
+
+using BevReportPtr = std::shared_ptr<const BevReport>;
+
+/// Side A's map as float32 [C, y, x], fused if it is; and its counts as [y, x]. These throw Error if it has
+/// none.
+void saveMap(const BevReport& report, const std::string& path);
+void saveCounts(const BevReport& report, const std::string& path);
 
 }  // namespace voxelscope

@@ -7,18 +7,9 @@
 namespace voxelscope {
 namespace {
 
-class Command {
+class Command : public CommandLine {
 public:
-  explicit Command(const char* name) : m_words{"voxelscope-cli", name} {}
-
-  void add(std::string_view word) { m_words.push_back(shellWord(word)); }
-  void addPath(const std::string& path) { add(path.starts_with('-') ? "./" + path : path); }
-
-  void add(std::string_view flag, const std::string& value) {
-    if (value.starts_with('-')) return add(std::string(flag) + "=" + value);
-    add(flag);
-    add(value);
-  }
+  using CommandLine::CommandLine;
 
   void addInput(const std::vector<std::string>& names) {
     add("--input");
@@ -38,11 +29,6 @@ public:
     if (settings.orientation != implied.orientation)
       add(flag("--orient"), orientationText(settings.orientation));
   }
-
-  std::string text() const { return joined(m_words, " "); }
-
-private:
-  std::vector<std::string> m_words;
 };
 
 }  // namespace
@@ -93,14 +79,6 @@ std::string commandFor(const Sweep& sweep) {
   });
   command.add("--measure", std::string(measureKey(sweep.measure)));
   return command.text();
-}
-
-std::string shellWord(std::string_view word) {
-  constexpr std::string_view kSafe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/";
-  if (!word.empty() && word.find_first_not_of(kSafe) == std::string_view::npos) return std::string(word);
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
 }
 
 std::string flagForB(std::string_view flag) {

@@ -3,7 +3,6 @@
 #include "core/base/text.hpp"
 #include "core/display/error_histogram.hpp"
 #include "core/inspect/inspection.hpp"
-#include "core/io/atomic_file.hpp"
 #include "core/report/command.hpp"
 #include "core/report/data_tables.hpp"
 #include "core/report/tables.hpp"
@@ -12,36 +11,6 @@
 
 namespace voxelscope {
 namespace {
-
-constexpr std::string_view kStyle =
-    "body{font:15px/1.5 system-ui,sans-serif;max-width:1100px;margin:2em auto;padding:0 1em;color:#1c1f24}"
-    "h2{font-size:1.1em;margin:1.8em 0 .4em}img{max-width:100%}svg{max-width:720px;font-size:11px}"
-    "table{border-collapse:collapse;display:block;overflow-x:auto}"
-    "th,td{padding:.2em .7em;border-bottom:1px solid #d9dde3;text-align:left}"
-    ".number{text-align:right;font-variant-numeric:tabular-nums}"
-    "pre{background:#f2f4f7;padding:.7em;white-space:pre-wrap}";
-
-constexpr std::string_view kTimingMethod =
-    "Times are medians after warm-up. A total is wall clock from host input to host result; device time is "
-    "GPU work "
-    "alone. Spread is the interquartile range over the median. Reading files and first calls are in neither.";
-
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t start = 0; start < bytes.size(); start += 3) {
-    const std::string_view group = bytes.substr(start, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < group.size(); ++i)
-      bits |= std::uint32_t{static_cast<std::uint8_t>(group[i])} << (16 - 8 * i);
-    for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63U] : '=';
-  }
-  return text;
-}
-
-std::string element(std::string_view tag, std::string_view text) {
-  return fmt::format("<{0}>{1}</{0}>\n", tag, escapeHtml(text));
-}
 
 std::string histogramSvg(const Comparison& comparison) {
   constexpr double kLeft = 70;
@@ -95,49 +64,28 @@ std::vector<std::string> findings(const Study& study) {
   return sentences;
 }
 
-bool endsIn(const std::string& path, std::string_view extension) {
-  return lowerCase(path).ends_with(extension);
-}
-
 }  // namespace
 
-std::string htmlReport(const Study& study, std::string_view figurePng) {
+Page pageOf(const Study& study) {
   const NormalsReport& report = *study.report;
-  const std::string title = "Normals of " + report.input.cloud->name();
-  std::string html =
-      fmt::format("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n{}<style>{}</style>\n{}",
-                  element("title", title), kStyle, element("h1", title));
-  for (const std::string& sentence : findings(study)) html += element("p", sentence);
-  if (!figurePng.empty())
-    html +=
-        R"(<img alt="The raw cloud, the voxels and the angle between the sides" src="data:image/png;base64,)" +
-        base64(figurePng) + "\">\n";
-  if (report.comparison && report.comparison->all.count > 0) {
-    html += element("h2", "Voxels by angle, on log axes") + histogramSvg(*report.comparison);
-    html += element("h2", "The largest angles") + htmlText(worstTable(report));
-  }
-  for (const TitledTable& table : studyTables(study))
-    html += element("h2", table.title) + htmlText(table.rows);
-  html += element("h2", "Method") + element("p", kTimingMethod) + element("pre", commandFor(report));
-  if (study.sweep) html += element("pre", commandFor(*study.sweep));
-  return html + "</html>\n";
+  Page page{"Normals of " + report.input.cloud->name(),
+            findings(study),
+            "The raw cloud, the voxels and the angle between the sides",
+            studyTables(study),
+            {commandFor(report)}};
+  if (study.sweep) page.commands.push_back(commandFor(*study.sweep));
+  if (report.comparison && report.comparison->all.count > 0)
+    page.detailsHtml = htmlElement("h2", "Voxels by angle, on log axes") + histogramSvg(*report.comparison) +
+                       htmlElement("h2", "The largest angles") + htmlText(worstTable(report));
+  return page;
 }
 
-void checkDocumentPath(const std::string& path) {
-  if (!endsIn(path, ".html") && !endsIn(path, ".md") && !endsIn(path, ".csv"))
-    throw UsageError(path + ": a report is saved as .html, and its tables as .md or .csv");
-  const AtomicFile trial(path);
+std::string htmlReport(const Study& study, std::string_view figurePng) {
+  return htmlText(pageOf(study), figurePng);
 }
 
 void saveDocument(const Study& study, const std::string& path, std::string_view figurePng) {
-  checkDocumentPath(path);
-  AtomicFile file(path);
-  if (endsIn(path, ".html")) {
-    file.write(htmlReport(study, figurePng));
-  } else {
-    file.write(endsIn(path, ".md") ? markdownText(studyTables(study)) : csvText(studyTables(study)));
-  }
-  file.commit();
+  savePage(pageOf(study), path, figurePng);
 }
 
 }  // namespace voxelscope

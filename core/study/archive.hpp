@@ -83,6 +83,12 @@ public:
     return node;
   }
 
+  /// For a pointer that may be null.
+  template <class T>
+  void nullable(const char* key, const std::shared_ptr<const T>& pointer) {
+    (*this)(key, pointer ? std::optional(pointer) : std::nullopt);
+  }
+
   const std::vector<std::string_view>& arrays() const { return m_arrays; }
 
 private:
@@ -168,6 +174,11 @@ public:
       shared = value;
     }
     pointer = std::static_pointer_cast<const T>(shared);
+  }
+
+  template <class T>
+  void nullable(const char* key, std::shared_ptr<const T>& pointer) {
+    if (!m_object->at(key).is_null()) (*this)(key, pointer);
   }
 
 private:

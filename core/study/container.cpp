@@ -2,7 +2,7 @@
 
 #include "core/io/atomic_file.hpp"
 #include "core/io/scalar_type.hpp"
-#include "core/study/study.hpp"
+#include "core/study/study_file.hpp"
 
 #include <fmt/core.h>
 #include <zlib.h>
@@ -51,6 +51,12 @@ void writeContainer(const std::string& path, std::string_view index,
   }
   file.write(bytesOf(sum));
   file.commit();
+}
+
+std::string_view peekIndex(std::string_view bytes) {
+  if (!bytes.starts_with(kSignature) || bytes.size() < kHeaderBytes) return {};
+  return bytes.substr(kHeaderBytes, loadScalar<std::uint64_t>(&bytes[kHeaderBytes - sizeof(std::uint64_t)],
+                                                              std::endian::little));
 }
 
 Container readContainer(std::string_view bytes, const Task& task) {

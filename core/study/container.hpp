@@ -19,6 +19,9 @@ struct Container {
   std::string_view arrays;
 };
 
+/// Unchecked, and so quick. Empty if the bytes are no study.
+std::string_view peekIndex(std::string_view bytes);
+
 /// Throws Error for a file that is no study, is from a later version, or is damaged.
 Container readContainer(std::string_view bytes, const Task& task);
 

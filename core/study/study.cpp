@@ -1,9 +1,5 @@
-#include "core/base/text.hpp"
-#include "core/io/atomic_file.hpp"
-#include "core/io/mapped_file.hpp"
-#include "core/study/archive.hpp"
-#include "core/study/container.hpp"
-#include "core/study/schema.hpp"
+#include "core/study/archive_file.hpp"
+#include "core/study/normals_schema.hpp"
 
 namespace voxelscope {
 namespace {
@@ -27,42 +23,15 @@ void complete(Study& study, const Task& task) {
   std::ranges::for_each(study.history, completeOne);
 }
 
-// CBOR, since unlike JSON it keeps NaNs, and file names that are not UTF-8.
-Study readStudy(std::string_view bytes, const Task& task) {
-  const Container container = readContainer(bytes, task);
-  Study study;
-  try {
-    archive::Reader(container.arrays).read(archive::Node::from_cbor(container.index), study);
-  } catch (const archive::Node::exception& failure) {
-    throw Error(std::string("the study is damaged: ") + failure.what());
-  }
-  complete(study, task);
-  return study;
-}
-
 }  // namespace
 
-bool isStudyName(const std::string& path) {
-  return lowerCase(path).ends_with(kStudyExtension);
-}
-
-void checkStudyPath(const std::string& path) {
-  if (!isStudyName(path)) throw UsageError(path + ": a study is saved as " + std::string(kStudyExtension));
-  const AtomicFile trial(path);
-}
-
 void saveStudy(const Study& study, const std::string& path, const Task& task) {
-  checkStudyPath(path);
-  archive::Writer writer;
-  std::string index;
-  archive::Node::to_cbor(writer.write(study), index);
-  writeContainer(path, index, writer.arrays(), task);
+  archive::save(study, kNormalsWorkspace, path, task);
 }
 
 Study loadStudy(const std::string& path, const Task& task) {
-  Study study;
-  const std::string failure = refusalOf([&] { study = readStudy(MappedFile(path).bytes(), task); });
-  if (!failure.empty()) throw Error(path + ": " + failure);
+  auto study = archive::load<Study>(kNormalsWorkspace, path, task);
+  complete(study, task);
   return study;
 }
 

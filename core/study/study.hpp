@@ -2,6 +2,7 @@
 
 #include "core/display/choices.hpp"
 #include "core/display/orbit_camera.hpp"
+#include "core/study/study_file.hpp"
 #include "core/sweep/scaling.hpp"
 #include "core/sweep/sweep.hpp"
 
@@ -43,14 +44,6 @@ struct Study {
   /// The command line has none to save.
   std::optional<StudyView> view = {};
 };
-
-inline constexpr std::string_view kStudyExtension = ".vxs";
-inline constexpr std::uint32_t kStudyFormat = 1;
-
-bool isStudyName(const std::string& path);
-
-/// For use before long work. Throws UsageError for another extension, and Error if it cannot be written.
-void checkStudyPath(const std::string& path);
 
 /// On failure an existing file stays as it was.
 void saveStudy(const Study& study, const std::string& path, const Task& task = {});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/normals/normals_workspace.hpp"
 #include "app/gui/shell/main_window.hpp"
 #include "tests/support/files.hpp"
 #include "widgets/scene/pane.hpp"
@@ -17,7 +18,9 @@ protected:
 
   template <class Widget = QWidget>
   Widget& find(const QString& name = {}, QWidget* within = nullptr) {
-    auto* widget = (within != nullptr ? within : &m_window)->findChild<Widget*>(name);
+    // Workspaces use the same names, and the one on show is meant.
+    auto* widget = (within != nullptr ? within : &m_window.workspace())->findChild<Widget*>(name);
+    if (widget == nullptr && within == nullptr) widget = m_window.findChild<Widget*>(name);
     if (widget == nullptr) throw std::runtime_error("no widget " + name.toStdString());
     return *widget;
   }
@@ -39,9 +42,12 @@ protected:
   Pane& pane(const QString& name) { return find<Pane>(name + "Pane"); }
   QWidget& viewOf(const QString& paneName);
   QImage pictureOf(const QString& paneName);
-  const NormalsSession& session() const { return m_window.session(); }
+  const NormalsWorkspace& normals() const {
+    return dynamic_cast<const NormalsWorkspace&>(m_window.workspace());
+  }
+  const NormalsSession& session() const { return normals().session(); }
   const NormalsReport& report() const { return *session().report(); }
-  OrbitCamera camera() const { return m_window.view().camera(); }
+  OrbitCamera camera() const { return m_window.workspace().view().camera(); }
 
   Scratch m_scratch;
   MainWindow m_window;

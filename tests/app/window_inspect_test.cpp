@@ -20,7 +20,7 @@ using testing::HasSubstr;
 
 class WindowInspect : public Window {
 protected:
-  const Inspection* selected() const { return m_window.workspace().selection().inspection(); }
+  const Inspection* selected() const { return normals().selection().inspection(); }
 
   QPoint placeOf(Vec3d position) {
     const ScreenPoint at = camera().project(position, pane("error").viewport()).value_or(ScreenPoint());
@@ -93,7 +93,7 @@ TEST_F(WindowInspect, HighlightsTheVoxelsUnderADragOverTheHistogram) {
   QWidget& histogram = find("histogram");
   dragOver(histogram, {histogram.width() - 60, 20}, {histogram.width() + 30, 20});
   EXPECT_NE(pictureOf("error"), whole);
-  const double lowest = m_window.view().choices().highlight.value_or(AngleRange()).low;
+  const double lowest = m_window.workspace().view().choices().highlight.value_or(AngleRange()).low;
   const auto count = static_cast<std::size_t>(std::ranges::count_if(
       report().comparison->voxels, [=](const auto& voxel) { return voxel.angle >= lowest; }));
   EXPECT_THAT(count, testing::AllOf(testing::Gt(0), testing::Lt(report().comparison->matched / 2)));

@@ -1,5 +1,6 @@
 #include "widgets/charts/legend_strip.hpp"
 
+#include "widgets/theme/painting.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QPainter>
@@ -16,6 +17,12 @@ double widthOf(const Swatch& swatch) {
 }
 
 }  // namespace
+
+void drawColourBar(QPainter& painter, ColourMap map, const QRectF& bar) {
+  QLinearGradient gradient(bar.topLeft(), bar.topRight());
+  for (int stop = 0; stop <= 32; ++stop) gradient.setColorAt(stop / 32.0, toQt(colourAt(map, stop / 32.0)));
+  painter.fillRect(bar, gradient);
+}
 
 void drawTicks(QPainter& painter, const ColourScale& scale, const QRectF& area) {
   std::vector<QRectF> taken;
@@ -71,7 +78,8 @@ void LegendStrip::drawSwatches(QPainter& painter, const QRectF& area) const {
     const Swatch& swatch = m_legend.swatches[i];
     const QPointF at = places[i];
     painter.setPen(swatch.ring ? QPen(toQt(swatch.colour), 1.5) : QPen(theme().muted, 0.5));
-    painter.setBrush(swatch.ring ? QBrush() : QBrush(toQt(swatch.colour)));
+    painter.setBrush(swatch.ring ? QBrush()
+                                 : (swatch.colour.a == 0 ? emptyBrush() : QBrush(toQt(swatch.colour))));
     painter.drawEllipse(at + QPointF(4.5, kLine / 2), 4.5, 4.5);
     painter.setPen(theme().muted);
     painter.drawText(QRectF(at.x() + kSwatch, at.y(), area.width(), kLine), Qt::AlignVCenter,
@@ -97,10 +105,7 @@ void LegendStrip::paintEvent(QPaintEvent*) {
   if (!m_legend.scale) return;
 
   const QRectF bar(area.left(), area.top() + kLine + 3, area.width(), 9);
-  QLinearGradient gradient(bar.topLeft(), bar.topRight());
-  for (int stop = 0; stop <= 32; ++stop)
-    gradient.setColorAt(stop / 32.0, toQt(colourAt(m_legend.scale->map, stop / 32.0)));
-  painter.fillRect(bar, gradient);
+  drawColourBar(painter, m_legend.scale->map, bar);
   painter.setPen(theme().muted);
   drawTicks(painter, *m_legend.scale, bar.translated(0, bar.height()));
 }

@@ -6,6 +6,8 @@
 
 namespace voxelscope {
 
+void drawColourBar(QPainter& painter, ColourMap map, const QRectF& bar);
+
 /// Draws a scale's labels along the top of `area`, leaving out those that would collide.
 void drawTicks(QPainter& painter, const ColourScale& scale, const QRectF& area);
 

@@ -19,6 +19,8 @@ struct TimingRow {
   QString status = {};
   /// Against side B, by total and by device time.
   QString speedup = {};
+  /// For the tooltip.
+  std::vector<std::pair<std::string, Statistics>> furtherFigures = {};
 };
 
 /// A stacked bar of stages for each backend, with its times beside it.

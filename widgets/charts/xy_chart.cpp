@@ -1,5 +1,6 @@
 #include "widgets/charts/xy_chart.hpp"
 
+#include "core/display/colour_scale.hpp"
 #include "core/display/orbit_camera.hpp"
 #include "widgets/theme/theme.hpp"
 
@@ -54,9 +55,7 @@ void drawMark(QPainter& painter, const ChartSeries& series, QPointF at) {
 }  // namespace
 
 QColor seriesColour(std::size_t index) {
-  constexpr std::array<QRgb, 7> kColours{0x3fa7e8, 0xe69f00, 0x12b088, 0xcc79a7,
-                                         0xe2602a, 0x9b82ee, 0x8d96a3};
-  return kColours.at(index % kColours.size());
+  return toQt(distinctColour(index));
 }
 
 XyChart::XyChart() {
@@ -71,10 +70,12 @@ void XyChart::setChart(Chart chart) {
       if (const QPointF at(scaled(m_chart.x, point.x), scaled(m_chart.y, point.y)); drawable(at)) all << at;
     }
   }
+  if (m_chart.y.fromZero && !all.isEmpty()) all << QPointF(all[0].x(), 0);
   const QRectF tight = all.boundingRect();
   const double sideways = std::max(0.04 * tight.width(), 0.03);
   const double upwards = std::max(0.08 * tight.height(), 0.03);
-  m_bounds = all.isEmpty() ? QRectF() : tight.adjusted(-sideways, -upwards, sideways, upwards);
+  m_bounds = all.isEmpty() ? QRectF()
+                           : tight.adjusted(-sideways, m_chart.y.fromZero ? 0 : -upwards, sideways, upwards);
   update();
 }
 
@@ -120,11 +121,12 @@ void XyChart::drawKey(QPainter& painter) const {
     return painter.fontMetrics().horizontalAdvance(series.name) + 26.0;
   };
   double wanted = 0;
-  for (const ChartSeries& series : m_chart.series) wanted += series.points.empty() ? 0 : widthOf(series);
+  for (const ChartSeries& series : m_chart.series)
+    wanted += series.points.empty() || series.name.isEmpty() ? 0 : widthOf(series);
   const double squeeze = std::min(1.0, (width() - taken) / wanted);
   double x = width() - wanted * squeeze;
   for (const ChartSeries& series : m_chart.series) {
-    if (series.points.empty()) continue;
+    if (series.points.empty() || series.name.isEmpty()) continue;
     const QRectF box(x + 18, 0, widthOf(series) * squeeze - 19, kLine);
     drawMark(painter, series, {x + 7, kLine / 2 + 0.5});
     painter.setPen(theme().muted);
@@ -149,14 +151,24 @@ void XyChart::paintEvent(QPaintEvent*) {
     painter.setPen(QPen(theme().text, 1, Qt::DashLine));
     painter.drawLine(QPointF(x, plotArea().top()), QPointF(x, plotArea().bottom()));
   }
-  for (const ChartSeries& series : m_chart.series) {
-    QPointF last(NAN, NAN);
-    for (const ChartPoint& point : series.points) {
-      const QPointF at = positionOf(point);
-      painter.setPen(QPen(series.colour, 1.6));
-      if (series.style == ChartSeries::Style::Line && drawable(last + at)) painter.drawLine(last, at);
-      if (drawable(at)) drawMark(painter, series, at);
-      last = at;
+  for (const ChartSeries& series : m_chart.series) drawSeries(painter, series);
+}
+
+void XyChart::drawSeries(QPainter& painter, const ChartSeries& series) const {
+  using enum ChartSeries::Style;
+  const double bar =
+      std::clamp(plotArea().width() / static_cast<double>(series.points.size()) - 1.5, 1.0, 16.0);
+  QPointF last(NAN, NAN);
+  for (const ChartPoint& point : series.points) {
+    const QPointF at = positionOf(point);
+    painter.setPen(QPen(series.colour, series.style == Trace ? 1 : 1.6));
+    if ((series.style == Line || series.style == Trace) && drawable(last + at)) painter.drawLine(last, at);
+    last = at;
+    if (!drawable(at) || series.style == Trace) continue;
+    if (series.style == Bars) {
+      painter.fillRect(QRectF(at.x() - bar / 2, at.y(), bar, plotArea().bottom() - at.y()), series.colour);
+    } else {
+      drawMark(painter, series, at);
     }
   }
 }

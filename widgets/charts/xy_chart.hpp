@@ -15,8 +15,10 @@ struct ChartPoint {
 };
 
 struct ChartSeries {
-  enum class Style { Dots, Rings, Line, LargeRings };
+  /// A trace is a line with no dots. Bars must be evenly spaced.
+  enum class Style { Dots, Rings, Line, LargeRings, Bars, Trace };
 
+  /// With none it is left out of the key.
   QString name;
   QColor colour;
   Style style = Style::Line;
@@ -29,6 +31,8 @@ struct ChartAxis {
   std::function<std::string(double)> format;
   /// Otherwise it is linear and marks whole numbers.
   bool logarithmic = true;
+  /// For a linear y axis.
+  bool fromZero = false;
 };
 
 struct Chart {
@@ -65,6 +69,7 @@ private:
   const ChartPoint* pointAt(QPointF position) const;
   void drawAxes(QPainter& painter) const;
   void drawKey(QPainter& painter) const;
+  void drawSeries(QPainter& painter, const ChartSeries& series) const;
 
   Chart m_chart;
   /// Of the data with a margin, after the logarithm where there is one.

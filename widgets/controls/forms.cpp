@@ -7,6 +7,7 @@
 #include <QCheckBox>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QStandardItemModel>
 #include <QToolButton>
 
 namespace voxelscope {
@@ -81,6 +82,37 @@ QFrame* makeCard(const QString& name) {
   auto* card = named(new QFrame, name);
   card->setProperty("role", "card");
   return card;
+}
+
+void layOutCard(QFrame& card, const QString& title, std::initializer_list<QWidget*> corner, QWidget* chart,
+                std::initializer_list<QWidget*> below) {
+  card.setProperty("role", "card");
+  card.setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);  // Widths stay put as the figures change.
+  auto* header = new QHBoxLayout;
+  header->addWidget(makeLabel(title, "title"), 1);
+  for (QWidget* widget : corner) header->addWidget(widget);
+  auto* layout = new QVBoxLayout(&card);
+  layout->setContentsMargins(10, 6, 10, 6);
+  layout->setSpacing(3);
+  layout->addLayout(header);
+  layout->addWidget(chart, 1);
+  for (QWidget* widget : below) {
+    if (widget != nullptr) layout->addWidget(widget);
+  }
+}
+
+QFrame* makeRule() {
+  auto* rule = new QFrame;
+  rule->setProperty("role", "rule");
+  rule->setFixedHeight(7);
+  return rule;
+}
+
+void describeEntry(QComboBox& choice, int index, const std::string& description,
+                   const std::string& unavailable) {
+  QStandardItem* item = qobject_cast<QStandardItemModel*>(choice.model())->item(index);
+  item->setEnabled(unavailable.empty());
+  item->setToolTip(plainTooltip(toQt(unavailable.empty() ? description : "Unavailable: " + unavailable)));
 }
 
 QFormLayout* makeForm(QWidget* owner, const QMargins& margins) {

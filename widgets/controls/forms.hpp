@@ -25,6 +25,15 @@ QLabel* makeHeading(const QString& text);
 /// Wraps, and can be selected. It keeps room for `lines`, so that nothing jumps as its text comes and goes.
 QLabel* makeParagraph(const QString& name, int lines = 1, const char* role = nullptr);
 QFrame* makeCard(const QString& name = {});
+/// A title with widgets in its corner, a chart that takes the spare room, and what goes below. Nulls are
+/// passed over.
+void layOutCard(QFrame& card, const QString& title, std::initializer_list<QWidget*> corner, QWidget* chart,
+                std::initializer_list<QWidget*> below);
+/// A line across a form.
+QFrame* makeRule();
+/// Greys the entry out, with the reason as its tooltip, unless `unavailable` is empty.
+void describeEntry(QComboBox& choice, int index, const std::string& description,
+                   const std::string& unavailable);
 QFormLayout* makeForm(QWidget* owner, const QMargins& margins = {});
 
 }  // namespace voxelscope

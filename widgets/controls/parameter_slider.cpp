@@ -41,6 +41,7 @@ ParameterSlider::ParameterSlider(const Parameter& parameter)
 
   connect(m_box, &QLineEdit::editingFinished, this, &ParameterSlider::takeTypedValue);
   connect(m_slider, &QSlider::valueChanged, this, [this](int step) {
+    if (m_step > 0) return change(parseNumber(formatNumber(step * m_step, 6)).value_or(0));
     if (whole()) return change(step);
     const double value = m_centre * std::pow(10, step / kStepsPerDecade);
     change(std::clamp(parseNumber(formatNumber(value, 2)).value_or(value), m_parameter.min, m_parameter.max));
@@ -48,6 +49,7 @@ ParameterSlider::ParameterSlider(const Parameter& parameter)
 }
 
 int ParameterSlider::stepOf(double value) const {
+  if (m_step > 0) return static_cast<int>(std::clamp(std::round(value / m_step), -1e9, 1e9));
   return static_cast<int>(whole()
                               ? value
                               : std::clamp<double>(std::round(std::log10(value / m_centre) * kStepsPerDecade),
@@ -58,6 +60,13 @@ void ParameterSlider::centreOn(double typical) {
   m_centre = typical;
   const QSignalBlocker quiet(m_slider);
   m_slider->setRange(stepOf(m_parameter.min), stepOf(m_parameter.max));
+  setValue(m_value);
+}
+
+void ParameterSlider::spanEvenly(double low, double high, double step) {
+  m_step = step;
+  const QSignalBlocker quiet(m_slider);
+  m_slider->setRange(stepOf(low), stepOf(high));
   setValue(m_value);
 }
 

@@ -9,8 +9,8 @@ class QSlider;
 
 namespace voxelscope {
 
-/// A slider (logarithmic around a typical value, unless it counts), and a box that takes any value in the
-/// parameter's range.
+/// A slider (logarithmic around a typical value, unless it counts or is made even), and a box that takes any
+/// value in the parameter's range.
 class ParameterSlider : public QWidget {
   Q_OBJECT
 public:
@@ -19,6 +19,8 @@ public:
   /// Neither of these emits edited().
   void centreOn(double typical);
   void setValue(double value);
+  /// In place of centreOn(): even steps from `low` to `high`.
+  void spanEvenly(double low, double high, double step);
 
 signals:
   void edited(double value);
@@ -35,6 +37,8 @@ private:
   QLineEdit* m_box;
   double m_centre = 1;
   double m_value = 1;
+  /// 0 for a slider that is not even.
+  double m_step = 0;
 };
 
 }  // namespace voxelscope

@@ -1,5 +1,6 @@
 #include "widgets/scene/annotation_painter.hpp"
 
+#include "widgets/theme/painting.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QPainter>
@@ -93,13 +94,7 @@ void AnnotationPainter::draw(const Dots& dots) const {
 }
 
 void AnnotationPainter::drawMarker(Vec3d position, double pixels) const {
-  const auto at = m_camera.project(position, m_viewport);
-  if (!at) return;
-  m_painter.setBrush(Qt::NoBrush);
-  for (const QPen& pen : {penOf(kRim, 3.4), penOf(Qt::white, 1.6)}) {
-    m_painter.setPen(pen);
-    m_painter.drawEllipse(QPointF(at->x, at->y), pixels, pixels);
-  }
+  if (const auto at = m_camera.project(position, m_viewport)) drawRing(m_painter, {at->x, at->y}, pixels);
 }
 
 void AnnotationPainter::draw(const Annotation& annotation) const {
@@ -107,10 +102,9 @@ void AnnotationPainter::draw(const Annotation& annotation) const {
   const double pixels =
       annotation.extent * OrbitCamera::focalPixels(m_viewport) / length(m_camera.eye() - annotation.centre);
   // From afar it is a speck, which a ring leads the eye to. Close up, a veil lifts it off the picture.
-  if (pixels < kSmallestPixels) drawMarker(annotation.centre, kSmallestPixels + 2);
-  QColor veil = theme().scene;
-  veil.setAlpha(static_cast<int>(std::clamp(2 * (pixels - kSmallestPixels), 0.0, 95.0)));
-  m_painter.fillRect(QRectF(0, 0, m_viewport.width, m_viewport.height), veil);
+  if (annotation.extent > 0 && pixels < kSmallestPixels) drawMarker(annotation.centre, kSmallestPixels + 2);
+  m_painter.fillRect(QRectF(0, 0, m_viewport.width, m_viewport.height),
+                     veil(static_cast<int>(std::clamp(2 * (pixels - kSmallestPixels), 0.0, 95.0))));
 
   for (const Ball& ball : annotation.balls) draw(ball);
   const auto drawStrokes = [&](bool arrows) {
@@ -120,7 +114,7 @@ void AnnotationPainter::draw(const Annotation& annotation) const {
   };
   drawStrokes(false);
   for (Dots dots : annotation.dots) {
-    dots.pixels *= std::clamp(pixels / 80, 0.3, 1.0);
+    if (annotation.extent > 0) dots.pixels *= std::clamp(pixels / 80, 0.3, 1.0);
     draw(dots);
   }
   drawStrokes(true);

@@ -2,18 +2,13 @@
 
 #include "core/base/text.hpp"
 #include "widgets/scene/annotation_painter.hpp"
+#include "widgets/theme/painting.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QPainter>
 
 namespace voxelscope {
 namespace {
-
-QColor veil(int alpha) {
-  QColor colour = theme().scene;
-  colour.setAlpha(alpha);
-  return colour;
-}
 
 QString lengthText(double metres) {
   if (metres >= 1000) return toQt(formatNumber(metres / 1000) + " km");
@@ -97,14 +92,7 @@ void ViewOverlay::drawScaleBar(QPainter& painter) const {
 
 void ViewOverlay::drawCaption(QPainter& painter, const QString& text, int alignment,
                               const QColor& ink) const {
-  const QRectF area = QRectF(rect()).adjusted(12, 8, -12, -8);
-  const int flags = alignment | Qt::TextWordWrap;
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(veil(232));
-  painter.drawRoundedRect(
-      QFontMetricsF(painter.font()).boundingRect(area, flags, text).adjusted(-6, -3, 6, 3), 4, 4);
-  painter.setPen(ink);
-  painter.drawText(area, flags, text);
+  voxelscope::drawCaption(painter, QRectF(rect()).adjusted(12, 8, -12, -8), text, alignment, ink);
 }
 
 void ViewOverlay::paintEvent(QPaintEvent*) {
@@ -123,10 +111,7 @@ void ViewOverlay::paintEvent(QPaintEvent*) {
   if (const auto at = m_state.camera().project(m_hovered, viewport()); at && !m_hoverText.isEmpty())
     drawCaption(painter, m_hoverText,
                 Qt::AlignLeft | (at->y < height() / 2.0 ? Qt::AlignBottom : Qt::AlignTop), theme().text);
-  if (m_message.isEmpty()) return;
-  painter.fillRect(rect(), veil(140));
-  painter.setFont(font());
-  drawCaption(painter, m_message, Qt::AlignCenter, theme().text);
+  drawMessage(painter, rect(), m_message);
 }
 
 }  // namespace voxelscope

@@ -9,14 +9,18 @@
 #include <vtkCullerCollection.h>
 #include <vtkFloatArray.h>
 #include <vtkGlyph3DMapper.h>
+#include <vtkImageData.h>
 #include <vtkNew.h>
+#include <vtkPlaneSource.h>
 #include <vtkPointData.h>
 #include <vtkPointGaussianMapper.h>
 #include <vtkPolyData.h>
+#include <vtkPolyDataMapper.h>
 #include <vtkProperty.h>
 #include <vtkRegularPolygonSource.h>
 #include <vtkRenderWindow.h>
 #include <vtkRenderer.h>
+#include <vtkTexture.h>
 #include <vtkUnsignedCharArray.h>
 
 namespace voxelscope {
@@ -111,6 +115,42 @@ void setGlyphs(Drawn<vtkGlyph3DMapper>& drawn, const Marks& marks, vtkPolyDataAl
   drawn.mapper->SetScaleFactor(size);
 }
 
+class DrawnCarpet {
+public:
+  void addTo(vtkRenderer& renderer) {
+    m_mapper->SetInputConnection(m_plane->GetOutputPort());
+    m_texture->SetColorModeToDirectScalars();
+    m_texture->RepeatOff();
+    m_actor->SetMapper(m_mapper);
+    m_actor->SetTexture(m_texture);
+    m_actor->ForceOpaqueOn();  // The shader still discards what is wholly transparent.
+    m_actor->GetProperty()->LightingOff();
+    m_actor->VisibilityOff();
+    renderer.AddActor(m_actor);
+  }
+
+  void set(const std::optional<Carpet>& carpet) {
+    m_actor->SetVisibility(carpet.has_value());
+    if (!carpet) return;
+    const vtkNew<vtkImageData> image;
+    image->SetDimensions(carpet->raster->columns, carpet->raster->rows, 1);
+    image->GetPointData()->SetScalars(borrow<vtkUnsignedCharArray>(carpet->raster->pixels));
+    m_texture->SetInputData(image);
+    m_raster = carpet->raster;
+    // The source is a unit square around the origin.
+    m_actor->SetScale(carpet->alongX, carpet->alongY, 1);
+    m_actor->SetPosition(carpet->corner.x + carpet->alongX / 2, carpet->corner.y + carpet->alongY / 2,
+                         carpet->corner.z);
+  }
+
+private:
+  std::shared_ptr<const Raster> m_raster;
+  vtkNew<vtkPlaneSource> m_plane;
+  vtkNew<vtkPolyDataMapper> m_mapper;
+  vtkNew<vtkTexture> m_texture;
+  vtkNew<vtkActor> m_actor;
+};
+
 }  // namespace
 
 struct VtkScene::Parts {
@@ -121,6 +161,7 @@ struct VtkScene::Parts {
   Drawn<vtkPointGaussianMapper> whileMoving;
   Drawn<vtkGlyph3DMapper> glyphs;
   Drawn<vtkGlyph3DMapper> arrows;
+  DrawnCarpet carpet;
 
   void setLayer(LayerPtr next) {
     const Layer nothing;
@@ -129,6 +170,7 @@ struct VtkScene::Parts {
     whileMoving.set(shown.whileMoving);
     setGlyphs(glyphs, shown.glyphs, shapeOf(shown.glyph), shown.voxel);
     setGlyphs(arrows, shown.arrows, arrowShape(), 4 * shown.voxel);
+    carpet.set(shown.carpet);
     layer = std::move(next);
   }
 
@@ -154,6 +196,7 @@ VtkScene::VtkScene() : m_parts(std::make_unique<Parts>()) {
   }
   parts.glyphs.addTo(*parts.renderer);
   parts.arrows.addTo(*parts.renderer);
+  parts.carpet.addTo(*parts.renderer);
 }
 
 VtkScene::~VtkScene() = default;

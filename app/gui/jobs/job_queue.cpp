@@ -2,7 +2,20 @@
 
 namespace voxelscope {
 
-JobQueue::JobQueue() : m_thread([this](const std::stop_token& closing) { serve(closing); }) {}
+namespace {
+
+std::unique_lock<std::timed_mutex> waitForTurn(const Task& task) {
+  using namespace std::chrono_literals;
+  static std::timed_mutex timedWork;
+  std::unique_lock turn(timedWork, std::defer_lock);
+  while (!turn.try_lock_for(100ms)) task.report("Waiting for another workspace", 0);
+  return turn;
+}
+
+}  // namespace
+
+JobQueue::JobQueue(Kind kind)
+    : m_kind(kind), m_thread([this](const std::stop_token& closing) { serve(closing); }) {}
 
 JobQueue::~JobQueue() {
   m_stop.request_stop();
@@ -52,6 +65,8 @@ void JobQueue::execute(const Work& work, const std::stop_token& stop) {
     deliver([this, activity, fraction] { emit progressed(QString::fromStdString(activity), fraction); });
   };
   try {
+    const auto turn =
+        m_kind == Kind::Timed ? waitForTurn({stop, report}) : std::unique_lock<std::timed_mutex>();
     if (!stop.stop_requested()) work({{stop, report}, deliver});
   } catch (const Cancelled&) {
     // Whoever cancelled has moved on.

@@ -22,7 +22,11 @@ class JobQueue : public QObject {
 public:
   using Work = std::function<void(const Job&)>;
 
-  JobQueue();
+  /// The work of all timed queues takes turns, so that none disturbs another's figures.
+  enum class Kind { Untimed, Timed };
+
+  JobQueue() : JobQueue(Kind::Untimed) {}
+  explicit JobQueue(Kind kind);
   /// Cancels, and waits for the work to stop.
   ~JobQueue() override;
 
@@ -41,6 +45,7 @@ private:
   void execute(const Work& work, const std::stop_token& stop);
   void setBusy(bool busy);
 
+  Kind m_kind;
   bool m_busy = false;
   std::mutex m_mutex;
   std::condition_variable_any m_wake;

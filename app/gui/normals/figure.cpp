@@ -1,5 +1,6 @@
 #include "app/gui/normals/figure.hpp"
 
+#include "app/gui/shell/figure_sheet.hpp"
 #include "core/base/text.hpp"
 #include "core/report/tables.hpp"
 #include "widgets/charts/histogram_chart.hpp"
@@ -13,9 +14,6 @@
 namespace voxelscope {
 namespace {
 
-constexpr int kWidth = 1500;
-constexpr int kMargin = 12;
-constexpr int kTitle = 26;
 constexpr int kCaption = 150;
 
 std::string captionOf(const NormalsReport& report, const DisplayChoices& choices) {
@@ -39,43 +37,24 @@ std::string captionOf(const NormalsReport& report, const DisplayChoices& choices
 
 QImage drawFigure(const std::vector<Pane*>& panes, const NormalsReport& report, const Histogram& histogram,
                   const ViewState& view, double scale) {
-  const int paneHeight = panes.size() == 1 ? 860 : 520;
-  const int paneWidth = (kWidth - kMargin) / static_cast<int>(panes.size()) - kMargin;
-  QImage image(QSize(kWidth, kMargin + kTitle + paneHeight + kCaption) * scale, QImage::Format_RGB32);
-  image.setDevicePixelRatio(scale);
-  image.fill(theme().panel);
-  QPainter painter(&image);
-  QFont bold = painter.font();
-  bold.setWeight(QFont::DemiBold);
-
-  QRect area(kMargin, kMargin / 2 + kTitle, paneWidth, paneHeight);
-  for (Pane* pane : panes) {
-    painter.save();
-    painter.setFont(bold);
-    painter.setPen(theme().text);
-    painter.drawText(QRect(area.left(), area.top() - kTitle, area.width(), kTitle), Qt::AlignVCenter,
-                     pane->title());
-    painter.restore();
-    pane->paintFigure(painter, area, scale);
-    area.translate(paneWidth + kMargin, 0);
-  }
-
-  const int split = kWidth * 2 / 3;
-  painter.setPen(theme().text);
-  painter.drawText(QRect(kMargin, area.bottom() + kMargin, split - 2 * kMargin, kCaption), Qt::TextWordWrap,
-                   toQt(captionOf(report, view.choices())));
+  constexpr int kGap = FigureSheet::kMargin;
+  FigureSheet sheet({panes.begin(), panes.end()}, 0, kCaption, scale);
+  QPainter& painter = sheet.painter();
+  const QRect below = sheet.below();
+  const QRect words(below.topLeft() + QPoint(0, kGap / 2),
+                    QSize(below.width() * 2 / 3 - kGap, below.height()));
+  painter.drawText(words, Qt::TextWordWrap, toQt(captionOf(report, view.choices())));
   if (view.annotation() != nullptr) {
     LegendStrip key;
-    key.setKey(view.annotation()->key, split - 2 * kMargin);
-    key.render(&painter, {kMargin, area.bottom() + kCaption - key.height() - kMargin / 2}, {},
-               QWidget::DrawChildren);
+    key.setKey(view.annotation()->key, words.width());
+    key.render(&painter, below.bottomLeft() - QPoint(0, key.height()), {}, QWidget::DrawChildren);
   }
   HistogramChart chart;
   chart.setHistogram(histogram);
   chart.setHighlight(view.choices().highlight);
-  chart.resize(kWidth - split - kMargin, kCaption - kMargin);
-  chart.render(&painter, {split, area.bottom() + kMargin / 2}, {}, QWidget::DrawChildren);
-  return image;
+  chart.resize(below.width() - words.width() - kGap, below.height() - kGap / 2);
+  chart.render(&painter, {words.right() + kGap, below.top()}, {}, QWidget::DrawChildren);
+  return sheet.finish();
 }
 
 }  // namespace voxelscope

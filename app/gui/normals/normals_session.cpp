@@ -9,9 +9,6 @@
 namespace voxelscope {
 namespace {
 
-/// Shorter than the command line's, since someone is waiting.
-constexpr double kTimingBudgetMs = 400;
-
 const Side kUsualB{Side::Kind::Backend, "pcl"};
 
 /// Times are never the same twice, so they tell a run from a repeat of it.
@@ -214,7 +211,7 @@ void NormalsSession::answer(NormalsReport report, bool everyBackend, const Job& 
         std::ranges::count(report.sides, side, &Outcome::side) == 0)
       report.sides.push_back({side});
   }
-  m_evaluator.answer(report, {.budgetMs = kTimingBudgetMs, .redraws = &m_redraws}, job.task, [&] {
+  m_evaluator.answer(report, Repetition::whileWaitedFor(m_redraws), job.task, [&] {
     m_redraws.expect();
     job.deliver([this, copy = std::make_shared<const NormalsReport>(report)] {
       // A run that was pinned before its timings came gets them too.

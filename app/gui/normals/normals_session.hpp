@@ -93,7 +93,7 @@ private:
   /// The job's thread alone uses it.
   Evaluator m_evaluator;
   /// Last, so that its thread ends before anything it uses does.
-  JobQueue m_jobs;
+  JobQueue m_jobs{JobQueue::Kind::Timed};
 };
 
 }  // namespace voxelscope

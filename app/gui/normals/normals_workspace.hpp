@@ -3,55 +3,58 @@
 #include "app/gui/normals/selection.hpp"
 #include "app/gui/normals/sequence_player.hpp"
 #include "app/gui/normals/sweeper.hpp"
-
-#include <QWidget>
+#include "app/gui/shell/workspace.hpp"
 
 class QSplitter;
-class QTabWidget;
 
 namespace voxelscope {
 
-class Banner;
 class ComparisonPanel;
 class NormalsPanes;
 class SidesPanel;
 
-/// Lays out the sidebar, panes, inspector and results, and shows errors and warnings above them.
-class NormalsWorkspace : public QWidget {
+/// Lays out the sidebar, panes, inspector and results.
+class NormalsWorkspace : public Workspace {
 public:
-  NormalsWorkspace(NormalsSession& session, ViewState& view);
+  NormalsWorkspace(const Machine& machine, RedrawWatch& redraws);
   ~NormalsWorkspace() override;
 
-  /// Empty clears it.
-  void showError(const QString& message);
-  QString error() const;
-  /// Work of its own is under way, besides the session's.
-  bool busy() const;
+  void open(const std::vector<std::string>& names) override { m_session.open(names); }
+  void run() override { m_session.run(); }
+  void benchmark() override { m_session.benchmark(); }
+  void cancel() override { m_session.cancel(); }
+
+  const JobQueue& jobs() const override { return m_session.jobs(); }
+  bool busy() const override;
+  std::string inputName() const override;
+  std::string summary() const override;
+  QStringList hints() const override { return {"Click a voxel to inspect it; C clips off the top"}; }
+
+  FileWriter studyWriter() const override;
+  std::vector<Export> dataExports() const override;
+  QImage figure(double scale) const override;
+  std::function<Page()> page() const override;
+  std::vector<TitledTable> tables() const override;
+  /// What is on show: the sweep, or the two sides.
+  std::string command() const override;
 
   Study study() const;
-  /// What is on show: the sweep, or the two sides.
-  std::string command() const;
-  QImage figure(double scale) const;
+  const NormalsSession& session() const { return m_session; }
   const Selection& selection() const { return m_selection; }
 
 private:
   void buildSidebar();
   void buildResults();
   void restore(const StudyView& saved);
-  void showWarnings();
+  void showState();
 
-  NormalsSession& m_session;
-  ViewState& m_view;
+  NormalsSession m_session;
   Selection m_selection;
   Sweeper m_sweeper;
   SequencePlayer m_player;
-  Banner* m_error;
-  Banner* m_warnings;
   NormalsPanes* m_panes;
   SidesPanel* m_sides;
   ComparisonPanel* m_comparison;
-  QTabWidget* m_sidebar;
-  QTabWidget* m_results;
   QSplitter* m_splitter;
 };
 

@@ -1,11 +1,8 @@
 #include "app/gui/shell/export_menu.hpp"
 
-#include "app/gui/normals/normals_workspace.hpp"
 #include "app/gui/shell/file_dialogs.hpp"
 #include "core/io/atomic_file.hpp"
-#include "core/io/normals_writer.hpp"
-#include "core/report/data_tables.hpp"
-#include "core/report/document.hpp"
+#include "core/study/study_file.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QApplication>
@@ -36,53 +33,44 @@ void saveImage(const QImage& image, const std::string& path) {
   file.commit();
 }
 
-ExportMenu::ExportMenu(QWidget* window, const NormalsSession& session, const NormalsWorkspace& workspace)
-    : QMenu(window), m_session(session) {
-  addSaver("Save the study…", QKeySequence::Save, "study", {"Voxelscope study (*.vxs)"}, [&workspace] {
-    return [study = workspace.study()](const std::string& path, const Task& task) {
-      saveStudy(study, path, task);
+ExportMenu::ExportMenu(Workspace& workspace, JobQueue& saving)
+    : QMenu(&workspace), m_workspace(workspace), m_saving(saving) {
+  const auto pictureWriter = [](const QImage& image) -> FileWriter {
+    return [image](const std::string& path, const Task&) { saveImage(image, path); };
+  };
+  const auto pageWriter = [&workspace](const QImage& figure) -> FileWriter {
+    return [page = workspace.page(), figure](const std::string& path, const Task&) {
+      savePage(page(), path, figure.isNull() ? "" : encoded(figure, "png"));
     };
-  });
+  };
+  addSaver({"Save the study…", QKeySequence::Save, "study", {"Voxelscope study (*.vxs)"}, [&workspace] {
+              return workspace.studyWriter();
+            }});
   addSeparator();
-  addSaver("Side A's normals…", QKeySequence("Ctrl+E"), "normals",
-           {"PCD (*.pcd)", "PLY (*.ply)", "CSV (*.csv)"}, [&session] {
-             return [report = session.report()](const std::string& path, const Task& task) {
-               if (report->run(0) == nullptr) throw Error("Side A has no result to save yet.");
-               saveNormals(*report->run(0)->result, path, task);
-             };
-           });
-  addSaver("A figure with legends…", {}, "figure", {"PNG (*.png)", "JPEG (*.jpg)"}, [&workspace] {
-    return [image = workspace.figure(kFigureScale)](const std::string& path, const Task&) {
-      saveImage(image, path);
-    };
-  });
-  addSaver("A report…", {}, "report", {"HTML (*.html)"}, [&workspace] {
-    return [study = workspace.study(), image = workspace.figure(kReportFigureScale)](
-               const std::string& path, const Task&) { saveDocument(study, path, encoded(image, "png")); };
-  });
-  addSaver("The tables…", {}, "tables", {"CSV (*.csv)", "Markdown (*.md)"}, [&workspace] {
-    return [study = workspace.study()](const std::string& path, const Task&) { saveDocument(study, path); };
-  });
-  addSaver("A picture of the window…", {}, "voxelscope", {"PNG (*.png)"}, [window] {
-    return
-        [image = window->grab().toImage()](const std::string& path, const Task&) { saveImage(image, path); };
-  });
+  for (const Export& kind : workspace.dataExports()) addSaver(kind);
+  addSaver(
+      {"A figure with legends…", {}, "figure", {"PNG (*.png)", "JPEG (*.jpg)"}, [&workspace, pictureWriter] {
+         return pictureWriter(workspace.figure(kFigureScale));
+       }});
+  addSaver({"A report…", {}, "report", {"HTML (*.html)"}, [&workspace, pageWriter] {
+              return pageWriter(workspace.figure(kReportFigureScale));
+            }});
+  addSaver({"The tables…", {}, "tables", {"CSV (*.csv)", "Markdown (*.md)"}, [pageWriter] {
+              return pageWriter({});
+            }});
+  addSaver({"A picture of the window…", {}, "voxelscope", {"PNG (*.png)"}, [&workspace, pictureWriter] {
+              return pictureWriter(workspace.window()->grab().toImage());
+            }});
   addSeparator();
   addCopier("Copy as command", QKeySequence("Ctrl+Shift+C"), [&workspace] { return workspace.command(); });
-  addCopier("Copy the tables as Markdown", {},
-            [&workspace] { return markdownText(studyTables(workspace.study())); });
-  window->addActions(actions());
-
-  connect(&session, &NormalsSession::stateChanged, this, &ExportMenu::showState);
-  connect(&m_jobs, &JobQueue::busyChanged, this, &ExportMenu::showState);
-  showState();
+  addCopier("Copy the tables as Markdown", {}, [&workspace] { return markdownText(workspace.tables()); });
+  workspace.addActions(actions());
 }
 
-void ExportMenu::addSaver(const QString& text, const QKeySequence& shortcut, const QString& name,
-                          const QStringList& filters, const std::function<Writer()>& capture) {
-  const auto save = [this, capture](const QString& path) {
-    m_jobs.submit([this, path, write = capture()](const Job& job) {
-      const RedrawWatch::Busy busy(m_session.redraws());
+void ExportMenu::addSaver(const Export& kind) {
+  const auto save = [this, capture = kind.capture](const QString& path) {
+    m_saving.submit([this, path, write = capture(), &redraws = m_workspace.view().redraws()](const Job& job) {
+      const RedrawWatch::Busy busy(redraws);
       write(path.toStdString(), job.task);
       job.deliver([this, path] {
         emit finished("Saved " + path);
@@ -90,24 +78,32 @@ void ExportMenu::addSaver(const QString& text, const QKeySequence& shortcut, con
       });
     });
   };
-  addAction(text, shortcut, this, [this, name, filters, save] {
-    askWhereToSave(parentWidget(), name, filters, save);
-  })->setObjectName(name);
+  QAction* action = addAction(kind.text, kind.shortcut, this, [this, kind, save] {
+    askWhereToSave(m_workspace.window(), kind.name, kind.filters, save);
+  });
+  action->setObjectName(kind.name);
+  connect(&m_workspace, &Workspace::exportWanted, action, [action](const QString& name) {
+    if (name == action->objectName()) action->trigger();
+  });
+  enableWhen(action, kind.ready);
 }
 
 void ExportMenu::addCopier(const QString& text, const QKeySequence& shortcut,
                            const std::function<std::string()>& capture) {
-  addAction(text, shortcut, this, [this, capture] {
+  const auto copy = [this, capture] {
     QApplication::clipboard()->setText(toQt(capture()));
     emit finished("Copied");
-  });
+  };
+  enableWhen(addAction(text, shortcut, this, copy), [] { return true; });
 }
 
-void ExportMenu::showState() {
-  const NormalsReport& report = *m_session.report();
-  for (QAction* action : actions())
-    action->setEnabled(!m_jobs.busy() && (action->objectName() == "normals" ? report.run(0) != nullptr
-                                                                            : !report.sides.empty()));
+void ExportMenu::enableWhen(QAction* action, const std::function<bool()>& ready) {
+  const auto show = [this, action, ready] {
+    action->setEnabled(!m_saving.busy() && !m_workspace.inputName().empty() && ready());
+  };
+  connect(&m_workspace, &Workspace::stateChanged, action, show);
+  connect(&m_saving, &JobQueue::busyChanged, action, show);
+  show();
 }
 
 }  // namespace voxelscope

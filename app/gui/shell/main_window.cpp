@@ -1,17 +1,14 @@
 #include "app/gui/shell/main_window.hpp"
 
-#include "app/gui/normals/normals_workspace.hpp"
 #include "app/gui/shell/export_menu.hpp"
 #include "app/gui/shell/file_dialogs.hpp"
 #include "app/gui/shell/recent_files.hpp"
 #include "app/gui/shell/sample_dialog.hpp"
 #include "app/gui/shell/status_bar.hpp"
 #include "app/gui/shell/view_menu.hpp"
-#include "core/io/open_cloud.hpp"
-#include "core/report/tables.hpp"
+#include "app/gui/shell/workspace_list.hpp"
 #include "core/samples/samples.hpp"
 #include "kernels/gpu.hpp"
-#include "widgets/controls/labels.hpp"
 #include "widgets/theme/icons.hpp"
 #include "widgets/theme/theme.hpp"
 
@@ -21,6 +18,8 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
+#include <QStackedWidget>
+#include <QTabBar>
 #include <QToolBar>
 #include <QToolButton>
 
@@ -55,37 +54,26 @@ void attachMenu(QToolButton* button, QMenu* menu,
 
 }  // namespace
 
-MainWindow::MainWindow() : m_session(normalsBackends(), describeMachine(gpuInfo()), m_redraws) {
+MainWindow::MainWindow(std::size_t workspace)
+    : m_machine(describeMachine(gpuInfo())),
+      m_slots(workspaceKinds().size()),
+      m_stack(new QStackedWidget),
+      m_recent(new RecentFiles(this)) {
   applyTheme(QSettings().value("theme").toString() != "light");
   setWindowIcon(icon("logo"));
-  setWindowTitle("Voxelscope");
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
-  m_workspace = new NormalsWorkspace(m_session, m_view);
-  m_recent = new RecentFiles(this);
-  m_export = new ExportMenu(this, m_session, *m_workspace);
-  JobQueue* saving = &m_export->jobs();
-  setCentralWidget(m_workspace);
+  setCentralWidget(m_stack);
   buildToolBar();
 
-  QAction* cancel = addAction(icon("close"), "Cancel", QKeySequence(Qt::Key_Escape), this,
-                              [this, saving] { saving->busy() ? saving->cancel() : m_session.cancel(); });
-  cancel->setToolTip("Stop the work in progress (Esc)");
+  QAction* stop = addAction(icon("close"), "Cancel", QKeySequence(Qt::Key_Escape), this, &MainWindow::cancel);
+  stop->setToolTip("Stop the work in progress (Esc)");
   addAction("Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
-  setStatusBar(m_status = new StatusBar(m_session.machine(), cancel));
-  for (const JobQueue* jobs : {&m_session.jobs(), saving})
-    connect(jobs, &JobQueue::progressed, m_status, &StatusBar::setProgress);
-  connect(saving, &JobQueue::busyChanged, this, &MainWindow::showState);
-  connect(saving, &JobQueue::failed, m_workspace, &NormalsWorkspace::showError);
-  connect(m_export, &ExportMenu::finished, this,
-          [this](const QString& message) { m_status->showMessage(message, 5000); });
-  connect(m_export, &ExportMenu::studySaved, this,
-          [this](const QString& path) { remember({path.toStdString()}); });
-  connect(&m_session, &NormalsSession::stateChanged, this, &MainWindow::showState);
-  connect(&m_session, &NormalsSession::opened, this, &MainWindow::remember);
-  connect(&m_session, &NormalsSession::inputChanged, this, [this] {
-    setWindowTitle(toQt(m_session.input().cloud->name()).replace("[*]", "[*][*]") + " – Voxelscope");
-  });
+  setStatusBar(m_status = new StatusBar(m_machine, stop));
+  connect(&m_saving, &JobQueue::progressed, m_status, &StatusBar::setProgress);
+  connect(&m_saving, &JobQueue::busyChanged, this, &MainWindow::showState);
+  connect(&m_saving, &JobQueue::failed, this,
+          [this](const QString& reason) { MainWindow::workspace().showError(reason); });
   connect(m_recent, &RecentFiles::folderWanted, this, [this] {
     askForFolder(this, "Open a folder of sweeps", [this](const QString& folder) { open({folder}); });
   });
@@ -93,13 +81,58 @@ MainWindow::MainWindow() : m_session(normalsBackends(), describeMachine(gpuInfo(
 
   setMinimumSize(940, 560);
   resize(QSize(1680, 960).boundedTo(screen()->availableSize()));
+  showWorkspace(workspace);
+}
+
+// The workspaces use this window's members, which would otherwise be destroyed before them.
+MainWindow::~MainWindow() {
+  delete m_stack;
+}
+
+MainWindow::Slot MainWindow::makeSlot(std::size_t index) {
+  Workspace* made = workspaceKinds()[index].make(m_machine, m_redraws);
+  m_stack->addWidget(made);
+  auto* exports = new ExportMenu(*made, m_saving);
+  connect(exports, &ExportMenu::finished, this,
+          [this](const QString& message) { m_status->showMessage(message, 5000); });
+  connect(exports, &ExportMenu::studySaved, this,
+          [this](const QString& path) { remember({path.toStdString()}); });
+  connect(made, &Workspace::stateChanged, this, &MainWindow::showState);
+  connect(made, &Workspace::opened, this, &MainWindow::remember);
+  connect(&made->jobs(), &JobQueue::progressed, this, [this, made](const QString& activity, double fraction) {
+    if (made == &workspace() || !workspace().jobs().busy()) m_status->setProgress(activity, fraction);
+  });
+  return {made, exports, makeViewMenu(*made)};
+}
+
+void MainWindow::showWorkspace(std::size_t index) {
+  Slot& slot = m_slots.at(index);
+  if (slot.workspace == nullptr) slot = makeSlot(index);
+  m_current = index;
+  m_stack->setCurrentWidget(slot.workspace);
+  const QSignalBlocker quiet(m_tabs);
+  m_tabs->setCurrentIndex(static_cast<int>(index));
+  attachMenu(m_export, slot.exports);
+  attachMenu(m_view, slot.views);
   showState();
 }
 
-// These use this window's members, which would otherwise be destroyed before them.
-MainWindow::~MainWindow() {
-  delete m_export;
-  delete m_workspace;
+QTabBar* MainWindow::makeWorkspaceTabs() {
+  auto* tabs = new QTabBar;
+  tabs->setObjectName("workspaces");
+  for (const WorkspaceKind& kind : workspaceKinds()) {
+    const int index = tabs->addTab(kind.title);
+    const QKeySequence shortcut(QString("Ctrl+%1").arg(index + 1));
+    tabs->setTabToolTip(
+        index, QString("%1 (%2)").arg(kind.description, shortcut.toString(QKeySequence::NativeText)));
+    addAction(kind.title, shortcut, tabs, [tabs, index] { tabs->setCurrentIndex(index); });
+  }
+  connect(tabs, &QTabBar::currentChanged, this, [this](int index) {
+    const bool isNew = m_slots.at(index).workspace == nullptr;
+    showWorkspace(index);
+    if (isNew) open({});
+  });
+  return tabs;
 }
 
 void MainWindow::buildToolBar() {
@@ -108,20 +141,17 @@ void MainWindow::buildToolBar() {
   bar->setIconSize({17, 17});
   bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 
-  QToolButton* open =
-      addButton(bar, "open", "Open",
-                "Open a study, or point clouds to merge. The arrow has recent files and folders of sweeps",
-                QKeySequence::Open);
+  QToolButton* open = addButton(
+      bar, "open", "Open",
+      "Open a study, point clouds, a rig or a BEV map. The arrow has recent files and folders of sweeps",
+      QKeySequence::Open);
   attachMenu(open, m_recent, QToolButton::MenuButtonPopup);
   connect(open->defaultAction(), &QAction::triggered, this, [this] {
-    QStringList patterns{"*" + toQt(kStudyExtension)};
-    for (const std::string& extension : cloudExtensions()) patterns << "*" + toQt(extension);
-    askForFiles(this, "Open", QString("Point clouds and studies (%1)").arg(patterns.join(' ')),
-                [this](const QStringList& paths) { MainWindow::open(paths); });
+    askForFiles(this, "Open", openFilter(), [this](const QStringList& paths) { MainWindow::open(paths); });
   });
   attachMenu(addButton(bar, "samples", "Samples", "Open a simulated scan"), makeSampleMenu());
   bar->addSeparator();
-  bar->addWidget(makeLabel("Normals", "workspace"));
+  bar->addWidget(m_tabs = makeWorkspaceTabs());
   auto* spacer = new QWidget;
   spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   bar->addWidget(spacer);
@@ -129,14 +159,13 @@ void MainWindow::buildToolBar() {
   QToolButton* run =
       addButton(bar, "run", "Run", "Compute and time sides A and B again", QKeySequence("Ctrl+R"));
   run->setProperty("role", "primary");
-  connect(run->defaultAction(), &QAction::triggered, &m_session, &NormalsSession::run);
+  connect(run->defaultAction(), &QAction::triggered, this, [this] { workspace().run(); });
   QToolButton* benchmark =
       addButton(bar, "benchmark", "Benchmark", "Time every available backend", QKeySequence("Ctrl+B"));
-  connect(benchmark->defaultAction(), &QAction::triggered, &m_session, &NormalsSession::benchmark);
-  attachMenu(addButton(bar, "export", "Export", "Save a study, the normals, a figure or a report"), m_export);
+  connect(benchmark->defaultAction(), &QAction::triggered, this, [this] { workspace().benchmark(); });
+  m_export = addButton(bar, "export", "Export", "Save a study, the result, a figure or a report");
   bar->addSeparator();
-  attachMenu(addButton(bar, "view", "View", "Standard views, axes and scale bar"),
-             makeViewMenu(m_view, this));
+  m_view = addButton(bar, "view", "View", "Standard views, axes and scale bar");
   connect(addButton(bar, "theme", "Theme", "Switch between dark and light")->defaultAction(),
           &QAction::triggered, this, [] {
             applyTheme(!theme().dark);
@@ -163,16 +192,27 @@ QMenu* MainWindow::makeSampleMenu() {
 void MainWindow::open(const QStringList& inputs) {
   std::vector<std::string> names;
   for (const QString& input : inputs) names.push_back(input.toStdString());
-  m_workspace->showError({});
-  m_session.open(names);
+  if (names.empty()) names.emplace_back(workspaceKinds()[m_current].sample);
+  showWorkspace(workspaceFor(names).value_or(m_current));
+  workspace().showError({});
+  workspace().open(names);
+}
+
+void MainWindow::cancel() {
+  if (m_saving.busy()) return m_saving.cancel();
+  for (const Slot& slot : m_slots) {
+    if (slot.workspace != nullptr) slot.workspace->cancel();
+  }
 }
 
 bool MainWindow::settled() const {
-  return !m_session.jobs().busy() && !m_export->jobs().busy() && !m_workspace->busy();
+  return !m_saving.busy() && std::ranges::none_of(m_slots, [](const Slot& slot) {
+    return slot.workspace != nullptr && slot.workspace->busy();
+  });
 }
 
 QString MainWindow::error() const {
-  return m_workspace->error();
+  return workspace().error();
 }
 
 void MainWindow::remember(const std::vector<std::string>& names) {
@@ -184,19 +224,22 @@ void MainWindow::remember(const std::vector<std::string>& names) {
 }
 
 void MainWindow::showState() {
-  const NormalsRun* a = m_session.report()->run(0);
-  m_status->setBusy(m_session.jobs().busy() || m_export->jobs().busy());
-  m_status->setSummary(a != nullptr ? toQt(resultSummary(*a->result)) : QString());
+  const QString name = toQt(workspace().inputName()).replace("[*]", "[*][*]");
+  setWindowTitle(name.isEmpty() ? "Voxelscope" : name + " – Voxelscope");
+  m_status->setBusy(m_saving.busy() || std::ranges::any_of(m_slots, [](const Slot& slot) {
+                      return slot.workspace != nullptr && slot.workspace->jobs().busy();
+                    }));
+  m_status->setSummary(toQt(workspace().summary()));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (!m_export->jobs().busy()) return event->accept();
+  if (!m_saving.busy()) return event->accept();
   // Closing would abandon the file. If saving fails, the window stays to say so.
   event->ignore();
-  m_workspace->showError({});
+  workspace().showError({});
   m_status->showMessage("Closing once the file is saved");
   connect(
-      &m_export->jobs(), &JobQueue::busyChanged, this,
+      &m_saving, &JobQueue::busyChanged, this,
       [this] {
         m_status->clearMessage();
         if (error().isEmpty()) close();

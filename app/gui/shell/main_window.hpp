@@ -1,24 +1,27 @@
 #pragma once
 
-#include "app/gui/normals/normals_session.hpp"
-#include "widgets/scene/view_state.hpp"
+#include "app/gui/shell/workspace.hpp"
 
 #include <QMainWindow>
 
+class QStackedWidget;
+class QTabBar;
+class QToolButton;
+
 namespace voxelscope {
 
-class ExportMenu;
-class NormalsWorkspace;
 class RecentFiles;
 class StatusBar;
 
-/// The shell: opening, saving, the toolbar and the status bar around a workspace.
+/// The shell: opening, saving, the toolbar and the status bar around the workspaces.
 class MainWindow : public QMainWindow {
 public:
-  MainWindow();
+  /// Starts in this one of workspaceKinds(), with nothing open.
+  explicit MainWindow(std::size_t workspace = 0);
   ~MainWindow() override;
 
-  /// Files, which are merged, a sample's name, a folder of sweeps, or a study.
+  /// Files, a sample's name, a folder of sweeps, or a study; with none, the workspace's own sample. It
+  /// changes to the workspace that they need.
   void open(const QStringList& inputs);
 
   /// Nothing is loading, computing, saving or being made ready to draw.
@@ -26,9 +29,8 @@ public:
   /// The error on show, if any.
   QString error() const;
 
-  const NormalsSession& session() const { return m_session; }
-  const NormalsWorkspace& workspace() const { return *m_workspace; }
-  const ViewState& view() const { return m_view; }
+  /// The one on show.
+  Workspace& workspace() const { return *m_slots[m_current].workspace; }
 
 protected:
   void closeEvent(QCloseEvent* event) override;
@@ -36,19 +38,34 @@ protected:
   void dropEvent(QDropEvent* event) override;
 
 private:
+  /// Empty until its workspace is first shown.
+  struct Slot {
+    Workspace* workspace = nullptr;
+    QMenu* exports = nullptr;
+    QMenu* views = nullptr;
+  };
+
   void buildToolBar();
   QMenu* makeSampleMenu();
+  QTabBar* makeWorkspaceTabs();
+  Slot makeSlot(std::size_t index);
+  void showWorkspace(std::size_t index);
+  void cancel();
   void remember(const std::vector<std::string>& names);
   void showState();
 
+  Machine m_machine;
   RedrawWatch m_redraws;
-  ViewState m_view{m_redraws};
-  NormalsSession m_session;
+  JobQueue m_saving;
+  std::vector<Slot> m_slots;
+  std::size_t m_current = 0;
 
-  NormalsWorkspace* m_workspace;
+  QStackedWidget* m_stack;
   RecentFiles* m_recent;
+  QTabBar* m_tabs = nullptr;
+  QToolButton* m_export = nullptr;
+  QToolButton* m_view = nullptr;
   StatusBar* m_status = nullptr;
-  ExportMenu* m_export;
 };
 
 }  // namespace voxelscope

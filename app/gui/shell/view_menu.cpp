@@ -1,15 +1,15 @@
 #include "app/gui/shell/view_menu.hpp"
 
-#include "widgets/scene/view_state.hpp"
+#include "app/gui/shell/workspace.hpp"
 
 #include <QMenu>
 
 namespace voxelscope {
 
-QMenu* makeViewMenu(ViewState& view, QWidget* window) {
-  auto* menu = new QMenu(window);
-  menu->addAction("Fit the cloud", QKeySequence("F"), &view,
-                  [&view] { view.editCamera([](OrbitCamera& camera) { camera.fit(); }); });
+QMenu* makeViewMenu(Workspace& workspace) {
+  ViewState& view = workspace.view();
+  auto* menu = new QMenu(&workspace);
+  menu->addAction("Fit", QKeySequence("F"), &workspace, &Workspace::fit);
   menu->addSeparator();
   int key = 0;
   for (const auto& [name, standard] : {std::pair("Top", StandardView::Top),
@@ -32,12 +32,11 @@ QMenu* makeViewMenu(ViewState& view, QWidget* window) {
     QObject::connect(&view, &ViewState::optionsChanged, action,
                      [&view, action, shown = option] { action->setChecked(view.options().*shown); });
   }
-  window->addActions(menu->actions());
+  workspace.addActions(menu->actions());
   menu->addSeparator();
-  for (const char* hint :
-       {"Drag to orbit; right-drag or Shift-drag to pan", "Scroll to zoom; double-click to set the pivot",
-        "Click a voxel to inspect it; C clips off the top"})
-    menu->addAction(hint)->setEnabled(false);
+  const QStringList hints{"In 3D, drag to orbit; right-drag or Shift-drag to pan",
+                          "Scroll to zoom; double-click to set the pivot"};
+  for (const QString& hint : hints + workspace.hints()) menu->addAction(hint)->setEnabled(false);
   return menu;
 }
 

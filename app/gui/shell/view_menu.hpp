@@ -1,13 +1,12 @@
 #pragma once
 
 class QMenu;
-class QWidget;
 
 namespace voxelscope {
 
-class ViewState;
+class Workspace;
 
-/// Standard views and what is drawn over them. Its shortcuts work throughout `window`.
-QMenu* makeViewMenu(ViewState& view, QWidget* window);
+/// Standard views and what is drawn over them. Its shortcuts work while the workspace is on show.
+QMenu* makeViewMenu(Workspace& workspace);
 
 }  // namespace voxelscope

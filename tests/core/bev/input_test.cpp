@@ -37,8 +37,7 @@ protected:
 
   static BevFrame frameOf(const std::string& rig, const BevSettings& settings,
                           const FrameSources& sources = {}) {
-    return prepareFrame(std::make_shared<Rig>(openRig(rig)), settings, sources,
-                        {.warmup = 0, .iterations = 1});
+    return prepareFrame(std::make_shared<Rig>(openRig(rig)), settings, sources);
   }
 
   Scratch m_scratch;
@@ -210,8 +209,8 @@ TEST_F(BevInput, RunsAnOnnxBackboneAndTimesItApart) {
   Camera camera = cameraFacing(0);
   camera.image = image;
   const auto rig = std::make_shared<Rig>(Rig{"rig", {camera}});
-  const BevFrame frame =
-      prepareFrame(rig, {}, {.backbone = path, .size = PixelSize{4, 4}}, {.warmup = 0, .iterations = 2});
+  BevFrame frame = prepareFrame(rig, {}, {.backbone = path, .size = PixelSize{4, 4}});
+  timePreparation(frame, {.warmup = 0, .iterations = 2});
   ASSERT_THAT(frame.job.features->shape, ElementsAre(1, 3, 2, 2));
   EXPECT_NEAR(frame.job.features->values[1], (1 - 0.485) / 0.229, 1e-5);
   EXPECT_NEAR(frame.job.features->values[9], -0.406 / 0.225, 1e-5);
@@ -243,7 +242,7 @@ TEST_F(BevInput, CountsDifferencesByValueAndByCell) {
   EXPECT_EQ(difference.differingCells, 2);
   EXPECT_EQ(difference.nonFiniteMismatches, 1);
   EXPECT_EQ(difference.filledOnlyInA, 1);
-  EXPECT_THAT(difference.byCell, ElementsAre(3, 0, 0));
+  EXPECT_THAT(difference.byCell, ElementsAre(3, INFINITY, 0));
 }
 
 }  // namespace

@@ -4,34 +4,16 @@
 #include "core/display/voxel_layers.hpp"
 #include "core/report/tables.hpp"
 #include "widgets/charts/histogram_chart.hpp"
-#include "widgets/charts/timing_chart.hpp"
+#include "widgets/charts/timing_card.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/scene/view_state.hpp"
 #include "widgets/theme/theme.hpp"
 
-#include <QCheckBox>
 #include <QToolButton>
 
 namespace voxelscope {
 namespace {
-
-QFrame* titledCard(const QString& title, std::initializer_list<QWidget*> corner, QWidget* chart,
-                   std::initializer_list<QWidget*> below) {
-  QFrame* card = makeCard();
-  card->setSizePolicy(QSizePolicy::Ignored,
-                      QSizePolicy::Preferred);  // Widths stay put as the figures change.
-  auto* header = new QHBoxLayout;
-  header->addWidget(makeLabel(title, "title"), 1);
-  for (QWidget* widget : corner) header->addWidget(widget);
-  auto* layout = new QVBoxLayout(card);
-  layout->setContentsMargins(10, 6, 10, 6);
-  layout->setSpacing(3);
-  layout->addLayout(header);
-  layout->addWidget(chart, 1);
-  for (QWidget* widget : below) layout->addWidget(widget);
-  return card;
-}
 
 TimingRow rowOf(const NormalsReport& report, std::size_t side, bool answering) {
   const Outcome& outcome = report.sides[side];
@@ -45,12 +27,8 @@ TimingRow rowOf(const NormalsReport& report, std::size_t side, bool answering) {
   row.settings = toQt("; " + settingsText(report, side));
   row.timings = run->timings;
   row.firstCallMs = run->firstCallMs;
-  if (report.sides.size() > 2 && side != 1 && report.run(1) != nullptr) {
-    QStringList ratios;
-    for (const Speedup& speedup : speedups(*run, *report.run(1)))
-      ratios << toQt(formatNumber(speedup.ratio, 2) + "×");
-    row.speedup = ratios.join(" / ");
-  }
+  if (report.sides.size() > 2 && side != 1 && report.run(1) != nullptr)
+    row.speedup = ratiosText(speedups(*run, *report.run(1)));
   return row;
 }
 
@@ -59,8 +37,7 @@ TimingRow rowOf(const NormalsReport& report, std::size_t side, bool answering) {
 ComparisonPanel::ComparisonPanel(const NormalsSession& session, ViewState& view)
     : m_session(session),
       m_view(view),
-      m_timings(new TimingChart),
-      m_speedups(makeParagraph("speedups", 2)),
+      m_timings(new TimingCard),
       m_hint(new ElidedLabel(Qt::ElideRight, "muted")),
       m_unlight(makeToolButton("close", "unlight", "Show every voxel again")),
       m_histogram(new HistogramChart),
@@ -69,26 +46,13 @@ ComparisonPanel::ComparisonPanel(const NormalsSession& session, ViewState& view)
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins({});
   row->setSpacing(6);
-  row->addWidget(makeTimingCard(), 53);
+  row->addWidget(m_timings, 53);
   row->addWidget(makeErrorCard(), 47);
   connect(&session, &NormalsSession::stateChanged, this, [this] {
     showTimings();
     showErrors();
   });
   connect(&view, &ViewState::choicesChanged, this, &ComparisonPanel::showHighlight);
-}
-
-QWidget* ComparisonPanel::makeTimingCard() {
-  m_timings->setObjectName("timings");
-  m_timings->setToolTip(
-      "<p><b>total</b>: median wall clock from host input to host result. <b>spread</b>: its interquartile "
-      "range over its median. <b>device</b>: GPU work alone. <b>speed-up on B</b>: by total, then by device "
-      "time.</p>"
-      "<p>A GPU's stages are a separate pass with pinned copies, so they need not add up to its total. Point "
-      "at a row for all its figures.</p>");
-  QCheckBox* common = makeCheck("One time scale", "commonScale", "Draw all bars to the same scale");
-  connect(common, &QCheckBox::toggled, this, [this](bool on) { m_timings->setCommonScale(on); });
-  return titledCard("Where the time goes", {common}, m_timings, {m_speedups});
 }
 
 QWidget* ComparisonPanel::makeErrorCard() {
@@ -110,8 +74,10 @@ QWidget* ComparisonPanel::makeErrorCard() {
   connect(m_unlight, &QToolButton::triggered, this,
           [this] { m_view.choose(&DisplayChoices::highlight, std::nullopt); });
   showHighlight();
-  return titledCard("Angle from A to B, sign ignored", {m_hint, m_unlight}, m_histogram,
-                    {m_angles, m_counts});
+  QFrame* card = makeCard();
+  layOutCard(*card, "Angle from A to B, sign ignored", {m_hint, m_unlight}, m_histogram,
+             {m_angles, m_counts});
+  return card;
 }
 
 void ComparisonPanel::setHistogram(const Histogram& histogram) {
@@ -127,14 +93,13 @@ void ComparisonPanel::showTimings() {
   std::vector<TimingRow> rows;
   for (std::size_t side = 0; side < report.sides.size(); ++side)
     rows.push_back(rowOf(report, side, m_session.answering()));
-  m_timings->setRows(std::move(rows));
 
   std::vector<std::string> sentences;
   for (const Speedup& speedup : speedups(report)) sentences.push_back(speedup.sentence());
   if (const auto follower = report.follower(); follower && report.totalMs(0) > 0 && report.totalMs(1) > 0)
     sentences.push_back("No ratio is given: " + sideLetter(*follower) +
                         " starts from the other side's centroids, and so does less.");
-  m_speedups->setText(toQt(joined(sentences, "\n")));
+  m_timings->setTimings(std::move(rows), sentences);
 }
 
 void ComparisonPanel::showErrors() {

@@ -13,7 +13,7 @@ namespace voxelscope {
 class ElidedLabel;
 class HistogramChart;
 class TableLabel;
-class TimingChart;
+class TimingCard;
 class ViewState;
 
 /// Where the time went, and how far the two sides differ.
@@ -24,7 +24,6 @@ public:
   const Histogram& histogram() const;
 
 private:
-  QWidget* makeTimingCard();
   QWidget* makeErrorCard();
   void showTimings();
   void showErrors();
@@ -32,8 +31,8 @@ private:
 
   const NormalsSession& m_session;
   ViewState& m_view;
-  TimingChart* m_timings;
-  QLabel* m_speedups;
+  TimingCard* m_timings;
+
   ElidedLabel* m_hint;
   QToolButton* m_unlight;
   HistogramChart* m_histogram;

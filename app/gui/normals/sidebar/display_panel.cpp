@@ -4,6 +4,7 @@
 #include "core/display/clipping.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/range_slider.hpp"
+#include "widgets/scene/view_controls.hpp"
 #include "widgets/scene/view_state.hpp"
 #include "widgets/theme/theme.hpp"
 
@@ -21,9 +22,7 @@ DisplayPanel::DisplayPanel(const NormalsSession& session, ViewState& view)
                          {"Points", "Discs", "Cubes"})),
       m_arrows(makeChoice("arrows", "How many voxels get an arrow along their normal")),
       m_up(makeChoice("up", "The axis that points up on screen, and that height is measured along")),
-      m_pointSize(new QSlider(Qt::Horizontal)),
-      m_eyeDome(makeCheck("Eye-dome lighting", "eyeDome",
-                          "Darken the far side of each step in depth, so that shape shows without normals")),
+
       m_clips(makeCheck(
           "Hide what is outside", "clips",
           "Starts by taking off the top, as of a room. Hidden voxels still count in every figure (C)")) {
@@ -31,7 +30,7 @@ DisplayPanel::DisplayPanel(const NormalsSession& session, ViewState& view)
   addLook();
   addClipping();
   connect(&view, &ViewState::upAxisChanged, this, &DisplayPanel::showView);
-  connect(&view, &ViewState::optionsChanged, this, &DisplayPanel::showView);
+
   connect(&view, &ViewState::choicesChanged, this, &DisplayPanel::showView);
   showView();
 }
@@ -55,19 +54,7 @@ void DisplayPanel::addLook() {
     m_view.editCamera([index](OrbitCamera& camera) { camera.setUp(kAllAxes.at(index)); });
   });
 
-  m_pointSize->setObjectName("pointSize");
-  m_pointSize->setToolTip("Size of points, from 1 to 10 pixels");
-  m_pointSize->setRange(1, 10);
-  m_pointSize->setPageStep(1);
-  m_pointSize->setValue(m_view.options().pointSize);
-  m_pointSize->setMinimumHeight(18);
-  m_form->addRow("Point size", m_pointSize);
-  connect(m_pointSize, &QSlider::valueChanged, this,
-          [this](int pixels) { m_view.setOption(&ViewOptions::pointSize, pixels); });
-
-  m_form->addRow(m_eyeDome);
-  connect(m_eyeDome, &QCheckBox::clicked, this,
-          [this](bool on) { m_view.setOption(&ViewOptions::eyeDome, on); });
+  addViewControls(*m_form, m_view);
 }
 
 void DisplayPanel::addClipping() {
@@ -98,8 +85,7 @@ void DisplayPanel::showView() {
   m_glyph->setCurrentIndex(static_cast<int>(choices.glyph));
   m_arrows->setCurrentIndex(m_arrows->findData(static_cast<int>(choices.arrowEvery)));
   m_up->setCurrentIndex(static_cast<int>(m_view.camera().upAxis()));
-  m_pointSize->setValue(m_view.options().pointSize);
-  m_eyeDome->setChecked(m_view.options().eyeDome);
+
   m_clips->setChecked(choices.clip.has_value());
 
   const auto limits = clippingLimits(m_session.input());

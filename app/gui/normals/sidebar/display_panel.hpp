@@ -7,7 +7,6 @@
 class QCheckBox;
 class QComboBox;
 class QFormLayout;
-class QSlider;
 
 namespace voxelscope {
 
@@ -32,8 +31,7 @@ private:
   QComboBox* m_glyph;
   QComboBox* m_arrows;
   QComboBox* m_up;
-  QSlider* m_pointSize;
-  QCheckBox* m_eyeDome;
+
   QCheckBox* m_clips;
   std::array<RangeSlider*, 3> m_ranges{};
 };

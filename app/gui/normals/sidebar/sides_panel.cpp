@@ -10,20 +10,12 @@
 #include "widgets/theme/theme.hpp"
 
 #include <QCheckBox>
-#include <QStandardItemModel>
 
 namespace voxelscope {
 namespace {
 
 /// The entries of a side's list after the backends. The last is there only while a file is chosen.
 enum Extra { kTruth, kStored, kChooseFile, kChosenFile };
-
-void describeEntry(QComboBox& choice, int index, const std::string& description,
-                   const std::string& unavailable) {
-  QStandardItem* item = qobject_cast<QStandardItemModel*>(choice.model())->item(index);
-  item->setEnabled(unavailable.empty());
-  item->setToolTip(plainTooltip(toQt(unavailable.empty() ? description : "Unavailable: " + unavailable)));
-}
 
 }  // namespace
 
@@ -77,10 +69,7 @@ void SidesPanel::addSource(std::size_t side, const QString& tooltip) {
   QComboBox* choice = m_sources.at(side) = makeChoice("backend" + letter, tooltip);
   for (const std::string& name : m_session.backends().names()) choice->addItem(toQt(name));
   choice->addItems({"Ground truth", "Stored normals", "A result file…"});
-  auto* rule = new QFrame;
-  rule->setProperty("role", "rule");
-  rule->setFixedHeight(7);
-  m_form->addRow(rule);
+  m_form->addRow(makeRule());
   QLabel* label = makeLabel("Side " + letter, "title");
   label->setMinimumWidth(label->fontMetrics().horizontalAdvance("Method"));
   m_form->addRow(label, choice);

@@ -1,0 +1,112 @@
+#include "app/gui/bev/bev_state.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/sides/bev_evaluator.hpp"
+
+namespace voxelscope {
+
+BevState::BevState(const std::vector<BevBackend>& backends, Machine machine, RedrawWatch& redraws)
+    : m_backends(backends), m_machine(std::move(machine)), m_redraws(redraws) {
+  connect(&m_jobs, &JobQueue::busyChanged, this, [this] {
+    if (!m_jobs.busy()) m_loading = false;
+    emit stateChanged();
+  });
+}
+
+void BevState::open(const std::vector<std::string>& names) {
+  m_loading = true;
+  m_jobs.submit([this, names](const Job& job) {
+    const auto deliver = [&](auto loaded) {
+      job.deliver([this, names, loaded = std::move(loaded)] {
+        m_loading = false;
+        emit opened(names);
+        take(loaded);
+      });
+    };
+    names.size() == 1 && isStudyName(names[0]) ? deliver(loadBevStudy(names[0], job.task))
+                                               : deliver(openTogether(names, job.task));
+  });
+  emit stateChanged();
+}
+
+std::array<std::string, 2> BevState::usualSides() const {
+  const BevBackend& fastest = requireBackend(m_backends, {});
+  return {fastest.name, fastest.processor == BevBackend::Processor::Gpu ? "cpu" : "reference"};
+}
+
+void BevState::take(const BevOpening& opening) {
+  const Rig& rig = *opening.input.rig;
+  // The method and the backends are the user's habit; the rest belonged to the last input.
+  BevMethod method = m_report && !m_report->input.rig->cameras.empty() ? m_report->request.settings.method
+                                                                       : BevMethod::FastBev;
+  if (method == BevMethod::FastBev && (!rig.groundHeight() || !opening.maps.empty()))
+    method = BevMethod::LiftMax;
+  BevRequest request = suggestRequest(rig, rig.cameras.empty() ? BevMethod::Lidar : method);
+  request.sides = m_report && std::ranges::none_of(m_report->request.sides, isMapFile)
+                      ? m_report->request.sides
+                      : usualSides();
+  if (!opening.maps.empty())
+    request.sides = {opening.maps[0], opening.maps.size() > 1 ? opening.maps[1] : ""};
+  m_earlier.reset();
+  ask(opening.input, request, Work::Edit);
+}
+
+void BevState::take(const BevStudy& study) {
+  m_report = m_earlier = std::make_shared<const BevReport>(study.report);
+  emit inputChanged();
+  emit requestChanged();
+  emit stateChanged();
+  emit studyOpened(study);
+}
+
+void BevState::edit(const std::function<void(BevRequest&)>& change) {
+  if (!m_report) return;
+  BevRequest request = m_report->request;
+  const std::string refusal = m_loading ? "a file is being opened" : refusalOf([&] {
+    change(request);
+    validate(request.settings);
+  });
+  if (refusal.empty()) return ask(m_report->input, request, Work::Edit);
+  emit requestChanged();
+  emit rejected(QString::fromStdString("Not changed: " + refusal + "."));
+}
+
+void BevState::start(Work work) {
+  if (m_report && !m_loading) ask(m_report->input, m_report->request, work);
+}
+
+void BevState::ask(const BevInput& input, BevRequest request, Work work) {
+  // A study may name a GPU backend that is missing here. The sides then say what will run instead.
+  for (std::string& side : request.sides) {
+    const auto backend = std::ranges::find(m_backends, side, &BevBackend::name);
+    if (backend != m_backends.end() && !backend->unavailable.empty()) side = usualSides()[0];
+  }
+  BevReport blank = BevReport::blank(m_machine, input, request);
+  for (const BevBackend& backend : m_backends) {
+    if (work == Work::Benchmark && !input.empty() && backend.unavailable.empty() &&
+        backend.has(request.settings.method) && std::ranges::count(request.sides, backend.name) == 0)
+      blank.sides.push_back({backend.name});
+  }
+  const BevReportPtr before = std::exchange(m_report, std::make_shared<const BevReport>(blank));
+  if (!before || before->input.rig != input.rig) emit inputChanged();
+  emit requestChanged();
+
+  const BevEvaluation plan{availableThreads(), Repetition::whileWaitedFor(m_redraws),
+                           work == Work::Soak ? kSoakFrames : 0, m_earlier, work != Work::Edit};
+  m_jobs.submit([this, blank, plan](const Job& job) {
+    BevReport report = blank;
+    BevEvaluation how = plan;
+    how.onAnswer = [&] {
+      m_redraws.expect();
+      job.deliver([this, copy = std::make_shared<const BevReport>(report)] {
+        m_report = copy;
+        if (!m_earlier || !m_earlier->frame.job.features || copy->frame.job.features) m_earlier = copy;
+        emit stateChanged();
+      });
+    };
+    answer(report, m_backends, how, job.task);
+  });
+  emit stateChanged();
+}
+
+}  // namespace voxelscope

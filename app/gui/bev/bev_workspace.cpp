@@ -1,0 +1,195 @@
+#include "app/gui/bev/bev_workspace.hpp"
+
+#include "app/gui/bev/panes/bev_panes.hpp"
+#include "app/gui/bev/results/result_panels.hpp"
+#include "app/gui/bev/sidebar/compute_panel.hpp"
+#include "app/gui/bev/sidebar/look_panel.hpp"
+#include "app/gui/bev/sidebar/rig_panel.hpp"
+#include "app/gui/shell/figure_sheet.hpp"
+#include "core/base/text.hpp"
+#include "core/bev/calibration.hpp"
+#include "core/display/bev/scene_layer.hpp"
+#include "core/io/npy.hpp"
+#include "core/report/bev_page.hpp"
+#include "core/report/bev_text.hpp"
+#include "kernels/gpu.hpp"
+#include "widgets/controls/forms.hpp"
+#include "widgets/controls/tabs.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QAction>
+#include <QFileInfo>
+#include <QScrollArea>
+
+namespace voxelscope {
+namespace {
+
+std::string captionOf(const BevReport& report) {
+  const BevJob& job = report.frame.job;
+  std::vector<std::string> lines{job.rig->name + (report.input.empty() ? "" : ": " + rigText(*job.rig)) +
+                                 "."};
+  for (const std::string& nudge : nudgeTexts(*job.rig, report.request.nudges))
+    lines[0] += " Nudged: " + nudge + ".";
+  if (report.computed())
+    lines.push_back(settingsText(job.settings) + ". " + gridText(job.settings.grid()) + ".");
+  if (job.features)
+    lines.back() +=
+        " Features: " + shapeText(job.features->shape) + " from " + report.frame.featureSource + ".";
+  for (std::size_t side = 0; side < 2; ++side) {
+    const BevRun* run = report.run(side);
+    if (run == nullptr) continue;
+    lines.push_back(
+        sideLetter(side) + ": " + report.label(side) + ", " + mapSummary(*run->map) +
+        (run->timings ? "; " + formatDuration(run->timings->total.median) + " from host input to host result."
+                      : "."));
+  }
+  if (report.difference) lines.push_back(differenceText(*report.difference));
+  lines.push_back("Measured on " + report.machine.summary() + ". Voxelscope " + report.machine.version + ".");
+  return joined(lines, "\n");
+}
+
+}  // namespace
+
+BevWorkspace::BevWorkspace(const Machine& machine, RedrawWatch& redraws)
+    : Workspace(redraws),
+      m_state(bevBackends(), machine, redraws),
+      m_pictures(m_state, m_display, redraws),
+      m_pointer(m_pictures, m_display, redraws),
+      m_panes(new BevPanes({m_state, m_display, m_pictures, m_pointer, redraws}, view(), &results())) {
+  // Lighting would ring every point in black, over the map.
+  view().setOptions({.pointSize = 1, .eyeDome = false});
+  auto* rig = new RigPanel(m_state, m_display);
+  sidebar().add(makeScrolling(new ComputePanel(m_state)), "compute", "Compute");
+  sidebar().add(makeScrolling(rig), "rig", "Rig");
+  sidebar().add(makeScrolling(makeLookPanel(m_display, view())), "display", "Display");
+  results().add(makeBevTimingPanel(m_state), "timing", "Timing");
+  results().add(makeDifferencePanel(m_state), "difference", "A against B");
+  results().add(makeSoakPanel(m_state), "soak", "Soak");
+  setBody(m_panes);
+
+  connect(rig, &RigPanel::saveWanted, this, [this] { emit exportWanted("rig"); });
+  for (const JobQueue* queue : {&m_state.jobs(), &m_pointer.jobs()})
+    connect(queue, &JobQueue::failed, this, &Workspace::showError);
+  connect(&m_pictures, &BevPictures::failed, this, &Workspace::showError);
+  connect(&m_state, &BevState::rejected, this, &Workspace::showError);
+  connect(&m_state, &BevState::requestChanged, this, [this] { showError({}); });
+  connect(&m_state, &BevState::inputChanged, this, [this] { setWarnings({}); });
+  connect(&m_state, &BevState::opened, this, &Workspace::opened);
+  connect(&m_state, &BevState::stateChanged, this, &BevWorkspace::showState);
+  connect(&m_state, &BevState::studyOpened, this, [this](const BevStudy& study) {
+    if (study.view) restore(*study.view);
+  });
+}
+
+BevWorkspace::~BevWorkspace() {
+  deletePanels();
+}
+
+void BevWorkspace::fit() {
+  m_display.choose(&BevChoices::viewport, {});
+  if (m_state.report())
+    view().editCamera([this](OrbitCamera& camera) { frameGrid(camera, m_state.report()->frame.job); });
+}
+
+bool BevWorkspace::busy() const {
+  return m_state.jobs().busy() || m_pictures.busy() || m_pointer.jobs().busy();
+}
+
+std::string BevWorkspace::inputName() const {
+  return m_state.report() ? QFileInfo(toQt(m_state.report()->input.rig->name)).fileName().toStdString() : "";
+}
+
+std::string BevWorkspace::summary() const {
+  const BevReportPtr& report = m_state.report();
+  if (!report || !report->map(0)) return {};
+  const BevJob& job = report->frame.job;
+  const std::string from = job.features
+                               ? shapeText(job.features->shape)
+                               : formatCount(job.rig->sweep ? job.rig->sweep->points.size() : 0, "point");
+  return (report->sides[0].isFile() ? "" : from + " → ") + mapSummary(*report->map(0));
+}
+
+QStringList BevWorkspace::hints() const {
+  return {"On a map, drag to pan, scroll to zoom, and double-click to fit",
+          "Click a cell to pin it; the arrow keys then step"};
+}
+
+FileWriter BevWorkspace::studyWriter() const {
+  const BevStudyView saved{view().camera().pose(), view().options(), choices(), results().currentKey(),
+                           sidebar().currentKey()};
+  return [study = BevStudy{*m_state.report(), saved}](const std::string& path, const Task& task) {
+    saveBevStudy(study, path, task);
+  };
+}
+
+std::vector<Export> BevWorkspace::dataExports() const {
+  const auto writer = [this](void (*write)(const BevReport&, const std::string&)) {
+    return [this, write]() -> FileWriter {
+      return
+          [report = m_state.report(), write](const std::string& path, const Task&) { write(*report, path); };
+    };
+  };
+  const auto hasMap = [this] { return m_state.report()->map(0) != nullptr; };
+  return {
+      {"Side A's map…", QKeySequence("Ctrl+E"), "map", {"NumPy (*.npy)"}, writer(saveMap), hasMap},
+      {"Its samples in each cell…",
+       {},
+       "counts",
+       {"NumPy (*.npy)"},
+       writer(saveCounts),
+       [this, hasMap] { return hasMap() && !m_state.report()->sides[0].isFile(); }},
+      {"The rig, with its nudges…",
+       {},
+       "rig",
+       {"Rig (*.json)"},
+       writer([](const BevReport& report, const std::string& path) { saveRig(*report.frame.job.rig, path); }),
+       [this] { return !m_state.report()->input.rig->cameras.empty(); }}};
+}
+
+QImage BevWorkspace::figure(double scale) const {
+  constexpr int kStrip = 160;
+  constexpr int kCaption = 112;
+  const CameraView* strip = m_panes->strip();
+  FigureSheet sheet(m_panes->visiblePanes(), strip != nullptr ? kStrip : 0, kCaption, scale);
+  if (strip != nullptr) strip->paintAll(sheet.painter(), sheet.above());
+  sheet.painter().drawText(sheet.below(), Qt::TextWordWrap, toQt(captionOf(*m_state.report())));
+  return sheet.finish();
+}
+
+std::function<Page()> BevWorkspace::page() const {
+  return [report = m_state.report()] { return pageOf(*report); };
+}
+
+std::vector<TitledTable> BevWorkspace::tables() const {
+  return pageOf(*m_state.report()).tables;
+}
+
+std::string BevWorkspace::command() const {
+  return commandFor(*m_state.report());
+}
+
+void BevWorkspace::restore(const BevStudyView& saved) {
+  view().editCamera([&](OrbitCamera& camera) { camera.setPose(saved.camera); });
+  view().setOptions(saved.options);
+  m_display.edit([&](BevChoices& choices) { choices = saved.choices; });
+  results().showKey(saved.resultsTab);
+  sidebar().showKey(saved.sidebarTab);
+}
+
+void BevWorkspace::showState() {
+  const BevReportPtr& report = m_state.report();
+  showOrigin(report ? &report->machine : nullptr, m_state.machine());
+  // Warnings stand until both sides have answered, or the banner would come and go as a slider moves.
+  const auto waits = [](const BevOutcome& side) {
+    return !side.name.empty() && !side.run && side.refusal.empty();
+  };
+  if (report &&
+      !(m_state.answering() && (waits(report->sides[0]) || (waits(report->sides[1]) && showsWarnings())))) {
+    std::vector<std::string> warnings = report->warnings();
+    for (const std::string& refusal : report->refusals()) warnings.push_back(refusal + ".");
+    setWarnings(std::move(warnings));
+  }
+  emit stateChanged();
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,45 @@
+#include "app/gui/bev/results/result_panels.hpp"
+#include "core/base/text.hpp"
+#include "widgets/controls/forms.hpp"
+#include "widgets/controls/labels.hpp"
+#include "widgets/theme/theme.hpp"
+
+namespace voxelscope {
+namespace {
+
+Table countsOf(const BevDifference& d) {
+  return {{"", "count", "of"},
+          {"values that differ", formatCount(d.differingValues), formatCount(d.values)},
+          {"cells that differ", formatCount(d.differingCells), formatCount(d.byCell.size())},
+          {"cells filled only in A", formatCount(d.filledOnlyInA)},
+          {"cells filled only in B", formatCount(d.filledOnlyInB)},
+          {"values not finite on one side", formatCount(d.nonFiniteMismatches)}};
+}
+
+std::string verdictOf(const BevReport& report) {
+  const BevDifference& d = *report.difference;
+  const std::string sides = "A is " + report.label(0) + " and B is " + report.label(1) + ". ";
+  if (d.differingValues == 0) return sides + "Every value is equal.";
+  return sides + "The largest |A − B| is " + formatNumber(d.largest) + ", and the mean over all values " +
+         formatNumber(d.mean) + ".";
+}
+
+}  // namespace
+
+QWidget* makeDifferencePanel(const BevState& state) {
+  QFrame* card = makeCard("differences");
+  auto* counts = new TableLabel;
+  counts->setMaximumWidth(420);
+  QLabel* verdict = makeParagraph("verdict");
+  layOutCard(*card, "How the maps differ", {}, counts, {verdict});
+  QObject::connect(&state, &BevState::stateChanged, card, [&state, counts, verdict] {
+    const BevReportPtr& report = state.report();
+    const bool compared = report && report->difference;
+    counts->setTable(compared ? countsOf(*report->difference) : Table());
+    verdict->setText(compared ? toQt(verdictOf(*report))
+                              : (state.answering() ? "Waiting for both sides…" : "No comparison."));
+  });
+  return card;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/gui/bev/bev_state.hpp"
+
+class QWidget;
+
+namespace voxelscope {
+
+/// Each frame's cost by stage, with the table and the memory apart from it.
+QWidget* makeBevTimingPanel(const BevState& state);
+
+/// How the sides differ, in counts.
+QWidget* makeDifferencePanel(const BevState& state);
+
+/// Latency and memory over many frames.
+QWidget* makeSoakPanel(BevState& state);
+
+}  // namespace voxelscope

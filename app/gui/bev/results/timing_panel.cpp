@@ -1,0 +1,82 @@
+#include "app/gui/bev/results/result_panels.hpp"
+#include "core/base/text.hpp"
+#include "core/report/bev_text.hpp"
+#include "widgets/charts/timing_card.hpp"
+#include "widgets/controls/labels.hpp"
+#include "widgets/theme/theme.hpp"
+
+namespace voxelscope {
+namespace {
+
+TimingRow rowOf(const BevReport& report, std::size_t side, bool answering) {
+  const BevOutcome& outcome = report.sides[side];
+  TimingRow row{toQt(sideLetter(side)), toQt(outcome.shortName())};
+  row.status = answering ? "Waiting to be timed…" : "Not timed";
+  if (outcome.isFile()) row.status = "Not timed: this map is read, not computed";
+  if (!outcome.refusal.empty()) row.status = toQt("Not timed: " + outcome.refusal);
+  const BevRun* run = report.run(side);
+  if (run == nullptr || outcome.isFile()) return row;
+  row.processor = toQt(processorOf(*run));
+  row.settings = toQt("; " + settingsText(report.frame.job.settings));
+  row.timings = run->timings;
+  row.firstCallMs = run->firstCallMs;
+  row.furtherFigures = furtherFigures(*run);
+  if (report.sides.size() > 2 && side != 1) row.speedup = ratiosText(report.speedups(side));
+  return row;
+}
+
+Table costsOf(const BevReport& report) {
+  const auto median = [](const std::optional<Statistics>& ms, const char* otherwise) {
+    return ms ? formatDuration(ms->median) : otherwise;
+  };
+  Table table{{"", "table, once a calibration", "pool alone", "memory"}};
+  for (std::size_t side = 0; side < 2; ++side) {
+    const BevRun* run = report.run(side);
+    if (run == nullptr || !run->timings) {
+      table.push_back({" "});
+      continue;
+    }
+    table.push_back({sideLetter(side) + "  " + run->backend, median(run->tableMs, "none"),
+                     median(run->poolMs, "–"),
+                     formatBytes(run->memoryBytes) + (run->threads == 0 ? " on the GPU" : " on the host")});
+  }
+  return table;
+}
+
+std::vector<std::string> sentencesOf(const BevReport& report) {
+  std::vector<std::string> sentences;
+  for (const Speedup& speedup : report.speedups()) sentences.push_back(speedup.sentence());
+  std::vector<std::string> before;
+  for (const StageStatistics& stage : report.frame.preparation)
+    before.push_back(stage.name + " " + formatDuration(stage.ms.median));
+  if (!before.empty())
+    sentences.push_back("Before each frame, on the CPU and in no total: " + joined(before, ", ") + ".");
+  return sentences;
+}
+
+}  // namespace
+
+QWidget* makeBevTimingPanel(const BevState& state) {
+  auto* costs = new TableLabel;
+  costs->setObjectName("costs");
+  costs->setToolTip(
+      "<p><b>table</b>: finding which pixels feed each cell, which is in no total. <b>pool alone</b>: the "
+      "GPU's "
+      "time with features and map channel-last, as a network would keep them. <b>memory</b>: the backend's "
+      "buffers and table.</p>");
+  auto* card = new TimingCard(costs);
+  QObject::connect(&state, &BevState::stateChanged, card, [&state, card, costs] {
+    if (!state.report()) return;
+    const BevReport& report = *state.report();
+    std::vector<TimingRow> rows;
+    for (std::size_t side = 0; side < report.sides.size(); ++side) {
+      if (!report.sides[side].name.empty()) rows.push_back(rowOf(report, side, state.answering()));
+    }
+    card->setTimings(std::move(rows), sentencesOf(report));
+    costs->setTable(costsOf(report));
+    costs->setVisible(report.computed());
+  });
+  return card;
+}
+
+}  // namespace voxelscope

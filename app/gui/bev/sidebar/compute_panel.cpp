@@ -1,0 +1,321 @@
+#include "app/gui/bev/sidebar/compute_panel.hpp"
+
+#include "app/gui/bev/sidebar/source_choice.hpp"
+#include "core/base/text.hpp"
+#include "core/report/bev_text.hpp"
+#include "widgets/controls/forms.hpp"
+#include "widgets/controls/labels.hpp"
+#include "widgets/controls/parameter_slider.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QCheckBox>
+#include <QFileInfo>
+#include <QLineEdit>
+
+namespace voxelscope {
+namespace {
+
+constexpr Parameter kDepthCount{"depths",
+                                "--depths",
+                                "Depth samples",
+                                "",
+                                1,
+                                kMostDepths,
+                                "Samples along each ray, shared among the segments as they are now.",
+                                Parameter::Steps::Whole};
+constexpr Parameter kPlane{"plane",
+                           "--heights",
+                           "Plane z",
+                           "m",
+                           -1e6,
+                           1e6,
+                           "Each cell takes the pixel that sees this height. It starts at the ground's."};
+const QString kMapFilter = "BEV maps (*.npy)";
+
+BevMethod methodOf(const BevReport& report) {
+  return report.request.settings.method;
+}
+bool always(const BevReport&) {
+  return true;
+}
+bool hasInput(const BevReport& report) {
+  return !report.input.empty();
+}
+bool usesCameras(const BevReport& report) {
+  return report.computed() && methodOf(report) != BevMethod::Lidar;
+}
+bool lifts(const BevReport& report) {
+  return report.computed() && report.request.settings.lifts();
+}
+bool looksUp(const BevReport& report) {
+  return report.computed() && methodOf(report) == BevMethod::FastBev;
+}
+
+/// What is being typed is left alone.
+void showText(QLineEdit& box, const std::string& text) {
+  if (!box.isModified() && box.text() != toQt(text)) box.setText(toQt(text));
+}
+
+}  // namespace
+
+ComputePanel::ComputePanel(BevState& state) : m_state(state), m_form(makeForm(this, {12, 4, 10, 8})) {
+  setProperty("role", "side");
+  addInput();
+  addMethod();
+  addFeatures();
+  addGrid();
+  addDepths();
+  addHeights();
+  addRow({}, makeRule(), always, [](const BevReport&) {});
+  addSide(0);
+  addSide(1);
+  addFusion();
+  connect(&state, &BevState::requestChanged, this, &ComputePanel::showReport);
+  connect(&state, &BevState::stateChanged, this, &ComputePanel::showReport);
+}
+
+void ComputePanel::showReport() {
+  if (!m_state.report()) return;
+  for (const auto& show : m_rows) show(*m_state.report());
+}
+
+void ComputePanel::addRow(const QString& label, QWidget* control, Applies applies,
+                          std::function<void(const BevReport&)> show) {
+  label.isEmpty() ? m_form->addRow(control) : m_form->addRow(label, control);
+  m_form->setRowVisible(control, false);
+  m_rows.emplace_back(
+      [this, control, applies = std::move(applies), show = std::move(show)](const BevReport& report) {
+        if (applies(report) == control->isHidden()) m_form->setRowVisible(control, applies(report));
+        if (applies(report)) show(report);
+      });
+}
+
+ParameterSlider* ComputePanel::makeSlider(const Parameter& parameter,
+                                          std::function<void(BevRequest&, double)> change) {
+  auto* slider = new ParameterSlider(parameter);
+  connect(slider, &ParameterSlider::rejected, &m_state, &BevState::rejected);
+  connect(slider, &ParameterSlider::edited, this, [this, change = std::move(change)](double value) {
+    m_state.edit([&](BevRequest& request) { change(request, value); });
+  });
+  return slider;
+}
+
+QLineEdit* ComputePanel::makeBox(const QString& name, const QString& tooltip,
+                                 std::function<void(BevRequest&, const std::string&)> change) {
+  auto* box = new QLineEdit;
+  box->setObjectName(name);
+  box->setToolTip(tooltip);
+  connect(box, &QLineEdit::editingFinished, this, [this, box, change = std::move(change)] {
+    if (!box->isModified()) return;
+    box->setModified(false);
+    m_state.edit([&](BevRequest& request) { change(request, box->text().trimmed().toStdString()); });
+  });
+  return box;
+}
+
+void ComputePanel::addInput() {
+  auto* name = new ElidedLabel(Qt::ElideMiddle, "title");
+  addRow({}, name, always, [name](const BevReport& report) {
+    name->setFullText(QFileInfo(toQt(report.input.rig->name)).fileName());
+  });
+  QLabel* facts = makeParagraph("facts", 1, "muted");
+  addRow({}, facts, always, [facts](const BevReport& report) {
+    facts->setText(toQt(hasInput(report)
+                            ? rigText(*report.input.rig)
+                            : "A finished map. Its file has no scale, so set the range that it spans."));
+  });
+  addRow({}, makeRule(), always, [](const BevReport&) {});
+}
+
+void ComputePanel::addMethod() {
+  auto* choice = new SourceChoice(
+      "method", "How the input becomes a map",
+      {{"lift-max", "Depth samples along each ray, max-pooled into the grid."},
+       {"lift-sum", "Depth samples along each ray, weighted and summed, as in LSS and BEVPool."},
+       {"fast-bev", "Each cell copies the one pixel that sees it on a level plane."},
+       {"lidar", "Pillars of the sweep: height, intensity, density and slope."}});
+  connect(choice, &SourceChoice::chosen, this, [this](int method) {
+    m_state.edit([&](BevRequest& request) {
+      request = withMethod(request, *m_state.report()->input.rig, static_cast<BevMethod>(method));
+    });
+  });
+  addRow("Method", choice, &BevReport::computed, [choice](const BevReport& report) {
+    const Rig& rig = *report.input.rig;
+    for (int method = 0; method < choice->count(); ++method) {
+      const bool lidar = static_cast<BevMethod>(method) == BevMethod::Lidar;
+      choice->setUnavailable(method,
+                             lidar ? rig.sweepFailure : (rig.cameras.empty() ? "there are no cameras" : ""));
+    }
+    choice->setSource(static_cast<int>(methodOf(report)));
+  });
+}
+
+void ComputePanel::addFeatures() {
+  enum Source { kColour, kFilterBank, kFile, kBackbone };
+  auto* choice = new SourceChoice(
+      "features", "What each pixel carries into the map",
+      {{"Colour", "Red, green and blue."},
+       {"Filter bank", "Colour and fixed OpenCV filters, 64 channels."},
+       {"A .npy file…", "Your own float32 [cameras, C, h, w], spanning the whole images.",
+        "Features (*.npy)"},
+       {"An ONNX backbone…", "Your own network from [1, 3, rows, columns] to [1, C, h, w], run by OpenCV.",
+        "Networks (*.onnx)"}});
+  connect(choice, &SourceChoice::chosen, this, [this](int source, const std::string& path) {
+    m_state.edit([&](BevRequest& request) {
+      request.sources = {source == kFile ? path : "",
+                         source == kBackbone ? path : "",
+                         request.sources.weights,
+                         {},
+                         source == kColour};
+    });
+  });
+  addRow("Features", choice, usesCameras, [choice](const BevReport& report) {
+    const FrameSources& sources = report.request.sources;
+    choice->setSource(sources.colourAlone ? kColour : kFilterBank, sources.features + sources.backbone);
+  });
+
+  QLineEdit* size = makeBox(
+      "size",
+      "Rows x columns of the built-in features, or of a backbone's input. Leave it empty for the default",
+      [](BevRequest& request, const std::string& text) {
+        request.sources.size = text.empty() ? std::nullopt : std::optional(parsePixelSize(text));
+      });
+  addRow(
+      "Size", size,
+      [](const BevReport& report) { return usesCameras(report) && report.request.sources.features.empty(); },
+      [size](const BevReport& report) {
+        const auto& given = report.request.sources.size;
+        showText(*size, given ? pixelSizeText(*given) : "");
+        size->setPlaceholderText(
+            toQt(pixelSizeText(defaultSize(*report.input.rig, methodOf(report), report.request.sources))));
+      });
+
+  auto* weights = new SourceChoice(
+      "weights", "How much of a pixel goes to each depth",
+      {{"From the LiDAR", "A pixel's nearest return shares a weight of 1 between the two samples around it."},
+       {"A .npy file…", "Your own float32 [cameras, depths, h, w].", "Depth weights (*.npy)"}});
+  connect(weights, &SourceChoice::chosen, this, [this](int, const std::string& path) {
+    m_state.edit([&](BevRequest& request) { request.sources.weights = path; });
+  });
+  addRow(
+      "Weights", weights,
+      [](const BevReport& report) { return lifts(report) && methodOf(report) == BevMethod::LiftSum; },
+      [weights](const BevReport& report) { weights->setSource(0, report.request.sources.weights); });
+}
+
+void ComputePanel::addGrid() {
+  for (const BevParameter& parameter : kBevParameters) {
+    const auto member = parameter.member;
+    const bool isHeight = parameter.min < 0;
+    ParameterSlider* slider = makeSlider(
+        parameter, [member](BevRequest& request, double value) { request.settings.*member = value; });
+    connect(&m_state, &BevState::inputChanged, slider, [this, slider, member, isHeight] {
+      const BevSettings& settings = m_state.report()->request.settings;
+      const double reach = std::max({10.0, -settings.zMin, settings.zMax});
+      const bool usual = !m_state.report()->input.rig->cameras.empty();
+      isHeight ? slider->spanEvenly(-reach, reach, reach / 100)
+               : slider->centreOn((usual ? BevSettings() : settings).*member);
+    });
+    addRow(
+        {}, slider,
+        [member, isHeight](const BevReport& report) {
+          return member == &BevSettings::range ||
+                 (report.computed() &&
+                  !(isHeight && looksUp(report) && report.request.fuseWith != kFuseLidar));
+        },
+        [slider, member](const BevReport& report) { slider->setValue(report.request.settings.*member); });
+  }
+}
+
+void ComputePanel::addDepths() {
+  ParameterSlider* count = makeSlider(kDepthCount, [](BevRequest& request, double samples) {
+    request.settings.depths = withSampleCount(request.settings.depths, static_cast<std::size_t>(samples));
+  });
+  count->spanEvenly(1, 250, 1);
+  addRow({}, count, lifts, [count](const BevReport& report) {
+    count->setValue(static_cast<double>(report.request.settings.depthSamples().size()));
+  });
+  QLineEdit* segments = makeBox(
+      "segments", "FROM:TO:COUNT, in metres of depth, with commas between",
+      [](BevRequest& request, const std::string& text) { request.settings.depths = parseDepths(text); });
+  addRow("Segments", segments, lifts, [segments](const BevReport& report) {
+    showText(*segments, depthsText(report.request.settings.depths));
+  });
+}
+
+void ComputePanel::addHeights() {
+  ParameterSlider* plane =
+      makeSlider(kPlane, [](BevRequest& request, double z) { request.settings.heights = {z}; });
+  plane->spanEvenly(-4, 1, 0.02);
+  addRow(
+      {}, plane,
+      [](const BevReport& report) { return looksUp(report) && report.request.settings.heights.size() < 2; },
+      [plane](const BevReport& report) {
+        // The frame has the ground's height once it has run.
+        if (const std::vector<double>& heights = report.frame.job.settings.heights; !heights.empty())
+          plane->setValue(std::round(heights[0] * 1000) / 1000);
+      });
+  QLineEdit* levels = makeBox(
+      "levels", "The z of several planes, with commas between. Their maps are stacked as channels",
+      [](BevRequest& request, const std::string& text) { request.settings.heights = parseHeights(text); });
+  levels->setPlaceholderText("the ground");
+  addRow("Levels", levels, looksUp, [levels](const BevReport& report) {
+    showText(*levels, heightsText(report.request.settings.heights));
+  });
+  QCheckBox* centred = makeCheck("Project cell centres", "centred",
+                                 "<p>Fast-BEV itself projects a cell's corner, which shifts its map by half "
+                                 "a cell against the LiDAR's. Turn this off to match it.</p>");
+  connect(centred, &QCheckBox::clicked, this,
+          [this](bool on) { m_state.edit([on](BevRequest& request) { request.settings.centred = on; }); });
+  addRow({}, centred, looksUp,
+         [centred](const BevReport& report) { centred->setChecked(report.request.settings.centred); });
+}
+
+void ComputePanel::addSide(std::size_t side) {
+  const std::vector<BevBackend>& backends = m_state.backends();
+  std::vector<SourceChoice::Entry> entries;
+  entries.reserve(backends.size() + 2);
+  for (const BevBackend& backend : backends) entries.push_back({toQt(backend.name), backend.description});
+  entries.push_back({"A finished map…",
+                     "Your own network's [C, y, x], taken to span the range. Run reads it again.",
+                     kMapFilter});
+  if (side == 1) entries.push_back({"None", "Compare with nothing."});
+  auto* choice = new SourceChoice(
+      toQt("backend" + sideLetter(side)),
+      side == 0 ? "The map that is shown and saved" : "The map that A is compared with", entries);
+  connect(choice, &SourceChoice::chosen, this, [this, side, &backends](int entry, const std::string& path) {
+    m_state.edit([&](BevRequest& request) {
+      request.sides.at(side) = entry < std::ssize(backends) ? backends[entry].name : path;
+    });
+  });
+  addRow(
+      toQt("Side " + sideLetter(side)), choice, always, [choice, side, &backends](const BevReport& report) {
+        const std::string& name = report.request.sides.at(side);
+        for (int i = 0; i < std::ssize(backends); ++i) {
+          const std::string lacks = backends[i].has(methodOf(report)) ? "" : "it does not have this method";
+          choice->setUnavailable(
+              i, !hasInput(report) ? "it needs a rig or a point cloud"
+                                   : (backends[i].unavailable.empty() ? lacks : backends[i].unavailable));
+        }
+        choice->setSource(choice->findText(name.empty() ? "None" : toQt(name)), isMapFile(name) ? name : "");
+      });
+}
+
+void ComputePanel::addFusion() {
+  enum Source { kNothing, kLidar };
+  auto* choice =
+      new SourceChoice("fuse", "Stack another map's channels after side A's",
+                       {{"Nothing", "Side A's map alone."},
+                        {"The LiDAR's pillars", "The four channels of the lidar method, on this grid."},
+                        {"A finished map…", "A [C, y, x] with the same grid.", kMapFilter}});
+  connect(choice, &SourceChoice::chosen, this, [this](int source, const std::string& path) {
+    m_state.edit([&](BevRequest& request) { request.fuseWith = source == kLidar ? kFuseLidar : path; });
+  });
+  addRow("Fuse with", choice, always, [choice](const BevReport& report) {
+    const std::string& other = report.request.fuseWith;
+    choice->setUnavailable(kLidar, report.input.rig->sweepFailure);
+    choice->setSource(other.empty() ? kNothing : kLidar, isMapFile(other) ? other : "");
+  });
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "app/gui/jobs/job_queue.hpp"
+#include "core/bench/machine.hpp"
+#include "core/report/page.hpp"
+#include "widgets/scene/view_state.hpp"
+
+#include <QWidget>
+
+class QHBoxLayout;
+
+namespace voxelscope {
+
+class Banner;
+class ElidedLabel;
+class Tabs;
+
+using FileWriter = std::function<void(const std::string& path, const Task& task)>;
+
+/// A kind of file that can be saved.
+struct Export {
+  QString text;
+  QKeySequence shortcut;
+  /// The file's name, to begin with.
+  QString name;
+  QStringList filters;
+  /// Takes what will be saved, once the user has named the file. The writer runs on another thread.
+  std::function<FileWriter()> capture;
+  std::function<bool()> ready = [] { return true; };
+};
+
+/// What the shell needs of a workspace, and the frame that all share: a sidebar, with errors and warnings
+/// above the rest.
+class Workspace : public QWidget {
+  Q_OBJECT
+public:
+  /// If it fails, what was open stays.
+  virtual void open(const std::vector<std::string>& names) = 0;
+  virtual void run() = 0;
+  virtual void benchmark() = 0;
+  virtual void cancel() = 0;
+  /// Puts all of the input back in view.
+  virtual void fit();
+
+  /// The queue of its loading and its timed work.
+  virtual const JobQueue& jobs() const = 0;
+  /// Any work is under way, drawing included.
+  virtual bool busy() const = 0;
+  /// Empty until something is open.
+  virtual std::string inputName() const = 0;
+  /// The result in a line.
+  virtual std::string summary() const = 0;
+  /// For the View menu.
+  virtual QStringList hints() const = 0;
+
+  // These need something to be open.
+  virtual FileWriter studyWriter() const = 0;
+  virtual std::vector<Export> dataExports() const = 0;
+  virtual QImage figure(double scale) const = 0;
+  /// It is written out on another thread.
+  virtual std::function<Page()> page() const = 0;
+  virtual std::vector<TitledTable> tables() const = 0;
+  virtual std::string command() const = 0;
+
+  ViewState& view() { return m_view; }
+  const ViewState& view() const { return m_view; }
+  /// Empty clears it.
+  void showError(const QString& message);
+  QString error() const;
+
+signals:
+  void stateChanged();
+  /// The user's own choice has loaded.
+  void opened(const std::vector<std::string>& names);
+  /// By the name of one of its exports.
+  void exportWanted(const QString& name);
+
+protected:
+  explicit Workspace(RedrawWatch& redraws);
+
+  void setBody(QWidget* body);
+  /// For a destructor to call, since the panels use members that would otherwise be destroyed first.
+  void deletePanels();
+  void setWarnings(std::vector<std::string> warnings);
+  bool showsWarnings() const;
+  /// Names the machine beside the results, unless it is this one.
+  void showOrigin(const Machine* measuredOn, const Machine& here);
+
+  Tabs& sidebar() const { return *m_sidebar; }
+  Tabs& results() const { return *m_results; }
+  /// Beside the results' tabs.
+  void addToCorner(QWidget* widget);
+
+private:
+  ViewState m_view;
+  Banner* m_error;
+  Banner* m_warnings;
+  Tabs* m_sidebar;
+  Tabs* m_results;
+  ElidedLabel* m_origin;
+  QWidget* m_main;
+};
+
+}  // namespace voxelscope

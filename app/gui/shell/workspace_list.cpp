@@ -1,0 +1,58 @@
+#include "app/gui/shell/workspace_list.hpp"
+
+#include "app/gui/bev/bev_workspace.hpp"
+#include "app/gui/normals/normals_workspace.hpp"
+#include "core/base/text.hpp"
+#include "core/bev/opening.hpp"
+#include "core/io/open_cloud.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QFileInfo>
+
+namespace voxelscope {
+namespace {
+
+template <class Kind>
+Workspace* make(const Machine& machine, RedrawWatch& redraws) {
+  return new Kind(machine, redraws);
+}
+
+constexpr std::array kKinds{
+    WorkspaceKind{kNormalsWorkspace, "Normals", "Voxel centroids and their normals", "sample:room",
+                  make<NormalsWorkspace>},
+    WorkspaceKind{kBevWorkspace, "BEV", "Cameras and LiDAR as bird's-eye feature maps", "sample:street",
+                  make<BevWorkspace>}};
+
+}  // namespace
+
+std::span<const WorkspaceKind> workspaceKinds() {
+  return kKinds;
+}
+
+std::size_t workspaceIndex(std::string_view key) {
+  std::vector<std::string> keys;
+  for (const WorkspaceKind& kind : kKinds) {
+    if (kind.key == key) return keys.size();
+    keys.emplace_back(kind.key);
+  }
+  throw UsageError("this version has no workspace " + inQuotes(key) + "; choose from " + joined(keys, ", "));
+}
+
+std::optional<std::size_t> workspaceFor(const std::vector<std::string>& names) {
+  if (names.size() == 1 && isStudyName(names[0])) {
+    const auto* kind = std::ranges::find(kKinds, workspaceOfStudy(names[0]), &WorkspaceKind::key);
+    return kind != kKinds.end() ? std::optional<std::size_t>(kind - kKinds.begin()) : std::nullopt;
+  }
+  if (names.size() == 1 && QFileInfo(toQt(names[0])).isDir()) return workspaceIndex(kNormalsWorkspace);
+  if (std::ranges::any_of(names, isBevFile)) return workspaceIndex(kBevWorkspace);
+  return std::nullopt;
+}
+
+QString openFilter() {
+  QStringList patterns{"*" + toQt(kStudyExtension)};
+  for (const std::string& extension : cloudExtensions()) patterns << "*" + toQt(extension);
+  for (const std::string_view extension : kBevExtensions) patterns << "*" + toQt(extension);
+  return QString("Point clouds, rigs, BEV maps and studies (%1)").arg(patterns.join(' '));
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,47 @@
+#include "core/bev/opening.hpp"
+
+#include "core/base/text.hpp"
+
+#include <algorithm>
+
+namespace voxelscope {
+namespace {
+
+bool endsIn(const std::string& name, std::initializer_list<std::string_view> extensions) {
+  return std::ranges::any_of(
+      extensions, [lower = lowerCase(name)](std::string_view ending) { return lower.ends_with(ending); });
+}
+
+}  // namespace
+
+bool isBevFile(const std::string& name) {
+  return std::ranges::any_of(kBevExtensions, [&](std::string_view ending) { return endsIn(name, {ending}); });
+}
+
+BevOpening openTogether(const std::vector<std::string>& names, const Task& task) {
+  std::string rig;
+  RigOverrides overrides;
+  std::vector<std::string> maps;
+  for (const std::string& name : names) {
+    if (endsIn(name, {".npy"})) {
+      if (maps.size() == 2) throw Error(name + ": there are two sides, so at most two maps can be opened");
+      std::vector<std::string> saidAgainWhenRun;
+      openBevMap(name, {}, saidAgainWhenRun);
+      maps.push_back(name);
+    } else if (endsIn(name, {".png", ".jpg", ".jpeg"})) {
+      overrides.images.push_back(name);
+    } else {
+      std::string& place = isBevFile(name) ? rig : overrides.sweep;
+      if (!place.empty())
+        throw Error(name + ": a BEV frame has one rig and one sweep, and " + inQuotes(place) +
+                    " is given too");
+      place = name;
+    }
+  }
+  if (rig.empty() && !overrides.images.empty())
+    throw Error(overrides.images[0] + ": an image needs a rig, which gives its calibration");
+  if (rig.empty()) std::swap(rig, overrides.sweep);
+  return {rig.empty() ? inputForMapAlone(maps.at(0)) : openBevInput(rig, overrides, task), maps};
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/bev/rig.hpp"
+#include "core/display/colour_scale.hpp"
+
+namespace voxelscope {
+
+/// A place in an image, as shares of its width and height from the top left corner.
+struct ImagePlace {
+  std::size_t camera;
+  double across;
+  double down;
+};
+
+/// A part of an image, in the same shares.
+struct ImagePatch {
+  std::size_t camera;
+  float left, top, right, bottom;
+};
+
+struct CameraPicture {
+  struct Dot {
+    float across;
+    float down;
+    Colour colour;
+  };
+
+  /// In the rig.
+  std::size_t index;
+  Camera camera;
+  /// The sweep's points, the nearest last.
+  std::vector<Dot> dots = {};
+};
+
+struct CameraPictures {
+  /// As a panorama.
+  std::vector<CameraPicture> cameras;
+  /// Of the dots' depths, if there are any.
+  std::optional<ColourScale> scale = {};
+};
+
+using CameraPicturesPtr = std::shared_ptr<const CameraPictures>;
+
+/// Nothing if the camera does not see the point.
+std::optional<ImagePlace> placeOf(const Projector::Projection& seen, const Optics& optics,
+                                  std::size_t camera);
+
+CameraPicturesPtr drawCameras(const Rig& rig, bool withLidar, const Task& task = {});
+
+}  // namespace voxelscope

@@ -1,0 +1,139 @@
+#include "core/sides/bev_evaluator.hpp"
+
+#include <filesystem>
+
+namespace voxelscope {
+namespace {
+
+bool isGone(const std::string& path) {
+  std::error_code unreadable;
+  return !path.empty() && !std::filesystem::exists(path, unreadable);
+}
+
+class Evaluation {
+public:
+  Evaluation(BevReport& report, const std::vector<BevBackend>& backends, const BevEvaluation& how,
+             const Task& task)
+      : m_report(report), m_backends(backends), m_how(how), m_task(task) {}
+
+  void run() {
+    prepare();
+    std::unique_ptr<BevSession> a = compute(0);
+    stack();
+    m_how.onAnswer();
+    std::unique_ptr<BevSession> b = compute(1);
+    m_report.compare();
+    m_how.onAnswer();
+    // B goes first when A is to soak, so that the memory in use is A's alone.
+    if (m_how.soakFrames > 0) time(1, std::exchange(b, nullptr));
+    time(0, std::exchange(a, nullptr));
+    time(1, std::exchange(b, nullptr));
+    for (std::size_t side = 2; side < m_report.sides.size(); ++side) time(side, compute(side));
+    if (!isGone(m_report.frame.sources.backbone))
+      timePreparation(m_report.frame, Repetition::brief(m_how.repetition.redraws), m_task);
+    m_how.onAnswer();
+  }
+
+private:
+  void warn(const std::string& warning) {
+    std::vector<std::string>& warnings = m_report.frame.warnings;
+    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+  }
+
+  void warnOfCopy(const std::string& path) {
+    warn("The file " + path + " is not there, so what it gave before is used.");
+  }
+
+  void prepare() {
+    if (!m_report.computed()) return;
+    const BevRequest& request = m_report.request;
+    std::vector<std::string> gone{request.sources.features, request.sources.backbone,
+                                  request.sources.weights};
+    std::erase_if(gone, std::not_fn(isGone));
+    const bool reuses = m_how.earlier && (!m_how.rereads || !gone.empty());
+    m_report.frame = prepareFrame(m_report.frame.job.rig, request.settings, request.sources, m_task,
+                                  reuses ? &m_how.earlier->frame : nullptr);
+    for (const std::string& path : gone) {
+      if (m_report.frame.job.features &&
+          (path != request.sources.weights || path == m_report.frame.weightSource))
+        warnOfCopy(path);
+    }
+  }
+
+  BevMapPtr earlierMap(const std::string& path) const {
+    if (!m_how.earlier) return nullptr;
+    for (const BevOutcome& side : m_how.earlier->sides) {
+      if (side.name == path && side.run) return side.run->map;
+    }
+    return m_how.earlier->request.fuseWith == path ? m_how.earlier->stacked : nullptr;
+  }
+
+  BevMapPtr readMap(const std::string& path) {
+    const BevSettings& settings = m_report.frame.job.settings;
+    if (const BevMapPtr kept = earlierMap(path); kept && isGone(path)) {
+      warnOfCopy(path);
+      return std::make_shared<const BevMap>(finishedMap(kept->features, settings));
+    }
+    return std::make_shared<const BevMap>(openBevMap(path, settings, m_report.frame.warnings));
+  }
+
+  std::unique_ptr<BevSession> start(const std::string& backend, const BevJob& job) const {
+    return std::make_unique<BevSession>(requireBackend(m_backends, backend), job, m_how.threads, m_task);
+  }
+
+  /// Null for a side that is not to be timed.
+  std::unique_ptr<BevSession> compute(std::size_t side) {
+    BevOutcome& outcome = m_report.sides.at(side);
+    std::unique_ptr<BevSession> session;
+    if (outcome.name.empty()) return session;
+    outcome.refusal = refusalOf([&] {
+      if (!outcome.isFile()) session = start(outcome.name, m_report.job(side));
+      outcome.run = session ? session->run() : BevRun{outcome.name, 0, readMap(outcome.name)};
+    });
+    return session;
+  }
+
+  void stack() {
+    const std::string& other = m_report.request.fuseWith;
+    if (other.empty() || m_report.run(0) == nullptr) return;
+    m_report.fusionRefusal =
+        refusalOf([&] { m_report.stacked = other == kFuseLidar ? pillars() : readMap(other); });
+    m_report.fuse();
+  }
+
+  BevMapPtr pillars() {
+    BevSettings settings = m_report.request.settings;
+    settings.method = BevMethod::Lidar;
+    const BevFrame frame = prepareFrame(m_report.input.rig, settings);
+    for (const std::string& warning : frame.warnings) warn(warning);
+    const BevOutcome& a = m_report.sides[0];
+    const bool hasPillars = !a.isFile() && requireBackend(m_backends, a.name).has(BevMethod::Lidar);
+    return start(hasPillars ? a.name : requireBackend(m_backends, {}).name, frame.job)->run().map;
+  }
+
+  void time(std::size_t side, const std::unique_ptr<BevSession>& session) {
+    if (!session) return;
+    BevOutcome& outcome = m_report.sides[side];
+    outcome.refusal = refusalOf([&] {
+      session->time(m_how.repetition, m_task);
+      if (side == 0 && m_how.soakFrames > 0)
+        session->soak(m_how.soakFrames, m_how.repetition.redraws, m_task);
+    });
+    outcome.run = session->run();
+    m_how.onAnswer();
+  }
+
+  BevReport& m_report;
+  const std::vector<BevBackend>& m_backends;
+  const BevEvaluation& m_how;
+  const Task& m_task;
+};
+
+}  // namespace
+
+void answer(BevReport& report, const std::vector<BevBackend>& backends, const BevEvaluation& how,
+            const Task& task) {
+  Evaluation(report, backends, how, task).run();
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/report/bev_report.hpp"
+
+namespace voxelscope {
+
+struct BevEvaluation {
+  int threads = 1;
+  Repetition repetition = {};
+  /// Of side A, after the timings.
+  std::size_t soakFrames = 0;
+  /// Of the same input. Its features are used again, and its maps stand in for files that have gone.
+  BevReportPtr earlier = {};
+  /// Read the files of features and weights, and run the backbone, although `earlier` has their tensors.
+  bool rereads = false;
+  /// Called whenever the report has gained something. The maps come first, and then the timings.
+  std::function<void()> onAnswer = [] {};
+};
+
+/// Fills in a blank report. A side that fails gets a refusal; a frame that cannot be prepared throws Error.
+void answer(BevReport& report, const std::vector<BevBackend>& backends, const BevEvaluation& how,
+            const Task& task = {});
+
+}  // namespace voxelscope

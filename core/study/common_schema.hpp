@@ -1,0 +1,142 @@
+#pragma once
+
+#include "core/bench/machine.hpp"
+#include "core/bench/normals_timing.hpp"
+#include "core/display/choices.hpp"
+#include "core/display/orbit_camera.hpp"
+
+#include <algorithm>
+
+// What the studies of every workspace hold. In this and the other schemas, the keys, the numbers of the enums
+// and the layouts of the arrays are the file format: a change to any of them needs a new kStudyFormat, and a
+// way to read the old.
+namespace voxelscope {
+
+constexpr UpAxis lastOf(UpAxis) {
+  return UpAxis::MinusZ;
+}
+constexpr Transfer lastOf(Transfer) {
+  return Transfer::PageableCopies;
+}
+
+template <class Io, class T>
+void describe(Io& io, Vec3<T>& v) {
+  io("x", v.x);
+  io("y", v.y);
+  io("z", v.z);
+}
+
+template <class Io, class T>
+void describe(Io& io, Box<T>& box) {
+  io("min", box.min);
+  io("max", box.max);
+}
+
+template <class Io>
+void describe(Io& io, Statistics& s) {
+  io("count", s.count);
+  io("mean", s.mean);
+  io("min", s.min);
+  io("p25", s.p25);
+  io("median", s.median);
+  io("p75", s.p75);
+  io("p95", s.p95);
+  io("p99", s.p99);
+  io("max", s.max);
+}
+
+template <class Io>
+void describe(Io& io, Machine& machine) {
+  io("cpu", machine.cpu);
+  io("threads", machine.threads);
+  io("simd", machine.simd);
+  io("system", machine.system);
+  io("voxelscope", machine.version);
+  io("compiler", machine.compiler);
+  io("pcl", machine.pcl);
+  io("gpu_unavailable", machine.gpu.unavailable);
+  io("gpu", machine.gpu.name);
+  io("gpu_capability", machine.gpu.computeCapability);
+  io("gpu_memory", machine.gpu.memoryBytes);
+  io("cuda_driver", machine.gpu.driver);
+  io("cuda_runtime", machine.gpu.runtime);
+  io("gpu_startup_ms", machine.gpu.startupMs);
+}
+
+template <class Io>
+void describe(Io& io, Field& field) {
+  io("name", field.name);
+  bool wide = field.values.index() == 1;
+  io("float64", wide);
+  if (Io::kReads && wide) field.values = Buffer<double>();
+  std::visit([&](auto& values) { io("values", values); }, field.values);
+}
+
+template <class Io>
+void describe(Io& io, CloudSource& source) {
+  io("name", source.name);
+  io("format", source.format);
+  io("points", source.points);
+}
+
+template <class Io>
+void describe(Io& io, Cloud& cloud) {
+  io("origin", cloud.origin);
+  io("points", cloud.points);
+  io("finite_points", cloud.finitePoints);
+  io("bounds", cloud.bounds);
+  io("colours", cloud.colours);
+  io("fields", cloud.fields);
+  io("viewpoint", cloud.viewpoint);
+  io("rows", cloud.rows);
+  io("up", cloud.up);
+  io("sources", cloud.sources);
+  io("warnings", cloud.warnings);
+  if constexpr (Io::kReads) {
+    const auto fits = [&](const auto& values) { return values.size() == cloud.points.size(); };
+    io.require(cloud.colours.empty() || fits(cloud.colours), "the colours' count");
+    for (const Field& field : cloud.fields) io.require(std::visit(fits, field.values), "a field's size");
+    io.require(cloud.rows > 0 && !cloud.sources.empty() && isFinite(cloud.origin) &&
+                   std::cmp_equal(std::ranges::count_if(cloud.points, isFinite<float>), cloud.finitePoints),
+               "a cloud");
+  }
+}
+
+template <class Io>
+void describe(Io& io, StageStatistics& stage) {
+  io("name", stage.name);
+  io("ms", stage.ms);
+}
+
+template <class Io>
+void describe(Io& io, GpuTimings& gpu) {
+  io("device", gpu.device);
+  io("pageable", gpu.pageable);
+  io("copies", gpu.copies);
+  io("transfer", gpu.transfer);
+  io("route", gpu.route);
+}
+
+template <class Io>
+void describe(Io& io, Timings& timings) {
+  io("total", timings.total);
+  io("stages", timings.stages);
+  io("gpu", timings.gpu);
+}
+
+template <class Io>
+void describeScene(Io& io, CameraPose& camera, ViewOptions& options) {
+  io("up", camera.up);
+  io("pivot", camera.pivot);
+  io("distance", camera.distance);
+  io("yaw", camera.yaw);
+  io("pitch", camera.pitch);
+  io("focus", camera.focus);
+  io("focus_radius", camera.focusRadius);
+  io("point_size", options.pointSize);
+  io("eye_dome", options.eyeDome);
+  io("axes", options.axes);
+  io("scale_bar", options.scaleBar);
+}
+
+}  // namespace voxelscope
