@@ -54,7 +54,9 @@ add_library(voxelscope_core STATIC
   bev/backend.cpp
   bev/calibration.cpp
   bev/column_runs.cpp
-  bev/cpu.cpp
+  bev/cpu/lifting.cpp
+  bev/cpu/lookup.cpp
+  bev/cpu/pillars.cpp
   bev/features.cpp
   bev/frame.cpp
   bev/gather_table.cpp
@@ -162,7 +164,7 @@ target_include_directories(voxelscope_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE 
 target_link_libraries(voxelscope_core PRIVATE
   voxelscope_pcl Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy liblzf::liblzf nlohmann_json::nlohmann_json TBB::tbb
   ZLIB::ZLIB PkgConfig::Images voxelscope_opencv)
-set_source_files_properties(bev/cpu.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
+set_source_files_properties(bev/cpu/lifting.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 set_source_files_properties(bench/machine.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXELSCOPE_VERSION=\"${PROJECT_VERSION}\";VOXELSCOPE_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 voxelscope_compile_settings(voxelscope_core)

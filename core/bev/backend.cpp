@@ -2,8 +2,19 @@
 
 #include "core/base/memory.hpp"
 #include "core/base/text.hpp"
+#include "core/bev/cpu/runners.hpp"
 
 namespace voxelscope {
+
+namespace {
+
+std::unique_ptr<BevRunner> prepareBevCpu(const BevJob& job, int threads) {
+  if (job.settings.lifts()) return makeLiftingRunner(job, threads);
+  return job.settings.method == BevMethod::Lidar ? makePillarRunner(job, threads)
+                                                 : makeLookupRunner(job, threads);
+}
+
+}  // namespace
 
 std::size_t BevRunner::memoryInUse() const {
   return residentBytes();

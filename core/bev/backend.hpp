@@ -65,7 +65,6 @@ std::vector<BevBackend> hostBevBackends();
 const BevBackend& requireBackend(const std::vector<BevBackend>& backends,
                                  const std::optional<std::string>& name);
 
-std::unique_ptr<BevRunner> prepareBevCpu(const BevJob& job, int threads);
 std::unique_ptr<BevRunner> prepareBevReference(const BevJob& job, int threads);
 
 }  // namespace voxelscope

@@ -17,17 +17,20 @@ QPointF pointIn(const QRectF& area, double across, double down) {
 }
 
 void drawDots(QPainter& painter, const std::vector<CameraPicture::Dot>& dots, const QRectF& area) {
-  // Together they may cover only so much of the image.
-  constexpr double kCover = 0.14;
-  const double size =
-      std::min(3.0, std::sqrt(kCover * area.width() * area.height() / static_cast<double>(dots.size())));
-  const double drawn = std::max(1.0, std::round(size));
+  // Only the nearest in each small square is drawn, so that the image shows between them.
+  const double size = area.height() < 200 ? 1 : 2;
+  const double pitch = area.height() < 200 ? 3 : 4;
+  const auto squares = [pitch](double pixels) { return static_cast<std::size_t>(pixels / pitch); };
+  const std::size_t columns = squares(area.width()) + 1;
+  std::vector<bool> taken(columns * (squares(area.height()) + 1));
   for (const CameraPicture::Dot& dot : dots) {
-    QColor colour = toQt(dot.colour);
-    colour.setAlphaF(static_cast<float>(std::min(1.0, size * size)));
+    const std::size_t square =
+        squares(dot.down * area.height()) * columns + squares(dot.across * area.width());
+    if (taken[square]) continue;
+    taken[square] = true;
     painter.fillRect(
-        QRectF(pointIn(area, dot.across, dot.down) - QPointF(drawn, drawn) / 2, QSizeF(drawn, drawn)),
-        colour);
+        QRectF(pointIn(area, dot.across, dot.down) - QPointF(size, size) / 2, QSizeF(size, size)),
+        toQt(dot.colour));
   }
 }
 
@@ -171,8 +174,8 @@ void CameraView::paintMarks(QPainter& painter, QSizeF size) const {
   for (const Placed& one : placed(size)) {
     painter.save();
     painter.setClipRect(one.area, Qt::IntersectClip);
-    if (!m_only) drawName(painter, *one.picture, one.area);
     if (m_probe) drawPatches(painter, one);
+    if (!m_only) drawName(painter, *one.picture, one.area);
     painter.setPen(QPen(theme().accent, 4));
     painter.setBrush(Qt::NoBrush);
     if (one.picture->index == m_current) painter.drawRect(one.area);

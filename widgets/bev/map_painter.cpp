@@ -152,6 +152,7 @@ void MapPainter::drawRings(QPainter& painter, Vec3d sensor) const {
       painter.setPen(QPen(colour, 1));
       painter.drawEllipse(centre, radius + more, radius + more);
     }
+    if (step * m_scale < 36) continue;  // The labels would run into each other.
     const QString text = toQt(formatNumber(ring * step) + " m");
     QRectF plate(0, 0, painter.fontMetrics().horizontalAdvance(text) + 6, kLine - 1);
     plate.moveCenter(centre + QPointF(1, 1) * radius / std::sqrt(2.0));
@@ -169,8 +170,17 @@ void MapPainter::drawMarks(QPainter& painter) const {
       painter.fillRect(QRectF(point.x() - dot / 2, point.y() - dot / 2, dot, dot), toQt(kLidarMarkColour));
   }
   painter.setRenderHint(QPainter::Antialiasing);
+
+  for (const Stroke& wedge : marks.wedges) {
+    painter.setPen(QPen(QColor(0, 0, 0, 110), 2.4));
+    painter.drawPolyline(toScreen(wedge.points));
+    QColor colour = toQt(wedge.colour);
+    painter.setPen(QPen(colour, 1));
+    colour.setAlpha(28);
+    painter.setBrush(colour);
+    painter.drawPolygon(toScreen(wedge.points));
+  }
   if (marks.sensor) drawRings(painter, *marks.sensor);
-  for (const Stroke& wedge : marks.wedges) drawRimmed(painter, toScreen(wedge.points), toQt(wedge.colour), 1);
   for (const Stroke& part : marks.vehicle) drawRimmed(painter, toScreen(part.points), toQt(part.colour));
 }
 

@@ -125,6 +125,7 @@ public:
     m_actor->SetTexture(m_texture);
     m_actor->ForceOpaqueOn();  // The shader still discards what is wholly transparent.
     m_actor->GetProperty()->LightingOff();
+    m_actor->GetProperty()->SetColor(0.6, 0.6, 0.6);  // Dimmed, so that the points above it stand out.
     m_actor->VisibilityOff();
     renderer.AddActor(m_actor);
   }

@@ -18,7 +18,7 @@ std::vector<CameraPicture::Dot> dotsOf(const Cloud& sweep, const Optics& optics,
     if (const auto place = seen ? placeOf(*seen, optics, 0) : std::nullopt)
       found.emplace_back(seen->depth, *place);
   }
-  std::ranges::sort(found, std::greater(), [](const auto& entry) { return entry.first; });
+  std::ranges::sort(found, {}, [](const auto& entry) { return entry.first; });
   std::vector<CameraPicture::Dot> dots;
   dots.reserve(found.size());
   for (const auto& [depth, place] : found)

@@ -28,7 +28,7 @@ struct CameraPicture {
   /// In the rig.
   std::size_t index;
   Camera camera;
-  /// The sweep's points, the nearest last.
+  /// The sweep's points, the nearest first.
   std::vector<Dot> dots = {};
 };
 

@@ -68,7 +68,7 @@ LayerPtr makeSceneLayer(const BevJob& job, const MapPicturePtr& map, const BevCh
   const BevGrid& grid = map->grid;
   const Vec3d corner = Vec3d{grid.xMin, grid.yMin, groundOf(job) - sunk} - job.settings.centre;
   layer->carpet = Carpet{corner, grid.columns * grid.cell, grid.rows * grid.cell, {map, &map->tiles.at(0)}};
-  if (!layer->legend.scale) layer->legend.title = "The map lies on the ground";
+  if (!layer->legend.scale) layer->legend.title = "The map, dimmed, lies on the ground";
   return layer;
 }
 

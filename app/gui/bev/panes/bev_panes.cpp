@@ -49,9 +49,9 @@ BevPanes::BevPanes(const BevContext& context, ViewState& view, QWidget* results)
       m_right(new QSplitter(Qt::Vertical)) {
   boxed(QBoxLayout::TopToBottom, {m_strip}, m_stripCard, 3);
   m_strip->setMinimumHeight(70);
-  fill(*m_right, boxed(QBoxLayout::LeftToRight, {m_scene, m_difference, m_camera}), results, {3000, 2300});
+  fill(*m_right, boxed(QBoxLayout::LeftToRight, {m_scene, m_difference, m_camera}), results, {2900, 2450});
   m_right->setHandleWidth(3);
-  m_right->setStretchFactor(0, 1);
+
   auto* lower = new QSplitter;
   fill(*lower, m_left, m_right, {4200, 5800});
   fill(*this, m_stripCard, lower, {1900, 8100});

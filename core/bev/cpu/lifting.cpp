@@ -1,7 +1,6 @@
 #include "core/base/parallel.hpp"
-#include "core/bev/backend.hpp"
 #include "core/bev/column_runs.hpp"
-#include "core/bev/pillar.hpp"
+#include "core/bev/cpu/runners.hpp"
 
 namespace voxelscope {
 namespace {
@@ -98,7 +97,6 @@ private:
     };
     Group pooled{};
     if (begin == end) return pooled;
-    if (m_job.settings.method == BevMethod::FastBev) return entry(begin);
     if (m_job.settings.method == BevMethod::LiftSum) {
       for (std::uint32_t i = begin; i < end; ++i) {
         const float weight = m_job.weights->values[m_table.weights[i]];
@@ -130,8 +128,7 @@ private:
     for (std::size_t group = 0; group < m_groups; ++group) {
       for (std::size_t row = begin; row < end; ++row) {
         const Group pooled = poolGroup(row, group);
-        float* to =
-            &m_map.features.values[(row / cells * m_shape.channels + group * kGroup) * cells + row % cells];
+        float* to = &m_map.features.values[group * kGroup * cells + row];
         for (std::size_t i = 0, count = channelsIn(group); i < count; ++i) to[i * cells] = pooled[i];
       }
     }
@@ -146,63 +143,9 @@ private:
   GatherTable m_table;
 };
 
-/// Each thread sums the points of its own cells, so there are no locks, and the order of the sums is the
-/// cloud's.
-class PillarRunner final : public BevRunner {
-public:
-  PillarRunner(const BevJob& job, int threads)
-      : m_job(job),
-        m_threads(threads),
-        m_map(job.blankMap()),
-        m_cells(job.rig->sweep->points.size()),
-        m_sums(m_map.grid.cells()) {}
-
-  Lap run(const Task& task) override {
-    Stopwatch watch;
-    const Cloud& cloud = *m_job.rig->sweep;
-    const BevGrid grid = m_map.grid;
-    m_threads.run([&] {
-      parallelForItems(m_cells.size(), [&](std::size_t i) { m_cells[i] = grid.cellOf(cloud.position(i)); });
-      Chunks::perThread(grid.cells(), 1024).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
-        task.throwIfCancelled();
-        std::fill(m_sums.data() + begin, m_sums.data() + end, PillarSums{});
-        for (std::size_t i = 0; i < m_cells.size(); ++i) {
-          if (const std::uint32_t cell = m_cells[i]; cell >= begin && cell < end)
-            m_sums[cell].add(PillarSums::of(cloud.position(i) - grid.pointIn(cell, 0.5, grid.zMin),
-                                            m_job.weights->values[i]));
-        }
-      });
-      watch.endStage("sum");
-      parallelForItems(
-          grid.cells(),
-          [&](std::size_t cell) {
-            m_map.counts[cell] = finishPillar(grid, m_sums.data(), static_cast<std::uint32_t>(cell),
-                                              m_map.features.values.data());
-          },
-          1024);
-    });
-    watch.endStage("pillars");
-    return watch.lap();
-  }
-
-  BevMap result() override { return m_map; }
-  std::size_t memoryBytes() const override {
-    return sizeof(PillarSums) * m_sums.size() +
-           sizeof(float) * (m_cells.size() + m_map.features.values.size());
-  }
-
-private:
-  BevJob m_job;
-  ThreadLimit m_threads;
-  BevMap m_map;
-  Buffer<std::uint32_t> m_cells;
-  Buffer<PillarSums> m_sums;
-};
-
 }  // namespace
 
-std::unique_ptr<BevRunner> prepareBevCpu(const BevJob& job, int threads) {
-  if (job.settings.method == BevMethod::Lidar) return std::make_unique<PillarRunner>(job, threads);
+std::unique_ptr<BevRunner> makeLiftingRunner(const BevJob& job, int threads) {
   return std::make_unique<GatherRunner>(job, threads);
 }
 
