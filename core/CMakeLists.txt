@@ -106,6 +106,7 @@ add_library(voxelscope_core STATIC
   io/ply_reader.cpp
   io/sequence.cpp
   io/sweep_reader.cpp
+  io/tensor_files.cpp
   normals/backend.cpp
   normals/cpu/brick_grid.cpp
   normals/cpu/cell_sorter.cpp

@@ -16,7 +16,9 @@ add_executable(voxelscope-tests
   core/base_test.cpp
   core/bench_test.cpp
   core/bev/backends_test.cpp
+  core/bev/display_test.cpp
   core/bev/input_test.cpp
+  core/bev/study_test.cpp
   core/cloud_test.cpp
   core/compare_test.cpp
   core/display_test.cpp
@@ -51,6 +53,7 @@ endif()
 
 find_package(Qt6 REQUIRED COMPONENTS OpenGLWidgets Test)
 add_executable(voxelscope-window-tests
+  app/window_bev_test.cpp
   app/window_driver.cpp
   app/window_inspect_test.cpp
   app/window_main.cpp

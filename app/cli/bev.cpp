@@ -72,6 +72,9 @@ void check(Options& options) {
 std::vector<std::string> unusedOptions(const Options& options) {
   const BevMethod method = options.settings.method;
   const FrameSources& sources = options.sources;
+  if (options.map && (!options.against || isMapFile(*options.against)) &&
+      (options.method || options.depths || sources != FrameSources()))
+    return {"A finished map does not use a method, depths or features."};
   std::vector<std::string> warnings;
   for (const auto& [flags, unused] :
        {std::pair("--depths", options.depths && !options.settings.lifts()),

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/io/line_reader.hpp"
+#include "core/io/open_cloud.hpp"
 
 #include <fmt/core.h>
 
@@ -73,8 +74,10 @@ Pose poseOf(const std::vector<double>& m) {
 }
 
 Rig parseKittiCalibration(std::string_view text, const std::string& path) {
-  if (text.find("P2") == std::string_view::npos)
-    throw Error("it is not a rig (JSON), a KITTI calibration (with P2 and Tr_velo_to_cam) or a point cloud");
+  if (text.find('\0') != std::string_view::npos || text.find("P2") == std::string_view::npos)
+    throw Error(
+        "it is not a rig (JSON), a KITTI calibration (with P2 and Tr_velo_to_cam) or a point cloud (" +
+        joined(cloudExtensions(), ", ") + ")");
   Entries entries;
   for (LineReader lines(text); lines.next();) {
     std::string key(lines.words()[0]);

@@ -24,59 +24,75 @@ PixelSize sizeOf(const BevFrame& frame) {
 
 struct FeatureMaker {
   std::string stage;
-  std::string source;
   std::function<Tensor()> make;
 };
 
 FeatureMaker featureMaker(const BevFrame& frame, const Task& task) {
   const FrameSources& sources = frame.sources;
   const std::vector<Camera>& cameras = frame.job.rig->cameras;
-  if (!sources.backbone.empty()) {
-    const auto backbone = std::make_shared<Backbone>(sources.backbone, sizeOf(frame));
-    return {"backbone", sources.backbone + ", by OpenCV " + openCvVersion(),
-            [backbone, &cameras, &task] { return backbone->run(cameras, task); }};
-  }
   const PixelSize size = sizeOf(frame);
+  if (!sources.backbone.empty()) {
+    const auto backbone = std::make_shared<Backbone>(sources.backbone, size);
+    return {"backbone", [backbone, &cameras, &task] { return backbone->run(cameras, task); }};
+  }
   if (sources.colourAlone)
-    return {"resizing", "the images' colour",
-            [size, &cameras, &task] { return colourFeatures(cameras, size, task); }};
-  return {"filter bank", "the images' colour and a fixed filter bank",
-          [size, &cameras, &task] { return filterBank(cameras, size, task); }};
+    return {"resizing", [size, &cameras, &task] { return colourFeatures(cameras, size, task); }};
+  return {"filter bank", [size, &cameras, &task] { return filterBank(cameras, size, task); }};
 }
 
-/// What reading a file had to say still holds when its tensor is used again.
-void repeatWarnings(BevFrame& frame, const BevFrame& earlier, const std::string& file) {
-  for (const std::string& warning : earlier.warnings) {
-    if (!file.empty() && warning.starts_with(file)) frame.warnings.push_back(warning);
-  }
+std::string featureSourceOf(const FrameSources& sources) {
+  if (!sources.features.empty()) return sources.features;
+  if (!sources.backbone.empty()) return sources.backbone + ", by OpenCV " + openCvVersion();
+  return sources.colourAlone ? "the images' colour" : "the images' colour and a fixed filter bank";
 }
 
-bool reuseFeatures(BevFrame& frame, const BevFrame& earlier) {
-  FrameSources before = earlier.sources;
-  before.weights = frame.sources.weights;
-
-  if (!earlier.job.features || before != frame.sources || sizeOf(earlier) != sizeOf(frame)) return false;
-  frame.job.features = earlier.job.features;
-  frame.featureSource = earlier.featureSource;
-  frame.preparation = earlier.preparation;
-  std::erase_if(frame.preparation, [](const StageStatistics& stage) { return stage.name == kDepthWeights; });
-  repeatWarnings(frame, earlier, before.features);
-  return true;
+/// Whether the axes have an image's proportions as [h, w, C], and are far from them as [C, h, w].
+bool looksChannelLast(const std::vector<std::size_t>& shape, const Optics& optics) {
+  const auto stretch = [&](std::size_t rowAxis) {
+    return std::abs(std::log(static_cast<double>(shape[rowAxis + 1]) / static_cast<double>(shape[rowAxis]) *
+                             optics.height / optics.width));
+  };
+  return stretch(1) < std::log(1.7) && stretch(2) > std::log(2.5);
 }
 
-TensorPtr readFeatures(BevFrame& frame, const std::string& path) {
-  const std::size_t cameras = frame.job.rig->cameras.size();
-  auto features = std::make_shared<Tensor>(readNpy(path, frame.warnings));
-  std::vector<std::size_t>& shape = features->shape;
+Tensor readFeatures(const Rig& rig, const std::string& path, std::vector<std::string>& warnings) {
+  Tensor features = readNpy(path, warnings);
+  std::vector<std::size_t>& shape = features.shape;
   if (shape.size() == 5 && shape[0] == 1) shape.erase(shape.begin());
-  if (shape.size() != 4 || shape[0] != cameras || features->values.empty()) {
+  if (shape.size() != 4 || shape[0] != rig.cameras.size() || features.values.empty()) {
     throw Error(fmt::format("{}: its shape is {}, and features for this rig must be [{}, C, h, w]", path,
-                            shapeText(shape), cameras));
+                            shapeText(shape), rig.cameras.size()));
   }
+  if (looksChannelLast(shape, rig.cameras[0].optics))
+    warnings.push_back(fmt::format("{}: its shape {} is read as [cameras, C, h, w], but looks channel-last.",
+                                   path, shapeText(shape)));
+  if (const auto odd =
+          std::ranges::count_if(features.values, [](float value) { return !std::isfinite(value); }))
+    warnings.push_back(path + ": it holds NaN or infinity in " + formatCount(odd, "value") +
+                       ". lift-max passes over NaN.");
   return features;
 }
 
-void addFeatures(BevFrame& frame, const BevFrame* earlier, const Task& task) {
+TensorPtr featuresOf(BevFrame& frame, const BevFrame* earlier, TensorFiles& files, const Task& task) {
+  const FrameSources& sources = frame.sources;
+  if (!sources.features.empty())
+    return files.get(
+        sources.features, "features",
+        [&](auto& warnings) { return readFeatures(*frame.job.rig, sources.features, warnings); },
+        frame.warnings);
+  const auto make = [&](std::vector<std::string>&) {
+    task.report("Making features", 0);
+    return featureMaker(frame, task).make();
+  };
+  if (!sources.backbone.empty())
+    return files.get(sources.backbone, pixelSizeText(sizeOf(frame)), make, frame.warnings);
+  if (earlier != nullptr && earlier->job.features && earlier->featureSource == frame.featureSource &&
+      sizeOf(*earlier) == sizeOf(frame))
+    return earlier->job.features;
+  return std::make_shared<const Tensor>(make(frame.warnings));
+}
+
+void addFeatures(BevFrame& frame, const BevFrame* earlier, TensorFiles& files, const Task& task) {
   const Rig& rig = *frame.job.rig;
   const FrameSources& sources = frame.sources;
   if (rig.cameras.empty())
@@ -87,19 +103,14 @@ void addFeatures(BevFrame& frame, const BevFrame* earlier, const Task& task) {
     if (sources.features.empty()) throw Error(problem);
     if (!camera.imagePath.empty()) frame.warnings.push_back(problem + ".");
   }
-  if (earlier != nullptr && reuseFeatures(frame, *earlier)) return;
-  if (!sources.features.empty()) {
-    frame.featureSource = sources.features;
-    frame.job.features = readFeatures(frame, sources.features);
-    return;
-  }
-  task.report("Making features", 0);
-  const FeatureMaker maker = featureMaker(frame, task);
-  frame.featureSource = maker.source;
-  frame.job.features = std::make_shared<const Tensor>(maker.make());
+  frame.featureSource = featureSourceOf(sources);
+  frame.job.features = featuresOf(frame, earlier, files, task);
+  if (earlier == nullptr || earlier->job.features != frame.job.features) return;
+  frame.preparation = earlier->preparation;
+  std::erase_if(frame.preparation, [](const StageStatistics& stage) { return stage.name == kDepthWeights; });
 }
 
-void addDepthWeights(BevFrame& frame, const BevFrame* earlier) {
+void addDepthWeights(BevFrame& frame, TensorFiles& files) {
   BevJob& job = frame.job;
   const FrameSources& sources = frame.sources;
   if (sources.weights.empty()) {
@@ -110,10 +121,9 @@ void addDepthWeights(BevFrame& frame, const BevFrame* earlier) {
     return;
   }
   frame.weightSource = sources.weights;
-  const bool reused = earlier != nullptr && earlier->weightSource == sources.weights;
-  if (reused) repeatWarnings(frame, *earlier, sources.weights);
-  job.weights = reused ? earlier->job.weights
-                       : std::make_shared<const Tensor>(readNpy(sources.weights, frame.warnings));
+  job.weights = files.get(
+      sources.weights, "weights", [&](auto& warnings) { return readNpy(sources.weights, warnings); },
+      frame.warnings);
   std::vector<std::size_t> wanted = job.features->shape;
   wanted[1] = job.settings.depthSamples().size();
   if (job.weights->shape != wanted) {
@@ -157,14 +167,15 @@ PixelSize defaultSize(const Rig& rig, BevMethod method, const FrameSources& sour
 }
 
 BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sources, const Task& task,
-                      const BevFrame* earlier) {
+                      const BevFrame* earlier, TensorFiles* files) {
   validate(settings);
   if (rig->cameras.empty() && rig->sweep) settings.centre = rig->sweep->origin;
   if (settings.method == BevMethod::FastBev && settings.heights.empty() && !rig->cameras.empty()) {
     const auto ground = rig->groundHeight();
     if (!ground)
-      throw Error(rig->name +
-                  ": the ground's height is unknown without lidar_to_ego or a sweep; give it with --heights");
+      throw Error(
+          rig->name +
+          ": the ground's height is unknown without lidar_to_ego or a sweep; give the plane's z (--heights)");
     settings.heights = {*ground};
   }
   BevFrame frame{{std::move(rig), std::move(settings)}, sources};
@@ -175,9 +186,11 @@ BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sour
     return frame;
   }
   if (!opened.sweep && !opened.sweepPath.empty()) frame.warnings.push_back(opened.sweepFailure + ".");
-  addFeatures(frame, earlier, task);
+  TensorFiles noneYet;
+  if (files == nullptr) files = &noneYet;
+  addFeatures(frame, earlier, *files, task);
   checkSize(frame.job);
-  if (frame.job.settings.method == BevMethod::LiftSum) addDepthWeights(frame, earlier);
+  if (frame.job.settings.method == BevMethod::LiftSum) addDepthWeights(frame, *files);
   return frame;
 }
 
@@ -190,7 +203,8 @@ void timePreparation(BevFrame& frame, const Repetition& repetition, const Task& 
     };
     frame.preparation.push_back({name, repeat(lap, repetition, "Timing the " + name, task).ms});
   };
-  if (frame.job.features && frame.sources.features.empty() && frame.preparation.empty()) {
+  if (frame.job.features && frame.sources.features.empty() && frame.preparation.empty() &&
+      !fileIsGone(frame.sources.backbone)) {
     const FeatureMaker maker = featureMaker(frame, task);
     maker.make();  // A network's first run allocates.
     time(maker.stage, maker.make);

@@ -3,6 +3,7 @@
 #include "core/bench/repeat.hpp"
 #include "core/bev/features.hpp"
 #include "core/bev/job.hpp"
+#include "core/io/tensor_files.hpp"
 
 namespace voxelscope {
 
@@ -35,10 +36,10 @@ struct BevFrame {
 };
 
 /// Gets what the method needs, and fills in the settings that follow from the rig. `earlier`, if given, is a
-/// frame of the same images, whose features and file of weights are used again where they still apply. Throws
-/// Error, naming the file, for what is missing or of the wrong shape.
+/// frame of the same images, whose features are used again where they still apply. Throws Error, naming the
+/// file, for what is missing or of the wrong shape.
 BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sources = {},
-                      const Task& task = {}, const BevFrame* earlier = nullptr);
+                      const Task& task = {}, const BevFrame* earlier = nullptr, TensorFiles* files = nullptr);
 
 /// Adds to the frame's preparation what it has not timed yet.
 void timePreparation(BevFrame& frame, const Repetition& repetition, const Task& task = {});

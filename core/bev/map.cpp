@@ -19,20 +19,32 @@ bool BevMap::filled(std::uint32_t cell) const {
 }
 
 std::size_t BevMap::filledCells() const {
-  std::size_t count = 0;
-  for (std::uint32_t cell = 0; cell < grid.cells(); ++cell) count += filled(cell) ? 1 : 0;
-  return count;
+  return counts.empty() ? nonZeroCells() : counts.size() - std::ranges::count(counts, 0U);
 }
 
-BevMap openBevMap(const std::string& path, const BevSettings& settings, std::vector<std::string>& warnings) {
+std::size_t BevMap::nonZeroCells() const {
+  std::vector<int> any(grid.cells());
+  for (std::size_t first = 0; first < features.values.size(); first += any.size()) {
+    for (std::size_t cell = 0; cell < any.size(); ++cell)
+      any[cell] |= features.values[first + cell] != 0 ? 1 : 0;
+  }
+  return std::ranges::count(any, 1);
+}
+
+Tensor readMapTensor(const std::string& path, std::vector<std::string>& warnings) {
   Tensor features = readNpy(path, warnings);
   std::vector<std::size_t>& shape = features.shape;
   const std::string given = shapeText(shape);
   if (shape.size() == 4 && shape[0] == 1) shape.erase(shape.begin());
   if (shape.size() != 3 || features.values.empty() || std::max(shape[1], shape[2]) > kMostCellsAcross)
-    throw Error(fmt::format("{}: its shape is {}, and a BEV map must be [C, y, x], at most {} cells across",
-                            path, given, kMostCellsAcross));
-  return finishedMap(std::move(features), settings);
+    throw Error(fmt::format(
+        "{}: its shape is {}, and a BEV map must be [C, y, x], at most {} cells across{}", path, given,
+        kMostCellsAcross,
+        shape.size() == 4 ? ". For camera features, open a rig and choose this file as its features" : ""));
+  if (shape[0] == shape[1] && shape[2] < shape[1])
+    warnings.push_back(
+        fmt::format("{}: its shape {} is read as [C, y, x], but looks channel-last.", path, given));
+  return features;
 }
 
 BevMap finishedMap(Tensor features, const BevSettings& settings) {

@@ -18,6 +18,7 @@ struct BevMap {
   /// Without counts, whether any channel is not 0.
   bool filled(std::uint32_t cell) const;
   std::size_t filledCells() const;
+  std::size_t nonZeroCells() const;
 };
 
 using BevMapPtr = std::shared_ptr<const BevMap>;
@@ -25,8 +26,8 @@ using BevMapPtr = std::shared_ptr<const BevMap>;
 /// [C, y, x], taken to span the settings' range in x, with square cells and centred in y.
 BevMap finishedMap(Tensor features, const BevSettings& settings);
 
-/// The same from a file, which may also be [1, C, y, x]. Throws Error naming the file.
-BevMap openBevMap(const std::string& path, const BevSettings& settings, std::vector<std::string>& warnings);
+/// A file's [C, y, x] or [1, C, y, x]. Throws Error naming the file.
+Tensor readMapTensor(const std::string& path, std::vector<std::string>& warnings);
 
 /// How the second grid differs from the first in x and y; empty if it does not.
 std::string gridDifference(const BevGrid& first, const BevGrid& second);

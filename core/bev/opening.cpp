@@ -26,7 +26,7 @@ BevOpening openTogether(const std::vector<std::string>& names, const Task& task)
     if (endsIn(name, {".npy"})) {
       if (maps.size() == 2) throw Error(name + ": there are two sides, so at most two maps can be opened");
       std::vector<std::string> saidAgainWhenRun;
-      openBevMap(name, {}, saidAgainWhenRun);
+      readMapTensor(name, saidAgainWhenRun);
       maps.push_back(name);
     } else if (endsIn(name, {".png", ".jpg", ".jpeg"})) {
       overrides.images.push_back(name);

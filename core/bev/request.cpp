@@ -43,6 +43,11 @@ BevInput openBevInput(const std::string& name, const RigOverrides& overrides, co
   return {std::make_shared<const Rig>(openRig(name, overrides, task)), overrides, loading.ms()};
 }
 
+bool BevInput::lacksFiles() const {
+  const auto lacksImage = [](const Camera& camera) { return !camera.image && !camera.imagePath.empty(); };
+  return std::ranges::any_of(rig->cameras, lacksImage) || (!rig->sweep && !rig->sweepPath.empty());
+}
+
 BevInput inputForMapAlone(const std::string& path) {
   return {std::make_shared<const Rig>(
       Rig{.name = path, .sweepFailure = path + ": it is a finished map, with no sweep"})};
@@ -75,9 +80,12 @@ RigPtr nudgedRig(const RigPtr& rig, const std::vector<Nudge>& nudges) {
 void parseNudge(std::string_view text, const Rig& rig, std::vector<Nudge>& nudges) {
   const std::size_t colon = text.rfind(':');
   const auto camera = std::ranges::find(rig.cameras, text.substr(0, colon), &Camera::name);
-  if (colon == std::string_view::npos || camera == rig.cameras.end())
-    throw UsageError("--nudge takes a camera of this rig, as in NAME:yaw=1,z=-0.1, and not " +
-                     inQuotes(text));
+  if (colon == std::string_view::npos || camera == rig.cameras.end()) {
+    std::vector<std::string> names;
+    std::ranges::transform(rig.cameras, std::back_inserter(names), &Camera::name);
+    throw UsageError("--nudge takes a camera of this rig (" + joined(names, ", ") +
+                     "), as in NAME:yaw=1,z=-0.1, and not " + inQuotes(text));
+  }
   const auto targets = partsOf(nudges.at(camera - rig.cameras.begin()));
   for (const std::string_view part : split(text.substr(colon + 1), ',')) {
     const std::vector<std::string_view> words = split(part, '=');

@@ -12,6 +12,8 @@ struct BevInput {
 
   /// A finished map that is opened by itself has a rig with nothing in it.
   bool empty() const { return rig->cameras.empty() && !rig->sweep; }
+  /// An image or a sweep that the rig names could not be read.
+  bool lacksFiles() const;
 };
 
 /// See openRig().

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/bev/pillar.hpp"
+#include "core/cloud/survey.hpp"
 #include "core/io/npy.hpp"
 
 #include <fmt/core.h>
@@ -31,17 +32,29 @@ std::vector<MapChannel> cameraChannels(const BevFrame& frame) {
   return channels;
 }
 
+std::string adviceOnEmptyMap(const BevJob& job) {
+  if (job.settings.method != BevMethod::Lidar) return "Check the range, the height limits and the poses.";
+  const Cloud& sweep = *job.rig->sweep;
+  const Box<double> bulk = surveyCloud(sweep).bulk;
+  const double below = sweep.origin.z - job.settings.centre.z;
+  return fmt::format("Check the range and the height limits: most points have z from {} to {} m.",
+                     formatNumber(bulk.min.z + below, 4), formatNumber(bulk.max.z + below, 4));
+}
+
 }  // namespace
 
 std::string BevOutcome::shortName() const {
   return std::filesystem::path(name).filename().string();
 }
 
-BevReport BevReport::blank(Machine machine, BevInput input, BevRequest request) {
+BevReport BevReport::blank(Machine machine, BevInput input, BevRequest request, TensorFiles files) {
+  files.keepOnly({request.sources.features, request.sources.backbone, request.sources.weights,
+                  request.sides[0], request.sides[1], request.fuseWith});
   BevFrame frame{{nudgedRig(input.rig, request.nudges), request.settings}};
   if (input.rig->cameras.empty() && input.rig->sweep) frame.job.settings.centre = input.rig->sweep->origin;
   std::vector<BevOutcome> sides{{request.sides[0]}, {request.sides[1]}};
-  return {std::move(machine), std::move(input), std::move(request), std::move(frame), std::move(sides)};
+  return {std::move(machine), std::move(input), std::move(request),
+          std::move(frame),   std::move(sides), std::move(files)};
 }
 
 bool BevReport::computed() const {
@@ -103,7 +116,7 @@ void BevReport::compare() {
 }
 
 std::vector<std::string> BevReport::refusals() const {
-  std::vector<std::string> all;
+  std::vector<std::string> all{inputRefusal};
   for (const BevOutcome& side : sides) {
     if (!side.refusal.empty())
       all.push_back(side.isFile() ? side.refusal
@@ -119,7 +132,9 @@ std::vector<std::string> BevReport::warnings() const {
   if (run(0) == nullptr) return all;
   const BevMap& map = *run(0)->map;
   if (!sides[0].isFile() && map.filledCells() == 0)
-    all.emplace_back("Nothing lands in the grid. Check the range, the height limits and the poses.");
+    all.push_back("Nothing lands in the grid. " + adviceOnEmptyMap(frame.job));
+  if (fused && isMapFile(request.fuseWith))
+    all.push_back(request.fuseWith + " has no scale, so it is taken to span the same range.");
   const auto nonFinite =
       std::ranges::count_if(map.features.values, [](float value) { return !std::isfinite(value); });
   if (nonFinite > 0)

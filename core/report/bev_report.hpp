@@ -35,6 +35,11 @@ struct BevReport {
   /// Side A, then side B, whose name may be empty, then any that are only timed.
   std::vector<BevOutcome> sides = {};
 
+  /// Of all that the request names, used by this method or not.
+  TensorFiles files = {};
+  /// Why the frame could not be made, so that no side ran.
+  std::string inputRefusal = {};
+
   /// What the request stacks on A's map, and the two together.
   BevMapPtr stacked = {};
   BevMapPtr fused = {};
@@ -43,8 +48,8 @@ struct BevReport {
   std::shared_ptr<const BevDifference> difference = {};
   std::string comparisonRefusal = {};
 
-  /// With nothing answered yet.
-  static BevReport blank(Machine machine, BevInput input, BevRequest request);
+  /// With nothing answered yet. `files` is what has been read for this input so far.
+  static BevReport blank(Machine machine, BevInput input, BevRequest request, TensorFiles files = {});
 
   /// Whether any side is a backend.
   bool computed() const;

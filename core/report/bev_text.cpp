@@ -49,8 +49,10 @@ std::string settingsText(const BevSettings& settings) {
     text += fmt::format(", {} at {}", formatCount(settings.depthSamples().size(), "depth"),
                         depthsText(settings.depths));
   if (settings.method == BevMethod::FastBev)
-    return text + fmt::format(", from cell {} at z = {:.6g} m", settings.centred ? "centres" : "corners",
-                              fmt::join(settings.heights, ", "));
+    return text + fmt::format(", from cell {} {}", settings.centred ? "centres" : "corners",
+                              settings.heights.empty()
+                                  ? "on the ground"
+                                  : fmt::format("at z = {:.6g} m", fmt::join(settings.heights, ", ")));
   return text + fmt::format(", z from {} to {} m", settings.grid().zMin, settings.grid().zMax);
 }
 
@@ -65,8 +67,14 @@ std::string mapSummary(const BevMap& map) {
 }
 
 std::string filledText(const BevMap& map) {
-  return fmt::format("{:.1f}% {}", 100.0 * static_cast<double>(map.filledCells()) / map.grid.cells(),
-                     map.counts.empty() ? "not all 0" : "filled");
+  const auto share = [&](std::size_t cells, const char* what) {
+    return fmt::format("{:.1f}% {}", 100.0 * static_cast<double>(cells) / map.grid.cells(), what);
+  };
+  const std::size_t nonZero = map.nonZeroCells();
+  if (map.counts.empty()) return share(nonZero, "non-zero");
+  // Samples of weight 0 fill a cell and leave nothing in it.
+  const std::size_t filled = map.filledCells();
+  return share(filled, "filled") + (10 * nonZero < 9 * filled ? ", " + share(nonZero, "non-zero") : "");
 }
 
 std::string differenceHeadline(const BevDifference& d) {

@@ -1,14 +1,7 @@
 #include "core/sides/bev_evaluator.hpp"
 
-#include <filesystem>
-
 namespace voxelscope {
 namespace {
-
-bool isGone(const std::string& path) {
-  std::error_code unreadable;
-  return !path.empty() && !std::filesystem::exists(path, unreadable);
-}
 
 class Evaluation {
 public:
@@ -29,8 +22,8 @@ public:
     time(0, std::exchange(a, nullptr));
     time(1, std::exchange(b, nullptr));
     for (std::size_t side = 2; side < m_report.sides.size(); ++side) time(side, compute(side));
-    if (!isGone(m_report.frame.sources.backbone))
-      timePreparation(m_report.frame, Repetition::brief(m_how.repetition.redraws), m_task);
+
+    timePreparation(m_report.frame, Repetition::brief(m_how.repetition.redraws), m_task);
     m_how.onAnswer();
   }
 
@@ -40,41 +33,22 @@ private:
     if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
   }
 
-  void warnOfCopy(const std::string& path) {
-    warn("The file " + path + " is not there, so what it gave before is used.");
-  }
-
   void prepare() {
     if (!m_report.computed()) return;
     const BevRequest& request = m_report.request;
-    std::vector<std::string> gone{request.sources.features, request.sources.backbone,
-                                  request.sources.weights};
-    std::erase_if(gone, std::not_fn(isGone));
-    const bool reuses = m_how.earlier && (!m_how.rereads || !gone.empty());
-    m_report.frame = prepareFrame(m_report.frame.job.rig, request.settings, request.sources, m_task,
-                                  reuses ? &m_how.earlier->frame : nullptr);
-    for (const std::string& path : gone) {
-      if (m_report.frame.job.features &&
-          (path != request.sources.weights || path == m_report.frame.weightSource))
-        warnOfCopy(path);
-    }
-  }
-
-  BevMapPtr earlierMap(const std::string& path) const {
-    if (!m_how.earlier) return nullptr;
-    for (const BevOutcome& side : m_how.earlier->sides) {
-      if (side.name == path && side.run) return side.run->map;
-    }
-    return m_how.earlier->request.fuseWith == path ? m_how.earlier->stacked : nullptr;
+    m_report.inputRefusal = refusalOf([&] {
+      m_report.frame = prepareFrame(m_report.frame.job.rig, request.settings, request.sources, m_task,
+                                    m_how.earlier ? &m_how.earlier->frame : nullptr, &m_report.files);
+    });
+    if (m_report.inputRefusal.empty()) return;
+    m_how.onAnswer();
+    throw Error(m_report.inputRefusal);
   }
 
   BevMapPtr readMap(const std::string& path) {
-    const BevSettings& settings = m_report.frame.job.settings;
-    if (const BevMapPtr kept = earlierMap(path); kept && isGone(path)) {
-      warnOfCopy(path);
-      return std::make_shared<const BevMap>(finishedMap(kept->features, settings));
-    }
-    return std::make_shared<const BevMap>(openBevMap(path, settings, m_report.frame.warnings));
+    const TensorPtr features = m_report.files.get(
+        path, "map", [&](auto& warnings) { return readMapTensor(path, warnings); }, m_report.frame.warnings);
+    return std::make_shared<const BevMap>(finishedMap(*features, m_report.frame.job.settings));
   }
 
   std::unique_ptr<BevSession> start(const std::string& backend, const BevJob& job) const {

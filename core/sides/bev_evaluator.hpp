@@ -9,10 +9,8 @@ struct BevEvaluation {
   Repetition repetition = {};
   /// Of side A, after the timings.
   std::size_t soakFrames = 0;
-  /// Of the same input. Its features are used again, and its maps stand in for files that have gone.
+  /// Of the same input. Its features, and the time that they took, are used again where they still apply.
   BevReportPtr earlier = {};
-  /// Read the files of features and weights, and run the backbone, although `earlier` has their tensors.
-  bool rereads = false;
   /// Called whenever the report has gained something. The maps come first, and then the timings.
   std::function<void()> onAnswer = [] {};
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/study/bev_study.hpp"
-#include "core/study/common_schema.hpp"
+#include "core/study/tensor_schema.hpp"
 
 // What a study of BEV maps holds. See common_schema.hpp.
 namespace voxelscope {
@@ -14,17 +14,6 @@ constexpr MapLook lastOf(MapLook) {
 }
 constexpr BevPane lastOf(BevPane) {
   return BevPane::Camera;
-}
-
-template <class Io>
-void describe(Io& io, Tensor& tensor) {
-  io("shape", tensor.shape);
-  io("values", tensor.values);
-  if constexpr (Io::kReads) {
-    double count = 1;
-    for (const std::size_t extent : tensor.shape) count *= static_cast<double>(extent);
-    io.require(count == static_cast<double>(tensor.values.size()), "a tensor's shape");
-  }
 }
 
 template <class Io>
@@ -226,6 +215,8 @@ void describe(Io& io, BevReport& report) {
   io("request", report.request);
   io("frame", report.frame);
   io("sides", report.sides);
+  io("files", report.files.entries);
+  io("input_refusal", report.inputRefusal);
   io.nullable("stacked", report.stacked);
   io("fusion_refusal", report.fusionRefusal);
   if constexpr (Io::kReads)

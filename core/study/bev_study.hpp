@@ -10,11 +10,11 @@ namespace voxelscope {
 
 /// How the window was arranged.
 struct BevStudyView {
-  CameraPose camera;
-  ViewOptions options;
-  BevChoices choices;
-  std::string resultsTab;
-  std::string sidebarTab;
+  CameraPose camera = {};
+  ViewOptions options = {};
+  BevChoices choices = {};
+  std::string resultsTab = {};
+  std::string sidebarTab = {};
 };
 
 /// The images, the sweep, the features and the maps are all in it, so it opens on any machine.

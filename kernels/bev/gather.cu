@@ -60,7 +60,6 @@ __device__ __forceinline__ float4 merge(float4 a, float4 b, float weight = 1) {
 /// A thread takes four channels of a long run. It reads the features once, in order, which also brings them
 /// into the L2 cache for the gather.
 __global__ void poolColumns(ColumnRuns runs, std::uint32_t quads, float4* features) {
-  letNextKernelStart();
   const std::uint32_t run = threadIndex() / quads;
   if (run >= runs.countOf(ColumnRuns::kLong)) return;
   const ColumnRuns::Place start = runs.startOf(run, ColumnRuns::kLong);
@@ -73,6 +72,7 @@ __global__ void poolColumns(ColumnRuns runs, std::uint32_t quads, float4* featur
   float4 values[ColumnRuns::kLong];
 #pragma unroll
   for (int row = 0; row < ColumnRuns::kLong; ++row) values[row] = at(row, 1);
+  letNextKernelStart();  // Any sooner, and its stores would compete with these loads.
 #pragma unroll
   for (int row = 0; row < ColumnRuns::kLong; row += ColumnRuns::kShort) {
 #pragma unroll

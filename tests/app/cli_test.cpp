@@ -184,6 +184,13 @@ TEST(Cli, PoolsFusesAndComparesBevMaps) {
   expectTimes(report.at("runs").at(0).at("soak").at("latency_ms"), 20);
   EXPECT_TRUE(report.at("runs").at(0).contains("table_ms"));
 
+  const Finished alone = cli({"bev", "--map", scratch.path("f.npy"), "--range", "20", "--json",
+                              "--save-study", scratch.path("f.vxs"), "--save-report", scratch.path("f.md")});
+  ASSERT_EQ(alone.exitCode, 0) << alone.err;
+  EXPECT_EQ(json::parse(alone.out).at("runs").at(0).at("shape"), json({68, 80, 80}));
+  EXPECT_THAT(readFile(scratch.path("f.md")), HasSubstr("80 x 80 cells of 0.5 m"));
+  EXPECT_THAT(readFile(scratch.path("f.vxs")), testing::StartsWith("Voxelscope study"));
+
   const Finished other = bev({"--against", scratch.path("f.npy"), "--save", scratch.path("a.npy")});
   EXPECT_EQ(other.exitCode, 1);
   EXPECT_THAT(other.err,
@@ -192,8 +199,8 @@ TEST(Cli, PoolsFusesAndComparesBevMaps) {
                 .at("comparison")
                 .at("differing_cells"),
             100);
-  for (const char* mistake :
-       {"--method=splat", "--cell=0.001", "--z-min=11", "--save=a.png", "--backend=pcl"})
+  for (const char* mistake : {"--method=splat", "--cell=0.001", "--z-min=11", "--save=a.png", "--backend=pcl",
+                              "--b-unnudged", "--map=cpu"})
     EXPECT_EQ(bev({mistake}).exitCode, 2) << mistake;
 }
 

@@ -20,7 +20,7 @@ void Window::SetUp() {
   m_window.show();
   m_window.activateWindow();
   ASSERT_TRUE(QTest::qWaitForWindowActive(&m_window));
-  open("sample:room?points=12000");
+  open(firstInput());
 }
 
 void Window::settle() {
@@ -71,8 +71,25 @@ void Window::dragOver(QWidget& widget, QPoint from, QPoint to, Qt::MouseButton b
   QTest::mouseRelease(&widget, button, {}, to);
 }
 
+std::string Window::save(const QString& entry, const std::string& name) {
+  clickEntry("export", entry);
+  enterFileName(m_scratch.path(name));
+  settle();
+  EXPECT_EQ(m_window.error(), "");
+  return m_scratch.path(name);
+}
+
+void Window::showWorkspace(const QString& title) {
+  clickTab(find<QTabBar>("workspaces"), title);
+  m_window.activateWindow();
+  settle();
+}
+
 void Window::showTab(const QString& tabs, const QString& title) {
-  QTabBar& bar = *find<QTabWidget>(tabs).tabBar();
+  clickTab(*find<QTabWidget>(tabs).tabBar(), title);
+}
+
+void Window::clickTab(QTabBar& bar, const QString& title) {
   for (int i = 0; i < bar.count(); ++i) {
     if (bar.tabText(i).startsWith(title))
       QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.tabRect(i).center());

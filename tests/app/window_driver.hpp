@@ -5,12 +5,15 @@
 #include "tests/support/files.hpp"
 #include "widgets/scene/pane.hpp"
 
+class QTabBar;
+
 namespace voxelscope::test {
 
 /// Opens the real window on a small sample, and works it with mouse and key events.
 class Window : public testing::Test {
 protected:
   void SetUp() override;
+  virtual QString firstInput() { return "sample:room?points=12000"; }
 
   /// Waits until all work is done and drawn.
   void settle();
@@ -32,9 +35,13 @@ protected:
   void type(const QString& parameter, const QString& text);
   void drag(Qt::MouseButton button, QPoint by);
   void showTab(const QString& tabs, const QString& title);
+  static void clickTab(QTabBar& bar, const QString& title);
   /// Of the toolbar button's menu, the entry that starts with this text.
   void clickEntry(const QString& button, const QString& entry);
   void enterFileName(const std::string& path);
+  /// Through the Export menu, into the scratch folder. Returns the path.
+  std::string save(const QString& entry, const std::string& name);
+  void showWorkspace(const QString& title);
   static void sendMove(QWidget& widget, QPoint to, Qt::MouseButtons buttons = Qt::NoButton);
   static void dragOver(QWidget& widget, QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton);
   std::string textOf(const QString& name);

@@ -33,14 +33,6 @@ protected:
     auto& tiles = find<TileGrid>();
     QTest::mouseClick(&tiles, Qt::LeftButton, {}, tiles.areaOf(tile).center().toPoint());
   }
-
-  std::string save(const QString& entry, const std::string& name) {
-    clickEntry("export", entry);
-    enterFileName(m_scratch.path(name));
-    settle();
-    EXPECT_EQ(m_window.error(), "");
-    return m_scratch.path(name);
-  }
 };
 
 TEST_F(WindowStudy, SweepsLoadsAClickedTileEvenMidwayAndSuggests) {

@@ -83,7 +83,7 @@ TEST_F(WindowWork, BenchmarksEveryAvailableBackend) {
 TEST_F(WindowWork, SaysThatPclOverflowsAndStillShowsSideA) {
   type("voxel", "0.001");
   settle();
-  EXPECT_THAT(textOf("warning"), HasSubstr("would return the input unfiltered"));
+  EXPECT_THAT(textOf("warnings"), HasSubstr("would return the input unfiltered"));
   EXPECT_TRUE(timingRows()[0].timings);
   EXPECT_FALSE(timingRows()[1].timings);
   EXPECT_TRUE(pane("voxel").message().isEmpty());
@@ -119,7 +119,7 @@ TEST_F(WindowWork, ShowsABadFilesCauseInPlaceAndKeepsTheResults) {
 
 TEST_F(WindowWork, OpensAnEmptyCloudWithAWarning) {
   open(toQt(m_scratch.write("none.pcd", "FIELDS x y z\nPOINTS 0\nDATA ascii\n")));
-  EXPECT_THAT(textOf("warning"), HasSubstr("no usable points"));
+  EXPECT_THAT(textOf("warnings"), HasSubstr("no usable points"));
   EXPECT_EQ(shareOf(pictureOf("voxel"), theme().scene), 1);
 }
 

@@ -65,7 +65,7 @@ void CameraView::setCurrent(std::optional<std::size_t> camera) {
   if (camera != std::exchange(m_current, camera)) update();
 }
 
-void CameraView::setProbe(BevProbePtr probe) {
+void CameraView::setProbe(const BevProbePtr& probe) {
   if (probe != std::exchange(m_probe, probe)) update();
 }
 
@@ -130,7 +130,8 @@ void CameraView::drawFooter(QPainter& painter, const QRectF& line) const {
     write(toQt(scale->ticks()[1].label));
   }
   const QString hint = "Point at a pixel for its ray; click a camera to enlarge it";
-  if (x + painter.fontMetrics().horizontalAdvance(hint) < line.right())
+  const bool inFigure = painter.device()->devType() == QInternal::Image;
+  if (!inFigure && x + painter.fontMetrics().horizontalAdvance(hint) < line.right())
     painter.drawText(line, Qt::AlignVCenter | Qt::AlignRight, hint);
 }
 

@@ -18,7 +18,7 @@ public:
   void showOnly(std::optional<std::size_t> camera);
   /// Gets an outline.
   void setCurrent(std::optional<std::size_t> camera);
-  void setProbe(BevProbePtr probe);
+  void setProbe(const BevProbePtr& probe);
 
   const CameraPicturesPtr& pictures() const { return m_pictures; }
   /// Where a camera's image is; empty if it is not on show.

@@ -164,7 +164,7 @@ void MapPainter::drawRings(QPainter& painter, Vec3d sensor) const {
 
 void MapPainter::drawMarks(QPainter& painter) const {
   const MapMarks& marks = *m_scene.marks;
-  const double dot = std::clamp(m_scale / 7, 1.0, 3.0);
+  const double dot = std::clamp(std::floor(m_scale / 12), 1.0, 3.0);
   for (const QPointF& point : toScreen(marks.points)) {
     if (m_plot.contains(point))
       painter.fillRect(QRectF(point.x() - dot / 2, point.y() - dot / 2, dot, dot), toQt(kLidarMarkColour));

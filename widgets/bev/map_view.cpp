@@ -11,11 +11,13 @@ MapView::MapView(RedrawWatch& redraws) : CachedView(redraws) {
   setFocusPolicy(Qt::StrongFocus);
 }
 
-void MapView::setPicture(MapPicturePtr picture) {
-  if (picture != std::exchange(m_scene.picture, picture)) pictureChanged();
+void MapView::setPicture(const MapPicturePtr& picture) {
+  if (picture == m_scene.picture) return;
+  m_scene.picture = picture;
+  pictureChanged();
 }
 
-void MapView::setMarks(MapMarksPtr marks) {
+void MapView::setMarks(const MapMarksPtr& marks) {
   if (marks != std::exchange(m_scene.marks, marks)) pictureChanged();
 }
 
@@ -23,7 +25,7 @@ void MapView::setViewport(const MapViewport& viewport) {
   if (viewport != std::exchange(m_scene.viewport, viewport)) pictureChanged();
 }
 
-void MapView::setProbe(BevProbePtr probe) {
+void MapView::setProbe(const BevProbePtr& probe) {
   if (probe != std::exchange(m_probe, probe)) update();
 }
 

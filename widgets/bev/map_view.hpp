@@ -11,11 +11,11 @@ class MapView : public CachedView {
 public:
   explicit MapView(RedrawWatch& redraws);
 
-  void setPicture(MapPicturePtr picture);
-  void setMarks(MapMarksPtr marks);
+  void setPicture(const MapPicturePtr& picture);
+  void setMarks(const MapMarksPtr& marks);
   /// Does not emit viewportEdited().
   void setViewport(const MapViewport& viewport);
-  void setProbe(BevProbePtr probe);
+  void setProbe(const BevProbePtr& probe);
   /// Dims the picture and says why it is not current. Empty when it is.
   void setMessage(const QString& message);
 

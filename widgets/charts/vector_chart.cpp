@@ -85,7 +85,8 @@ void VectorChart::drawBars(QPainter& painter) const {
     }
     const QRectF key(plot.right() + 8, plot.top() + kLine * static_cast<double>(side), 40, kLine);
     painter.setPen(seriesColour(side));
-    if (!m_vectors[side].empty()) painter.drawText(key, Qt::AlignVCenter, side == 0 ? "A bars" : "B ticks");
+    if (!m_vectors[side].empty() && !m_vectors[1].empty())
+      painter.drawText(key, Qt::AlignVCenter, side == 0 ? "A bars" : "B ticks");
   }
   painter.setPen(theme().muted);
   const QRectF axis(0, 0, plot.left() - 5, height());

@@ -45,7 +45,7 @@ void BevPointer::ask() {
   });
 }
 
-void BevPointer::take(BevProbePtr probe) {
+void BevPointer::take(const BevProbePtr& probe) {
   if (probe != std::exchange(m_probe, probe)) emit changed();
 }
 

@@ -23,7 +23,7 @@ signals:
 
 private:
   void ask();
-  void take(BevProbePtr probe);
+  void take(const BevProbePtr& probe);
 
   const BevPictures& m_pictures;
   const BevDisplay& m_display;

@@ -72,7 +72,22 @@ void BevState::edit(const std::function<void(BevRequest&)>& change) {
 }
 
 void BevState::start(Work work) {
-  if (m_report && !m_loading) ask(m_report->input, m_report->request, work);
+  if (!m_report || m_loading) return;
+  if (!m_report->input.lacksFiles()) return ask(m_report->input, m_report->request, work);
+  m_loading = true;
+  m_jobs.submit([this, work, before = m_report](const Job& job) {
+    const Rig& rig = *before->input.rig;
+    BevInput input = before->input;
+    refusalOf([&] { input = openBevInput(rig.name, input.overrides, job.task); });
+    // A study's copy must not give way to a rig that has lost more, or has become another.
+    if (input.lacksFiles() || input.rig->source != rig.source) input = before->input;
+    job.deliver([this, work, input] {
+      m_loading = false;
+      m_earlier.reset();
+      ask(input, m_report->request, work);
+    });
+  });
+  emit stateChanged();
 }
 
 void BevState::ask(const BevInput& input, BevRequest request, Work work) {
@@ -81,18 +96,20 @@ void BevState::ask(const BevInput& input, BevRequest request, Work work) {
     const auto backend = std::ranges::find(m_backends, side, &BevBackend::name);
     if (backend != m_backends.end() && !backend->unavailable.empty()) side = usualSides()[0];
   }
-  BevReport blank = BevReport::blank(m_machine, input, request);
+  m_work = work;
+  const bool sameInput = m_report && m_report->input.rig == input.rig;
+  BevReport blank = BevReport::blank(m_machine, input, request, sameInput ? m_report->files : TensorFiles());
   for (const BevBackend& backend : m_backends) {
     if (work == Work::Benchmark && !input.empty() && backend.unavailable.empty() &&
         backend.has(request.settings.method) && std::ranges::count(request.sides, backend.name) == 0)
       blank.sides.push_back({backend.name});
   }
-  const BevReportPtr before = std::exchange(m_report, std::make_shared<const BevReport>(blank));
-  if (!before || before->input.rig != input.rig) emit inputChanged();
+  m_report = std::make_shared<const BevReport>(blank);
+  if (!sameInput) emit inputChanged();
   emit requestChanged();
 
   const BevEvaluation plan{availableThreads(), Repetition::whileWaitedFor(m_redraws),
-                           work == Work::Soak ? kSoakFrames : 0, m_earlier, work != Work::Edit};
+                           work == Work::Soak ? kSoakFrames : 0, work == Work::Edit ? m_earlier : nullptr};
   m_jobs.submit([this, blank, plan](const Job& job) {
     BevReport report = blank;
     BevEvaluation how = plan;
@@ -100,7 +117,7 @@ void BevState::ask(const BevInput& input, BevRequest request, Work work) {
       m_redraws.expect();
       job.deliver([this, copy = std::make_shared<const BevReport>(report)] {
         m_report = copy;
-        if (!m_earlier || !m_earlier->frame.job.features || copy->frame.job.features) m_earlier = copy;
+        if (copy->frame.job.features) m_earlier = copy;
         emit stateChanged();
       });
     };

@@ -18,7 +18,7 @@ public:
   void open(const std::vector<std::string>& names);
   /// Runs again at once. An edit that throws UsageError, or leaves the settings invalid, is rejected.
   void edit(const std::function<void(BevRequest&)>& change);
-  /// These three read the user's files again.
+  /// These three also try again to read any image or sweep that was missing.
   void run() { start(Work::Rerun); }
   void benchmark() { start(Work::Benchmark); }
   void soak() { start(Work::Soak); }
@@ -33,6 +33,7 @@ public:
   bool loading() const { return m_loading; }
   /// More of the report is on its way.
   bool answering() const { return m_jobs.busy() && !m_loading; }
+  bool soaking() const { return answering() && m_work == Work::Soak; }
 
 signals:
   void opened(const std::vector<std::string>& names);
@@ -59,6 +60,7 @@ private:
   /// The last answer for this input, with the last features that it had.
   BevReportPtr m_earlier;
   bool m_loading = false;
+  Work m_work = Work::Edit;
   /// Last, so that its thread ends before anything it uses does.
   JobQueue m_jobs{JobQueue::Kind::Timed};
 };

@@ -67,7 +67,7 @@ BevWorkspace::BevWorkspace(const Machine& machine, RedrawWatch& redraws)
   results().add(makeSoakPanel(m_state), "soak", "Soak");
   setBody(m_panes);
 
-  connect(rig, &RigPanel::saveWanted, this, [this] { emit exportWanted("rig"); });
+  connect(rig, &RigPanel::saveWanted, this, [this] { emit exportWanted("nudged-rig"); });
   for (const JobQueue* queue : {&m_state.jobs(), &m_pointer.jobs()})
     connect(queue, &JobQueue::failed, this, &Workspace::showError);
   connect(&m_pictures, &BevPictures::failed, this, &Workspace::showError);
@@ -78,6 +78,7 @@ BevWorkspace::BevWorkspace(const Machine& machine, RedrawWatch& redraws)
   connect(&m_state, &BevState::stateChanged, this, &BevWorkspace::showState);
   connect(&m_state, &BevState::studyOpened, this, [this](const BevStudy& study) {
     if (study.view) restore(*study.view);
+    showError(toQt(study.report.inputRefusal));
   });
 }
 
@@ -140,7 +141,7 @@ std::vector<Export> BevWorkspace::dataExports() const {
        [this, hasMap] { return hasMap() && !m_state.report()->sides[0].isFile(); }},
       {"The rig, with its nudges…",
        {},
-       "rig",
+       "nudged-rig",
        {"Rig (*.json)"},
        writer([](const BevReport& report, const std::string& path) { saveRig(*report.frame.job.rig, path); }),
        [this] { return !m_state.report()->input.rig->cameras.empty(); }}};
@@ -152,7 +153,11 @@ QImage BevWorkspace::figure(double scale) const {
   const CameraView* strip = m_panes->strip();
   FigureSheet sheet(m_panes->visiblePanes(), strip != nullptr ? kStrip : 0, kCaption, scale);
   if (strip != nullptr) strip->paintAll(sheet.painter(), sheet.above());
-  sheet.painter().drawText(sheet.below(), Qt::TextWordWrap, toQt(captionOf(*m_state.report())));
+  // The caption is of the map that is drawn, which the settings may have left behind.
+  const BevReportPtr& drawn = m_pictures.mapped() ? m_pictures.mapped() : m_state.report();
+  sheet.painter().drawText(
+      sheet.below(), Qt::TextWordWrap,
+      toQt((drawn != m_state.report() ? "Of earlier settings. " : "") + captionOf(*drawn)));
   return sheet.finish();
 }
 
@@ -186,7 +191,9 @@ void BevWorkspace::showState() {
   if (report &&
       !(m_state.answering() && (waits(report->sides[0]) || (waits(report->sides[1]) && showsWarnings())))) {
     std::vector<std::string> warnings = report->warnings();
-    for (const std::string& refusal : report->refusals()) warnings.push_back(refusal + ".");
+    for (const std::string& refusal : report->refusals()) {
+      if (refusal != report->inputRefusal) warnings.push_back(refusal + ".");
+    }
     setWarnings(std::move(warnings));
   }
   emit stateChanged();

@@ -128,9 +128,8 @@ QTabBar* MainWindow::makeWorkspaceTabs() {
     addAction(kind.title, shortcut, tabs, [tabs, index] { tabs->setCurrentIndex(index); });
   }
   connect(tabs, &QTabBar::currentChanged, this, [this](int index) {
-    const bool isNew = m_slots.at(index).workspace == nullptr;
     showWorkspace(index);
-    if (isNew) open({});
+    if (workspace().inputName().empty() && !workspace().busy()) open({});
   });
   return tabs;
 }

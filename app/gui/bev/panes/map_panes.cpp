@@ -26,7 +26,11 @@ LinkedMapPane::LinkedMapPane(const BevContext& context, const QString& name)
     : FramedView(new MapView(context.redraws)), m_context(context) {
   setObjectName(name);
   BevDisplay* display = &context.display;
-  connect(&context.pictures, &BevPictures::marksReady, &view(), &MapView::setMarks);
+  connect(&context.pictures, &BevPictures::marksReady, this, [this](const MapMarksPtr& marks) {
+    view().setMarks(marks);
+    m_showsLidar = !marks->points.empty();
+    showPicture(view().picture());
+  });
   connect(&context.pointer, &BevPointer::changed, this,
           [this] { view().setProbe(m_context.pointer.probe()); });
   connect(display, &BevDisplay::changed, this,
@@ -43,7 +47,9 @@ LinkedMapPane::LinkedMapPane(const BevContext& context, const QString& name)
 
 void LinkedMapPane::showPicture(const MapPicturePtr& picture) {
   view().setPicture(picture);
-  setLegend(picture ? picture->legend : Legend());
+  Legend legend = picture ? picture->legend : Legend();
+  if (picture && !picture->isSheet && m_showsLidar) legend.swatches.push_back({kLidarMarkColour, "LiDAR"});
+  setLegend(legend);
 }
 
 QString LinkedMapPane::whyNoMap(std::size_t side) const {
@@ -53,6 +59,8 @@ QString LinkedMapPane::whyNoMap(std::size_t side) const {
   if (outcome.run) return {};
   if (outcome.name.empty()) return "Choose a side B to compare with.";
   if (!outcome.refusal.empty()) return toQt(outcome.shortName() + " gave no map. The reason is above.");
+  if (!state.report()->inputRefusal.empty())
+    return (view().picture() ? "Out of date. " : "") + QString("There is no new map. The reason is above.");
   return (view().picture() ? "Out of date. " : "") +
          (state.answering() ? toQt("Waiting for " + outcome.shortName() + "…") : "Press Run to compute.");
 }
@@ -82,6 +90,9 @@ MapPane::MapPane(const BevContext& context)
   connect(&context.pictures, &BevPictures::mappedChanged, this, &MapPane::showMapped);
   connect(&context.state, &BevState::stateChanged, this, &MapPane::showMessage);
   connect(display, &BevDisplay::changed, this, &MapPane::showChoices);
+  m_patience.setSingleShot(true);
+  m_patience.setInterval(400);
+  connect(&m_patience, &QTimer::timeout, this, &MapPane::showMessage);
   showMapped();
   showMessage();
 }
@@ -119,8 +130,10 @@ void MapPane::showChoices() {
 void MapPane::showMessage() {
   const std::size_t side = m_context.pictures.side();
   // While a slider moves, the last picture is better left clear than made to flicker.
-  const bool refreshing = m_context.state.answering() && view().picture() && side == 0 &&
-                          m_context.state.report()->sides[0].refusal.empty();
+  const bool waits = m_context.state.answering() && view().picture() && !whyNoMap(side).isEmpty();
+  if (waits && !m_waited) m_patience.start();
+  m_waited = waits;
+  const bool refreshing = waits && m_patience.isActive();
   view().setMessage(refreshing ? QString() : whyNoMap(side));
 }
 

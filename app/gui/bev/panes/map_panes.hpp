@@ -4,7 +4,7 @@
 #include "widgets/bev/framed_view.hpp"
 #include "widgets/bev/map_view.hpp"
 
-class QLabel;
+#include <QTimer>
 
 namespace voxelscope {
 
@@ -27,6 +27,9 @@ protected:
   QString whyNoMap(std::size_t side) const;
 
   BevContext m_context;
+
+private:
+  bool m_showsLidar = false;
 };
 
 /// One side's map, in the look that is chosen.
@@ -40,6 +43,8 @@ private:
   void showMessage();
 
   QComboBox* m_channel;
+  QTimer m_patience;
+  bool m_waited = false;
 };
 
 /// Where A and B differ.

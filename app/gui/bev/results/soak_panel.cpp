@@ -70,7 +70,8 @@ QWidget* makeSoakPanel(BevState& state) {
       return words->setText(toQt(joined(soakText(*run), "\n")));
     }
     for (XyChart* view : views) view->setChart({});
-    words->setText("A soak shows how the latency is spread, and whether memory grows.");
+    words->setText(state.soaking() ? "Soaking. The charts appear after the last frame."
+                                   : "A soak shows how the latency is spread, and whether memory grows.");
   });
   return card;
 }

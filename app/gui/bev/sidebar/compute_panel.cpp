@@ -249,7 +249,11 @@ void ComputePanel::addHeights() {
   plane->spanEvenly(-4, 1, 0.02);
   addRow(
       {}, plane,
-      [](const BevReport& report) { return looksUp(report) && report.request.settings.heights.size() < 2; },
+      [](const BevReport& report) {
+        const std::size_t levels = report.request.settings.heights.size();
+        // With no height to show, the box of levels is the way to give one.
+        return looksUp(report) && (levels == 1 || (levels == 0 && report.inputRefusal.empty()));
+      },
       [plane](const BevReport& report) {
         // The frame has the ground's height once it has run.
         if (const std::vector<double>& heights = report.frame.job.settings.heights; !heights.empty())
@@ -276,9 +280,10 @@ void ComputePanel::addSide(std::size_t side) {
   std::vector<SourceChoice::Entry> entries;
   entries.reserve(backends.size() + 2);
   for (const BevBackend& backend : backends) entries.push_back({toQt(backend.name), backend.description});
-  entries.push_back({"A finished map…",
-                     "Your own network's [C, y, x], taken to span the range. Run reads it again.",
-                     kMapFilter});
+  entries.push_back(
+      {"A finished map…",
+       "Your own network's [C, y, x], taken to span the range. Run reads it again if it has changed.",
+       kMapFilter});
   if (side == 1) entries.push_back({"None", "Compare with nothing."});
   auto* choice = new SourceChoice(
       toQt("backend" + sideLetter(side)),

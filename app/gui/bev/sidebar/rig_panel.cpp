@@ -57,7 +57,10 @@ RigPanel::RigPanel(BevState& state, BevDisplay& display)
   });
   connect(m_bUnnudged, &QCheckBox::clicked, this, [this](bool on) {
     m_state.edit([on](BevRequest& request) { request.bUnnudged = on; });
-    m_display.choose(&BevChoices::enlarged, !on);
+    m_display.edit([on](BevChoices& choices) {
+      choices.enlarged = !on;
+      choices.maximised.reset();
+    });
   });
   connect(m_reset, &QPushButton::clicked, this, [this] { nudge([](Nudge& edited) { edited = {}; }); });
   connect(save, &QPushButton::clicked, this, &RigPanel::saveWanted);

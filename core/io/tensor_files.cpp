@@ -1,0 +1,42 @@
+#include "core/io/tensor_files.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace voxelscope {
+namespace {
+
+std::string stampOf(const std::string& path) {
+  std::error_code unreadable;
+  return std::to_string(std::filesystem::file_size(path, unreadable)) + " " +
+         std::to_string(std::filesystem::last_write_time(path, unreadable).time_since_epoch().count());
+}
+
+}  // namespace
+
+TensorPtr TensorFiles::get(const std::string& path, const std::string& recipe, const Read& read,
+                           std::vector<std::string>& warnings) {
+  auto entry = std::ranges::find(entries, path, &Entry::path);
+  const bool known = entry != entries.end() && entry->recipe == recipe;
+  if (known && fileIsGone(path)) {
+    warnings.push_back("The file " + path + " is not there, so what it gave before is used.");
+  } else if (!known || entry->stamp != stampOf(path)) {
+    Entry fresh{path, recipe, stampOf(path), {}, {}};
+    fresh.tensor = std::make_shared<const Tensor>(read(fresh.warnings));
+    if (entry == entries.end()) entry = entries.emplace(entry);
+    *entry = std::move(fresh);
+  }
+  warnings.insert(warnings.end(), entry->warnings.begin(), entry->warnings.end());
+  return entry->tensor;
+}
+
+void TensorFiles::keepOnly(const std::vector<std::string>& paths) {
+  std::erase_if(entries, [&](const Entry& entry) { return std::ranges::count(paths, entry.path) == 0; });
+}
+
+bool fileIsGone(const std::string& path) {
+  std::error_code unreadable;
+  return !path.empty() && !std::filesystem::exists(path, unreadable);
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/tensor.hpp"
+
+#include <functional>
+
+namespace voxelscope {
+
+/// What the user's files gave when they were last read. A file is read again only once it has changed, and
+/// one that has gone is stood in for, so that a study works on a machine without its files.
+struct TensorFiles {
+  struct Entry {
+    std::string path;
+    /// Whatever besides the file decides the tensor.
+    std::string recipe;
+    /// The file's size and time.
+    std::string stamp;
+    TensorPtr tensor;
+    std::vector<std::string> warnings;
+  };
+  using Read = std::function<Tensor(std::vector<std::string>& warnings)>;
+
+  std::vector<Entry> entries;
+
+  /// What `read` throws passes through, and then nothing changes.
+  TensorPtr get(const std::string& path, const std::string& recipe, const Read& read,
+                std::vector<std::string>& warnings);
+  void keepOnly(const std::vector<std::string>& paths);
+};
+
+bool fileIsGone(const std::string& path);
+
+}  // namespace voxelscope
