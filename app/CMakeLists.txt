@@ -10,6 +10,7 @@ add_executable(voxelscope-cli
   cli/normals.cpp
   cli/options.cpp
   cli/sides.cpp
+  cli/sparse.cpp
   cli/sweep.cpp)
 target_link_libraries(voxelscope-cli PRIVATE voxelscope_kernels CLI11::CLI11 fmt::fmt)
 voxelscope_compile_settings(voxelscope-cli)

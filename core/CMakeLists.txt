@@ -49,7 +49,9 @@ add_library(voxelscope_core STATIC
   bench/bev_timing.cpp
   bench/machine.cpp
   bench/normals_timing.cpp
+  bench/passes.cpp
   bench/repeat.cpp
+  bench/sparse_timing.cpp
   bench/statistics.cpp
   bev/backend.cpp
   bev/calibration.cpp
@@ -89,10 +91,12 @@ add_library(voxelscope_core STATIC
   display/error_histogram.cpp
   display/orbit_camera.cpp
   display/picking.cpp
+  display/sparse/site_layer.cpp
   display/voxel_layers.cpp
   inspect/bev_probe.cpp
   inspect/diagnosis.cpp
   inspect/inspection.cpp
+  inspect/site_probe.cpp
   io/atomic_file.cpp
   io/cloud_builder.cpp
   io/csv_reader.cpp
@@ -136,6 +140,10 @@ add_library(voxelscope_core STATIC
   report/json_parts.cpp
   report/page.cpp
   report/report.cpp
+  report/sparse_json.cpp
+  report/sparse_page.cpp
+  report/sparse_report.cpp
+  report/sparse_text.cpp
   report/table.cpp
   report/tables.cpp
   samples/city.cpp
@@ -154,11 +162,30 @@ add_library(voxelscope_core STATIC
   sides/evaluator.cpp
   sides/given_normals.cpp
   sides/side.cpp
+  sides/sparse_evaluator.cpp
+  sparse/backend.cpp
+  sparse/collapse.cpp
+  sparse/cpu/dense_pipeline.cpp
+  sparse/cpu/row_block.cpp
+  sparse/cpu/sparse_pipeline.cpp
+  sparse/host_runner.cpp
+  sparse/job.cpp
+  sparse/layer_facts.cpp
+  sparse/net.cpp
+  sparse/net_file.cpp
+  sparse/reference.cpp
+  sparse/request.cpp
+  sparse/rule_book.cpp
+  sparse/sparse_tensor.cpp
+  sparse/tensor_io.cpp
+  sparse/voxel_grid.cpp
   study/bev_study.cpp
   study/container.cpp
+  study/sparse_study.cpp
   study/study.cpp
   study/study_file.cpp
   sweep/error_measure.cpp
+  sweep/occupancy.cpp
   sweep/scaling.cpp
   sweep/sweep.cpp)
 target_include_directories(voxelscope_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_BINARY_DIR}/generated)

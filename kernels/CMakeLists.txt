@@ -1,4 +1,4 @@
-add_library(voxelscope_kernels STATIC gpu.cpp)
+add_library(voxelscope_kernels STATIC gpu.cpp sparse_backends.cpp)
 target_link_libraries(voxelscope_kernels PUBLIC voxelscope_core)
 voxelscope_compile_settings(voxelscope_kernels)
 
@@ -25,7 +25,12 @@ target_sources(voxelscope_kernels PRIVATE
   runtime/cuda_call.cpp
   runtime/device.cpp
   runtime/probe.cu
-  runtime/timeline.cpp)
+  runtime/timeline.cpp
+  sparse/basic.cu
+  sparse/dense.cu
+  sparse/fused.cu
+  sparse/runner.cpp
+  sparse/site_lists.cu)
 target_compile_definitions(voxelscope_kernels PRIVATE VOXELSCOPE_WITH_CUDA)
 target_include_directories(voxelscope_kernels SYSTEM PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}>")
 # The static runtime lets the programs start on a machine with no driver.

@@ -6,12 +6,13 @@ find_package(nlohmann_json REQUIRED)
 find_library(OPENCV_calib3d_LIBRARY opencv_calib3d REQUIRED)
 include(GoogleTest)
 
-add_library(voxelscope_test_support STATIC support/clouds.cpp support/files.cpp support/rigs.cpp)
+add_library(voxelscope_test_support STATIC support/clouds.cpp support/files.cpp support/rigs.cpp support/sparse.cpp)
 target_link_libraries(voxelscope_test_support PUBLIC voxelscope_kernels GTest::gtest GTest::gmock fmt::fmt)
 target_compile_definitions(voxelscope_test_support PRIVATE VOXELSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 voxelscope_compile_settings(voxelscope_test_support)
 
 add_executable(voxelscope-tests
+  app/cli_sparse_test.cpp
   app/cli_test.cpp
   core/base_test.cpp
   core/bench_test.cpp
@@ -36,6 +37,9 @@ add_executable(voxelscope-tests
   core/samples_test.cpp
   core/search_test.cpp
   core/sides_test.cpp
+  core/sparse/backends_test.cpp
+  core/sparse/input_test.cpp
+  core/sparse/report_test.cpp
   core/study_test.cpp
   core/sweep_test.cpp
   kernels/gpu_test.cpp
@@ -57,6 +61,7 @@ add_executable(voxelscope-window-tests
   app/window_driver.cpp
   app/window_inspect_test.cpp
   app/window_main.cpp
+  app/window_sparse_test.cpp
   app/window_study_test.cpp
   app/window_view_test.cpp
   app/window_work_test.cpp)

@@ -16,6 +16,7 @@ add_library(voxelscope_widgets STATIC
   bev/map_view.cpp
   charts/histogram_chart.cpp
   charts/legend_strip.cpp
+  charts/tap_diagram.cpp
   charts/tile_grid.cpp
   charts/tile_layout.cpp
   charts/timing_card.cpp
@@ -28,6 +29,7 @@ add_library(voxelscope_widgets STATIC
   controls/pane_frame.cpp
   controls/parameter_slider.cpp
   controls/range_slider.cpp
+  controls/table_list.cpp
   controls/tabs.cpp
   scene/annotation_painter.cpp
   scene/cloud_view.cpp

@@ -4,8 +4,10 @@
 #include "core/io/atomic_file.hpp"
 #include "core/io/npy.hpp"
 #include "core/report/bev_json.hpp"
+#include "core/report/bev_page.hpp"
 #include "core/report/bev_text.hpp"
 #include "core/sides/bev_evaluator.hpp"
+#include "core/study/bev_study.hpp"
 #include "kernels/gpu.hpp"
 
 namespace voxelscope::cli {
@@ -92,7 +94,7 @@ void save(const Options& options, const BevReport& report) {
   if (options.save) saveMap(report, *options.save);
   if (options.saveCounts) saveCounts(report, *options.saveCounts);
   if (options.saveRig) saveRig(*report.frame.job.rig, *options.saveRig);
-  options.output.save(BevStudy{report});
+  options.output.save([&](const std::string& path) { saveBevStudy({report}, path); }, pageOf(report));
 }
 
 BevRequest requestOf(const Options& options, const Rig& rig) {

@@ -19,6 +19,7 @@ Action defineNormals(CLI::App& command);
 Action defineCompare(CLI::App& command);
 Action defineSweep(CLI::App& command);
 Action defineBev(CLI::App& command);
+Action defineSparse(CLI::App& command);
 
 CLI::Option* addInputOption(CLI::App& command, std::vector<std::string>& inputs);
 void addBackendOption(CLI::App& command, std::optional<std::string>& backend);

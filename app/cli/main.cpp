@@ -34,6 +34,7 @@ ExitCode run(int argc, char** argv, bool json) {
   add("compare", "Compare two sets of normals: files, backends or the truth", defineCompare);
   add("sweep", "Measure error and time over a grid of settings, and suggest one", defineSweep);
   add("bev", "Pool camera features or a LiDAR sweep into a bird's-eye map", defineBev);
+  add("sparse", "Run a sparse convolutional net on voxels, and count and time its layers", defineSparse);
 
   try {
     app.parse(argc, argv);

@@ -2,7 +2,6 @@
 
 #include "core/base/text.hpp"
 #include "core/io/normals_writer.hpp"
-#include "core/report/bev_page.hpp"
 #include "core/report/command.hpp"
 #include "core/report/document.hpp"
 #include "kernels/gpu.hpp"
@@ -132,9 +131,9 @@ void refuseToOverwrite(const std::optional<std::string>& output, const std::vect
   }
 }
 
-void OutputOptions::save(const BevStudy& study) const {
-  if (m_study) saveBevStudy(study, *m_study);
-  if (m_document) savePage(pageOf(study.report), *m_document);
+void OutputOptions::save(const std::function<void(const std::string&)>& saveStudy, const Page& page) const {
+  if (m_study) saveStudy(*m_study);
+  if (m_document) savePage(page, *m_document);
 }
 
 void OutputOptions::save(const Study& study) const {

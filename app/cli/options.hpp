@@ -2,7 +2,7 @@
 
 #include "app/cli/command.hpp"
 #include "core/base/parallel.hpp"
-#include "core/study/bev_study.hpp"
+#include "core/report/page.hpp"
 #include "core/study/study.hpp"
 
 // Groups of options that several commands take.
@@ -53,7 +53,7 @@ public:
   void check(const std::vector<std::string>& inputs) const;
   bool any() const { return m_normals || m_study || m_document; }
   void save(const Study& study) const;
-  void save(const BevStudy& study) const;
+  void save(const std::function<void(const std::string& path)>& saveStudy, const Page& page) const;
 
 private:
   std::optional<std::string> m_normals;

@@ -2,7 +2,6 @@ find_package(Qt6 REQUIRED COMPONENTS Widgets)
 
 # All but main(), so that the tests can drive the real window.
 add_library(voxelscope_gui STATIC
-  bev/bev_display.cpp
   bev/bev_pictures.cpp
   bev/bev_pointer.cpp
   bev/bev_state.cpp
@@ -16,7 +15,6 @@ add_library(voxelscope_gui STATIC
   bev/sidebar/compute_panel.cpp
   bev/sidebar/look_panel.cpp
   bev/sidebar/rig_panel.cpp
-  bev/sidebar/source_choice.cpp
   jobs/job_queue.cpp
   normals/figure.cpp
   normals/inspector.cpp
@@ -41,10 +39,22 @@ add_library(voxelscope_gui STATIC
   shell/main_window.cpp
   shell/recent_files.cpp
   shell/sample_dialog.cpp
+  shell/source_choice.cpp
   shell/status_bar.cpp
   shell/view_menu.cpp
   shell/workspace.cpp
-  shell/workspace_list.cpp)
+  shell/workspace_list.cpp
+  sparse/results/chart_panels.cpp
+  sparse/results/table_panels.cpp
+  sparse/sidebar/grid_panel.cpp
+  sparse/sidebar/net_panel.cpp
+  sparse/sidebar/site_look_panel.cpp
+  sparse/site_inspector.cpp
+  sparse/sparse_panes.cpp
+  sparse/sparse_pictures.cpp
+  sparse/sparse_state.cpp
+  sparse/sparse_workspace.cpp)
+target_sources(voxelscope_gui PRIVATE shell/choices.hpp)  # It has a signal and no source file.
 set_target_properties(voxelscope_gui PROPERTIES AUTOMOC ON)
 target_link_libraries(voxelscope_gui PUBLIC voxelscope_widgets voxelscope_kernels)
 target_precompile_headers(voxelscope_gui PRIVATE ${VOXELSCOPE_QT_HEADERS})

@@ -32,8 +32,9 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
     std::cout
         << "Usage: voxelscope [FILE...] [options]\n\n"
            "  FILE...               point clouds to merge, a folder of sweeps, a study (.vxs), sample:NAME,\n"
-           "                        a rig (.json), a KITTI calibration (.txt) or a BEV map (.npy)\n"
-           "  --workspace NAME      normals or bev; by default the one that FILE needs\n"
+           "                        a rig (.json), a KITTI calibration (.txt), a BEV map (.npy),\n"
+           "                        a sparse net (.json), or indices and features (.npy)\n"
+           "  --workspace NAME      normals, bev or sparse; by default the one that FILE needs\n"
            "  --screenshot OUT.png  wait for the results, save the window as a picture and exit\n"
            "  --size WIDTHxHEIGHT   the window's size\n"
            "  --version\n";

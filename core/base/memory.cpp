@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <fstream>
 
 namespace voxelscope {
@@ -18,10 +19,14 @@ std::size_t residentBytes() {
   return resident * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
 
+double physicalMemory() {
+  const long pages = sysconf(_SC_PHYS_PAGES);
+  return pages > 0 ? static_cast<double>(pages) * static_cast<double>(sysconf(_SC_PAGESIZE)) : INFINITY;
+}
+
 void requireMemory(double bytes, const std::string& purpose) {
-  const double installed =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  if (installed <= 0 || bytes <= installed) return;
+  const double installed = physicalMemory();
+  if (bytes <= installed) return;
   throw Error(fmt::format("{} would need {} GB of memory, and this machine has {} GB", purpose,
                           formatNumber(bytes / 1e9), formatNumber(installed / 1e9)));
 }

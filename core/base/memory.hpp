@@ -8,6 +8,9 @@ namespace voxelscope {
 /// request and kill the process later.
 void requireMemory(double bytes, const std::string& purpose);
 
+/// In bytes. Infinite if the system does not say.
+double physicalMemory();
+
 /// The memory that this process holds, as the system counts it.
 std::size_t residentBytes();
 

@@ -17,14 +17,6 @@ BevSession::BevSession(const BevBackend& backend, const BevJob& job, int threads
 }
 
 void BevSession::time(const Repetition& repetition, const Task& task) {
-  const auto pass = [&](const std::function<Lap()>& run) {
-    return repeat(run, repetition, "Timing " + m_run.backend, task);
-  };
-  const auto timePass = [&](const std::function<double()>& run) {
-    run();  // Each pass has buffers of its own to allocate first.
-    return pass([&] { return Lap{run(), {}}; }).ms;
-  };
-
   const auto table = [&] {
     const Stopwatch watch;
     m_runner->buildTable(task);
@@ -38,16 +30,11 @@ void BevSession::time(const Repetition& repetition, const Task& task) {
                "Timing the table", task)
             .ms;
 
-  PassStatistics total = pass([&] { return m_runner->run(task); });
-  Timings timings{total.ms, std::move(total.stages), std::nullopt};
-  if (BevGpuPasses* gpu = m_runner->gpuPasses()) {
-    timings.gpu = {timePass([&] { return gpu->deviceMs(); }),
-                   timePass([&] { return gpu->pageableTotalMs(); }),
-                   timePass([&] { return gpu->copiesMs(); }), Transfer::PinnedCopies, gpu->route()};
-    timings.stages = pass([&] { return gpu->stages(); }).stages;
-    if (gpu->poolMs()) m_run.poolMs = timePass([&] { return gpu->poolMs().value_or(NAN); });
-  }
-  m_run.timings = std::move(timings);
+  const PassTimer timer{m_run.backend, repetition, task};
+  BevGpuPasses* gpu = m_runner->gpuPasses();
+  m_run.timings = timer.timings([&] { return m_runner->run(task); }, gpu);
+  if (gpu != nullptr && gpu->poolMs())
+    m_run.poolMs = timer.times([&] { return gpu->poolMs().value_or(NAN); });
 }
 
 void BevSession::soak(std::size_t frames, const RedrawWatch* redraws, const Task& task) {

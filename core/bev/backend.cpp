@@ -1,7 +1,6 @@
 #include "core/bev/backend.hpp"
 
 #include "core/base/memory.hpp"
-#include "core/base/text.hpp"
 #include "core/bev/cpu/runners.hpp"
 
 namespace voxelscope {
@@ -25,19 +24,6 @@ std::vector<BevBackend> hostBevBackends() {
            "A table built once, and a gather on all threads."},
           {"reference", BevBackend::Processor::OneThread, prepareBevReference,
            "The definition as plain loops on one thread, with no table."}};
-}
-
-const BevBackend& requireBackend(const std::vector<BevBackend>& backends,
-                                 const std::optional<std::string>& name) {
-  std::vector<std::string> names;
-  for (const BevBackend& backend : backends) {
-    if (name == backend.name && !backend.unavailable.empty())
-      throw Error("the " + backend.name + " backend is unavailable: " + backend.unavailable);
-    if (name ? name == backend.name : backend.unavailable.empty()) return backend;
-    names.push_back(backend.name);
-  }
-  throw UsageError("there is no backend " + inQuotes(name.value_or("")) + "; choose from " +
-                   joined(names, ", "));
 }
 
 }  // namespace voxelscope

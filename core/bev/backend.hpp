@@ -1,26 +1,17 @@
 #pragma once
 
-#include "core/bench/lap.hpp"
+#include "core/base/backend_list.hpp"
+#include "core/bench/passes.hpp"
 #include "core/bev/job.hpp"
-#include "core/normals/backend.hpp"
 
 namespace voxelscope {
 
-/// The separate passes that a GPU backend is measured in. None includes building the table.
-class BevGpuPasses {
+/// None of them includes building the table.
+class BevGpuPasses : public TransferPasses {
 public:
-  virtual ~BevGpuPasses() = default;
-
-  /// Wall clock from host input to host result, through ordinary memory.
-  virtual double pageableTotalMs() = 0;
-  /// All GPU work, by CUDA events, with input and result on the device and the L2 cache flushed.
-  virtual double deviceMs() = 0;
-  /// The same for the pooling alone, with features and map channel-last. Nothing if the backend has no such
-  /// step.
+  /// The device time of the pooling alone, with features and map channel-last. Nothing if the backend has no
+  /// such step.
   virtual std::optional<double> poolMs() = 0;
-  virtual Lap stages() = 0;
-  virtual double copiesMs() = 0;
-  virtual std::string route() const = 0;
 };
 
 /// A backend bound to one job. One thread at a time may use it.
@@ -59,11 +50,6 @@ struct BevBackend {
 
 /// The backends that need no GPU, from the fastest.
 std::vector<BevBackend> hostBevBackends();
-
-/// With no name, the first that is available. Throws UsageError for an unknown name, and Error with the
-/// reason for one that is unavailable.
-const BevBackend& requireBackend(const std::vector<BevBackend>& backends,
-                                 const std::optional<std::string>& name);
 
 std::unique_ptr<BevRunner> prepareBevReference(const BevJob& job, int threads);
 

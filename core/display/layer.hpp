@@ -71,6 +71,8 @@ struct Layer {
   std::optional<Carpet> carpet;
   /// Sets the size of glyphs and arrows.
   float voxel = 0;
+  /// Of cubes, along each axis.
+  Vec3f stretch{1, 1, 1};
   Legend legend;
   /// Says what was left out to stay within the budget.
   std::string note;

@@ -120,12 +120,23 @@ Tensor readNpy(const std::string& path, std::vector<std::string>& warnings) {
   return std::move(read.first);
 }
 
+std::vector<std::size_t> peekNpyShape(const std::string& path) {
+  std::vector<std::size_t> shape;
+  refusalOf([&] { shape = readHeader(MappedFile(path).bytes()).shape; });
+  return shape;
+}
+
 void saveNpy(const Tensor& tensor, const std::string& path) {
+  saveNpy("<f4", tensor.shape, std::as_bytes(std::span(tensor.values)), path);
+}
+
+void saveNpy(std::string_view type, const std::vector<std::size_t>& shape, std::span<const std::byte> values,
+             const std::string& path) {
   static_assert(std::endian::native == std::endian::little, "values are written as they lie in memory");
   constexpr std::size_t kAlignment = 64;
   constexpr std::size_t kBeforeDictionary = 10;
-  std::string dictionary = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}{}), }}",
-                                       fmt::join(tensor.shape, ", "), tensor.shape.size() == 1 ? "," : "");
+  std::string dictionary = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}", type,
+                                       fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   dictionary.append(kAlignment - 1 - (kBeforeDictionary + dictionary.size()) % kAlignment, ' ')
       .push_back('\n');
   AtomicFile file(path);
@@ -133,7 +144,7 @@ void saveNpy(const Tensor& tensor, const std::string& path) {
              std::string{1, 0, static_cast<char>(dictionary.size() & 255U),
                          static_cast<char>(dictionary.size() >> 8U)} +
              dictionary);
-  file.write({reinterpret_cast<const char*>(tensor.values.data()), tensor.values.size() * sizeof(float)});
+  file.write({reinterpret_cast<const char*>(values.data()), values.size()});
   file.commit();
 }
 

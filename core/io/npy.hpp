@@ -2,14 +2,22 @@
 
 #include "core/base/tensor.hpp"
 
+#include <span>
+
 namespace voxelscope {
 
 /// NumPy's format, in either byte order and either order of axes. float16, float64 and integers become
 /// float32, with a warning if that rounds any. Throws Error naming the file and the cause.
 Tensor readNpy(const std::string& path, std::vector<std::string>& warnings);
 
+/// From the header alone. Empty if that cannot be read.
+std::vector<std::size_t> peekNpyShape(const std::string& path);
+
 /// On failure an existing file stays as it was.
 void saveNpy(const Tensor& tensor, const std::string& path);
+/// `type` is NumPy's name for it, such as "<i4".
+void saveNpy(std::string_view type, const std::vector<std::size_t>& shape, std::span<const std::byte> values,
+             const std::string& path);
 
 /// For use before long work. Throws UsageError unless `path` ends in .npy, and Error if it cannot be written.
 void checkNpyPath(const std::string& path);

@@ -47,10 +47,7 @@ Table contextTable(const BevReport& report) {
   if (const BevMapPtr map = report.map(0)) table.push_back({"grid", gridText(map->grid)});
   if (report.fused)
     table.push_back({"fused with " + report.request.fuseWith, shapeText(report.fused->features.shape)});
-  table.push_back({"measured on", report.machine.summary()});
-  table.push_back({"software", "Voxelscope " + report.machine.version + ", " + report.machine.compiler});
-  for (const std::string& warning : report.warnings()) table.push_back({"warning", warning});
-  for (const std::string& refusal : report.refusals()) table.push_back({"not done", refusal});
+  addProvenance(table, report.machine, report.warnings(), report.refusals());
   return table;
 }
 
@@ -68,19 +65,16 @@ Table sidesTable(const BevReport& report) {
 }
 
 Table timesTable(const BevReport& report) {
-  Table table{{"side", "source", "figure", "median_ms", "min_ms", "p95_ms", "spread", "runs"}};
-  const auto add = [&](const std::string& side, const std::string& source, const NamedStatistics& figures) {
-    for (const auto& [name, ms] : figures)
-      table.push_back({side, source, name, plainNumber(ms.median), plainNumber(ms.min), plainNumber(ms.p95),
-                       plainNumber(ms.spread()), to_string(ms.count)});
-  };
+  NamedStatistics before;
   for (const StageStatistics& stage : report.frame.preparation)
-    add("", "the CPU", {{stage.name + ", in no total", stage.ms}});
+    before.emplace_back(stage.name + ", in no total", stage.ms);
+  Table table;
+  addTimes(table, "", "the CPU", before);
   for (std::size_t i = 0; i < report.sides.size(); ++i) {
     const BevRun* run = report.run(i);
     if (run == nullptr || !run->timings) continue;
-    add(sideLetter(i), run->backend, timedFigures(*run->timings));
-    add(sideLetter(i), run->backend, furtherFigures(*run));
+    addTimes(table, sideLetter(i), run->backend, timedFigures(*run->timings));
+    addTimes(table, sideLetter(i), run->backend, furtherFigures(*run));
   }
   return table;
 }

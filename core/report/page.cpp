@@ -41,6 +41,23 @@ bool endsIn(const std::string& path, std::string_view extension) {
 
 }  // namespace
 
+void addProvenance(Table& table, const Machine& machine, const std::vector<std::string>& warnings,
+                   const std::vector<std::string>& refusals) {
+  table.push_back({"measured on", machine.summary()});
+  table.push_back({"software", "Voxelscope " + machine.version + ", " + machine.compiler});
+  for (const std::string& warning : warnings) table.push_back({"warning", warning});
+  for (const std::string& refusal : refusals) table.push_back({"not done", refusal});
+}
+
+void addTimes(Table& table, const std::string& side, const std::string& source,
+              const std::vector<std::pair<std::string, Statistics>>& figures) {
+  if (table.empty())
+    table.push_back({"side", "source", "figure", "median_ms", "min_ms", "p95_ms", "spread", "runs"});
+  for (const auto& [name, ms] : figures)
+    table.push_back({side, source, name, plainNumber(ms.median), plainNumber(ms.min), plainNumber(ms.p95),
+                     plainNumber(ms.spread()), std::to_string(ms.count)});
+}
+
 std::string htmlElement(std::string_view tag, std::string_view text) {
   return fmt::format("<{0}>{1}</{0}>\n", tag, escapeHtml(text));
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/bench/machine.hpp"
+#include "core/bench/statistics.hpp"
 #include "core/report/table.hpp"
 
 namespace voxelscope {
@@ -14,6 +16,14 @@ struct Page {
   /// Goes below the figure as it is, unescaped.
   std::string detailsHtml = {};
 };
+
+/// Rows of a table of what and value.
+void addProvenance(Table& table, const Machine& machine, const std::vector<std::string>& warnings,
+                   const std::vector<std::string>& refusals);
+
+/// A row for each figure, under a heading that an empty table gets first.
+void addTimes(Table& table, const std::string& side, const std::string& source,
+              const std::vector<std::pair<std::string, Statistics>>& figures);
 
 /// Escapes the text.
 std::string htmlElement(std::string_view tag, std::string_view text);

@@ -9,9 +9,7 @@ namespace voxelscope {
 constexpr BevMethod lastOf(BevMethod) {
   return BevMethod::Lidar;
 }
-constexpr MapLook lastOf(MapLook) {
-  return MapLook::Samples;
-}
+
 constexpr BevPane lastOf(BevPane) {
   return BevPane::Camera;
 }
@@ -247,10 +245,7 @@ void describe(Io& io, BevChoices& choices) {
 
 template <class Io>
 void describe(Io& io, BevStudyView& view) {
-  describeScene(io, view.camera, view.options);
-  io("choices", view.choices);
-  io("results_tab", view.resultsTab);
-  io("sidebar_tab", view.sidebarTab);
+  describeView(io, view);
 }
 
 template <class Io>

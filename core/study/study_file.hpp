@@ -11,6 +11,7 @@ inline constexpr std::uint32_t kStudyFormat = 1;
 /// As a study and --workspace name them.
 inline constexpr std::string_view kNormalsWorkspace = "normals";
 inline constexpr std::string_view kBevWorkspace = "bev";
+inline constexpr std::string_view kSparseWorkspace = "sparse";
 
 bool isStudyName(const std::string& path);
 

@@ -1,10 +1,23 @@
 #pragma once
 
+#include "core/display/bev/choices.hpp"
 #include "core/io/tensor_files.hpp"
 #include "core/study/common_schema.hpp"
 
-// Tensors, and the files that they came from. See common_schema.hpp.
+// What the studies of the workspaces with tensors share. See common_schema.hpp.
 namespace voxelscope {
+
+constexpr MapLook lastOf(MapLook) {
+  return MapLook::Samples;
+}
+
+template <class Io, class View>
+void describeView(Io& io, View& view) {
+  describeScene(io, view.camera, view.options);
+  io("choices", view.choices);
+  io("results_tab", view.resultsTab);
+  io("sidebar_tab", view.sidebarTab);
+}
 
 template <class Io>
 void describe(Io& io, Tensor& tensor) {

@@ -27,9 +27,9 @@ using testing::HasSubstr;
 class WindowBev : public Window {
 protected:
   /// The sample is opened as a rig file, with a small sweep.
-  QString firstInput() override {
+  QStringList firstInputs() override {
     saveRig(openRig("sample:street?points=6000"), m_scratch.path("rig.json"));
-    return toQt(m_scratch.path("rig.json"));
+    return {toQt(m_scratch.path("rig.json"))};
   }
 
   const BevWorkspace& bev() const { return dynamic_cast<const BevWorkspace&>(m_window.workspace()); }
@@ -37,21 +37,8 @@ protected:
   MapView& map(const QString& name = "mapPane") { return find<MapView>({}, &find(name)); }
   QPoint onMap(double x, double y) { return map().geometry().toScreen({x, y, 0}).toPoint(); }
 
-  void pick(const QString& list, const QString& entry, const std::string& file = {}) {
-    choose(find<QComboBox>(list), entry);
-    if (!file.empty()) enterFileName(file);
-    settle();
-  }
-
   void look(const QString& entry) {
     choose(find<PaneFrame>("mapPane").choice(), entry);
-    settle();
-  }
-
-  void enter(const QString& box, const QString& text) {
-    find<QLineEdit>(box).selectAll();
-    QTest::keyClicks(&find(box), text);
-    QTest::keyClick(&find(box), Qt::Key_Return);
     settle();
   }
 

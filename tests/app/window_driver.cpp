@@ -20,7 +20,8 @@ void Window::SetUp() {
   m_window.show();
   m_window.activateWindow();
   ASSERT_TRUE(QTest::qWaitForWindowActive(&m_window));
-  open(firstInput());
+  m_window.open(firstInputs());
+  settle();
 }
 
 void Window::settle() {
@@ -51,6 +52,19 @@ void Window::type(const QString& parameter, const QString& text) {
   box.selectAll();
   QTest::keyClicks(&box, text);
   QTest::keyClick(&box, Qt::Key_Return);
+}
+
+void Window::pick(const QString& list, const QString& entry, const std::string& file) {
+  choose(find<QComboBox>(list), entry);
+  if (!file.empty()) enterFileName(file);
+  settle();
+}
+
+void Window::enter(const QString& box, const QString& text) {
+  find<QLineEdit>(box).selectAll();
+  QTest::keyClicks(&find(box), text);
+  QTest::keyClick(&find(box), Qt::Key_Return);
+  settle();
 }
 
 void Window::drag(Qt::MouseButton button, QPoint by) {

@@ -13,7 +13,7 @@ namespace voxelscope::test {
 class Window : public testing::Test {
 protected:
   void SetUp() override;
-  virtual QString firstInput() { return "sample:room?points=12000"; }
+  virtual QStringList firstInputs() { return {"sample:room?points=12000"}; }
 
   /// Waits until all work is done and drawn.
   void settle();
@@ -33,6 +33,9 @@ protected:
   static void choose(QComboBox& choice, const QString& entry);
   /// Into a parameter's box, followed by Enter.
   void type(const QString& parameter, const QString& text);
+  /// These two wait for the result. `file` answers the dialog that the entry opens.
+  void pick(const QString& list, const QString& entry, const std::string& file = {});
+  void enter(const QString& box, const QString& text);
   void drag(Qt::MouseButton button, QPoint by);
   void showTab(const QString& tabs, const QString& title);
   static void clickTab(QTabBar& bar, const QString& title);

@@ -7,6 +7,7 @@
 #include <QCheckBox>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QSplitter>
 #include <QStandardItemModel>
 #include <QToolButton>
 
@@ -99,6 +100,14 @@ void layOutCard(QFrame& card, const QString& title, std::initializer_list<QWidge
   for (QWidget* widget : below) {
     if (widget != nullptr) layout->addWidget(widget);
   }
+}
+
+void fillSplitter(QSplitter& splitter, QWidget* first, QWidget* second, const QList<int>& sizes) {
+  splitter.addWidget(first);
+  splitter.addWidget(second);
+  splitter.setHandleWidth(6);
+  splitter.setChildrenCollapsible(false);
+  splitter.setSizes(sizes);
 }
 
 QFrame* makeRule() {

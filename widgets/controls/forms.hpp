@@ -8,6 +8,7 @@ class QFrame;
 class QLabel;
 class QPushButton;
 class QScrollArea;
+class QSplitter;
 class QToolButton;
 
 // The small parts that panels are made of. `name` is the object's name, by which tests find it.
@@ -29,6 +30,8 @@ QFrame* makeCard(const QString& name = {});
 /// passed over.
 void layOutCard(QFrame& card, const QString& title, std::initializer_list<QWidget*> corner, QWidget* chart,
                 std::initializer_list<QWidget*> below);
+/// `sizes` are shares.
+void fillSplitter(QSplitter& splitter, QWidget* first, QWidget* second, const QList<int>& sizes);
 /// A line across a form.
 QFrame* makeRule();
 /// Greys the entry out, with the reason as its tooltip, unless `unavailable` is empty.

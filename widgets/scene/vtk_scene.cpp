@@ -55,10 +55,11 @@ vtkSmartPointer<vtkPolyData> dataOf(const Marks& marks) {
 }
 
 /// Shapes are a voxel in size and point along x, which VTK turns onto each direction.
-vtkSmartPointer<vtkPolyDataAlgorithm> shapeOf(Glyph glyph) {
+vtkSmartPointer<vtkPolyDataAlgorithm> shapeOf(Glyph glyph, Vec3f stretch) {
   if (glyph == Glyph::Cubes) {
     auto cube = vtkSmartPointer<vtkCubeSource>::New();
-    cube->SetBounds(-0.46, 0.46, -0.46, 0.46, -0.46, 0.46);
+    const Vec3d half = stretch.as<double>() * 0.46;
+    cube->SetBounds(-half.x, half.x, -half.y, half.y, -half.z, half.z);
     return cube;
   }
   auto disc = vtkSmartPointer<vtkRegularPolygonSource>::New();
@@ -169,7 +170,7 @@ struct VtkScene::Parts {
     const Layer& shown = next ? *next : nothing;
     points.set(shown.points);
     whileMoving.set(shown.whileMoving);
-    setGlyphs(glyphs, shown.glyphs, shapeOf(shown.glyph), shown.voxel);
+    setGlyphs(glyphs, shown.glyphs, shapeOf(shown.glyph, shown.stretch), shown.voxel);
     setGlyphs(arrows, shown.arrows, arrowShape(), 4 * shown.voxel);
     carpet.set(shown.carpet);
     layer = std::move(next);

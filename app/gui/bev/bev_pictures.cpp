@@ -77,10 +77,10 @@ void BevPictures::takeMap(const BevReportPtr& report) {
   drawMap();
 }
 
-void BevPictures::takeChoices(const BevChoices& before) {
+void BevPictures::takeChoices() {
   using C = BevChoices;
   if (!m_state.report()) return;
-  if (m_display.differs(before, &C::showsB)) {
+  if (m_display.differs(&C::showsB)) {
     m_jobs[kMap].cancel();
     m_mapped.reset();
     m_carpet.reset();
@@ -88,9 +88,9 @@ void BevPictures::takeChoices(const BevChoices& before) {
     emit mapReady(nullptr);
     takeReport();
   }
-  if (m_display.differs(before, &C::look, &C::channel)) drawMap();
-  if (m_display.differs(before, &C::forwardUp, &C::rigOnMap, &C::lidarOnMap, &C::lidarOnImages)) drawRig();
-  if (m_display.differs(before, &C::cloudColouring, &C::cloudInScene, &C::samplesInScene, &C::mapInScene))
+  if (m_display.differs(&C::look, &C::channel)) drawMap();
+  if (m_display.differs(&C::forwardUp, &C::rigOnMap, &C::lidarOnMap, &C::lidarOnImages)) drawRig();
+  if (m_display.differs(&C::cloudColouring, &C::cloudInScene, &C::samplesInScene, &C::mapInScene))
     drawScene();
 }
 

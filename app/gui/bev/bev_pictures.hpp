@@ -36,7 +36,7 @@ private:
   void clear();
   void takeReport();
   void takeMap(const BevReportPtr& report);
-  void takeChoices(const BevChoices& before);
+  void takeChoices();
   void drawMap();
   void drawRig();
   void drawScene();

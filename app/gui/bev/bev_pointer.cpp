@@ -9,8 +9,8 @@ BevPointer::BevPointer(const BevPictures& pictures, const BevDisplay& display, R
     if (!m_pictures.mapped()) m_pixel.reset();  // The next rig may lack that camera.
     ask();
   });
-  connect(&display, &BevDisplay::changed, this, [this](const BevChoices& before) {
-    if (m_display.differs(before, &BevChoices::pinned)) ask();
+  connect(&display, &BevDisplay::changed, this, [this] {
+    if (m_display.differs(&BevChoices::pinned)) ask();
   });
 }
 

@@ -142,7 +142,7 @@ void MainWindow::buildToolBar() {
 
   QToolButton* open = addButton(
       bar, "open", "Open",
-      "Open a study, point clouds, a rig or a BEV map. The arrow has recent files and folders of sweeps",
+      "Open a study, point clouds, a rig, a net or tensors. The arrow has recent files and folders of sweeps",
       QKeySequence::Open);
   attachMenu(open, m_recent, QToolButton::MenuButtonPopup);
   connect(open->defaultAction(), &QAction::triggered, this, [this] {

@@ -2,9 +2,12 @@
 
 #include "app/gui/bev/bev_workspace.hpp"
 #include "app/gui/normals/normals_workspace.hpp"
+#include "app/gui/sparse/sparse_workspace.hpp"
 #include "core/base/text.hpp"
 #include "core/bev/opening.hpp"
+#include "core/io/npy.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/sparse/net_file.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QFileInfo>
@@ -21,7 +24,15 @@ constexpr std::array kKinds{
     WorkspaceKind{kNormalsWorkspace, "Normals", "Voxel centroids and their normals", "sample:room",
                   make<NormalsWorkspace>},
     WorkspaceKind{kBevWorkspace, "BEV", "Cameras and LiDAR as bird's-eye feature maps", "sample:street",
-                  make<BevWorkspace>}};
+                  make<BevWorkspace>},
+    WorkspaceKind{kSparseWorkspace, "Sparse conv",
+                  "A sparse convolutional net on a scan's voxels, layer by layer", "sample:street",
+                  make<SparseWorkspace>}};
+
+/// A net, or a matrix: a BEV map has three axes.
+bool isSparseFile(const std::string& name) {
+  return isNetFile(name) || (lowerCase(name).ends_with(".npy") && peekNpyShape(name).size() == 2);
+}
 
 }  // namespace
 
@@ -44,6 +55,7 @@ std::optional<std::size_t> workspaceFor(const std::vector<std::string>& names) {
     return kind != kKinds.end() ? std::optional<std::size_t>(kind - kKinds.begin()) : std::nullopt;
   }
   if (names.size() == 1 && QFileInfo(toQt(names[0])).isDir()) return workspaceIndex(kNormalsWorkspace);
+  if (std::ranges::any_of(names, isSparseFile)) return workspaceIndex(kSparseWorkspace);
   if (std::ranges::any_of(names, isBevFile)) return workspaceIndex(kBevWorkspace);
   return std::nullopt;
 }
@@ -52,7 +64,7 @@ QString openFilter() {
   QStringList patterns{"*" + toQt(kStudyExtension)};
   for (const std::string& extension : cloudExtensions()) patterns << "*" + toQt(extension);
   for (const std::string_view extension : kBevExtensions) patterns << "*" + toQt(extension);
-  return QString("Point clouds, rigs, BEV maps and studies (%1)").arg(patterns.join(' '));
+  return QString("Point clouds, rigs, nets, tensors and studies (%1)").arg(patterns.join(' '));
 }
 
 }  // namespace voxelscope

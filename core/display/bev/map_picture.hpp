@@ -21,6 +21,16 @@ using MapPicturePtr = std::shared_ptr<const MapPicture>;
 inline constexpr Colour kNotFiniteColour = opaque(0xff4d4d);
 inline constexpr Colour kEqualColour = opaque(0x4f6076);
 
+/// A name and a description for each MapLook.
+inline constexpr std::array<std::pair<const char*, const char*>, 7> kMapLooks{
+    {{"Colour", "The first three channels as red, green and blue"},
+     {"One channel", "The channel that is chosen"},
+     {"Contact sheet", "Every channel, small"},
+     {"Maximum", "Each cell's largest channel"},
+     {"Norm", "The length of each cell's feature vector"},
+     {"Components", "The first three principal components as red, green and blue"},
+     {"Samples a cell", "How many samples, points or sites lie in each cell"}}};
+
 /// "Channel 3, slope".
 std::string channelTitle(const std::vector<MapChannel>& channels, std::size_t channel);
 

@@ -24,14 +24,6 @@ QWidget* boxed(QBoxLayout::Direction direction, std::initializer_list<QWidget*> 
   return box;
 }
 
-void fill(QSplitter& splitter, QWidget* first, QWidget* second, const QList<int>& sizes) {
-  splitter.addWidget(first);
-  splitter.addWidget(second);
-  splitter.setHandleWidth(6);
-  splitter.setChildrenCollapsible(false);
-  splitter.setSizes(sizes);
-}
-
 }  // namespace
 
 BevPanes::BevPanes(const BevContext& context, ViewState& view, QWidget* results)
@@ -49,12 +41,13 @@ BevPanes::BevPanes(const BevContext& context, ViewState& view, QWidget* results)
       m_right(new QSplitter(Qt::Vertical)) {
   boxed(QBoxLayout::TopToBottom, {m_strip}, m_stripCard, 3);
   m_strip->setMinimumHeight(70);
-  fill(*m_right, boxed(QBoxLayout::LeftToRight, {m_scene, m_difference, m_camera}), results, {2900, 2450});
+  fillSplitter(*m_right, boxed(QBoxLayout::LeftToRight, {m_scene, m_difference, m_camera}), results,
+               {2900, 2450});
   m_right->setHandleWidth(3);
 
   auto* lower = new QSplitter;
-  fill(*lower, m_left, m_right, {4200, 5800});
-  fill(*this, m_stripCard, lower, {1900, 8100});
+  fillSplitter(*lower, m_left, m_right, {4200, 5800});
+  fillSplitter(*this, m_stripCard, lower, {1900, 8100});
 
   for (const auto& [pane, which] : {std::pair<PaneFrame*, BevPane>(m_map, BevPane::Map),
                                     {m_scene, BevPane::Scene},

@@ -8,19 +8,6 @@
 #include <QAbstractItemView>
 
 namespace voxelscope {
-namespace {
-
-/// In the order of MapLook.
-constexpr std::array<std::pair<const char*, const char*>, 7> kLooks{
-    {{"Colour", "The first three channels as red, green and blue"},
-     {"One channel", "The channel that is chosen beside this list"},
-     {"Contact sheet", "Every channel, small"},
-     {"Maximum", "Each cell's largest channel"},
-     {"Norm", "The length of each cell's feature vector"},
-     {"Components", "The first three principal components as red, green and blue"},
-     {"Samples a cell", "How many samples or points land in each cell"}}};
-
-}  // namespace
 
 LinkedMapPane::LinkedMapPane(const BevContext& context, const QString& name)
     : FramedView(new MapView(context.redraws)), m_context(context) {
@@ -68,7 +55,7 @@ QString LinkedMapPane::whyNoMap(std::size_t side) const {
 MapPane::MapPane(const BevContext& context)
     : LinkedMapPane(context, "mapPane"), m_channel(makeChoice("channel", "The channel on show")) {
   BevDisplay* display = &context.display;
-  for (const auto& look : kLooks) choice().addItem(look.first);
+  for (const auto& look : kMapLooks) choice().addItem(look.first);
   choice().setToolTip("What colours the cells");
   choice().setFixedWidth(120);
   m_channel->setFixedWidth(104);
@@ -108,8 +95,9 @@ void MapPane::showMapped() {
                   (side == 0 && report->fused ? ", fused" : "") + "; " + filledText(map)));
     for (const MapChannel& channel : report->channels(side))
       names << QString("%1  %2").arg(names.size()).arg(toQt(channel.name));
-    for (int look = 0; look < std::ssize(kLooks); ++look)
-      describeEntry(choice(), look, kLooks.at(look).second, whyNotShownAs(static_cast<MapLook>(look), map));
+    for (int look = 0; look < std::ssize(kMapLooks); ++look)
+      describeEntry(choice(), look, kMapLooks.at(look).second,
+                    whyNotShownAs(static_cast<MapLook>(look), map));
   }
   m_channel->clear();
   m_channel->addItems(names);

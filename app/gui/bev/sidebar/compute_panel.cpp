@@ -1,6 +1,6 @@
 #include "app/gui/bev/sidebar/compute_panel.hpp"
 
-#include "app/gui/bev/sidebar/source_choice.hpp"
+#include "app/gui/shell/source_choice.hpp"
 #include "core/base/text.hpp"
 #include "core/report/bev_text.hpp"
 #include "widgets/controls/forms.hpp"
@@ -35,9 +35,7 @@ const QString kMapFilter = "BEV maps (*.npy)";
 BevMethod methodOf(const BevReport& report) {
   return report.request.settings.method;
 }
-bool always(const BevReport&) {
-  return true;
-}
+
 bool hasInput(const BevReport& report) {
   return !report.input.empty();
 }
@@ -51,66 +49,19 @@ bool looksUp(const BevReport& report) {
   return report.computed() && methodOf(report) == BevMethod::FastBev;
 }
 
-/// What is being typed is left alone.
-void showText(QLineEdit& box, const std::string& text) {
-  if (!box.isModified() && box.text() != toQt(text)) box.setText(toQt(text));
-}
-
 }  // namespace
 
-ComputePanel::ComputePanel(BevState& state) : m_state(state), m_form(makeForm(this, {12, 4, 10, 8})) {
-  setProperty("role", "side");
+ComputePanel::ComputePanel(BevState& state) : RequestPanel(state) {
   addInput();
   addMethod();
   addFeatures();
   addGrid();
   addDepths();
   addHeights();
-  addRow({}, makeRule(), always, [](const BevReport&) {});
+  addRule();
   addSide(0);
   addSide(1);
   addFusion();
-  connect(&state, &BevState::requestChanged, this, &ComputePanel::showReport);
-  connect(&state, &BevState::stateChanged, this, &ComputePanel::showReport);
-}
-
-void ComputePanel::showReport() {
-  if (!m_state.report()) return;
-  for (const auto& show : m_rows) show(*m_state.report());
-}
-
-void ComputePanel::addRow(const QString& label, QWidget* control, Applies applies,
-                          std::function<void(const BevReport&)> show) {
-  label.isEmpty() ? m_form->addRow(control) : m_form->addRow(label, control);
-  m_form->setRowVisible(control, false);
-  m_rows.emplace_back(
-      [this, control, applies = std::move(applies), show = std::move(show)](const BevReport& report) {
-        if (applies(report) == control->isHidden()) m_form->setRowVisible(control, applies(report));
-        if (applies(report)) show(report);
-      });
-}
-
-ParameterSlider* ComputePanel::makeSlider(const Parameter& parameter,
-                                          std::function<void(BevRequest&, double)> change) {
-  auto* slider = new ParameterSlider(parameter);
-  connect(slider, &ParameterSlider::rejected, &m_state, &BevState::rejected);
-  connect(slider, &ParameterSlider::edited, this, [this, change = std::move(change)](double value) {
-    m_state.edit([&](BevRequest& request) { change(request, value); });
-  });
-  return slider;
-}
-
-QLineEdit* ComputePanel::makeBox(const QString& name, const QString& tooltip,
-                                 std::function<void(BevRequest&, const std::string&)> change) {
-  auto* box = new QLineEdit;
-  box->setObjectName(name);
-  box->setToolTip(tooltip);
-  connect(box, &QLineEdit::editingFinished, this, [this, box, change = std::move(change)] {
-    if (!box->isModified()) return;
-    box->setModified(false);
-    m_state.edit([&](BevRequest& request) { change(request, box->text().trimmed().toStdString()); });
-  });
-  return box;
 }
 
 void ComputePanel::addInput() {
@@ -124,7 +75,7 @@ void ComputePanel::addInput() {
                             ? rigText(*report.input.rig)
                             : "A finished map. Its file has no scale, so set the range that it spans."));
   });
-  addRow({}, makeRule(), always, [](const BevReport&) {});
+  addRule();
 }
 
 void ComputePanel::addMethod() {

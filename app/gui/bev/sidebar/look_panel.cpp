@@ -14,13 +14,7 @@ QWidget* makeLookPanel(BevDisplay& display, ViewState& view) {
   QFormLayout* form = makeForm(panel, {12, 0, 10, 8});
   const auto add = [&](bool BevChoices::*choice, const QString& text, const QString& name,
                        const QString& tooltip) {
-    QCheckBox* check = makeCheck(text, name, tooltip);
-    check->setChecked(display.choices().*choice);
-    form->addRow(check);
-    QObject::connect(check, &QCheckBox::clicked, &display,
-                     [&display, choice](bool on) { display.choose(choice, on); });
-    QObject::connect(&display, &BevDisplay::changed, check,
-                     [&display, choice, check] { check->setChecked(display.choices().*choice); });
+    form->addRow(display.bind(makeCheck(text, name, tooltip), choice));
   };
   form->addRow(makeHeading("MAP"));
   add(&BevChoices::lidarOnMap, "LiDAR points", "lidarOnMap",

@@ -1,4 +1,4 @@
-#include "app/gui/bev/sidebar/source_choice.hpp"
+#include "app/gui/shell/source_choice.hpp"
 
 #include "app/gui/shell/file_dialogs.hpp"
 #include "widgets/controls/forms.hpp"

@@ -1,0 +1,192 @@
+#include "app/cli/options.hpp"
+#include "core/base/backend_list.hpp"
+#include "core/io/npy.hpp"
+#include "core/report/sparse_json.hpp"
+#include "core/report/sparse_page.hpp"
+#include "core/report/sparse_text.hpp"
+#include "core/sides/sparse_evaluator.hpp"
+#include "core/sparse/net_file.hpp"
+#include "core/study/sparse_study.hpp"
+#include "kernels/sparse_backends.hpp"
+
+#include <iostream>
+
+namespace voxelscope::cli {
+namespace {
+
+struct Options {
+  std::vector<std::string> inputs;
+  std::string indices;
+  std::string features;
+  std::optional<std::string> shape;
+  std::optional<std::string> voxel;
+  std::optional<std::string> range;
+  std::optional<std::string> net;
+  std::optional<std::uint32_t> seed;
+  std::size_t siteBudget = 0;
+  std::optional<std::string> backend;
+  std::string against;
+  std::string againstIndices;
+  std::optional<std::size_t> againstLayer;
+  std::optional<double> mostRelative;
+  std::size_t crossoverChannels = 0;
+  std::optional<std::string> saveIndices;
+  std::optional<std::string> saveFeatures;
+  std::optional<std::string> saveBev;
+  std::optional<std::string> saveNet;
+  TimingOptions timing;
+  OutputOptions output;
+};
+
+void checkOutputs(const Options& options, const SparseNet& net) {
+  std::vector<std::string> read = options.inputs;
+  read.insert(read.end(), {options.indices, options.features, options.against, options.againstIndices,
+                           options.net.value_or("")});
+  for (const NetLayer& layer : net.layers) read.insert(read.end(), {layer.weights, layer.bias});
+  const std::array tensors{options.saveIndices, options.saveFeatures, options.saveBev};
+  for (const auto& output : tensors) {
+    if (!output) continue;
+    if (std::ranges::count(tensors, output) > 1) throw UsageError(*output + ": two outputs have this name");
+    checkNpyPath(*output);
+    refuseToOverwrite(output, read);
+  }
+  if (options.saveNet) checkNetPath(*options.saveNet);
+  refuseToOverwrite(options.saveNet, read);
+  options.output.check(read);
+}
+
+void chooseSides(const Options& options, SparseRequest& request) {
+  const SparseBackend& a = requireBackend(sparseBackends(), options.backend);
+  request.sides = {a.name, options.against};
+  // Half precision is never shown without its error.
+  if (a.half() && options.against.empty()) request.sides[1] = "cuda";
+  if (options.against.find_first_of("./") != std::string::npos) {
+    request.sides[1] = kFileSide;
+    request.saved = {options.against, options.againstIndices};
+    if (options.againstLayer) request.saved.layer = *options.againstLayer - 1;
+    return;
+  }
+  if (!options.against.empty()) requireBackend(sparseBackends(), options.against);
+  if (!options.againstIndices.empty() || options.againstLayer)
+    throw UsageError("--against-indices and --against-layer need a .npy file for --against");
+  if (options.mostRelative && request.sides[1].empty()) throw UsageError("--max-relative needs --against");
+}
+
+/// What is wrong whatever the data is refused before any is read.
+SparseReport blankReport(const Options& options) {
+  if (options.inputs.empty() && options.indices.empty())
+    throw UsageError("name point clouds with --input, or a tensor with --indices, --features and --shape");
+  SparseRequest request;
+  const auto voxel = options.voxel ? std::optional(parseVoxel(*options.voxel)) : std::nullopt;
+  const Box<double> range = options.range ? parseRange(*options.range) : Box<double>();
+  if (options.shape) request.shape = parseShape(*options.shape);
+  chooseSides(options, request);
+  std::vector<std::string> warnings;
+  if (options.net) request.net = openNet(*options.net, warnings);
+  if (options.seed) request.net.seed = *options.seed;
+  request.siteBudget = options.siteBudget;
+  checkOutputs(options, request.net);
+
+  const SparseInputPtr input =
+      options.inputs.empty() ? openSites(options.indices, options.features) : openFrames(options.inputs);
+  request.grid = suggestRequest(*input, voxel).grid;
+  if (options.range) request.grid.range = range;
+  if (!input->given()) request.grid.shape();
+  SparseReport report = SparseReport::blank(describeMachine(gpuInfo()), input, request);
+  report.fileWarnings = warnings;
+  return report;
+}
+
+void save(const Options& options, const SparseReport& report) {
+  const SparseTensor& last = *report.tensorAfter(report.layers());
+  if (options.saveIndices) saveIndices(last, *options.saveIndices);
+  if (options.saveFeatures) saveNpy(*last.features, *options.saveFeatures);
+  if (options.saveBev) saveCollapsed(report, *options.saveBev);
+  if (options.saveNet) saveNet(report.request.net, report.job, *options.saveNet);
+  options.output.save([&](const std::string& path) { saveSparseStudy({report}, path); }, pageOf(report));
+}
+
+bool passesGate(const SparseReport& report, double mostRelative) {
+  for (std::size_t i = 0; i < report.layers(); ++i) {
+    const SparseDifference* d = report.difference(i);
+    if (d == nullptr || (d->sameSites() && d->nonFiniteMismatches == 0 && d->relative <= mostRelative))
+      continue;
+    std::cerr << "The accuracy gate failed at " << layerName(i, report.job.steps[i].type) << ".\n";
+    return false;
+  }
+  return true;
+}
+
+ExitCode runSparse(const Options& options, bool json) {
+  SparseReport report = blankReport(options);
+  const auto& [repetition, threads] = options.timing;
+  answer(report, sparseBackends(), {threads, repetition});
+  const std::vector<std::string> refusals = report.refusals();
+  if (report.run(0) == nullptr) throw Error(refusals.at(0));
+  if (options.crossoverChannels > 0)
+    report.sweep = sweepOccupancy(sparseBackends(), report.request.sides[0], options.crossoverChannels,
+                                  threads, repetition.iterations ? repetition : Repetition{.budgetMs = 100});
+  // A's result is worth having whatever became of B.
+  save(options, report);
+  print(json ? sparseJson(report) : sparseText(report));
+  printWarnings(report.warnings());
+  for (const std::string& refusal : refusals) std::cerr << "voxelscope-cli: " << printable(refusal) << '\n';
+  if (!refusals.empty()) return kFailure;
+  return options.mostRelative && !passesGate(report, *options.mostRelative) ? kGateFailed : kSuccess;
+}
+
+}  // namespace
+
+Action defineSparse(CLI::App& command) {
+  const auto options = std::make_shared<Options>();
+  const auto add = [&](const char* group, const std::string& flag, auto& target, const char* type,
+                       const std::string& help) {
+    return command.add_option(flag, target, help)->type_name(type)->group(group);
+  };
+  CLI::Option* input = add("Input", "-i,--input", options->inputs, "FILE",
+                           "Point clouds or samples, each a frame of the batch");
+  CLI::Option* indices =
+      add("Input", "--indices", options->indices, "I.npy", "int32 [N, 4] as (batch, z, y, x)")
+          ->excludes(input);
+  indices->needs(add("Input", "--features", options->features, "F.npy", "float32 [N, C]")->needs(indices));
+  indices->needs(
+      add("Input", "--shape", options->shape, "Z,Y,X", "The grid that the indices lie in")->needs(indices));
+  add("Input", "--voxel", options->voxel, "X,Y,Z", "One size or three; by default from the points' spacing");
+  add("Input", "--range", options->range, "X,Y,Z,X,Y,Z",
+      "The lowest corner and the highest; by default around the points");
+
+  add("Net", "--net", options->net, "NET.json",
+      "A file, JSON text, or preset:each (the default), submanifold, stride-2, pool or second");
+  add("Net", "--seed", options->seed, "N", "For the weights that no file gives; by default the net's, or 1")
+      ->check(CLI::Range(0, 999'999'999));
+  add("Net", "--site-budget", options->siteBudget, "N", "Flag a layer with more active sites in a frame")
+      ->check(CLI::NonNegativeNumber);
+
+  add("Sides", "--backend", options->backend, "NAME",
+      "cuda, cuda-fp16, cuda-basic, cuda-dense, cuda-dense-fp16, cpu, reference or cpu-dense; by default the "
+      "fastest available in float32");
+  add("Sides", "--against", options->against, "SIDE",
+      "A backend, or a layer's output as .npy: [N, C], or dense [B, C, z, y, x]");
+  add("Sides", "--against-indices", options->againstIndices, "I.npy", "The indices of that file's rows");
+  add("Sides", "--against-layer", options->againstLayer, "N",
+      "The layer that the file is of, from 1; by default the last")
+      ->check(CLI::Range(std::size_t{1}, kMostLayers));
+  add("Sides", "--max-relative", options->mostRelative, "E",
+      "Exit with 3 if a layer's sites differ, or its relative error is larger")
+      ->check(CLI::NonNegativeNumber);
+  options->timing.addTo(command);
+  add("Timing", "--crossover", options->crossoverChannels, "CHANNELS",
+      "Also time sparse against dense over occupancy, for a layer of so many channels")
+      ->check(CLI::Range(1, 256));
+
+  add("Output", "--save-indices", options->saveIndices, "I.npy",
+      "Save the last layer's sites as int32 [N, 4]");
+  add("Output", "--save-features", options->saveFeatures, "F.npy", "Save its features as float32 [N, C]");
+  add("Output", "--save-bev", options->saveBev, "OUT.npy",
+      "Save its maximum over height as float32 [C, y, x]");
+  add("Output", "--save-net", options->saveNet, "OUT.json", "Save the net, with its weights beside it");
+  options->output.addTo(command, false);
+  return [options](bool json) { return runSparse(*options, json); };
+}
+
+}  // namespace voxelscope::cli

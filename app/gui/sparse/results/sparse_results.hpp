@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/gui/sparse/sparse_state.hpp"
+
+// The tabs below the panes.
+namespace voxelscope {
+
+QWidget* makeLayerTablePanel(const SparseState& state, SparseDisplay& display);
+QWidget* makeLayerChartPanel(const SparseState& state, SparseDisplay& display);
+QWidget* makeSparseTimingPanel(const SparseState& state);
+QWidget* makeSparseDifferencePanel(const SparseState& state);
+QWidget* makeCrossoverPanel(SparseState& state);
+
+}  // namespace voxelscope

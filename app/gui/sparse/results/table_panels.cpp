@@ -1,0 +1,113 @@
+#include "app/gui/sparse/results/sparse_results.hpp"
+#include "core/base/text.hpp"
+#include "core/report/sparse_text.hpp"
+#include "widgets/charts/timing_card.hpp"
+#include "widgets/controls/forms.hpp"
+#include "widgets/controls/table_list.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QBoxLayout>
+#include <QLabel>
+
+namespace voxelscope {
+namespace {
+
+QFrame* cardOf(TableList* table, QLabel* words) {
+  QFrame* card = makeCard();
+  auto* column = new QVBoxLayout(card);
+  column->setContentsMargins(6, 4, 6, 6);
+  column->setSpacing(3);
+  table->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  column->addWidget(table, 1);
+  column->addWidget(words);
+  return card;
+}
+
+std::string timesNote(const SparseReport& report) {
+  const SparseRun* run = report.run(0);
+  if (run == nullptr || !run->timings) return "Times are yet to be measured.";
+  return "Times are " + run->backend + "'s medians, " +
+         (run->threads == 0 ? "each step alone on the GPU with its cache flushed."
+                            : "on " + processorOf(*run) + ".") +
+         " Memory is a layer's float32 output and its rule book.";
+}
+
+TimingRow rowOf(const SparseReport& report, std::size_t side, bool answering) {
+  const SparseOutcome& outcome = report.sides[side];
+  TimingRow row{toQt(sideLetter(side)), toQt(report.label(side))};
+  row.status = answering ? "Waiting to be timed…" : "Not timed";
+  if (outcome.isFile()) row.status = "Not timed: this output is read, not computed";
+  if (!outcome.refusal.empty()) row.status = toQt("Not timed: " + outcome.refusal);
+  const SparseRun* run = report.run(side);
+  if (run == nullptr || outcome.isFile()) return row;
+  row.processor = toQt(processorOf(*run));
+  row.settings = toQt("; buffers of " + formatBytes(run->memoryBytes));
+  row.timings = run->timings;
+  row.firstCallMs = run->firstCallMs;
+  if (report.sides.size() > 2 && side != 1) row.speedup = ratiosText(report.speedups(side));
+  return row;
+}
+
+}  // namespace
+
+QWidget* makeLayerTablePanel(const SparseState& state, SparseDisplay& display) {
+  auto* table = new TableList("layerTable");
+  QLabel* note = makeParagraph("layerNote", 1, "muted");
+  // The first row is the input's.
+  const auto markChosen = [table, &display] { table->setRow(static_cast<int>(display.choices().layer) + 1); };
+  QObject::connect(table, &QTreeWidget::currentItemChanged, &display, [table, &display, markChosen] {
+    if (table->row() > 0) display.choose(&SparseChoices::layer, table->row() - 1);
+    QMetaObject::invokeMethod(table, markChosen, Qt::QueuedConnection);
+  });
+  QObject::connect(&display, &SparseDisplay::changed, table, markChosen);
+  QObject::connect(&state, &SparseState::stateChanged, table, [&state, table, note, markChosen] {
+    const SparseReportPtr& report = state.report();
+    const bool known = report && report->facts;
+    table->setEnabled(known);
+    note->setText(known ? toQt(timesNote(*report)) : "");
+    if (!known) return state.answering() ? void() : table->setTable({});
+    table->setTable(layerTable(*report));
+    const QSignalBlocker quiet(table);
+    for (int row = 1; row < table->topLevelItemCount(); ++row)
+      table->topLevelItem(row)->setForeground(table->columnCount() - 1,
+                                              QColor(report->overBudget(row - 1) ? 0xe5484d : 0xd98a1f));
+    markChosen();
+  });
+  return cardOf(table, note);
+}
+
+QWidget* makeSparseDifferencePanel(const SparseState& state) {
+  auto* table = new TableList("differences");
+  table->setSelectionMode(QAbstractItemView::NoSelection);
+  QLabel* verdict = makeParagraph("verdict");
+  QObject::connect(&state, &SparseState::stateChanged, table, [&state, table, verdict] {
+    const SparseReportPtr& report = state.report();
+    const bool compared = report && report->comparedLayer();
+    table->setTable(compared ? differenceTable(*report) : Table());
+    verdict->setText(compared ? toQt(differenceText(*report))
+                              : (state.answering() ? "Waiting for both sides…"
+                                                   : "No comparison. Side B is chosen under Compute."));
+  });
+  return cardOf(table, verdict);
+}
+
+QWidget* makeSparseTimingPanel(const SparseState& state) {
+  auto* card = new TimingCard;
+  QObject::connect(&state, &SparseState::stateChanged, card, [&state, card] {
+    if (!state.report()) return;
+    const SparseReport& report = *state.report();
+    std::vector<TimingRow> rows;
+    for (std::size_t side = 0; side < report.sides.size(); ++side) {
+      if (!report.sides[side].name.empty()) rows.push_back(rowOf(report, side, state.answering()));
+    }
+    std::vector<std::string> sentences;
+    for (const Speedup& speedup : report.speedups()) sentences.push_back(speedup.sentence());
+    if (report.voxels.tensor && !report.input->given() && rows.size() <= 2)
+      sentences.push_back("Voxelising took " + formatDuration(report.voxels.ms) +
+                          " on the CPU, and is in no total.");
+    card->setTimings(std::move(rows), sentences);
+  });
+  return card;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,165 @@
+#include "app/gui/sparse/sparse_state.hpp"
+
+#include "core/base/backend_list.hpp"
+#include "core/base/parallel.hpp"
+#include "core/sides/sparse_evaluator.hpp"
+#include "core/sparse/net_file.hpp"
+
+namespace voxelscope {
+namespace {
+
+bool endsIn(const std::string& name, std::string_view ending) {
+  return lowerCase(name).ends_with(ending);
+}
+
+SparseInputPtr openInput(const std::vector<std::string>& names, const Task& task) {
+  const auto tensors =
+      std::ranges::count_if(names, [](const std::string& name) { return endsIn(name, ".npy"); });
+  if (tensors == 0) return openFrames(names, task);
+  if (tensors != 2 || names.size() != 2)
+    throw Error(names[0] + ": open two .npy files together, of indices and of features");
+  const SavedOutput files = sortSavedOutput(names);
+  return openSites(files.indices, files.features);
+}
+
+}  // namespace
+
+SparseState::SparseState(const std::vector<SparseBackend>& backends, Machine machine, RedrawWatch& redraws)
+    : m_backends(backends), m_machine(std::move(machine)), m_redraws(redraws) {
+  connect(&m_jobs, &JobQueue::busyChanged, this, [this] {
+    if (!m_jobs.busy()) m_loading = false;
+    emit stateChanged();
+  });
+}
+
+void SparseState::open(const std::vector<std::string>& names) {
+  m_loading = true;
+  m_jobs.submit([this, names, before = m_report](const Job& job) {
+    const auto deliver = [&](auto loaded) {
+      job.deliver([this, names, loaded = std::move(loaded)] {
+        m_loading = false;
+        emit opened(names);
+        take(loaded);
+      });
+    };
+    names.size() == 1 && isStudyName(names[0]) ? deliver(loadSparseStudy(names[0], job.task))
+                                               : deliver(load(names, before, job.task));
+  });
+  emit stateChanged();
+}
+
+SparseState::Opening SparseState::load(const std::vector<std::string>& names, const SparseReportPtr& before,
+                                       const Task& task) const {
+  std::vector<std::string> nets;
+  std::vector<std::string> inputs;
+  for (const std::string& name : names) (endsIn(name, ".json") ? nets : inputs).push_back(name);
+  if (nets.size() > 1) throw Error(nets[1] + ": one net can be open at a time");
+  if (inputs.empty() && !before) inputs.emplace_back("sample:street");
+
+  Opening opening{inputs.empty() ? before->input : openInput(inputs, task), {}, {}};
+  SparseRequest& request = opening.request =
+      inputs.empty() ? before->request : suggestRequest(*opening.input);
+  // The net and the backends are the user's habit; the rest belonged to the last input.
+  if (before)
+    std::tie(request.net, request.siteBudget) = std::pair(before->request.net, before->request.siteBudget);
+  if (!nets.empty()) request.net = openNet(nets[0], opening.netWarnings);
+  if (inputs.empty()) return opening;
+  const SparseBackend& fastest = requireBackend(m_backends, {});
+  request.sides = {fastest.name,
+                   fastest.processor == SparseBackend::Processor::Gpu ? "cuda-fp16" : "reference"};
+  if (before && !before->sides[1].isFile()) request.sides = before->request.sides;
+  return opening;
+}
+
+void SparseState::take(const Opening& opening) {
+  if (!opening.netWarnings.empty()) m_netWarnings = {opening.request.net, opening.netWarnings};
+  ask(opening.input, opening.request);
+}
+
+void SparseState::take(const SparseStudy& study) {
+  m_report = std::make_shared<const SparseReport>(study.report);
+  emit inputChanged();
+  emit requestChanged();
+  emit stateChanged();
+  emit studyOpened(study);
+}
+
+void SparseState::edit(const std::function<void(SparseRequest&)>& change) {
+  if (!m_report) return;
+  SparseRequest request = m_report->request;
+  const std::string refusal = m_loading ? "a file is being opened" : refusalOf([&] {
+    change(request);
+    validate(request.net);
+    if (!m_report->input->given()) request.grid.shape();
+  });
+  if (!refusal.empty()) {
+    emit requestChanged();
+    return emit rejected(QString::fromStdString("Not changed: " + refusal + "."));
+  }
+  // The budget only flags, so nothing has to run again.
+  if (request.siteBudget != m_report->request.siteBudget)
+    return amend([&](SparseReport& report) { report.request.siteBudget = request.siteBudget; });
+  ask(m_report->input, request);
+}
+
+void SparseState::run() {
+  if (m_report && !m_loading) ask(m_report->input, m_report->request);
+}
+
+void SparseState::benchmark() {
+  if (m_report && !m_loading) ask(m_report->input, m_report->request, true);
+}
+
+void SparseState::sweep(std::size_t channels) {
+  if (!m_report || m_jobs.busy()) return;
+  m_jobs.submit([this, channels, backend = m_report->request.sides[0]](const Job& job) {
+    const OccupancySweep swept = sweepOccupancy(m_backends, backend, channels, availableThreads(),
+                                                {.budgetMs = 100, .redraws = &m_redraws}, job.task);
+    job.deliver([this, swept] { amend([&](SparseReport& report) { report.sweep = swept; }); });
+  });
+}
+
+void SparseState::amend(const std::function<void(SparseReport&)>& change) {
+  auto amended = std::make_shared<SparseReport>(*m_report);
+  change(*amended);
+  m_report = amended;
+  emit stateChanged();
+}
+
+void SparseState::ask(const SparseInputPtr& input, SparseRequest request, bool everyBackend) {
+  // A study may name a GPU backend that is missing here. The sides then say what will run instead.
+  for (std::size_t side = 0; side < 2; ++side) {
+    const auto backend = std::ranges::find(m_backends, request.sides[side], &SparseBackend::name);
+    if (backend != m_backends.end() && !backend->unavailable.empty())
+      request.sides[side] = side == 0 ? "cpu" : "reference";
+  }
+  const SparseReportPtr before = m_report;
+  SparseReport blank = SparseReport::blank(m_machine, input, request, before ? before->files : TensorFiles());
+  if (everyBackend) addEveryBackend(blank, m_backends);
+  if (m_netWarnings.first == request.net) blank.fileWarnings = m_netWarnings.second;
+  const bool sameInput = before && before->input == input;
+  if (sameInput && before->request.grid == request.grid && before->request.shape == request.shape)
+    blank.voxels = before->voxels;
+  if (before && before->sides[0].name == request.sides[0] && before->machine.summary() == m_machine.summary())
+    blank.sweep = before->sweep;
+  m_report = std::make_shared<const SparseReport>(blank);
+  if (!sameInput) emit inputChanged();
+  emit requestChanged();
+
+  m_jobs.submit([this, blank](const Job& job) {
+    SparseReport report = blank;
+    const auto onAnswer = [&] {
+      m_redraws.expect();
+      job.deliver([this, copy = std::make_shared<SparseReport>(report)] {
+        copy->request.siteBudget = m_report->request.siteBudget;
+        m_report = copy;
+        emit stateChanged();
+      });
+    };
+    answer(report, m_backends, {availableThreads(), Repetition::whileWaitedFor(m_redraws), onAnswer},
+           job.task);
+  });
+  emit stateChanged();
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,187 @@
+#include "app/gui/sparse/sparse_workspace.hpp"
+
+#include "app/gui/shell/figure_sheet.hpp"
+#include "app/gui/sparse/results/sparse_results.hpp"
+#include "app/gui/sparse/sidebar/sidebar_panels.hpp"
+#include "app/gui/sparse/sparse_panes.hpp"
+#include "core/base/text.hpp"
+#include "core/io/npy.hpp"
+#include "core/report/sparse_page.hpp"
+#include "core/report/sparse_text.hpp"
+#include "core/sparse/net_file.hpp"
+#include "kernels/sparse_backends.hpp"
+#include "widgets/controls/forms.hpp"
+#include "widgets/controls/tabs.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QAction>
+#include <QScrollArea>
+
+namespace voxelscope {
+namespace {
+
+std::string captionOf(const SparseReport& report, const std::vector<PaneFrame*>& panes, std::size_t layer) {
+  std::vector<std::string> titles;
+  titles.reserve(panes.size());
+  for (const PaneFrame* pane : panes) titles.push_back(pane->title().toStdString());
+  std::vector<std::string> lines{
+      "From the left. " + joined(titles, ". ") + ".",
+      report.input->name() + ": " + voxelsText(report) + ". Voxels of " +
+          voxelText(report.request.grid.voxel) + " m. The layer is " +
+          layerText(report.request.net.layers.at(std::min(layer, report.layers() - 1))) + ".",
+      "A: " + report.label(0) + ", " + netSummary(report) + ". " + differenceText(report),
+      "Measured on " + report.machine.summary() + ". Voxelscope " + report.machine.version + "."};
+  return joined(lines, "\n");
+}
+
+}  // namespace
+
+SparseWorkspace::SparseWorkspace(const Machine& machine, RedrawWatch& redraws)
+    : Workspace(redraws),
+      m_state(sparseBackends(), machine, redraws),
+      m_pictures(m_state, m_display, redraws),
+      m_panes(new SparsePanes(m_state, m_display, m_pictures, view(), &results())) {
+  // Lighting would ring every faint point in black.
+  view().setOptions({.pointSize = 1, .eyeDome = false});
+  sidebar().add(makeScrolling(makeNetPanel(m_state, m_display)), "net", "Net");
+  sidebar().add(makeScrolling(makeGridPanel(m_state, m_display)), "compute", "Compute");
+  sidebar().add(makeScrolling(makeSiteLookPanel(m_state, m_display, view())), "display", "Display");
+  results().add(makeLayerTablePanel(m_state, m_display), "layers", "Layers");
+  results().add(makeLayerChartPanel(m_state, m_display), "chart", "Chart");
+  results().add(makeSparseTimingPanel(m_state), "timing", "Timing");
+  results().add(makeSparseDifferencePanel(m_state), "difference", "A against B");
+  results().add(makeCrossoverPanel(m_state), "crossover", "Crossover");
+  setBody(m_panes);
+
+  for (const int step : {-1, 1}) {
+    addAction(QString(), QKeySequence(step < 0 ? "[" : "]"), this, [this, step] {
+      const std::size_t next = choices().layer + step;
+      if (m_state.report() && next < m_state.report()->layers())
+        m_display.choose(&SparseChoices::layer, next);
+    });
+  }
+  connect(&m_state.jobs(), &JobQueue::failed, this, &Workspace::showError);
+  connect(&m_pictures, &SparsePictures::failed, this, &Workspace::showError);
+  connect(&m_state, &SparseState::rejected, this, &Workspace::showError);
+  connect(&m_state, &SparseState::requestChanged, this, [this] { showError({}); });
+  connect(&m_state, &SparseState::opened, this, &Workspace::opened);
+  connect(&m_state, &SparseState::stateChanged, this, &SparseWorkspace::showState);
+  connect(&m_state, &SparseState::studyOpened, this, &SparseWorkspace::restore);
+}
+
+SparseWorkspace::~SparseWorkspace() {
+  deletePanels();
+}
+
+void SparseWorkspace::benchmark() {
+  results().showKey("timing");
+  m_state.benchmark();
+}
+
+void SparseWorkspace::fit() {
+  m_display.choose(&SparseChoices::viewport, {});
+  Workspace::fit();
+}
+
+std::string SparseWorkspace::summary() const {
+  return m_state.report() && m_state.report()->facts ? netSummary(*m_state.report()) : "";
+}
+
+QStringList SparseWorkspace::hints() const {
+  return {"Click a cube of the output to see what feeds it; G flies to it",
+          "[ and ] step through the layers"};
+}
+
+FileWriter SparseWorkspace::studyWriter() const {
+  const SparseStudyView saved{view().camera().pose(), view().options(), choices(), results().currentKey(),
+                              sidebar().currentKey()};
+  return [study = SparseStudy{*m_state.report(), saved}](const std::string& path, const Task& task) {
+    saveSparseStudy(study, path, task);
+  };
+}
+
+std::vector<Export> SparseWorkspace::dataExports() const {
+  using Write = void (*)(const SparseReport&, const SparseTensor& chosen, const std::string&);
+  const auto entry = [this](const QString& text, const QString& name, const QString& filter, Write write) {
+    const auto capture = [this, write]() -> FileWriter {
+      return
+          [report = m_state.report(), layer = choices().layer, write](const std::string& path, const Task&) {
+            if (!report->facts) throw Error(path + ": side A has no result to save");
+            write(*report, *report->tensorAfter(layer + 1), path);
+          };
+    };
+    return Export{text, {}, name, {filter}, capture, [this] { return m_state.report()->facts != nullptr; }};
+  };
+  return {entry("The chosen layer's indices…", "indices", "NumPy (*.npy)",
+                [](const SparseReport&, const SparseTensor& chosen, const std::string& path) {
+                  checkNpyPath(path);
+                  saveIndices(chosen, path);
+                }),
+          entry("Its features…", "features", "NumPy (*.npy)",
+                [](const SparseReport&, const SparseTensor& chosen, const std::string& path) {
+                  checkNpyPath(path);
+                  saveNpy(*chosen.features, path);
+                }),
+          entry("The last layer from above…", "bev", "NumPy (*.npy)",
+                [](const SparseReport& report, const SparseTensor&, const std::string& path) {
+                  saveCollapsed(report, path);
+                }),
+          entry("The net and its weights…", "edited-net", "Net (*.json)",
+                [](const SparseReport& report, const SparseTensor&, const std::string& path) {
+                  saveNet(report.request.net, report.job, path);
+                })};
+}
+
+QImage SparseWorkspace::figure(double scale) const {
+  constexpr int kCaption = 96;
+  const std::vector<PaneFrame*> panes = m_panes->visiblePanes();
+  FigureSheet sheet(panes, 0, kCaption, scale);
+  if (const SparseReportPtr& drawn = m_pictures.shown())
+    sheet.painter().drawText(sheet.below(), Qt::TextWordWrap,
+                             toQt((m_pictures.current() ? "" : "Of earlier settings. ") +
+                                  captionOf(*drawn, panes, choices().layer)));
+  return sheet.finish();
+}
+
+std::function<Page()> SparseWorkspace::page() const {
+  return [report = m_state.report()] { return pageOf(*report); };
+}
+
+std::vector<TitledTable> SparseWorkspace::tables() const {
+  return pageOf(*m_state.report()).tables;
+}
+
+std::string SparseWorkspace::command() const {
+  return commandFor(*m_state.report());
+}
+
+void SparseWorkspace::restore(const SparseStudy& study) {
+  showError(toQt(study.report.inputRefusal));
+  if (!study.view) return;
+  const SparseStudyView& saved = *study.view;
+  view().editCamera([&](OrbitCamera& camera) { camera.setPose(saved.camera); });
+  view().setOptions(saved.options);
+  m_display.edit([&](SparseChoices& choices) {
+    choices = saved.choices;
+    choices.layer = std::min(choices.layer, study.report.layers() - 1);
+  });
+  results().showKey(saved.resultsTab);
+  sidebar().showKey(saved.sidebarTab);
+}
+
+void SparseWorkspace::showState() {
+  const SparseReportPtr& report = m_state.report();
+  showOrigin(report ? &report->machine : nullptr, m_state.machine());
+  // Warnings stand until A has answered, or the banner would come and go as a slider moves.
+  if (report && (report->facts || !m_state.answering())) {
+    std::vector<std::string> warnings = report->warnings();
+    for (std::size_t side = 0; side < 2; ++side) {
+      if (const std::string& refusal = report->sides[side].refusal; !refusal.empty())
+        warnings.push_back(report->label(side) + " gave no result: " + refusal + ".");
+    }
+    setWarnings(std::move(warnings));
+  }
+  emit stateChanged();
+}
+
+}  // namespace voxelscope

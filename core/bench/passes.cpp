@@ -1,0 +1,22 @@
+#include "core/bench/passes.hpp"
+
+namespace voxelscope {
+
+PassStatistics PassTimer::laps(const std::function<Lap()>& run) const {
+  return repeat(run, repetition, "Timing " + backend, task);
+}
+
+Statistics PassTimer::times(const std::function<double()>& run) const {
+  run();  // Each pass has buffers of its own to allocate first.
+  return laps([&] { return Lap{run(), {}}; }).ms;
+}
+
+Timings PassTimer::timings(const std::function<Lap()>& run, TransferPasses* gpu) const {
+  PassStatistics total = laps(run);
+  if (gpu == nullptr) return {total.ms, std::move(total.stages), std::nullopt};
+  GpuTimings passes{times([&] { return gpu->deviceMs(); }), times([&] { return gpu->pageableTotalMs(); }),
+                    times([&] { return gpu->copiesMs(); }), Transfer::PinnedCopies, gpu->route()};
+  return {total.ms, laps([&] { return gpu->stages(); }).stages, std::move(passes)};
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,63 @@
+#include "core/base/parallel.hpp"
+#include "core/sparse/host_pipeline.hpp"
+
+namespace voxelscope {
+namespace {
+
+class HostRunner final : public SparseRunner {
+public:
+  HostRunner(SparseJob job, int threads, std::unique_ptr<HostPipeline> pipeline)
+      : m_job(std::move(job)), m_threads(threads), m_pipeline(std::move(pipeline)) {}
+
+  Lap run(const Task& task) override { return runKeeping(nullptr, task); }
+
+  std::vector<SparseTensorPtr> outputs(const Task& task) override {
+    std::vector<SparseTensorPtr> all;
+    runKeeping(&all, task);
+    return all;
+  }
+
+  std::size_t memoryBytes() const override { return m_pipeline->memoryBytes(); }
+
+private:
+  Lap runKeeping(std::vector<SparseTensorPtr>* all, const Task& task) {
+    StageTime layout{"layout"};
+    StageTime books{"rule books"};
+    StageTime layers{"layers"};
+    Lap lap;
+    const auto time = [](StageTime& stage, const auto& work) {
+      const Stopwatch watch;
+      work();
+      const double ms = watch.ms();
+      stage.ms += ms;
+      return ms;
+    };
+    const Stopwatch whole;
+    m_threads.run([&] {
+      time(layout, [&] { m_pipeline->begin(); });
+      for (std::size_t i = 0; i < m_job.steps.size(); ++i) {
+        if (m_job.steps[i].buildsBook)
+          lap.stages.push_back({layerStage(i, true), time(books, [&] { m_pipeline->buildBook(i, task); })});
+        lap.stages.push_back({layerStage(i, false), time(layers, [&] { m_pipeline->compute(i, task); })});
+        if (all != nullptr) all->push_back(m_pipeline->output(i));
+      }
+      if (all == nullptr) time(layout, [&] { m_pipeline->output(m_job.steps.size() - 1); });
+    });
+    lap.ms = whole.ms();
+    lap.stages.insert(lap.stages.end(), {layout, books, layers});
+    return lap;
+  }
+
+  SparseJob m_job;
+  ThreadLimit m_threads;
+  std::unique_ptr<HostPipeline> m_pipeline;
+};
+
+}  // namespace
+
+std::unique_ptr<SparseRunner> makeHostRunner(const SparseJob& job, int threads,
+                                             std::unique_ptr<HostPipeline> pipeline) {
+  return std::make_unique<HostRunner>(job, threads, std::move(pipeline));
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,100 @@
+#include "core/sparse/layer_facts.hpp"
+
+#include "core/sparse/rule_book.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace voxelscope {
+namespace {
+
+bool inOwnBlock(const KernelWindow& window, Vec3i tap) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const int offset =
+        tap[axis] * window.dilation[axis] - std::max(0, (window.span(axis) - window.stride[axis] + 1) / 2);
+    if (offset < 0 || offset >= window.stride[axis]) return false;
+  }
+  return true;
+}
+
+void countPairs(LayerFacts& facts, const SparseStep& step, const SparseTensor& in, const SparseTensor& out,
+                const Task& task) {
+  RuleBook book;
+  book.build(SiteIndex(*in.sites), *out.sites, step.window, task);
+  facts.bytes += book.bytes();
+  if (changesSites(step.type)) facts.isNew.assign(out.size(), 1);
+  for (int tap = 0; tap < step.window.taps(); ++tap) {
+    const std::span<const std::int32_t> rows = book.rowsOf(tap);
+    facts.pairs += rows.size() - std::ranges::count(rows, kNoRow);
+    if (!inOwnBlock(step.window, step.window.placeOf(tap))) continue;
+    for (std::size_t i = 0; i < facts.isNew.size(); ++i) facts.isNew[i] &= rows[i] == kNoRow ? 1 : 0;
+  }
+  facts.newSites = std::ranges::count(facts.isNew, 1);
+}
+
+std::size_t fullestFrame(const SparseTensor& tensor) {
+  if (tensor.space.batches == 1) return tensor.size();
+  std::map<std::int32_t, std::size_t> counts;
+  std::size_t most = 0;
+  for (const Site site : *tensor.sites) most = std::max(most, ++counts[site.batch]);
+  return most;
+}
+
+}  // namespace
+
+std::vector<LayerFacts> factsOf(const SparseJob& job, const std::vector<SparseTensorPtr>& outputs,
+                                const Task& task) {
+  std::vector<LayerFacts> all;
+  for (const SparseStep& step : job.steps) {
+    const SparseTensor& in = all.empty() ? *job.input : *outputs[all.size() - 1];
+    const SparseTensor& out = *outputs[all.size()];
+    LayerFacts facts{.inSites = in.size(),
+                     .sites = out.size(),
+                     .sitesInFullestFrame = fullestFrame(out),
+                     .occupancy = static_cast<double>(out.size()) / step.out.cells(),
+                     .bytes = out.size() * (step.outChannels * sizeof(float) +
+                                            (changesSites(step.type) ? sizeof(Site) : 0))};
+    if (step.book < all.size()) facts.pairs = all[step.book].pairs;
+    if (step.buildsBook) countPairs(facts, step, in, out, task);
+    if (step.weights)
+      facts.multiplyAdds =
+          static_cast<double>(facts.pairs) * static_cast<double>(step.inChannels * step.outChannels);
+    all.push_back(std::move(facts));
+  }
+  return all;
+}
+
+SparseDifference compareTensors(const SparseTensor& a, const SparseTensor& b) {
+  SparseDifference d{.bySite = Buffer<float>(a.size(), NAN)};
+  const bool sameOrder = *a.sites == *b.sites;
+  const SiteIndex index(sameOrder ? std::span<const Site>() : *b.sites);
+  double magnitude = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    const std::int32_t row = sameOrder ? static_cast<std::int32_t>(i) : index.find((*a.sites)[i]);
+    if (row == kNoRow) continue;
+    ++d.matched;
+    const std::span<const float> ofA = a.row(i);
+    const std::span<const float> ofB = b.row(row);
+    double worst = 0;
+    for (std::size_t c = 0; c < ofA.size(); ++c) {
+      if (std::isfinite(ofB[c])) magnitude = std::max<double>(magnitude, std::abs(ofB[c]));
+      if (ofA[c] == ofB[c] || (std::isnan(ofA[c]) && std::isnan(ofB[c]))) continue;
+      const double gap = std::abs(double{ofA[c]} - ofB[c]);
+      worst = std::isfinite(gap) ? std::max(worst, gap) : INFINITY;
+      if (!std::isfinite(gap)) {
+        ++d.nonFiniteMismatches;
+        continue;
+      }
+      d.largest = std::max(d.largest, gap);
+      d.mean += gap;
+    }
+    d.bySite[i] = static_cast<float>(worst);
+  }
+  d.onlyInA = a.size() - d.matched;
+  d.onlyInB = b.size() - d.matched;
+  d.mean /= static_cast<double>(std::max<std::size_t>(1, d.matched * a.channels()));
+  d.relative = d.largest > 0 ? d.largest / magnitude : 0;
+  return d;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/sparse/job.hpp"
+
+namespace voxelscope {
+
+inline constexpr std::string_view kPresetPrefix = "preset:";
+
+/// A JSON file, JSON text, or "preset:KEY". Throws Error naming the file, the layer and the cause.
+SparseNet openNet(const std::string& name, std::vector<std::string>& warnings);
+
+/// What openNet() gives this net for, without a file.
+std::string netArgument(const SparseNet& net);
+
+/// Whether this is a JSON file with a list of layers.
+bool isNetFile(const std::string& path);
+
+/// For use before long work. Throws UsageError unless `path` ends in .json, and Error if it cannot be
+/// written.
+void checkNetPath(const std::string& path);
+
+/// Writes the job's weights, seeded ones too, as NAME-LAYER-weights.npy beside the net.
+void saveNet(SparseNet net, const SparseJob& job, const std::string& path);
+
+}  // namespace voxelscope

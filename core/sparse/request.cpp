@@ -1,0 +1,76 @@
+#include "core/sparse/request.hpp"
+
+#include "core/base/text.hpp"
+#include "core/bench/lap.hpp"
+#include "core/io/npy.hpp"
+#include "core/io/open_cloud.hpp"
+
+#include <filesystem>
+
+namespace voxelscope {
+namespace {
+
+std::string fileName(const std::string& path) {
+  return std::filesystem::path(path).filename();
+}
+
+}  // namespace
+
+std::string SparseInput::name() const {
+  if (given()) return fileName(indicesPath);
+  return frames[0]->name() +
+         (frames.size() > 1 ? " and " + formatCount(frames.size() - 1, "more frame") : "");
+}
+
+SparseInputPtr openFrames(const std::vector<std::string>& names, const Task& task) {
+  const Stopwatch loading;
+  SparseInput input;
+  for (const std::string& name : names) {
+    const CloudPtr& cloud = input.frames.emplace_back(openCloud({name}, {.task = task}));
+    input.warnings.insert(input.warnings.end(), cloud->warnings.begin(), cloud->warnings.end());
+  }
+  input.loadMs = loading.ms();
+  return std::make_shared<const SparseInput>(std::move(input));
+}
+
+SparseInputPtr openSites(const std::string& indices, const std::string& features) {
+  const Stopwatch loading;
+  SparseInput input{.indicesPath = indices};
+  input.sites = sitesOf({indices, std::make_shared<const Tensor>(readNpy(indices, input.warnings))});
+  input.features = {features, std::make_shared<const Tensor>(readNpy(features, input.warnings))};
+  input.loadMs = loading.ms();
+  return std::make_shared<const SparseInput>(std::move(input));
+}
+
+SavedOutput sortSavedOutput(const std::vector<std::string>& paths) {
+  if (paths.size() == 1) return {paths[0]};
+  if (paths.size() != 2) throw Error("a sparse tensor is two files, of indices and of features");
+  // Four channels of whole numbers look like indices too, and then the names decide.
+  const auto likeness = [](const std::string& path) {
+    std::vector<std::string> saidAgainWhenRun;
+    const std::string name = lowerCase(fileName(path));
+    const bool named = name.find("ind") != std::string::npos || name.find("coor") != std::string::npos;
+    return looksLikeIndices(readNpy(path, saidAgainWhenRun)) ? (named ? 2 : 1) : 0;
+  };
+  const int first = likeness(paths[0]);
+  const int second = likeness(paths[1]);
+  if (first == second)
+    throw Error(paths[0] + " and " + paths[1] +
+                (first == 0 ? ": neither holds indices, which are whole numbers as [N, 4]"
+                            : ": both could be indices; put \"indices\" in the name of one"));
+  return first > second ? SavedOutput{paths[1], paths[0]} : SavedOutput{paths[0], paths[1]};
+}
+
+SparseRequest suggestRequest(const SparseInput& input, std::optional<Vec3d> voxel) {
+  SparseRequest request;
+  if (input.given()) {
+    request.shape = spaceAround(*input.sites).shape;
+    request.grid.voxel = voxel.value_or(request.grid.voxel);
+    return request;
+  }
+  request.grid.voxel = voxel ? *voxel : suggestVoxel(*input.frames[0]);
+  request.grid.range = suggestRange(input.frames, request.grid.voxel);
+  return request;
+}
+
+}  // namespace voxelscope

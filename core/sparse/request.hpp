@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/sparse/tensor_io.hpp"
+#include "core/sparse/voxel_grid.hpp"
+
+namespace voxelscope {
+
+/// Point clouds, a frame each; or indices and features as they are.
+struct SparseInput {
+  std::vector<CloudPtr> frames = {};
+  std::string indicesPath = {};
+  SitesPtr sites = {};
+  NamedTensor features = {};
+  double loadMs = 0;
+  std::vector<std::string> warnings = {};
+
+  bool given() const { return sites != nullptr; }
+  /// The first file's, and how many more frames there are.
+  std::string name() const;
+  /// What the 3D views' positions are offsets from.
+  Vec3d origin() const { return frames.empty() ? Vec3d{} : frames[0]->origin; }
+};
+
+using SparseInputPtr = std::shared_ptr<const SparseInput>;
+
+/// These throw Error naming the file and the cause.
+SparseInputPtr openFrames(const std::vector<std::string>& names, const Task& task = {});
+SparseInputPtr openSites(const std::string& indices, const std::string& features);
+
+/// A layer's output from the user's own framework.
+struct SavedOutput {
+  /// [N, C], or dense with no indices.
+  std::string features = {};
+  /// Not needed for a dense one, or where the rows are still in the input's order.
+  std::string indices = {};
+  /// From 0; by default the last.
+  std::optional<std::size_t> layer = {};
+};
+
+/// Sorts one or two files that were picked together by what they hold.
+SavedOutput sortSavedOutput(const std::vector<std::string>& paths);
+
+inline constexpr std::string_view kFileSide = "file";
+
+struct SparseRequest {
+  /// For given sites it only places them.
+  VoxelGrid grid = {};
+  /// Of given sites.
+  Vec3i shape{1, 1, 1};
+  SparseNet net = netPresets()[0].net;
+  /// Backends' names. B may be empty, or kFileSide.
+  std::array<std::string, 2> sides = {};
+  SavedOutput saved = {};
+  /// A layer with more active sites in a frame is flagged. 0 sets no limit.
+  std::size_t siteBudget = 0;
+};
+
+/// With a grid or a shape around the input, and no sides.
+SparseRequest suggestRequest(const SparseInput& input, std::optional<Vec3d> voxel = {});
+
+}  // namespace voxelscope

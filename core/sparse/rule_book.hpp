@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/base/task.hpp"
+#include "core/sparse/job.hpp"
+
+namespace voxelscope {
+
+/// The sites that a strided layer or a pool activates, sorted by (batch, z, y, x).
+SitesPtr activatedSites(std::span<const Site> inputs, const SparseStep& step, const Task& task = {});
+
+/// For each tap and each output site, the input row that it reads, or kNoRow.
+class RuleBook {
+public:
+  void build(const SiteIndex& inputs, std::span<const Site> outputs, const KernelWindow& window,
+             const Task& task = {});
+
+  std::span<const std::int32_t> rowsOf(int tap) const {
+    return std::span(m_rows).subspan(tap * m_outputs, m_outputs);
+  }
+  std::size_t bytes() const { return m_rows.size() * sizeof(std::int32_t); }
+
+private:
+  Buffer<std::int32_t> m_rows;
+  std::size_t m_outputs = 0;
+};
+
+}  // namespace voxelscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/base/task.hpp"
+#include "core/cloud/cloud.hpp"
+#include "core/sparse/job.hpp"
+
+namespace voxelscope {
+
+/// In the file's coordinates.
+struct VoxelGrid {
+  Vec3d voxel{1, 1, 1};
+  Box<double> range{{0, 0, 0}, {1, 1, 1}};
+
+  /// The range over the voxel, rounded, as in spconv. Throws UsageError if there is no such grid.
+  Vec3i shape() const;
+
+  friend bool operator==(const VoxelGrid&, const VoxelGrid&) = default;
+};
+
+/// From the spacing of the points.
+Vec3d suggestVoxel(const Cloud& cloud);
+/// Whole voxels around every point but far outliers.
+Box<double> suggestRange(const std::vector<CloudPtr>& frames, Vec3d voxel);
+
+/// Reads "0.1" or "0.1,0.1,0.2", and "X,Y,Z,X,Y,Z" with the lowest corner first. They throw UsageError.
+Vec3d parseVoxel(std::string_view text);
+Box<double> parseRange(std::string_view text);
+std::string voxelText(Vec3d voxel);
+std::string rangeText(const Box<double>& range);
+
+struct Voxelised {
+  SparseTensorPtr tensor;
+  /// Together, every input point.
+  std::size_t used = 0;
+  std::size_t outOfRange = 0;
+  std::size_t nonFinite = 0;
+  /// One run on the CPU. It is the same for every backend, and in no total.
+  double ms = 0;
+  std::vector<std::string> warnings = {};
+};
+
+/// A batch with a frame each, sorted by site. The features are the mean x, y and z from the first frame's
+/// origin, and the mean intensity if every frame has one.
+Voxelised voxelise(const std::vector<CloudPtr>& frames, const VoxelGrid& grid, const Task& task = {});
+
+/// Where the sites of one layer lie, in the file's coordinates.
+struct Placement {
+  /// The centre of site (0, 0, 0).
+  Vec3d first;
+  Vec3d pitch;
+
+  static Placement of(const VoxelGrid& grid) { return {grid.range.min + grid.voxel / 2, grid.voxel}; }
+  /// An output site lies at the centre of the window that it reads.
+  Placement after(const KernelWindow& window) const;
+  Vec3d centreOf(Site s) const { return first + Vec3d{s.x * pitch.x, s.y * pitch.y, s.z * pitch.z}; }
+};
+
+}  // namespace voxelscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/sparse/backend.hpp"
+#include "kernels/runtime/timeline.hpp"
+
+namespace voxelscope::gpu {
+
+struct DeviceSites {
+  const Site* sites;
+  std::uint32_t count;
+};
+
+/// With float32 features as [count, channels].
+struct DeviceTensor : DeviceSites {
+  const float* features;
+};
+
+/// The device work of one backend, in the order that the runner calls for it. Transfers and timing passes are
+/// the runner's. Work is queued, and waited for only where the host must learn a count.
+class SparsePipeline {
+public:
+  virtual ~SparsePipeline() = default;
+
+  /// Takes the input into its own layout.
+  virtual void begin(const DeviceTensor& input, Timeline& timeline) = 0;
+  virtual void buildBook(std::size_t step, Timeline& timeline) = 0;
+  virtual void compute(std::size_t step, Timeline& timeline) = 0;
+  /// Of the step that was computed last.
+  virtual DeviceTensor output(std::size_t step, Timeline& timeline) = 0;
+  virtual std::size_t memoryBytes() const = 0;
+  virtual const char* route() const = 0;
+};
+
+enum class Precision { Float32, Float16 };
+
+std::unique_ptr<SparsePipeline> makeFusedPipeline(const SparseJob& job, Precision precision);
+std::unique_ptr<SparsePipeline> makeDensePipeline(const SparseJob& job, Precision precision);
+std::unique_ptr<SparsePipeline> makeTapByTapPipeline(const SparseJob& job, Precision precision);
+
+std::unique_ptr<SparseRunner> makeSparseRunner(const SparseJob& job,
+                                               std::unique_ptr<SparsePipeline> pipeline);
+
+/// Waits for the copy.
+template <class T, class Values>
+void upload(Array<T>& to, const Values& values) {
+  const Stream stream;
+  copyAsync(to.reserve(values.size()), values.data(), values.size(), stream.get());
+  stream.wait();
+}
+
+}  // namespace voxelscope::gpu

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/sparse/site.hpp"
+#include "kernels/runtime/launch.cuh"
+
+// The two ways that a layer's kernel learns which input row an output row reads through a tap.
+namespace voxelscope::gpu {
+
+/// From a rule book of [taps, count] input rows.
+struct BookRows {
+  const std::int32_t* book;
+  std::uint32_t count;
+  int taps;
+
+  struct Reader {
+    const std::int32_t* first;
+    std::size_t stride;
+
+    __device__ std::int32_t operator()(int tap) const {
+      return first != nullptr ? __ldg(first + tap * stride) : kNoRow;
+    }
+  };
+
+  __device__ Reader of(std::uint32_t out) const { return {out < count ? book + out : nullptr, count}; }
+  __device__ bool active(std::uint32_t) const { return true; }
+};
+
+/// By arithmetic, where every cell of the grid has a row.
+struct GridRows {
+  KernelWindow window;
+  SiteSpace in;
+  SiteSpace out;
+  const std::uint8_t* mask;
+  std::uint32_t count;
+  int taps;
+
+  struct Reader {
+    const GridRows& grid;
+    Site site;
+
+    __device__ std::int32_t operator()(int tap) const {
+      const Site read = grid.window.inputOf(site, grid.window.placeOf(tap));
+      const Vec3i shape = grid.in.shape;
+      return grid.in.contains(read) ? ((read.batch * shape.z + read.z) * shape.y + read.y) * shape.x + read.x
+                                    : kNoRow;
+    }
+  };
+
+  /// A row past the end falls in a batch that does not exist.
+  __device__ Reader of(std::uint32_t cell) const { return {*this, out.siteOf(cell)}; }
+  __device__ bool active(std::uint32_t cell) const { return mask[cell] != 0; }
+};
+
+/// Rows of features are padded with zeros to the widths that the products come in.
+inline std::size_t gpuRowLength(std::size_t channels) {
+  if (channels > 32) return (channels + 63) / 64 * 64;
+  return channels > 16 ? 32 : 16;
+}
+
+/// What a product reads and writes.
+template <class T>
+struct Product {
+  const T* in;
+  const T* weights;
+  const float* bias;
+  T* out;
+  std::uint32_t inRows;
+  int inChannels;
+  int inLength;
+  int outLength;
+};
+
+}  // namespace voxelscope::gpu

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/sparse/backend.hpp"
+#include "kernels/gpu.hpp"
+
+namespace voxelscope {
+
+/// The GPU backends, available or not, and then the others.
+const std::vector<SparseBackend>& sparseBackends();
+
+}  // namespace voxelscope
