@@ -39,7 +39,7 @@ std::string formatDuration(double milliseconds) {
 }
 
 std::string formatBytes(std::size_t bytes) {
-  if (bytes < 100'000) return formatNumber(static_cast<double>(bytes) / 1e3) + " kB";
+  if (bytes < 999'500) return formatNumber(static_cast<double>(bytes) / 1e3) + " kB";
   return formatNumber(static_cast<double>(bytes) / 1e6, 4) + " MB";
 }
 

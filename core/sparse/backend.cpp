@@ -22,7 +22,7 @@ std::string layerStage(std::size_t step, bool book) {
 std::vector<SparseBackend> hostSparseBackends() {
   using enum SparseBackend::Processor;
   return {{"cpu", Threads, prepareOnHost<makeCpuPipeline>,
-           "Hashed rule books and SIMD products, on all threads.", "cpu-dense"},
+           "Rule books by merging sorted sites, and SIMD products, on all threads.", "cpu-dense"},
           {"reference", OneThread, prepareOnHost<makeReferencePipeline>,
            "The definition as plain loops, summed in float64 on one thread.", "cpu-dense"},
           {"cpu-dense", Threads, prepareOnHost<makeCpuDensePipeline>,

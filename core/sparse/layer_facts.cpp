@@ -20,7 +20,7 @@ bool inOwnBlock(const KernelWindow& window, Vec3i tap) {
 void countPairs(LayerFacts& facts, const SparseStep& step, const SparseTensor& in, const SparseTensor& out,
                 const Task& task) {
   RuleBook book;
-  book.build(SiteIndex(*in.sites), *out.sites, step.window, task);
+  book.build(*in.sites, *out.sites, step, task);
   facts.bytes += book.bytes();
   if (changesSites(step.type)) facts.isNew.assign(out.size(), 1);
   for (int tap = 0; tap < step.window.taps(); ++tap) {

@@ -15,6 +15,32 @@ void dropRepeats(std::vector<std::uint64_t>& sorted) {
   sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
 }
 
+struct KeyedRow {
+  std::uint64_t key;
+  std::int32_t row;
+
+  bool operator<(const KeyedRow& other) const { return key < other.key; }
+};
+
+/// With one more at the end, whose key no site has.
+Buffer<KeyedRow> sortedKeys(std::span<const Site> sites, const SiteSpace& space) {
+  Buffer<KeyedRow> keys(sites.size() + 1);
+  parallelForItems(sites.size(), [&](std::size_t i) {
+    keys[i] = {space.keyOf(sites[i]), static_cast<std::int32_t>(i)};
+  });
+  keys.back() = {~0ULL, kNoRow};
+  if (!std::is_sorted(keys.begin(), keys.end())) tbb::parallel_sort(keys.begin(), keys.end());
+  return keys;
+}
+
+/// The first at or after `from` whose key is at least `key`. It is seldom more than a few further.
+const KeyedRow* advance(const KeyedRow* from, const KeyedRow* last, std::uint64_t key) {
+  constexpr std::ptrdiff_t kNear = 16;
+  if (last - from > kNear && from[kNear].key < key) return std::lower_bound(from, last, KeyedRow{key, 0});
+  while (from->key < key) ++from;
+  return from;
+}
+
 }  // namespace
 
 SitesPtr activatedSites(std::span<const Site> inputs, const SparseStep& step, const Task& task) {
@@ -41,17 +67,37 @@ SitesPtr activatedSites(std::span<const Site> inputs, const SparseStep& step, co
   return sites;
 }
 
-void RuleBook::build(const SiteIndex& inputs, std::span<const Site> outputs, const KernelWindow& window,
+// Outputs in key order read inputs in key order through any one line of taps, so the book is a merge.
+void RuleBook::build(std::span<const Site> inputs, std::span<const Site> outputs, const SparseStep& step,
                      const Task& task) {
+  const KernelWindow window = step.window;
+  const SiteSpace space = step.in;
   m_outputs = outputs.size();
   requireMemory(4.0 * window.taps() * static_cast<double>(m_outputs), "a rule book");
   resizeScratch(m_rows, window.taps() * m_outputs);
+  parallelForItems(
+      m_rows.size(), [rows = m_rows.data()](std::size_t i) { rows[i] = kNoRow; }, 1U << 17U);
+  const Buffer<KeyedRow> keys = sortedKeys(inputs, space);
+  const bool inOrder = changesSites(step.type);
   Chunks::ofSize(m_outputs, kSitesPerChunk).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
     task.throwIfCancelled();
-    for (int tap = 0; tap < window.taps(); ++tap) {
+    for (int tap = 0; tap < window.taps(); tap += window.kernel.x) {
       const Vec3i place = window.placeOf(tap);
-      for (std::size_t i = begin; i < end; ++i)
-        m_rows[tap * m_outputs + i] = inputs.find(window.inputOf(outputs[i], place));
+      const KeyedRow* cursor = keys.data();
+      for (std::size_t i = begin; i < end; ++i) {
+        const std::size_t out = inOrder ? i : keys[i].row;
+        Site read = window.inputOf(outputs[out], place);
+        const int firstX = std::exchange(read.x, 0);
+        if (!space.contains(read)) continue;
+        const std::uint64_t line = space.keyOf(read);
+        const std::uint64_t past = line + std::clamp(firstX + window.span(0), 0, space.shape.x);
+        cursor = advance(cursor, &keys.back(), line + std::clamp(firstX, 0, space.shape.x));
+        for (const KeyedRow* in = cursor; in->key < past; ++in) {
+          const int offset = static_cast<int>(in->key - line) - firstX;
+          const int along = window.dilation.x == 1 ? offset : offset / window.dilation.x;
+          if (along * window.dilation.x == offset) m_rows[(tap + along) * m_outputs + out] = in->row;
+        }
+      }
     }
   });
 }

@@ -11,7 +11,8 @@ SitesPtr activatedSites(std::span<const Site> inputs, const SparseStep& step, co
 /// For each tap and each output site, the input row that it reads, or kNoRow.
 class RuleBook {
 public:
-  void build(const SiteIndex& inputs, std::span<const Site> outputs, const KernelWindow& window,
+  /// The outputs are the inputs themselves, in any order, or what activatedSites() gave.
+  void build(std::span<const Site> inputs, std::span<const Site> outputs, const SparseStep& step,
              const Task& task = {});
 
   std::span<const std::int32_t> rowsOf(int tap) const {

@@ -46,7 +46,6 @@ public:
   std::optional<std::size_t> build(std::span<const Site> sites);
   /// kNoRow if it is not active.
   std::int32_t find(Site site) const { return m_table.find(site); }
-  std::size_t bytes() const { return m_slots.size() * sizeof(std::int32_t); }
 
 private:
   Buffer<std::int32_t> m_slots;

@@ -1,6 +1,7 @@
 #include "core/sparse/voxel_grid.hpp"
 
 #include "core/base/parallel.hpp"
+#include "core/base/subset.hpp"
 #include "core/base/text.hpp"
 #include "core/bench/lap.hpp"
 #include "core/cloud/survey.hpp"
@@ -87,10 +88,22 @@ Vec3i VoxelGrid::shape() const {
 }
 
 Vec3d suggestVoxel(const Cloud& cloud) {
+  constexpr std::size_t kMostSuggestedSites = 45'000;
   const CloudSurvey survey = surveyCloud(cloud);
-  const double across = survey.bulk.empty() ? 0 : length(survey.bulk.size());
-  const double edge = std::max(4 * survey.spacing, across / 2000);
-  const double voxel = edge > 0 ? tidied(roundLengthBelow(std::clamp(edge, 1e-5, 1e5))) : 1;
+  if (!(survey.spacing > 0)) return {1, 1, 1};
+  const Subset subset(cloud.points.size(), 300'000);
+  const auto sitesWith = [&](double voxel) {
+    std::vector<std::uint64_t> cells(subset.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const Vec3f cell = cloud.points[subset[i]] / static_cast<float>(voxel);
+      cells[i] = hashOf({std::floor(cell.x), std::floor(cell.y), std::floor(cell.z)});
+    }
+    std::ranges::sort(cells);
+    return static_cast<std::size_t>(std::unique(cells.begin(), cells.end()) - cells.begin());
+  };
+  double voxel = roundLengthBelow(std::clamp(2 * survey.spacing, 1e-5, 1e5));
+  while (voxel < 1e5 && sitesWith(voxel) > kMostSuggestedSites) voxel = roundLengthBelow(2.6 * voxel);
+  voxel = tidied(voxel);
   return {voxel, voxel, voxel};
 }
 

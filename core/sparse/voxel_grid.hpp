@@ -17,7 +17,7 @@ struct VoxelGrid {
   friend bool operator==(const VoxelGrid&, const VoxelGrid&) = default;
 };
 
-/// From the spacing of the points.
+/// A round size near the spacing of the points, or larger if that would give too many sites to be quick.
 Vec3d suggestVoxel(const Cloud& cloud);
 /// Whole voxels around every point but far outliers.
 Box<double> suggestRange(const std::vector<CloudPtr>& frames, Vec3d voxel);

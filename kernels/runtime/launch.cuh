@@ -74,9 +74,6 @@ __device__ __forceinline__ int warpMin(int value) {
 __device__ __forceinline__ unsigned warpSum(unsigned value) {
   return __reduce_add_sync(kAllLanes, value);
 }
-__device__ __forceinline__ unsigned warpOr(unsigned value) {
-  return __reduce_or_sync(kAllLanes, value);
-}
 #else
 __device__ __forceinline__ int warpMin(int value) {
   for (unsigned step = 1; step < kWarp; step *= 2)
@@ -85,10 +82,6 @@ __device__ __forceinline__ int warpMin(int value) {
 }
 __device__ __forceinline__ unsigned warpSum(unsigned value) {
   for (unsigned step = 1; step < kWarp; step *= 2) value += __shfl_xor_sync(kAllLanes, value, step);
-  return value;
-}
-__device__ __forceinline__ unsigned warpOr(unsigned value) {
-  for (unsigned step = 1; step < kWarp; step *= 2) value |= __shfl_xor_sync(kAllLanes, value, step);
   return value;
 }
 #endif

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/sparse/elementwise.cuh"
+#include "kernels/sparse/float_product.cuh"
 #include "kernels/sparse/half_product.cuh"
 #include "kernels/sparse/pipeline.hpp"
 
@@ -84,14 +85,14 @@ private:
   template <int kColumns, class Rows>
   static void multiply(const Rows& rows, const Product<T>& product, cudaStream_t stream) {
     if (rows.count == 0) return;
-    constexpr unsigned kThreads = kProductWarps * kWarp;
-    const dim3 blocks((rows.count + kThreads - 1) / kThreads, product.outLength / kColumns);
     if constexpr (!kHalf) {
-      floatProduct<kColumns><<<blocks, kThreads, 0, stream>>>(rows, product);
+      launchFloatProduct<kColumns>(rows, product, stream);
     } else if (product.inLength == 16) {
-      halfProduct<1, kColumns / 8><<<blocks, kThreads, 0, stream>>>(rows, product);
+      launchHalfProduct<1, kColumns / 16>(rows, product, stream);
+    } else if (product.inLength == 32) {
+      launchHalfProduct<2, kColumns / 16>(rows, product, stream);
     } else {
-      halfProduct<2, kColumns / 8><<<blocks, kThreads, 0, stream>>>(rows, product);
+      launchHalfProduct<4, kColumns / 16>(rows, product, stream);
     }
     check(cudaGetLastError(), "a kernel launch");
   }

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/sparse/site.hpp"
-#include "kernels/runtime/launch.cuh"
+#include "kernels/sparse/staging.cuh"
 
 // The two ways that a layer's kernel learns which input row an output row reads through a tap.
 namespace voxelscope::gpu {
 
 /// From a rule book of [taps, count] input rows.
 struct BookRows {
+  static constexpr bool kSparse = true;
   const std::int32_t* book;
   std::uint32_t count;
   int taps;
@@ -19,6 +20,12 @@ struct BookRows {
     __device__ std::int32_t operator()(int tap) const {
       return first != nullptr ? __ldg(first + tap * stride) : kNoRow;
     }
+
+    /// A warp's rows for one tap are two cache lines at most, so each lane asks for a tap.
+    __device__ void prefetch(int taps) const {
+      const int lane = static_cast<int>(laneIndex());
+      if (first != nullptr && lane < taps) prefetchLine(first + lane * stride);
+    }
   };
 
   __device__ Reader of(std::uint32_t out) const { return {out < count ? book + out : nullptr, count}; }
@@ -27,6 +34,7 @@ struct BookRows {
 
 /// By arithmetic, where every cell of the grid has a row.
 struct GridRows {
+  static constexpr bool kSparse = false;
   KernelWindow window;
   SiteSpace in;
   SiteSpace out;
@@ -44,6 +52,8 @@ struct GridRows {
       return grid.in.contains(read) ? ((read.batch * shape.z + read.z) * shape.y + read.y) * shape.x + read.x
                                     : kNoRow;
     }
+
+    __device__ void prefetch(int) const {}
   };
 
   /// A row past the end falls in a batch that does not exist.

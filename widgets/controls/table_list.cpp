@@ -21,7 +21,7 @@ void TableList::setTable(const Table& table) {
   const int rows = std::max(0, static_cast<int>(table.size()) - 1);
   while (topLevelItemCount() > rows) delete topLevelItem(rows);
   while (topLevelItemCount() < rows) addTopLevelItem(new QTreeWidgetItem);
-  setHeaderHidden(table.empty());
+  if (table.empty() || table[0].size() > 1) setHeaderHidden(table.empty());
   if (!table.empty()) setColumnCount(static_cast<int>(table[0].size()));
   for (int row = 0; row < std::ssize(table); ++row) {
     QTreeWidgetItem* item = row == 0 ? headerItem() : topLevelItem(row - 1);

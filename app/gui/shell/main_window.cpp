@@ -120,6 +120,7 @@ void MainWindow::showWorkspace(std::size_t index) {
 QTabBar* MainWindow::makeWorkspaceTabs() {
   auto* tabs = new QTabBar;
   tabs->setObjectName("workspaces");
+  tabs->setUsesScrollButtons(false);
   for (const WorkspaceKind& kind : workspaceKinds()) {
     const int index = tabs->addTab(kind.title);
     const QKeySequence shortcut(QString("Ctrl+%1").arg(index + 1));

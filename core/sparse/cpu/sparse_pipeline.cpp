@@ -20,7 +20,7 @@ public:
     const SparseTensor& input = *m_job.input;
     const std::size_t length = cpuRowLength(input.channels());
     m_sites = input.sites;
-    m_indexed.reset();
+
     resizeScratch(m_features, input.size() * length);
     parallelForItems(
         input.size(),
@@ -33,9 +33,9 @@ public:
 
   void buildBook(std::size_t index, const Task& task) override {
     const SparseStep& step = m_job.steps[index];
-    if (std::exchange(m_indexed, m_sites) != m_sites) m_index.build(*m_sites);
-    if (changesSites(step.type)) m_sites = activatedSites(*m_sites, step, task);
-    m_books[index].build(m_index, *m_sites, step.window, task);
+    const SitesPtr inputs = m_sites;
+    if (changesSites(step.type)) m_sites = activatedSites(*inputs, step, task);
+    m_books[index].build(*inputs, *m_sites, step, task);
   }
 
   void compute(std::size_t index, const Task& task) override {
@@ -75,7 +75,7 @@ public:
   }
 
   std::size_t memoryBytes() const override {
-    std::size_t bytes = (m_features.capacity() + m_next.capacity()) * sizeof(float) + m_index.bytes();
+    std::size_t bytes = (m_features.capacity() + m_next.capacity()) * sizeof(float);
     for (std::size_t i = 0; i < m_books.size(); ++i) bytes += m_books[i].bytes() + m_layers[i].bytes();
     return bytes;
   }
@@ -85,9 +85,7 @@ private:
   std::vector<RowBlockLayer> m_layers;
   std::vector<RuleBook> m_books;
   SitesPtr m_sites;
-  /// What the index is of.
-  SitesPtr m_indexed;
-  SiteIndex m_index;
+
   Buffer<float> m_features;
   Buffer<float> m_next;
 };

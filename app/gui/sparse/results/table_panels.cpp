@@ -7,6 +7,7 @@
 #include "widgets/theme/theme.hpp"
 
 #include <QBoxLayout>
+#include <QHeaderView>
 #include <QLabel>
 
 namespace voxelscope {
@@ -68,9 +69,13 @@ QWidget* makeLayerTablePanel(const SparseState& state, SparseDisplay& display) {
     if (!known) return state.answering() ? void() : table->setTable({});
     table->setTable(layerTable(*report));
     const QSignalBlocker quiet(table);
-    for (int row = 1; row < table->topLevelItemCount(); ++row)
-      table->topLevelItem(row)->setForeground(table->columnCount() - 1,
-                                              QColor(report->overBudget(row - 1) ? 0xe5484d : 0xd98a1f));
+    table->headerItem()->setTextAlignment(table->columnCount() - 1, Qt::AlignLeft | Qt::AlignVCenter);
+    for (int row = 1; row < table->topLevelItemCount(); ++row) {
+      QTreeWidgetItem* item = table->topLevelItem(row);
+      const int flags = table->columnCount() - 1;
+      item->setForeground(flags, QColor(report->overBudget(row - 1) ? 0xe5484d : 0xd98a1f));
+      item->setTextAlignment(flags, Qt::AlignLeft | Qt::AlignVCenter);
+    }
     markChosen();
   });
   return cardOf(table, note);
@@ -79,6 +84,7 @@ QWidget* makeLayerTablePanel(const SparseState& state, SparseDisplay& display) {
 QWidget* makeSparseDifferencePanel(const SparseState& state) {
   auto* table = new TableList("differences");
   table->setSelectionMode(QAbstractItemView::NoSelection);
+  table->header()->setSectionResizeMode(QHeaderView::Stretch);
   QLabel* verdict = makeParagraph("verdict");
   QObject::connect(&state, &SparseState::stateChanged, table, [&state, table, verdict] {
     const SparseReportPtr& report = state.report();

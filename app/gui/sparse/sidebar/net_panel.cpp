@@ -73,7 +73,8 @@ private:
 
   void addList() {
     auto* list = new TableList("layerList");
-    list->setFixedHeight(230);
+    list->setFixedHeight(270);
+    list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     list->setToolTip("The layer on show, and the one that is edited below");
     connect(list, &QTreeWidget::currentItemChanged, this, [this, list] {
       if (list->row() >= 0) m_display.choose(&SparseChoices::layer, list->row());
@@ -83,6 +84,7 @@ private:
       for (const NetLayer& layer : report.request.net.layers)
         table.push_back({std::to_string(table.size()) + "   " + layerText(layer)});
       list->setTable(table);
+      list->setHeaderHidden(true);
       list->setRow(static_cast<int>(indexIn(report.request)));
     });
   }
@@ -119,6 +121,7 @@ private:
     auto* row = new QHBoxLayout(buttons);
     row->setContentsMargins({});
     row->setSpacing(4);
+    buttons->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     for (QPushButton* button : {add, remove, moves[0], moves[1]}) {
       button->setFixedWidth(button->text().size() > 1 ? 70 : 30);
       row->addWidget(button);
