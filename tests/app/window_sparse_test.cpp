@@ -76,7 +76,7 @@ TEST_F(WindowSparse, AClickLightsASitesInputsAndTracesThemBack) {
   EXPECT_TRUE(probe.site == site);
   const auto lit = [&] { return std::ranges::count(pane("input").layer()->glyphs.colours, kRingColour); };
   EXPECT_EQ(lit(), probe.rules.size());
-  EXPECT_EQ(find<TapDiagram>().fired().size(), probe.rules.size());
+  EXPECT_EQ(find<TapDiagram>("taps").fired().size(), probe.rules.size());
   EXPECT_EQ(find<TableList>("rules").topLevelItemCount(), probe.rules.size());
   click("traces");
   settle();
