@@ -39,6 +39,8 @@ struct Annotation {
   std::vector<Dots> dots;
   /// Says what each colour is.
   std::vector<Swatch> key;
+  /// Close up, the picture is dimmed behind it.
+  bool dims = true;
 };
 
 /// With the semi-axes `u` and `v`.

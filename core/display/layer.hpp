@@ -26,6 +26,8 @@ struct Marks {
   Buffer<Colour> colours;
   /// For discs and arrows alone.
   Buffer<Vec3f> directions;
+  /// Of glyphs, as shares of the voxel. Empty if all are whole.
+  Buffer<float> sizes = {};
 
   std::size_t size() const { return positions.size(); }
 };

@@ -35,8 +35,7 @@ void traceBack(SiteProbe& probe, const SparseReport& report, const Task& task) {
     probe.field = std::move(rows);
     counts.push_back(formatCount(probe.field.size()));
   }
-  probe.trace = "It depends on " + formatCount(probe.field.size(), "site") +
-                " of the net's input: " + joined(counts, " ← ") + ".";
+  probe.trace = "Sites, layer by layer: " + joined(counts, " ← ");
 }
 
 }  // namespace
@@ -78,7 +77,8 @@ Annotation annotate(const SparseReport& report, const SiteProbe& probe, bool tra
                    {},
                    edgesOf(reach, kRingColour, Stroke::Style::Dashed),
                    {},
-                   {}};
+                   {},
+                   false};
   std::ranges::copy(edgesOf(boxAfter(probe.layer + 1, {1, 1, 1}), kChosenSiteColour),
                     std::back_inserter(marks.strokes));
   return marks;

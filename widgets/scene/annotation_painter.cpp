@@ -103,8 +103,9 @@ void AnnotationPainter::draw(const Annotation& annotation) const {
       annotation.extent * OrbitCamera::focalPixels(m_viewport) / length(m_camera.eye() - annotation.centre);
   // From afar it is a speck, which a ring leads the eye to. Close up, a veil lifts it off the picture.
   if (annotation.extent > 0 && pixels < kSmallestPixels) drawMarker(annotation.centre, kSmallestPixels + 2);
-  m_painter.fillRect(QRectF(0, 0, m_viewport.width, m_viewport.height),
-                     veil(static_cast<int>(std::clamp(2 * (pixels - kSmallestPixels), 0.0, 95.0))));
+  if (annotation.dims)
+    m_painter.fillRect(QRectF(0, 0, m_viewport.width, m_viewport.height),
+                       veil(static_cast<int>(std::clamp(2 * (pixels - kSmallestPixels), 0.0, 95.0))));
 
   for (const Ball& ball : annotation.balls) draw(ball);
   const auto drawStrokes = [&](bool arrows) {

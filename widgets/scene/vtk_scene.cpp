@@ -27,6 +27,7 @@ namespace voxelscope {
 namespace {
 
 constexpr const char* kDirections = "directions";
+constexpr const char* kSizes = "sizes";
 
 /// VTK only reads these arrays, so it can borrow the layer's memory.
 template <class Array, class T>
@@ -46,11 +47,14 @@ vtkSmartPointer<vtkPolyData> dataOf(const Marks& marks) {
   auto data = vtkSmartPointer<vtkPolyData>::New();
   data->SetPoints(points);
   data->GetPointData()->SetScalars(borrow<vtkUnsignedCharArray>(marks.colours));
-  if (!marks.directions.empty()) {
-    const auto directions = borrow<vtkFloatArray>(marks.directions);
-    directions->SetName(kDirections);
-    data->GetPointData()->AddArray(directions);
-  }
+  const auto add = [&](const char* name, const auto& values) {
+    if (values.empty()) return;
+    const auto array = borrow<vtkFloatArray>(values);
+    array->SetName(name);
+    data->GetPointData()->AddArray(array);
+  };
+  add(kDirections, marks.directions);
+  add(kSizes, marks.sizes);
   return data;
 }
 
@@ -112,7 +116,9 @@ void setGlyphs(Drawn<vtkGlyph3DMapper>& drawn, const Marks& marks, vtkPolyDataAl
   drawn.mapper->SetSourceData(shape->GetOutput());
   drawn.mapper->SetOrient(!marks.directions.empty());
   drawn.mapper->SetOrientationArray(kDirections);
-  drawn.mapper->SetScaleModeToNoDataScaling();
+  drawn.mapper->SetScaleArray(kSizes);
+  drawn.mapper->SetScaleMode(marks.sizes.empty() ? vtkGlyph3DMapper::NO_DATA_SCALING
+                                                 : vtkGlyph3DMapper::SCALE_BY_MAGNITUDE);
   drawn.mapper->SetScaleFactor(size);
 }
 

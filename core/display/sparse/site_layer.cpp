@@ -130,10 +130,15 @@ LayerPtr makeSiteLayer(const SparseReport& report, SparsePane pane, const Sparse
                                                 : valueColours(tensor, rows, choices, layer->legend);
   if (byError && difference == nullptr)
     layer->note = count == 0 ? "Both sides have this input" : "Side B does not have this layer";
+  if (layer->note.empty() && tensor.space.batches > 1)
+    layer->note = "Frame " + std::to_string(choices.frame) + ", with " + formatCount(rows.size(), "site");
   const std::vector<std::uint8_t>& isNew = report.facts->at(choices.layer).isNew;
-  if (pane == SparsePane::Output && choices.marksNew && difference == nullptr && !isNew.empty())
+  if (pane == SparsePane::Output && choices.marksNew && difference == nullptr && !isNew.empty()) {
     mark(
-        *layer, rows, [&](std::int32_t row) { return isNew[row] != 0; }, kNewSiteColour, "new");
+        *layer, rows, [&](std::int32_t row) { return isNew[row] != 0; }, kNewSiteColour, "new, drawn small");
+    // They lie around the others, which they would hide at full size.
+    for (const std::size_t row : rows) layer->glyphs.sizes.push_back(isNew[row] != 0 ? 0.45F : 1);
+  }
   if (probe) markSelection(*layer, rows, pane, *probe, choices.traces);
   task.throwIfCancelled();
 

@@ -130,6 +130,7 @@ QWidget* makeLayerChartPanel(const SparseState& state, SparseDisplay& display) {
                                   {"Active sites", "Occupancy", "Pairs", "Multiply-adds", "Memory", "Time"});
   auto* view = new XyChart;
   view->setObjectName("layerChart");
+  measure->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   layOutCard(*card, "Layer by layer", {measure}, view, {});
   const auto show = [&state, &display, measure, view] {
     const SparseChoices& choices = display.choices();
@@ -158,6 +159,7 @@ QWidget* makeCrossoverPanel(SparseState& state) {
       "Measure", "sweep", "Time side A against the dense backend of the same processor and precision");
   auto* view = new XyChart;
   view->setObjectName("crossover");
+  channels->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   QLabel* words = makeParagraph("crossoverText", 1);
   layOutCard(*card, "When does dense win?", {channels, start}, view, {words});
   QObject::connect(start, &QPushButton::clicked, &state,
