@@ -2,6 +2,8 @@
 
 #include "core/base/text.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -63,7 +65,10 @@ std::vector<Tick> ColourScale::ticks() const {
       logarithmic ? 2
                   : 3 + std::clamp(static_cast<int>(std::log10(std::max(-min, max) / (max - min))), 0, 12);
   const auto label = [&](double value) {
-    return unit == "°" ? formatDegrees(value) : formatNumber(value, digits) + unit;
+    if (unit == "°") return formatDegrees(value);
+    return (value != 0 && std::abs(value) < 1e-4 ? fmt::format("{:.{}g}", value, digits)
+                                                 : formatNumber(value, digits)) +
+           unit;
   };
   std::vector<Tick> result{{0, (clippedBelow ? "≤ " : "") + label(min)},
                            {1, (clippedAbove ? "≥ " : "") + label(max)}};

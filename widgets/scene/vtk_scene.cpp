@@ -177,6 +177,10 @@ struct VtkScene::Parts {
     points.set(shown.points);
     whileMoving.set(shown.whileMoving);
     setGlyphs(glyphs, shown.glyphs, shapeOf(shown.glyph, shown.stretch), shown.voxel);
+    // Cubes of one colour are told apart by their shading alone.
+    const bool cubes = shown.glyph == Glyph::Cubes;
+    glyphs.actor->GetProperty()->SetAmbient(cubes ? 0.35 : 0.6);
+    glyphs.actor->GetProperty()->SetDiffuse(cubes ? 0.75 : 0.4);
     setGlyphs(arrows, shown.arrows, arrowShape(), 4 * shown.voxel);
     carpet.set(shown.carpet);
     layer = std::move(next);

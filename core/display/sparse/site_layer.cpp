@@ -45,10 +45,11 @@ Buffer<Colour> valueColours(const SparseTensor& tensor, const std::vector<std::s
     for (const double value : tensor.row(row).first(one ? 0 : tensor.channels())) squares += value * value;
     values.push_back(one ? tensor.row(row)[channel] : std::sqrt(squares));
   }
-  const ColourScale scale = fitScale(values);
-  legend = {
-      one ? "Channel " + std::to_string(channel) : "Norm of " + formatCount(tensor.channels(), "channel"),
-      rows.empty() ? std::nullopt : std::optional(scale)};
+  ColourScale scale = fitScale(values);
+  // Positions are among the features, so norms span decades.
+  scale.logarithmic = !one && scale.min > 0 && scale.max > 5 * scale.min;
+  legend = {one ? "Channel " + std::to_string(channel) : (scale.logarithmic ? "Norm, log scale" : "Norm"),
+            rows.empty() ? std::nullopt : std::optional(scale)};
   Buffer<Colour> colours;
   for (const double value : values)
     colours.push_back(std::isfinite(value) ? scale.colour(value) : kNotFiniteColour);

@@ -8,7 +8,7 @@
 namespace voxelscope {
 
 inline constexpr Colour kNewSiteColour = opaque(0xff7ab8);
-inline constexpr Colour kChosenSiteColour = opaque(0xffffff);
+inline constexpr Colour kChosenSiteColour = opaque(0xff9f1c);
 
 /// How many layers lie before the tensor that a pane shows.
 std::size_t layersBefore(SparsePane pane, const SparseChoices& choices);
