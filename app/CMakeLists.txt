@@ -5,6 +5,7 @@ add_executable(voxelscope-cli
   cli/bev.cpp
   cli/command.cpp
   cli/compare.cpp
+  cli/image.cpp
   cli/info.cpp
   cli/main.cpp
   cli/normals.cpp

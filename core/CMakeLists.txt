@@ -46,7 +46,9 @@ add_library(voxelscope_core STATIC
   base/parameter.cpp
   base/tensor.cpp
   base/text.cpp
+  bench/bandwidth.cpp
   bench/bev_timing.cpp
+  bench/image_timing.cpp
   bench/machine.cpp
   bench/normals_timing.cpp
   bench/passes.cpp
@@ -93,6 +95,10 @@ add_library(voxelscope_core STATIC
   display/picking.cpp
   display/sparse/site_layer.cpp
   display/voxel_layers.cpp
+  image/backend.cpp
+  image/job.cpp
+  image/opencv_converter.cpp
+  image/simd_converter.cpp
   inspect/bev_probe.cpp
   inspect/diagnosis.cpp
   inspect/inspection.cpp
@@ -136,6 +142,8 @@ add_library(voxelscope_core STATIC
   report/command_line.cpp
   report/data_tables.cpp
   report/document.cpp
+  report/image_json.cpp
+  report/image_report.cpp
   report/json.cpp
   report/json_parts.cpp
   report/page.cpp
@@ -157,6 +165,7 @@ add_library(voxelscope_core STATIC
   samples/solid.cpp
   samples/street.cpp
   samples/surround.cpp
+  samples/test_images.cpp
   search/point_tree.cpp
   sides/bev_evaluator.cpp
   sides/evaluator.cpp

@@ -1,4 +1,4 @@
-add_library(voxelscope_kernels STATIC gpu.cpp sparse_backends.cpp)
+add_library(voxelscope_kernels STATIC gpu.cpp image_backends.cpp sparse_backends.cpp)
 target_link_libraries(voxelscope_kernels PUBLIC voxelscope_core)
 voxelscope_compile_settings(voxelscope_kernels)
 
@@ -16,12 +16,15 @@ target_sources(voxelscope_kernels PRIVATE
   bev/gather_plan.cpp
   bev/pillars.cu
   bev/runner.cpp
+  image/converters.cu
+  image/runner.cpp
   normals/basic.cu
   normals/bitmap/bitmap_route.cu
   normals/runner.cpp
   normals/sort_route.cu
   normals/tree_normals.cu
   normals/tuned.cpp
+  runtime/ceilings.cpp
   runtime/cuda_call.cpp
   runtime/device.cpp
   runtime/probe.cu

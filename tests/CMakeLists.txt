@@ -23,6 +23,7 @@ add_executable(voxelscope-tests
   core/cloud_test.cpp
   core/compare_test.cpp
   core/display_test.cpp
+  core/image/backends_test.cpp
   core/inspect_test.cpp
   core/io/open_and_save_test.cpp
   core/io/pcd_test.cpp

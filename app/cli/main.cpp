@@ -35,6 +35,8 @@ ExitCode run(int argc, char** argv, bool json) {
   add("sweep", "Measure error and time over a grid of settings, and suggest one", defineSweep);
   add("bev", "Pool camera features or a LiDAR sweep into a bird's-eye map", defineBev);
   add("sparse", "Run a sparse convolutional net on voxels, and count and time its layers", defineSparse);
+  add("image", "Convert an image to grey or swap its channels, and time the transfers and the kernel",
+      defineImage);
 
   try {
     app.parse(argc, argv);

@@ -5,6 +5,7 @@
 #include "core/report/sparse_page.hpp"
 #include "core/report/sparse_text.hpp"
 #include "core/sides/sparse_evaluator.hpp"
+#include "core/sparse/collapse.hpp"
 #include "core/sparse/net_file.hpp"
 #include "core/study/sparse_study.hpp"
 #include "kernels/sparse_backends.hpp"
@@ -42,6 +43,10 @@ void checkOutputs(const Options& options, const SparseNet& net) {
   std::vector<std::string> read = options.inputs;
   read.insert(read.end(), {options.indices, options.features, options.against, options.againstIndices,
                            options.net.value_or("")});
+  std::vector<std::string> used = read;
+  used.insert(used.end(), {options.saveIndices.value_or(""), options.saveFeatures.value_or(""),
+                           options.saveBev.value_or("")});
+  if (options.saveNet) checkNetPath(net, *options.saveNet, used);
   for (const NetLayer& layer : net.layers) read.insert(read.end(), {layer.weights, layer.bias});
   const std::array tensors{options.saveIndices, options.saveFeatures, options.saveBev};
   for (const auto& output : tensors) {
@@ -50,7 +55,7 @@ void checkOutputs(const Options& options, const SparseNet& net) {
     checkNpyPath(*output);
     refuseToOverwrite(output, read);
   }
-  if (options.saveNet) checkNetPath(*options.saveNet);
+
   refuseToOverwrite(options.saveNet, read);
   options.output.check(read);
 }
@@ -76,6 +81,7 @@ void chooseSides(const Options& options, SparseRequest& request) {
 SparseReport blankReport(const Options& options) {
   if (options.inputs.empty() && options.indices.empty())
     throw UsageError("name point clouds with --input, or a tensor with --indices, --features and --shape");
+  if (!(options.mostRelative.value_or(0) >= 0)) throw UsageError("--max-relative takes a number from 0 up");
   SparseRequest request;
   const auto voxel = options.voxel ? std::optional(parseVoxel(*options.voxel)) : std::nullopt;
   const Box<double> range = options.range ? parseRange(*options.range) : Box<double>();
@@ -101,7 +107,7 @@ void save(const Options& options, const SparseReport& report) {
   const SparseTensor& last = *report.tensorAfter(report.layers());
   if (options.saveIndices) saveIndices(last, *options.saveIndices);
   if (options.saveFeatures) saveNpy(*last.features, *options.saveFeatures);
-  if (options.saveBev) saveCollapsed(report, *options.saveBev);
+  if (options.saveBev) saveNpy(heightMaximum(last), *options.saveBev);
   if (options.saveNet) saveNet(report.request.net, report.job, *options.saveNet);
   options.output.save([&](const std::string& path) { saveSparseStudy({report}, path); }, pageOf(report));
 }
@@ -119,8 +125,14 @@ bool passesGate(const SparseReport& report, double mostRelative) {
 
 ExitCode runSparse(const Options& options, bool json) {
   SparseReport report = blankReport(options);
-  const auto& [repetition, threads] = options.timing;
-  answer(report, sparseBackends(), {threads, repetition});
+  const Repetition& repetition = options.timing.repetition;
+  const int threads = options.timing.threads;
+  const auto noteLongWork = [&, said = false]() mutable {
+    const double work = report.job.denseMultiplyAdds();
+    if (!std::exchange(said, true) && work > 1e11 * threads && report.request.sides[1] == "cpu-dense")
+      std::cerr << "note: each run of cpu-dense is " << formatLarge(work) << " multiply-adds.\n";
+  };
+  answer(report, sparseBackends(), {threads, repetition, noteLongWork});
   const std::vector<std::string> refusals = report.refusals();
   if (report.run(0) == nullptr) throw Error(refusals.at(0));
   if (options.crossoverChannels > 0)
@@ -160,7 +172,7 @@ Action defineSparse(CLI::App& command) {
   add("Net", "--seed", options->seed, "N", "For the weights that no file gives; by default the net's, or 1")
       ->check(CLI::Range(0, 999'999'999));
   add("Net", "--site-budget", options->siteBudget, "N", "Flag a layer with more active sites in a frame")
-      ->check(CLI::NonNegativeNumber);
+      ->check(CLI::Range(0, 1'000'000'000));
 
   add("Sides", "--backend", options->backend, "NAME",
       "cuda, cuda-fp16, cuda-basic, cuda-dense, cuda-dense-fp16, cpu, reference or cpu-dense; by default the "
@@ -172,8 +184,7 @@ Action defineSparse(CLI::App& command) {
       "The layer that the file is of, from 1; by default the last")
       ->check(CLI::Range(std::size_t{1}, kMostLayers));
   add("Sides", "--max-relative", options->mostRelative, "E",
-      "Exit with 3 if a layer's sites differ, or its relative error is larger")
-      ->check(CLI::NonNegativeNumber);
+      "Exit with 3 if a layer's sites differ, or its relative error is larger");
   options->timing.addTo(command);
   add("Timing", "--crossover", options->crossoverChannels, "CHANNELS",
       "Also time sparse against dense over occupancy, for a layer of so many channels")

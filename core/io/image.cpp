@@ -4,6 +4,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/memory.hpp"
+#include "core/io/atomic_file.hpp"
 #include "core/io/mapped_file.hpp"
 
 #include <spng.h>
@@ -60,6 +61,31 @@ Image readImage(const std::string& path) {
   });
   if (!failure.empty()) throw Error(path + ": " + failure);
   return image;
+}
+
+void savePng(int width, int height, std::span<const std::uint8_t> pixels, const std::string& path) {
+  const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> encoder(spng_ctx_new(SPNG_CTX_ENCODER),
+                                                                    spng_ctx_free);
+  const auto check = [&](int status) {
+    if (status != 0) throw Error(path + ": it cannot be encoded: " + spng_strerror(status));
+  };
+  spng_ihdr header{};
+  header.width = width;
+  header.height = height;
+  header.bit_depth = 8;
+  header.color_type = pixels.size() == std::size_t{header.width} * header.height ? SPNG_COLOR_TYPE_GRAYSCALE
+                                                                                 : SPNG_COLOR_TYPE_TRUECOLOR;
+  check(spng_set_option(encoder.get(), SPNG_ENCODE_TO_BUFFER, 1));
+  check(spng_set_ihdr(encoder.get(), &header));
+  check(spng_encode_image(encoder.get(), pixels.data(), pixels.size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE));
+  std::size_t size = 0;
+  int status = 0;
+  const std::unique_ptr<void, decltype(&std::free)> bytes(spng_get_png_buffer(encoder.get(), &size, &status),
+                                                          std::free);
+  check(status);
+  AtomicFile file(path);
+  file.write({static_cast<const char*>(bytes.get()), size});
+  file.commit();
 }
 
 }  // namespace voxelscope

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 
 namespace voxelscope {
@@ -23,5 +24,8 @@ using ImagePtr = std::shared_ptr<const Image>;
 /// PNG or JPEG, as stored: an EXIF orientation is not applied, since a calibration is for the stored pixels.
 /// Throws Error naming the file and the cause.
 Image readImage(const std::string& path);
+
+/// Grey or RGB, by how many bytes there are. On failure an existing file stays as it was.
+void savePng(int width, int height, std::span<const std::uint8_t> pixels, const std::string& path);
 
 }  // namespace voxelscope

@@ -2,8 +2,6 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
-#include "core/io/npy.hpp"
-#include "core/sparse/collapse.hpp"
 
 #include <fmt/core.h>
 
@@ -16,6 +14,12 @@ std::string whyNoInput(const SparseReport& report) {
   if (report.input->given()) return "the indices have no rows";
   if (report.voxels.outOfRange == 0) return "the input has no finite points";
   return "all " + formatCount(report.voxels.outOfRange, "point") + " lie outside the range";
+}
+
+std::size_t framesIn(const SparseTensor& tensor) {
+  std::vector<bool> used(tensor.space.batches);
+  for (const Site site : *tensor.sites) used[site.batch] = true;
+  return std::count(used.begin(), used.end(), true);
 }
 
 bool allFinite(const SparseTensor& tensor) {
@@ -94,10 +98,6 @@ bool SparseReport::overBudget(std::size_t layer) const {
   return facts && request.siteBudget > 0 && facts->at(layer).sitesInFullestFrame > request.siteBudget;
 }
 
-BevMap SparseReport::collapsed(std::int32_t batch, double mostValues) const {
-  return collapseHeight(*tensorAfter(layers()), placementAfter(layers()), batch, mostValues);
-}
-
 void SparseReport::findFacts(const Task& task) {
   if (run(0) != nullptr)
     facts = std::make_shared<const std::vector<LayerFacts>>(factsOf(job, run(0)->outputs, task));
@@ -135,6 +135,12 @@ std::vector<std::string> SparseReport::warnings() const {
   if (voxels.outOfRange > voxels.used)
     all.push_back(fmt::format("Only {} of {} lie within the range.", formatCount(voxels.used),
                               formatCount(voxels.used + voxels.outOfRange, "finite point")));
+  if (const std::size_t frames = voxels.tensor->space.batches;
+      input->given() && 2 * framesIn(*voxels.tensor) < frames)
+    all.push_back(
+        fmt::format("{}: its batch indices run to {}, and most of those frames are empty. Its columns must "
+                    "be (batch, z, y, x).",
+                    input->indicesPath, frames - 1));
   if (input->given() && !allFinite(*voxels.tensor))
     all.push_back(input->features.path + ": it holds NaN or infinity.");
   if (run(0) != nullptr) warnOfLayers(*this, all);
@@ -145,19 +151,6 @@ std::vector<Speedup> SparseReport::speedups(std::size_t side) const {
   if (run(side) == nullptr || run(1) == nullptr) return {};
   return voxelscope::speedups({.backend = label(side), .timings = run(side)->timings},
                               {.backend = label(1), .timings = run(1)->timings});
-}
-
-void saveCollapsed(const SparseReport& report, const std::string& path) {
-  constexpr double kMostValues = 5e8;
-  checkNpyPath(path);
-  const std::int32_t frames = report.voxels.tensor->space.batches;
-  Tensor all = report.collapsed(0, kMostValues / frames).features;
-  for (std::int32_t batch = 1; batch < frames; ++batch) {
-    const Buffer<float> next = report.collapsed(batch, kMostValues / frames).features.values;
-    all.values.insert(all.values.end(), next.begin(), next.end());
-  }
-  if (frames > 1) all.shape.insert(all.shape.begin(), frames);
-  saveNpy(all, path);
 }
 
 }  // namespace voxelscope

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/bench/machine.hpp"
-#include "core/bev/map.hpp"
 #include "core/io/tensor_files.hpp"
 #include "core/sparse/layer_facts.hpp"
 #include "core/sparse/request.hpp"
@@ -59,8 +58,6 @@ struct SparseReport {
   /// The last layer that was compared.
   std::optional<std::size_t> comparedLayer() const;
   bool overBudget(std::size_t layer) const;
-  /// A frame of A's last layer, from above. See collapseHeight().
-  BevMap collapsed(std::int32_t batch, double mostValues) const;
 
   void findFacts(const Task& task = {});
   void compare();
@@ -72,8 +69,5 @@ struct SparseReport {
 };
 
 using SparseReportPtr = std::shared_ptr<const SparseReport>;
-
-/// Side A's last layer from above, as float32 [C, y, x], or [frames, C, y, x] for several.
-void saveCollapsed(const SparseReport& report, const std::string& path);
 
 }  // namespace voxelscope

@@ -165,9 +165,10 @@ std::string timingDetails(const Timings& timings, double firstCallMs, const Name
 
   std::string text = plainText(table);
   if (const auto& gpu = timings.gpu) {
-    text += fmt::format(
-        "  Method: {}. The total uses {}.\n  The stages are a separate pass with pinned copies.\n",
-        gpu->route, transferName(gpu->transfer));
+    text +=
+        fmt::format("  Method: {}. The total uses {}.\n  The stages are a separate pass with {}.\n",
+                    gpu->route, transferName(gpu->transfer),
+                    transferName(gpu->transfer == Transfer::Mapped ? Transfer::PinnedCopies : gpu->transfer));
   }
   return text + fmt::format("  The first call, not counted above, took {}.\n", formatDuration(firstCallMs));
 }

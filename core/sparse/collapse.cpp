@@ -26,6 +26,27 @@ BevGrid gridUnder(const SparseTensor& tensor, const Placement& placement, double
 
 }  // namespace
 
+Tensor heightMaximum(const SparseTensor& tensor) {
+  const auto extent = tensor.space.shape.as<std::size_t>();
+  const std::size_t frames = tensor.space.batches;
+  const std::size_t plane = extent.y * extent.x;
+  Tensor top = Tensor::ofShape({frames, tensor.channels(), extent.y, extent.x});
+  std::ranges::fill(top.values, 0);
+  std::vector<bool> reached(frames * plane);
+  for (std::size_t i = 0; i < tensor.size(); ++i) {
+    const Site site = (*tensor.sites)[i];
+    const std::size_t cell = site.y * extent.x + site.x;
+    for (std::size_t channel = 0; channel < tensor.channels(); ++channel) {
+      float& value = top.values[(site.batch * tensor.channels() + channel) * plane + cell];
+      value = reached[site.batch * plane + cell] ? std::fmax(value, tensor.row(i)[channel])
+                                                 : tensor.row(i)[channel];
+    }
+    reached[site.batch * plane + cell] = true;
+  }
+  if (frames == 1) top.shape.erase(top.shape.begin());
+  return top;
+}
+
 BevMap collapseHeight(const SparseTensor& tensor, const Placement& placement, std::int32_t batch,
                       double mostValues) {
   const BevGrid grid = gridUnder(tensor, placement, mostValues);

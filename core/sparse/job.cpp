@@ -36,17 +36,33 @@ TensorPtr seededWeights(std::vector<std::size_t> shape, const SparseStep& step, 
   return std::make_shared<const Tensor>(std::move(weights));
 }
 
+void requireLayout(const std::string& path, const std::vector<std::size_t>& shape, Vec3<std::size_t> k,
+                   std::size_t in) {
+  const auto fits = [&](std::size_t outAxis, std::vector<std::size_t> layout) {
+    if (shape.size() != layout.size() || shape[outAxis] == 0 || shape[outAxis] > kMostChannels) return false;
+    layout[outAxis] = shape[outAxis];
+    return shape == layout;
+  };
+  if (fits(0, {0, k.z, k.y, k.x, in})) return;
+  std::string hint;
+  if (fits(4, {k.z, k.y, k.x, in, 0})) hint = ". That is spconv 1's layout: transpose it by (4, 0, 1, 2, 3)";
+  if (fits(0, {0, in, k.z, k.y, k.x})) hint = ". That is PyTorch's layout: transpose it by (0, 2, 3, 4, 1)";
+  throw Error(fmt::format(
+      "{}: its shape is {}, and the weights must be [Cout, kz, ky, kx, Cin] = [Cout, {}, {}, {}, {}]{}", path,
+      shapeText(shape), k.z, k.y, k.x, in, hint));
+}
+
 void addWeights(SparseStep& step, const NetLayer& layer, const TensorSource& files, Random random) {
   if (!layer.weights.empty()) step.weights = files(layer.weights);
-  if (step.weights && !step.weights->values.empty() && step.weights->shape.size() == 5)
-    step.outChannels = std::min<std::size_t>(step.weights->shape[0], kMostChannels);
-  if (layer.outChannels > 0) step.outChannels = layer.outChannels;
   const auto kernel = step.window.kernel.as<std::size_t>();
+  if (step.weights) requireLayout(layer.weights, step.weights->shape, kernel, step.inChannels);
+  if (step.weights) step.outChannels = step.weights->shape[0];
+  if (layer.outChannels > 0) step.outChannels = layer.outChannels;
   const std::vector<std::size_t> shape{step.outChannels, kernel.z, kernel.y, kernel.x, step.inChannels};
   if (!step.weights) step.weights = seededWeights(shape, step, random);
   if (step.weights->shape != shape)
-    throw Error(fmt::format("{}: its shape is {}, and the weights must be [Cout, kz, ky, kx, Cin] = {}",
-                            layer.weights, shapeText(step.weights->shape), shapeText(shape)));
+    throw Error(fmt::format("{}: its shape is {}, and out_channels is {}", layer.weights,
+                            shapeText(step.weights->shape), step.outChannels));
   if (!layer.bias.empty()) step.bias = files(layer.bias);
   if (step.bias && step.bias->shape != std::vector{step.outChannels})
     throw Error(fmt::format("{}: its shape is {}, and the bias must be [{}]", layer.bias,
@@ -124,11 +140,13 @@ double SparseJob::denseMultiplyAdds() const {
 SparseJob planJob(SparseTensorPtr input, const SparseNet& net, const TensorSource& files) {
   validate(net);
   SparseJob job{std::move(input)};
+  // Counted apart, so that adding a ReLU or a pool leaves the seeded weights as they were.
+  std::uint64_t weighted = 0;
   for (const NetLayer& layer : net.layers) {
     const std::size_t index = job.steps.size();
     const std::string failure = refusalOf([&] {
       SparseStep step = nextStep(job, layer);
-      if (hasWeights(layer.type)) addWeights(step, layer, files, Random(net.seed, index));
+      if (hasWeights(layer.type)) addWeights(step, layer, files, Random(net.seed, weighted++));
       job.steps.push_back(std::move(step));
     });
     if (!failure.empty()) throw Error(layerName(index, layer.type) + ": " + failure);

@@ -8,13 +8,22 @@
 namespace voxelscope {
 namespace {
 
-bool inOwnBlock(const KernelWindow& window, Vec3i tap) {
-  for (int axis = 0; axis < 3; ++axis) {
-    const int offset =
-        tap[axis] * window.dilation[axis] - std::max(0, (window.span(axis) - window.stride[axis] + 1) / 2);
-    if (offset < 0 || offset >= window.stride[axis]) return false;
+void markNewSites(LayerFacts& facts, const KernelWindow& window, const SparseTensor& in,
+                  const SparseTensor& out) {
+  // An output's own block is the `stride` cells in the middle of its window.
+  const auto ownerOf = [&](int index, int axis) {
+    const int shifted =
+        index + window.padding[axis] - std::max(0, (window.span(axis) - window.stride[axis] + 1) / 2);
+    return shifted < 0 ? -1 : shifted / window.stride[axis];
+  };
+  const SiteIndex outputs(*out.sites);
+  facts.isNew.assign(out.size(), 1);
+  for (const Site site : *in.sites) {
+    const std::int32_t row =
+        outputs.find({site.batch, ownerOf(site.z, 2), ownerOf(site.y, 1), ownerOf(site.x, 0)});
+    if (row != kNoRow) facts.isNew[row] = 0;
   }
-  return true;
+  facts.newSites = std::ranges::count(facts.isNew, 1);
 }
 
 void countPairs(LayerFacts& facts, const SparseStep& step, const SparseTensor& in, const SparseTensor& out,
@@ -22,14 +31,8 @@ void countPairs(LayerFacts& facts, const SparseStep& step, const SparseTensor& i
   RuleBook book;
   book.build(*in.sites, *out.sites, step, task);
   facts.bytes += book.bytes();
-  if (changesSites(step.type)) facts.isNew.assign(out.size(), 1);
-  for (int tap = 0; tap < step.window.taps(); ++tap) {
-    const std::span<const std::int32_t> rows = book.rowsOf(tap);
-    facts.pairs += rows.size() - std::ranges::count(rows, kNoRow);
-    if (!inOwnBlock(step.window, step.window.placeOf(tap))) continue;
-    for (std::size_t i = 0; i < facts.isNew.size(); ++i) facts.isNew[i] &= rows[i] == kNoRow ? 1 : 0;
-  }
-  facts.newSites = std::ranges::count(facts.isNew, 1);
+  for (int tap = 0; tap < step.window.taps(); ++tap)
+    facts.pairs += out.size() - std::ranges::count(book.rowsOf(tap), kNoRow);
 }
 
 std::size_t fullestFrame(const SparseTensor& tensor) {
@@ -56,6 +59,7 @@ std::vector<LayerFacts> factsOf(const SparseJob& job, const std::vector<SparseTe
                                             (changesSites(step.type) ? sizeof(Site) : 0))};
     if (step.book < all.size()) facts.pairs = all[step.book].pairs;
     if (step.buildsBook) countPairs(facts, step, in, out, task);
+    if (changesSites(step.type)) markNewSites(facts, step.window, in, out);
     if (step.weights)
       facts.multiplyAdds =
           static_cast<double>(facts.pairs) * static_cast<double>(step.inChannels * step.outChannels);

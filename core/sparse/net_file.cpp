@@ -125,6 +125,20 @@ Json toJson(const SparseNet& net) {
   return json;
 }
 
+constexpr std::array<std::pair<const char*, std::string NetLayer::*>, 2> kFiles{
+    {{"weights", &NetLayer::weights}, {"bias", &NetLayer::bias}}};
+
+fs::path fileBeside(const std::string& net, std::size_t layer, const char* kind) {
+  return fs::path(net).replace_filename(
+      fmt::format("{}-{}-{}.npy", fs::path(net).stem().string(), layer + 1, kind));
+}
+
+bool samePlace(const fs::path& first, const fs::path& second) {
+  std::error_code unreadable;
+  return !first.empty() && fs::weakly_canonical(fs::absolute(first), unreadable) ==
+                               fs::weakly_canonical(fs::absolute(second), unreadable);
+}
+
 SparseNet presetNamed(std::string_view key) {
   std::vector<std::string> keys;
   for (const NetPreset& preset : netPresets()) {
@@ -160,22 +174,31 @@ bool isNetFile(const std::string& path) {
   return found;
 }
 
-void checkNetPath(const std::string& path) {
+void checkNetPath(const SparseNet& net, const std::string& path, std::vector<std::string> others) {
   if (!lowerCase(path).ends_with(".json")) throw UsageError(path + ": a net is saved as .json");
   const AtomicFile trial(path);
+  for (const NetLayer& layer : net.layers) others.insert(others.end(), {layer.weights, layer.bias});
+  for (std::size_t i = 0; i < net.layers.size(); ++i) {
+    for (const auto& [kind, member] : kFiles) {
+      const fs::path target = fileBeside(path, i, kind);
+      if (hasWeights(net.layers[i].type) && !samePlace(net.layers[i].*member, target) &&
+          std::ranges::any_of(others, [&](const std::string& other) { return samePlace(other, target); }))
+        throw UsageError(path + ": saving it would overwrite " + target.string() +
+                         ", which is in use. Choose another name");
+    }
+  }
 }
 
 void saveNet(SparseNet net, const SparseJob& job, const std::string& path) {
-  checkNetPath(path);
+  checkNetPath(net, path);
   AtomicFile file(path);
   for (std::size_t i = 0; i < job.steps.size(); ++i) {
-    const auto write = [&](const TensorPtr& tensor, const char* kind, std::string& name) {
-      if (!tensor) return;
-      name = fmt::format("{}-{}-{}.npy", fs::path(path).stem().string(), i + 1, kind);
-      saveNpy(*tensor, fs::path(path).replace_filename(name));
-    };
-    write(job.steps[i].weights, "weights", net.layers.at(i).weights);
-    write(job.steps[i].bias, "bias", net.layers.at(i).bias);
+    for (const auto& [kind, member] : kFiles) {
+      const TensorPtr& tensor = member == &NetLayer::weights ? job.steps[i].weights : job.steps[i].bias;
+      if (!tensor) continue;
+      saveNpy(*tensor, fileBeside(path, i, kind));
+      net.layers.at(i).*member = fileBeside(path, i, kind).filename();
+    }
   }
   file.write(textOf(toJson(net), 2) + "\n");
   file.commit();

@@ -15,9 +15,10 @@ std::string netArgument(const SparseNet& net);
 /// Whether this is a JSON file with a list of layers.
 bool isNetFile(const std::string& path);
 
-/// For use before long work. Throws UsageError unless `path` ends in .json, and Error if it cannot be
+/// For use before long work. Throws UsageError unless `path` ends in .json, or if a file of weights beside it
+/// would replace one of `others`, or one that the net reads for another purpose. Throws Error if it cannot be
 /// written.
-void checkNetPath(const std::string& path);
+void checkNetPath(const SparseNet& net, const std::string& path, std::vector<std::string> others = {});
 
 /// Writes the job's weights, seeded ones too, as NAME-LAYER-weights.npy beside the net.
 void saveNet(SparseNet net, const SparseJob& job, const std::string& path);

@@ -12,6 +12,7 @@
 
 #include <QClipboard>
 #include <QPushButton>
+#include <QSpinBox>
 
 namespace voxelscope::test {
 namespace {
@@ -113,9 +114,19 @@ TEST_F(WindowSparse, EditsTheNetAndNamesALayerThatCannotRun) {
   saveNpy(*randomTensor({5, 3, 3, 3, 64}, 1), m_scratch.path("w.npy"));
   pick("weights", "A .npy file…", m_scratch.path("w.npy"));
   EXPECT_EQ(result().tensorAfter(2)->channels(), 5);
+  pick("layerType", "Sparse conv");
+  EXPECT_EQ(result().tensorAfter(2)->channels(), 5);
   showTab("sidebar", "Compute");
   enter("budget", "100");
   EXPECT_EQ(cell(1, 10), "over budget");
+  type("voxel_z", "0.3");
+  m_window.open({"sample:room?points=1000", "sample:room?points=2000"});
+  settle();
+  EXPECT_EQ(result().request.grid.voxel.z, 0.3);
+  const std::size_t inFirst = pane("input").layer()->glyphs.size();
+  find<QSpinBox>("frame").stepUp();
+  settle();
+  EXPECT_EQ(inFirst + pane("input").layer()->glyphs.size(), result().voxels.tensor->size());
   enter("range_z", "50, 60");
   EXPECT_THAT(textOf("warnings"), HasSubstr("The result is empty: all 3,000 points lie outside the range"));
 }
@@ -133,6 +144,9 @@ TEST_F(WindowSparse, ExportsALayerAndTakesItAsSideBOrAsInput) {
   settle();
   const Buffer<Colour> colours = pane("output").layer()->glyphs.colours;
   EXPECT_EQ(std::ranges::count(colours, kEqualColour), colours.size() - 1);
+  find<QPushButton>("layerUp").click();
+  settle();
+  EXPECT_EQ(result().request.saved.layer, 0);
 
   m_window.open({toQt(features), toQt(indices)});
   settle();

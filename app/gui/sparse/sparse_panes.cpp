@@ -119,8 +119,7 @@ void SparsePanes::showScenes(const LayerPtr& input, const LayerPtr& output) {
   m_input->setTitle(
       toQt(traces ? "The net's input" + sitesAfter(0)
                   : "Into " + layerName(layer, report->job.steps[layer].type) + sitesAfter(layer)));
-  m_output->setTitle(toQt("Out of it" + sitesAfter(layer + 1)));
-  if (traces) m_output->setTitle(toQt("Out of layer " + std::to_string(layer + 1) + sitesAfter(layer + 1)));
+  m_output->setTitle(toQt("Out of layer " + std::to_string(layer + 1) + sitesAfter(layer + 1)));
 }
 
 void SparsePanes::showMessages() {

@@ -1,6 +1,7 @@
 #include "app/gui/sparse/sparse_pictures.hpp"
 
 #include "core/base/text.hpp"
+#include "core/sparse/collapse.hpp"
 #include "widgets/scene/graphics.hpp"
 #include "widgets/theme/theme.hpp"
 
@@ -85,7 +86,8 @@ void SparsePictures::drawMap() {
   m_map.submit([this, report = m_shown, choices = fitted()](const Job& job) {
     constexpr double kMostValues = 2e7;
     const RedrawWatch::Busy busy(m_redraws);
-    const BevMap map = report->collapsed(choices.frame, kMostValues);
+    const BevMap map = collapseHeight(*report->tensorAfter(report->layers()),
+                                      report->placementAfter(report->layers()), choices.frame, kMostValues);
     MapPicture picture = *voxelscope::drawMap(map, std::vector<MapChannel>(map.channels()), choices.mapLook,
                                               choices.channel, job.task);
     if (choices.mapLook == MapLook::PrincipalComponents && map.channels() >= 3)

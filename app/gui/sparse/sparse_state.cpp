@@ -2,6 +2,7 @@
 
 #include "core/base/backend_list.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/subset.hpp"
 #include "core/sides/sparse_evaluator.hpp"
 #include "core/sparse/net_file.hpp"
 
@@ -20,6 +21,18 @@ SparseInputPtr openInput(const std::vector<std::string>& names, const Task& task
     throw Error(names[0] + ": open two .npy files together, of indices and of features");
   const SavedOutput files = sortSavedOutput(names);
   return openSites(files.indices, files.features);
+}
+
+/// A grid that the user set is part of their model, and is kept for another scan that lies in it.
+bool suitsAsWell(const SparseReport& before, const SparseInput& input) {
+  const VoxelGrid& grid = before.request.grid;
+  if (input.given() || before.input->given() || grid == suggestRequest(*before.input).grid) return false;
+  const Cloud& cloud = *input.frames[0];
+  const Subset subset(cloud.points.size(), 1000);
+  std::size_t inside = 0;
+  for (std::size_t i = 0; i < subset.size(); ++i)
+    inside += grid.range.contains(cloud.position(subset[i])) ? 1 : 0;
+  return 10 * inside > subset.size();
 }
 
 }  // namespace
@@ -64,6 +77,7 @@ SparseState::Opening SparseState::load(const std::vector<std::string>& names, co
     std::tie(request.net, request.siteBudget) = std::pair(before->request.net, before->request.siteBudget);
   if (!nets.empty()) request.net = openNet(nets[0], opening.netWarnings);
   if (inputs.empty()) return opening;
+  if (before && suitsAsWell(*before, *opening.input)) request.grid = before->request.grid;
   const SparseBackend& fastest = requireBackend(m_backends, {});
   request.sides = {fastest.name,
                    fastest.processor == SparseBackend::Processor::Gpu ? "cuda-fp16" : "reference"};

@@ -8,6 +8,7 @@
 #include "core/io/npy.hpp"
 #include "core/report/sparse_page.hpp"
 #include "core/report/sparse_text.hpp"
+#include "core/sparse/collapse.hpp"
 #include "core/sparse/net_file.hpp"
 #include "kernels/sparse_backends.hpp"
 #include "widgets/controls/forms.hpp"
@@ -124,7 +125,8 @@ std::vector<Export> SparseWorkspace::dataExports() const {
                 }),
           entry("The last layer from above…", "bev", "NumPy (*.npy)",
                 [](const SparseReport& report, const SparseTensor&, const std::string& path) {
-                  saveCollapsed(report, path);
+                  checkNpyPath(path);
+                  saveNpy(heightMaximum(*report.tensorAfter(report.layers())), path);
                 }),
           entry("The net and its weights…", "edited-net", "Net (*.json)",
                 [](const SparseReport& report, const SparseTensor&, const std::string& path) {

@@ -80,6 +80,9 @@ TEST(SparseFacts, CountPairsAndNewSitesAndPlaceThem) {
   // An odd index reaches two outputs along its axis, and an even one reaches one.
   EXPECT_EQ(std::tuple(facts[1].sites, facts[1].pairs, facts[1].newSites), std::tuple(8, 12, 6));
   EXPECT_EQ(facts[2].newSites, 0);
+  const SparseJob dilated = planJob(randomSparseTensor({1, {6, 6, 6}}, 1, 1, 1),
+                                    {{{Convolution, {.kernel = {2, 2, 2}, .dilation = {2, 2, 2}}}}});
+  EXPECT_EQ(factsOf(dilated, outputsOf("cpu", dilated))[0].newSites, 0);
   const Placement input{{0.5, 0.5, 0.5}, {1, 1, 1}};
   EXPECT_EQ(input.after(job.steps[0].window).centreOf({0, 0, 0, 3}).x, 3.5);
   EXPECT_EQ(input.after(job.steps[1].window).centreOf({0, 0, 0, 3}).x, 6.5);
@@ -105,6 +108,7 @@ TEST(SparseFacts, CollapsingTakesEachColumnsMaximumOnTheRightAxes) {
   const BevMap map = collapseHeight(*tensor, {{-0.75, 10.5, 0}, {0.5, 1, 1}}, 0, 1e6);
   EXPECT_THAT(map.features.shape, ElementsAre(1, 4, 4));
   EXPECT_EQ(map.filledCells(), 2);
+  EXPECT_THAT(heightMaximum(*tensor).values, ElementsAre(0, 0, 0, 0, 0, 0, 0, -2, 9, 0, 0, 0, 0, 0, 0, 0));
   EXPECT_EQ(map.features.values.at(map.grid.cellOf({0.75, 11.9, 0})), -2);
   EXPECT_THAT(collapseHeight(*tensor, {{}, {0.5, 1, 1}}, 1, 4).features.values, ElementsAre(9, 0, 0, 0));
 }
@@ -124,6 +128,13 @@ TEST_F(SparseInputs, ANetFileHasSpconvsDefaultsAndComesBackWithItsWeights) {
       readNpy(openNet(m_scratch.path("saved.json"), m_warnings).layers[0].weights, m_warnings);
   EXPECT_THAT(weights.shape, ElementsAre(3, 1, 2, 3, 2));
   EXPECT_EQ(weights.values, job.steps[0].weights->values);
+
+  SparseNet longer = openNet(m_scratch.path("saved.json"), m_warnings);
+  checkNetPath(longer, m_scratch.path("saved.json"));
+  longer.layers.insert(longer.layers.begin(), usualLayer(Submanifold));
+  EXPECT_THAT(messageOf<UsageError>([&] { checkNetPath(longer, m_scratch.path("saved.json")); }),
+              HasSubstr("saved-1-weights.npy, which is in use"));
+  EXPECT_EQ(planJob(m_input, {{usualLayer(Relu), net.layers[0]}}).steps[1].weights->values, weights.values);
 }
 
 TEST_F(SparseInputs, EveryMistakeInANetNamesItsLayer) {
@@ -137,6 +148,7 @@ TEST_F(SparseInputs, EveryMistakeInANetNamesItsLayer) {
         {R"({"type": "conv", "kernel": 2.5})", "whole number"},
         {R"({"type": "conv", "kernel": 5})", "no size: along z"},
         {R"({"type": "conv", "weights": "old.npy"})", "old.npy: its shape is [3, 3, 3, 2, 4]"},
+        {R"({"type": "conv", "weights": "old.npy"})", "spconv 1's layout"},
         {R"({"type": "conv", "bias": "old.npy"})", "the bias must be [2]"},
         {R"({"type": "conv", "weights": "gone.npy"})", "gone.npy: cannot open"}})
     EXPECT_THAT(refusalOfNet(R"({"type": "relu"}, )" + std::string(layer)),

@@ -7,6 +7,7 @@
 #include <QBoxLayout>
 #include <QMenu>
 #include <QPushButton>
+#include <numeric>
 
 namespace voxelscope {
 namespace {
@@ -17,6 +18,18 @@ const std::vector<SourceChoice::Entry> kTypes{
     {"Sparse conv", "A convolution that activates every site whose window covers an input."},
     {"Max pool", "The same sites as a sparse convolution, and the maximum of 0 and its inputs."},
     {"ReLU", "Sets negative features to 0."}};
+
+constexpr std::size_t kAdded = kMostLayers;
+
+/// The two convolutions take the same weights, so those and their kernel carry over.
+NetLayer withType(NetLayer layer, LayerType type) {
+  if (type == layer.type) return layer;
+  const KernelWindow usual = usualLayer(type).window;
+  if (!hasWeights(type) || !hasWeights(layer.type)) return usualLayer(type, layer.outChannels);
+  layer.window = {layer.window.kernel, usual.stride, usual.padding, layer.window.dilation};
+  layer.type = type;
+  return layer;
+}
 
 class NetPanel : public RequestPanel<SparseState, SparseReport> {
 public:
@@ -89,10 +102,23 @@ private:
     });
   }
 
-  /// `change` returns the layer to choose afterwards.
-  void editList(const std::function<std::size_t(std::vector<NetLayer>&, std::size_t)>& change) {
+  /// `change` rearranges the layers' numbers, with kAdded for a new one, and returns the place to choose.
+  void editList(const std::function<std::size_t(std::vector<std::size_t>&, std::size_t)>& change,
+                LayerType added = {}) {
     std::size_t next = m_display.choices().layer;
-    m_state.edit([&](SparseRequest& request) { next = change(request.net.layers, indexIn(request)); });
+    m_state.edit([&](SparseRequest& request) {
+      const std::vector<NetLayer> before = request.net.layers;
+      std::vector<std::size_t> order(before.size());
+      std::iota(order.begin(), order.end(), 0);
+      next = change(order, indexIn(request));
+      request.net.layers.clear();
+      for (const std::size_t index : order)
+        request.net.layers.push_back(index == kAdded ? usualLayer(added) : before[index]);
+      // A saved output stays with its layer, and goes with it.
+      const auto saved = std::ranges::find(order, request.saved.layer.value_or(before.size() - 1));
+      request.saved.layer = saved - order.begin();
+      if (saved == order.end() && request.sides[1] == kFileSide) request.sides[1].clear();
+    });
     m_display.choose(&SparseChoices::layer, std::min(next, m_state.report()->layers() - 1));
   }
 
@@ -101,16 +127,16 @@ private:
     add->setMenu(new QMenu(add));
     for (std::size_t type = 0; type < kTypes.size(); ++type) {
       add->menu()->addAction(kTypes[type].text, this, [this, type] {
-        editList([type](std::vector<NetLayer>& layers, std::size_t at) {
-          layers.insert(layers.begin() + static_cast<std::ptrdiff_t>(at) + 1,
-                        usualLayer(static_cast<LayerType>(type)));
+        const auto insert = [](std::vector<std::size_t>& layers, std::size_t at) {
+          layers.insert(layers.begin() + static_cast<std::ptrdiff_t>(at) + 1, kAdded);
           return at + 1;
-        });
+        };
+        editList(insert, static_cast<LayerType>(type));
       });
     }
     QPushButton* remove = makeButton("Remove", "removeLayer", "Take the chosen layer out");
     connect(remove, &QPushButton::clicked, this, [this] {
-      editList([](std::vector<NetLayer>& layers, std::size_t at) {
+      editList([](std::vector<std::size_t>& layers, std::size_t at) {
         layers.erase(layers.begin() + static_cast<std::ptrdiff_t>(at));
         return at;
       });
@@ -128,7 +154,7 @@ private:
     }
     for (QPushButton* move : moves) {
       connect(move, &QPushButton::clicked, this, [this, up = move == moves[0]] {
-        editList([up](std::vector<NetLayer>& layers, std::size_t at) {
+        editList([up](std::vector<std::size_t>& layers, std::size_t at) {
           const std::size_t to = up ? at - 1 : at + 1;
           std::swap(layers.at(at), layers.at(to));
           return to;
@@ -146,9 +172,7 @@ private:
     auto* choice = new SourceChoice("layerType", "What the chosen layer does", kTypes);
     connect(choice, &SourceChoice::chosen, this, [this](int entry) {
       m_state.edit([&](SparseRequest& request) {
-        NetLayer& layer = layerOf(request);
-        if (const auto type = static_cast<LayerType>(entry); type != layer.type)
-          layer = usualLayer(type, layer.outChannels);
+        layerOf(request) = withType(layerOf(request), static_cast<LayerType>(entry));
       });
     });
     addRow("Type", choice, always, [this, choice](const SparseReport& report) {

@@ -1,0 +1,103 @@
+#include "app/cli/options.hpp"
+#include "core/base/backend_list.hpp"
+#include "core/io/atomic_file.hpp"
+#include "core/report/image_report.hpp"
+#include "core/samples/test_images.hpp"
+#include "kernels/image_backends.hpp"
+
+namespace voxelscope::cli {
+namespace {
+
+struct Options {
+  std::string input;
+  std::string op = "gray";
+  ImageSettings settings;
+  bool pageable = false;
+  std::optional<std::string> backend;
+  std::optional<std::string> against;
+  std::optional<std::string> save;
+  std::optional<std::string> saveTrace;
+  TimingOptions timing;
+};
+
+void checkOutput(const std::optional<std::string>& path, const std::string& extension,
+                 const std::string& input) {
+  if (!path) return;
+  if (!lowerCase(*path).ends_with(extension)) throw UsageError(*path + ": it is saved as " + extension);
+  refuseToOverwrite(path, {input});
+  const AtomicFile trial(*path);
+}
+
+void addRun(ImageReport& report, const ImageBackend& backend, const TimingOptions& timing) {
+  const std::string failure = refusalOf([&] {
+    report.runs.push_back(runImageBackend(backend, report.job, timing.threads, timing.repetition));
+  });
+  if (!failure.empty()) throw Error(report.name + ": " + backend.name + " did not run: " + failure);
+  const int threads = report.runs.back().threads;
+  report.hostCeilings.push_back(threads > 0 ? measureHostCeiling(threads) : 0);
+  if (threads == 0) report.gpuCeilings = gpuCeilings();
+}
+
+ExitCode runImage(Options options, bool json) {
+  options.settings.op = parseImageOp(options.op);
+  options.settings.pinned = !options.pageable;
+  validate(options.settings);
+  std::vector<const ImageBackend*> sides{&requireBackend(imageBackends(), options.backend)};
+  if (options.against) sides.push_back(&requireBackend(imageBackends(), options.against));
+  checkOutput(options.save, ".png", options.input);
+  checkOutput(options.saveTrace, ".json", options.input);
+
+  const Stopwatch loading;
+  const auto image = std::make_shared<const Image>(openImage(options.input));
+  const double loadMs = loading.ms();
+  ImageReport report{describeMachine(gpuInfo()), options.input, {image, options.settings}, loadMs};
+  for (const ImageBackend* side : sides) addRun(report, *side, options.timing);
+  const Converted& result = *report.runs[0].result;
+  if (options.against) report.difference = compareImages(result, *report.runs[1].result);
+  if (options.save) savePng(result.layout.width, result.layout.height, result.bytes, *options.save);
+  if (options.saveTrace) {
+    AtomicFile file(*options.saveTrace);
+    file.write(chromeTrace(report));
+    file.commit();
+  }
+  print(json ? imageJson(report) : imageText(report));
+  return kSuccess;
+}
+
+}  // namespace
+
+Action defineImage(CLI::App& command) {
+  const auto options = std::make_shared<Options>();
+  command
+      .add_option(
+          "-i,--input", options->input,
+          "A PNG or JPEG; sample:chart?size=vga, 720p, 1080p, 4k, 8k or WIDTHxHEIGHT; or sample:colours")
+      ->type_name("IMAGE")
+      ->required();
+  command
+      .add_option("--op", options->op,
+                  "gray (RGB to grey), swap (BGR to RGB), or fused (the swap and then the grey, in one pass)")
+      ->capture_default_str();
+  for (const ImageParameter& parameter : kImageParameters)
+    command
+        .add_option(std::string(parameter.flag), options->settings.*parameter.member,
+                    std::string(parameter.help))
+        ->capture_default_str();
+  command.add_flag("--pageable", options->pageable,
+                   "On a GPU, keep the frames in ordinary memory, and not in pinned");
+  command
+      .add_option("--backend", options->backend,
+                  "cuda, cuda-planar, cuda-basic, cpu, opencv, reference or float-truncated; by default "
+                  "cuda, or else cpu")
+      ->type_name("NAME");
+  command.add_option("--against", options->against, "A second backend, to compare and to time")
+      ->type_name("NAME");
+  options->timing.addTo(command);
+  command.add_option("--save", options->save, "Save side A's result")->type_name("OUT.png")->group("Output");
+  command.add_option("--save-trace", options->saveTrace, "Save each side's timeline as a Chrome trace")
+      ->type_name("OUT.json")
+      ->group("Output");
+  return [options](bool json) { return runImage(*options, json); };
+}
+
+}  // namespace voxelscope::cli

@@ -1,0 +1,27 @@
+#include "core/bench/image_timing.hpp"
+
+namespace voxelscope {
+
+ImageRun runImageBackend(const ImageBackend& backend, const ImageJob& job, int threads,
+                         const Repetition& repetition, const Task& task) {
+  validate(job.settings);
+  ImageRun run{backend.name};
+  if (backend.processor != ImageBackend::Processor::Gpu)
+    run.threads = backend.processor == ImageBackend::Processor::OneThread ? 1 : threads;
+  task.report("Running " + backend.name, 0);
+  const Stopwatch watch;
+  const std::unique_ptr<ImageRunner> runner = backend.prepare(job, threads);
+  runner->run(task);
+  run.firstCallMs = watch.ms();
+  run.result = std::make_shared<const Converted>(runner->result());
+
+  const PassTimer timer{backend.name, repetition, task};
+  ImageGpuPasses* gpu = runner->gpuPasses();
+  run.timings = timer.timings([&] { return runner->run(task); }, gpu);
+  if (gpu != nullptr) run.uploadsMs = timer.times([&] { return gpu->uploadsMs(); });
+  if (run.timings.gpu && !job.settings.pinned) run.timings.gpu->transfer = Transfer::PageableCopies;
+  run.trace = runner->trace(task);
+  return run;
+}
+
+}  // namespace voxelscope

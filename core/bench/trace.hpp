@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace voxelscope {
+
+enum class SpanKind { Upload, Compute, Download };
+
+/// One step of a run, in milliseconds from the run's start.
+struct Span {
+  /// A stream, or the host.
+  std::string lane;
+  std::string name;
+  SpanKind kind = SpanKind::Compute;
+  int frame = 0;
+  double startMs = 0;
+  double endMs = 0;
+};
+
+using Trace = std::vector<Span>;
+
+}  // namespace voxelscope

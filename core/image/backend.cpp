@@ -1,0 +1,78 @@
+#include "core/image/backend.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/image/host_converters.hpp"
+
+namespace voxelscope {
+namespace {
+
+using Convert = void (*)(const FrameView&);
+
+class HostRunner final : public ImageRunner {
+public:
+  HostRunner(const ImageJob& job, int threads, Convert convert)
+      : m_job(job), m_threads(threads), m_frames(job), m_convert(convert) {}
+
+  Lap run(const Task& task) override {
+    const double ms = trace(task).back().endMs;
+    return {ms, {{"convert", ms}}};
+  }
+
+  Trace trace(const Task& task) override {
+    Trace spans;
+    spans.reserve(m_job.settings.frames);
+    m_threads.run([&] {
+      const Stopwatch watch;
+      for (int frame = 0; frame < m_job.settings.frames; ++frame) {
+        task.throwIfCancelled();
+        const double start = watch.ms();
+        m_convert({m_job.settings.op, m_frames.input(frame), m_job.input(), m_frames.output(frame),
+                   m_job.output()});
+        spans.push_back({"host", "convert", SpanKind::Compute, frame, start, watch.ms()});
+      }
+    });
+    return spans;
+  }
+
+  Converted result() override { return m_frames.result(); }
+
+private:
+  ImageJob m_job;
+  ThreadLimit m_threads;
+  HostFrames m_frames;
+  Convert m_convert;
+};
+
+template <Convert kConvert>
+std::unique_ptr<ImageRunner> prepareOnHost(const ImageJob& job, int threads) {
+  return std::make_unique<HostRunner>(job, threads, kConvert);
+}
+
+/// The formula of most tutorials. The cast drops the fraction, so about half of all colours come out 1 too
+/// dark.
+std::uint8_t truncatedGrey(unsigned red, unsigned green, unsigned blue) {
+  return static_cast<std::uint8_t>(0.299F * static_cast<float>(red) + 0.587F * static_cast<float>(green) +
+                                   0.114F * static_cast<float>(blue));
+}
+
+template <auto kGrey>
+void convertPlainly(const FrameView& frame) {
+  for (int y = 0; y < frame.input.height; ++y) {
+    for (int x = 0; x < frame.input.width; ++x)
+      convertPixel<kGrey>(frame.op, frame.rowIn(y) + 3 * x, frame.rowOut(y) + frame.output.channels * x);
+  }
+}
+
+}  // namespace
+
+std::vector<ImageBackend> hostImageBackends() {
+  using enum ImageBackend::Processor;
+  return {{"cpu", Threads, prepareOnHost<convertWithSimd>, "SIMD in 16-bit lanes, on all threads."},
+          {"opencv", Threads, prepareOnHost<convertWithOpenCv>, "OpenCV's cvtColor."},
+          {"reference", OneThread, prepareOnHost<convertPlainly<greyOf>>,
+           "The definition as plain loops on one thread."},
+          {"float-truncated", OneThread, prepareOnHost<convertPlainly<truncatedGrey>>,
+           "0.299 R + 0.587 G + 0.114 B in float32, cast to a byte. It is not exact.", false}};
+}
+
+}  // namespace voxelscope

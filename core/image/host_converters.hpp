@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/image/conversion.hpp"
+
+namespace voxelscope {
+
+struct FrameView {
+  ImageOp op;
+  const std::uint8_t* in;
+  PixelLayout input;
+  std::uint8_t* out;
+  PixelLayout output;
+
+  const std::uint8_t* rowIn(std::size_t y) const { return in + y * input.step; }
+  std::uint8_t* rowOut(std::size_t y) const { return out + y * output.step; }
+};
+
+template <auto kGrey = greyOf>
+void convertPixel(ImageOp op, const std::uint8_t* in, std::uint8_t* out) {
+  if (op == ImageOp::Swap) {
+    for (int channel = 0; channel < 3; ++channel) out[channel] = in[2 - channel];
+  } else {
+    *out = op == ImageOp::Gray ? kGrey(in[0], in[1], in[2]) : kGrey(in[2], in[1], in[0]);
+  }
+}
+
+/// Both use the threads of the ThreadLimit that they run in.
+void convertWithSimd(const FrameView& frame);
+void convertWithOpenCv(const FrameView& frame);
+
+}  // namespace voxelscope

@@ -1,0 +1,75 @@
+#include "core/image/job.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/memory.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+
+namespace voxelscope {
+
+ImageOp parseImageOp(std::string_view key) {
+  const auto* known = std::ranges::find(kImageOpKeys, key);
+  if (known == kImageOpKeys.end())
+    throw UsageError("there is no operation " + inQuotes(key) + "; choose from gray, swap, fused");
+  return static_cast<ImageOp>(known - kImageOpKeys.begin());
+}
+
+void validate(const ImageSettings& settings) {
+  for (const ImageParameter& parameter : kImageParameters) parameter.validate(settings.*parameter.member);
+  if (settings.blockSize % 32 != 0) throw UsageError("the block size must be a multiple of 32");
+}
+
+HostFrames::HostFrames(const ImageJob& job, std::pmr::memory_resource* memory)
+    : m_inputLayout(job.input()), m_outputLayout(job.output()), m_input(memory), m_output(memory) {
+  const std::size_t frames = job.settings.frames;
+  requireMemory(1.25 * static_cast<double>(frames * (m_inputLayout.bytes() + m_outputLayout.bytes())),
+                "a batch of " + formatCount(frames, "frame"));
+  m_input.resize(frames * m_inputLayout.bytes());
+  m_output.resize(frames * m_outputLayout.bytes());
+  const std::size_t length = m_inputLayout.rowBytes();
+  parallelForItems(
+      frames * m_inputLayout.height,
+      [&](std::size_t row) {
+        std::uint8_t* start = &m_input[row * m_inputLayout.step];
+        std::fill_n(std::copy_n(&job.image->pixels[row % m_inputLayout.height * length], length, start),
+                    job.settings.rowPadding, 0);
+        std::fill_n(&m_output[row * m_outputLayout.step], m_outputLayout.step, 0);
+      },
+      64);
+}
+
+Converted HostFrames::result() const {
+  const std::size_t length = m_outputLayout.rowBytes();
+  const std::size_t height = m_outputLayout.height;
+  Converted packed{m_outputLayout, Buffer<std::uint8_t>(length * height)};
+  packed.layout.step = length;
+  for (std::size_t row = 0; row < m_output.size() / m_outputLayout.step; ++row) {
+    const std::uint8_t* from = &m_output[row * m_outputLayout.step];
+    std::uint8_t* to = &packed.bytes[row % height * length];
+    if (row < height) {
+      std::copy_n(from, length, to);
+    } else if (!std::equal(from, from + length, to)) {
+      throw Error("frame " + std::to_string(row / height) + " of the batch differs from the first");
+    }
+  }
+  return packed;
+}
+
+ImageDifference compareImages(const Converted& a, const Converted& b) {
+  ImageDifference difference{a.layout.pixels()};
+  const std::size_t channels = a.layout.channels;
+  std::int64_t sum = 0;
+  for (std::size_t first = 0; first < a.bytes.size(); first += channels) {
+    int largest = 0;
+    for (std::size_t i = first; i < first + channels; ++i) {
+      sum += a.bytes[i] - b.bytes[i];
+      largest = std::max(largest, std::abs(a.bytes[i] - b.bytes[i]));
+    }
+    difference.differingPixels += largest > 0 ? 1 : 0;
+    difference.largest = std::max(difference.largest, largest);
+  }
+  difference.mean = static_cast<double>(sum) / static_cast<double>(a.bytes.size());
+  return difference;
+}
+
+}  // namespace voxelscope

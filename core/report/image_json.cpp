@@ -1,0 +1,70 @@
+#include "core/report/image_report.hpp"
+#include "core/report/json_parts.hpp"
+
+namespace voxelscope {
+namespace {
+
+Json runJson(const ImageReport& report, std::size_t side) {
+  const ImageRun& run = report.runs[side];
+  Json json{{"backend", run.backend}, {"first_call_ms", onceJson(run.firstCallMs)}};
+  if (run.threads > 0) json["threads"] = run.threads;
+  json.update(timingsJson(run.timings));
+  if (run.uploadsMs) json["uploads_ms"] = timesJson(*run.uploadsMs);
+  for (const Bandwidth& row : report.bandwidths(side))
+    json["bandwidth"].push_back({{"name", row.what},
+                                 {"bytes", row.bytes},
+                                 {"gb_per_s", row.achieved()},
+                                 {"ceiling_gb_per_s", row.ceiling}});
+  return json;
+}
+
+}  // namespace
+
+std::string imageJson(const ImageReport& report) {
+  const ImageSettings& settings = report.job.settings;
+  Json json = commonJson(
+      report.machine,
+      {{"file", report.name}, {"width", report.job.image->width}, {"height", report.job.image->height}},
+      report.loadMs, {});
+  json["parameters"] = {{"op", keyOf(settings.op)}, {"pinned", settings.pinned}};
+  for (const ImageParameter& parameter : kImageParameters)
+    json["parameters"][std::string(parameter.key)] = settings.*parameter.member;
+  for (std::size_t side = 0; side < report.runs.size(); ++side) json["runs"].push_back(runJson(report, side));
+  if (const auto& d = report.difference)
+    json["comparison"] = {{"pixels", d->pixels},
+                          {"differing_pixels", d->differingPixels},
+                          {"max_abs", d->largest},
+                          {"mean_signed", d->mean}};
+  addSpeedups(json, report.speedups());
+  json["verdict"] = report.verdict();
+  return jsonText(json);
+}
+
+std::string chromeTrace(const ImageReport& report) {
+  constexpr std::array kKinds{"upload", "compute", "download"};
+  Json events = Json::array();
+  for (std::size_t side = 0; side < report.runs.size(); ++side) {
+    const auto name = [&](const char* what, std::size_t lane, const std::string& text) {
+      events.push_back(
+          {{"ph", "M"}, {"name", what}, {"pid", side + 1}, {"tid", lane + 1}, {"args", {{"name", text}}}});
+    };
+    name("process_name", 0, report.runs[side].backend);
+    std::vector<std::string> lanes;
+    for (const Span& span : report.runs[side].trace) {
+      const auto lane = static_cast<std::size_t>(std::ranges::find(lanes, span.lane) - lanes.begin());
+      if (lane == lanes.size()) name("thread_name", lane, lanes.emplace_back(span.lane));
+      events.push_back({{"ph", "X"},
+                        {"name", span.name},
+                        {"cat", kKinds.at(static_cast<std::size_t>(span.kind))},
+                        {"pid", side + 1},
+                        {"tid", lane + 1},
+                        {"ts", 1000 * span.startMs},
+                        {"dur", 1000 * (span.endMs - span.startMs)},
+                        {"args", {{"frame", span.frame}}}});
+    }
+  }
+  return jsonText({{"traceEvents", events},
+                   {"otherData", {{"machine", report.machine.summary()}, {"input", report.name}}}});
+}
+
+}  // namespace voxelscope
