@@ -66,7 +66,7 @@ void convertPlainly(const FrameView& frame) {
 }  // namespace
 
 std::vector<ImageBackend> hostImageBackends() {
-  using enum ImageBackend::Processor;
+  using enum NormalsBackend::Processor;
   return {{"cpu", Threads, prepareOnHost<convertWithSimd>, "SIMD in 16-bit lanes, on all threads."},
           {"opencv", Threads, prepareOnHost<convertWithOpenCv>, "OpenCV's cvtColor."},
           {"reference", OneThread, prepareOnHost<convertPlainly<greyOf>>,

@@ -22,13 +22,18 @@ std::string runText(const ImageReport& report, std::size_t side) {
   const ImageRun& run = report.runs[side];
   NamedStatistics more;
   if (run.uploadsMs) more.emplace_back("uploads alone", *run.uploadsMs);
-  Table table{{"", "achieved", "plain copy", "share"}};
-  for (const Bandwidth& row : report.bandwidths(side))
+  Table table{{"", "achieved", "large plain copy", "share"}};
+  const std::vector<Bandwidth> rows = report.bandwidths(side);
+  const bool cached = run.threads > 0 && rows[0].achieved() > rows[0].ceiling;
+  for (const Bandwidth& row : rows)
     table.push_back({row.what, formatNumber(row.achieved()) + " GB/s", formatNumber(row.ceiling) + " GB/s",
                      fmt::format("{:.0f}%", 100 * row.achieved() / row.ceiling)});
-  return fmt::format("\n{}{} ({})\n{}{}", report.runs.size() > 1 ? sideLetter(side) + ", " : "", run.backend,
-                     run.threads == 0 ? "GPU" : formatCount(run.threads, "thread"),
-                     timingDetails(run.timings, run.firstCallMs, more), plainText(table));
+  return fmt::format(
+      "\n{}{} ({})\n{}{}", report.runs.size() > 1 ? sideLetter(side) + ", " : "", run.backend,
+      run.threads == 0 ? "GPU" : formatCount(run.threads, "thread"),
+      timingDetails(run.timings, run.firstCallMs, more),
+      plainText(table) +
+          (cached ? "  Frames that stay in a cache can beat that copy, which does not.\n" : ""));
 }
 
 std::string differenceText(const ImageDifference& d) {

@@ -43,7 +43,8 @@ Vec3i sizeOf(const Json& json, const std::string& key) {
 std::string pathOf(const Json& json, const std::string& key, const fs::path& folder) {
   if (json == false) return {};
   if (!json.is_string()) throw Error(key + " must be the name of a .npy file");
-  return json == "" ? "" : (folder / json.get<std::string>()).string();
+  const auto name = json.get<std::string>();
+  return name.empty() ? "" : (folder / name).string();
 }
 
 LayerType typeOf(const Json& json) {

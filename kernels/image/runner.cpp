@@ -86,6 +86,10 @@ public:
       spans[i].startMs = events[i + spans[i].frame].msSince(events[0]);
       spans[i].endMs = events[i + spans[i].frame + 1].msSince(events[0]);
     }
+    // The first event to be queued need not be the first to be reached.
+    const double earliest = std::ranges::min(spans, {}, &Span::startMs).startMs;
+    for (Span& span : spans)
+      std::tie(span.startMs, span.endMs) = std::pair(span.startMs - earliest, span.endMs - earliest);
     return spans;
   }
 

@@ -10,9 +10,13 @@
 #include "widgets/controls/table_list.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
+#include <QMenu>
 #include <QPushButton>
 #include <QSpinBox>
+#include <QTest>
 
 namespace voxelscope::test {
 namespace {

@@ -12,9 +12,7 @@ namespace voxelscope {
 namespace {
 
 constexpr double kHeading = 16;
-constexpr double kNameWidth = 92;
 constexpr double kColumnWidth = 58;
-constexpr double kSpeedupWidth = 96;
 constexpr double kBar = 19;
 constexpr double kLine = 15;
 constexpr double kDetailedRow = kBar + 3 * kLine + 6;
@@ -84,6 +82,15 @@ TimingChart::TimingChart() {
 
 void TimingChart::setRows(std::vector<TimingRow> rows) {
   m_rows = std::move(rows);
+  QFont bold = font();
+  bold.setWeight(QFont::DemiBold);
+  m_nameWidth = 92;
+  m_speedupWidth = 96;
+  for (const TimingRow& row : m_rows) {
+    // A file's name may be of any length, so it is cut short beyond this.
+    m_nameWidth = std::clamp(QFontMetricsF(bold).horizontalAdvance(row.backend) + 22, m_nameWidth, 150.0);
+    m_speedupWidth = std::max(m_speedupWidth, QFontMetricsF(font()).horizontalAdvance(row.speedup) + 12);
+  }
   setMinimumHeight(static_cast<int>(kHeading + 2 * kLine + (kBar + 1) * static_cast<double>(m_rows.size())));
   update();
 }
@@ -135,19 +142,19 @@ void TimingChart::drawRow(QPainter& painter, const TimingRow& row, const QRectF&
   painter.setPen(theme().accent);
   painter.drawText(QRectF(0, area.top(), 14, kBar), Qt::AlignVCenter, row.side);
   painter.setPen(theme().text);
-  drawElided(painter, {14, area.top(), kNameWidth - 16, kBar}, row.backend);
+  drawElided(painter, {14, area.top(), m_nameWidth - 16, kBar}, row.backend);
   painter.setFont(smallFont());
   painter.setPen(theme().muted);
   if (detailed())
-    painter.drawText(QRectF(14, area.top() + kBar + 2, kNameWidth - 14, kLine), Qt::AlignVCenter,
+    painter.drawText(QRectF(14, area.top() + kBar + 2, m_nameWidth - 14, kLine), Qt::AlignVCenter,
                      row.processor);
   if (!row.timings)
-    return drawElided(painter, {kNameWidth, area.top(), width() - kNameWidth, kBar}, row.status);
+    return drawElided(painter, {m_nameWidth, area.top(), width() - m_nameWidth, kBar}, row.status);
 
   const Timings& timings = *row.timings;
   if (detailed())
     drawDetails(painter, timings,
-                {kNameWidth, area.top() + kBar + 2, width() - kNameWidth, area.height() - kBar - 2});
+                {m_nameWidth, area.top() + kBar + 2, width() - m_nameWidth, area.height() - kBar - 2});
   drawBar(painter, timings, {area.left(), area.top() + 1, area.width() - 4, kBar - 2});
 
   const QStringList cells{duration(timings.total.median),
@@ -160,7 +167,7 @@ void TimingChart::drawRow(QPainter& painter, const TimingRow& row, const QRectF&
     painter.drawText(cell, Qt::AlignRight | Qt::AlignVCenter, cells[column]);
   }
   painter.setPen(theme().text);
-  painter.drawText(QRectF(cell.left(), cell.top(), kSpeedupWidth, kBar), Qt::AlignRight | Qt::AlignVCenter,
+  painter.drawText(QRectF(cell.left(), cell.top(), m_speedupWidth, kBar), Qt::AlignRight | Qt::AlignVCenter,
                    row.speedup);
 }
 
@@ -173,8 +180,8 @@ void TimingChart::paintEvent(QPaintEvent*) {
   const bool withSpeedups =
       std::any_of(m_rows.begin(), m_rows.end(), [](const TimingRow& row) { return !row.speedup.isEmpty(); });
   const double barEnd =
-      width() - kColumnWidth * static_cast<double>(titles.size()) - (withSpeedups ? kSpeedupWidth : 0);
-  drawElided(painter, {kNameWidth, 0, barEnd - kNameWidth, kHeading},
+      width() - kColumnWidth * static_cast<double>(titles.size()) - (withSpeedups ? m_speedupWidth : 0);
+  drawElided(painter, {m_nameWidth, 0, barEnd - m_nameWidth, kHeading},
              m_commonScale ? "stages, on one time scale" : "stages, as shares of each bar");
   QRectF cell(barEnd, 0, kColumnWidth, kHeading);
   for (const QString& title : titles) {
@@ -182,10 +189,10 @@ void TimingChart::paintEvent(QPaintEvent*) {
     cell.translate(kColumnWidth, 0);
   }
   if (withSpeedups)
-    painter.drawText(QRectF(cell.left(), 0, kSpeedupWidth, kHeading), Qt::AlignRight | Qt::AlignVCenter,
+    painter.drawText(QRectF(cell.left(), 0, m_speedupWidth, kHeading), Qt::AlignRight | Qt::AlignVCenter,
                      "speed-up on B");
 
-  QRectF area(kNameWidth, kHeading, barEnd - kNameWidth, rowHeight());
+  QRectF area(m_nameWidth, kHeading, barEnd - m_nameWidth, rowHeight());
   std::vector<KeyEntry> key;
   for (const TimingRow& row : m_rows) {
     drawRow(painter, row, area);
@@ -198,7 +205,7 @@ void TimingChart::paintEvent(QPaintEvent*) {
   }
   painter.setFont(smallFont());
   painter.setPen(theme().muted);
-  if (!detailed()) drawKey(painter, key, {kNameWidth, area.top(), width() - kNameWidth, 2 * kLine});
+  if (!detailed()) drawKey(painter, key, {m_nameWidth, area.top(), width() - m_nameWidth, 2 * kLine});
 }
 
 bool TimingChart::event(QEvent* event) {

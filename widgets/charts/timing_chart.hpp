@@ -45,6 +45,8 @@ private:
 
   std::vector<TimingRow> m_rows;
   bool m_commonScale = false;
+  double m_nameWidth = 0;
+  double m_speedupWidth = 0;
 };
 
 }  // namespace voxelscope

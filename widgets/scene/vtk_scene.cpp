@@ -33,7 +33,8 @@ constexpr const char* kSizes = "sizes";
 template <class Array, class T>
 vtkSmartPointer<Array> borrow(const Buffer<T>& values) {
   using Value = typename Array::ValueType;
-  constexpr int kComponents = sizeof(T) / sizeof(Value);
+  constexpr std::size_t kValueBytes = sizeof(Value);
+  constexpr int kComponents = sizeof(T) / kValueBytes;
   auto array = vtkSmartPointer<Array>::New();
   array->SetNumberOfComponents(kComponents);
   array->SetArray(const_cast<Value*>(reinterpret_cast<const Value*>(values.data())),

@@ -21,8 +21,8 @@ template <std::size_t kRows, std::size_t kVectors>
 HWY_INLINE void multiplyTile(const RowPairs& pairs, std::size_t first, std::size_t column,
                              const float* weights, std::size_t depth, std::size_t length) {
   const Floats f;
-  hn::Vec<Floats> sums[kRows]
-                      [kVectors];  // NOLINT(modernize-avoid-c-arrays): a template would drop its alignment.
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): as a template's argument, a vector type loses its attributes.
+  hn::Vec<Floats> sums[kRows][kVectors];
   for (std::size_t r = 0; r < kRows; ++r) {
     for (std::size_t v = 0; v < kVectors; ++v)
       sums[r][v] = hn::LoadU(f, pairs.out[first + r] + column + v * kLanes);

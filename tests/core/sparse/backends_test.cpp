@@ -9,6 +9,8 @@
 #include "tests/support/rigs.hpp"
 #include "tests/support/sparse.hpp"
 
+#include <fmt/core.h>
+
 namespace voxelscope::test {
 namespace {
 
