@@ -1,6 +1,7 @@
 #include "core/base/text.hpp"
 #include "core/bev/calibration.hpp"
 #include "core/io/atomic_file.hpp"
+#include "core/io/json_file.hpp"
 #include "core/samples/samples.hpp"
 
 #include <fmt/core.h>
@@ -112,13 +113,7 @@ Json toJson(const Pose& p) {
 }  // namespace
 
 Rig parseRigJson(std::string_view text, const std::string& path) {
-  Json json;
-  try {
-    json = Json::parse(text, nullptr, true, true);
-  } catch (const Json::exception& failure) {
-    const std::string_view reason = failure.what();
-    throw Error("it is not valid JSON: " + std::string(reason.substr(reason.find(' ') + 1)));
-  }
+  Json json = parseUsersJson(text);
   if (!json.contains("cameras") || !json["cameras"].is_array()) throw Error("it has no list of cameras");
   if (json["cameras"].size() > kMostCameras) throw Error(fmt::format("it has over {} cameras", kMostCameras));
   Rig rig{.name = path, .source = std::string(text)};

@@ -7,10 +7,6 @@
 namespace voxelscope {
 namespace {
 
-std::string percent(double share) {
-  return formatNumber(100 * share, 2) + "%";
-}
-
 std::string bookTime(const SparseStep& step, const LayerTimes& times) {
   if (times.book) return formatDuration(times.book->median);
   return step.type == LayerType::Relu ? "" : fmt::format("layer {}'s", step.book + 1);
@@ -63,6 +59,10 @@ std::string formatLarge(double count) {
   return formatNumber(count) + " P";
 }
 
+std::string formatShare(double share) {
+  return formatNumber(100 * share, 2) + "%";
+}
+
 std::string formatError(double error) {
   return fmt::format("{:.2g}", error);
 }
@@ -77,7 +77,7 @@ std::string flagsOf(const SparseReport& report, std::size_t layer) {
   return joined(flags, ", ");
 }
 
-Table layerTable(const SparseReport& report, std::size_t side) {
+Table layerTable(const SparseReport& report) {
   const SparseTensor& input = *report.voxels.tensor;
   const auto shapeOf = [](const SiteSpace& space, std::size_t channels) {
     return fmt::format("{}, {}", zyxText(space.shape, "×"), channels);
@@ -85,15 +85,15 @@ Table layerTable(const SparseReport& report, std::size_t side) {
   Table table{{"layer", "z×y×x, C", "sites", "occupied", "pairs", "mul-adds", "dense", "memory", "rule book",
                "compute", "flags"},
               {"input", shapeOf(input.space, input.channels()), formatCount(input.size()),
-               percent(static_cast<double>(input.size()) / input.space.cells()), "", "", "",
+               formatShare(static_cast<double>(input.size()) / input.space.cells()), "", "", "",
                formatBytes(input.size() * (sizeof(Site) + input.channels() * sizeof(float))), "", "", ""}};
-  const SparseRun* run = report.run(side);
-  const bool timed = run != nullptr && !run->layerTimes.empty();
+  const SparseRun* run = report.run(0);
+  const bool timed = !run->layerTimes.empty();
   for (std::size_t i = 0; i < report.layers(); ++i) {
     const SparseStep& step = report.job.steps[i];
     const LayerFacts& facts = report.facts->at(i);
     table.push_back({fmt::format("{} {}", i + 1, keyOf(step.type)), shapeOf(step.out, step.outChannels),
-                     formatCount(facts.sites), percent(facts.occupancy),
+                     formatCount(facts.sites), formatShare(facts.occupancy),
                      step.type == LayerType::Relu ? "" : formatCount(facts.pairs),
                      step.weights ? formatLarge(facts.multiplyAdds) : "",
                      step.weights ? formatLarge(step.denseMultiplyAdds()) : "", formatBytes(facts.bytes),
@@ -135,8 +135,8 @@ std::string differenceText(const SparseReport& report) {
 Table sweepTable(const OccupancySweep& sweep) {
   Table table{{"occupancy", "rule book", sweep.backend, sweep.rival}};
   for (const OccupancySweep::Point& p : sweep.points)
-    table.push_back(
-        {percent(p.occupancy), formatDuration(p.book), formatDuration(p.sparse), formatDuration(p.dense)});
+    table.push_back({formatShare(p.occupancy), formatDuration(p.book), formatDuration(p.sparse),
+                     formatDuration(p.dense)});
   return table;
 }
 

@@ -16,13 +16,15 @@ std::string netSummary(const SparseReport& report);
 std::string processorOf(const SparseRun& run);
 /// 2.5e9 becomes "2.5 G".
 std::string formatLarge(double count);
-/// Three digits, with an exponent where it is small.
+/// 0.0016 becomes "0.16%".
+std::string formatShare(double share);
+/// Two digits, with an exponent where it is small.
 std::string formatError(double error);
 
 /// "grows 1.08×, over budget", or nothing.
 std::string flagsOf(const SparseReport& report, std::size_t layer);
-/// A row for the input and for each layer, with one side's times. A must have run.
-Table layerTable(const SparseReport& report, std::size_t side = 0);
+/// A row for the input and for each layer, with side A's times. A must have run.
+Table layerTable(const SparseReport& report);
 /// A row for each layer that was compared.
 Table differenceTable(const SparseReport& report);
 /// Empty if nothing was compared.

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/io/atomic_file.hpp"
+#include "core/io/json_file.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/npy.hpp"
 
@@ -84,13 +85,7 @@ std::vector<std::string> readLayer(const Json& json, const fs::path& folder, Net
 }
 
 SparseNet parseNet(std::string_view text, const fs::path& folder, std::vector<std::string>& warnings) {
-  Json json;
-  try {
-    json = Json::parse(text, nullptr, true, true);
-  } catch (const Json::exception& failure) {
-    const std::string_view reason = failure.what();
-    throw Error("it is not valid JSON: " + std::string(reason.substr(reason.find(' ') + 1)));
-  }
+  Json json = parseUsersJson(text);
   if (!json.contains("layers") || !json["layers"].is_array()) throw Error("it has no list of layers");
   SparseNet net;
   if (json.contains("seed")) net.seed = wholeNumber(json["seed"], "seed");

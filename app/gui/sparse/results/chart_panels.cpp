@@ -13,10 +13,6 @@ namespace {
 
 using Style = ChartSeries::Style;
 
-std::string percent(double share) {
-  return formatNumber(100 * share, 2) + "%";
-}
-
 /// A chart with a point for each layer that has a value above 0.
 class LayerChart {
 public:
@@ -83,7 +79,7 @@ Chart chartOf(const SparseReport& report, LayerMeasure measure) {
               "budget", [budget](std::size_t) { return budget; }, budget, Style::Trace)
           .chart();
     case LayerMeasure::Occupancy:
-      return LayerChart(report, "share of the grid that is active", percent)
+      return LayerChart(report, "share of the grid that is active", formatShare)
           .add({}, fact(&LayerFacts::occupancy), sites / input.space.cells())
           .chart();
     case LayerMeasure::Pairs:
@@ -107,7 +103,7 @@ Chart chartOf(const SparseReport& report, LayerMeasure measure) {
 }
 
 Chart chartOf(const OccupancySweep& sweep) {
-  Chart chart{{"occupancy", percent},
+  Chart chart{{"occupancy", formatShare},
               {"median time", formatDuration},
               {{toQt(sweep.backend + " with its rule book"), seriesColour(0)},
                {"with the book reused", seriesColour(2)},
@@ -116,7 +112,7 @@ Chart chartOf(const OccupancySweep& sweep) {
     const std::array times{p.book + p.sparse, p.sparse, p.dense};
     for (std::size_t i = 0; i < times.size(); ++i)
       chart.series[i].points.push_back(
-          {p.occupancy, times.at(i), toQt(formatDuration(times.at(i)) + " at " + percent(p.occupancy))});
+          {p.occupancy, times.at(i), toQt(formatDuration(times.at(i)) + " at " + formatShare(p.occupancy))});
   }
   if (const auto at = sweep.crossover(true); at > 0) chart.marker = at;
   return chart;
