@@ -44,6 +44,7 @@ add_library(voxelscope_core STATIC
   base/memory.cpp
   base/parallel.cpp
   base/parameter.cpp
+  base/resources.cpp
   base/tensor.cpp
   base/text.cpp
   bench/bandwidth.cpp
@@ -55,6 +56,7 @@ add_library(voxelscope_core STATIC
   bench/repeat.cpp
   bench/sparse_timing.cpp
   bench/statistics.cpp
+  bench/trace.cpp
   bev/backend.cpp
   bev/calibration.cpp
   bev/column_runs.cpp
@@ -91,6 +93,7 @@ add_library(voxelscope_core STATIC
   display/cloud_layer.cpp
   display/colour_scale.cpp
   display/error_histogram.cpp
+  display/image/image_picture.cpp
   display/orbit_camera.cpp
   display/picking.cpp
   display/sparse/site_layer.cpp
@@ -102,6 +105,7 @@ add_library(voxelscope_core STATIC
   inspect/bev_probe.cpp
   inspect/diagnosis.cpp
   inspect/inspection.cpp
+  inspect/pixel_owner.cpp
   inspect/site_probe.cpp
   io/atomic_file.cpp
   io/cloud_builder.cpp
@@ -117,6 +121,11 @@ add_library(voxelscope_core STATIC
   io/sequence.cpp
   io/sweep_reader.cpp
   io/tensor_files.cpp
+  lessons/figures.cpp
+  lessons/kernel_source.cpp
+  lessons/lesson.cpp
+  lessons/run_figures.cpp
+  lessons/sort_and_reduce.cpp
   normals/backend.cpp
   normals/cpu/brick_grid.cpp
   normals/cpu/cell_sorter.cpp
@@ -138,11 +147,13 @@ add_library(voxelscope_core STATIC
   report/bev_page.cpp
   report/bev_report.cpp
   report/bev_text.cpp
+  report/chrome_trace.cpp
   report/command.cpp
   report/command_line.cpp
   report/data_tables.cpp
   report/document.cpp
   report/image_json.cpp
+  report/image_page.cpp
   report/image_report.cpp
   report/json.cpp
   report/json_parts.cpp
@@ -170,6 +181,7 @@ add_library(voxelscope_core STATIC
   sides/bev_evaluator.cpp
   sides/evaluator.cpp
   sides/given_normals.cpp
+  sides/image_evaluator.cpp
   sides/side.cpp
   sides/sparse_evaluator.cpp
   sparse/backend.cpp
@@ -190,6 +202,7 @@ add_library(voxelscope_core STATIC
   sparse/voxel_grid.cpp
   study/bev_study.cpp
   study/container.cpp
+  study/image_study.cpp
   study/sparse_study.cpp
   study/study.cpp
   study/study_file.cpp

@@ -30,8 +30,7 @@ const std::vector<ImageBackend>& imageBackends() {
 
 const GpuCeilings& gpuCeilings() {
 #ifdef VOXELSCOPE_WITH_CUDA
-  static const GpuCeilings ceilings = gpu::measureCeilings();
-  return ceilings;
+  return gpu::knownCeilings();
 #else
   throw Error(gpuInfo().unavailable);
 #endif

@@ -114,7 +114,7 @@ ExitCode runBev(Options options, bool json) {
   const BevInput input = options.rig.empty() ? inputForMapAlone(options.map.value_or(""))
                                              : openBevInput(options.rig, options.overrides);
   if (!options.method && input.rig->cameras.empty()) options.settings.method = BevMethod::Lidar;
-  BevReport report = BevReport::blank(describeMachine(gpuInfo()), input, requestOf(options, *input.rig));
+  BevReport report = BevReport::blank(options.output.machine(), input, requestOf(options, *input.rig));
   answer(report, bevBackends(), {options.timing.threads, options.timing.repetition, options.soakFrames});
   std::ranges::copy(unusedOptions(options), std::back_inserter(report.frame.warnings));
   // A's map is worth having whatever became of B.

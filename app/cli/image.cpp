@@ -1,8 +1,9 @@
 #include "app/cli/options.hpp"
 #include "core/base/backend_list.hpp"
 #include "core/io/atomic_file.hpp"
-#include "core/report/image_report.hpp"
-#include "core/samples/test_images.hpp"
+#include "core/report/image_page.hpp"
+#include "core/sides/image_evaluator.hpp"
+#include "core/study/image_study.hpp"
 #include "kernels/image_backends.hpp"
 
 namespace voxelscope::cli {
@@ -18,6 +19,7 @@ struct Options {
   std::optional<std::string> save;
   std::optional<std::string> saveTrace;
   TimingOptions timing;
+  OutputOptions output;
 };
 
 void checkOutput(const std::optional<std::string>& path, const std::string& extension,
@@ -28,38 +30,24 @@ void checkOutput(const std::optional<std::string>& path, const std::string& exte
   const AtomicFile trial(*path);
 }
 
-void addRun(ImageReport& report, const ImageBackend& backend, const TimingOptions& timing) {
-  const std::string failure = refusalOf([&] {
-    report.runs.push_back(runImageBackend(backend, report.job, timing.threads, timing.repetition));
-  });
-  if (!failure.empty()) throw Error(report.name + ": " + backend.name + " did not run: " + failure);
-  const int threads = report.runs.back().threads;
-  report.hostCeilings.push_back(threads > 0 ? measureHostCeiling(threads) : 0);
-  if (threads == 0) report.gpuCeilings = gpuCeilings();
-}
-
 ExitCode runImage(Options options, bool json) {
   options.settings.op = parseImageOp(options.op);
   options.settings.pinned = !options.pageable;
   validate(options.settings);
-  std::vector<const ImageBackend*> sides{&requireBackend(imageBackends(), options.backend)};
-  if (options.against) sides.push_back(&requireBackend(imageBackends(), options.against));
+  ImageRequest request{options.settings, {requireBackend(imageBackends(), options.backend).name}};
+  if (options.against) request.sides[1] = requireBackend(imageBackends(), options.against).name;
+  options.output.check({options.input});
   checkOutput(options.save, ".png", options.input);
   checkOutput(options.saveTrace, ".json", options.input);
 
-  const Stopwatch loading;
-  const auto image = std::make_shared<const Image>(openImage(options.input));
-  const double loadMs = loading.ms();
-  ImageReport report{describeMachine(gpuInfo()), options.input, {image, options.settings}, loadMs};
-  for (const ImageBackend* side : sides) addRun(report, *side, options.timing);
+  ImageReport report = blankImageReport(options.output.machine(), openImageInput(options.input), request);
+  answer(report, imageBackends(), {options.timing.threads, options.timing.repetition});
+  if (!report.refusals.empty()) throw Error(report.name + ": " + report.refusals[0]);
   const Converted& result = *report.runs[0].result;
-  if (options.against) report.difference = compareImages(result, *report.runs[1].result);
+  if (options.output.any())
+    options.output.save([&](const std::string& path) { saveImageStudy({report}, path); }, pageOf(report));
   if (options.save) savePng(result.layout.width, result.layout.height, result.bytes, *options.save);
-  if (options.saveTrace) {
-    AtomicFile file(*options.saveTrace);
-    file.write(chromeTrace(report));
-    file.commit();
-  }
+  if (options.saveTrace) saveText(*options.saveTrace, chromeTrace(report));
   print(json ? imageJson(report) : imageText(report));
   return kSuccess;
 }
@@ -93,6 +81,7 @@ Action defineImage(CLI::App& command) {
   command.add_option("--against", options->against, "A second backend, to compare and to time")
       ->type_name("NAME");
   options->timing.addTo(command);
+  options->output.addTo(command, false);
   command.add_option("--save", options->save, "Save side A's result")->type_name("OUT.png")->group("Output");
   command.add_option("--save-trace", options->saveTrace, "Save each side's timeline as a Chrome trace")
       ->type_name("OUT.json")

@@ -112,7 +112,18 @@ void OutputOptions::addTo(CLI::App& command, bool withNormals) {
   if (withNormals) add("--save-normals", m_normals, "Save side A's result as .pcd, .ply or .csv");
   add("--save-study", m_study,
       "Save the input, results and timings as .vxs, which the window opens on any machine");
+  command
+      .add_flag("--recorded", m_recorded,
+                "Label the study's figures as recorded wherever it is opened, for a lesson")
+      ->needs("--save-study")
+      ->group("Output");
   add("--save-report", m_document, "Save a report as .html, or its tables as .md or .csv");
+}
+
+Machine OutputOptions::machine() const {
+  Machine machine = describeMachine(gpuInfo());
+  machine.recorded = m_recorded;
+  return machine;
 }
 
 void OutputOptions::check(const std::vector<std::string>& inputs) const {

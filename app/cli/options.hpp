@@ -51,6 +51,8 @@ public:
   void addTo(CLI::App& command, bool withNormals);
   /// Before the work. None may replace one of `inputs`.
   void check(const std::vector<std::string>& inputs) const;
+  /// This one, as the report should name it.
+  Machine machine() const;
   bool any() const { return m_normals || m_study || m_document; }
   void save(const Study& study) const;
   void save(const std::function<void(const std::string& path)>& saveStudy, const Page& page) const;
@@ -59,6 +61,7 @@ private:
   std::optional<std::string> m_normals;
   std::optional<std::string> m_study;
   std::optional<std::string> m_document;
+  bool m_recorded = false;
 };
 
 /// Throws UsageError if `output` is one of `inputs`.

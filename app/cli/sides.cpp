@@ -100,7 +100,7 @@ ExitCode SidesCommand::run(std::vector<Side> sides, bool json) const {
   if (sides.size() > 1) sides[1].settings = settingsOfB.over(sides[0].settings);
 
   const auto report =
-      std::make_shared<NormalsReport>(NormalsReport{describeMachine(gpuInfo()), input, {}, sameCentroids});
+      std::make_shared<NormalsReport>(NormalsReport{output.machine(), input, {}, sameCentroids});
   for (const Side& side : sides) report->sides.push_back({side});
   Evaluator(normalsBackends(), timing.threads).answer(*report, timing.repetition, {}, [&] {
     // Without side A, or with a bad file, there is nothing to report. If B declines, A is still worth having.

@@ -98,7 +98,7 @@ SparseReport blankReport(const Options& options) {
   request.grid = suggestRequest(*input, voxel).grid;
   if (options.range) request.grid.range = range;
   if (!input->given()) request.grid.shape();
-  SparseReport report = SparseReport::blank(describeMachine(gpuInfo()), input, request);
+  SparseReport report = SparseReport::blank(options.output.machine(), input, request);
   report.fileWarnings = warnings;
   return report;
 }

@@ -39,7 +39,7 @@ void check(const Options& options, bool json) {
 
 Sweep planSweep(const Options& options, const Input& input, const std::string& backend) {
   const NormalsSettings base = options.settings.overSuggested(input);
-  Sweep sweep{describeMachine(gpuInfo()),
+  Sweep sweep{options.output.machine(),
               backend,
               hasTruth(*input.cloud) ? Measure::Truth : Measure::HeldOut,
               options.settings.values(kVoxelParameter),
@@ -55,14 +55,14 @@ Sweep planSweep(const Options& options, const Input& input, const std::string& b
 /// A study opens on a result, so it gets one: at the suggested setting, against the truth if there is one.
 ReportPtr reportAt(const NormalsSettings& settings, const Options& options, const Input& input,
                    const std::string& backend) {
-  NormalsReport report{describeMachine(gpuInfo()), input, {{{Side::Kind::Backend, backend, settings}}}};
+  NormalsReport report{options.output.machine(), input, {{{Side::Kind::Backend, backend, settings}}}};
   if (hasTruth(*input.cloud)) report.sides.push_back({{Side::Kind::Truth, "truth", settings}});
   Evaluator(normalsBackends(), options.timing.threads).answer(report, options.timing.repetition, {});
   return std::make_shared<const NormalsReport>(std::move(report));
 }
 
 ExitCode sweepSizes(const Options& options, const Input& input, const NormalsBackend& backend, bool json) {
-  Scaling scaling{describeMachine(gpuInfo()), options.settings.overSuggested(input)};
+  Scaling scaling{options.output.machine(), options.settings.overSuggested(input)};
   runScaling(scaling, input, normalsBackends(), options.timing.threads, options.timing.repetition, {});
   if (options.output.any())
     options.output.save(

@@ -60,6 +60,14 @@ std::string lowerCase(std::string_view text) {
   return result;
 }
 
+bool hasExtension(std::string_view path, std::string_view extension) {
+  return lowerCase(path).ends_with(extension);
+}
+
+std::string formatShare(double share) {
+  return formatNumber(100 * share, 2) + "%";
+}
+
 std::string_view trimmed(std::string_view text) {
   while (!text.empty() && static_cast<unsigned char>(text.front()) <= ' ') text.remove_prefix(1);
   while (!text.empty() && static_cast<unsigned char>(text.back()) <= ' ') text.remove_suffix(1);

@@ -28,6 +28,12 @@ std::string formatDegrees(double degrees);
 
 std::string lowerCase(std::string_view text);
 
+/// In any case. `extension` is in lower case, with its dot.
+bool hasExtension(std::string_view path, std::string_view extension);
+
+/// 0.163 becomes "16%", and 0.0016 "0.16%".
+std::string formatShare(double share);
+
 /// Without the spaces and control characters at its ends.
 std::string_view trimmed(std::string_view text);
 

@@ -4,24 +4,17 @@
 
 namespace voxelscope {
 
-/// What plain copies reach on this machine, in GB/s. Copies within one memory count bytes read and written.
-struct GpuCeilings {
-  double upload = 0;
-  double download = 0;
-  double device = 0;
-};
-
 /// By memcpy on so many threads, between buffers too large for a cache.
-double measureHostCeiling(int threads);
+double measureHostCeiling(int threads, RedrawWatch* redraws = nullptr, const Task& task = {});
+/// The same, measured once for each count of threads. 0 if there is too little memory for it.
+double hostCeiling(int threads, RedrawWatch* redraws = nullptr, const Task& task = {});
 
-struct Bandwidth {
-  std::string what;
-  double bytes = 0;
-  double ms = 0;
-  double ceiling = 0;
-
-  double achieved() const { return bytes / ms / 1e6; }
-};
+/// For a GPU run its upload, kernels and download; for any other, the whole run.
+std::vector<Bandwidth> bandwidthsOf(const Timings& timings, Traffic traffic, const GpuCeilings& gpu,
+                                    double host);
+/// `gpu` is null for a run on so many `threads`.
+void addBandwidths(Timings& timings, Traffic traffic, const CeilingSource* gpu, int threads,
+                   const Repetition& repetition, const Task& task);
 
 /// The median of the stages of this name, or 0.
 double stageMs(const Timings& timings, std::string_view name);
@@ -31,7 +24,12 @@ struct NamedTimings {
   Timings timings;
 };
 
+/// Of the stages' time, from 0 to 1.
+double transferShare(const Timings& gpu);
+
 /// What to work on next, as sentences, for a GPU run. `others` may hold CPU runs of the same job.
 std::vector<std::string> verdictOf(const Timings& gpu, const std::vector<NamedTimings>& others);
+/// Of the first GPU run among runs of one job; empty if there is none.
+std::vector<std::string> verdictOf(const std::vector<NamedTimings>& runs);
 
 }  // namespace voxelscope

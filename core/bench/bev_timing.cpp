@@ -1,5 +1,7 @@
 #include "core/bench/bev_timing.hpp"
 
+#include "core/bench/bandwidth.hpp"
+
 namespace voxelscope {
 
 BevSession::BevSession(const BevBackend& backend, const BevJob& job, int threads, const Task& task)
@@ -14,6 +16,8 @@ BevSession::BevSession(const BevBackend& backend, const BevJob& job, int threads
   m_run.firstCallMs = watch.ms();
   m_run.map = std::make_shared<const BevMap>(m_runner->result());
   m_run.memoryBytes = m_runner->memoryBytes();
+  m_traffic = {static_cast<double>(job.inputs()[0].size_bytes() + job.inputs()[1].size_bytes()),
+               static_cast<double>(m_run.map->features.values.size() * sizeof(float))};
 }
 
 void BevSession::time(const Repetition& repetition, const Task& task) {
@@ -33,6 +37,7 @@ void BevSession::time(const Repetition& repetition, const Task& task) {
   const PassTimer timer{m_run.backend, repetition, task};
   BevGpuPasses* gpu = m_runner->gpuPasses();
   m_run.timings = timer.timings([&] { return m_runner->run(task); }, gpu);
+  addBandwidths(*m_run.timings, m_traffic, gpu, m_run.threads, repetition, task);
   if (gpu != nullptr && gpu->poolMs())
     m_run.poolMs = timer.times([&] { return gpu->poolMs().value_or(NAN); });
 }

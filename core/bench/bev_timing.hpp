@@ -44,6 +44,7 @@ public:
 private:
   std::unique_ptr<BevRunner> m_runner;
   bool m_hasTable = false;
+  Traffic m_traffic;
   BevRun m_run;
 };
 

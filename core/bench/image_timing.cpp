@@ -3,7 +3,8 @@
 namespace voxelscope {
 
 ImageRun runImageBackend(const ImageBackend& backend, const ImageJob& job, int threads,
-                         const Repetition& repetition, const Task& task) {
+                         const Repetition& repetition, const Task& task,
+                         const std::function<void(const ImageRun&)>& onResult) {
   validate(job.settings);
   ImageRun run{backend.name};
   if (backend.processor != ImageBackend::Processor::Gpu)
@@ -14,13 +15,20 @@ ImageRun runImageBackend(const ImageBackend& backend, const ImageJob& job, int t
   runner->run(task);
   run.firstCallMs = watch.ms();
   run.result = std::make_shared<const Converted>(runner->result());
+  if (onResult) onResult(run);
 
   const PassTimer timer{backend.name, repetition, task};
   ImageGpuPasses* gpu = runner->gpuPasses();
   run.timings = timer.timings([&] { return runner->run(task); }, gpu);
   if (gpu != nullptr) run.uploadsMs = timer.times([&] { return gpu->uploadsMs(); });
   if (run.timings.gpu && !job.settings.pinned) run.timings.gpu->transfer = Transfer::PageableCopies;
-  run.trace = runner->trace(task);
+  if (gpu != nullptr) run.gpuCeilings = gpu->ceilings();
+  const auto traced = [&] {
+    Trace trace = runner->trace(task);
+    return Lap{endMs(trace), {}, std::move(trace)};
+  };
+  run.trace = gpu != nullptr ? timer.laps(traced).trace : run.timings.trace;
+  run.timings.trace = run.trace;
   return run;
 }
 

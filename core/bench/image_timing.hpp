@@ -16,10 +16,14 @@ struct ImageRun {
   std::optional<Statistics> uploadsMs = {};
   /// Of a run of its own.
   Trace trace = {};
+  GpuCeilings gpuCeilings = {};
+
+  bool timed() const { return timings.total.count > 0; }
 };
 
-/// Throws Error if the backend cannot do it.
+/// Throws Error if the backend cannot do it. `onResult` gets the run as soon as it has its result, untimed.
 ImageRun runImageBackend(const ImageBackend& backend, const ImageJob& job, int threads,
-                         const Repetition& repetition, const Task& task = {});
+                         const Repetition& repetition, const Task& task = {},
+                         const std::function<void(const ImageRun&)>& onResult = {});
 
 }  // namespace voxelscope

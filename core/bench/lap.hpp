@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/bench/trace.hpp"
+
 #include <chrono>
 #include <string>
 #include <vector>
@@ -15,6 +17,8 @@ struct StageTime {
 struct Lap {
   double ms = 0;
   std::vector<StageTime> stages;
+  /// May be left empty if the stages ran on the host, one after the other.
+  Trace trace = {};
 };
 
 /// Wall-clock time, from construction.

@@ -32,7 +32,8 @@ std::string systemName() {
 
 std::string Machine::summary() const {
   const std::string host = fmt::format("{}, {}, {}", cpu, formatCount(threads, "thread"), simd);
-  return gpu.usable() ? fmt::format("{}, CUDA {}; {}", gpu.name, gpu.runtime, host) : host;
+  return (gpu.usable() ? fmt::format("{}, CUDA {}; {}", gpu.name, gpu.runtime, host) : host) +
+         (recorded ? " (recorded)" : "");
 }
 
 Machine describeMachine(GpuInfo gpu) {

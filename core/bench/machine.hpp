@@ -29,6 +29,8 @@ struct Machine {
   std::string version;
   std::string compiler;
   std::string pcl;
+  /// Its figures were saved for teaching, and say so on any machine.
+  bool recorded = false;
 
   /// The hardware in one line.
   std::string summary() const;

@@ -1,6 +1,7 @@
 #include "core/bench/normals_timing.hpp"
 
 #include "core/base/text.hpp"
+#include "core/bench/bandwidth.hpp"
 
 #include <fmt/core.h>
 
@@ -39,8 +40,8 @@ Timings timeOnGpu(GpuPasses& gpu, const NormalsSettings& settings, const Repetit
   };
 
   const auto [total, fastest] = fastestTotal(gpu, settings, repetition, activity, task);
-  Timings timings{total, {}, std::nullopt};
-  timings.stages = pass([&] { return gpu.stages(settings, task); }).stages;
+  PassStatistics staged = pass([&] { return gpu.stages(settings, task); });
+  Timings timings{total, std::move(staged.stages), std::nullopt, std::move(staged.trace)};
   timings.gpu = {timePass([&] { return gpu.deviceMs(settings, task); }),
                  timePass([&] { return gpu.totalMs(settings, Transfer::PageableCopies, task); }),
                  timePass([&] { return gpu.copiesMs(); }), fastest, gpu.route()};
@@ -71,16 +72,27 @@ NormalsRun BackendSession::compute(const NormalsSettings& settings, const Task& 
   if (!m_runner) m_runner = m_backend.prepare(m_cloud, m_threads);
   m_runner->run(settings, task);
   const double firstCallMs = watch.ms();
-  return {m_backend.name, m_threads, m_runner->result(task), firstCallMs, std::nullopt};
+  NormalsResultPtr result = m_runner->result(task);
+  m_voxels = result->voxels.size();
+  return {m_backend.name, m_threads, std::move(result), firstCallMs, std::nullopt};
 }
 
 Timings BackendSession::time(const NormalsSettings& settings, const Repetition& repetition,
                              const Task& task) {
   if (!m_runner) compute(settings, task);
   const std::string activity = "Timing " + m_backend.name;
-  if (GpuPasses* gpu = m_runner->gpuPasses()) return timeOnGpu(*gpu, settings, repetition, activity, task);
-  PassStatistics pass = repeat([&] { return m_runner->run(settings, task); }, repetition, activity, task);
-  return {pass.ms, std::move(pass.stages), std::nullopt};
+  GpuPasses* gpu = m_runner->gpuPasses();
+  Timings timings{};
+  if (gpu != nullptr) {
+    timings = timeOnGpu(*gpu, settings, repetition, activity, task);
+  } else {
+    PassStatistics pass = repeat([&] { return m_runner->run(settings, task); }, repetition, activity, task);
+    timings = {pass.ms, std::move(pass.stages), std::nullopt, std::move(pass.trace)};
+  }
+  const Traffic traffic{static_cast<double>(m_cloud->points.size() * sizeof(Vec3f)),
+                        static_cast<double>(m_voxels * sizeof(Voxel))};
+  addBandwidths(timings, traffic, gpu, m_threads, repetition, task);
+  return timings;
 }
 
 Statistics BackendSession::timeTotal(const NormalsSettings& settings, const Repetition& repetition,

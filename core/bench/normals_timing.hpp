@@ -23,6 +23,9 @@ struct Timings {
   /// For a GPU these come from a pass of their own with pinned copies, so they need not add up to the total.
   std::vector<StageStatistics> stages;
   std::optional<GpuTimings> gpu;
+  /// One run of the pass that the stages are from.
+  Trace trace = {};
+  std::vector<Bandwidth> bandwidths = {};
 };
 
 /// What one backend made of one cloud.
@@ -56,6 +59,8 @@ private:
   CloudPtr m_cloud;
   int m_threads;
   std::unique_ptr<NormalsRunner> m_runner;
+  /// Of the last answer.
+  std::size_t m_voxels = 0;
 };
 
 /// B's median time over A's: above 1, A is faster.

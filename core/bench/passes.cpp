@@ -13,10 +13,11 @@ Statistics PassTimer::times(const std::function<double()>& run) const {
 
 Timings PassTimer::timings(const std::function<Lap()>& run, TransferPasses* gpu) const {
   PassStatistics total = laps(run);
-  if (gpu == nullptr) return {total.ms, std::move(total.stages), std::nullopt};
+  if (gpu == nullptr) return {total.ms, std::move(total.stages), std::nullopt, std::move(total.trace)};
   GpuTimings passes{times([&] { return gpu->deviceMs(); }), times([&] { return gpu->pageableTotalMs(); }),
                     times([&] { return gpu->copiesMs(); }), Transfer::PinnedCopies, gpu->route()};
-  return {total.ms, laps([&] { return gpu->stages(); }).stages, std::move(passes)};
+  PassStatistics staged = laps([&] { return gpu->stages(); });
+  return {total.ms, std::move(staged.stages), std::move(passes), std::move(staged.trace)};
 }
 
 }  // namespace voxelscope

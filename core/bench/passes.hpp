@@ -5,10 +5,8 @@
 namespace voxelscope {
 
 /// The separate passes that a GPU backend with pinned copies is measured in.
-class TransferPasses {
+class TransferPasses : public CeilingSource {
 public:
-  virtual ~TransferPasses() = default;
-
   /// Wall clock from host input to host result, through ordinary memory.
   virtual double pageableTotalMs() = 0;
   /// All GPU work, by CUDA events, with input and result on the device and the L2 cache flushed.

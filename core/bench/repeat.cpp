@@ -8,7 +8,17 @@ namespace {
 
 constexpr double kReportEveryMs = 500;
 
-PassStatistics summarisePass(const std::vector<Lap>& laps) {
+Trace traceOf(const Lap& lap) {
+  if (!lap.trace.empty()) return lap.trace;
+  Trace trace;
+  for (const StageTime& stage : lap.stages) {
+    const double start = endMs(trace);
+    trace.push_back({"host", stage.name, SpanKind::Compute, 0, start, start + stage.ms});
+  }
+  return trace;
+}
+
+PassStatistics summarisePass(std::vector<Lap> laps) {
   std::vector<double> totals;
   std::vector<std::pair<std::string, std::vector<double>>> stages;
   for (const Lap& lap : laps) {
@@ -22,6 +32,8 @@ PassStatistics summarisePass(const std::vector<Lap>& laps) {
   }
   PassStatistics pass{summarise(std::move(totals)), {}};
   for (auto& [name, times] : stages) pass.stages.push_back({name, summarise(std::move(times))});
+  std::ranges::sort(laps, {}, &Lap::ms);
+  if (!laps.empty()) pass.trace = traceOf(laps[laps.size() / 2]);
   return pass;
 }
 
@@ -76,7 +88,7 @@ PassStatistics repeat(const std::function<Lap()>& run, const Repetition& repetit
     laps.push_back(std::move(lap));
     if (!repetition.iterations && spentMs > repetition.budgetMs && laps.size() >= repetition.fewest) break;
   }
-  return summarisePass(laps);
+  return summarisePass(std::move(laps));
 }
 
 }  // namespace voxelscope

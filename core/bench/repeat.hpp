@@ -57,9 +57,13 @@ struct Repetition {
   double budgetMs = 1000;
   RedrawWatch* redraws = nullptr;
   std::size_t fewest = kFewestIterations;
+  /// The host's copy bandwidth takes a moment and half a gigabyte to measure, once for each count of threads.
+  bool measuresHostCeiling = false;
 
   /// Shorter than the command line's, since someone is waiting.
-  static Repetition whileWaitedFor(RedrawWatch& redraws) { return {.budgetMs = 400, .redraws = &redraws}; }
+  static Repetition whileWaitedFor(RedrawWatch& redraws) {
+    return {.budgetMs = 400, .redraws = &redraws, .measuresHostCeiling = true};
+  }
 
   /// For one of many timings: a slow backend runs once, and a fast one until its median is steady.
   static Repetition brief(RedrawWatch* redraws = nullptr) {
@@ -75,6 +79,8 @@ struct StageStatistics {
 struct PassStatistics {
   Statistics ms;
   std::vector<StageStatistics> stages;
+  /// Of the run with the median time.
+  Trace trace = {};
 };
 
 /// Warms up, then times `run` repeatedly. Progress is reported as `activity`, between runs only.

@@ -1,6 +1,15 @@
 #include "core/bench/sparse_timing.hpp"
 
+#include "core/bench/bandwidth.hpp"
+
 namespace voxelscope {
+namespace {
+
+double bytesOf(const SparseTensor& tensor) {
+  return static_cast<double>(tensor.size() * (sizeof(Site) + tensor.channels() * sizeof(float)));
+}
+
+}  // namespace
 
 SparseSession::SparseSession(const SparseBackend& backend, const SparseJob& job, int threads,
                              const Task& task)
@@ -13,6 +22,7 @@ SparseSession::SparseSession(const SparseBackend& backend, const SparseJob& job,
   m_run.outputs = m_runner->outputs(task);
   m_run.firstCallMs = watch.ms();
   m_run.memoryBytes = m_runner->memoryBytes();
+  m_traffic = {bytesOf(*job.input), bytesOf(*m_run.outputs.back())};
   // Layers on the same sites share one copy of them.
   SitesPtr sites = job.input->sites;
   for (SparseTensorPtr& output : m_run.outputs) {
@@ -27,6 +37,7 @@ void SparseSession::time(const Repetition& repetition, const Task& task) {
       PassTimer{m_run.backend, repetition, task}.timings([&] { return m_runner->run(task); }, gpu);
   gpu != nullptr ? timeLayers(repetition, task) : takeLayerTimes(timings.stages);
   std::erase_if(timings.stages, [](const StageStatistics& stage) { return stage.name.starts_with('#'); });
+  addBandwidths(timings, m_traffic, gpu, m_run.threads, repetition, task);
   m_run.timings = std::move(timings);
 }
 

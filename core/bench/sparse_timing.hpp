@@ -40,6 +40,7 @@ private:
 
   std::unique_ptr<SparseRunner> m_runner;
   SparseRun m_run;
+  Traffic m_traffic;
 };
 
 }  // namespace voxelscope

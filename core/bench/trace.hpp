@@ -20,4 +20,11 @@ struct Span {
 
 using Trace = std::vector<Span>;
 
+SpanKind kindOfStage(std::string_view name);
+double endMs(const Trace& trace);
+/// In the order in which they first appear.
+std::vector<std::string> lanesOf(const Trace& trace);
+/// The share of the run in which steps of two or three kinds were under way at once.
+double overlapShare(const Trace& trace);
+
 }  // namespace voxelscope

@@ -5,17 +5,10 @@
 #include <algorithm>
 
 namespace voxelscope {
-namespace {
-
-bool endsIn(const std::string& name, std::initializer_list<std::string_view> extensions) {
-  return std::ranges::any_of(
-      extensions, [lower = lowerCase(name)](std::string_view ending) { return lower.ends_with(ending); });
-}
-
-}  // namespace
 
 bool isBevFile(const std::string& name) {
-  return std::ranges::any_of(kBevExtensions, [&](std::string_view ending) { return endsIn(name, {ending}); });
+  return std::ranges::any_of(kBevExtensions,
+                             [&](std::string_view ending) { return hasExtension(name, ending); });
 }
 
 BevOpening openTogether(const std::vector<std::string>& names, const Task& task) {
@@ -23,12 +16,12 @@ BevOpening openTogether(const std::vector<std::string>& names, const Task& task)
   RigOverrides overrides;
   std::vector<std::string> maps;
   for (const std::string& name : names) {
-    if (endsIn(name, {".npy"})) {
+    if (hasExtension(name, ".npy")) {
       if (maps.size() == 2) throw Error(name + ": there are two sides, so at most two maps can be opened");
       std::vector<std::string> saidAgainWhenRun;
       readMapTensor(name, saidAgainWhenRun);
       maps.push_back(name);
-    } else if (endsIn(name, {".png", ".jpg", ".jpeg"})) {
+    } else if (isImageFile(name)) {
       overrides.images.push_back(name);
     } else {
       std::string& place = isBevFile(name) ? rig : overrides.sweep;

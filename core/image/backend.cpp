@@ -14,8 +14,9 @@ public:
       : m_job(job), m_threads(threads), m_frames(job), m_convert(convert) {}
 
   Lap run(const Task& task) override {
-    const double ms = trace(task).back().endMs;
-    return {ms, {{"convert", ms}}};
+    Trace spans = trace(task);
+    const double ms = spans.back().endMs;
+    return {ms, {{"convert", ms}}, std::move(spans)};
   }
 
   Trace trace(const Task& task) override {

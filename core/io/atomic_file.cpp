@@ -51,4 +51,10 @@ void AtomicFile::fail() const {
   throw Error(m_name + ": cannot write it: " + systemReason());
 }
 
+void saveText(const std::string& path, std::string_view text) {
+  AtomicFile file(path);
+  file.write(text);
+  file.commit();
+}
+
 }  // namespace voxelscope

@@ -28,4 +28,7 @@ private:
   Descriptor m_file;
 };
 
+/// All of a file at once.
+void saveText(const std::string& path, std::string_view text);
+
 }  // namespace voxelscope

@@ -4,6 +4,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/memory.hpp"
+#include "core/base/text.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/io/mapped_file.hpp"
 
@@ -11,9 +12,8 @@
 #include <turbojpeg.h>
 
 namespace voxelscope {
-namespace {
 
-Image readPng(std::string_view bytes) {
+Image decodePng(std::string_view bytes) {
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> decoder(spng_ctx_new(0), spng_ctx_free);
   const auto check = [](int status) {
     if (status != 0) throw Error(std::string("the PNG is truncated or damaged: ") + spng_strerror(status));
@@ -25,6 +25,8 @@ Image readPng(std::string_view bytes) {
   check(spng_decode_image(decoder.get(), image.pixels.data(), image.pixels.size(), SPNG_FMT_RGB8, 0));
   return image;
 }
+
+namespace {
 
 Image readJpeg(std::string_view bytes) {
   const std::unique_ptr<void, decltype(&tjDestroy)> decoder(tjInitDecompress(), tjDestroy);
@@ -57,17 +59,21 @@ Image readImage(const std::string& path) {
     const MappedFile file(path);
     const bool png = file.bytes().starts_with("\x89PNG");
     if (!png && !file.bytes().starts_with("\xFF\xD8")) throw Error("it is neither a PNG nor a JPEG image");
-    image = png ? readPng(file.bytes()) : readJpeg(file.bytes());
+    image = png ? decodePng(file.bytes()) : readJpeg(file.bytes());
   });
   if (!failure.empty()) throw Error(path + ": " + failure);
   return image;
 }
 
-void savePng(int width, int height, std::span<const std::uint8_t> pixels, const std::string& path) {
+bool isImageFile(const std::string& path) {
+  return hasExtension(path, ".png") || hasExtension(path, ".jpg") || hasExtension(path, ".jpeg");
+}
+
+std::string encodePng(int width, int height, std::span<const std::uint8_t> pixels) {
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> encoder(spng_ctx_new(SPNG_CTX_ENCODER),
                                                                     spng_ctx_free);
   const auto check = [&](int status) {
-    if (status != 0) throw Error(path + ": it cannot be encoded: " + spng_strerror(status));
+    if (status != 0) throw Error(std::string("the image cannot be encoded: ") + spng_strerror(status));
   };
   spng_ihdr header{};
   header.width = width;
@@ -83,8 +89,12 @@ void savePng(int width, int height, std::span<const std::uint8_t> pixels, const 
   const std::unique_ptr<void, decltype(&std::free)> bytes(spng_get_png_buffer(encoder.get(), &size, &status),
                                                           std::free);
   check(status);
+  return {static_cast<const char*>(bytes.get()), size};
+}
+
+void savePng(int width, int height, std::span<const std::uint8_t> pixels, const std::string& path) {
   AtomicFile file(path);
-  file.write({static_cast<const char*>(bytes.get()), size});
+  file.write(encodePng(width, height, pixels));
   file.commit();
 }
 

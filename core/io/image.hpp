@@ -25,7 +25,14 @@ using ImagePtr = std::shared_ptr<const Image>;
 /// Throws Error naming the file and the cause.
 Image readImage(const std::string& path);
 
+/// By its extension.
+bool isImageFile(const std::string& path);
+
 /// Grey or RGB, by how many bytes there are. On failure an existing file stays as it was.
 void savePng(int width, int height, std::span<const std::uint8_t> pixels, const std::string& path);
+
+/// The same in memory, and back. Grey comes back as RGB. These throw Error with the cause.
+std::string encodePng(int width, int height, std::span<const std::uint8_t> pixels);
+Image decodePng(std::string_view bytes);
 
 }  // namespace voxelscope

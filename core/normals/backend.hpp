@@ -2,6 +2,7 @@
 
 #include "core/base/task.hpp"
 #include "core/bench/lap.hpp"
+#include "core/bench/traffic.hpp"
 #include "core/normals/result.hpp"
 
 #include <algorithm>
@@ -17,10 +18,8 @@ enum class Transfer {
 };
 
 /// The separate passes that a GPU backend is measured in. Each does all of the work afresh.
-class GpuPasses {
+class GpuPasses : public CeilingSource {
 public:
-  virtual ~GpuPasses() = default;
-
   virtual std::vector<Transfer> pinnedTransfers() const = 0;
   /// Wall clock from host input to host result.
   virtual double totalMs(const NormalsSettings& settings, Transfer transfer, const Task& task) = 0;

@@ -96,7 +96,7 @@ std::string differenceText(const BevDifference& d) {
 }
 
 std::string processorOf(const BevRun& run) {
-  return run.threads == 0 ? "GPU" : formatCount(run.threads, "thread");
+  return processorText(run.threads);
 }
 
 NamedStatistics furtherFigures(const BevRun& run) {

@@ -1,3 +1,4 @@
+#include "core/report/chrome_trace.hpp"
 #include "core/report/image_report.hpp"
 #include "core/report/json_parts.hpp"
 
@@ -41,30 +42,10 @@ std::string imageJson(const ImageReport& report) {
 }
 
 std::string chromeTrace(const ImageReport& report) {
-  constexpr std::array kKinds{"upload", "compute", "download"};
-  Json events = Json::array();
-  for (std::size_t side = 0; side < report.runs.size(); ++side) {
-    const auto name = [&](const char* what, std::size_t lane, const std::string& text) {
-      events.push_back(
-          {{"ph", "M"}, {"name", what}, {"pid", side + 1}, {"tid", lane + 1}, {"args", {{"name", text}}}});
-    };
-    name("process_name", 0, report.runs[side].backend);
-    std::vector<std::string> lanes;
-    for (const Span& span : report.runs[side].trace) {
-      const auto lane = static_cast<std::size_t>(std::ranges::find(lanes, span.lane) - lanes.begin());
-      if (lane == lanes.size()) name("thread_name", lane, lanes.emplace_back(span.lane));
-      events.push_back({{"ph", "X"},
-                        {"name", span.name},
-                        {"cat", kKinds.at(static_cast<std::size_t>(span.kind))},
-                        {"pid", side + 1},
-                        {"tid", lane + 1},
-                        {"ts", 1000 * span.startMs},
-                        {"dur", 1000 * (span.endMs - span.startMs)},
-                        {"args", {{"frame", span.frame}}}});
-    }
-  }
-  return jsonText({{"traceEvents", events},
-                   {"otherData", {{"machine", report.machine.summary()}, {"input", report.name}}}});
+  std::vector<NamedTimings> sides;
+  for (const ImageRun& run : report.runs)
+    sides.emplace_back(NamedTimings{run.backend, run.timings}).timings.trace = run.trace;
+  return chromeTrace(sides, report.machine, report.name);
 }
 
 }  // namespace voxelscope

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 namespace voxelscope {
-namespace {
 
 std::string settingsText(const ImageSettings& settings, bool onGpu) {
   std::string text = fmt::format("{}, {}", keyOf(settings.op), formatCount(settings.frames, "frame"));
@@ -18,23 +17,23 @@ std::string settingsText(const ImageSettings& settings, bool onGpu) {
                             settings.blockSize, settings.pinned ? "pinned" : "pageable");
 }
 
+namespace {
+
 std::string runText(const ImageReport& report, std::size_t side) {
   const ImageRun& run = report.runs[side];
   NamedStatistics more;
   if (run.uploadsMs) more.emplace_back("uploads alone", *run.uploadsMs);
-  Table table{{"", "achieved", "large plain copy", "share"}};
   const std::vector<Bandwidth> rows = report.bandwidths(side);
-  const bool cached = run.threads > 0 && rows[0].achieved() > rows[0].ceiling;
-  for (const Bandwidth& row : rows)
-    table.push_back({row.what, formatNumber(row.achieved()) + " GB/s", formatNumber(row.ceiling) + " GB/s",
-                     fmt::format("{:.0f}%", 100 * row.achieved() / row.ceiling)});
+  const bool cached =
+      run.threads > 0 && !rows.empty() && rows[0].ceiling > 0 && rows[0].achieved() > rows[0].ceiling;
   return fmt::format(
       "\n{}{} ({})\n{}{}", report.runs.size() > 1 ? sideLetter(side) + ", " : "", run.backend,
-      run.threads == 0 ? "GPU" : formatCount(run.threads, "thread"),
-      timingDetails(run.timings, run.firstCallMs, more),
-      plainText(table) +
+      processorText(run.threads), timingDetails(run.timings, run.firstCallMs, more),
+      plainText(bandwidthTable(rows)) +
           (cached ? "  Frames that stay in a cache can beat that copy, which does not.\n" : ""));
 }
+
+}  // namespace
 
 std::string differenceText(const ImageDifference& d) {
   if (d.differingPixels == 0) return "A and B are equal in all " + formatCount(d.pixels, "pixel") + ".";
@@ -42,27 +41,39 @@ std::string differenceText(const ImageDifference& d) {
                      formatCount(d.differingPixels), formatCount(d.pixels, "pixel"), d.largest, d.mean);
 }
 
-}  // namespace
+std::string imageSummary(const ImageReport& report) {
+  constexpr std::array kResults{"RGB to grey", "BGR to RGB", "BGR to grey in one pass"};
+  const ImageJob& job = report.job;
+  return fmt::format("{} of {} × {}, {}: {} in, {} out", formatCount(job.settings.frames, "frame"),
+                     job.image->width, job.image->height,
+                     kResults.at(static_cast<std::size_t>(job.settings.op)),
+                     formatBytes(static_cast<std::size_t>(report.traffic().inputBytes)),
+                     formatBytes(static_cast<std::size_t>(report.traffic().resultBytes)));
+}
 
-std::vector<Bandwidth> ImageReport::bandwidths(std::size_t side) const {
-  const Timings& timings = runs.at(side).timings;
+Traffic ImageReport::traffic() const {
   const auto bytesOf = [&](const PixelLayout& layout) {
     return static_cast<double>(layout.pixels()) * layout.channels * job.settings.frames;
   };
-  const double in = bytesOf(job.input());
-  const double out = bytesOf(job.output());
-  if (!timings.gpu) return {{"convert", in + out, timings.total.median, hostCeilings.at(side)}};
-  return {{"upload", in, stageMs(timings, "upload"), gpuCeilings.upload},
-          {"kernels", in + out, timings.gpu->device.median, gpuCeilings.device},
-          {"download", out, stageMs(timings, "download"), gpuCeilings.download}};
+  return {bytesOf(job.input()), bytesOf(job.output())};
+}
+
+std::vector<Bandwidth> ImageReport::bandwidths(std::size_t side) const {
+  const Timings& timings = runs.at(side).timings;
+  std::vector<Bandwidth> rows =
+      bandwidthsOf(timings, traffic(), gpuCeilings, timings.gpu ? 0 : hostCeilings.at(side));
+  if (!timings.gpu && !rows.empty()) rows[0].what = "convert";
+  return rows;
 }
 
 std::vector<std::string> ImageReport::verdict() const {
   std::vector<NamedTimings> all;
-  all.reserve(runs.size());
-  for (const ImageRun& run : runs) all.push_back({run.backend, run.timings});
-  const auto onGpu = std::ranges::find(runs, 0, &ImageRun::threads);
-  return onGpu != runs.end() ? verdictOf(onGpu->timings, all) : std::vector<std::string>();
+  for (const auto* list : {&runs, &others}) {
+    for (const ImageRun& run : *list) {
+      if (run.timed()) all.push_back({run.backend, run.timings});
+    }
+  }
+  return verdictOf(all);
 }
 
 std::vector<Speedup> ImageReport::speedups() const {

@@ -6,6 +6,13 @@
 
 namespace voxelscope {
 
+struct ImageRequest {
+  ImageSettings settings = {};
+  /// Backends' names. B may be empty.
+  std::array<std::string, 2> sides = {};
+};
+
+/// The one record that the window, the tables, the JSON and a study all show.
 struct ImageReport {
   Machine machine;
   std::string name;
@@ -17,6 +24,16 @@ struct ImageReport {
   GpuCeilings gpuCeilings = {};
   /// For each of the runs that is on a CPU, with its threads.
   std::vector<double> hostCeilings = {};
+  /// Its settings are the job's.
+  ImageRequest request = {};
+  /// Runs that are only timed, and keep no result.
+  std::vector<ImageRun> others = {};
+  /// As sentences, for each backend that did not run.
+  std::vector<std::string> refusals = {};
+
+  /// Null if that side has no result yet.
+  const ImageRun* run(std::size_t side) const { return side < runs.size() ? &runs[side] : nullptr; }
+  Traffic traffic() const;
 
   /// The pixels' bytes over each step's time. Padding is not counted.
   std::vector<Bandwidth> bandwidths(std::size_t side) const;
@@ -24,6 +41,14 @@ struct ImageReport {
   std::vector<std::string> verdict() const;
   std::vector<Speedup> speedups() const;
 };
+
+using ImageReportPtr = std::shared_ptr<const ImageReport>;
+
+/// "gray, 1 frame", and for a GPU how it is fed.
+std::string settingsText(const ImageSettings& settings, bool onGpu);
+std::string differenceText(const ImageDifference& difference);
+/// "1,920 × 1,080 × 1 frame → grey".
+std::string imageSummary(const ImageReport& report);
 
 std::string imageText(const ImageReport& report);
 std::string imageJson(const ImageReport& report);

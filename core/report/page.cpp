@@ -35,10 +35,6 @@ std::string base64(std::string_view bytes) {
   return text;
 }
 
-bool endsIn(const std::string& path, std::string_view extension) {
-  return lowerCase(path).ends_with(extension);
-}
-
 }  // namespace
 
 void addProvenance(Table& table, const Machine& machine, const std::vector<std::string>& warnings,
@@ -78,7 +74,7 @@ std::string htmlText(const Page& page, std::string_view figurePng) {
 }
 
 void checkDocumentPath(const std::string& path) {
-  if (!endsIn(path, ".html") && !endsIn(path, ".md") && !endsIn(path, ".csv"))
+  if (!hasExtension(path, ".html") && !hasExtension(path, ".md") && !hasExtension(path, ".csv"))
     throw UsageError(path + ": a report is saved as .html, and its tables as .md or .csv");
   const AtomicFile trial(path);
 }
@@ -86,10 +82,10 @@ void checkDocumentPath(const std::string& path) {
 void savePage(const Page& page, const std::string& path, std::string_view figurePng) {
   checkDocumentPath(path);
   AtomicFile file(path);
-  if (endsIn(path, ".html")) {
+  if (hasExtension(path, ".html")) {
     file.write(htmlText(page, figurePng));
   } else {
-    file.write(endsIn(path, ".md") ? markdownText(page.tables) : csvText(page.tables));
+    file.write(hasExtension(path, ".md") ? markdownText(page.tables) : csvText(page.tables));
   }
   file.commit();
 }

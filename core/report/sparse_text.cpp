@@ -48,7 +48,7 @@ std::string netSummary(const SparseReport& report) {
 }
 
 std::string processorOf(const SparseRun& run) {
-  return run.threads == 0 ? "GPU" : formatCount(run.threads, "thread");
+  return processorText(run.threads);
 }
 
 std::string formatLarge(double count) {
@@ -57,10 +57,6 @@ std::string formatLarge(double count) {
     count /= 1000;
   }
   return formatNumber(count) + " P";
-}
-
-std::string formatShare(double share) {
-  return formatNumber(100 * share, 2) + "%";
 }
 
 std::string formatError(double error) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/text.hpp"
 #include "core/report/sparse_report.hpp"
 #include "core/report/tables.hpp"
 
@@ -16,8 +17,6 @@ std::string netSummary(const SparseReport& report);
 std::string processorOf(const SparseRun& run);
 /// 2.5e9 becomes "2.5 G".
 std::string formatLarge(double count);
-/// 0.0016 becomes "0.16%".
-std::string formatShare(double share);
 /// Two digits, with an exponent where it is small.
 std::string formatError(double error);
 

@@ -175,7 +175,22 @@ std::string timingDetails(const Timings& timings, double firstCallMs, const Name
 
 std::string processorOf(const NormalsRun& run) {
   if (!run.result->fitted()) return {};
-  return run.threads == 0 ? "GPU" : formatCount(run.threads, "thread");
+  return processorText(run.threads);
+}
+
+std::string processorText(int threads) {
+  return threads == 0 ? "GPU" : formatCount(threads, "thread");
+}
+
+Table bandwidthTable(const std::vector<Bandwidth>& rows) {
+  Table table{{"", "achieved", "large plain copy", "share"}};
+  for (const Bandwidth& row : rows) {
+    const bool known = row.ceiling > 0;
+    table.push_back({row.what, formatNumber(row.achieved()) + " GB/s",
+                     known ? formatNumber(row.ceiling) + " GB/s" : "not measured",
+                     known ? formatShare(row.achieved() / row.ceiling) : "–"});
+  }
+  return table;
 }
 
 std::string infoText(const Input& input) {

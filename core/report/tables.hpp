@@ -42,6 +42,11 @@ std::string machineLines(const Machine& machine);
 /// "GPU" or "16 threads", and empty for a side that is no backend.
 std::string processorOf(const NormalsRun& run);
 
+/// The same, where 0 threads is a GPU.
+std::string processorText(int threads);
+
+Table bandwidthTable(const std::vector<Bandwidth>& rows);
+
 std::string infoText(const Input& input);
 std::string normalsText(const NormalsReport& report);
 std::string sweepText(const Input& input, const Sweep& sweep);

@@ -69,6 +69,10 @@ std::pair<int, int> sizeNamed(const std::string& text) {
 
 }  // namespace
 
+bool isImageName(const std::string& name) {
+  return isImageFile(name) || name.starts_with(kChart) || name == "sample:colours";
+}
+
 Image openImage(const std::string& name) {
   if (!isSampleName(name)) return readImage(name);
   if (name == "sample:colours")

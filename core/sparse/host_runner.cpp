@@ -25,14 +25,15 @@ private:
     StageTime books{"rule books"};
     StageTime layers{"layers"};
     Lap lap;
-    const auto time = [](StageTime& stage, const auto& work) {
-      const Stopwatch watch;
+    const Stopwatch whole;
+    const auto time = [&](StageTime& stage, const auto& work) {
+      const double start = whole.ms();
       work();
-      const double ms = watch.ms();
+      const double ms = whole.ms() - start;
+      lap.trace.push_back({"host", stage.name, SpanKind::Compute, 0, start, start + ms});
       stage.ms += ms;
       return ms;
     };
-    const Stopwatch whole;
     m_threads.run([&] {
       time(layout, [&] { m_pipeline->begin(); });
       for (std::size_t i = 0; i < m_job.steps.size(); ++i) {

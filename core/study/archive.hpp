@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cstring>
+#include <deque>
 #include <map>
 #include <optional>
 #include <typeindex>
@@ -70,8 +71,7 @@ public:
   template <class T>
   Node write(const Buffer<T>& values) {
     m_arrays.emplace_back(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
-    return {{"offset", std::exchange(m_arrayBytes, m_arrayBytes + m_arrays.back().size())},
-            {"count", values.size()}};
+    return placeOfLastArray(values.size());
   }
 
   /// What is shared is stored once, where it first appears.
@@ -89,9 +89,25 @@ public:
     (*this)(key, pointer ? std::optional(pointer) : std::nullopt);
   }
 
+  /// Bytes that were made for the file, which the writer keeps.
+  void blob(const char* key, std::string bytes) {
+    m_arrays.emplace_back(m_blobs.emplace_back(std::move(bytes)));
+    (*m_object)[key] = placeOfLastArray(m_arrays.back().size());
+  }
+
+  /// For a member that earlier studies lack, and then leave as it is.
+  template <class T>
+  void added(const char* key, const T& value) {
+    (*this)(key, value);
+  }
+
   const std::vector<std::string_view>& arrays() const { return m_arrays; }
 
 private:
+  Node placeOfLastArray(std::size_t count) {
+    return {{"offset", std::exchange(m_arrayBytes, m_arrayBytes + m_arrays.back().size())}, {"count", count}};
+  }
+
   template <class Range>
   Node writeAll(const Range& values) {
     Node list = Node::array();
@@ -103,6 +119,7 @@ private:
   std::map<const void*, std::size_t> m_ids;
   std::vector<std::string_view> m_arrays;
   std::size_t m_arrayBytes = 0;
+  std::deque<std::string> m_blobs;
 };
 
 /// Throws Error, or the JSON library's exceptions, where the tree is not what the types call for.
@@ -158,11 +175,9 @@ public:
 
   template <class T>
   void read(const Node& node, Buffer<T>& values) {
-    const auto offset = node.at("offset").get<std::size_t>();
-    const auto count = node.at("count").get<std::size_t>();
-    require(offset <= m_arrays.size() && count <= (m_arrays.size() - offset) / sizeof(T), "an array's size");
-    values.resize(count);
-    if (count > 0) std::memcpy(values.data(), &m_arrays[offset], count * sizeof(T));
+    const std::string_view bytes = arrayAt(node, sizeof(T));
+    values.resize(bytes.size() / sizeof(T));
+    if (!bytes.empty()) std::memcpy(values.data(), bytes.data(), bytes.size());
   }
 
   template <class T>
@@ -181,7 +196,21 @@ public:
     if (!m_object->at(key).is_null()) (*this)(key, pointer);
   }
 
+  template <class T>
+  void added(const char* key, T& value) {
+    if (m_object->contains(key)) (*this)(key, value);
+  }
+
+  std::string_view blob(const char* key) const { return arrayAt(m_object->at(key), 1); }
+
 private:
+  std::string_view arrayAt(const Node& node, std::size_t valueBytes) const {
+    const auto offset = node.at("offset").get<std::size_t>();
+    const auto count = node.at("count").get<std::size_t>();
+    require(offset <= m_arrays.size() && count <= (m_arrays.size() - offset) / valueBytes, "an array's size");
+    return m_arrays.substr(offset, count * valueBytes);
+  }
+
   std::string_view m_arrays;
   const Node* m_object = nullptr;
   std::map<std::pair<std::type_index, std::size_t>, std::shared_ptr<const void>> m_shared;

@@ -9,11 +9,14 @@
 
 // What the studies of every workspace hold. In this and the other schemas, the keys, the numbers of the enums
 // and the layouts of the arrays are the file format: a change to any of them needs a new kStudyFormat, and a
-// way to read the old.
+// way to read the old. A new key needs neither, if it is `added`.
 namespace voxelscope {
 
 constexpr UpAxis lastOf(UpAxis) {
   return UpAxis::MinusZ;
+}
+constexpr SpanKind lastOf(SpanKind) {
+  return SpanKind::Download;
 }
 constexpr Transfer lastOf(Transfer) {
   return Transfer::PageableCopies;
@@ -61,6 +64,7 @@ void describe(Io& io, Machine& machine) {
   io("cuda_driver", machine.gpu.driver);
   io("cuda_runtime", machine.gpu.runtime);
   io("gpu_startup_ms", machine.gpu.startupMs);
+  io.added("recorded", machine.recorded);
 }
 
 template <class Io>
@@ -118,10 +122,33 @@ void describe(Io& io, GpuTimings& gpu) {
 }
 
 template <class Io>
+void describe(Io& io, Span& span) {
+  io("lane", span.lane);
+  io("name", span.name);
+  io("kind", span.kind);
+  io("frame", span.frame);
+  io("start_ms", span.startMs);
+  io("end_ms", span.endMs);
+  if constexpr (Io::kReads)
+    io.require(span.startMs >= 0 && span.endMs >= 0 && std::isfinite(span.startMs + span.endMs),
+               "a timeline");
+}
+
+template <class Io>
+void describe(Io& io, Bandwidth& bandwidth) {
+  io("what", bandwidth.what);
+  io("bytes", bandwidth.bytes);
+  io("ms", bandwidth.ms);
+  io("ceiling", bandwidth.ceiling);
+}
+
+template <class Io>
 void describe(Io& io, Timings& timings) {
   io("total", timings.total);
   io("stages", timings.stages);
   io("gpu", timings.gpu);
+  io.added("trace", timings.trace);
+  io.added("bandwidths", timings.bandwidths);
 }
 
 template <class Io>

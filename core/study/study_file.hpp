@@ -12,6 +12,7 @@ inline constexpr std::uint32_t kStudyFormat = 1;
 inline constexpr std::string_view kNormalsWorkspace = "normals";
 inline constexpr std::string_view kBevWorkspace = "bev";
 inline constexpr std::string_view kSparseWorkspace = "sparse";
+inline constexpr std::string_view kImageWorkspace = "image";
 
 bool isStudyName(const std::string& path);
 

@@ -59,16 +59,19 @@ public:
       copyAsync(m_deviceDepths.reserve(m_depths.size()), m_depths.data(), m_depths.size(), stream);
     const std::uint32_t values = m_shape.channels * m_grid.cells();
     auto* keys = reinterpret_cast<unsigned*>(frame.map);
+    timeline.beginStage("clear");
     CUDA_CALL(cudaMemsetAsync(keys, 0, values * sizeof(unsigned), stream));
     CUDA_CALL(cudaMemsetAsync(frame.counts, 0, m_grid.cells() * sizeof(std::uint32_t), stream));
-    timeline.endStage("clear");
+    timeline.endStage();
 
     const auto samples = static_cast<std::uint32_t>(m_shape.pixels() * m_depths.size());
+    timeline.beginStage("pool");
     launch(scatterSamples, samples, stream, frame.input, m_shape, m_deviceDepths.data(), samples, m_grid,
            keys, frame.counts);
-    timeline.endStage("pool");
+    timeline.endStage();
+    timeline.beginStage("finish");
     launch(finishCells, values, stream, keys, values);
-    timeline.endStage("finish");
+    timeline.endStage();
   }
 
   std::size_t memoryBytes() const override { return m_deviceDepths.bytes(); }

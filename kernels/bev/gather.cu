@@ -167,14 +167,17 @@ public:
   }
 
   void run(const DeviceFrame& frame, Timeline& timeline) override {
+    timeline.beginStage("channel-last");
     transposeAll(frame.input, m_shape.cameras, m_shape.channels, m_shape.perCamera(), m_shape.perCamera(),
                  4 * m_quads, &m_byPixel.data()->x, timeline);
-    timeline.endStage("channel-last");
+    timeline.endStage();
+    timeline.beginStage("pool");
     poolAgain(frame, timeline);
-    timeline.endStage("pool");
+    timeline.endStage();
+    timeline.beginStage("channel-first");
     transposeAll(&m_byCell.data()->x, m_job.levels(), m_cells, m_shape.channels, 4 * m_quads, m_cells,
                  frame.map, timeline);
-    timeline.endStage("channel-first");
+    timeline.endStage();
   }
 
   bool poolAgain(const DeviceFrame& frame, Timeline& timeline) override {

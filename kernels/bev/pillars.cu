@@ -42,13 +42,15 @@ public:
   void run(const DeviceFrame& frame, Timeline& timeline) override {
     const cudaStream_t stream = timeline.stream();
     const auto count = static_cast<std::uint32_t>(m_sweep->points.size());
+    timeline.beginStage("sum");
     CUDA_CALL(
         cudaMemsetAsync(m_sums.reserve(m_grid.cells()), 0, m_grid.cells() * sizeof(PillarSums), stream));
     launch(sumPoints, count, stream, reinterpret_cast<const Vec3f*>(frame.input), frame.weights, count,
            m_sweep->origin, m_grid, m_sums.data());
-    timeline.endStage("sum");
+    timeline.endStage();
+    timeline.beginStage("pillars");
     launch(finishPillars, m_grid.cells(), stream, m_grid, m_sums.data(), frame.map, frame.counts);
-    timeline.endStage("pillars");
+    timeline.endStage();
   }
 
   std::size_t memoryBytes() const override { return m_sums.bytes(); }

@@ -1,5 +1,6 @@
 #include "core/base/parallel.hpp"
 #include "kernels/bev/pipeline.hpp"
+#include "kernels/runtime/ceilings.hpp"
 #include "kernels/runtime/device.hpp"
 
 namespace voxelscope::gpu {
@@ -58,6 +59,7 @@ public:
   double pageableTotalMs() override { return totalMs(false, true); }
   double copiesMs() override { return totalMs(true, false); }
   std::string route() const override { return m_pipeline->route(); }
+  GpuCeilings ceilings() const override { return knownCeilings(); }
 
   double deviceMs() override {
     beginCold(Timeline::Detail::Whole);
@@ -97,16 +99,18 @@ private:
   }
 
   void upload(bool pinned) {
+    m_timeline.beginStage("upload");
     for (std::size_t i = 0; i < m_inputs.size(); ++i)
       copyAsync(m_inputs[i].data(), pinned ? m_pinnedInputs[i].data() : m_job.inputs()[i].data(),
                 m_pinnedInputs[i].size(), m_timeline.stream());
-    m_timeline.endStage("upload");
+    m_timeline.endStage();
   }
 
   void download(bool pinned) {
+    m_timeline.beginStage("download");
     copyAsync(pinned ? m_pinnedMap.data() : m_map.features.values.data(), m_deviceMap.data(),
               m_pinnedMap.size(), m_timeline.stream());
-    m_timeline.endStage("download");
+    m_timeline.endStage();
     m_timeline.wait();
   }
 

@@ -1,21 +1,27 @@
 #include "kernels/image/converter.hpp"
+#include "kernels/runtime/ceilings.hpp"
 #include "kernels/runtime/device.hpp"
 #include "kernels/runtime/timeline.hpp"
-
-#include <nvtx3/nvToolsExt.h>
 
 #include <deque>
 
 namespace voxelscope::gpu {
 namespace {
 
-/// Names the work that is queued while it lasts, for Nsight Systems.
-class ProfilerRange {
+/// Lets the transfers of one direction go in the order of their frames. Left to share the copy engine, all
+/// streams finish their uploads together, and the bus then stands idle while they all compute.
+class Turns {
 public:
-  explicit ProfilerRange(const char* name) { nvtxRangePushA(name); }
-  ProfilerRange(const ProfilerRange&) = delete;
-  ProfilerRange& operator=(const ProfilerRange&) = delete;
-  ~ProfilerRange() { nvtxRangePop(); }
+  template <class Queue>
+  void take(cudaStream_t stream, const Queue& queue) {
+    if (m_last != nullptr && m_last != stream) m_done.holdUp(stream);
+    queue();
+    m_done.record(m_last = stream);
+  }
+
+private:
+  Event m_done{cudaEventDisableTiming};
+  cudaStream_t m_last = nullptr;
 };
 
 /// A stream and the buffers of the frame that it is working on.
@@ -62,29 +68,29 @@ public:
             {}};
   }
 
-  // An event marks when a stream reaches it, so a span includes any wait for a copy engine that is busy.
   Trace trace(const Task& task) override {
     task.throwIfCancelled();
     HostFrames& host = frames(m_job.settings.pinned);
-    const std::size_t perFrame = m_converter.kernels.size() + 3;
-    const std::deque<Event> events(perFrame * m_job.settings.frames);
+    const std::deque<Event> events(2 * (m_converter.kernels.size() + 2) * m_job.settings.frames);
     auto next = events.begin();
     Trace spans;
     for (int frame = 0; frame < m_job.settings.frames; ++frame) {
       const std::size_t index = frame % m_lanes.size();
       const cudaStream_t stream = m_lanes[index].stream.get();
-      next++->record(stream);
       forEachStep(host, frame, m_lanes[index], stream,
                   [&](const char* name, SpanKind kind, const auto& queue) {
-                    queue();
-                    next++->record(stream);
+                    inTurn(kind, stream, [&] {
+                      next++->record(stream);
+                      queue();
+                      next++->record(stream);
+                    });
                     spans.push_back({"stream " + std::to_string(index + 1), name, kind, frame});
                   });
     }
     waitForAll();
     for (std::size_t i = 0; i < spans.size(); ++i) {
-      spans[i].startMs = events[i + spans[i].frame].msSince(events[0]);
-      spans[i].endMs = events[i + spans[i].frame + 1].msSince(events[0]);
+      spans[i].startMs = events[2 * i].msSince(events[0]);
+      spans[i].endMs = events[2 * i + 1].msSince(events[0]);
     }
     // The first event to be queued need not be the first to be reached.
     const double earliest = std::ranges::min(spans, {}, &Span::startMs).startMs;
@@ -97,7 +103,18 @@ public:
 
   ImageGpuPasses* gpuPasses() override { return this; }
   std::string route() const override { return m_converter.route; }
-  double uploadsMs() override { return wallMs(frames(m_job.settings.pinned), {SpanKind::Upload}); }
+  GpuCeilings ceilings() const override { return knownCeilings(); }
+  /// These take no turns, since the waits would only raise the floor.
+  double uploadsMs() override {
+    HostFrames& host = frames(m_job.settings.pinned);
+    const Stopwatch watch;
+    for (int frame = 0; frame < m_job.settings.frames; ++frame) {
+      Lane& lane = m_lanes[frame % m_lanes.size()];
+      copyRows(lane.in.data(), lane.image.input, host.input(frame), m_job.input(), lane.stream.get());
+    }
+    waitForAll();
+    return watch.ms();
+  }); }
   double copiesMs() override { return wallMs(frames(true), {SpanKind::Upload, SpanKind::Download}); }
   double pageableTotalMs() override {
     return wallMs(frames(false), {SpanKind::Upload, SpanKind::Compute, SpanKind::Download});
@@ -146,12 +163,20 @@ private:
          [&] { copyRows(host.output(frame), m_job.output(), lane.out.data(), lane.image.output, stream); });
   }
 
+  template <class Queue>
+  void inTurn(SpanKind kind, cudaStream_t stream, const Queue& queue) {
+    if (kind == SpanKind::Compute || m_lanes.size() == 1 ||
+        (getenv("VX_FREE") && (getenv("VX_FREE")[0] == '2' || kind == SpanKind::Download)))
+      return queue();
+    (kind == SpanKind::Upload ? m_uploads : m_downloads).take(stream, queue);
+  }
+
   double wallMs(HostFrames& host, std::initializer_list<SpanKind> kinds) {
     const Stopwatch watch;
     for (int frame = 0; frame < m_job.settings.frames; ++frame) {
       Lane& lane = m_lanes[frame % m_lanes.size()];
       forEachStep(host, frame, lane, lane.stream.get(), [&](const char*, SpanKind kind, const auto& queue) {
-        if (std::ranges::count(kinds, kind) > 0) queue();
+        if (std::ranges::count(kinds, kind) > 0) inTurn(kind, lane.stream.get(), queue);
       });
     }
     waitForAll();
@@ -181,6 +206,8 @@ private:
   std::unique_ptr<HostFrames> m_pinned;
   std::unique_ptr<HostFrames> m_pageable;
   std::vector<Lane> m_lanes;
+  Turns m_uploads;
+  Turns m_downloads;
   Timeline m_timeline;
 };
 

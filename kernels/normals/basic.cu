@@ -184,28 +184,33 @@ public:
     Report* report = m_report.reserve(1);
     *report = {};
 
+    job.timeline.beginStage("keys");
     launch(makeKeys, count, stream, job.points, count, job.rules.lattice, keys, sums, report);
-    job.timeline.endStage("keys");
+    job.timeline.endStage();
 
+    job.timeline.beginStage("sort");
     withStorage(m_storage, [&](void* storage, std::size_t& bytes) {
       return cub::DeviceRadixSort::SortPairs(storage, bytes, keys, sortedKeys, sums, sortedSums, count, 0, 64,
                                              stream);
     });
-    job.timeline.endStage("sort");
+    job.timeline.endStage();
 
     // The unsorted arrays are free again, and now get one entry for each voxel.
+    job.timeline.beginStage("sum");
     withStorage(m_storage, [&](void* storage, std::size_t& bytes) {
       return cub::DeviceReduce::ReduceByKey(storage, bytes, sortedKeys, keys, sortedSums, sums, runs,
                                             AddSums(), count, stream);
     });
-    job.timeline.endStage("sum");
+    job.timeline.endStage();
 
+    job.timeline.beginStage("centroids");
     launch(divideSums, count, stream, keys, sums, runs, report);
-    job.timeline.endStage("centroids");
+    job.timeline.endStage();
 
+    job.timeline.beginStage("normals");
     launch(fitNormals, count, stream, keys, sums, runs, job.rules.neighbourhood,
            static_cast<int>(searchRings(job.settings)), voxels);
-    job.timeline.endStage("normals");
+    job.timeline.endStage();
 
     job.timeline.wait();
     if (report->keyOverflow != 0) {

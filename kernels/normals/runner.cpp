@@ -1,4 +1,5 @@
 #include "kernels/normals/pipeline.hpp"
+#include "kernels/runtime/ceilings.hpp"
 #include "kernels/runtime/device.hpp"
 
 namespace voxelscope::gpu {
@@ -76,6 +77,7 @@ public:
   }
 
   std::string route() const override { return m_outcome.route; }
+  GpuCeilings ceilings() const override { return knownCeilings(); }
 
 private:
   std::size_t pointCount() const { return m_cloud->points.size(); }
@@ -93,8 +95,9 @@ private:
   }
 
   void upload(Transfer transfer) {
+    m_timeline.beginStage("upload");
     copyAsync(m_devicePoints.data(), hostPoints(transfer), pointCount(), m_timeline.stream());
-    m_timeline.endStage("upload");
+    m_timeline.endStage();
     m_resident = true;
   }
 
@@ -120,8 +123,9 @@ private:
     if (transfer == Transfer::PageableCopies) resizeScratch(m_pageableVoxels, m_outcome.voxels);
     m_hostVoxels = transfer == Transfer::PageableCopies ? m_pageableVoxels.data()
                                                         : m_pinnedVoxels.reserve(m_outcome.voxels);
+    m_timeline.beginStage("download");
     copyAsync(m_hostVoxels, m_deviceVoxels.data(), m_outcome.voxels, m_timeline.stream());
-    m_timeline.endStage("download");
+    m_timeline.endStage();
     m_timeline.wait();
   }
 

@@ -211,15 +211,18 @@ private:
   std::uint32_t formVoxels(const PipelineJob& job) {
     const cudaStream_t stream = job.timeline.stream();
     const std::uint32_t count = job.pointCount;
+    job.timeline.beginStage("bounds");
     launch(findCells, count, stream, job.points, count, job.rules.lattice, m_cells.reserve(count),
            emptyBounds(stream));
-    job.timeline.endStage("bounds");
+    job.timeline.endStage();
     const CellBox bounds = read(m_bounds.data(), m_hostBounds, job.timeline);
     if (bounds.empty()) return 0;
 
+    job.timeline.beginStage("sort");
     const std::uint32_t* order = sortCells<CellKey>(count, bounds, stream);
-    job.timeline.endStage("sort");
+    job.timeline.endStage();
 
+    job.timeline.beginStage("sum");
     std::uint32_t* firsts = m_keys[0].data();
     std::uint32_t* voxelsSoFar = m_keys[1].data();
     launch(markFirsts, count, stream, m_cells.data(), order, count, job.settings.keepsPoints, firsts);
@@ -230,6 +233,7 @@ private:
     float4* centroids = m_voxelCentroids.reserve(voxels);
     Cell* cells = m_voxelCells.reserve(voxels);
     if (job.settings.keepsPoints) {
+      job.timeline.beginStage("centroids");
       launch(keepPoints, voxels, stream, job.points, m_cells.data(), order, voxels, job.rules.lattice,
              centroids, cells);
       return voxels;
@@ -237,7 +241,8 @@ private:
     CUDA_CALL(cudaMemsetAsync(m_sums.reserve(voxels), 0, voxels * sizeof(CentroidSum), stream));
     launch(sumPoints, count, stream, job.points, order, voxelsSoFar, count, job.rules.lattice, m_sums.data(),
            cells);
-    job.timeline.endStage("sum");
+    job.timeline.endStage();
+    job.timeline.beginStage("centroids");
     launch(divideSums, voxels, stream, m_sums.data(), cells, voxels, job.rules.lattice, centroids);
     return voxels;
   }
@@ -246,7 +251,8 @@ private:
   const std::uint32_t* sortVoxels(const PipelineJob& job, const BareVoxels& voxels, const Bricks& grid) {
     const cudaStream_t stream = job.timeline.stream();
     launch(findBricks, voxels.count, stream, voxels, grid, m_cells.data(), emptyBounds(stream));
-    job.timeline.endStage("centroids");
+    job.timeline.endStage();
+    job.timeline.beginStage("index");
     return sortCells<Key>(voxels.count, read(m_bounds.data(), m_hostBounds, job.timeline), stream);
   }
 
@@ -255,7 +261,7 @@ private:
     const std::uint32_t* order = sortVoxels<CellKey>(job, voxels, job.rules.bricks);
     launch(gatherByBrick, voxels.count, stream, voxels, order, job.rules.bricks,
            m_centroids.reserve(voxels.count), m_cells.data());
-    job.timeline.endStage("index");
+    job.timeline.endStage();
 
     const SortedVoxels sorted{m_centroids.data(), m_cells.data(), voxels};
     const Neighbourhood& neighbourhood = job.rules.neighbourhood;

@@ -69,8 +69,9 @@ void fitInBatches(const PipelineJob& job, std::uint32_t voxels,
       std::min<double>(voxels, std::max(kSmallestBatch, kTestsPerBatch / std::min<double>(voxels, nearby))));
   for (std::uint32_t begin = 0; begin < voxels; begin += batch) {
     job.task.throwIfCancelled();
+    job.timeline.beginStage("normals");
     fit(begin, std::min(voxels, begin + batch));
-    job.timeline.endStage("normals");
+    job.timeline.endStage();
     job.timeline.wait();
   }
 }
@@ -82,7 +83,7 @@ void TreeNormals::run(const PipelineJob& job, const BareVoxels& voxels, const st
   launch(gatherPoints, voxels.count, stream, voxels, order, m_points.data());
   for (std::uint32_t width = leaves; width > 0; width /= 2 * kLaunchBlock)
     launch(boundLevels, width, stream, tree, width, m_boxes.data());
-  job.timeline.endStage("index");
+  job.timeline.endStage();
 
   const AdaptiveEstimator estimator(job.settings, job.rules);
   const auto forSpheres = job.rules.neighbourhood.wide ? fitNormals<WideMoments> : fitNormals<NarrowMoments>;

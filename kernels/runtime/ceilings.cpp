@@ -2,6 +2,8 @@
 
 #include "kernels/runtime/timeline.hpp"
 
+#include <mutex>
+
 namespace voxelscope::gpu {
 
 GpuCeilings measureCeilings() {
@@ -27,6 +29,14 @@ GpuCeilings measureCeilings() {
   const double download = rate(host.data(), device.data(), kTransferred);
   return {rate(device.data(), host.data(), kTransferred), download,
           2 * rate(device.data() + kOnDevice, device.data(), kOnDevice)};
+}
+
+const GpuCeilings& knownCeilings() {
+  static std::mutex mutex;
+  static GpuCeilings ceilings;
+  const std::lock_guard lock(mutex);
+  if (ceilings.device == 0) refusalOf([] { ceilings = measureCeilings(); });
+  return ceilings;
 }
 
 }  // namespace voxelscope::gpu

@@ -7,4 +7,7 @@ namespace voxelscope::gpu {
 /// Medians of large copies, by CUDA events.
 GpuCeilings measureCeilings();
 
+/// Measured once. 0 while the card has too little free memory for that.
+const GpuCeilings& knownCeilings();
+
 }  // namespace voxelscope::gpu

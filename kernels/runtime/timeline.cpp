@@ -12,7 +12,13 @@ void Timeline::begin(Detail detail) {
   if (detail != Detail::Nothing) m_start.record(stream());
 }
 
+void Timeline::beginStage(const char* name) {
+  m_stage = name;
+  m_range.emplace(name);
+}
+
 void Timeline::endStage(const char* name) {
+  m_range.reset();
   if (!timesStages()) return;
   if (m_stageEnds.size() == m_stageParts.size()) m_stageEnds.emplace_back();
   m_stageEnds[m_stageParts.size()].record(stream());
@@ -41,6 +47,9 @@ Lap Timeline::lap() const {
                                 [&](const StageTime& s) { return s.name == part.name; });
       if (stage == lap.stages.end()) stage = lap.stages.insert(stage, {part.name, 0});
       stage->ms += ms * part.ms / whole;
+      const double start = endMs(lap.trace);
+      lap.trace.push_back(
+          {"stream 1", part.name, kindOfStage(part.name), 0, start, start + ms * part.ms / whole});
     }
   }
   return lap;

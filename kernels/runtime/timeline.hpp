@@ -1,7 +1,10 @@
 #pragma once
 
 #include "core/bench/lap.hpp"
+#include "kernels/runtime/profiler_range.hpp"
 #include "kernels/runtime/resources.hpp"
+
+#include <optional>
 
 namespace voxelscope::gpu {
 
@@ -15,7 +18,10 @@ public:
   bool timesStages() const { return m_detail == Detail::Stages; }
 
   void begin(Detail detail);
-  /// Ends a stage that began where the last one ended.
+  /// A stage is timed from the end of the last one. Between these two it is an NVTX range as well.
+  void beginStage(const char* name);
+  void endStage() { endStage(m_stage); }
+  /// For a stage that was not begun.
   void endStage(const char* name);
   /// Divides the last stage, for a kernel that timed its own parts. Only the parts' proportions count.
   void splitLastStage(std::vector<StageTime> parts);
@@ -31,6 +37,8 @@ public:
 private:
   Stream m_stream;
   Detail m_detail = Detail::Nothing;
+  const char* m_stage = "";
+  std::optional<ProfilerRange> m_range;
   Event m_start;
   Event m_end;
   std::vector<Event> m_stageEnds;

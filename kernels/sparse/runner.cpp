@@ -1,3 +1,4 @@
+#include "kernels/runtime/ceilings.hpp"
 #include "kernels/runtime/device.hpp"
 #include "kernels/sparse/pipeline.hpp"
 
@@ -56,6 +57,7 @@ public:
   double pageableTotalMs() override { return totalMs(false, true); }
   double copiesMs() override { return totalMs(true, false); }
   std::string route() const override { return m_pipeline->route(); }
+  GpuCeilings ceilings() const override { return knownCeilings(); }
   double deviceMs() override {
     return coldMs([&] { runNet(); });
   }
@@ -94,19 +96,23 @@ private:
 
   void runStep(std::size_t step) {
     if (m_job.steps[step].buildsBook) {
+      m_timeline.beginStage("rule books");
       m_pipeline->buildBook(step, m_timeline);
-      m_timeline.endStage("rule books");
+      m_timeline.endStage();
     }
+    m_timeline.beginStage("layers");
     m_pipeline->compute(step, m_timeline);
-    m_timeline.endStage("layers");
+    m_timeline.endStage();
   }
 
   void runNet() {
+    m_timeline.beginStage("layout");
     m_pipeline->begin(m_input, m_timeline);
-    m_timeline.endStage("layout");
+    m_timeline.endStage();
     for (std::size_t step = 0; step < m_job.steps.size(); ++step) runStep(step);
+    m_timeline.beginStage("layout");
     m_output = m_pipeline->output(m_job.steps.size() - 1, m_timeline);
-    m_timeline.endStage("layout");
+    m_timeline.endStage();
   }
 
   double totalMs(bool pinned, bool computes) {
@@ -120,19 +126,21 @@ private:
 
   void upload(bool pinned) {
     const SparseTensor& input = *m_job.input;
+    m_timeline.beginStage("upload");
     copyAsync(m_sites.data(), (pinned ? m_pinnedInput.sites : *input.sites).data(), input.size(),
               m_timeline.stream());
     copyAsync(m_features.data(), (pinned ? m_pinnedInput.features : input.features->values).data(),
               input.features->values.size(), m_timeline.stream());
-    m_timeline.endStage("upload");
+    m_timeline.endStage();
   }
 
   void download(HostTensor& host, const SparseStep& step) {
     resizeScratch(host.sites, m_output.count);
     resizeScratch(host.features, m_output.count * step.outChannels);
+    m_timeline.beginStage("download");
     copyAsync(host.sites.data(), m_output.sites, host.sites.size(), m_timeline.stream());
     copyAsync(host.features.data(), m_output.features, host.features.size(), m_timeline.stream());
-    m_timeline.endStage("download");
+    m_timeline.endStage();
     m_timeline.wait();
   }
 

@@ -240,9 +240,10 @@ private:
     };
     m_dirtyWords = denseCapacity;  // Until the report says less.
     void* parameters[] = {&args};
+    job.timeline.beginStage("bitmap");
     CUDA_CALL(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(bitmapNormals), m_blocks, kBlock,
                                           parameters, 0, job.timeline.stream()));
-    job.timeline.endStage("bitmap");
+    job.timeline.endStage();
     job.timeline.wait();
 
     const Report& report = *args.report;

@@ -1,0 +1,13 @@
+#include "core/base/resources.hpp"
+
+#include "core/base/child_process.hpp"
+
+namespace voxelscope {
+
+std::filesystem::path resourceFolder() {
+  std::error_code unknown;
+  return std::filesystem::read_symlink(ChildProcess::kThisProgram, unknown).parent_path().parent_path() /
+         "share" / "voxelscope";
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <filesystem>
+
+namespace voxelscope {
+
+/// Where the lessons and recordings that come with the programs lie: share/voxelscope, beside the programs'
+/// folder.
+std::filesystem::path resourceFolder();
+
+}  // namespace voxelscope
