@@ -24,10 +24,12 @@ add_executable(voxelscope-tests
   core/compare_test.cpp
   core/display_test.cpp
   core/image/backends_test.cpp
+  core/image/display_test.cpp
   core/inspect_test.cpp
   core/io/open_and_save_test.cpp
   core/io/pcd_test.cpp
   core/io/ply_test.cpp
+  core/lessons_test.cpp
   core/normals/backends_test.cpp
   core/normals/exact_backends_test.cpp
   core/normals/methods_test.cpp
@@ -60,7 +62,9 @@ find_package(Qt6 REQUIRED COMPONENTS OpenGLWidgets Test)
 add_executable(voxelscope-window-tests
   app/window_bev_test.cpp
   app/window_driver.cpp
+  app/window_image_test.cpp
   app/window_inspect_test.cpp
+  app/window_learn_test.cpp
   app/window_main.cpp
   app/window_sparse_test.cpp
   app/window_study_test.cpp

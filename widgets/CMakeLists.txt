@@ -14,11 +14,14 @@ add_library(voxelscope_widgets STATIC
   bev/camera_view.cpp
   bev/map_painter.cpp
   bev/map_view.cpp
+  charts/bandwidth_chart.cpp
   charts/histogram_chart.cpp
   charts/legend_strip.cpp
+  charts/stage_colours.cpp
   charts/tap_diagram.cpp
   charts/tile_grid.cpp
   charts/tile_layout.cpp
+  charts/timeline_chart.cpp
   charts/timing_card.cpp
   charts/timing_chart.cpp
   charts/vector_chart.cpp
@@ -29,8 +32,12 @@ add_library(voxelscope_widgets STATIC
   controls/pane_frame.cpp
   controls/parameter_slider.cpp
   controls/range_slider.cpp
+  controls/source_view.cpp
   controls/table_list.cpp
   controls/tabs.cpp
+  image/image_painter.cpp
+  image/image_view.cpp
+  image/sector_diagram.cpp
   scene/annotation_painter.cpp
   scene/cloud_view.cpp
   scene/graphics.cpp

@@ -15,7 +15,17 @@ add_library(voxelscope_gui STATIC
   bev/sidebar/compute_panel.cpp
   bev/sidebar/look_panel.cpp
   bev/sidebar/rig_panel.cpp
+  image/image_panes.cpp
+  image/image_sidebar.cpp
+  image/image_state.cpp
+  image/image_timing_panel.cpp
+  image/image_workspace.cpp
+  image/pixel_inspector.cpp
   jobs/job_queue.cpp
+  learn/controls.cpp
+  learn/kernel_panel.cpp
+  learn/learn_panel.cpp
+  learn/step_player.cpp
   normals/figure.cpp
   normals/inspector.cpp
   normals/normals_panes.cpp
@@ -54,7 +64,19 @@ add_library(voxelscope_gui STATIC
   sparse/sparse_pictures.cpp
   sparse/sparse_state.cpp
   sparse/sparse_workspace.cpp)
-target_sources(voxelscope_gui PRIVATE shell/choices.hpp)  # It has a signal and no source file.
+target_sources(voxelscope_gui PRIVATE shell/choices.hpp shell/request_state.hpp)  # They have signals and no source file.
+
+# The Kernel tab shows the very source that the programs were built from.
+file(STRINGS ${PROJECT_SOURCE_DIR}/core/lessons/kernel_source.cpp listed REGEX "\"(kernels|core)/[^\"]+\", \"")
+string(REGEX MATCHALL "(kernels|core)/[a-z_/.]+" shown_sources "${listed}")
+list(REMOVE_DUPLICATES shown_sources)
+list(TRANSFORM shown_sources PREPEND ${PROJECT_SOURCE_DIR}/)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/lessons/kernel_source.cpp)
+qt_add_resources(voxelscope_gui sources PREFIX /source BASE ${PROJECT_SOURCE_DIR} FILES ${shown_sources})
+
+# Lessons are read when they are wanted, so one can be added with no build.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources ${PROJECT_BINARY_DIR}/share/voxelscope SYMBOLIC)
 set_target_properties(voxelscope_gui PROPERTIES AUTOMOC ON)
 target_link_libraries(voxelscope_gui PUBLIC voxelscope_widgets voxelscope_kernels)
 target_precompile_headers(voxelscope_gui PRIVATE ${VOXELSCOPE_QT_HEADERS})

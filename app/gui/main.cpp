@@ -33,8 +33,8 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
         << "Usage: voxelscope [FILE...] [options]\n\n"
            "  FILE...               point clouds to merge, a folder of sweeps, a study (.vxs), sample:NAME,\n"
            "                        a rig (.json), a KITTI calibration (.txt), a BEV map (.npy),\n"
-           "                        a sparse net (.json), or indices and features (.npy)\n"
-           "  --workspace NAME      normals, bev or sparse; by default the one that FILE needs\n"
+           "                        a sparse net (.json), indices and features (.npy), or an image\n"
+           "  --workspace NAME      normals, bev, sparse or image; by default the one that FILE needs\n"
            "  --screenshot OUT.png  wait for the results, save the window as a picture and exit\n"
            "  --size WIDTHxHEIGHT   the window's size\n"
            "  --version\n";
@@ -50,7 +50,7 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
   for (const QString& input : arguments.inputs) names.push_back(input.toStdString());
   if (parser.isSet("workspace"))
     arguments.workspace = workspaceIndex(parser.value("workspace").toStdString());
-  arguments.workspace = workspaceFor(names).value_or(arguments.workspace);
+  arguments.workspace = workspaceFor(names, arguments.workspace);
   if (parser.isSet("screenshot") && arguments.screenshot.isEmpty())
     throw UsageError("--screenshot needs a file name");
   if (parser.isSet("size")) {

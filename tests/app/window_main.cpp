@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   // The tests, and the programs they start, must not touch the user's own settings.
   const voxelscope::test::Scratch settings;
-  qputenv("XDG_CONFIG_HOME", settings.path("").c_str());
+  for (const char* folder : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(folder, settings.path("").c_str());
   voxelscope::prepareGraphics();
   QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
   const QApplication application(argc, argv);

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/report/tables.hpp"
+#include "widgets/charts/stage_colours.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QHelpEvent>
@@ -16,19 +17,6 @@ constexpr double kColumnWidth = 58;
 constexpr double kBar = 19;
 constexpr double kLine = 15;
 constexpr double kDetailedRow = kBar + 3 * kLine + 6;
-
-/// A stage has one colour in every backend. Transfers are grey, so that computing stands out.
-QColor stageColour(const std::string& name) {
-  static const std::map<std::string, QRgb> kColours{
-      {"upload", 0x98a1ad}, {"download", 0xc3c9d1},      {"bounds", 0xcc79a7},  {"keys", 0xcc79a7},
-      {"mark", 0xa58bf0},   {"sort", 0xa58bf0},          {"rank", 0x7fe0e6},    {"sum", 0x56b4e9},
-      {"voxels", 0x56b4e9}, {"centroids", 0x2fbf8f},     {"index", 0xf0e442},   {"normals", 0xe69f00},
-      {"clear", 0xcc79a7},  {"finish", 0x2fbf8f},        {"pillars", 0xe69f00}, {"channel-last", 0xa58bf0},
-      {"pool", 0xe69f00},   {"channel-first", 0x56b4e9}, {"layout", 0xa58bf0},  {"rule books", 0x56b4e9},
-      {"layers", 0xe69f00}};
-  const auto found = kColours.find(name);
-  return found != kColours.end() ? QColor(found->second) : theme().accent;
-}
 
 QString duration(double ms) {
   return toQt(formatDuration(ms));
@@ -124,7 +112,7 @@ void TimingChart::drawBar(QPainter& painter, const Timings& timings, const QRect
     if (m_commonScale && row.timings) full = std::max(full, stageSum(*row.timings));
   }
   double x = area.left();
-  painter.setPen(QColor(0x14161a));
+  painter.setPen(QColor(kOnStageColour));
   for (const StageStatistics& stage : timings.stages) {
     const double width = full > 0 ? area.width() * stage.ms.median / full : 0;
     const QRectF segment(x, area.top(), width > 3 ? width - 1 : std::max(width, 1.0), area.height());

@@ -21,6 +21,8 @@ struct TimingRow {
   QString speedup = {};
   /// For the tooltip.
   std::vector<std::pair<std::string, Statistics>> furtherFigures = {};
+  /// Otherwise the verdict does not weigh it against side A.
+  bool sameWorkAsA = true;
 };
 
 /// A stacked bar of stages for each backend, with its times beside it.

@@ -16,7 +16,11 @@ struct ChartPoint {
 
 struct ChartSeries {
   /// A trace is a line with no dots. Bars must be evenly spaced.
+  // GCC takes a scoped name for a shadow of the type Trace.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
   enum class Style { Dots, Rings, Line, LargeRings, Bars, Trace };
+#pragma GCC diagnostic pop
 
   /// With none it is left out of the key.
   QString name;

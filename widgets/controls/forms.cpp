@@ -90,7 +90,9 @@ void layOutCard(QFrame& card, const QString& title, std::initializer_list<QWidge
   card.setProperty("role", "card");
   card.setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);  // Widths stay put as the figures change.
   auto* header = new QHBoxLayout;
-  header->addWidget(makeLabel(title, "title"), 1);
+  auto* heading = new ElidedLabel(Qt::ElideRight, "title");
+  heading->setFullText(title);
+  header->addWidget(heading, 1);
   for (QWidget* widget : corner) header->addWidget(widget);
   auto* layout = new QVBoxLayout(&card);
   layout->setContentsMargins(10, 6, 10, 6);

@@ -5,28 +5,13 @@
 
 namespace voxelscope {
 
-BevState::BevState(const std::vector<BevBackend>& backends, Machine machine, RedrawWatch& redraws)
-    : m_backends(backends), m_machine(std::move(machine)), m_redraws(redraws) {
-  connect(&m_jobs, &JobQueue::busyChanged, this, [this] {
-    if (!m_jobs.busy()) m_loading = false;
-    emit stateChanged();
-  });
-}
-
 void BevState::open(const std::vector<std::string>& names) {
-  m_loading = true;
-  m_jobs.submit([this, names](const Job& job) {
-    const auto deliver = [&](auto loaded) {
-      job.deliver([this, names, loaded = std::move(loaded)] {
-        m_loading = false;
-        emit opened(names);
-        take(loaded);
-      });
-    };
-    names.size() == 1 && isStudyName(names[0]) ? deliver(loadBevStudy(names[0], job.task))
-                                               : deliver(openTogether(names, job.task));
-  });
-  emit stateChanged();
+  const auto taker = [this](const auto& loaded) { take(loaded); };
+  if (names.size() == 1 && isStudyName(names[0]))
+    return openWith(
+        names, [names](const Task& task) { return loadBevStudy(names[0], task); }, taker);
+  openWith(
+      names, [names](const Task& task) { return openTogether(names, task); }, taker);
 }
 
 std::array<std::string, 2> BevState::usualSides() const {
@@ -52,23 +37,19 @@ void BevState::take(const BevOpening& opening) {
 }
 
 void BevState::take(const BevStudy& study) {
-  m_report = m_earlier = std::make_shared<const BevReport>(study.report);
-  emit inputChanged();
-  emit requestChanged();
-  emit stateChanged();
+  showSaved(study.report);
+  m_earlier = m_report;
   emit studyOpened(study);
 }
 
 void BevState::edit(const std::function<void(BevRequest&)>& change) {
   if (!m_report) return;
   BevRequest request = m_report->request;
-  const std::string refusal = m_loading ? "a file is being opened" : refusalOf([&] {
-    change(request);
-    validate(request.settings);
-  });
-  if (refusal.empty()) return ask(m_report->input, request, Work::Edit);
-  emit requestChanged();
-  emit rejected(QString::fromStdString("Not changed: " + refusal + "."));
+  if (accepts([&] {
+        change(request);
+        validate(request.settings);
+      }))
+    ask(m_report->input, request, Work::Edit);
 }
 
 void BevState::start(Work work) {
@@ -91,10 +72,8 @@ void BevState::start(Work work) {
 }
 
 void BevState::ask(const BevInput& input, BevRequest request, Work work) {
-  // A study may name a GPU backend that is missing here. The sides then say what will run instead.
   for (std::string& side : request.sides) {
-    const auto backend = std::ranges::find(m_backends, side, &BevBackend::name);
-    if (backend != m_backends.end() && !backend->unavailable.empty()) side = usualSides()[0];
+    if (isMissing(side)) side = usualSides()[0];
   }
   m_work = work;
   const bool sameInput = m_report && m_report->input.rig == input.rig;

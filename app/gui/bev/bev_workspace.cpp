@@ -10,6 +10,7 @@
 #include "core/bev/calibration.hpp"
 #include "core/display/bev/scene_layer.hpp"
 #include "core/io/npy.hpp"
+#include "core/lessons/run_figures.hpp"
 #include "core/report/bev_page.hpp"
 #include "core/report/bev_text.hpp"
 #include "kernels/gpu.hpp"
@@ -65,16 +66,14 @@ BevWorkspace::BevWorkspace(const Machine& machine, RedrawWatch& redraws)
   results().add(makeBevTimingPanel(m_state), "timing", "Timing");
   results().add(makeDifferencePanel(m_state), "difference", "A against B");
   results().add(makeSoakPanel(m_state), "soak", "Soak");
+  addKernelTab(kBevWorkspace);
   setBody(m_panes);
 
   connect(rig, &RigPanel::saveWanted, this, [this] { emit exportWanted("nudged-rig"); });
-  for (const JobQueue* queue : {&m_state.jobs(), &m_pointer.jobs()})
-    connect(queue, &JobQueue::failed, this, &Workspace::showError);
+  follow(m_state, m_state.jobs());
+  connect(&m_pointer.jobs(), &JobQueue::failed, this, &Workspace::showError);
   connect(&m_pictures, &BevPictures::failed, this, &Workspace::showError);
-  connect(&m_state, &BevState::rejected, this, &Workspace::showError);
-  connect(&m_state, &BevState::requestChanged, this, [this] { showError({}); });
   connect(&m_state, &BevState::inputChanged, this, [this] { setWarnings({}); });
-  connect(&m_state, &BevState::opened, this, &Workspace::opened);
   connect(&m_state, &BevState::stateChanged, this, &BevWorkspace::showState);
   connect(&m_state, &BevState::studyOpened, this, [this](const BevStudy& study) {
     if (study.view) restore(*study.view);
@@ -171,6 +170,10 @@ std::vector<TitledTable> BevWorkspace::tables() const {
 
 std::string BevWorkspace::command() const {
   return commandFor(*m_state.report());
+}
+
+Figures BevWorkspace::figures() const {
+  return figuresOf(*m_state.report());
 }
 
 void BevWorkspace::restore(const BevStudyView& saved) {

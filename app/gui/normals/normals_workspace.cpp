@@ -12,6 +12,7 @@
 #include "app/gui/normals/sidebar/sides_panel.hpp"
 #include "core/display/clipping.hpp"
 #include "core/io/normals_writer.hpp"
+#include "core/lessons/run_figures.hpp"
 #include "core/report/command.hpp"
 #include "core/report/data_tables.hpp"
 #include "core/report/document.hpp"
@@ -69,6 +70,7 @@ NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
   });
   connect(&m_session, &NormalsSession::stateChanged, this, &NormalsWorkspace::showState);
   connect(&m_session, &NormalsSession::opened, this, &Workspace::opened);
+  connect(&m_selection, &Selection::changed, this, &Workspace::stateChanged);
   connect(&m_session, &NormalsSession::studyOpened, this, [this](const Study& opened) {
     results().showKey(opened.sweep ? "sweep" : (opened.scaling ? "sizes" : "comparison"));
     if (opened.view) restore(*opened.view);
@@ -100,6 +102,7 @@ void NormalsWorkspace::buildResults() {
   results().add(makeScalingPanel(m_session, m_sweeper), "sizes", "Input size");
   const int history = results().add(makeHistoryPanel(m_session), "history", "History");
   const int frames = results().add(makeSequencePlot(m_session, m_player), "frames", "Frames");
+  addKernelTab(kNormalsWorkspace);
   results().setTabVisible(frames, false);
   connect(&m_player, &SequencePlayer::changed, this, [this, frames] {
     const bool open = m_player.sequence().has_value();
@@ -185,6 +188,10 @@ void NormalsWorkspace::restore(const StudyView& saved) {
 std::string NormalsWorkspace::command() const {
   const auto& sweep = m_sweeper.sweep();
   return sweep && results().currentKey() == "sweep" ? commandFor(*sweep) : commandFor(*m_session.report());
+}
+
+Figures NormalsWorkspace::figures() const {
+  return figuresOf(*m_session.report(), m_selection.inspection());
 }
 
 QImage NormalsWorkspace::figure(double scale) const {

@@ -26,6 +26,7 @@ public:
 
   const JobQueue& jobs() const override { return m_session.jobs(); }
   bool busy() const override;
+  bool loading() const override { return m_session.loading(); }
   std::string inputName() const override;
   std::string summary() const override;
   QStringList hints() const override { return {"Click a voxel to inspect it; C clips off the top"}; }
@@ -37,6 +38,7 @@ public:
   std::vector<TitledTable> tables() const override;
   /// What is on show: the sweep, or the two sides.
   std::string command() const override;
+  Figures figures() const override;
 
   Study study() const;
   const NormalsSession& session() const { return m_session; }

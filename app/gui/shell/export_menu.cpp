@@ -1,8 +1,11 @@
 #include "app/gui/shell/export_menu.hpp"
 
 #include "app/gui/shell/file_dialogs.hpp"
+#include "core/base/text.hpp"
 #include "core/io/atomic_file.hpp"
+#include "core/report/chrome_trace.hpp"
 #include "core/study/study_file.hpp"
+#include "widgets/charts/timing_card.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QApplication>
@@ -22,15 +25,21 @@ std::string encoded(const QImage& image, const QByteArray& format) {
   return image.save(&buffer, format.constData()) ? buffer.data().toStdString() : "";
 }
 
+FileWriter traceWriter(const Workspace& workspace) {
+  return [sides = timedSides(workspace.timingRows()), machine = *workspace.measuredOn(),
+          input = workspace.inputName()](const std::string& path, const Task&) {
+    if (!hasExtension(path, ".json")) throw UsageError(path + ": a trace is saved as .json");
+    saveText(path, chromeTrace(sides, machine, input));
+  };
+}
+
 }  // namespace
 
 void saveImage(const QImage& image, const std::string& path) {
   const QByteArray format = QFileInfo(toQt(path)).suffix().toLower().toUtf8();
   const std::string bytes = encoded(image, format.isEmpty() ? "png" : format);
   if (bytes.empty()) throw Error(path + ": pictures are saved as .png or .jpg");
-  AtomicFile file(path);
-  file.write(bytes);
-  file.commit();
+  saveText(path, bytes);
 }
 
 ExportMenu::ExportMenu(Workspace& workspace, JobQueue& saving)
@@ -48,6 +57,12 @@ ExportMenu::ExportMenu(Workspace& workspace, JobQueue& saving)
             }});
   addSeparator();
   for (const Export& kind : workspace.dataExports()) addSaver(kind);
+  addSaver({"The timeline, as a Chrome trace…",
+            {},
+            "trace",
+            {"Trace (*.json)"},
+            [&workspace] { return traceWriter(workspace); },
+            [&workspace] { return !timedSides(workspace.timingRows()).empty(); }});
   addSaver(
       {"A figure with legends…", {}, "figure", {"PNG (*.png)", "JPEG (*.jpg)"}, [&workspace, pictureWriter] {
          return pictureWriter(workspace.figure(kFigureScale));

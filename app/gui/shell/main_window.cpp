@@ -1,5 +1,6 @@
 #include "app/gui/shell/main_window.hpp"
 
+#include "app/gui/learn/learn_panel.hpp"
 #include "app/gui/shell/export_menu.hpp"
 #include "app/gui/shell/file_dialogs.hpp"
 #include "app/gui/shell/recent_files.hpp"
@@ -7,17 +8,21 @@
 #include "app/gui/shell/status_bar.hpp"
 #include "app/gui/shell/view_menu.hpp"
 #include "app/gui/shell/workspace_list.hpp"
+#include "core/base/resources.hpp"
 #include "core/samples/samples.hpp"
+#include "core/samples/test_images.hpp"
 #include "kernels/gpu.hpp"
 #include "widgets/theme/icons.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <QCheckBox>
 #include <QDir>
 #include <QDragEnterEvent>
 #include <QFileInfo>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
+#include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QToolBar>
@@ -57,13 +62,17 @@ void attachMenu(QToolButton* button, QMenu* menu,
 MainWindow::MainWindow(std::size_t workspace)
     : m_machine(describeMachine(gpuInfo())),
       m_slots(workspaceKinds().size()),
+      m_body(new QSplitter),
       m_stack(new QStackedWidget),
       m_recent(new RecentFiles(this)) {
   applyTheme(QSettings().value("theme").toString() != "light");
   setWindowIcon(icon("logo"));
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
-  setCentralWidget(m_stack);
+  m_body->addWidget(m_stack);
+  m_body->setChildrenCollapsible(false);
+  m_body->setHandleWidth(3);
+  setCentralWidget(m_body);
   buildToolBar();
 
   QAction* stop = addAction(icon("close"), "Cancel", QKeySequence(Qt::Key_Escape), this, &MainWindow::cancel);
@@ -86,6 +95,7 @@ MainWindow::MainWindow(std::size_t workspace)
 
 // The workspaces use this window's members, which would otherwise be destroyed before them.
 MainWindow::~MainWindow() {
+  delete m_learn;
   delete m_stack;
 }
 
@@ -114,7 +124,32 @@ void MainWindow::showWorkspace(std::size_t index) {
   m_tabs->setCurrentIndex(static_cast<int>(index));
   attachMenu(m_export, slot.exports);
   attachMenu(m_view, slot.views);
+  showSidebars();
   showState();
+}
+
+void MainWindow::showLessons(bool shown) {
+  constexpr int kLessonWidth = 330;
+  constexpr int kRoomForSidebarToo = 1600;
+  if (m_learn == nullptr) {
+    m_learn = new LearnPanel(
+        [this](std::string_view key) -> Workspace& {
+          showWorkspace(workspaceIndex(key));
+          return workspace();
+        },
+        m_machine, m_redraws);
+    m_learn->controls().setChecked(width() >= kRoomForSidebarToo);
+    connect(&m_learn->controls(), &QCheckBox::toggled, this, &MainWindow::showSidebars);
+    m_body->insertWidget(0, m_learn);
+    m_body->setStretchFactor(1, 1);
+    m_body->setSizes({kLessonWidth, width() - kLessonWidth});
+  }
+  m_learn->setVisible(shown);
+  showSidebars();
+}
+
+void MainWindow::showSidebars() {
+  workspace().showSidebar(m_learn == nullptr || m_learn->isHidden() || m_learn->controls().isChecked());
 }
 
 QTabBar* MainWindow::makeWorkspaceTabs() {
@@ -141,15 +176,17 @@ void MainWindow::buildToolBar() {
   bar->setIconSize({17, 17});
   bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 
-  QToolButton* open = addButton(
-      bar, "open", "Open",
-      "Open a study, point clouds, a rig, a net or tensors. The arrow has recent files and folders of sweeps",
-      QKeySequence::Open);
+  QToolButton* open = addButton(bar, "open", "Open",
+                                "Open a study, point clouds, an image, a rig, a net or tensors. The arrow "
+                                "has recent files and folders of sweeps",
+                                QKeySequence::Open);
   attachMenu(open, m_recent, QToolButton::MenuButtonPopup);
   connect(open->defaultAction(), &QAction::triggered, this, [this] {
     askForFiles(this, "Open", openFilter(), [this](const QStringList& paths) { MainWindow::open(paths); });
   });
-  attachMenu(addButton(bar, "samples", "Samples", "Open a simulated scan"), makeSampleMenu());
+  attachMenu(addButton(bar, "samples", "Samples",
+                       "Open a simulated scan, a test image, or a study recorded on a GPU"),
+             makeSampleMenu());
   bar->addSeparator();
   bar->addWidget(m_tabs = makeWorkspaceTabs());
   auto* spacer = new QWidget;
@@ -165,6 +202,11 @@ void MainWindow::buildToolBar() {
   connect(benchmark->defaultAction(), &QAction::triggered, this, [this] { workspace().benchmark(); });
   m_export = addButton(bar, "export", "Export", "Save a study, the result, a figure or a report");
   bar->addSeparator();
+  QAction* learn =
+      addButton(bar, "learn", "Learn", "Guided lessons in GPU processing", QKeySequence("Ctrl+L"))
+          ->defaultAction();
+  learn->setCheckable(true);
+  connect(learn, &QAction::toggled, this, &MainWindow::showLessons);
   m_view = addButton(bar, "view", "View", "Standard views, axes and scale bar");
   connect(addButton(bar, "theme", "Theme", "Switch between dark and light")->defaultAction(),
           &QAction::triggered, this, [] {
@@ -179,13 +221,21 @@ QMenu* MainWindow::makeSampleMenu() {
     menu->addAction(toQt(sample.defaults.name + ": " + sample.description), this,
                     [this, name = toQt(sampleName(sample.defaults))] { open({name}); });
   }
-  menu->addSeparator();
   menu->addAction("With a point count and noise…", this, [this] {
     auto* dialog = new SampleDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &SampleDialog::chosen, this, [this](const QString& name) { open({name}); });
     dialog->open();
   });
+  menu->addSeparator();
+  QMenu* images = menu->addMenu("Images");
+  for (const BuiltInImage& image : kBuiltInImages)
+    images->addAction(image.title, this, [this, &image] { open({image.name}); });
+  QMenu* recorded = menu->addMenu("Recorded on a GPU");
+  for (const QFileInfo& file :
+       QDir(toQt((resourceFolder() / "recordings").string())).entryInfoList({"*.vxs"}))
+    recorded->addAction(file.baseName(), this, [this, path = file.filePath()] { open({path}); });
+  recorded->setEnabled(!recorded->isEmpty());
   return menu;
 }
 
@@ -193,7 +243,7 @@ void MainWindow::open(const QStringList& inputs) {
   std::vector<std::string> names;
   for (const QString& input : inputs) names.push_back(input.toStdString());
   if (names.empty()) names.emplace_back(workspaceKinds()[m_current].sample);
-  showWorkspace(workspaceFor(names).value_or(m_current));
+  showWorkspace(workspaceFor(names, m_current));
   workspace().showError({});
   workspace().open(names);
 }
@@ -206,9 +256,9 @@ void MainWindow::cancel() {
 }
 
 bool MainWindow::settled() const {
-  return !m_saving.busy() && std::ranges::none_of(m_slots, [](const Slot& slot) {
-    return slot.workspace != nullptr && slot.workspace->busy();
-  });
+  return !m_saving.busy() && (m_learn == nullptr || !m_learn->busy()) &&
+         std::ranges::none_of(
+             m_slots, [](const Slot& slot) { return slot.workspace != nullptr && slot.workspace->busy(); });
 }
 
 QString MainWindow::error() const {
@@ -218,7 +268,8 @@ QString MainWindow::error() const {
 void MainWindow::remember(const std::vector<std::string>& names) {
   QStringList paths;
   for (const std::string& name : names) {
-    if (!isSampleName(name)) paths << QFileInfo(QDir::cleanPath(toQt(name))).absoluteFilePath();
+    if (!isSampleName(name) && !name.starts_with(resourceFolder().string()))
+      paths << QFileInfo(QDir::cleanPath(toQt(name))).absoluteFilePath();
   }
   if (!paths.isEmpty()) m_recent->remember(paths);
 }

@@ -4,12 +4,14 @@
 
 #include <QMainWindow>
 
+class QSplitter;
 class QStackedWidget;
 class QTabBar;
 class QToolButton;
 
 namespace voxelscope {
 
+class LearnPanel;
 class RecentFiles;
 class StatusBar;
 
@@ -50,6 +52,8 @@ private:
   QTabBar* makeWorkspaceTabs();
   Slot makeSlot(std::size_t index);
   void showWorkspace(std::size_t index);
+  void showLessons(bool shown);
+  void showSidebars();
   void cancel();
   void remember(const std::vector<std::string>& names);
   void showState();
@@ -60,7 +64,10 @@ private:
   std::vector<Slot> m_slots;
   std::size_t m_current = 0;
 
+  QSplitter* m_body;
   QStackedWidget* m_stack;
+  /// Null until it is first shown.
+  LearnPanel* m_learn = nullptr;
   RecentFiles* m_recent;
   QTabBar* m_tabs = nullptr;
   QToolButton* m_export = nullptr;

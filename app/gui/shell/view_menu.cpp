@@ -6,10 +6,9 @@
 
 namespace voxelscope {
 
-QMenu* makeViewMenu(Workspace& workspace) {
-  ViewState& view = workspace.view();
-  auto* menu = new QMenu(&workspace);
-  menu->addAction("Fit", QKeySequence("F"), &workspace, &Workspace::fit);
+namespace {
+
+void addSceneEntries(QMenu* menu, ViewState& view) {
   menu->addSeparator();
   int key = 0;
   for (const auto& [name, standard] : {std::pair("Top", StandardView::Top),
@@ -32,10 +31,21 @@ QMenu* makeViewMenu(Workspace& workspace) {
     QObject::connect(&view, &ViewState::optionsChanged, action,
                      [&view, action, shown = option] { action->setChecked(view.options().*shown); });
   }
+}
+
+}  // namespace
+
+QMenu* makeViewMenu(Workspace& workspace) {
+  auto* menu = new QMenu(&workspace);
+  menu->addAction("Fit", QKeySequence("F"), &workspace, &Workspace::fit);
+  QStringList hints;
+  if (workspace.hasScene()) {
+    addSceneEntries(menu, workspace.view());
+    hints = {"In 3D, drag to orbit; right-drag or Shift-drag to pan",
+             "Scroll to zoom; double-click to set the pivot"};
+  }
   workspace.addActions(menu->actions());
   menu->addSeparator();
-  const QStringList hints{"In 3D, drag to orbit; right-drag or Shift-drag to pan",
-                          "Scroll to zoom; double-click to set the pivot"};
   for (const QString& hint : hints + workspace.hints()) menu->addAction(hint)->setEnabled(false);
   return menu;
 }

@@ -1,6 +1,10 @@
 #include "app/gui/shell/workspace.hpp"
 
+#include "app/gui/learn/kernel_panel.hpp"
+#include "app/gui/shell/request_state.hpp"
 #include "core/base/text.hpp"
+#include "core/lessons/run_figures.hpp"
+#include "widgets/charts/timing_card.hpp"
 #include "widgets/controls/banner.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/controls/tabs.hpp"
@@ -24,7 +28,7 @@ Workspace::Workspace(RedrawWatch& redraws)
   m_warnings->setObjectName("warnings");
 
   m_origin->setObjectName("measuredOn");
-  m_origin->setFixedWidth(400);
+  m_origin->setFixedWidth(330);
   m_origin->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   auto* corner = new QWidget;
   (new QHBoxLayout(corner))->setContentsMargins(0, 0, 2, 3);
@@ -46,6 +50,51 @@ Workspace::Workspace(RedrawWatch& redraws)
 
 void Workspace::setBody(QWidget* body) {
   qobject_cast<QVBoxLayout*>(m_main->layout())->addWidget(body, 1);
+}
+
+void Workspace::follow(const StateSignals& state, const JobQueue& jobs) {
+  connect(&jobs, &JobQueue::failed, this, &Workspace::showError);
+  connect(&state, &StateSignals::rejected, this, &Workspace::showError);
+  connect(&state, &StateSignals::requestChanged, this, [this] { showError({}); });
+  connect(&state, &StateSignals::opened, this, &Workspace::opened);
+}
+
+void Workspace::addKernelTab(std::string_view workspace) {
+  auto* panel = new KernelPanel(workspace);
+  m_results->add(panel, "kernel", "Kernel");
+  connect(this, &Workspace::stateChanged, panel, [this, panel] {
+    QStringList backends;
+    for (const TimingRow& row : timingRows()) {
+      if (!row.side.isEmpty()) backends << row.backend;
+    }
+    panel->setSides(backends);
+  });
+}
+
+const std::vector<TimingRow>& Workspace::timingRows() const {
+  static const std::vector<TimingRow> kNone;
+  const auto* card = m_results->findChild<TimingCard*>();
+  return card != nullptr ? card->rows() : kNone;
+}
+
+Figures Workspace::allFigures() const {
+  if (inputName().empty()) return {};
+  Figures all = figures();
+  for (const TimingRow& row : timingRows()) {
+    const std::string side = row.side.toLower().toStdString();
+    if (side.empty()) continue;
+    all.values[side + ".backend"] = row.backend.toStdString();
+    if (!row.timings) continue;
+    all.values[side + ".processor"] = row.processor.toStdString();
+    addTimingFigures(all, side, *row.timings, row.firstCallMs);
+  }
+  if (const std::string verdict = verdictText(timingRows()); !verdict.empty())
+    all.values["verdict"] = toQt(verdict).simplified().toStdString();
+  return all;
+}
+
+void Workspace::showSidebar(bool shown) {
+  m_sidebar->setVisible(shown);
 }
 
 void Workspace::addToCorner(QWidget* widget) {
@@ -88,7 +137,10 @@ bool Workspace::showsWarnings() const {
 
 void Workspace::showOrigin(const Machine* measuredOn, const Machine& here) {
   const bool elsewhere = measuredOn != nullptr && measuredOn->summary() != here.summary();
-  m_origin->setFullText(elsewhere ? toQt("Measured on " + measuredOn->summary()) : QString());
+  m_measuredOn = measuredOn != nullptr ? std::optional(*measuredOn) : std::nullopt;
+  m_origin->setFullText(
+      elsewhere ? toQt((measuredOn->recorded ? "Recorded on " : "Measured on ") + measuredOn->summary())
+                : QString());
   m_origin->setVisible(elsewhere);
 }
 

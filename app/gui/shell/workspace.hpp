@@ -2,6 +2,7 @@
 
 #include "app/gui/jobs/job_queue.hpp"
 #include "core/bench/machine.hpp"
+#include "core/lessons/figures.hpp"
 #include "core/report/page.hpp"
 #include "widgets/scene/view_state.hpp"
 
@@ -13,7 +14,9 @@ namespace voxelscope {
 
 class Banner;
 class ElidedLabel;
+class StateSignals;
 class Tabs;
+struct TimingRow;
 
 using FileWriter = std::function<void(const std::string& path, const Task& task)>;
 
@@ -46,6 +49,10 @@ public:
   virtual const JobQueue& jobs() const = 0;
   /// Any work is under way, drawing included.
   virtual bool busy() const = 0;
+  /// Until what it was asked to open has been read.
+  virtual bool loading() const { return false; }
+  /// Whether any pane is in 3D.
+  virtual bool hasScene() const { return true; }
   /// Empty until something is open.
   virtual std::string inputName() const = 0;
   /// The result in a line.
@@ -61,6 +68,15 @@ public:
   virtual std::function<Page()> page() const = 0;
   virtual std::vector<TitledTable> tables() const = 0;
   virtual std::string command() const = 0;
+  /// What a lesson can quote: the workspace's own, and then with the timings' too.
+  virtual Figures figures() const { return {}; }
+  Figures allFigures() const;
+
+  /// As its timing card has them.
+  const std::vector<TimingRow>& timingRows() const;
+  /// Null until something is open.
+  const Machine* measuredOn() const { return m_measuredOn ? &*m_measuredOn : nullptr; }
+  void showSidebar(bool shown);
 
   ViewState& view() { return m_view; }
   const ViewState& view() const { return m_view; }
@@ -79,6 +95,10 @@ protected:
   explicit Workspace(RedrawWatch& redraws);
 
   void setBody(QWidget* body);
+  /// Passes on what was opened, and shows failures until the request changes.
+  void follow(const StateSignals& state, const JobQueue& jobs);
+  /// Among the results.
+  void addKernelTab(std::string_view workspace);
   /// For a destructor to call, since the panels use members that would otherwise be destroyed first.
   void deletePanels();
   void setWarnings(std::vector<std::string> warnings);
@@ -93,6 +113,7 @@ protected:
 
 private:
   ViewState m_view;
+  std::optional<Machine> m_measuredOn;
   Banner* m_error;
   Banner* m_warnings;
   Tabs* m_sidebar;

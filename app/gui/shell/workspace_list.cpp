@@ -1,12 +1,14 @@
 #include "app/gui/shell/workspace_list.hpp"
 
 #include "app/gui/bev/bev_workspace.hpp"
+#include "app/gui/image/image_workspace.hpp"
 #include "app/gui/normals/normals_workspace.hpp"
 #include "app/gui/sparse/sparse_workspace.hpp"
 #include "core/base/text.hpp"
 #include "core/bev/opening.hpp"
 #include "core/io/npy.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/samples/test_images.hpp"
 #include "core/sparse/net_file.hpp"
 #include "widgets/theme/theme.hpp"
 
@@ -27,7 +29,9 @@ constexpr std::array kKinds{
                   make<BevWorkspace>},
     WorkspaceKind{kSparseWorkspace, "Sparse conv",
                   "A sparse convolutional net on a scan's voxels, layer by layer", "sample:street",
-                  make<SparseWorkspace>}};
+                  make<SparseWorkspace>},
+    WorkspaceKind{kImageWorkspace, "Image", "Colour conversions, from a thread's bytes to a batch's streams",
+                  "sample:chart?size=1080p", make<ImageWorkspace>}};
 
 /// A net, or a matrix: a BEV map has three axes.
 bool isSparseFile(const std::string& name) {
@@ -55,16 +59,23 @@ std::optional<std::size_t> workspaceFor(const std::vector<std::string>& names) {
     return kind != kKinds.end() ? std::optional<std::size_t>(kind - kKinds.begin()) : std::nullopt;
   }
   if (names.size() == 1 && QFileInfo(toQt(names[0])).isDir()) return workspaceIndex(kNormalsWorkspace);
+  if (!names.empty() && std::ranges::all_of(names, isImageName)) return workspaceIndex(kImageWorkspace);
   if (std::ranges::any_of(names, isSparseFile)) return workspaceIndex(kSparseWorkspace);
   if (std::ranges::any_of(names, isBevFile)) return workspaceIndex(kBevWorkspace);
   return std::nullopt;
+}
+
+std::size_t workspaceFor(const std::vector<std::string>& names, std::size_t preferred) {
+  const bool takesClouds = kKinds.at(preferred).key != kImageWorkspace || names.empty();
+  return workspaceFor(names).value_or(takesClouds ? preferred : workspaceIndex(kNormalsWorkspace));
 }
 
 QString openFilter() {
   QStringList patterns{"*" + toQt(kStudyExtension)};
   for (const std::string& extension : cloudExtensions()) patterns << "*" + toQt(extension);
   for (const std::string_view extension : kBevExtensions) patterns << "*" + toQt(extension);
-  return QString("Point clouds, rigs, nets, tensors and studies (%1)").arg(patterns.join(' '));
+  return QString("Point clouds, images, rigs, nets, tensors and studies (%1 *.png *.jpg *.jpeg)")
+      .arg(patterns.join(' '));
 }
 
 }  // namespace voxelscope

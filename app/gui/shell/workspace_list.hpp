@@ -24,6 +24,9 @@ std::size_t workspaceIndex(std::string_view key);
 /// The workspace that alone can open these. Nothing for what any can, such as a point cloud.
 std::optional<std::size_t> workspaceFor(const std::vector<std::string>& names);
 
+/// The same, or else `preferred` if it can open them.
+std::size_t workspaceFor(const std::vector<std::string>& names, std::size_t preferred);
+
 /// For the Open dialog.
 QString openFilter();
 

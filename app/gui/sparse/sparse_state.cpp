@@ -9,13 +9,9 @@
 namespace voxelscope {
 namespace {
 
-bool endsIn(const std::string& name, std::string_view ending) {
-  return lowerCase(name).ends_with(ending);
-}
-
 SparseInputPtr openInput(const std::vector<std::string>& names, const Task& task) {
   const auto tensors =
-      std::ranges::count_if(names, [](const std::string& name) { return endsIn(name, ".npy"); });
+      std::ranges::count_if(names, [](const std::string& name) { return hasExtension(name, ".npy"); });
   if (tensors == 0) return openFrames(names, task);
   if (tensors != 2 || names.size() != 2)
     throw Error(names[0] + ": open two .npy files together, of indices and of features");
@@ -37,35 +33,24 @@ bool suitsAsWell(const SparseReport& before, const SparseInput& input) {
 
 }  // namespace
 
-SparseState::SparseState(const std::vector<SparseBackend>& backends, Machine machine, RedrawWatch& redraws)
-    : m_backends(backends), m_machine(std::move(machine)), m_redraws(redraws) {
-  connect(&m_jobs, &JobQueue::busyChanged, this, [this] {
-    if (!m_jobs.busy()) m_loading = false;
-    emit stateChanged();
-  });
-}
-
 void SparseState::open(const std::vector<std::string>& names) {
-  m_loading = true;
-  m_jobs.submit([this, names, before = m_report](const Job& job) {
-    const auto deliver = [&](auto loaded) {
-      job.deliver([this, names, loaded = std::move(loaded)] {
-        m_loading = false;
-        emit opened(names);
-        take(loaded);
-      });
-    };
-    names.size() == 1 && isStudyName(names[0]) ? deliver(loadSparseStudy(names[0], job.task))
-                                               : deliver(load(names, before, job.task));
-  });
-  emit stateChanged();
+  const auto taker = [this](const auto& loaded) { take(loaded); };
+  if (names.size() == 1 && isStudyName(names[0]))
+    return openWith(
+        names, [names](const Task& task) { return loadSparseStudy(names[0], task); }, taker);
+  openWith(
+      names,
+      [names, before = m_report, &fastest = requireBackend(m_backends, {})](const Task& task) {
+        return load(names, before, fastest, task);
+      },
+      taker);
 }
 
 SparseState::Opening SparseState::load(const std::vector<std::string>& names, const SparseReportPtr& before,
-                                       const Task& task) const {
+                                       const SparseBackend& fastest, const Task& task) {
   std::vector<std::string> nets;
   std::vector<std::string> inputs;
-  for (const std::string& name : names) (endsIn(name, ".json") ? nets : inputs).push_back(name);
+  for (const std::string& name : names) (hasExtension(name, ".json") ? nets : inputs).push_back(name);
   if (nets.size() > 1) throw Error(nets[1] + ": one net can be open at a time");
   if (inputs.empty() && !before) inputs.emplace_back("sample:street");
 
@@ -78,7 +63,6 @@ SparseState::Opening SparseState::load(const std::vector<std::string>& names, co
   if (!nets.empty()) request.net = openNet(nets[0], opening.netWarnings);
   if (inputs.empty()) return opening;
   if (before && suitsAsWell(*before, *opening.input)) request.grid = before->request.grid;
-  const SparseBackend& fastest = requireBackend(m_backends, {});
   request.sides = {fastest.name,
                    fastest.processor == SparseBackend::Processor::Gpu ? "cuda-fp16" : "reference"};
   if (before && !before->sides[1].isFile()) request.sides = before->request.sides;
@@ -91,25 +75,19 @@ void SparseState::take(const Opening& opening) {
 }
 
 void SparseState::take(const SparseStudy& study) {
-  m_report = std::make_shared<const SparseReport>(study.report);
-  emit inputChanged();
-  emit requestChanged();
-  emit stateChanged();
+  showSaved(study.report);
   emit studyOpened(study);
 }
 
 void SparseState::edit(const std::function<void(SparseRequest&)>& change) {
   if (!m_report) return;
   SparseRequest request = m_report->request;
-  const std::string refusal = m_loading ? "a file is being opened" : refusalOf([&] {
+  const bool accepted = accepts([&] {
     change(request);
     validate(request.net);
     if (!m_report->input->given()) request.grid.shape();
   });
-  if (!refusal.empty()) {
-    emit requestChanged();
-    return emit rejected(QString::fromStdString("Not changed: " + refusal + "."));
-  }
+  if (!accepted) return;
   // The budget only flags, so nothing has to run again.
   if (request.siteBudget != m_report->request.siteBudget)
     return amend([&](SparseReport& report) { report.request.siteBudget = request.siteBudget; });
@@ -126,6 +104,9 @@ void SparseState::benchmark() {
 
 void SparseState::sweep(std::size_t channels) {
   if (!m_report || m_jobs.busy()) return;
+  if (m_report->machine.summary() != m_machine.summary())
+    return emit rejected(
+        "These results were not measured here, and one report holds one machine's times. Press Run first.");
   m_jobs.submit([this, channels, backend = m_report->request.sides[0]](const Job& job) {
     const OccupancySweep swept = sweepOccupancy(m_backends, backend, channels, availableThreads(),
                                                 {.budgetMs = 100, .redraws = &m_redraws}, job.task);
@@ -141,11 +122,8 @@ void SparseState::amend(const std::function<void(SparseReport&)>& change) {
 }
 
 void SparseState::ask(const SparseInputPtr& input, SparseRequest request, bool everyBackend) {
-  // A study may name a GPU backend that is missing here. The sides then say what will run instead.
   for (std::size_t side = 0; side < 2; ++side) {
-    const auto backend = std::ranges::find(m_backends, request.sides[side], &SparseBackend::name);
-    if (backend != m_backends.end() && !backend->unavailable.empty())
-      request.sides[side] = side == 0 ? "cpu" : "reference";
+    if (isMissing(request.sides[side])) request.sides[side] = side == 0 ? "cpu" : "reference";
   }
   const SparseReportPtr before = m_report;
   SparseReport blank = SparseReport::blank(m_machine, input, request, before ? before->files : TensorFiles());

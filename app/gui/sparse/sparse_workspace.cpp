@@ -6,6 +6,7 @@
 #include "app/gui/sparse/sparse_panes.hpp"
 #include "core/base/text.hpp"
 #include "core/io/npy.hpp"
+#include "core/lessons/run_figures.hpp"
 #include "core/report/sparse_page.hpp"
 #include "core/report/sparse_text.hpp"
 #include "core/sparse/collapse.hpp"
@@ -52,6 +53,7 @@ SparseWorkspace::SparseWorkspace(const Machine& machine, RedrawWatch& redraws)
   results().add(makeSparseTimingPanel(m_state), "timing", "Timing");
   results().add(makeSparseDifferencePanel(m_state), "difference", "A against B");
   results().add(makeCrossoverPanel(m_state), "crossover", "Crossover");
+  addKernelTab(kSparseWorkspace);
   setBody(m_panes);
 
   for (const int step : {-1, 1}) {
@@ -61,11 +63,11 @@ SparseWorkspace::SparseWorkspace(const Machine& machine, RedrawWatch& redraws)
         m_display.choose(&SparseChoices::layer, next);
     });
   }
-  connect(&m_state.jobs(), &JobQueue::failed, this, &Workspace::showError);
+  follow(m_state, m_state.jobs());
   connect(&m_pictures, &SparsePictures::failed, this, &Workspace::showError);
-  connect(&m_state, &SparseState::rejected, this, &Workspace::showError);
-  connect(&m_state, &SparseState::requestChanged, this, [this] { showError({}); });
-  connect(&m_state, &SparseState::opened, this, &Workspace::opened);
+  connect(&m_display, &SparseDisplay::changed, this, [this] {
+    if (m_display.differs(&SparseChoices::layer)) emit stateChanged();
+  });
   connect(&m_state, &SparseState::stateChanged, this, &SparseWorkspace::showState);
   connect(&m_state, &SparseState::studyOpened, this, &SparseWorkspace::restore);
 }
@@ -155,6 +157,10 @@ std::vector<TitledTable> SparseWorkspace::tables() const {
 
 std::string SparseWorkspace::command() const {
   return commandFor(*m_state.report());
+}
+
+Figures SparseWorkspace::figures() const {
+  return figuresOf(*m_state.report(), choices().layer);
 }
 
 void SparseWorkspace::restore(const SparseStudy& study) {

@@ -21,6 +21,7 @@ public:
 
   const JobQueue& jobs() const override { return m_state.jobs(); }
   bool busy() const override { return m_state.jobs().busy() || m_pictures.busy(); }
+  bool loading() const override { return m_state.loading(); }
   std::string inputName() const override { return m_state.report() ? m_state.report()->input->name() : ""; }
   std::string summary() const override;
   QStringList hints() const override;
@@ -31,6 +32,7 @@ public:
   std::function<Page()> page() const override;
   std::vector<TitledTable> tables() const override;
   std::string command() const override;
+  Figures figures() const override;
 
   const SparseState& state() const { return m_state; }
   const SparseChoices& choices() const { return m_display.choices(); }

@@ -27,6 +27,8 @@ TimingRow rowOf(const NormalsReport& report, std::size_t side, bool answering) {
   row.settings = toQt("; " + settingsText(report, side));
   row.timings = run->timings;
   row.firstCallMs = run->firstCallMs;
+  row.sameWorkAsA =
+      side == 0 || (outcome.side.settings == report.sides[0].side.settings && !report.follower());
   if (report.sides.size() > 2 && side != 1 && report.run(1) != nullptr)
     row.speedup = ratiosText(speedups(*run, *report.run(1)));
   return row;

@@ -1,0 +1,117 @@
+#include "app/gui/image/image_panels.hpp"
+#include "app/gui/shell/request_panel.hpp"
+#include "app/gui/shell/source_choice.hpp"
+#include "core/report/tables.hpp"
+#include "core/samples/test_images.hpp"
+#include "widgets/controls/labels.hpp"
+
+namespace voxelscope {
+namespace {
+
+bool usesGpu(const ImageReport& report) {
+  return std::ranges::any_of(report.request.sides,
+                             [](const std::string& side) { return kernelOf(side).has_value(); });
+}
+
+class ImageSidebar : public RequestPanel<ImageState, ImageReport> {
+public:
+  explicit ImageSidebar(ImageState& state) : RequestPanel(state) {
+    addInput();
+    addOperation();
+    addSide(0);
+    addSide(1);
+    addRule();
+    addCount(&ImageSettings::frames, 100, 1);
+    addCount(&ImageSettings::rowPadding, 128, 1);
+    addRule();
+    addMemory();
+    addCount(&ImageSettings::streams, 8, 1);
+    addCount(&ImageSettings::blockSize, 1024, kWarpThreads);
+    QLabel* note = makeParagraph("gpuNote", 1, "muted");
+    note->setText("Neither side is on a GPU, so these three change the overlay alone.");
+    addRow({}, note, std::not_fn(usesGpu), [](const ImageReport&) {});
+  }
+
+private:
+  void addInput() {
+    std::vector<SourceChoice::Entry> entries;
+    entries.reserve(kBuiltInImages.size() + 1);
+    for (const auto& [name, title] : kBuiltInImages) entries.push_back({title, name});
+    entries.push_back({"A file…", "A PNG or JPEG of your own.", "Images (*.png *.jpg *.jpeg)"});
+    auto* choice = new SourceChoice("image", "What is converted", entries);
+    connect(choice, &SourceChoice::chosen, this, [this](int entry, const std::string& path) {
+      m_state.open({path.empty() ? kBuiltInImages.at(entry).name : path});
+    });
+    addRow("Image", choice, always, [this, choice](const ImageReport& report) {
+      const auto* known = std::ranges::find(kBuiltInImages, report.name, &BuiltInImage::name);
+      if (!m_state.loading())
+        choice->setSource(static_cast<int>(known - kBuiltInImages.begin()),
+                          known == kBuiltInImages.end() ? report.name : "");
+    });
+  }
+
+  void addOperation() {
+    auto* choice =
+        new SourceChoice("op", "The conversion",
+                         {{"RGB to grey", "BT.601, in OpenCV's integers."},
+                          {"BGR to RGB", "The first and third bytes of each pixel change places."},
+                          {"Both, fused", "The swap and then the grey, in one pass over memory."}});
+    connect(choice, &SourceChoice::chosen, this, [this](int entry) {
+      m_state.edit([entry](ImageRequest& request) { request.settings.op = static_cast<ImageOp>(entry); });
+    });
+    addRow("Convert", choice, always, [choice](const ImageReport& report) {
+      choice->setSource(static_cast<int>(report.job.settings.op));
+    });
+  }
+
+  void addSide(std::size_t side) {
+    const std::vector<ImageBackend>& backends = m_state.backends();
+    std::vector<SourceChoice::Entry> entries;
+    entries.reserve(backends.size() + 1);
+    for (const ImageBackend& backend : backends) entries.push_back({toQt(backend.name), backend.description});
+    if (side == 1) entries.push_back({"None", "Compare with nothing."});
+    auto* choice = new SourceChoice(
+        toQt("backend" + sideLetter(side)),
+        side == 0 ? "The result that is shown and saved" : "What A is compared with", entries);
+    for (int i = 0; i < std::ssize(backends); ++i) choice->setUnavailable(i, backends[i].unavailable);
+    connect(choice, &SourceChoice::chosen, this, [this, side, &backends](int entry) {
+      m_state.edit([&](ImageRequest& request) {
+        request.sides.at(side) = entry < std::ssize(backends) ? backends[entry].name : "";
+      });
+    });
+    addRow(toQt("Side " + sideLetter(side)), choice, always, [choice, side](const ImageReport& report) {
+      const std::string& name = report.request.sides.at(side);
+      choice->setSource(choice->findText(name.empty() ? "None" : toQt(name)));
+    });
+  }
+
+  void addMemory() {
+    auto* choice = new SourceChoice(
+        "memory", "Where a GPU side keeps the frames on the host",
+        {{"Pinned", "Locked in place, so the GPU can copy it while the host goes on."},
+         {"Pageable", "Ordinary memory, which the driver first copies to a pinned buffer."}});
+    connect(choice, &SourceChoice::chosen, this, [this](int entry) {
+      m_state.edit([entry](ImageRequest& request) { request.settings.pinned = entry == 0; });
+    });
+    addRow("Memory", choice, always,
+           [choice](const ImageReport& report) { choice->setSource(report.job.settings.pinned ? 0 : 1); });
+  }
+
+  void addCount(ImageParameter::Member member, double most, double step) {
+    const ImageParameter& parameter = *std::ranges::find(kImageParameters, member, &ImageParameter::member);
+    ParameterSlider* slider = makeSlider(parameter, [member](ImageRequest& request, double value) {
+      request.settings.*member = static_cast<int>(value);
+    });
+    slider->spanEvenly(parameter.min, most, step);
+    addRow({}, slider, always,
+           [slider, member](const ImageReport& report) { slider->setValue(report.job.settings.*member); });
+  }
+};
+
+}  // namespace
+
+QWidget* makeImageSidebar(ImageState& state) {
+  return new ImageSidebar(state);
+}
+
+}  // namespace voxelscope

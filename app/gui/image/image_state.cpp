@@ -1,0 +1,70 @@
+#include "app/gui/image/image_state.hpp"
+
+#include "core/base/backend_list.hpp"
+#include "core/base/parallel.hpp"
+
+namespace voxelscope {
+
+void ImageState::open(const std::vector<std::string>& names) {
+  if (names.size() != 1) return emit rejected("Open one image at a time. Frames makes a batch of it.");
+  const std::string& name = names[0];
+  if (isStudyName(name)) {
+    return openWith(
+        names, [name](const Task& task) { return loadImageStudy(name, task); },
+        [this](const ImageStudy& study) {
+          showSaved(study.report);
+          emit studyOpened(study);
+        });
+  }
+  openWith(
+      names, [name](const Task&) { return openImageInput(name); },
+      [this](const ImageInput& opened) {
+        // A batch that suited the last image may take minutes with this one.
+        ImageRequest request = m_report ? m_report->request : usualRequest();
+        request.settings.frames = 1;
+        ask(opened, request);
+      });
+}
+
+ImageRequest ImageState::usualRequest() const {
+  return {{}, {requireBackend(m_backends, {}).name, "opencv"}};
+}
+
+void ImageState::edit(const std::function<void(ImageRequest&)>& change) {
+  if (!m_report) return;
+  ImageRequest request = m_report->request;
+  if (accepts([&] {
+        change(request);
+        validate(request.settings);
+      }))
+    ask(input(), request);
+}
+
+void ImageState::runAgain(bool everyBackend) {
+  if (m_report && !m_loading) ask(input(), m_report->request, everyBackend);
+}
+
+void ImageState::ask(const ImageInput& input, ImageRequest request, bool everyBackend) {
+  for (std::size_t side = 0; side < 2; ++side) {
+    if (isMissing(request.sides[side])) request.sides[side] = usualRequest().sides[side];
+  }
+  const ReportPtr before = std::exchange(
+      m_report, std::make_shared<const ImageReport>(blankImageReport(m_machine, input, request)));
+  if (!before || before->job.image != input.image) emit inputChanged();
+  emit requestChanged();
+  m_jobs.submit([this, everyBackend, blank = m_report](const Job& job) {
+    ImageReport report = *blank;
+    const auto onAnswer = [&] {
+      m_redraws.expect();
+      job.deliver([this, copy = std::make_shared<const ImageReport>(report)] {
+        m_report = copy;
+        emit stateChanged();
+      });
+    };
+    answer(report, m_backends,
+           {availableThreads(), Repetition::whileWaitedFor(m_redraws), everyBackend, onAnswer}, job.task);
+  });
+  emit stateChanged();
+}
+
+}  // namespace voxelscope

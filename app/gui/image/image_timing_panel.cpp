@@ -1,0 +1,55 @@
+#include "app/gui/image/image_panels.hpp"
+#include "core/report/tables.hpp"
+#include "widgets/charts/timing_card.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QHBoxLayout>
+
+namespace voxelscope {
+namespace {
+
+void describe(TimingRow& row, const ImageRun& run, const ImageReport& report) {
+  if (!run.timed()) return;
+  row.processor = toQt(processorText(run.threads));
+  row.settings = toQt("; " + settingsText(report.job.settings, run.threads == 0));
+  row.timings = run.timings;
+  row.firstCallMs = run.firstCallMs;
+  if (run.uploadsMs) row.furtherFigures = {{"uploads alone", *run.uploadsMs}};
+  const ImageRun* b = report.run(1);
+  if (!report.others.empty() && b != nullptr && b != &run)
+    row.speedup = ratiosText(speedups({.backend = run.backend, .timings = run.timings},
+                                      {.backend = b->backend, .timings = b->timings}));
+}
+
+std::vector<TimingRow> rowsOf(const ImageReport& report, bool answering) {
+  std::vector<TimingRow> rows;
+  for (std::size_t side = 0; side < 2 && !report.request.sides[side].empty(); ++side) {
+    rows.push_back({toQt(sideLetter(side)), toQt(report.request.sides[side])});
+    rows.back().status = answering ? "Waiting to be timed…" : "Not timed";
+    if (const ImageRun* run = report.run(side)) describe(rows.back(), *run, report);
+  }
+  for (const ImageRun& run : report.others)
+    describe(rows.emplace_back(TimingRow{{}, toQt(run.backend)}), run, report);
+  return rows;
+}
+
+}  // namespace
+
+QWidget* makeImageTimingPanel(const ImageState& state) {
+  auto* panel = new QWidget;
+  auto* card = new TimingCard;
+  auto* row = new QHBoxLayout(panel);
+  row->setContentsMargins({});
+  row->setSpacing(6);
+  row->addWidget(card, 63);
+  row->addWidget(card->splitOffBandwidth(), 37);
+  QObject::connect(&state, &ImageState::stateChanged, card, [&state, card] {
+    if (!state.report()) return;
+    std::vector<std::string> sentences;
+    for (const Speedup& speedup : state.report()->speedups()) sentences.push_back(speedup.sentence());
+    card->setTimings(rowsOf(*state.report(), state.answering()), sentences);
+  });
+  return panel;
+}
+
+}  // namespace voxelscope

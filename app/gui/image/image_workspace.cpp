@@ -1,0 +1,153 @@
+#include "app/gui/image/image_workspace.hpp"
+
+#include "app/gui/image/image_panels.hpp"
+#include "app/gui/shell/figure_sheet.hpp"
+#include "core/base/text.hpp"
+#include "core/lessons/run_figures.hpp"
+#include "core/report/image_page.hpp"
+#include "kernels/image_backends.hpp"
+#include "widgets/charts/timeline_chart.hpp"
+#include "widgets/controls/forms.hpp"
+#include "widgets/controls/tabs.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QFileInfo>
+#include <QScrollArea>
+#include <QSplitter>
+#include <QTabBar>
+
+namespace voxelscope {
+
+ImageWorkspace::ImageWorkspace(const Machine& machine, RedrawWatch& redraws)
+    : Workspace(redraws),
+      m_state(imageBackends(), machine, redraws),
+      m_panes(new ImagePanes(m_state, m_display, redraws)) {
+  sidebar().add(makeScrolling(makeImageSidebar(m_state)), "compute", "Compute");
+  results().add(makeImageTimingPanel(m_state), "timing", "Timing");
+  addKernelTab(kImageWorkspace);
+  auto* top = new QWidget;
+  auto* row = new QHBoxLayout(top);
+  row->setContentsMargins({});
+  row->setSpacing(6);
+  row->addWidget(m_panes, 1);
+  row->addWidget(makePixelInspector(m_state, m_display, *m_panes));
+  auto* splitter = new QSplitter(Qt::Vertical);
+  fillSplitter(*splitter, top, &results(), {5600, 4400});
+  setBody(splitter);
+
+  follow(m_state, m_state.jobs());
+  connect(m_panes, &ImagePanes::failed, this, &Workspace::showError);
+  connect(&m_state, &ImageState::inputChanged, this, [this] {
+    const Image& image = *m_state.report()->job.image;
+    m_display.edit([&](ImageChoices& choices) {
+      choices.viewport = {};
+      choices.pinned = Pixel{image.width * 9 / 16, image.height * 2 / 5};
+    });
+  });
+  connect(&m_state, &ImageState::requestChanged, this, &ImageWorkspace::followRequest);
+  connect(&m_state, &ImageState::stateChanged, this, &ImageWorkspace::showState);
+  connect(&m_state, &ImageState::studyOpened, this, [this](const ImageStudy& study) {
+    m_display.edit([&](ImageChoices& choices) { choices = study.choices.value_or(choices); });
+  });
+  connect(&m_display, &ImageDisplay::changed, this, [this] {
+    results().setHidden(choices().maximised.has_value());
+    if (m_display.differs(&ImageChoices::pinned, &ImageChoices::overlay)) emit stateChanged();
+  });
+}
+
+ImageWorkspace::~ImageWorkspace() {
+  deletePanels();
+}
+
+void ImageWorkspace::benchmark() {
+  results().showKey("timing");
+  findChild<QTabBar*>("timingView")->setCurrentIndex(0);
+  m_state.benchmark();
+}
+
+std::string ImageWorkspace::inputName() const {
+  return m_state.report() ? QFileInfo(toQt(m_state.report()->name)).fileName().toStdString() : "";
+}
+
+QStringList ImageWorkspace::hints() const {
+  return {"Scroll to zoom down to the pixels' values, drag to pan, and double-click to fit",
+          "Click a pixel to pin it; the arrow keys then step"};
+}
+
+FileWriter ImageWorkspace::studyWriter() const {
+  return [study = ImageStudy{*m_state.report(), choices()}](const std::string& path, const Task& task) {
+    saveImageStudy(study, path, task);
+  };
+}
+
+std::vector<Export> ImageWorkspace::dataExports() const {
+  const auto capture = [this]() -> FileWriter {
+    return [report = m_state.report()](const std::string& path, const Task&) {
+      if (report->run(0) == nullptr) throw Error(path + ": side A has no result to save");
+      if (!hasExtension(path, ".png")) throw UsageError(path + ": it is saved as .png");
+      const Converted& result = *report->run(0)->result;
+      savePng(result.layout.width, result.layout.height, result.bytes, path);
+    };
+  };
+  return {{"Side A's image…", QKeySequence("Ctrl+E"), "converted", {"PNG (*.png)"}, capture, [this] {
+             return m_state.report()->run(0) != nullptr;
+           }}};
+}
+
+QImage ImageWorkspace::figure(double scale) const {
+  constexpr int kTimeline = 250;
+  constexpr int kCaption = 100;
+  FigureSheet sheet(m_panes->visiblePanes(), 0, kTimeline + kCaption, scale);
+  TimelineChart timeline;
+  timeline.setRows(timingRows());
+  const auto [from, to] = findChild<TimelineChart*>()->window();
+  timeline.setWindow(from, to);
+  timeline.resize(sheet.below().width(), kTimeline);
+  timeline.render(&sheet.painter(), sheet.below().topLeft(), {}, QWidget::DrawChildren);
+  const ImageReport& report = *m_state.report();
+  sheet.painter().drawText(sheet.below().adjusted(0, kTimeline + 4, 0, 0), Qt::TextWordWrap,
+                           toQt(report.name + ": " + joined(pageOf(report).findings, " ") + "\nMeasured on " +
+                                report.machine.summary() + ". Voxelscope " + report.machine.version + "."));
+  return sheet.finish();
+}
+
+std::function<Page()> ImageWorkspace::page() const {
+  return [report = m_state.report()] { return pageOf(*report); };
+}
+
+std::vector<TitledTable> ImageWorkspace::tables() const {
+  return pageOf(*m_state.report()).tables;
+}
+
+std::string ImageWorkspace::command() const {
+  return commandFor(*m_state.report());
+}
+
+Figures ImageWorkspace::figures() const {
+  const ImageReport& report = *m_state.report();
+  const ImageChoices& now = choices();
+  const Pixel pixel = now.pinned.value_or(Pixel{-1, -1});
+  if (!now.overlay ||
+      !QRect(0, 0, report.job.image->width, report.job.image->height).contains(pixel.x, pixel.y))
+    return figuresOf(report, nullptr);
+  const PixelOwner owner = ownerOf(pixel, *now.overlay, report.job);
+  return figuresOf(report, &owner);
+}
+
+void ImageWorkspace::followRequest() {
+  const std::optional<ImageKernel> kernel = kernelOf(m_state.report()->request.sides[0]);
+  if (kernel != std::exchange(m_kernel, kernel) && kernel && choices().overlay)
+    m_display.choose(&ImageChoices::overlay, kernel);
+}
+
+void ImageWorkspace::showState() {
+  const ImageReportPtr& report = m_state.report();
+  showOrigin(report ? &report->machine : nullptr, m_state.machine());
+  std::vector<std::string> warnings;
+  for (std::size_t i = 0; report && i < report->refusals.size(); ++i)
+    warnings.push_back(report->refusals[i] + ".");
+  setWarnings(std::move(warnings));
+  emit stateChanged();
+}
+
+}  // namespace voxelscope

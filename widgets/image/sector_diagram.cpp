@@ -1,0 +1,65 @@
+#include "widgets/image/sector_diagram.hpp"
+
+#include "widgets/image/image_painter.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <bit>
+
+namespace voxelscope {
+namespace {
+
+constexpr int kRow = 14;
+constexpr double kName = 46;
+constexpr double kCount = 20;
+
+void drawSector(QPainter& painter, const WarpAccess::Sector& sector, const QRectF& box) {
+  painter.fillRect(box, theme().control);
+  const double width = box.width() / kSectorBytes;
+  const auto fill = [&](std::uint32_t bytes, const QColor& colour) {
+    // In runs, since bytes that are drawn singly leave seams.
+    for (unsigned first = 0; first < kSectorBytes; ++first) {
+      const int length = std::countr_one(bytes >> first);
+      if (length > 0)
+        painter.fillRect(QRectF(box.left() + first * width, box.top(), length * width, box.height()), colour);
+      first += length;
+    }
+  };
+  fill(sector.asked, toQt(kWarpColour).darker(theme().dark ? 150 : 125));
+  fill(sector.own, theme().text);
+}
+
+}  // namespace
+
+SectorDiagram::SectorDiagram() {
+  setToolTip(
+      "<p>A row for each load or store that the warp's 32 threads make together. A box is a 32-byte sector, "
+      "which moves whole. The bytes that the warp asked for are filled, and this thread's stand out.</p>");
+}
+
+void SectorDiagram::setAccesses(std::vector<WarpAccess> accesses) {
+  m_accesses = std::move(accesses);
+  setFixedHeight(kRow * static_cast<int>(m_accesses.size()));
+  update();
+}
+
+void SectorDiagram::paintEvent(QPaintEvent*) {
+  std::size_t most = 1;
+  for (const WarpAccess& access : m_accesses) most = std::max(most, access.sectors.size());
+  const double pitch = (width() - kName - kCount) / static_cast<double>(most);
+  QPainter painter(this);
+  painter.setFont(smallFont());
+  painter.setPen(theme().muted);
+  QRectF row(0, 0, width(), kRow);
+  for (const WarpAccess& access : m_accesses) {
+    painter.drawText(row, Qt::AlignVCenter, toQt(access.name));
+    painter.drawText(row, Qt::AlignVCenter | Qt::AlignRight, QString::number(access.sectors.size()));
+    QRectF box(kName, row.top() + 2, pitch - 2, kRow - 4);
+    for (const WarpAccess::Sector& sector : access.sectors) {
+      drawSector(painter, sector, box);
+      box.translate(pitch, 0);
+    }
+    row.translate(0, kRow);
+  }
+}
+
+}  // namespace voxelscope
