@@ -52,9 +52,10 @@ Speedup speedup(const NormalsRun& a, double msA, const NormalsRun& b, double msB
                 std::string boundary) {
   const double ratio = msB / msA;
   const std::string factor = formatNumber(std::max(ratio, 1 / ratio));
-  return {
-      ratio, std::move(kind), std::move(boundary),
-      fmt::format("{} is {}× {} than {}", a.backend, factor, ratio >= 1 ? "faster" : "slower", b.backend)};
+  return {ratio, std::move(kind), std::move(boundary),
+          factor == "1" ? fmt::format("{} is as fast as {}", a.backend, b.backend)
+                        : fmt::format("{} is {}× {} than {}", a.backend, factor,
+                                      ratio >= 1 ? "faster" : "slower", b.backend)};
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ struct ImageSettings {
   int frames = 1;
   int rowPadding = 0;
   /// The rest are for GPU backends.
-  int streams = 4;
+  int streams = 2;
   int blockSize = 256;
   bool pinned = true;
 };

@@ -8,22 +8,6 @@
 namespace voxelscope::gpu {
 namespace {
 
-/// Lets the transfers of one direction go in the order of their frames. Left to share the copy engine, all
-/// streams finish their uploads together, and the bus then stands idle while they all compute.
-class Turns {
-public:
-  template <class Queue>
-  void take(cudaStream_t stream, const Queue& queue) {
-    if (m_last != nullptr && m_last != stream) m_done.holdUp(stream);
-    queue();
-    m_done.record(m_last = stream);
-  }
-
-private:
-  Event m_done{cudaEventDisableTiming};
-  cudaStream_t m_last = nullptr;
-};
-
 /// A stream and the buffers of the frame that it is working on.
 struct Lane {
   Stream stream;
@@ -79,11 +63,9 @@ public:
       const cudaStream_t stream = m_lanes[index].stream.get();
       forEachStep(host, frame, m_lanes[index], stream,
                   [&](const char* name, SpanKind kind, const auto& queue) {
-                    inTurn(kind, stream, [&] {
-                      next++->record(stream);
-                      queue();
-                      next++->record(stream);
-                    });
+                    next++->record(stream);
+                    queue();
+                    next++->record(stream);
                     spans.push_back({"stream " + std::to_string(index + 1), name, kind, frame});
                   });
     }
@@ -104,17 +86,7 @@ public:
   ImageGpuPasses* gpuPasses() override { return this; }
   std::string route() const override { return m_converter.route; }
   GpuCeilings ceilings() const override { return knownCeilings(); }
-  /// These take no turns, since the waits would only raise the floor.
-  double uploadsMs() override {
-    HostFrames& host = frames(m_job.settings.pinned);
-    const Stopwatch watch;
-    for (int frame = 0; frame < m_job.settings.frames; ++frame) {
-      Lane& lane = m_lanes[frame % m_lanes.size()];
-      copyRows(lane.in.data(), lane.image.input, host.input(frame), m_job.input(), lane.stream.get());
-    }
-    waitForAll();
-    return watch.ms();
-  }); }
+  double uploadsMs() override { return wallMs(frames(m_job.settings.pinned), {SpanKind::Upload}); }
   double copiesMs() override { return wallMs(frames(true), {SpanKind::Upload, SpanKind::Download}); }
   double pageableTotalMs() override {
     return wallMs(frames(false), {SpanKind::Upload, SpanKind::Compute, SpanKind::Download});
@@ -163,20 +135,12 @@ private:
          [&] { copyRows(host.output(frame), m_job.output(), lane.out.data(), lane.image.output, stream); });
   }
 
-  template <class Queue>
-  void inTurn(SpanKind kind, cudaStream_t stream, const Queue& queue) {
-    if (kind == SpanKind::Compute || m_lanes.size() == 1 ||
-        (getenv("VX_FREE") && (getenv("VX_FREE")[0] == '2' || kind == SpanKind::Download)))
-      return queue();
-    (kind == SpanKind::Upload ? m_uploads : m_downloads).take(stream, queue);
-  }
-
   double wallMs(HostFrames& host, std::initializer_list<SpanKind> kinds) {
     const Stopwatch watch;
     for (int frame = 0; frame < m_job.settings.frames; ++frame) {
       Lane& lane = m_lanes[frame % m_lanes.size()];
       forEachStep(host, frame, lane, lane.stream.get(), [&](const char*, SpanKind kind, const auto& queue) {
-        if (std::ranges::count(kinds, kind) > 0) inTurn(kind, lane.stream.get(), queue);
+        if (std::ranges::count(kinds, kind) > 0) queue();
       });
     }
     waitForAll();
@@ -206,8 +170,6 @@ private:
   std::unique_ptr<HostFrames> m_pinned;
   std::unique_ptr<HostFrames> m_pageable;
   std::vector<Lane> m_lanes;
-  Turns m_uploads;
-  Turns m_downloads;
   Timeline m_timeline;
 };
 

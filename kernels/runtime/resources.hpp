@@ -31,17 +31,13 @@ private:
 
 class Event {
 public:
-  Event() : Event(cudaEventDefault) {}
-  explicit Event(unsigned flags) {
+  Event() {
     cudaEvent_t event = nullptr;
-    CUDA_CALL(cudaEventCreateWithFlags(&event, flags));
+    CUDA_CALL(cudaEventCreate(&event));
     m_event.reset(event);
   }
 
   void record(cudaStream_t stream) const { CUDA_CALL(cudaEventRecord(m_event.get(), stream)); }
-
-  /// Until what was last recorded has happened.
-  void holdUp(cudaStream_t stream) const { CUDA_CALL(cudaStreamWaitEvent(stream, m_event.get())); }
 
   double msSince(const Event& earlier) const {
     float ms = 0;

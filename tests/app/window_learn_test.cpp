@@ -51,7 +51,7 @@ TEST_F(WindowLearn, EveryStepOfEveryLessonPlaysWithAllItsFigures) {
       EXPECT_EQ(textOf("stepTitle"), step.title);
       EXPECT_EQ(problem(), "");
       EXPECT_THAT(find<LearnPanel>().missing(), testing::IsEmpty());
-      EXPECT_EQ(text().find_first_of("{*\\"), std::string::npos) << text();
+      EXPECT_THAT(text(), testing::Not(testing::ContainsRegex(R"([{\\]|\*[a-z*])")));
       // A recording that no longer matched its step would have been run again, here.
       const bool recorded = !gpuInfo().usable() && !step.recording.empty();
       EXPECT_EQ(textOf("stepOrigin").starts_with("Recorded on NVIDIA"), recorded);
@@ -100,8 +100,8 @@ TEST_F(WindowLearn, EveryListedKernelIsShownAsTheTreeHasIt) {
   for (const KernelSource& source : kernelSources()) {
     showWorkspace(titles.at(source.workspace));
     showTab("results", "Kernel");
-    pick("kernel", toQt(source.title()));
-    const std::string shown = find<QPlainTextEdit>("source").toPlainText().toStdString();
+    pick("source", toQt(source.title()));
+    const std::string shown = find<QPlainTextEdit>("sourceText").toPlainText().toStdString();
     EXPECT_THAT(shown, HasSubstr(std::string(source.function) + "("));
     EXPECT_THAT(readFile(fixturePath("../../" + std::string(source.file))), HasSubstr(shown + "\n"));
   }

@@ -46,6 +46,7 @@ TimingCard::TimingCard(QWidget* figures)
       "<p>A GPU's stages are a separate pass with pinned copies, so they need not add up to its total. Point "
       "at a row for all its figures.</p>");
   QCheckBox* common = makeCheck("One time scale", "commonScale", "Draw all sides to the same scale");
+  common->setStyleSheet("margin-left: 10px");
   connect(common, &QCheckBox::toggled, this, [this](bool on) {
     m_chart->setCommonScale(on);
     m_timeline->setCommonScale(on);

@@ -47,6 +47,7 @@ void SectorDiagram::paintEvent(QPaintEvent*) {
   for (const WarpAccess& access : m_accesses) most = std::max(most, access.sectors.size());
   const double pitch = (width() - kName - kCount) / static_cast<double>(most);
   QPainter painter(this);
+  painter.setRenderHint(QPainter::Antialiasing);  // A byte is under two pixels wide.
   painter.setFont(smallFont());
   painter.setPen(theme().muted);
   QRectF row(0, 0, width(), kRow);

@@ -28,7 +28,9 @@ public:
     addCount(&ImageSettings::streams, 8, 1);
     addCount(&ImageSettings::blockSize, 1024, kWarpThreads);
     QLabel* note = makeParagraph("gpuNote", 1, "muted");
-    note->setText("Neither side is on a GPU, so these three change the overlay alone.");
+    note->setText(
+        "Neither side is on a GPU, so these three change no timing. Samples has runs that were "
+        "recorded on one.");
     addRow({}, note, std::not_fn(usesGpu), [](const ImageReport&) {});
   }
 

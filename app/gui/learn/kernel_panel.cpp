@@ -11,7 +11,7 @@
 namespace voxelscope {
 
 KernelPanel::KernelPanel(std::string_view workspace)
-    : m_choice(makeChoice("kernel", "A backend, and one of its functions")),
+    : m_choice(makeChoice("source", "A backend, and one of its functions")),
       m_note(new ElidedLabel(Qt::ElideLeft, "muted")),
       m_view(new SourceView) {
   for (const KernelSource& source : kernelSources()) {
@@ -21,7 +21,7 @@ KernelPanel::KernelPanel(std::string_view workspace)
   }
   m_choice->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   m_note->setObjectName("sourcePlace");
-  m_view->setObjectName("source");
+  m_view->setObjectName("sourceText");
   m_view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   layOutCard(*this, "Source", {m_note, m_choice}, m_view, {});
   connect(m_choice, &QComboBox::currentIndexChanged, this, &KernelPanel::showSource);

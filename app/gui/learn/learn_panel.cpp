@@ -37,6 +37,8 @@ void spaceOut(QTextDocument& document) {
     format.setTopMargin(0);
     format.setBottomMargin(inTable || block.text().isEmpty() ? 0 : 9);
     format.setLineHeight(inTable ? 100 : 112, QTextBlockFormat::ProportionalHeight);
+    if (inTable) format.setAlignment(Qt::AlignLeft);
+    if (inTable) format.setRightMargin(14);
     cursor.setBlockFormat(format);
   }
   for (QTextFrame* frame : document.rootFrame()->childFrames()) {
@@ -47,7 +49,6 @@ void spaceOut(QTextDocument& document) {
     format.setCellSpacing(0);
     format.setCellPadding(1);
     format.setBottomMargin(9);
-    format.setWidth(QTextLength(QTextLength::PercentageLength, 100));
     table->setFormat(format);
   }
 }

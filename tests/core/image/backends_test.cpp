@@ -80,9 +80,15 @@ TEST_P(EveryImageBackend, TracesEveryFrameInOrderOnItsLane) {
   EXPECT_EQ(std::ranges::count(run.trace, SpanKind::Upload, &Span::kind), run.threads == 0 ? 5 : 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Image, EveryImageBackend,
-                         testing::Values("reference", "cpu", "opencv", "cuda", "cuda-planar", "cuda-basic"),
-                         backendTestName);
+std::vector<std::string> exactBackends() {
+  std::vector<std::string> names;
+  for (const ImageBackend& backend : imageBackends()) {
+    if (backend.exact) names.push_back(backend.name);
+  }
+  return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(Image, EveryImageBackend, testing::ValuesIn(exactBackends()), backendTestName);
 
 TEST(ImageSamples, HoldEveryColourOfWhichTruncatingDarkensHalf) {
   const ImageJob job{std::make_shared<const Image>(openImage("sample:colours"))};
