@@ -8,6 +8,8 @@ option(VOXELSCOPE_GUI "Build the window, which needs Qt 6 and VTK" ON)
 option(VOXELSCOPE_TESTS "Build the tests" ON)
 option(VOXELSCOPE_WERROR "Treat warnings as errors" OFF)
 
+set(VOXELSCOPE_SANITIZE "" CACHE STRING "What to pass to -fsanitize, such as address,undefined")
+
 include(cmake/Toolchain.cmake)
 
 add_subdirectory(core)

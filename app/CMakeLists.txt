@@ -6,6 +6,7 @@ add_executable(voxelscope-cli
   cli/command.cpp
   cli/compare.cpp
   cli/image.cpp
+  cli/import_options.cpp
   cli/info.cpp
   cli/main.cpp
   cli/normals.cpp

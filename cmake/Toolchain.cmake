@@ -30,6 +30,12 @@ message(STATUS "CUDA backends: ${VOXELSCOPE_WITH_CUDA}")
 
 add_link_options(LINKER:--as-needed)
 
+if(VOXELSCOPE_SANITIZE)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${VOXELSCOPE_SANITIZE};-fno-sanitize-recover=all>")
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${VOXELSCOPE_SANITIZE})
+endif()
+
 function(voxelscope_compile_settings target)
   set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

@@ -45,8 +45,10 @@ add_library(voxelscope_core STATIC
   base/parallel.cpp
   base/parameter.cpp
   base/resources.cpp
+  base/run_program.cpp
   base/tensor.cpp
   base/text.cpp
+  base/time_limit.cpp
   bench/bandwidth.cpp
   bench/bev_timing.cpp
   bench/image_timing.cpp
@@ -79,6 +81,7 @@ add_library(voxelscope_core STATIC
   cloud/point_normals.cpp
   cloud/raw_cloud.cpp
   cloud/survey.cpp
+  cloud/utm.cpp
   compare/comparison.cpp
   compare/gate.cpp
   compare/matching.cpp
@@ -109,18 +112,33 @@ add_library(voxelscope_core STATIC
   inspect/site_probe.cpp
   io/atomic_file.cpp
   io/cloud_builder.cpp
-  io/csv_reader.cpp
+  io/cloud_format.cpp
+  io/column_names.cpp
   io/image.cpp
+  io/import_preview.cpp
+  io/json_file.cpp
+  io/las/las_header.cpp
+  io/las/las_reader.cpp
   io/line_reader.cpp
   io/mapped_file.cpp
   io/normals_writer.cpp
   io/npy.cpp
+  io/npy_cloud.cpp
+  io/npy_header.cpp
   io/open_cloud.cpp
   io/pcd_reader.cpp
+  io/pdal_reader.cpp
   io/ply_reader.cpp
+  io/raw_reader.cpp
+  io/record_table.cpp
   io/sequence.cpp
-  io/sweep_reader.cpp
   io/tensor_files.cpp
+  io/text/cell_number.cpp
+  io/text/table_reader.cpp
+  io/text/text_layout.cpp
+  io/text/text_rows.cpp
+  io/text/text_sample.cpp
+  io/text/utf8_text.cpp
   lessons/figures.cpp
   lessons/kernel_source.cpp
   lessons/lesson.cpp
@@ -143,6 +161,8 @@ add_library(voxelscope_core STATIC
   normals/reference.cpp
   normals/result.cpp
   normals/settings.cpp
+  normals/workload.cpp
+  report/advice.cpp
   report/bev_json.cpp
   report/bev_page.cpp
   report/bev_report.cpp
@@ -203,6 +223,7 @@ add_library(voxelscope_core STATIC
   study/bev_study.cpp
   study/container.cpp
   study/image_study.cpp
+  study/index_check.cpp
   study/sparse_study.cpp
   study/study.cpp
   study/study_file.cpp

@@ -3,6 +3,7 @@ find_package(GTest REQUIRED)
 find_package(hwy REQUIRED)
 find_package(liblzf REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
 find_library(OPENCV_calib3d_LIBRARY opencv_calib3d REQUIRED)
 include(GoogleTest)
 
@@ -11,9 +12,24 @@ target_link_libraries(voxelscope_test_support PUBLIC voxelscope_kernels GTest::g
 target_compile_definitions(voxelscope_test_support PRIVATE VOXELSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 voxelscope_compile_settings(voxelscope_test_support)
 
+add_library(voxelscope_fuzz_targets STATIC fuzz/targets.cpp)
+target_link_libraries(voxelscope_fuzz_targets PUBLIC voxelscope_core ZLIB::ZLIB)
+voxelscope_compile_settings(voxelscope_fuzz_targets)
+voxelscope_quick_to_build(voxelscope_fuzz_targets)
+if(VOXELSCOPE_SANITIZE MATCHES fuzzer)
+  add_executable(voxelscope-fuzz fuzz/main.cpp)
+  target_link_libraries(voxelscope-fuzz PRIVATE voxelscope_fuzz_targets -fsanitize=fuzzer)
+endif()
+
+add_library(voxelscope_old_driver SHARED support/old_driver.cpp)
+set_target_properties(voxelscope_old_driver PROPERTIES
+  OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/old-driver)
+
 add_executable(voxelscope-tests
+  app/cli_fault_test.cpp
   app/cli_sparse_test.cpp
   app/cli_test.cpp
+  core/advice_test.cpp
   core/base_test.cpp
   core/bench_test.cpp
   core/bev/backends_test.cpp
@@ -26,9 +42,14 @@ add_executable(voxelscope-tests
   core/image/backends_test.cpp
   core/image/display_test.cpp
   core/inspect_test.cpp
+  core/io/fuzz_inputs_test.cpp
+  core/io/las_test.cpp
   core/io/open_and_save_test.cpp
   core/io/pcd_test.cpp
   core/io/ply_test.cpp
+  core/io/real_files_test.cpp
+  core/io/records_test.cpp
+  core/io/text_test.cpp
   core/lessons_test.cpp
   core/normals/backends_test.cpp
   core/normals/exact_backends_test.cpp
@@ -47,9 +68,9 @@ add_executable(voxelscope-tests
   core/sweep_test.cpp
   kernels/gpu_test.cpp
   main.cpp)
-target_link_libraries(voxelscope-tests PRIVATE voxelscope_test_support hwy::hwy liblzf::liblzf nlohmann_json::nlohmann_json voxelscope_opencv ${OPENCV_calib3d_LIBRARY})
+target_link_libraries(voxelscope-tests PRIVATE voxelscope_test_support voxelscope_fuzz_targets hwy::hwy liblzf::liblzf nlohmann_json::nlohmann_json voxelscope_opencv ${OPENCV_calib3d_LIBRARY})
 target_precompile_headers(voxelscope-tests PRIVATE <gmock/gmock.h> <filesystem> <fmt/format.h>)
-add_dependencies(voxelscope-tests voxelscope-cli)
+add_dependencies(voxelscope-tests voxelscope-cli voxelscope_old_driver)
 voxelscope_compile_settings(voxelscope-tests)
 target_compile_options(voxelscope-tests PRIVATE -O0)
 gtest_discover_tests(voxelscope-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
@@ -63,6 +84,7 @@ add_executable(voxelscope-window-tests
   app/window_bev_test.cpp
   app/window_driver.cpp
   app/window_image_test.cpp
+  app/window_import_test.cpp
   app/window_inspect_test.cpp
   app/window_learn_test.cpp
   app/window_main.cpp
@@ -71,7 +93,7 @@ add_executable(voxelscope-window-tests
   app/window_view_test.cpp
   app/window_work_test.cpp)
 target_link_libraries(voxelscope-window-tests PRIVATE voxelscope_gui voxelscope_test_support Qt6::OpenGLWidgets Qt6::Test)
-target_precompile_headers(voxelscope-window-tests PRIVATE <gmock/gmock.h> <QTest> ${VOXELSCOPE_QT_HEADERS})
+target_precompile_headers(voxelscope-window-tests PRIVATE <gmock/gmock.h> <fmt/format.h> <QTest> ${VOXELSCOPE_QT_HEADERS})
 add_dependencies(voxelscope-window-tests voxelscope)
 voxelscope_compile_settings(voxelscope-window-tests)
 target_compile_options(voxelscope-window-tests PRIVATE -O0)

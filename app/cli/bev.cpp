@@ -183,6 +183,7 @@ Action defineBev(CLI::App& command) {
   command.add_flag("--b-unnudged", options->bUnnudged, "Side B uses the rig without the nudges");
   add("Options", "--fuse", options->fuseWith, "MAP",
       "Stack another map on A's before saving: lidar, or a .npy");
+  addImportOptions(command, options->overrides.import);
   options->timing.addTo(command);
   add("Timing", "--soak", options->soakFrames, "FRAMES",
       "Also run side A for so many frames in a row, for latency and memory")

@@ -10,7 +10,7 @@ namespace voxelscope::cli {
 CLI::Option* addInputOption(CLI::App& command, std::vector<std::string>& inputs) {
   return command
       .add_option("-i,--input", inputs,
-                  "PCD, PLY, CSV, KITTI .bin or nuScenes .pcd.bin files, merged into one cloud; or "
+                  "PCD, PLY, LAS, LAZ, E57, text, .npy or headerless .bin files, merged into one cloud; or "
                   "sample:room, sample:street, sample:city or sample:shapes, with options as in "
                   "sample:city?points=2000000&noise=0.01&seed=1")
       ->type_name("FILE");

@@ -49,6 +49,7 @@ ExitCode runImage(Options options, bool json) {
   if (options.save) savePng(result.layout.width, result.layout.height, result.bytes, *options.save);
   if (options.saveTrace) saveText(*options.saveTrace, chromeTrace(report));
   print(json ? imageJson(report) : imageText(report));
+  printWarnings(report.warnings());
   return kSuccess;
 }
 

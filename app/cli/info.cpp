@@ -1,4 +1,4 @@
-#include "app/cli/command.hpp"
+#include "app/cli/import_options.hpp"
 #include "core/report/json.hpp"
 #include "core/report/tables.hpp"
 #include "kernels/gpu.hpp"
@@ -8,8 +8,10 @@ namespace voxelscope::cli {
 Action defineInfo(CLI::App& command) {
   const auto inputs = std::make_shared<std::vector<std::string>>();
   addInputOption(command, *inputs)->required();
-  return [inputs](bool json) {
-    const Input input = openInput(*inputs);
+  const auto import = std::make_shared<ImportChoices>();
+  addImportOptions(command, *import);
+  return [inputs, import](bool json) {
+    const Input input = openInput(*inputs, {.task = {}, .import = *import});
     print(json ? infoJson(describeMachine(gpuInfo()), input) : infoText(input));
     printWarnings(input.cloud->warnings);
     return kSuccess;

@@ -6,6 +6,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <csignal>
 #include <iostream>
 #include <map>
 
@@ -59,6 +60,7 @@ ExitCode run(int argc, char** argv, bool json) {
 int main(int argc, char** argv) {
   using namespace voxelscope;
   enablePclWorkers(argc, argv);
+  std::signal(SIGXFSZ, SIG_IGN);  // A quota then fails the write, which says so.
   // Found by hand, so that a mistake in the other arguments is reported as JSON too.
   const bool json = std::any_of(
       argv + 1, argv + argc, [](std::string_view word) { return word == "--json" || word == "--json=true"; });

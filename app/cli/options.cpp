@@ -153,9 +153,10 @@ void OutputOptions::save(const Study& study) const {
   if (m_document) saveDocument(study, *m_document);
 }
 
-Input openFor(const std::vector<std::string>& names, bool gpu) {
-  return openInput(names,
-                   {.memory = gpu ? fastestHostMemory() : std::pmr::new_delete_resource(), .task = {}});
+Input openFor(const std::vector<std::string>& names, bool gpu, const ImportChoices& import) {
+  return openInput(
+      names,
+      {.memory = gpu ? fastestHostMemory() : std::pmr::new_delete_resource(), .task = {}, .import = import});
 }
 
 }  // namespace voxelscope::cli

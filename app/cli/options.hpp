@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/command.hpp"
+#include "app/cli/import_options.hpp"
 #include "core/base/parallel.hpp"
 #include "core/report/page.hpp"
 #include "core/study/study.hpp"
@@ -68,6 +68,6 @@ private:
 void refuseToOverwrite(const std::optional<std::string>& output, const std::vector<std::string>& inputs);
 
 /// Into pinned memory if a GPU will read it.
-Input openFor(const std::vector<std::string>& names, bool gpu);
+Input openFor(const std::vector<std::string>& names, bool gpu, const ImportChoices& import);
 
 }  // namespace voxelscope::cli

@@ -32,6 +32,8 @@ void check(const SidesCommand& command, const std::vector<Side>& sides) {
   if ((command.settings.choosesFit() || command.settingsOfB.choosesFit()) &&
       std::ranges::count(sides, Side::Kind::Backend, &Side::kind) == 0)
     throw UsageError("--method and --orient need a side that is a backend");
+  if (command.inputs.empty() && command.import != ImportChoices())
+    throw UsageError("--columns and the like are for --input, and not for result files");
   if (command.inputs.empty() && !std::ranges::all_of(sides, isFile))
     throw UsageError("a side that is not a file needs --input");
   for (const auto& limit : {command.gate.meanDegrees, command.gate.p95Degrees, command.gate.maxDegrees,
@@ -75,6 +77,7 @@ void SidesCommand::addTo(CLI::App& command) {
       ->type_name("PERCENT")
       ->group(kGate);
   command.add_flag("--stable-only", gate.stableOnly, "Judge the angles of stable voxels alone")->group(kGate);
+  addImportOptions(command, import);
   timing.addTo(command);
   output.addTo(command, true);
 }
@@ -93,7 +96,7 @@ ExitCode SidesCommand::run(std::vector<Side> sides, bool json) const {
       onGpu = true;
   }
   // Two files need no input, and the first stands in for one.
-  const Input input = openFor(inputs.empty() ? std::vector{sides[0].name} : inputs, onGpu);
+  const Input input = openFor(inputs.empty() ? std::vector{sides[0].name} : inputs, onGpu, import);
   sides[0].settings = settings.overSuggested(input);
   if (std::ranges::all_of(sides, isFile) && settings.values(kVoxelParameter).empty())
     sides[0].settings.voxel = 0;

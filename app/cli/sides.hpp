@@ -8,6 +8,7 @@ namespace voxelscope::cli {
 /// What `normals` and `compare` share. They differ only in how the sides are named.
 struct SidesCommand {
   std::vector<std::string> inputs;
+  ImportChoices import;
   /// By default the fastest available.
   std::optional<std::string> backend;
   SettingsOptions settings;

@@ -17,6 +17,7 @@ namespace {
 
 struct Options {
   std::vector<std::string> inputs;
+  ImportChoices import;
   std::string indices;
   std::string features;
   std::optional<std::string> shape;
@@ -93,8 +94,8 @@ SparseReport blankReport(const Options& options) {
   request.siteBudget = options.siteBudget;
   checkOutputs(options, request.net);
 
-  const SparseInputPtr input =
-      options.inputs.empty() ? openSites(options.indices, options.features) : openFrames(options.inputs);
+  const SparseInputPtr input = options.inputs.empty() ? openSites(options.indices, options.features)
+                                                      : openFrames(options.inputs, {}, options.import);
   request.grid = suggestRequest(*input, voxel).grid;
   if (options.range) request.grid.range = range;
   if (!input->given()) request.grid.shape();
@@ -185,6 +186,7 @@ Action defineSparse(CLI::App& command) {
       ->check(CLI::Range(std::size_t{1}, kMostLayers));
   add("Sides", "--max-relative", options->mostRelative, "E",
       "Exit with 3 if a layer's sites differ, or its relative error is larger");
+  addImportOptions(command, options->import);
   options->timing.addTo(command);
   add("Timing", "--crossover", options->crossoverChannels, "CHANNELS",
       "Also time sparse against dense over occupancy, for a layer of so many channels")

@@ -11,6 +11,7 @@ namespace {
 
 struct Options {
   std::vector<std::string> inputs;
+  ImportChoices import;
   std::optional<std::string> backend;
   std::optional<std::string> measure;
   SettingsOptions settings;
@@ -104,6 +105,7 @@ Action defineSweep(CLI::App& command) {
                    "Sweep the input's size on every backend, in place of the settings");
   command.add_flag("--csv", options->csv, "Print CSV alone on standard output");
   options->settings.addTo(command, SettingsOptions::Role::Sweep);
+  addImportOptions(command, options->import);
   options->timing.addTo(command);
   options->output.addTo(command, false);
   command.footer(
@@ -113,7 +115,8 @@ Action defineSweep(CLI::App& command) {
     check(*options, json);
     const NormalsBackend& backend =
         options->backend ? normalsBackends().require(*options->backend) : normalsBackends().fastest();
-    const Input input = openFor(options->inputs, backend.processor == NormalsBackend::Processor::Gpu);
+    const Input input =
+        openFor(options->inputs, backend.processor == NormalsBackend::Processor::Gpu, options->import);
     return (options->sizes ? sweepSizes : sweepSettings)(*options, input, backend, json);
   };
 }

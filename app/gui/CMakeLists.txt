@@ -21,6 +21,8 @@ add_library(voxelscope_gui STATIC
   image/image_timing_panel.cpp
   image/image_workspace.cpp
   image/pixel_inspector.cpp
+  import/import_dialog.cpp
+  import/import_memory.cpp
   jobs/job_queue.cpp
   learn/controls.cpp
   learn/kernel_panel.cpp

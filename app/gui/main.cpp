@@ -7,7 +7,10 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QRegularExpression>
+#include <QSettings>
+#include <csignal>
 #include <iostream>
+#include <thread>
 
 namespace voxelscope {
 namespace {
@@ -68,6 +71,16 @@ void saveScreenshot(MainWindow& window, const QString& path) {
   saveImage(window.grab().toImage(), path.toStdString());
 }
 
+/// Closing cancels all work, but a kernel or a large allocation cannot be interrupted. By now no file is
+/// being saved, and worker processes die with this one.
+void leaveWithin(std::chrono::seconds patience, int status) {
+  QSettings().sync();
+  std::thread([patience, status] {
+    std::this_thread::sleep_for(patience);
+    std::_Exit(status);
+  }).detach();
+}
+
 int run(int argc, char** argv) {
   const auto arguments = parseArguments(QStringList(argv, argv + argc));
   if (!arguments) return 0;
@@ -86,7 +99,11 @@ int run(int argc, char** argv) {
   if (arguments->size.isValid()) window.resize(arguments->size);
   window.open(arguments->inputs);
   window.show();
-  if (arguments->screenshot.isEmpty()) return QApplication::exec();
+  if (arguments->screenshot.isEmpty()) {
+    const int status = QApplication::exec();
+    leaveWithin(std::chrono::seconds(1), status);
+    return status;
+  }
   saveScreenshot(window, arguments->screenshot);
   return 0;
 }
@@ -96,6 +113,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   voxelscope::enablePclWorkers(argc, argv);
+  std::signal(SIGXFSZ, SIG_IGN);  // A quota then fails the write, which says so.
   try {
     return voxelscope::run(argc, argv);
   } catch (const std::exception& failure) {

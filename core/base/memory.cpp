@@ -20,8 +20,17 @@ std::size_t residentBytes() {
 }
 
 double physicalMemory() {
-  const long pages = sysconf(_SC_PHYS_PAGES);
-  return pages > 0 ? static_cast<double>(pages) * static_cast<double>(sysconf(_SC_PAGESIZE)) : INFINITY;
+  static const double bytes = [] {
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    double least =
+        pages > 0 ? static_cast<double>(pages) * static_cast<double>(sysconf(_SC_PAGESIZE)) : INFINITY;
+    // A container is killed at its own limit, whatever the host has.
+    for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+      if (double limit = 0; std::ifstream(path) >> limit && limit > 0) least = std::min(least, limit);
+    }
+    return least;
+  }();
+  return bytes;
 }
 
 void requireMemory(double bytes, const std::string& purpose) {

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/bench/bandwidth.hpp"
+#include "core/normals/workload.hpp"
 
 #include <fmt/core.h>
 
@@ -68,6 +69,7 @@ BackendSession::BackendSession(NormalsBackend backend, CloudPtr cloud, int threa
 
 NormalsRun BackendSession::compute(const NormalsSettings& settings, const Task& task) {
   validate(settings);
+  requireTimely(m_backend, m_threads, *m_cloud, settings);
   task.report("Running " + m_backend.name, 0);
   const Stopwatch watch;
   if (!m_runner) m_runner = m_backend.prepare(m_cloud, m_threads);

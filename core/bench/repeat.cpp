@@ -1,5 +1,8 @@
 #include "core/bench/repeat.hpp"
 
+#include "core/base/text.hpp"
+#include "core/base/time_limit.hpp"
+
 #include <algorithm>
 #include <thread>
 
@@ -17,6 +20,28 @@ Trace traceOf(const Lap& lap) {
   }
   return trace;
 }
+
+/// The quickest run so far is the kindest guess at the rest.
+class PassGuard {
+public:
+  explicit PassGuard(const Repetition& repetition)
+      : m_runs(repetition.warmup.value_or(0) + repetition.iterations.value_or(0)) {}
+
+  Lap operator()(const std::function<Lap()>& run) {
+    constexpr double kLongestPassSeconds = 2 * 3600;
+    Lap lap = run();
+    m_quickestMs = std::min(m_quickestMs, lap.ms);
+    if (const double seconds = m_runs * m_quickestMs / 1000; ++m_done == 2 && seconds > kLongestPassSeconds)
+      throw Error(formatCount(m_runs, "run") + " would take roughly " + formatWait(seconds) +
+                  "; ask for fewer iterations");
+    return lap;
+  }
+
+private:
+  int m_runs;
+  std::size_t m_done = 0;
+  double m_quickestMs = std::numeric_limits<double>::infinity();
+};
 
 PassStatistics summarisePass(std::vector<Lap> laps) {
   std::vector<double> totals;
@@ -70,10 +95,11 @@ PassStatistics repeat(const std::function<Lap()>& run, const Repetition& repetit
 
   report();
   if (redraws != nullptr) redraws->waitForRest(task);
+  PassGuard guarded(repetition);
   const Stopwatch warming;
   for (int i = 0; i < repetition.warmup.value_or(Repetition::kWarmups); ++i) {
     task.throwIfCancelled();
-    run();
+    guarded(run);
     if (!repetition.warmup && warming.ms() > repetition.budgetMs / 4) break;
   }
 
@@ -81,7 +107,7 @@ PassStatistics repeat(const std::function<Lap()>& run, const Repetition& repetit
     task.throwIfCancelled();
     if (sinceReport.ms() > kReportEveryMs) report();
     const std::uint64_t mark = redraws != nullptr ? redraws->waitForRest(task) : 0;
-    Lap lap = run();
+    Lap lap = guarded(run);
     disturbed = redraws != nullptr && !redraws->quietSince(mark);
     if (disturbed) continue;
     spentMs += lap.ms;

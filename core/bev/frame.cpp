@@ -181,6 +181,7 @@ BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sour
   BevFrame frame{{std::move(rig), std::move(settings)}, sources};
   const Rig& opened = *frame.job.rig;
   if (opened.sweep) frame.warnings = opened.sweep->warnings;
+  frame.warnings.insert(frame.warnings.end(), opened.warnings.begin(), opened.warnings.end());
   if (frame.job.settings.method == BevMethod::Lidar) {
     addIntensities(frame);
     return frame;

@@ -1,22 +1,25 @@
 #include "core/bev/opening.hpp"
 
 #include "core/base/text.hpp"
+#include "core/io/cloud_format.hpp"
 
 #include <algorithm>
 
 namespace voxelscope {
 
 bool isBevFile(const std::string& name) {
-  return std::ranges::any_of(kBevExtensions,
-                             [&](std::string_view ending) { return hasExtension(name, ending); });
+  return !isCloudFile(name) && std::ranges::any_of(kBevExtensions, [&](std::string_view ending) {
+    return hasExtension(name, ending);
+  });
 }
 
-BevOpening openTogether(const std::vector<std::string>& names, const Task& task) {
+BevOpening openTogether(const std::vector<std::string>& names, const Task& task,
+                        const ImportChoices& import) {
   std::string rig;
-  RigOverrides overrides;
+  RigOverrides overrides{.import = import};
   std::vector<std::string> maps;
   for (const std::string& name : names) {
-    if (hasExtension(name, ".npy")) {
+    if (hasExtension(name, ".npy") && isBevFile(name)) {
       if (maps.size() == 2) throw Error(name + ": there are two sides, so at most two maps can be opened");
       std::vector<std::string> saidAgainWhenRun;
       readMapTensor(name, saidAgainWhenRun);

@@ -17,6 +17,7 @@ struct BevOpening {
 
 /// Files that were picked together, in any order: a rig, a sweep and images for it, and up to two maps.
 /// Throws Error naming the file and cause.
-BevOpening openTogether(const std::vector<std::string>& names, const Task& task = {});
+BevOpening openTogether(const std::vector<std::string>& names, const Task& task = {},
+                        const ImportChoices& import = {});
 
 }  // namespace voxelscope

@@ -5,6 +5,7 @@
 #include "core/bev/calibration.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/io/text/utf8_text.hpp"
 #include "core/samples/samples.hpp"
 #include "core/samples/surround.hpp"
 
@@ -19,13 +20,10 @@ namespace {
 Rig readCalibration(const std::string& name) {
   if (isSampleName(name))
     return parseSampleName(name).name == "street" ? surroundRig(name) : Rig{.name = name, .sweepPath = name};
-  const std::vector<std::string> endings = cloudExtensions();
-  if (std::ranges::any_of(endings,
-                          [&](const std::string& ending) { return lowerCase(name).ends_with(ending); }))
-    return {.name = name, .sweepPath = name};
+  if (isCloudFile(name)) return {.name = name, .sweepPath = name};
   const MappedFile file(name);
-  std::string_view text = file.bytes();
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  const Utf8Text decoded(file.bytes());
+  const std::string_view text = decoded.view();
   const bool json = trimmed(text).starts_with('{') || lowerCase(name).ends_with(".json");
   return json ? parseRigJson(text, name) : parseKittiCalibration(text, name);
 }
@@ -82,13 +80,14 @@ Rig openRig(const std::string& name, const RigOverrides& overrides, const Task& 
 
   parallelFor(rig.cameras.size(), [&](std::size_t i) { loadImage(rig.cameras[i], {task.stop, {}}); });
   for (const Camera& camera : rig.cameras) {
+    if (camera.image && !camera.image->note.empty()) rig.warnings.push_back(camera.image->note);
     if (camera.optics.width == 0)
       throw Error(fmt::format("{}: the size of camera {} is unknown without its image: {}", name, camera.name,
                               camera.imageFailure));
   }
   rig.sweepFailure = refusalOf([&] {
     if (rig.sweepPath.empty()) throw Error(name + ": it names no LiDAR sweep");
-    rig.sweep = openCloud({rig.sweepPath}, {.task = task});
+    rig.sweep = openCloud({rig.sweepPath}, {.task = task, .import = overrides.import});
   });
   if (!rig.sweep && (rig.cameras.empty() || !overrides.sweep.empty())) throw Error(rig.sweepFailure);
   return rig;

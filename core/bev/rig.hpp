@@ -28,6 +28,7 @@ struct Rig {
   std::optional<Pose> lidarToEgo = {};
   /// The JSON that it was read from, so that saving keeps what Voxelscope does not use.
   std::string source = {};
+  std::vector<std::string> warnings = {};
 
   /// The ground's z below the LiDAR: from the vehicle's frame, or else the commonest height near the sensor.
   std::optional<double> groundHeight() const;
@@ -44,6 +45,8 @@ struct RigOverrides {
   std::string sweep = {};
   /// For the first cameras.
   std::vector<std::string> images = {};
+  /// For the sweep.
+  ImportChoices import = {};
 };
 
 /// A rig's JSON, a KITTI calibration, sample:street, or a point cloud alone. Throws Error naming the file and

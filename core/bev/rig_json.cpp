@@ -113,10 +113,11 @@ Json toJson(const Pose& p) {
 }  // namespace
 
 Rig parseRigJson(std::string_view text, const std::string& path) {
-  Json json = parseUsersJson(text);
+  std::vector<std::string> warnings;
+  Json json = parseUsersJson(text, &warnings);
   if (!json.contains("cameras") || !json["cameras"].is_array()) throw Error("it has no list of cameras");
   if (json["cameras"].size() > kMostCameras) throw Error(fmt::format("it has over {} cameras", kMostCameras));
-  Rig rig{.name = path, .source = std::string(text)};
+  Rig rig{.name = path, .source = std::string(text), .warnings = warnings};
   for (const Json& entry : json["cameras"]) {
     Camera& camera = rig.cameras.emplace_back(Camera{std::to_string(rig.cameras.size() + 1), {}});
     if (const std::string failure = refusalOf([&] { readCamera(entry, path, camera); }); !failure.empty())
@@ -133,8 +134,7 @@ void saveRig(const Rig& rig, const std::string& path) {
   const auto relative = [folder = fs::absolute(path).parent_path()](const std::string& file) {
     return isSampleName(file) ? file : fs::proximate(file, folder).string();
   };
-  Json json =
-      rig.source.empty() ? Json{{"cameras", Json::array()}} : Json::parse(rig.source, nullptr, true, true);
+  Json json = rig.source.empty() ? Json{{"cameras", Json::array()}} : parseUsersJson(rig.source);
   if (!rig.sweepPath.empty()) json["lidar"]["file"] = relative(rig.sweepPath);
   if (rig.lidarToEgo) json["lidar"]["lidar_to_ego"] = toJson(*rig.lidarToEgo);
   for (std::size_t i = 0; i < rig.cameras.size(); ++i) {
@@ -151,7 +151,7 @@ void saveRig(const Rig& rig, const std::string& path) {
     entry["camera_to_lidar"] = toJson(camera.optics.toLidar);
   }
   AtomicFile file(path);
-  file.write(json.dump(2) + "\n");
+  file.write(json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
   file.commit();
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/box.hpp"
 #include "core/base/buffer.hpp"
+#include "core/cloud/import_choices.hpp"
 #include "core/cloud/up_axis.hpp"
 
 #include <memory>
@@ -34,6 +35,9 @@ struct CloudSource {
   std::string name;
   std::string format;
   std::size_t points = 0;
+  /// Of x and y, where the file names one other than metres: "degrees", "feet" or "millimetres".
+  std::string unit = {};
+  ImportChoices import = {};
 };
 
 /// Everything about a cloud but its positions.

@@ -24,7 +24,13 @@ AtomicFile::AtomicFile(const std::string& path) : m_name(path) {
   if (replacing && access(m_target.c_str(), W_OK) != 0) fail();
 
   m_temporary = target.parent_path() / fmt::format(".voxelscope-{:08x}.part", std::random_device()());
-  m_file = Descriptor(open(m_temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  // With no name until it is whole, it leaves nothing behind if the program is killed. Naming it needs /proc.
+  const std::filesystem::path folder = target.has_parent_path() ? target.parent_path() : ".";
+  if (access("/proc/self/fd", X_OK) == 0)
+    m_file = Descriptor(open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
+  m_nameless = m_file.valid();
+  if (!m_nameless)
+    m_file = Descriptor(open(m_temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!m_file.valid()) fail();
   // Some file systems have no permissions; the data matters more.
   if (replacing) static_cast<void>(fchmod(m_file.get(), old.st_mode & 0777U));
@@ -43,7 +49,11 @@ void AtomicFile::write(std::string_view bytes) {
 }
 
 void AtomicFile::commit() {
-  if (fsync(m_file.get()) != 0 || rename(m_temporary.c_str(), m_target.c_str()) != 0) fail();
+  if (fsync(m_file.get()) != 0) fail();
+  const std::string self = fmt::format("/proc/self/fd/{}", m_file.get());
+  if (m_nameless && linkat(AT_FDCWD, self.c_str(), AT_FDCWD, m_temporary.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    fail();
+  if (rename(m_temporary.c_str(), m_target.c_str()) != 0) fail();
   m_temporary.clear();
 }
 

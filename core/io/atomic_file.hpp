@@ -26,6 +26,7 @@ private:
   std::string m_target;
   std::string m_temporary;
   Descriptor m_file;
+  bool m_nameless = false;
 };
 
 /// All of a file at once.

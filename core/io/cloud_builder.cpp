@@ -64,6 +64,8 @@ void requireData(std::size_t points, std::size_t recordBytes, std::size_t availa
 CloudBuilder::CloudBuilder(std::vector<Column> columns, std::size_t points, Encoding encoding,
                            std::pmr::memory_resource* memory)
     : m_columns(std::move(columns)), m_targets(m_columns.size()), m_points(points) {
+  if (m_columns.size() > kMostColumns)
+    throw Error("a point has more than " + formatCount(kMostColumns, "value"));
   assignRoles();
 
   std::size_t bytesPerPoint = 0;

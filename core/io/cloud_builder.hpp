@@ -8,6 +8,8 @@
 
 namespace voxelscope {
 
+inline constexpr std::size_t kMostColumns = 65536;
+
 struct Column {
   std::string name;
   ScalarType type;

@@ -8,6 +8,7 @@
 #include "core/io/atomic_file.hpp"
 #include "core/io/mapped_file.hpp"
 
+#include <fmt/core.h>
 #include <spng.h>
 #include <turbojpeg.h>
 
@@ -21,8 +22,19 @@ Image decodePng(std::string_view bytes) {
   spng_ihdr header{};
   check(spng_set_png_buffer(decoder.get(), bytes.data(), bytes.size()));
   check(spng_get_ihdr(decoder.get(), &header));
+  constexpr double kBestDeflateRatio = 1032;
+  if (1.0 * header.width * header.height * header.bit_depth / 8 >
+      kBestDeflateRatio * static_cast<double>(bytes.size()))
+    throw Error(fmt::format("the PNG is truncated: {} cannot hold {} x {} pixels",
+                            formatCount(bytes.size(), "byte"), header.width, header.height));
+  const bool alpha = header.color_type == SPNG_COLOR_TYPE_GRAYSCALE_ALPHA ||
+                     header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
   Image image = Image::ofSize(header.width, header.height);
   check(spng_decode_image(decoder.get(), image.pixels.data(), image.pixels.size(), SPNG_FMT_RGB8, 0));
+  std::vector<std::string> losses;
+  if (header.bit_depth == 16) losses.emplace_back("of its 16 bits a channel, the top 8 are used");
+  if (alpha) losses.emplace_back("its alpha channel is not used");
+  image.note = joined(losses, ", and ");
   return image;
 }
 
@@ -40,9 +52,12 @@ Image readJpeg(std::string_view bytes) {
   int subsampling = 0;
   int colourSpace = 0;
   check(tjDecompressHeader3(decoder.get(), data, bytes.size(), &width, &height, &subsampling, &colourSpace));
+  if (colourSpace == TJCS_CMYK || colourSpace == TJCS_YCCK)
+    throw Error("the JPEG is CMYK, for printing; save it as RGB");
+  if (width <= 0 || height <= 0) throw Error("the JPEG is truncated or damaged: it holds no image");
   Image image = Image::ofSize(width, height);
   check(tjDecompress2(decoder.get(), data, bytes.size(), image.pixels.data(), width, 0, height, TJPF_RGB,
-                      TJFLAG_ACCURATEDCT));
+                      TJFLAG_ACCURATEDCT | TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS));
   return image;
 }
 
@@ -62,6 +77,7 @@ Image readImage(const std::string& path) {
     image = png ? decodePng(file.bytes()) : readJpeg(file.bytes());
   });
   if (!failure.empty()) throw Error(path + ": " + failure);
+  if (!image.note.empty()) image.note = path + ": " + image.note + ".";
   return image;
 }
 

@@ -14,6 +14,8 @@ struct Image {
   int width = 0;
   int height = 0;
   Buffer<std::uint8_t> pixels;
+  /// A sentence on what the file holds beyond these pixels, if anything.
+  std::string note = {};
 
   /// The pixels are left unwritten. Throws Error if they cannot fit in memory.
   static Image ofSize(std::size_t width, std::size_t height);

@@ -6,14 +6,8 @@
 
 namespace voxelscope {
 
-/// JSON that a user wrote, which may have comments. Throws Error with the cause; the caller adds the name.
-inline nlohmann::ordered_json parseUsersJson(std::string_view text) {
-  try {
-    return nlohmann::ordered_json::parse(text, nullptr, true, true);
-  } catch (const nlohmann::ordered_json::exception& failure) {
-    const std::string_view reason = failure.what();
-    throw Error("it is not valid JSON: " + std::string(reason.substr(reason.find(' ') + 1)));
-  }
-}
+/// JSON that a user wrote, which may have comments and be in UTF-16. `warnings` gets a sentence for each key
+/// that is given twice. Throws Error with the cause; the caller adds the name.
+nlohmann::ordered_json parseUsersJson(std::string_view text, std::vector<std::string>* warnings = nullptr);
 
 }  // namespace voxelscope

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/io/text/cell_number.hpp"
 
 #include <algorithm>
 
@@ -38,7 +39,8 @@ std::string_view LineReader::word(std::size_t index) const {
 }
 
 double LineReader::number(std::size_t word) const {
-  const auto value = parseNumber(this->word(word));
+  // A lone sign is what is left of a number where the file was cut.
+  const auto value = this->word(word) == "-" ? std::nullopt : parseCell(m_words[word]);
   if (!value) fail(inQuotes(m_words[word]) + " is not a number");
   return *value;
 }

@@ -1,38 +1,43 @@
 #include "core/io/open_cloud.hpp"
 
-#include "core/base/text.hpp"
+#include "core/cloud/utm.hpp"
+#include "core/io/las/las_header.hpp"
 #include "core/io/mapped_file.hpp"
+#include "core/io/pdal_reader.hpp"
+#include "core/io/text/table_reader.hpp"
 #include "core/samples/samples.hpp"
-
-#include <array>
 
 namespace voxelscope {
 namespace {
 
-struct Format {
-  std::string_view extension;
-  RawCloud (*read)(std::string_view, const ReadOptions&);
-};
-
-// ".pcd.bin" must come before ".bin".
-constexpr std::array kFormats{
-    Format{".pcd", readPcd},        Format{".ply", readPly}, Format{".pcd.bin", readNuScenesSweep},
-    Format{".bin", readKittiSweep}, Format{".csv", readCsv}, Format{".xyzn", readXyzn}};
+RawCloud readAs(CloudFormat format, const std::string& path, std::string_view bytes,
+                const ReadOptions& options) {
+  switch (format) {
+    case CloudFormat::Pcd: return readPcd(bytes, options);
+    case CloudFormat::Ply: return readPly(bytes, options);
+    case CloudFormat::Las:
+      return LasHeader(bytes).compressed ? readLaz(path, bytes, options) : readLas(bytes, options);
+    case CloudFormat::E57: return readE57(path, bytes, options);
+    case CloudFormat::Npy: return readNpyCloud(bytes, options);
+    case CloudFormat::NuScenes: return readNuScenesSweep(bytes, options);
+    case CloudFormat::Kitti: return readKittiSweep(bytes, options);
+    default: return readTextTable(bytes, textKindOf(format), options);
+  }
+}
 
 RawCloud readFile(const std::string& path, const ReadOptions& options) {
   const MappedFile file(path);
-  const std::string_view bytes = file.bytes();
-  // What a file says of itself counts for more than its name.
-  if (bytes.starts_with("ply\n") || bytes.starts_with("ply\r")) return readPly(bytes, options);
-  if (bytes.starts_with("# .PCD")) return readPcd(bytes, options);
-  const std::string name = lowerCase(path);
-  if (name.ends_with(".vxs")) throw Error("it is a study, which opens on its own in the window");
-  for (const Format& format : kFormats) {
-    if (name.ends_with(format.extension)) return format.read(bytes, options);
-  }
-  throw Error(
-      "its format is not one that Voxelscope reads: PCD (.pcd), PLY (.ply), KITTI (.bin), nuScenes "
-      "(.pcd.bin) or text (.csv, .xyzn)");
+  const CloudFormat format = formatOf(path, file.bytes());
+  RawCloud cloud = readAs(format, path, file.bytes(), options);
+  if (describesItself(format) && options.import != ImportChoices{.fromDegrees = options.import.fromDegrees})
+    cloud.warnings.emplace_back("its header says how to read it, so the layout that was given is not used");
+  CloudSource& source = cloud.sources.front();
+  if (!source.unit.empty()) source.format += "; in " + source.unit;
+  if (source.unit == "degrees" && cloud.size() > 0 && !options.import.fromDegrees)
+    cloud.warnings.emplace_back(
+        "x and y are in degrees, so lengths and normals mean nothing until they are projected to metres "
+        "(--from-degrees)");
+  return cloud;
 }
 
 RawCloud readInput(const std::string& input, const ReadOptions& options) {
@@ -41,10 +46,13 @@ RawCloud readInput(const std::string& input, const ReadOptions& options) {
     RawCloud cloud =
         isSampleName(input) ? makeSample(parseSampleName(input), options.task) : readFile(input, options);
     cloud.sources.front().name = input;
+    cloud.sources.front().import = options.import;
     for (std::string& warning : cloud.warnings) warning.insert(0, input + ": ").append(".");
     return cloud;
   } catch (const Cancelled&) {
     throw;
+  } catch (const AmbiguousInput& doubt) {
+    throw AmbiguousInput(input + ": " + doubt.cause(), doubt.remedy());
   } catch (const std::exception& failure) {
     throw Error(input + ": " + explain(failure));
   }
@@ -56,14 +64,12 @@ CloudPtr openCloud(const std::vector<std::string>& inputs, const ReadOptions& op
   std::vector<RawCloud> parts;
   parts.reserve(inputs.size());
   for (const std::string& input : inputs) parts.push_back(readInput(input, options));
-  return std::make_shared<const Cloud>(localise(mergeClouds(std::move(parts)), options.memory));
-}
-
-std::vector<std::string> cloudExtensions() {
-  std::vector<std::string> extensions;
-  extensions.reserve(kFormats.size());
-  for (const Format& format : kFormats) extensions.emplace_back(format.extension);
-  return extensions;
+  RawCloud merged = mergeClouds(std::move(parts));
+  if (options.import.fromDegrees) {
+    if (const std::string failure = refusalOf([&] { projectToUtm(merged); }); !failure.empty())
+      throw Error(inputs.at(0) + ": " + failure);
+  }
+  return std::make_shared<const Cloud>(localise(std::move(merged), options.memory));
 }
 
 }  // namespace voxelscope

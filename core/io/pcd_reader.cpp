@@ -3,6 +3,7 @@
 #include "core/io/cloud_builder.hpp"
 #include "core/io/line_reader.hpp"
 #include "core/io/readers.hpp"
+#include "core/io/text/utf8_text.hpp"
 
 #include <fmt/core.h>
 #include <lzf.h>
@@ -12,7 +13,6 @@
 namespace voxelscope {
 namespace {
 
-constexpr std::size_t kMostColumns = 65536;
 constexpr std::size_t kLzfBestRatio = 88;  // Three bytes stand for at most 264.
 
 struct PcdHeader {
@@ -128,8 +128,14 @@ RawCloud readAscii(LineReader& lines, const std::vector<Column>& columns, std::s
                    const ReadOptions& options) {
   requireData(points, 2 * columns.size(), lines.rest().size() + 1);
   CloudBuilder builder(columns, points, CloudBuilder::Encoding::Text, options.memory);
+  // Commas separate values, unless blanks alone give the right number: they are then decimal marks.
+  LineReader first = lines;
+  const bool byBlanks = first.next() && first.words().size() == columns.size() &&
+                        std::ranges::none_of(first.words(), [](std::string_view word) {
+                          return word.starts_with('#') || word.ends_with(',');
+                        });
   const auto nextRow = [&] {
-    while (lines.next(LineReader::Commas::Separate)) {
+    while (lines.next(byBlanks ? LineReader::Commas::InWords : LineReader::Commas::Separate)) {
       if (!lines.words()[0].starts_with('#')) return true;
     }
     return false;
@@ -216,8 +222,11 @@ RawCloud readCompressed(std::string_view data, const PcdHeader& header, const st
 }  // namespace
 
 RawCloud readPcd(std::string_view bytes, const ReadOptions& options) {
-  LineReader lines(bytes);
+  const std::optional<Utf8Text> narrowed = isWideText(bytes) ? std::optional(Utf8Text(bytes)) : std::nullopt;
+  LineReader lines(narrowed ? narrowed->view() : bytes);
   PcdHeader header = readHeader(lines);
+  if (narrowed && header.encoding != "ascii")
+    throw Error("it was saved as UTF-16 text, which ruins binary data");
   completeFields(header);
   const std::vector<Column> columns = columnsOf(header);
   const std::size_t points = pointCount(header);

@@ -2,6 +2,7 @@
 #include "core/io/cloud_builder.hpp"
 #include "core/io/line_reader.hpp"
 #include "core/io/readers.hpp"
+#include "core/io/text/utf8_text.hpp"
 
 #include <fmt/core.h>
 
@@ -209,8 +210,11 @@ RawCloud readVertices(Body& body, const Element& vertices, const std::string& en
 }  // namespace
 
 RawCloud readPly(std::string_view bytes, const ReadOptions& options) {
-  LineReader lines(bytes);
+  const std::optional<Utf8Text> narrowed = isWideText(bytes) ? std::optional(Utf8Text(bytes)) : std::nullopt;
+  LineReader lines(narrowed ? narrowed->view() : bytes);
   const PlyHeader header = readHeader(lines);
+  if (narrowed && header.encoding != "ascii")
+    throw Error("it was saved as UTF-16 text, which ruins binary data");
   Body body(lines, header.encoding, options.task);
   std::optional<RawCloud> cloud;
   Vec3d viewpoint{};

@@ -10,14 +10,31 @@ struct ReadOptions {
   /// Holds the cloud's points, so that they can be loaded straight into pinned memory.
   std::pmr::memory_resource* memory = std::pmr::new_delete_resource();
   Task task;
+  ImportChoices import = {};
+};
+
+/// The file could be read in more than one way, and ImportChoices must say which.
+class AmbiguousInput : public Error {
+public:
+  AmbiguousInput(const std::string& cause, const std::string& remedy)
+      : Error(cause + "; " + remedy), m_causeSize(cause.size()) {}
+
+  std::string cause() const { return {what(), m_causeSize}; }
+  /// It names the flag.
+  std::string remedy() const { return what() + m_causeSize + 2; }
+
+private:
+  std::size_t m_causeSize;
 };
 
 RawCloud readPcd(std::string_view bytes, const ReadOptions& options = {});
 RawCloud readPly(std::string_view bytes, const ReadOptions& options = {});
+RawCloud readLas(std::string_view bytes, const ReadOptions& options = {});
+RawCloud readNpyCloud(std::string_view bytes, const ReadOptions& options = {});
 RawCloud readKittiSweep(std::string_view bytes, const ReadOptions& options = {});
 RawCloud readNuScenesSweep(std::string_view bytes, const ReadOptions& options = {});
 
-/// A table whose first row names its columns.
+/// A table in text, with or without a header.
 RawCloud readCsv(std::string_view bytes, const ReadOptions& options = {});
 /// Open3D's six columns of position and normal.
 RawCloud readXyzn(std::string_view bytes, const ReadOptions& options = {});

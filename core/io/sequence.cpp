@@ -41,8 +41,11 @@ std::vector<std::string> listSequence(const std::string& folder) {
   if (failure) throw Error(folder + ": cannot list it: " + failure.message());
   if (byFormat.empty())
     throw Error(folder + ": it holds no point clouds (" + joined(cloudExtensions(), ", ") + ")");
-  std::vector<std::string> files =
-      std::ranges::max_element(byFormat, {}, [](const auto& entry) { return entry.second.size(); })->second;
+  // Labels and poses, one for each sweep, can outnumber the sweeps.
+  const auto standing = [](const auto& entry) {
+    return std::pair(entry.first != ".txt" && entry.first != ".npy", entry.second.size());
+  };
+  std::vector<std::string> files = std::ranges::max_element(byFormat, {}, standing)->second;
   std::ranges::sort(files, {}, sortingName);
   return files;
 }

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/io/mapped_file.hpp"
+#include "core/io/text/utf8_text.hpp"
 #include "core/samples/samples.hpp"
 
 #include <algorithm>
@@ -96,7 +97,7 @@ Lesson readLesson(const std::string& path) {
     const MappedFile file(path);
     if (file.bytes().size() > kLongestLesson)
       throw Error("a lesson is at most " + formatBytes(kLongestLesson));
-    text = file.bytes();
+    text = Utf8Text(file.bytes()).view();
   });
   if (!failure.empty()) throw Error(path + ": " + failure);
   return parseLesson(text, path);
@@ -105,9 +106,9 @@ Lesson readLesson(const std::string& path) {
 }  // namespace
 
 Lesson parseLesson(std::string_view markdown, const std::string& path) {
-  if (markdown.starts_with("\xEF\xBB\xBF")) markdown.remove_prefix(3);
+  const Utf8Text decoded(markdown);
   Parser parser(path);
-  for (std::string_view line : split(markdown, '\n')) parser.take(line.substr(0, line.find('\r')));
+  for (std::string_view line : split(decoded.view(), '\n')) parser.take(line.substr(0, line.find('\r')));
   return parser.finish();
 }
 

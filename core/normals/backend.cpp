@@ -7,14 +7,17 @@
 #include "core/normals/open3d/python.hpp"
 #include "core/normals/pcl/pcl_runner.hpp"
 #include "core/normals/reference.hpp"
+#include "core/normals/workload.hpp"
 
 namespace voxelscope {
 
 std::vector<NormalsBackend> hostNormalsBackends() {
   using enum NormalsBackend::Processor;
   using enum Method;
+  NormalsBackend cpu{"cpu", "Tuned for the CPU: threads, and SIMD chosen at run time.", Threads, prepareCpu};
+  cpu.pairsPerSecond = 7e8;
   return {
-      {"cpu", "Tuned for the CPU: threads, and SIMD chosen at run time.", Threads, prepareCpu},
+      cpu,
       {"pcl-omp", "PCL's VoxelGrid and NormalEstimationOMP.", Threads, preparePclOmp, {Radius, Nearest}},
       {"open3d",
        "Open3D's voxel_down_sample and estimate_normals, through Python.",
@@ -62,6 +65,8 @@ const NormalsBackend& NormalsBackends::require(std::string_view name) const {
 NormalsResultPtr computeNormals(const NormalsBackend& backend, CloudPtr cloud,
                                 const NormalsSettings& settings) {
   validate(settings);
+  requireTimely(backend, backend.processor == NormalsBackend::Processor::Threads ? availableThreads() : 1,
+                *cloud, settings);
   const auto runner = backend.prepare(std::move(cloud), availableThreads());
   runner->run(settings, {});
   return runner->result({});

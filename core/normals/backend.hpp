@@ -59,6 +59,10 @@ struct NormalsBackend {
   /// Says why it cannot run on this machine, or nothing if it can. The first call may take a moment.
   std::function<std::string()> unavailable = [] { return std::string(); };
 
+  /// Neighbours that one thread, or the GPU, gets through in a second. It only has to tell minutes from
+  /// hours.
+  double pairsPerSecond = processor == Processor::Gpu ? 1e11 : 5e7;
+
   bool has(Method method) const { return methods.empty() || std::ranges::count(methods, method) > 0; }
   bool available() const { return unavailable().empty(); }
 };

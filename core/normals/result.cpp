@@ -79,7 +79,7 @@ std::string_view statusName(Status status) {
   return status == Status::Unstable ? "unstable" : "none";
 }
 
-std::vector<std::string> resultWarnings(const NormalsResult& result) {
+std::vector<std::string> resultWarnings(const NormalsResult& result, bool hint) {
   std::vector<std::string> warnings = result.notes;
   const std::size_t voxels = result.voxels.size();
   if (result.points.outOfRange > 0) {
@@ -110,15 +110,16 @@ std::vector<std::string> resultWarnings(const NormalsResult& result) {
   } else if (voxels < kFewestNeighbours) {
     warnings.push_back(
         fmt::format("The whole cloud falls into {}, too few for a normal.", formatCount(voxels, "voxel")));
-  } else if (result.counts.none > voxels / 2) {
-    warnings.push_back(
-        fmt::format("{} of {} voxels have under 3 neighbours and so no normal. Try a larger radius.",
-                    formatCount(result.counts.none), formatCount(voxels)));
-  } else if (result.counts.unstable > voxels / 2) {
-    warnings.push_back(
-        fmt::format("{} of {} voxels are unstable: their neighbours lie along a line or fill a ball. Try "
-                    "another radius.",
-                    formatCount(result.counts.unstable), formatCount(voxels)));
+  } else if (result.counts.ok * 2 >= voxels) {
+    return warnings;
+  } else if (result.counts.none >= result.counts.unstable) {
+    warnings.push_back(fmt::format("{} of {} voxels have under 3 neighbours and so no normal.{}",
+                                   formatCount(result.counts.none), formatCount(voxels),
+                                   hint ? " Try a larger radius." : ""));
+  } else {
+    warnings.push_back(fmt::format(
+        "{} of {} voxels are unstable: their neighbours lie along a line or fill a ball.{}",
+        formatCount(result.counts.unstable), formatCount(voxels), hint ? " Try another radius." : ""));
   }
   return warnings;
 }

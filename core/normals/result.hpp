@@ -81,7 +81,8 @@ std::optional<std::uint32_t> findCell(std::span<const Voxel> voxels, Cell cell);
 /// "ok", "unstable" or "none".
 std::string_view statusName(Status status);
 
-/// Sentences on what makes this result less than it seems.
-std::vector<std::string> resultWarnings(const NormalsResult& result);
+/// Sentences on what makes this result less than it seems. `hint` adds a guess at the cure for too few
+/// normals.
+std::vector<std::string> resultWarnings(const NormalsResult& result, bool hint = true);
 
 }  // namespace voxelscope

@@ -52,6 +52,7 @@ std::string bevJson(const BevReport& report) {
   Json input = job.rig->sweep ? extentJson(*job.rig->sweep)
                               : Json{{"points", 0}, {"finite_points", 0}, {"min", nullptr}, {"max", nullptr}};
   input.update({{"rig", job.rig->name},
+                {"format", job.rig->sweep ? Json(job.rig->sweep->sources.at(0).format) : Json()},
                 {"cameras", Json::array()},
                 {"features", job.features ? Json(job.features->shape) : Json()}});
   for (const Camera& camera : job.rig->cameras) input["cameras"].push_back(camera.name);

@@ -16,6 +16,7 @@ void addInput(CommandLine& command, const BevReport& report) {
   if (report.input.empty()) return;
   command.add("--rig", rig->name);
   if (!overrides.sweep.empty()) command.add("--input", overrides.sweep);
+  command.addImport(overrides.import);
   if (!overrides.images.empty()) command.add("--images");
   for (const std::string& image : overrides.images) command.addPath(image);
   for (const std::string& nudge : nudgeTexts(*rig, report.request.nudges)) command.add("--nudge", nudge);

@@ -40,7 +40,7 @@ std::string runText(const BevRun& run, const std::string& title) {
 
 std::string rigText(const Rig& rig) {
   return formatCount(rig.cameras.size(), "camera") + ", " +
-         (rig.sweep ? formatCount(rig.sweep->points.size(), "point") : "no sweep");
+         (rig.sweep ? formatCount(rig.sweep->points.size(), "point") + formatNote(*rig.sweep) : "no sweep");
 }
 
 std::string settingsText(const BevSettings& settings) {

@@ -47,6 +47,7 @@ std::string commandFor(const NormalsReport& report) {
   if (!plain) command.addPath(a.name);
   if (!plain) command.addPath(b->name);
   command.addInput(report.input.cloud->sourceNames());
+  if (!report.input.cloud->sources.empty()) command.addImport(report.input.cloud->sources[0].import);
   if (plain) command.add("--backend", a.name);
   if (a.settings.voxel > 0)
     command.addSettings(a.settings, suggestSettings(report.input), false, [](const auto&) { return false; });
@@ -66,6 +67,7 @@ std::string commandFor(const Sweep& sweep) {
   const NormalsParameter& reach = reachParameter(first.method);
   Command command("sweep");
   command.addInput(sweep.inputs);
+  command.addImport(sweep.import);
   command.add("--backend", sweep.backend);
   command.add(kVoxelParameter.flag, fmt::format("{}", fmt::join(sweep.voxels, ",")));
   command.add(reach.flag, fmt::format("{}", fmt::join(sweep.reaches, ",")));

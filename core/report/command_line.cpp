@@ -1,6 +1,9 @@
 #include "core/report/command_line.hpp"
 
 #include "core/base/text.hpp"
+#include "core/io/text/text_layout.hpp"
+
+#include <algorithm>
 
 namespace voxelscope {
 
@@ -16,6 +19,17 @@ void CommandLine::add(std::string_view flag, const std::string& value) {
   if (value.starts_with('-')) return add(std::string(flag) + "=" + value);
   add(flag);
   add(value);
+}
+
+void CommandLine::addImport(const ImportChoices& choices) {
+  std::vector<std::string> columns = choices.columns;
+  for (std::string& name : columns) std::ranges::replace(name, ',', ' ');
+  if (!columns.empty()) add("--columns", joined(columns, ","));
+  if (choices.separator != 0) add("--separator", separatorName(choices.separator));
+  if (choices.decimal != 0) add("--decimal", choices.decimal == ',' ? "comma" : "point");
+  if (choices.skip > 0) add("--skip", std::to_string(choices.skip));
+  if (!choices.type.empty()) add("--type", choices.type);
+  if (choices.fromDegrees) add("--from-degrees");
 }
 
 std::string CommandLine::text() const {

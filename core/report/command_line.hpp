@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/cloud/import_choices.hpp"
+
 #include <string>
 #include <vector>
 
@@ -16,6 +18,7 @@ public:
   void add(std::string_view word) { m_words.push_back(shellWord(word)); }
   void addPath(const std::string& path) { add(path.starts_with('-') ? "./" + path : path); }
   void add(std::string_view flag, const std::string& value);
+  void addImport(const ImportChoices& choices);
   std::string text() const;
 
 private:

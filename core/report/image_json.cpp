@@ -26,7 +26,7 @@ std::string imageJson(const ImageReport& report) {
   Json json = commonJson(
       report.machine,
       {{"file", report.name}, {"width", report.job.image->width}, {"height", report.job.image->height}},
-      report.loadMs, {});
+      report.loadMs, report.warnings());
   json["parameters"] = {{"op", keyOf(settings.op)}, {"pinned", settings.pinned}};
   for (const ImageParameter& parameter : kImageParameters)
     json["parameters"][std::string(parameter.key)] = settings.*parameter.member;

@@ -56,7 +56,7 @@ Page pageOf(const ImageReport& report) {
                 {"work", imageSummary(report)},
                 {"settings", settingsText(report.job.settings,
                                           std::ranges::count(report.runs, 0, &ImageRun::threads) > 0)}};
-  addProvenance(context, report.machine, {}, report.refusals);
+  addProvenance(context, report.machine, {}, report.warnings());
   Page page{"Colour conversion of " + report.name,
             {imageSummary(report) + "."},
             "The input, the output and the difference between the two sides",

@@ -76,6 +76,13 @@ std::vector<std::string> ImageReport::verdict() const {
   return verdictOf(all);
 }
 
+std::vector<std::string> ImageReport::warnings() const {
+  std::vector<std::string> all;
+  if (job.image && !job.image->note.empty()) all.push_back(job.image->note);
+  for (const std::string& refusal : refusals) all.push_back(refusal + ".");
+  return all;
+}
+
 std::vector<Speedup> ImageReport::speedups() const {
   if (runs.size() < 2) return {};
   return voxelscope::speedups({.backend = runs[0].backend, .timings = runs[0].timings},

@@ -31,6 +31,9 @@ struct ImageReport {
   /// As sentences, for each backend that did not run.
   std::vector<std::string> refusals = {};
 
+  /// The image's note and the refusals, as sentences.
+  std::vector<std::string> warnings() const;
+
   /// Null if that side has no result yet.
   const ImageRun* run(std::size_t side) const { return side < runs.size() ? &runs[side] : nullptr; }
   Traffic traffic() const;

@@ -1,6 +1,7 @@
 #include "core/report/report.hpp"
 
 #include "core/io/open_cloud.hpp"
+#include "core/report/advice.hpp"
 
 #include <algorithm>
 
@@ -62,9 +63,11 @@ std::vector<std::string> NormalsReport::warnings() const {
   const auto add = [&](const std::string& warning) {
     if (std::ranges::count(all, warning) == 0) all.push_back(warning);
   };
-  const std::vector<std::string> ofA = run(0) != nullptr ? resultWarnings(*run(0)->result) : all;
+  const auto advice = run(0) != nullptr ? adviceOn(input, *run(0)->result) : std::nullopt;
+  const std::vector<std::string> ofA = run(0) != nullptr ? resultWarnings(*run(0)->result, !advice) : all;
   std::ranges::for_each(ofA, add);
-  for (const std::string& warning : run(1) != nullptr ? resultWarnings(*run(1)->result) : ofA) {
+  if (advice && !advice->sentence.empty()) add(advice->sentence);
+  for (const std::string& warning : run(1) != nullptr ? resultWarnings(*run(1)->result, !advice) : ofA) {
     if (std::ranges::count(ofA, warning) == 0) add("Side B: " + warning);
   }
   if (comparison && comparison->matched == 0 && comparison->unmatched() > 0)

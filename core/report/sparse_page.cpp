@@ -84,6 +84,7 @@ std::string commandFor(const SparseReport& report) {
   } else {
     command.add("--input");
     for (const CloudPtr& frame : input.frames) command.addPath(frame->sources[0].name);
+    command.addImport(input.frames.at(0)->sources[0].import);
   }
   if (!input.given() || request.grid != VoxelGrid()) {
     command.add("--voxel", voxelText(request.grid.voxel));

@@ -1,6 +1,7 @@
 #include "core/report/sparse_text.hpp"
 
 #include "core/base/text.hpp"
+#include "core/report/tables.hpp"
 
 #include <fmt/core.h>
 
@@ -28,7 +29,8 @@ std::string inputText(const SparseInput& input) {
   std::size_t points = 0;
   for (const CloudPtr& frame : input.frames) points += frame->points.size();
   return formatCount(points, "point") +
-         (input.frames.size() > 1 ? " in " + formatCount(input.frames.size(), "frame") : "");
+         (input.frames.size() > 1 ? " in " + formatCount(input.frames.size(), "frame") : "") +
+         formatNote(*input.frames.at(0));
 }
 
 std::string voxelsText(const SparseReport& report) {

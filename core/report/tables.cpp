@@ -1,6 +1,7 @@
 #include "core/report/tables.hpp"
 
 #include "core/base/text.hpp"
+#include "core/samples/samples.hpp"
 
 #include <fmt/core.h>
 
@@ -25,7 +26,7 @@ std::string sourceLines(const Input& input) {
   const Cloud& cloud = *input.cloud;
   std::string text;
   for (const CloudSource& source : cloud.sources)
-    text += labelledLine(text.empty() ? "Input" : "", fmt::format("{} ({})", source.name, source.format));
+    text += labelledLine(text.empty() ? "Input" : "", printable(source.name + " (" + source.format + ")"));
   return text +
          labelledLine("Points",
                       fmt::format("{}, of which {} finite; loaded in {}", formatCount(cloud.points.size()),
@@ -193,6 +194,11 @@ Table bandwidthTable(const std::vector<Bandwidth>& rows) {
   return table;
 }
 
+std::string formatNote(const Cloud& cloud) {
+  return cloud.sources.empty() || isSampleName(cloud.sources[0].name) ? ""
+                                                                      : " (" + cloud.sources[0].format + ")";
+}
+
 std::string infoText(const Input& input) {
   const Cloud& cloud = *input.cloud;
   std::string text = sourceLines(input);
@@ -205,7 +211,7 @@ std::string infoText(const Input& input) {
     text += labelledLine("Origin", triple(cloud.origin) + " (taken off while computing, put back on saving)");
   std::vector<std::string> fields{"x y z"};
   if (!cloud.colours.empty()) fields.emplace_back("colour");
-  for (const Field& field : cloud.fields) fields.push_back(field.name);
+  for (const Field& field : cloud.fields) fields.push_back(printable(field.name));
   text += labelledLine("Viewpoint", triple(cloud.viewpoint)) + labelledLine("Fields", joined(fields, ", "));
   if (input.survey.spacing > 0) {
     text += labelledLine("Spacing", "about " + formatNumber(input.survey.spacing, 2) + " m") +

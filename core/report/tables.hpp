@@ -47,6 +47,9 @@ std::string processorText(int threads);
 
 Table bandwidthTable(const std::vector<Bandwidth>& rows);
 
+/// The format of a file, and the layout that was assumed for it, in brackets after a space. Empty for a
+/// sample.
+std::string formatNote(const Cloud& cloud);
 std::string infoText(const Input& input);
 std::string normalsText(const NormalsReport& report);
 std::string sweepText(const Input& input, const Sweep& sweep);

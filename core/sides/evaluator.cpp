@@ -26,7 +26,11 @@ NormalsResultPtr readRows(const Side& side, const Task& task) {
   if (std::error_code unreadable; side.savedRows && !std::filesystem::exists(side.name, unreadable))
     return withNote(*side.savedRows,
                     side.name + " is not here, so its rows are those saved with the earlier run.");
-  return resultOfRows(*openCloud({side.name}, {.task = task}), side.settings.voxel);
+  try {
+    return resultOfRows(*openCloud({side.name}, {.task = task}), side.settings.voxel);
+  } catch (const AmbiguousInput& doubt) {
+    throw Error(doubt.cause() + "; give a result file a first row such as x,y,z,nx,ny,nz");
+  }
 }
 
 /// Fitting at a file's centroids never looks at the input, so a file of another scan would agree perfectly.

@@ -1,8 +1,12 @@
 #pragma once
 
+#include "core/base/time_limit.hpp"
 #include "core/sparse/backend.hpp"
 
 namespace voxelscope {
+
+/// Of one thread. It only has to tell minutes from hours.
+inline constexpr double kCpuMultiplyAddsPerSecond = 3e10;
 
 /// The work of one CPU backend, in the order that the runner calls for it. The runner does the timing.
 class HostPipeline {

@@ -131,6 +131,18 @@ double SparseStep::denseMultiplyAdds() const {
   return weights ? out.cells() * static_cast<double>(weights->values.size()) : 0;
 }
 
+double SparseJob::expectedMultiplyAdds() const {
+  auto sites = static_cast<double>(input->size());
+  double sum = 0;
+  for (const SparseStep& step : steps) {
+    sites = std::min(sites * std::cbrt(step.out.cells() / step.in.cells()), step.out.cells());
+    if (hasWeights(step.type))
+      sum += sites * std::pow(step.window.taps(), 2.0 / 3) *
+             static_cast<double>(step.inChannels * step.outChannels);
+  }
+  return sum;
+}
+
 double SparseJob::denseMultiplyAdds() const {
   double sum = 0;
   for (const SparseStep& step : steps) sum += step.denseMultiplyAdds();

@@ -42,6 +42,8 @@ struct SparseJob {
   std::vector<SparseStep> steps = {};
 
   double denseMultiplyAdds() const;
+  /// Before any rule book is built, taking the sites to lie on surfaces.
+  double expectedMultiplyAdds() const;
 };
 
 using TensorSource = std::function<TensorPtr(const std::string& path)>;

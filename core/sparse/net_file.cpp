@@ -6,6 +6,7 @@
 #include "core/io/json_file.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/npy.hpp"
+#include "core/io/text/utf8_text.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -85,7 +86,7 @@ std::vector<std::string> readLayer(const Json& json, const fs::path& folder, Net
 }
 
 SparseNet parseNet(std::string_view text, const fs::path& folder, std::vector<std::string>& warnings) {
-  Json json = parseUsersJson(text);
+  Json json = parseUsersJson(text, &warnings);
   if (!json.contains("layers") || !json["layers"].is_array()) throw Error("it has no list of layers");
   SparseNet net;
   if (json.contains("seed")) net.seed = wholeNumber(json["seed"], "seed");
@@ -166,7 +167,9 @@ std::string netArgument(const SparseNet& net) {
 bool isNetFile(const std::string& path) {
   bool found = false;
   if (lowerCase(path).ends_with(".json"))
-    refusalOf([&] { found = MappedFile(path).bytes().find("\"layers\"") != std::string_view::npos; });
+    refusalOf([&] {
+      found = Utf8Text(MappedFile(path).bytes()).view().find("\"layers\"") != std::string_view::npos;
+    });
   return found;
 }
 

@@ -10,7 +10,11 @@ namespace {
 
 class ReferencePipeline final : public HostPipeline {
 public:
-  explicit ReferencePipeline(SparseJob job) : m_job(std::move(job)), m_books(m_job.steps.size()) {}
+  explicit ReferencePipeline(SparseJob job) : m_job(std::move(job)), m_books(m_job.steps.size()) {
+    constexpr double kMultiplyAddsPerSecond = 1.5e9;
+    requireTimely(m_job.expectedMultiplyAdds() / kMultiplyAddsPerSecond,
+                  "Use another backend or a smaller net");
+  }
 
   void begin() override { m_tensor = m_job.input; }
 

@@ -22,11 +22,12 @@ std::string SparseInput::name() const {
          (frames.size() > 1 ? " and " + formatCount(frames.size() - 1, "more frame") : "");
 }
 
-SparseInputPtr openFrames(const std::vector<std::string>& names, const Task& task) {
+SparseInputPtr openFrames(const std::vector<std::string>& names, const Task& task,
+                          const ImportChoices& import) {
   const Stopwatch loading;
   SparseInput input;
   for (const std::string& name : names) {
-    const CloudPtr& cloud = input.frames.emplace_back(openCloud({name}, {.task = task}));
+    const CloudPtr& cloud = input.frames.emplace_back(openCloud({name}, {.task = task, .import = import}));
     input.warnings.insert(input.warnings.end(), cloud->warnings.begin(), cloud->warnings.end());
   }
   input.loadMs = loading.ms();

@@ -24,7 +24,8 @@ struct SparseInput {
 using SparseInputPtr = std::shared_ptr<const SparseInput>;
 
 /// These throw Error naming the file and the cause.
-SparseInputPtr openFrames(const std::vector<std::string>& names, const Task& task = {});
+SparseInputPtr openFrames(const std::vector<std::string>& names, const Task& task = {},
+                          const ImportChoices& import = {});
 SparseInputPtr openSites(const std::string& indices, const std::string& features);
 
 /// A layer's output from the user's own framework.

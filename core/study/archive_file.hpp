@@ -4,6 +4,7 @@
 #include "core/io/mapped_file.hpp"
 #include "core/study/archive.hpp"
 #include "core/study/container.hpp"
+#include "core/study/index_check.hpp"
 #include "core/study/study_file.hpp"
 
 // The index is CBOR, since unlike JSON it keeps NaNs, and file names that are not UTF-8.
@@ -33,7 +34,7 @@ T load(std::string_view workspace, const std::string& path, const Task& task) {
     const MappedFile file(path);
     const Container container = readContainer(file.bytes(), task);
     try {
-      const Node index = Node::from_cbor(container.index);
+      const Node index = Node::from_cbor(checkedIndex(container.index));
       if (workspaceIn(index) != workspace)
         throw Error("it is a study of the workspace " + inQuotes(workspaceIn(index)) + ", not of " +
                     inQuotes(workspace));

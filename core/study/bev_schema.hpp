@@ -74,6 +74,7 @@ void describe(Io& io, Rig& rig) {
   io("sweep_failure", rig.sweepFailure);
   io("lidar_to_ego", rig.lidarToEgo);
   io("source", rig.source);
+  io.added("warnings", rig.warnings);
 }
 
 template <class Io>
@@ -208,6 +209,7 @@ void describe(Io& io, BevReport& report) {
   io("machine", report.machine);
   io("rig", report.input.rig);
   io("given_sweep", report.input.overrides.sweep);
+  io.added("import", report.input.overrides.import);
   io("given_images", report.input.overrides.images);
   io("load_ms", report.input.loadMs);
   io("request", report.request);

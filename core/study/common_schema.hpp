@@ -77,10 +77,22 @@ void describe(Io& io, Field& field) {
 }
 
 template <class Io>
+void describe(Io& io, ImportChoices& choices) {
+  io("columns", choices.columns);
+  io("separator", choices.separator);
+  io("decimal", choices.decimal);
+  io("skip", choices.skip);
+  io("type", choices.type);
+  io("from_degrees", choices.fromDegrees);
+}
+
+template <class Io>
 void describe(Io& io, CloudSource& source) {
   io("name", source.name);
   io("format", source.format);
   io("points", source.points);
+  io.added("unit", source.unit);
+  io.added("import", source.import);
 }
 
 template <class Io>

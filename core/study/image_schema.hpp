@@ -78,7 +78,9 @@ void describe(Io& io, ImageReport& report) {
   io("gpu_ceilings", report.gpuCeilings);
   io("host_ceilings", report.hostCeilings);
   if constexpr (Io::kReads) {
-    report.job = {std::make_shared<const Image>(decodePng(io.blob("png"))), report.request.settings};
+    Image image = decodePng(io.blob("png"));
+    io.added("note", image.note);
+    report.job = {std::make_shared<const Image>(std::move(image)), report.request.settings};
     const PixelLayout wanted = report.job.output();
     io.require(report.runs.size() <= 2 && report.hostCeilings.size() == report.runs.size(), "the sides");
     for (const ImageRun& run : report.runs)
@@ -87,6 +89,7 @@ void describe(Io& io, ImageReport& report) {
                      run.result->layout.channels == wanted.channels,
                  "a result's size");
   } else {
+    io("note", report.job.image->note);
     io.blob("png", encodePng(report.job.image->width, report.job.image->height, report.job.image->pixels));
   }
 }

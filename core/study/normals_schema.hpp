@@ -120,6 +120,7 @@ void describe(Io& io, Sweep& sweep) {
   io("reaches", sweep.reaches);
   io("tiles", sweep.tiles);
   io("inputs", sweep.inputs);
+  io.added("import", sweep.import);
   if constexpr (Io::kReads)
     io.require(!sweep.tiles.empty() && sweep.tiles.size() == sweep.voxels.size() * sweep.reaches.size(),
                "the sweep");

@@ -16,7 +16,8 @@ void checkStudyPath(const std::string& path) {
 std::string workspaceOfStudy(const std::string& path) {
   std::string workspace;
   refusalOf([&] {
-    workspace = archive::workspaceIn(archive::Node::from_cbor(peekIndex(MappedFile(path).bytes())));
+    workspace =
+        archive::workspaceIn(archive::Node::from_cbor(checkedIndex(peekIndex(MappedFile(path).bytes()))));
   });
   return workspace;
 }

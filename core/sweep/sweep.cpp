@@ -82,6 +82,7 @@ void Sweep::plan(const NormalsSettings& base) {
 void runSweep(Sweep& sweep, const Input& input, const NormalsBackend& backend, int threads,
               const Repetition& repetition, const Task& task, const std::function<void()>& onTile) {
   sweep.inputs = input.cloud->sourceNames();
+  if (!input.cloud->sources.empty()) sweep.import = input.cloud->sources[0].import;
   const ErrorMeasure measure(input.cloud, sweep.measure, input.survey.spacing, task);
   BackendSession whole(backend, input.cloud, threads);
   BackendSession half(backend, measure.cloud(), threads);

@@ -43,6 +43,7 @@ struct Sweep {
   std::vector<SweepTile> tiles;
   /// The names of what it ran on.
   std::vector<std::string> inputs = {};
+  ImportChoices import = {};
 
   /// Lays out the tiles, with the values in order. Throws UsageError for a value that is out of range.
   void plan(const NormalsSettings& base);

@@ -13,7 +13,8 @@ void check(cudaError_t status, const char* call) {
   cudaGetLastError();  // Or the next launch would be blamed for it.
   if (status == cudaErrorMemoryAllocation) {
     throw Error(
-        "there is not enough GPU or pinned memory; use a larger voxel, fewer points or the cpu backend");
+        "there is not enough GPU or pinned memory; close other programs that use the GPU, or use a smaller "
+        "input or the cpu backend");
   }
   const std::string_view text = call;
   throw Error(

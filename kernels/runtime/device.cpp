@@ -8,6 +8,8 @@
 namespace voxelscope::gpu {
 namespace {
 
+constexpr int kOldestCapability = 75;
+
 std::string versionText(int version) {
   return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
@@ -15,7 +17,7 @@ std::string versionText(int version) {
 void describeDevice(GpuInfo& info) {
   int driver = 0;
   CUDA_CALL(cudaDriverGetVersion(&driver));
-  if (driver == 0) throw Error("no NVIDIA driver was found");
+  if (driver == 0) throw Error("no NVIDIA driver was found; install one to use a GPU");
   info.driver = versionText(driver);
 
   int devices = 0;
@@ -24,7 +26,10 @@ void describeDevice(GpuInfo& info) {
     throw Error(fmt::format("the NVIDIA driver supports CUDA {} and this build needs {}; update the driver",
                             info.driver, info.runtime));
   }
-  if (status == cudaErrorNoDevice) throw Error("no NVIDIA GPU was found");
+  if (status == cudaErrorNoDevice)
+    throw Error("no NVIDIA GPU was found; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+  if (status == cudaErrorSystemDriverMismatch || status == cudaErrorCompatNotSupportedOnDevice)
+    throw Error("the NVIDIA driver's library and its kernel module differ in version; restart the machine");
   check(status, "cudaGetDeviceCount");
 
   cudaDeviceProp properties{};
@@ -38,7 +43,13 @@ void describeDevice(GpuInfo& info) {
 
   CUDA_CALL(cudaFree(nullptr));  // Creates the context.
   const cudaError_t loaded = loadProbeKernel();
-  if (loaded == cudaErrorNoKernelImageForDevice || loaded == cudaErrorInvalidDeviceFunction) {
+  if (loaded != cudaSuccess && 10 * properties.major + properties.minor < kOldestCapability)
+    throw Error(
+        fmt::format("{} has compute capability {}, and the GPU backends need 7.5; use the cpu backend",
+                    info.name, info.computeCapability));
+  if (loaded == cudaErrorNoKernelImageForDevice || loaded == cudaErrorInvalidDeviceFunction ||
+      loaded == cudaErrorJitCompilationDisabled || loaded == cudaErrorJitCompilerNotFound ||
+      loaded == cudaErrorUnsupportedPtxVersion) {
     throw Error(fmt::format("this build has no code for {}; build with CMAKE_CUDA_ARCHITECTURES={}{}",
                             info.name, properties.major, properties.minor));
   }

@@ -164,7 +164,7 @@ TEST_F(Sides, ReadTablesAsOtherToolsWriteThem) {
     EXPECT_EQ(result->position(result->voxels[0]), (Vec3d{1.5, 2, 3}));
     EXPECT_EQ(result->voxels[0].normal, (Vec3f{0, 0, 1}));
   }
-  for (const auto& [text, cause] : {std::pair("1,2,3,0,0,1\n", "line 1: the first row must name"),
+  for (const auto& [text, cause] : {std::pair("a,b,c\n1,2,3\n", "--columns x,y,z"),
                                     {"x,y,z\n1,2\n", "line 2: it has 2 values"},
                                     {"x,y,z\n1,2,=A1\n", "is not a number"},
                                     {"", "empty"}}) {

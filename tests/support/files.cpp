@@ -32,6 +32,13 @@ std::string readFile(const std::string& path) {
   return bytes.str();
 }
 
+std::string utf16(std::string_view text, std::endian order) {
+  const bool big = order == std::endian::big;
+  std::string bytes = big ? "\xFE\xFF" : "\xFF\xFE";
+  for (const char c : text) bytes += big ? std::string{0, c} : std::string{c, 0};
+  return bytes;
+}
+
 std::string fixturePath(const std::string& name) {
   return VOXELSCOPE_SOURCE_DIR "/tests/fixtures/" + name;
 }

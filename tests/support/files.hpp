@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <bit>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -57,6 +58,9 @@ std::string messageOf(const Action& action) {
   }
   return "(nothing was thrown)";
 }
+
+/// Of ASCII text, with a byte-order mark.
+std::string utf16(std::string_view text, std::endian order = std::endian::little);
 
 template <class... Values>
 std::string bytesOf(Values... values) {

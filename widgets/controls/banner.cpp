@@ -4,11 +4,12 @@
 #include "widgets/theme/icons.hpp"
 
 #include <QBoxLayout>
+#include <QPushButton>
 #include <QToolButton>
 
 namespace voxelscope {
 
-Banner::Banner(const char* role) : m_label(makeLabel()) {
+Banner::Banner(const char* role) : m_label(makeLabel()), m_remedy(new QPushButton) {
   setProperty("role", role);
   setObjectName(role);
   setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
@@ -24,6 +25,14 @@ Banner::Banner(const char* role) : m_label(makeLabel()) {
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(10, 4, 4, 4);
   layout->addWidget(m_label, 1);
+  layout->addWidget(m_remedy);
+  m_remedy->setObjectName("remedy");
+  m_remedy->hide();
+  // A copy, since acting replaces the remedy.
+  connect(m_remedy, &QPushButton::clicked, this, [this] {
+    const std::function<void()> action = m_action;
+    action();
+  });
   layout->addWidget(dismiss, 0, Qt::AlignTop);
   hide();
 }
@@ -32,6 +41,12 @@ void Banner::setText(const QString& text) {
   if (text == m_label->text()) return;
   m_label->setText(text);
   setVisible(!text.isEmpty());
+}
+
+void Banner::setRemedy(const QString& text, std::function<void()> action) {
+  m_action = std::move(action);
+  m_remedy->setText(text);
+  m_remedy->setVisible(!text.isEmpty());
 }
 
 QString Banner::text() const {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <QFrame>
+#include <functional>
 
 class QLabel;
+class QPushButton;
 
 namespace voxelscope {
 
@@ -14,9 +16,13 @@ public:
   /// A dismissed message stays away until the text changes.
   void setText(const QString& text);
   QString text() const;
+  /// A button beside the message; empty text removes it.
+  void setRemedy(const QString& text, std::function<void()> action);
 
 private:
   QLabel* m_label;
+  QPushButton* m_remedy;
+  std::function<void()> m_action;
 };
 
 }  // namespace voxelscope

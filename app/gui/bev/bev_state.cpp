@@ -1,5 +1,6 @@
 #include "app/gui/bev/bev_state.hpp"
 
+#include "app/gui/import/import_memory.hpp"
 #include "core/base/parallel.hpp"
 #include "core/sides/bev_evaluator.hpp"
 
@@ -11,7 +12,11 @@ void BevState::open(const std::vector<std::string>& names) {
     return openWith(
         names, [names](const Task& task) { return loadBevStudy(names[0], task); }, taker);
   openWith(
-      names, [names](const Task& task) { return openTogether(names, task); }, taker);
+      names,
+      [names, import = rememberedImport(names)](const Task& task) {
+        return openTogether(names, task, import);
+      },
+      taker);
 }
 
 std::array<std::string, 2> BevState::usualSides() const {

@@ -143,10 +143,7 @@ void ImageWorkspace::followRequest() {
 void ImageWorkspace::showState() {
   const ImageReportPtr& report = m_state.report();
   showOrigin(report ? &report->machine : nullptr, m_state.machine());
-  std::vector<std::string> warnings;
-  for (std::size_t i = 0; report && i < report->refusals.size(); ++i)
-    warnings.push_back(report->refusals[i] + ".");
-  setWarnings(std::move(warnings));
+  setWarnings(report ? report->warnings() : std::vector<std::string>());
   emit stateChanged();
 }
 

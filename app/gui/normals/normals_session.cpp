@@ -1,5 +1,6 @@
 #include "app/gui/normals/normals_session.hpp"
 
+#include "app/gui/import/import_memory.hpp"
 #include "core/base/parallel.hpp"
 #include "core/io/sequence.hpp"
 #include "kernels/gpu.hpp"
@@ -48,7 +49,7 @@ void NormalsSession::submitOther(JobQueue::Work work) {
 
 void NormalsSession::open(const std::vector<std::string>& names) {
   emit cancelled();
-  load([this, names](const Job& job) {
+  load([this, names, import = rememberedImport(names)](const Job& job) {
     if (names.size() == 1 && isStudyName(names[0])) {
       return job.deliver([this, names, study = loadStudy(names[0], job.task)] {
         emit opened(names, {});
@@ -58,12 +59,12 @@ void NormalsSession::open(const std::vector<std::string>& names) {
     std::error_code missing;
     const bool folder = names.size() == 1 && std::filesystem::is_directory(names[0], missing);
     const std::vector<std::string> frames = folder ? listSequence(names[0]) : std::vector<std::string>();
-    job.deliver(
-        [this, names, frames,
-         input = openInput(folder ? std::vector{frames[0]} : names, {fastestHostMemory(), job.task})] {
-          emit opened(names, frames);
-          takeInput(input);
-        });
+    job.deliver([this, names, frames,
+                 input = openInput(folder ? std::vector{frames[0]} : names,
+                                   {fastestHostMemory(), job.task, import})] {
+      emit opened(names, frames);
+      takeInput(input);
+    });
   });
 }
 
@@ -92,7 +93,7 @@ void NormalsSession::openFrame(const std::string& path, bool brief) {
   load([this, path, brief, blank = blankReport()](const Job& job) {
     NormalsReport report = blank;
     const Task quiet{job.task.stop, {}};
-    report.input = openInput({path}, {fastestHostMemory(), quiet});
+    report.input = openInput({path}, {fastestHostMemory(), quiet, blank.input.cloud->sources[0].import});
     if (brief) m_evaluator.answer(report, Repetition::brief(&m_redraws), quiet);
     job.deliver([this, brief, whole = std::make_shared<const NormalsReport>(std::move(report))] {
       m_loading = false;

@@ -1,5 +1,6 @@
 #include "app/gui/normals/normals_workspace.hpp"
 
+#include "app/gui/import/import_memory.hpp"
 #include "app/gui/normals/figure.hpp"
 #include "app/gui/normals/inspector.hpp"
 #include "app/gui/normals/normals_panes.hpp"
@@ -13,6 +14,7 @@
 #include "core/display/clipping.hpp"
 #include "core/io/normals_writer.hpp"
 #include "core/lessons/run_figures.hpp"
+#include "core/report/advice.hpp"
 #include "core/report/command.hpp"
 #include "core/report/data_tables.hpp"
 #include "core/report/document.hpp"
@@ -205,9 +207,28 @@ void NormalsWorkspace::showState() {
   const auto waits = [&](std::size_t side) {
     return report.run(side) == nullptr && report.sides[side].refusal.empty();
   };
-  if (!report.sides.empty() && !(m_session.answering() && (waits(0) || (waits(1) && showsWarnings()))))
+  if (!report.sides.empty() && !(m_session.answering() && (waits(0) || (waits(1) && showsWarnings())))) {
     setWarnings(report.warnings());
+    offerRemedy();
+  }
   emit stateChanged();
+}
+
+void NormalsWorkspace::offerRemedy() {
+  const NormalsReport& report = *m_session.report();
+  const auto advice =
+      report.run(0) != nullptr ? adviceOn(report.input, *report.run(0)->result) : std::nullopt;
+  if (!advice) return setRemedy({}, {});
+  if (const auto settings = advice->settings)
+    return setRemedy("Use these sizes", [this, settings] { m_session.setSettings(0, *settings); });
+  setRemedy("Project to UTM", [this, cloud = report.input.cloud] {
+    ImportChoices choices = cloud->sources[0].import;
+    choices.fromDegrees = true;
+    const std::vector<std::string> names =
+        m_player.sequence() && !isStudyName(openedNames().at(0)) ? openedNames() : cloud->sourceNames();
+    rememberImport(names, choices);
+    open(names);
+  });
 }
 
 }  // namespace voxelscope

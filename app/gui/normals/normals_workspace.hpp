@@ -49,6 +49,7 @@ private:
   void buildResults();
   void restore(const StudyView& saved);
   void showState();
+  void offerRemedy();
 
   NormalsSession m_session;
   Selection m_selection;

@@ -1,5 +1,7 @@
 #include "app/gui/shell/main_window.hpp"
 
+#include "app/gui/import/import_dialog.hpp"
+#include "app/gui/import/import_memory.hpp"
 #include "app/gui/learn/learn_panel.hpp"
 #include "app/gui/shell/export_menu.hpp"
 #include "app/gui/shell/file_dialogs.hpp"
@@ -9,6 +11,9 @@
 #include "app/gui/shell/view_menu.hpp"
 #include "app/gui/shell/workspace_list.hpp"
 #include "core/base/resources.hpp"
+#include "core/base/text.hpp"
+#include "core/io/cloud_format.hpp"
+#include "core/io/sequence.hpp"
 #include "core/samples/samples.hpp"
 #include "core/samples/test_images.hpp"
 #include "kernels/gpu.hpp"
@@ -85,6 +90,10 @@ MainWindow::MainWindow(std::size_t workspace)
           [this](const QString& reason) { MainWindow::workspace().showError(reason); });
   connect(m_recent, &RecentFiles::folderWanted, this, [this] {
     askForFolder(this, "Open a folder of sweeps", [this](const QString& folder) { open({folder}); });
+  });
+  connect(m_recent, &RecentFiles::layoutWanted, this, [this] {
+    if (!askForLayout(MainWindow::workspace().openedNames(), true))
+      m_status->showMessage("What is open is not a cloud from a file", 5000);
   });
   connect(m_recent, &RecentFiles::chosen, this, &MainWindow::open);
 
@@ -178,7 +187,7 @@ void MainWindow::buildToolBar() {
 
   QToolButton* open = addButton(bar, "open", "Open",
                                 "Open a study, point clouds, an image, a rig, a net or tensors. The arrow "
-                                "has recent files and folders of sweeps",
+                                "has recent files, folders of sweeps and the open file's layout",
                                 QKeySequence::Open);
   attachMenu(open, m_recent, QToolButton::MenuButtonPopup);
   connect(open->defaultAction(), &QAction::triggered, this, [this] {
@@ -245,7 +254,31 @@ void MainWindow::open(const QStringList& inputs) {
   if (names.empty()) names.emplace_back(workspaceKinds()[m_current].sample);
   showWorkspace(workspaceFor(names, m_current));
   workspace().showError({});
-  workspace().open(names);
+  if (!askForLayout(names, false)) workspace().open(names);
+}
+
+bool MainWindow::askForLayout(const std::vector<std::string>& names, bool always) {
+  std::vector<std::string> files = names;
+  if (names.size() == 1 && QFileInfo(toQt(names[0])).isDir())
+    refusalOf([&] { files = listSequence(names[0]); });
+  const auto cloud = std::ranges::find_if(files, isCloudFile);
+  if (cloud == files.end() || (files.size() == 2 && hasExtension(files[0], ".npy") &&
+                               hasExtension(files[1], ".npy") && files == names))
+    return false;
+  const ImportChoices choices = rememberedImport(names);
+  const std::string doubt = previewImport(*cloud, choices).doubt;
+  if (!always && doubt.empty()) return false;
+  // It stands if the preview is dismissed.
+  if (!doubt.empty()) workspace().showError(toQt(*cloud + ": " + doubt + "."));
+  auto* dialog = new ImportDialog(*cloud, choices, this);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  connect(dialog, &QDialog::accepted, this, [this, dialog, names] {
+    rememberImport(names, dialog->choices());
+    workspace().showError({});
+    workspace().open(names);
+  });
+  dialog->open();
+  return true;
 }
 
 void MainWindow::cancel() {

@@ -54,6 +54,9 @@ private:
   void showWorkspace(std::size_t index);
   void showLessons(bool shown);
   void showSidebars();
+  /// Shows the import preview for the first cloud among `names`, always or only if it is in doubt. Returns
+  /// whether it did.
+  bool askForLayout(const std::vector<std::string>& names, bool always);
   void cancel();
   void remember(const std::vector<std::string>& names);
   void showState();

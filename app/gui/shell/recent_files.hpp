@@ -17,6 +17,7 @@ public:
 signals:
   void chosen(const QStringList& paths);
   void folderWanted();
+  void layoutWanted();
 
 private:
   void rebuild();

@@ -26,6 +26,8 @@ Workspace::Workspace(RedrawWatch& redraws)
   m_sidebar->setAttribute(Qt::WA_StyledBackground);
   m_sidebar->setFixedWidth(236);
   m_warnings->setObjectName("warnings");
+  connect(this, &Workspace::opened, this,
+          [this](const std::vector<std::string>& names) { m_opened = names; });
 
   m_origin->setObjectName("measuredOn");
   m_origin->setFixedWidth(330);
@@ -129,6 +131,10 @@ void Workspace::setWarnings(std::vector<std::string> warnings) {
     warnings.push_back("Point here for " + formatCount(hidden, "more warning") + ".");
   }
   m_warnings->setText(toQt(joined(warnings, "\n")));
+}
+
+void Workspace::setRemedy(const QString& text, std::function<void()> action) {
+  m_warnings->setRemedy(text, std::move(action));
 }
 
 bool Workspace::showsWarnings() const {

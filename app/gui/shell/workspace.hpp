@@ -74,6 +74,8 @@ public:
 
   /// As its timing card has them.
   const std::vector<TimingRow>& timingRows() const;
+  /// What it was last asked to open, once that has loaded.
+  const std::vector<std::string>& openedNames() const { return m_opened; }
   /// Null until something is open.
   const Machine* measuredOn() const { return m_measuredOn ? &*m_measuredOn : nullptr; }
   void showSidebar(bool shown);
@@ -102,6 +104,8 @@ protected:
   /// For a destructor to call, since the panels use members that would otherwise be destroyed first.
   void deletePanels();
   void setWarnings(std::vector<std::string> warnings);
+  /// A button beside the warnings; empty text removes it.
+  void setRemedy(const QString& text, std::function<void()> action);
   bool showsWarnings() const;
   /// Names the machine beside the results, unless it is this one.
   void showOrigin(const Machine* measuredOn, const Machine& here);
@@ -114,6 +118,7 @@ protected:
 private:
   ViewState m_view;
   std::optional<Machine> m_measuredOn;
+  std::vector<std::string> m_opened;
   Banner* m_error;
   Banner* m_warnings;
   Tabs* m_sidebar;

@@ -33,9 +33,12 @@ constexpr std::array kKinds{
     WorkspaceKind{kImageWorkspace, "Image", "Colour conversions, from a thread's bytes to a batch's streams",
                   "sample:chart?size=1080p", make<ImageWorkspace>}};
 
-/// A net, or a matrix: a BEV map has three axes.
-bool isSparseFile(const std::string& name) {
-  return isNetFile(name) || (lowerCase(name).ends_with(".npy") && peekNpyShape(name).size() == 2);
+/// Indices and features are two matrices. One alone may be a cloud, and a BEV map has three axes.
+bool areSparseFiles(const std::vector<std::string>& names) {
+  const auto isMatrix = [](const std::string& name) {
+    return hasExtension(name, ".npy") && peekNpyShape(name).size() == 2;
+  };
+  return std::ranges::any_of(names, isNetFile) || std::ranges::count_if(names, isMatrix) == 2;
 }
 
 }  // namespace
@@ -60,7 +63,7 @@ std::optional<std::size_t> workspaceFor(const std::vector<std::string>& names) {
   }
   if (names.size() == 1 && QFileInfo(toQt(names[0])).isDir()) return workspaceIndex(kNormalsWorkspace);
   if (!names.empty() && std::ranges::all_of(names, isImageName)) return workspaceIndex(kImageWorkspace);
-  if (std::ranges::any_of(names, isSparseFile)) return workspaceIndex(kSparseWorkspace);
+  if (areSparseFiles(names)) return workspaceIndex(kSparseWorkspace);
   if (std::ranges::any_of(names, isBevFile)) return workspaceIndex(kBevWorkspace);
   return std::nullopt;
 }
@@ -74,6 +77,7 @@ QString openFilter() {
   QStringList patterns{"*" + toQt(kStudyExtension)};
   for (const std::string& extension : cloudExtensions()) patterns << "*" + toQt(extension);
   for (const std::string_view extension : kBevExtensions) patterns << "*" + toQt(extension);
+  patterns.removeDuplicates();
   return QString("Point clouds, images, rigs, nets, tensors and studies (%1 *.png *.jpg *.jpeg)")
       .arg(patterns.join(' '));
 }

@@ -1,8 +1,10 @@
 #include "app/gui/sparse/sparse_state.hpp"
 
+#include "app/gui/import/import_memory.hpp"
 #include "core/base/backend_list.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/subset.hpp"
+#include "core/io/cloud_format.hpp"
 #include "core/sides/sparse_evaluator.hpp"
 #include "core/sparse/net_file.hpp"
 
@@ -12,7 +14,8 @@ namespace {
 SparseInputPtr openInput(const std::vector<std::string>& names, const Task& task) {
   const auto tensors =
       std::ranges::count_if(names, [](const std::string& name) { return hasExtension(name, ".npy"); });
-  if (tensors == 0) return openFrames(names, task);
+  if (tensors == 0 || (tensors == 1 && std::ranges::all_of(names, isCloudFile)))
+    return openFrames(names, task, rememberedImport(names));
   if (tensors != 2 || names.size() != 2)
     throw Error(names[0] + ": open two .npy files together, of indices and of features");
   const SavedOutput files = sortSavedOutput(names);

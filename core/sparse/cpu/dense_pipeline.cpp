@@ -29,6 +29,8 @@ public:
   explicit DensePipeline(SparseJob job)
       : m_job(std::move(job)), m_layers(m_job.steps.begin(), m_job.steps.end()) {
     const std::size_t values = requireDenseRoom(m_job, sizeof(float), cpuRowLength, physicalMemory() / 2);
+    requireTimely(m_job.denseMultiplyAdds() / (kCpuMultiplyAddsPerSecond * availableThreads()),
+                  "Narrow the range");
     m_volume.reserve(values);
     m_next.reserve(values);
   }

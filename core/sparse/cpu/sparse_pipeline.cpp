@@ -12,9 +12,10 @@ constexpr std::size_t kRowsPerCopy = 2048;
 class CpuPipeline final : public HostPipeline {
 public:
   explicit CpuPipeline(SparseJob job)
-      : m_job(std::move(job)),
-        m_layers(m_job.steps.begin(), m_job.steps.end()),
-        m_books(m_job.steps.size()) {}
+      : m_job(std::move(job)), m_layers(m_job.steps.begin(), m_job.steps.end()), m_books(m_job.steps.size()) {
+    requireTimely(m_job.expectedMultiplyAdds() / (kCpuMultiplyAddsPerSecond * availableThreads()),
+                  "Use a smaller net or a larger voxel");
+  }
 
   void begin() override {
     const SparseTensor& input = *m_job.input;

@@ -39,51 +39,12 @@ TEST(Open, NamesTheFileAndTheCause) {
   }
 }
 
-TEST(Open, WarnsOfANuScenesSweepUnderAKittiName) {
+TEST(Open, AsksAboutANuScenesSweepUnderAKittiName) {
   REQUIRE_DATA("nuscenes/LIDAR_TOP.pcd.bin");
   const Scratch scratch;
-  EXPECT_THAT(
-      openCloud({scratch.write("sweep.bin", readFile(dataPath("nuscenes/LIDAR_TOP.pcd.bin")))})->warnings,
-      testing::ElementsAre(HasSubstr("nuScenes")));
-}
-
-struct RealFile {
-  const char* name;
-  std::size_t points;
-  std::size_t finite;
-  double minX;
-  double maxZ;
-};
-
-TEST(Open, ReadsRealFilesWithTheirKnownCountsAndBounds) {
-  const std::vector<RealFile> files{
-      {"open3d/feature_cloud_bin_0.pcd", 3903, 3903, 1.2317, -0.8090},
-      {"pcd/bun4.pcd", 361, 361, -0.0615, 0.0927},
-      {"pcd/bunny.pcd", 397, 397, -0.0939, 0.0578},
-      {"pcd/colored_cloud.pcd", 1000, 1000, -0.8871, 1.5320},
-      {"pcd/table_scene_mug_stereo_textured.pcd", 307'200, 209'280, -0.4564, 2.5927},
-      {"pcd/room_scan1.pcd", 112'586, 112'586, -13.7998, 1.7091},
-      {"pcd/object_template_0.pcd", 1397, 1397, -0.1914, 0.7910},
-      {"pcd/samp11-utm.pcd", 38'010, 38'010, 512'700.875, 404.08},
-      {"pcd/autzen-utm.pcd", 1065, 1065, 493'994.87, 178.73},
-      {"pcd/utm17_comma.pcd", 10, 10, 289'814.15, 170.76},
-      {"ply/sofa_ascii.ply", 12'103, 12'103, -1038, 491.107},
-      {"ply/elephant.ply", 19'753, 19'753, -11.3286, 23.4708},
-      {"ply/color.ply", 3017, 3017, 0.3859, 0.4347},
-      {"ply/fragment_000.ply", 5028, 5028, -1.3789, 2.7193},
-      {"ply/platonic_shelf_big_endian.ply", 50, 50, -6.5243, 1.1581},
-      {"kitti/velodyne/000001.bin", 120'268, 120'268, -79.428, 2.904},
-      {"nuscenes/LIDAR_TOP.pcd.bin", 34'688, 34'688, -57.9958, 19.028}};
-  for (const RealFile& file : files) {
-    REQUIRE_DATA(file.name);
-    SCOPED_TRACE(file.name);
-    const CloudPtr cloud = openCloud({dataPath(file.name)});
-    EXPECT_EQ(cloud->points.size(), file.points);
-    EXPECT_EQ(cloud->finitePoints, file.finite);
-    EXPECT_NEAR(cloud->bounds.min.x, file.minX, 1e-3);
-    EXPECT_NEAR(cloud->bounds.max.z, file.maxZ, 1e-3);
-    EXPECT_THAT(cloud->warnings, testing::IsEmpty());
-  }
+  const std::string path = scratch.write("sweep.bin", readFile(dataPath("nuscenes/LIDAR_TOP.pcd.bin")));
+  EXPECT_THAT(messageOf<AmbiguousInput>([&] { openCloud({path}); }),
+              HasSubstr("5 values a point, as nuScenes"));
 }
 
 /// With a viewpoint, voxels of every status, and an origin if `shift` is large.

@@ -1,6 +1,7 @@
 // What cpu and cuda promise beyond the others: the same bits always, for any extent.
 
 #include "core/base/parallel.hpp"
+#include "core/base/random.hpp"
 #include "core/io/open_cloud.hpp"
 #include "tests/core/normals/truth.hpp"
 #include "tests/support/files.hpp"
@@ -36,6 +37,34 @@ TEST_P(ExactBackend, GivesTheSameBitsForAnyPointOrderByEveryMethod) {
     const NormalsSettings settings = settingsFor(info.method, 0.03, 0.25);
     EXPECT_TRUE(sameBits(*run(cloudOf(points), settings), *run(cloudOf(shuffled(points, 1)), settings)))
         << info.key;
+  }
+}
+
+TEST_P(ExactBackend, GivesTheSameNormalsAfterAShiftByWholeCells) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    // The voxel and the coordinates are exact in binary, and so are the centroids, at one point a cell.
+    Random random(seed);
+    const auto cells = [&] {
+      return (static_cast<double>(random.below(seed < 3 ? 4000 : 80'000'000)) - 2000) / 16;
+    };
+    const Vec3d shift{cells(), cells(), cells()};
+    std::vector<Vec3d> here, there;
+    for (int i = 0; i < 900; ++i) {
+      const auto jitter = [&] { return static_cast<double>(random.below(16)) / 256; };
+      here.push_back(
+          {std::fmod(i, 30) / 16 - 1 + jitter(), std::floor(i / 30.0) / 16 - 1 + jitter(), 3 * jitter()});
+      there.push_back(here.back() + shift);
+    }
+    const NormalsSettings settings{
+        .voxel = 0.0625, .radius = 0.1875, .orientation = Orientation::along(UpAxis::PlusZ)};
+    const auto a = run(cloudOfDoubles(here), settings);
+    const auto b = run(cloudOfDoubles(there), settings);
+    ASSERT_EQ(a->voxels.size(), b->voxels.size());
+    for (std::size_t i = 0; i < a->voxels.size(); ++i) {
+      ASSERT_EQ(a->position(a->voxels[i]) + shift, b->position(b->voxels[i])) << seed;
+      ASSERT_EQ(a->voxels[i].neighbours(), b->voxels[i].neighbours()) << seed;
+      ASSERT_EQ(a->voxels[i].normal, b->voxels[i].normal) << seed;
+    }
   }
 }
 

@@ -1,0 +1,62 @@
+#include "app/gui/import/import_memory.hpp"
+
+#include "core/io/cloud_format.hpp"
+#include "widgets/theme/theme.hpp"
+
+#include <QCryptographicHash>
+#include <QDateTime>
+#include <QFileInfo>
+#include <QSettings>
+
+namespace voxelscope {
+namespace {
+
+QFileInfo fileOf(const std::vector<std::string>& names) {
+  const auto cloud = std::ranges::find_if(names, isCloudFile);
+  return QFileInfo(names.empty() ? QString() : toQt(cloud != names.end() ? *cloud : names[0]));
+}
+
+QString keyOf(const QFileInfo& file) {
+  return "imports/" +
+         QCryptographicHash::hash(file.canonicalFilePath().toUtf8(), QCryptographicHash::Sha1).toHex();
+}
+
+QString versionOf(const QFileInfo& file) {
+  return file.isDir() ? "folder"
+                      : QString("%1 %2").arg(file.size()).arg(file.lastModified().toMSecsSinceEpoch());
+}
+
+}  // namespace
+
+ImportChoices rememberedImport(const std::vector<std::string>& names) {
+  const QFileInfo file = fileOf(names);
+  QSettings saved;
+  saved.beginGroup(keyOf(file));
+  if (!file.exists() || saved.value("version") != versionOf(file)) return {};
+  ImportChoices choices{{},
+                        static_cast<char>(saved.value("separator").toInt()),
+                        static_cast<char>(saved.value("decimal").toInt()),
+                        saved.value("skip").toULongLong(),
+                        saved.value("type").toString().toStdString(),
+                        saved.value("fromDegrees").toBool()};
+  for (const QString& name : saved.value("columns").toStringList())
+    choices.columns.push_back(name.toStdString());
+  return choices;
+}
+
+void rememberImport(const std::vector<std::string>& names, const ImportChoices& choices) {
+  const QFileInfo file = fileOf(names);
+  QSettings saved;
+  saved.beginGroup(keyOf(file));
+  QStringList columns;
+  for (const std::string& name : choices.columns) columns << toQt(name);
+  saved.setValue("version", versionOf(file));
+  saved.setValue("columns", columns);
+  saved.setValue("separator", static_cast<int>(choices.separator));
+  saved.setValue("decimal", static_cast<int>(choices.decimal));
+  saved.setValue("skip", static_cast<qulonglong>(choices.skip));
+  saved.setValue("type", toQt(choices.type));
+  saved.setValue("fromDegrees", choices.fromDegrees);
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,57 @@
+#include "core/base/run_program.hpp"
+
+#include "core/base/descriptor.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+
+namespace voxelscope {
+
+std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task& task) {
+  constexpr int kCancelPollMs = 20;
+  constexpr std::size_t kMostOutput = 1U << 16U;
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw Error("cannot start " + command.at(0) + ": " + systemReason());
+  const Descriptor reading(ends[0]);
+  Descriptor writing(ends[1]);
+
+  std::vector<char*> arguments(command.size() + 1);
+  for (std::size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, writing.get(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, writing.get(), STDERR_FILENO);
+  pid_t child = 0;
+  errno = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  const int failure = errno;
+  const std::string reason = systemReason();
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure == ENOENT) return std::nullopt;
+  if (failure != 0) throw Error("cannot start " + command[0] + ": " + reason);
+  writing = Descriptor();
+
+  std::string output;
+  std::array<char, 4096> piece{};
+  for (pollfd request{reading.get(), POLLIN, 0}; !task.stop.stop_requested();) {
+    if (poll(&request, 1, kCancelPollMs) <= 0) continue;
+    const ssize_t count = read(reading.get(), piece.data(), piece.size());
+    if (count == 0 || (count < 0 && errno != EINTR)) break;
+    if (count > 0 && output.size() < kMostOutput) output.append(piece.data(), count);
+  }
+  if (task.stop.stop_requested()) kill(child, SIGKILL);
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  task.throwIfCancelled();
+  return ProgramEnd{WIFEXITED(status) && WEXITSTATUS(status) == 0, std::move(output)};
+}
+
+}  // namespace voxelscope

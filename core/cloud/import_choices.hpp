@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace voxelscope {
+
+/// What the user says of a file that does not describe itself. Whatever is left empty is worked out.
+struct ImportChoices {
+  /// In the file's order; "_" passes one over. In a .bin, a name can bring its type, as in "ring:uint16".
+  std::vector<std::string> columns = {};
+  /// For text. A space stands for any run of blanks.
+  char separator = 0;
+  /// For text: '.' or ','. The other may then group thousands.
+  char decimal = 0;
+  /// Lines of text, or bytes of a .bin, to pass over first.
+  std::size_t skip = 0;
+  /// Of the values in a .bin.
+  std::string type = {};
+  /// x and y are longitude and latitude, and are projected to UTM.
+  bool fromDegrees = false;
+
+  friend bool operator==(const ImportChoices&, const ImportChoices&) = default;
+};
+
+}  // namespace voxelscope

@@ -1,0 +1,185 @@
+#include "core/io/column_names.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+#include <span>
+
+namespace voxelscope {
+namespace {
+
+using Values = std::vector<double>;
+
+constexpr std::array kAxes{"x", "y", "z"};
+constexpr std::size_t kMostUnnamed = 32;
+
+/// Letters and digits alone, without a unit in brackets.
+std::string bareName(std::string_view name) {
+  std::string bare = lowerCase(name.substr(0, name.find_first_of("([")));
+  std::erase_if(bare, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });
+  return bare;
+}
+
+/// Bare names, the likeliest first.
+std::vector<std::string> spellingsOf(std::size_t axis) {
+  const std::string letter = kAxes.at(axis);
+  std::vector<std::string> spellings{letter, "points" + std::to_string(axis)};
+  for (const char* word : {"point", "pos", "position", "coord", "coordinate", "cartesian", "m", "mm", "p"})
+    spellings.insert(spellings.end(), {word + letter, letter + word});
+  constexpr std::array kSurveyed{"easting east longitude lon long lng e", "northing north latitude lat n",
+                                 "elevation elev height altitude alt up h"};
+  for (const std::string_view word : split(kSurveyed.at(axis), ' ')) spellings.emplace_back(word);
+  return spellings;
+}
+
+std::string unitIn(const std::string& nameOfX) {
+  const std::string name = lowerCase(nameOfX);
+  if (name.starts_with("lon") || name == "lng") return "degrees";
+  if (name.find("mm") != std::string::npos) return "millimetres";
+  return name.find("ft") != std::string::npos || name.find("feet") != std::string::npos ? "feet" : "";
+}
+
+bool isWhole(double value) {
+  return value == std::floor(value);
+}
+
+/// As a point's number or its time does. A few coordinates can rise by chance.
+bool keepsRising(const Values& values) {
+  const std::size_t fewest = std::ranges::all_of(values, isWhole) ? 3 : 20;
+  return values.size() >= fewest &&
+         std::ranges::adjacent_find(values, std::not_fn(std::less())) == values.end();
+}
+
+bool isLateTime(const Values& values) {
+  return values.size() > 1 && values[0] > 1e8 && std::ranges::is_sorted(values);
+}
+
+bool holdsBytes(const Values& values) {
+  return !values.empty() &&
+         std::ranges::all_of(values, [](double v) { return v >= 0 && v <= 255 && isWhole(v); });
+}
+
+bool holdNormals(std::span<const Values> three) {
+  std::size_t units = 0;
+  for (std::size_t i = 0; i < std::min({three[0].size(), three[1].size(), three[2].size()}); ++i) {
+    const double length = std::hypot(three[0][i], three[1][i], three[2][i]);
+    if (length > 0 && std::abs(length - 1) > 0.02) return false;
+    units += length > 0 ? 1 : 0;
+  }
+  return units > 0;
+}
+
+void nameTriples(std::span<const Values> columns, std::span<std::string> names) {
+  const auto name = [&](std::size_t first, std::initializer_list<const char*> three) {
+    std::ranges::copy(three, names.subspan(first).begin());
+  };
+  const auto unnamed = [&](std::size_t i) { return i < names.size() && names[i].starts_with("column"); };
+  for (std::size_t i = 0; i + 3 <= columns.size(); ++i) {
+    if (!holdNormals(columns.subspan(i, 3))) continue;
+    name(i, {"nx", "ny", "nz"});
+    break;
+  }
+  // Of four in a row, nothing says which three are the colour.
+  const auto bytes = [&](std::size_t i) { return unnamed(i) && holdsBytes(columns[i]); };
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (!bytes(i - 1) && bytes(i) && bytes(i + 1) && bytes(i + 2) && !bytes(i + 3))
+      return name(i, {"red", "green", "blue"});
+  }
+}
+
+}  // namespace
+
+std::optional<ColumnNames> namesFromHeader(std::vector<std::string> header) {
+  std::vector<std::string> bare(header.size());
+  std::ranges::transform(header, bare.begin(), bareName);
+  ColumnNames found;
+  for (std::size_t axis = 0; axis < kAxes.size(); ++axis) {
+    std::vector<std::size_t> places;
+    const auto collect = [&](const auto& matches) {
+      if (!places.empty()) return;
+      for (std::size_t i = 0; i < header.size(); ++i) {
+        if (matches(i)) places.push_back(i);
+      }
+    };
+    collect([&](std::size_t i) { return lowerCase(header[i]) == kAxes.at(axis); });
+    for (const std::string& spelling : spellingsOf(axis))
+      collect([&](std::size_t i) { return bare[i] == spelling; });
+    if (places.empty()) return std::nullopt;
+    if (places.size() > 1)
+      found.doubt = fmt::format("{} of its columns could be {}", places.size(), kAxes.at(axis));
+    if (axis == 0) found.unit = unitIn(header[places[0]]);
+    header[places[0]] = kAxes.at(axis);
+  }
+  makeDistinct(header);
+  found.names = std::move(header);
+  return found;
+}
+
+ColumnNames namesFromValues(const std::vector<Values>& columns) {
+  ColumnNames found{numberedNames(columns.size())};
+  std::vector<std::size_t> usable;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (columns[i].empty() && usable.size() < 3) found.doubt = fmt::format("its column {} holds text", i + 1);
+    if (std::ranges::any_of(columns[i], [](double value) { return !std::isnan(value); })) usable.push_back(i);
+  }
+  if (usable.size() < 3) usable = {0, 1, 2};
+  if (usable.size() > 3 && (keepsRising(columns[usable[0]]) || isLateTime(columns[usable[0]]))) {
+    found.doubt = "its first column only rises, so it may be a point's number or time";
+    usable.erase(usable.begin());
+  }
+  if (columns.size() > kMostUnnamed) found.doubt = "it has " + formatCount(columns.size(), "column");
+  if (!found.doubt.empty()) found.doubt = "it has no header, and " + found.doubt;
+  if (columns.size() < 3)
+    throw Error("it has " + formatCount(columns.size(), "column") + ", and needs x, y and z");
+  for (std::size_t axis = 0; axis < 3; ++axis) found.names[usable[axis]] = kAxes.at(axis);
+  nameTriples(std::span(columns).subspan(usable[2] + 1), std::span(found.names).subspan(usable[2] + 1));
+  return found;
+}
+
+std::vector<std::string> namesFromUser(const std::vector<std::string>& given, std::vector<std::string> own) {
+  if (given.size() > own.size())
+    throw Error(fmt::format("it has {}, but {} are named", formatCount(own.size(), "column"), given.size()));
+  for (const char* axis : kAxes) {
+    const auto count = std::ranges::count(given, axis, lowerCase);
+    if (count != 1) throw Error(fmt::format("one column must be named {}, and {} are", axis, count));
+  }
+  std::ranges::copy(given, own.begin());
+  makeDistinct(own);
+  return own;
+}
+
+std::vector<std::string> numberedNames(std::size_t count) {
+  std::vector<std::string> names(count);
+  makeDistinct(names);
+  return names;
+}
+
+void makeDistinct(std::vector<std::string>& names) {
+  std::set<std::string> taken;
+  std::map<std::string, int> repeats;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::string name = names[i].empty() ? fmt::format("column {}", i + 1) : names[i];
+    names[i] = name;
+    while (name != "_" && !taken.insert(lowerCase(names[i])).second)
+      names[i] = fmt::format("{} ({})", name, ++repeats[lowerCase(name)] + 1);
+  }
+}
+
+std::string namesText(const std::vector<std::string>& names) {
+  constexpr std::size_t kShown = 12;
+  constexpr std::size_t kLongest = 30;
+  std::vector<std::string> shown;
+  for (std::size_t i = 0; i < std::min(kShown, names.size()); ++i)
+    shown.push_back(printable(names[i].substr(0, kLongest)));
+  if (names.size() > kShown) shown.emplace_back("...");
+  return joined(shown, ", ");
+}
+
+}  // namespace voxelscope

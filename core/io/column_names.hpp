@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+// Which column holds what, where a format leaves that open.
+namespace voxelscope {
+
+struct ColumnNames {
+  std::vector<std::string> names;
+  /// Why they are no more than a suggestion; empty if they can be trusted.
+  std::string doubt = {};
+  /// As CloudSource has it.
+  std::string unit = {};
+};
+
+/// From a header, with x, y and z for names such as "Easting (m)". Nothing if it lacks one of the three.
+std::optional<ColumnNames> namesFromHeader(std::vector<std::string> header);
+
+/// From some values of each column, where there is no header. A column of text has none.
+ColumnNames namesFromValues(const std::vector<std::vector<double>>& columns);
+
+/// The user's, followed by the rest of `own`. Throws Error unless they fit and include x, y and z.
+std::vector<std::string> namesFromUser(const std::vector<std::string>& given, std::vector<std::string> own);
+
+/// "column 1", "column 2" and so on.
+std::vector<std::string> numberedNames(std::size_t count);
+
+/// Numbers the empty ones, and marks repeats, as in "time (2)".
+void makeDistinct(std::vector<std::string>& names);
+
+/// A short list for a message.
+std::string namesText(const std::vector<std::string>& names);
+
+}  // namespace voxelscope

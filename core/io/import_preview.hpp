@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/cloud/import_choices.hpp"
+
+namespace voxelscope {
+
+/// How the start of a file would be read, for the user to check and correct.
+struct ImportPreview {
+  enum class Kind {
+    /// There is no layout to choose.
+    Described,
+    Text,
+    Raw,
+    Array,
+  };
+
+  Kind kind = Kind::Described;
+  /// Those given, completed by what was worked out.
+  ImportChoices choices = {};
+  /// Why the file needs the user's word; empty if it does not.
+  std::string doubt = {};
+  /// Why it cannot be read this way.
+  std::string failure = {};
+  /// Of a text file, as they stand.
+  std::vector<std::string> firstLines = {};
+  /// Values as they would be read, one for each of the choices' columns.
+  std::vector<std::vector<std::string>> rows = {};
+};
+
+/// Quick for a file of any size. It throws nothing.
+ImportPreview previewImport(const std::string& path, const ImportChoices& given);
+
+}  // namespace voxelscope

@@ -1,0 +1,89 @@
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/io/cloud_builder.hpp"
+#include "core/io/column_names.hpp"
+#include "core/io/las/las_header.hpp"
+#include "core/io/readers.hpp"
+
+#include <atomic>
+
+namespace voxelscope {
+namespace {
+
+constexpr std::size_t kBlockPoints = 4096;
+
+/// A writer fills what it never measured with zeros, so such fields are left out.
+std::vector<LasField> fieldsInUse(const LasHeader& header, const Task& task) {
+  std::string seen(header.recordBytes, '\0');
+  for (std::size_t point = 0; point < header.points; ++point) {
+    if (point % kRowsPerReport == 0) task.throwIfCancelled();
+    const char* record = &header.data[point * header.recordBytes];
+    std::transform(seen.begin(), seen.end(), record, seen.begin(), std::bit_or<char>());
+  }
+  const auto isColour = [](const LasField& field) {
+    return field.name == "red" || field.name == "green" || field.name == "blue";
+  };
+  const auto isSet = [&](const LasField& field) { return field.valueIn(seen.data()) != 0; };
+  const bool coloured = std::ranges::any_of(
+      header.fields, [&](const LasField& field) { return isColour(field) && isSet(field); });
+  std::vector<LasField> fields = header.fields;
+  std::erase_if(fields, [&](const LasField& field) { return isColour(field) ? !coloured : !isSet(field); });
+  fields.insert(fields.end(), header.extraFields.begin(), header.extraFields.end());
+  return fields;
+}
+
+std::vector<Column> columnsOf(const std::vector<LasField>& fields) {
+  std::vector<std::string> names{"x", "y", "z"};
+  for (const LasField& field : fields) names.push_back(field.name);
+  makeDistinct(names);
+  std::vector<Column> columns;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const LasField* field = i < 3 ? nullptr : &fields[i - 3];
+    const bool plain = field != nullptr && field->scale == 1 && field->shift == 0;
+    columns.push_back({names[i], plain ? field->type : ScalarType::Float64});
+  }
+  return columns;
+}
+
+}  // namespace
+
+RawCloud readLas(std::string_view bytes, const ReadOptions& options) {
+  const LasHeader header(bytes);
+  if (header.compressed) throw Error("it is compressed, and LAZ is read from a file, through PDAL");
+  const std::vector<LasField> fields = fieldsInUse(header, options.task);
+  CloudBuilder builder(columnsOf(fields), header.points, CloudBuilder::Encoding::Binary, options.memory);
+  std::atomic<std::size_t> outside = 0;
+  Chunks::ofSize(header.points, kBlockPoints).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
+    options.task.throwIfCancelled();
+    for (std::size_t point = begin; point < end; ++point) {
+      const char* record = &header.data[point * header.recordBytes];
+      bool inside = true;
+      for (int axis = 0; axis < 3; ++axis) {
+        const double value =
+            loadScalar<std::int32_t>(record + sizeof(std::int32_t) * axis, std::endian::little) *
+                header.scale[axis] +
+            header.offset[axis];
+        const double slack = 2 * std::abs(header.scale[axis]);
+        inside =
+            inside && value >= header.bounds.min[axis] - slack && value <= header.bounds.max[axis] + slack;
+        builder.set(axis, point, value);
+      }
+      if (!inside) ++outside;
+      for (std::size_t i = 0; i < fields.size(); ++i) builder.set(3 + i, point, fields[i].valueIn(record));
+    }
+  });
+  RawCloud cloud = std::move(builder).finish(header.description());
+  cloud.up = UpAxis::PlusZ;
+  cloud.sources[0].unit = header.unit;
+  if (outside > 0)
+    cloud.warnings.push_back("outside the bounds in its header, which may be stale or damaged: " +
+                             formatCount(outside, "point"));
+  // A writer that was stopped leaves the count too low.
+  const std::string_view trailing = header.data.substr(header.points * header.recordBytes);
+  if (trailing.size() >= header.recordBytes && trailing.find_first_not_of('\0') != std::string_view::npos)
+    cloud.warnings.push_back(formatCount(trailing.size(), "byte") +
+                             " after the header's last point were not read");
+  return cloud;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,178 @@
+// Points with no header, as LiDAR data sets keep their sweeps.
+
+#include "core/base/text.hpp"
+#include "core/io/column_names.hpp"
+#include "core/io/record_table.hpp"
+
+#include <fmt/core.h>
+
+namespace voxelscope {
+namespace {
+
+using Names = std::vector<std::string>;
+using enum ScalarType;
+
+constexpr std::size_t kSampledValues = 6000;
+constexpr std::size_t kFewestToJudge = 64;
+constexpr std::size_t kWidestTried = 9;
+
+/// From the middle, since a scanner's first points are often all zero. It starts at a point, whatever the
+/// layout.
+std::vector<double> sampleOf(std::string_view bytes, ScalarType type) {
+  constexpr std::size_t kEveryStride = 8 * 2520;
+  bytes.remove_prefix(bytes.size() / 2 / kEveryStride * kEveryStride);
+  std::vector<double> values(std::min(kSampledValues, bytes.size() / sizeOf(type)));
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = loadScalar(&bytes[i * sizeOf(type)], type, std::endian::little);
+  return values;
+}
+
+/// Bytes of another type, read as floats, have exponents that no coordinate has.
+bool coordinatesAreWild(const std::vector<double>& values, std::size_t width) {
+  std::size_t wild = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double size = std::abs(values[i]);
+    wild += i % width < 3 && size > 0 && (size < 1e-25 || (size > 1e15 && size < 1e38)) ? 1 : 0;
+  }
+  return wild * 20 > values.size() * 3 / width;
+}
+
+/// How much a value differs from the one `width` on. That is least where both are of the same column.
+double roughness(const std::vector<double>& values, std::size_t width) {
+  std::vector<double> steps;
+  for (std::size_t i = width; i < values.size(); ++i) {
+    if (const double step = std::abs(values[i] - values[i - width]); std::isfinite(step))
+      steps.push_back(step);
+  }
+  std::ranges::sort(steps);
+  steps.resize(steps.size() - steps.size() / 50);  // Outliers have no say.
+  double sum = 0;
+  for (const double step : steps) sum += std::sqrt(step);
+  return steps.empty() ? INFINITY : sum / static_cast<double>(steps.size());
+}
+
+struct Fit {
+  ScalarType type = Float32;
+  std::size_t width = 0;
+  double roughness = INFINITY;
+};
+
+/// Its width is 0 if no layout of plain floats suits. Multiples of `assumed` are left out, since lasers that
+/// fire in turns make every other point the nearer.
+Fit likeliestFit(std::string_view bytes, std::size_t assumed) {
+  Fit best;
+  for (const ScalarType type : {Float32, Float64}) {
+    const std::vector<double> values = sampleOf(bytes, type);
+    for (std::size_t width = 3; width <= kWidestTried; ++width) {
+      if (bytes.size() % (width * sizeOf(type)) != 0 || coordinatesAreWild(values, width)) continue;
+      if (assumed > 0 && (type != Float32 || width % assumed == 0)) continue;
+      if (const double rough = roughness(values, width); best.width == 0 || rough < 0.8 * best.roughness)
+        best = {type, width, rough};
+    }
+    if (best.width > 0) break;
+  }
+  return best;
+}
+
+RecordTable tableOf(std::string_view bytes, const Names& names, ScalarType usual, const std::string& kind) {
+  RecordTable table;
+  for (const std::string& name : names) {
+    const std::size_t colon = name.rfind(':');
+    table.columns.push_back(
+        {name.substr(0, colon), colon == std::string::npos ? usual : parseTypeName(name.substr(colon + 1))});
+  }
+  table.bytes = packedRecords(table.columns, bytes.data());
+  table.points = bytes.size() / recordSize(table.columns);
+  table.description = fmt::format("{}, {} {}", kind, typeName(usual), printable(joined(names, " ")));
+  return table;
+}
+
+std::string misfit(std::string_view bytes, const RecordTable& table) {
+  const std::size_t stride = recordSize(table.columns);
+  if (bytes.size() % stride == 0) return {};
+  return fmt::format(
+      "its {} are not a whole number of {}-byte points ({}); it is truncated or has another layout",
+      formatCount(bytes.size(), "byte"), stride, table.description);
+}
+
+/// In place of a table that the values speak against.
+RecordTable suggestion(std::string_view bytes, RecordTable assumed, const Fit& fit,
+                       const std::string& doubt) {
+  Names names = numberedNames(std::max<std::size_t>(fit.width, 3));
+  std::ranges::copy(Names{"x", "y", "z"}, names.begin());
+  for (std::string& name : names) std::erase(name, ' ');
+  RecordTable table = fit.width > 0 ? tableOf(bytes, names, fit.type, "no header") : std::move(assumed);
+  table.doubt = doubt;
+  table.remedy =
+      fmt::format("give its layout, as in --columns {} --type {}", joined(names, ","), typeName(fit.type));
+  return table;
+}
+
+}  // namespace
+
+RecordTable rawTable(std::string_view bytes, SweepKind kind, const ImportChoices& given) {
+  if (bytes.starts_with("CCB"))
+    throw Error("it is CloudCompare's own format; export it from there as PLY or LAS");
+  if (given.skip > bytes.size())
+    throw Error("it is shorter than the " + formatCount(given.skip, "byte") + " to skip");
+  bytes.remove_prefix(given.skip);
+  Names names{"x", "y", "z", "intensity"};
+  if (kind == SweepKind::NuScenes) names.emplace_back("ring");
+  if (!given.columns.empty() || !given.type.empty()) {
+    RecordTable table = tableOf(bytes, given.columns.empty() ? names : given.columns,
+                                given.type.empty() ? Float32 : parseTypeName(given.type), "no header");
+    names.clear();
+    for (const Column& column : table.columns) names.push_back(column.name);
+    namesFromUser(names, names);
+    if (const std::string cause = misfit(bytes, table); !cause.empty()) throw Error(cause);
+    return table;
+  }
+
+  RecordTable table =
+      tableOf(bytes, names, Float32, kind == SweepKind::Kitti ? "KITTI sweep" : "nuScenes sweep");
+  if (const std::string cause = misfit(bytes, table); !cause.empty())
+    return suggestion(bytes, table, likeliestFit(bytes, 0), cause);
+  if (table.points < kFewestToJudge) return table;
+  const std::string against =
+      "its values do not fit the layout that its name suggests (" + table.description + ")";
+  const std::vector<double> values = sampleOf(bytes, Float32);
+  if (coordinatesAreWild(values, names.size()))
+    return suggestion(bytes, table, likeliestFit(bytes, 0), against);
+  const Fit rival = likeliestFit(bytes, names.size());
+  if (!(rival.roughness < 0.8 * roughness(values, names.size()))) return table;
+  return suggestion(bytes, table, rival,
+                    fmt::format("{}, but do fit {} values a point{}", against, rival.width,
+                                rival.width == 5 ? ", as nuScenes has" : ""));
+}
+
+namespace {
+
+RawCloud readSweep(std::string_view bytes, SweepKind kind, const ReadOptions& options) {
+  RawCloud cloud = rawTable(bytes, kind, options.import).read(options);
+  cloud.up = UpAxis::PlusZ;
+  if (!options.import.columns.empty() || !options.import.type.empty()) return cloud;
+  // Under the wrong layout coordinates land in the last column, where they stand out.
+  const auto& last = std::get<Buffer<float>>(cloud.fields.back().values);
+  const auto odd = [kind](float value) {
+    return !(value >= 0) || (kind == SweepKind::NuScenes && value != std::floor(value));
+  };
+  if (std::cmp_greater(std::ranges::count_if(last, odd), last.size() / 100))
+    cloud.warnings.emplace_back(kind == SweepKind::Kitti
+                                    ? "many intensities are negative, so it may not have KITTI's four values "
+                                      "a point (nuScenes has five); --columns gives another layout"
+                                    : "its ring numbers are not whole, so it may not have nuScenes' five "
+                                      "values a point; --columns gives another layout");
+  return cloud;
+}
+
+}  // namespace
+
+RawCloud readKittiSweep(std::string_view bytes, const ReadOptions& options) {
+  return readSweep(bytes, SweepKind::Kitti, options);
+}
+
+RawCloud readNuScenesSweep(std::string_view bytes, const ReadOptions& options) {
+  return readSweep(bytes, SweepKind::NuScenes, options);
+}
+
+}  // namespace voxelscope

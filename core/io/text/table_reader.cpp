@@ -1,0 +1,139 @@
+#include "core/io/text/table_reader.hpp"
+
+#include "core/base/text.hpp"
+#include "core/io/cloud_builder.hpp"
+#include "core/io/text/utf8_text.hpp"
+#include "core/normals/result.hpp"
+
+#include <fmt/core.h>
+
+namespace voxelscope {
+namespace {
+
+/// Calls `take(rows)` at each point, and holds the file to the counts that it states.
+template <class Take>
+void forEachPoint(std::string_view text, const TextLayout& layout, const Take& take) {
+  std::optional<std::size_t> promised;
+  std::size_t found = 0;
+  const std::string_view header = trimmed(layout.headerLine);
+  TextRows rows = layout.rowsOf(text);
+  while (rows.next()) {
+    // Files that were joined repeat their header.
+    if (rows.lineNumber() < layout.firstLine || rows.isComment() || trimmed(rows.line()) == header) continue;
+    if (const auto count = layout.hasCounts ? parseCount(trimmed(rows.line())) : std::nullopt) {
+      if (promised && found < *promised)
+        rows.fail(fmt::format("a count follows {}, where {} were promised", formatCount(found, "point"),
+                              formatCount(*promised)));
+      std::tie(promised, found) = std::pair(count, 0);
+      continue;
+    }
+    if (promised && found == *promised)
+      rows.fail("there are more rows than the " + formatCount(found, "point") +
+                " that it promises; if that line is no count, pass it over with --skip");
+    ++found;
+    take(rows);
+  }
+  if (promised) requireData(*promised, 1, found);
+}
+
+std::optional<double> statusCode(std::string_view word) {
+  for (const Status status : {Status::Ok, Status::Unstable, Status::None}) {
+    if (lowerCase(word) == statusName(status)) return static_cast<double>(status);
+  }
+  return std::nullopt;
+}
+
+class RowReader {
+public:
+  explicit RowReader(const TextLayout& layout) : m_layout(layout), m_fewest(layout.textual.size()) {
+    for (std::size_t i = 0; i < layout.textual.size(); ++i) {
+      m_columns.push_back({layout.textual[i] ? "_" : layout.columns.names[i], ScalarType::Float64});
+      if (lowerCase(m_columns[i].name) == "status") m_status = i;
+    }
+    while (layout.textual[m_fewest - 1]) --m_fewest;
+  }
+
+  const std::vector<Column>& columns() const { return m_columns; }
+
+  void read(TextRows& row, std::size_t point, CloudBuilder& builder) const {
+    const std::vector<std::string_view>& cells = row.cells();
+    requireWidth(row);
+    for (std::size_t i = 0; i < m_fewest; ++i) {
+      if (m_columns[i].name == "_") continue;
+      auto value = i == m_status ? statusCode(cells[i]) : std::nullopt;
+      if (!value) value = parseCell(cells[i], m_layout.marks);
+      if (!value)
+        row.fail(inQuotes(cells[i]) + " in the column " + inQuotes(m_columns[i].name) + " is not a number" +
+                 (cells[i].find_first_of(",.") != cells[i].find_last_of(",.")
+                      ? "; if it groups thousands, give --decimal"
+                      : ""));
+      builder.set(i, point, *value);
+    }
+  }
+
+private:
+  /// A description at the end may be absent, or have several words.
+  void requireWidth(TextRows& row) const {
+    std::size_t width = row.cells().size();
+    while (width > m_columns.size() && row.cells()[width - 1].empty()) --width;
+    if (width >= m_fewest &&
+        (width <= m_columns.size() || (m_layout.separator == ' ' && m_layout.textual.back())))
+      return;
+    row.fail(fmt::format(
+        "it has {}, but the {} {}{}", formatCount(width, "value"),
+        m_layout.header.empty() ? "other rows have" : "first row has", m_columns.size(),
+        row.lineNumber() == m_layout.firstLine ? "; if it is no point, pass it over with --skip" : ""));
+  }
+
+  const TextLayout& m_layout;
+  std::vector<Column> m_columns;
+  std::size_t m_fewest;
+  std::size_t m_status = SIZE_MAX;
+};
+
+}  // namespace
+
+TextKind textKindOf(CloudFormat format) {
+  if (format == CloudFormat::Xyzn) return TextKind::Xyzn;
+  if (format == CloudFormat::XyzRgb) return TextKind::XyzRgb;
+  return format == CloudFormat::Pts ? TextKind::Pts : TextKind::Any;
+}
+
+RawCloud readTextTable(std::string_view bytes, TextKind kind, const ReadOptions& options) {
+  const Utf8Text text(bytes);
+  const TextLayout layout = layoutOf(text.view(), kind, options.import);
+  if (!layout.columns.doubt.empty()) throw AmbiguousInput(layout.columns.doubt, layout.remedy);
+  const RowReader reader(layout);
+  std::size_t points = 0;
+  const auto report = [&](const TextRows& row, double from, double share) {
+    if (points % kRowsPerReport == 0)
+      options.task.report("Reading", from + share *
+                                                static_cast<double>(row.line().data() - text.view().data()) /
+                                                static_cast<double>(text.view().size()));
+  };
+  forEachPoint(text.view(), layout, [&](const TextRows& row) {
+    report(row, 0, 0.2);
+    ++points;
+  });
+  CloudBuilder builder(reader.columns(), std::exchange(points, 0), CloudBuilder::Encoding::Text,
+                       options.memory);
+  forEachPoint(text.view(), layout, [&](TextRows& row) {
+    report(row, 0.2, 0.8);
+    reader.read(row, points++, builder);
+  });
+  RawCloud cloud = std::move(builder).finish(layout.description);
+  cloud.declaresDoubles = false;  // Text declares nothing.
+  cloud.sources[0].unit = layout.columns.unit;
+  cloud.warnings.insert(cloud.warnings.end(), layout.warnings.begin(), layout.warnings.end());
+  return cloud;
+}
+
+RawCloud readCsv(std::string_view bytes, const ReadOptions& options) {
+  return readTextTable(bytes, TextKind::Any, options);
+}
+
+RawCloud readXyzn(std::string_view bytes, const ReadOptions& options) {
+  return readTextTable(bytes, TextKind::Xyzn, options);
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace voxelscope {
+
+/// The rows of a table in text, without the blank ones. A quoted cell can hold separators and line breaks.
+class TextRows {
+public:
+  /// A space as `separator` stands for any run of blanks. With `commaPairs`, the comma is the decimal mark as
+  /// well, so that two cells make one.
+  TextRows(std::string_view text, char separator, bool commaPairs = false)
+      : m_rest(text), m_separator(separator), m_commaPairs(commaPairs) {}
+
+  /// False at the end.
+  bool next();
+
+  std::string_view line() const { return m_line; }
+  /// Counts from 1.
+  std::size_t lineNumber() const { return m_number; }
+  /// It starts with #, % or //.
+  bool isComment() const { return m_markSize > 0; }
+  /// Trimmed and unquoted; of a comment, what follows its mark.
+  const std::vector<std::string_view>& cells();
+
+  /// Throws Error naming the line.
+  [[noreturn]] void fail(const std::string& cause) const;
+
+private:
+  void takeLine(std::size_t from);
+  /// Returns whether every quote was closed.
+  bool split();
+  std::size_t closingQuote(std::string_view text) const;
+
+  std::string_view m_rest;
+  std::string_view m_line;
+  std::vector<std::string_view> m_cells;
+  std::size_t m_number = 0;
+  std::size_t m_taken = 0;
+  std::size_t m_markSize = 0;
+  char m_separator;
+  bool m_commaPairs;
+  bool m_split = false;
+};
+
+}  // namespace voxelscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/io/text/cell_number.hpp"
+
+#include <span>
+#include <vector>
+
+namespace voxelscope {
+
+struct SampleRow {
+  std::string_view line;
+  std::size_t lineNumber;
+  bool comment;
+  std::vector<std::string_view> cells;
+  /// Cells that are numbers, and those that are neither that nor missing.
+  std::size_t numbers = 0;
+  std::size_t words = 0;
+};
+
+/// The first rows of a table, cut at one separator. It refers to the text.
+struct TextSample {
+  char separator;
+  std::vector<SampleRow> rows = {};
+  /// The commonest count of cells in a row of numbers; 0 if there is no such row.
+  std::size_t width = 0;
+
+  TextSample(std::string_view text, std::size_t skippedLines, char separatorToTry, bool commaPairs = false);
+
+  /// By whichever separator makes the most numbers of it.
+  static TextSample best(std::string_view text, std::size_t skippedLines);
+};
+
+struct MarksFound {
+  Marks marks = Marks::Either;
+  bool hasCommas = false;
+  /// Every comma could group thousands as well.
+  bool doubtful = false;
+};
+
+MarksFound marksIn(std::span<const SampleRow> rows);
+
+}  // namespace voxelscope

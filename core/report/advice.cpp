@@ -1,0 +1,114 @@
+#include "core/report/advice.hpp"
+
+#include "core/base/text.hpp"
+#include "core/normals/plane_fit.hpp"
+
+#include <fmt/core.h>
+
+namespace voxelscope {
+namespace {
+
+using enum Advice::Cause;
+
+NormalsSettings withSizes(NormalsSettings settings, const NormalsSettings& sizes) {
+  settings.voxel = sizes.voxel;
+  settings.radius = sizes.radius;
+  return settings;
+}
+
+std::string trial(const NormalsSettings& settings) {
+  return fmt::format("Try a voxel size of {} and a radius of {}.", formatNumber(settings.voxel, 6),
+                     formatNumber(settings.radius, 6));
+}
+
+/// A patch of the globe is a needle in degrees: far from zero for its width, and much taller than it is wide.
+bool looksLikeDegrees(const Input& input) {
+  const Vec3d centre = input.cloud->origin + input.survey.bulk.centre();
+  const Vec3d size = input.survey.bulk.size();
+  const double width = std::max(size.x, size.y);
+  return std::max(std::abs(centre.x), std::abs(centre.y)) <= 180 && std::min(size.x, size.y) > 0 &&
+         width < 1 && std::hypot(centre.x, centre.y) > 100 * width && size.z > 100 * width;
+}
+
+/// The gap between neighbouring floats on an axis, if the points lie on those floats and on no coarser grid.
+double floatStep(const Input& input, int axis) {
+  const double origin = input.cloud->origin[axis];
+  if (origin == 0) return 0;
+  const double step = std::ldexp(1.0, std::ilogb(origin) - 23);
+  std::array<std::size_t, 2> byParity{};
+  for (const Vec3f& point : input.survey.landmarks) {
+    const double steps = (origin + point[axis]) / step;
+    // Half steps lie below a power of two.
+    if (2 * steps != std::round(2 * steps)) return 0;
+    ++byParity.at(std::fmod(steps, 2) == 0 ? 0 : 1);
+  }
+  constexpr std::size_t kFewest = 4;
+  return std::min(byParity[0], byParity[1]) >= kFewest ? step : 0;
+}
+
+std::optional<Advice> adviceOnFloats(const Input& input, const NormalsSettings& settings) {
+  constexpr double kStepsInRadius = 12;
+  const std::array steps{floatStep(input, 0), floatStep(input, 1), floatStep(input, 2)};
+  const auto* coarsest = std::ranges::max_element(steps);
+  const double reach =
+      settings.method == Method::Nearest ? kRadiusInVoxels * settings.voxel : settings.radius;
+  if (*coarsest * kStepsInRadius <= reach) return std::nullopt;
+  const NormalsSettings cure = withSizes(
+      settings,
+      suggestSettings(std::max(input.survey.spacing, *coarsest * kStepsInRadius / (2 * kRadiusInVoxels))));
+  return Advice{CoarseFloats,
+                fmt::format("The file's {} moves in steps of {} m, as UTM coordinates do once they have been "
+                            "float32, and that tilts the normals. "
+                            "Export it again as LAS or float64. {}",
+                            "xyz"[coarsest - steps.begin()], formatNumber(*coarsest), trial(cure)),
+                cure};
+}
+
+std::optional<Advice> adviceOnSpacing(const Input& input, const NormalsResult& result) {
+  const NormalsSettings& settings = result.settings;
+  const double spacing = input.survey.spacing;
+  const NormalsSettings cure = withSizes(settings, suggestSettings(spacing));
+  if (!(spacing > 0) || settings.method == Method::Nearest || cure.radius <= settings.radius)
+    return std::nullopt;
+  const Vec3d size = input.survey.bulk.size();
+  const double across = std::max({size.x, size.y, size.z});
+  const bool declared = input.cloud->sources.at(0).unit == "millimetres";
+  if (declared ||
+      (input.cloud->origin == Vec3d{} && across > 100 && spacing > 0.3 && spacing > 5 * settings.radius))
+    return Advice{Millimetres,
+                  fmt::format("The cloud is {} across, with points about {} apart, so it is probably in "
+                              "millimetres; sizes are in the file's own unit. {}",
+                              formatNumber(across), formatNumber(spacing, 2), trial(cure)),
+                  cure};
+  const bool lines = result.counts.unstable > result.counts.none;
+  return Advice{lines ? ScanLines : RadiusBelowSpacing,
+                fmt::format("The radius of {} m is {}, and the points are about {} m apart. {}",
+                            formatNumber(settings.radius, 6),
+                            lines ? "too small to reach from one scan line to the next"
+                                  : "below what the spacing needs",
+                            formatNumber(spacing, 2), trial(cure)),
+                cure};
+}
+
+}  // namespace
+
+std::optional<Advice> adviceOn(const Input& input, const NormalsResult& result) {
+  if (!result.fitted() || result.voxels.empty() || input.cloud->sources.empty()) return std::nullopt;
+  const CloudSource& source = input.cloud->sources[0];
+  const bool poor = 2 * result.counts.ok < result.voxels.size();
+  if (!source.import.fromDegrees && (source.unit == "degrees" || looksLikeDegrees(input)))
+    return Advice{Degrees, source.unit == "degrees" ? ""
+                                                    : "x and y look like degrees of longitude and latitude, "
+                                                      "beside a height in metres. No radius suits "
+                                                      "both, so project them to metres (--from-degrees)."};
+  if (auto advice = adviceOnFloats(input, result.settings)) return advice;
+  if (!poor) return std::nullopt;
+  if (auto advice = adviceOnSpacing(input, result)) return advice;
+  const NormalsSettings& settings = result.settings;
+  if (settings.method == Method::Nearest || settings.radius >= 1.5 * settings.voxel) return std::nullopt;
+  const NormalsSettings cure = withSizes(settings, settingsForVoxel(settings.voxel));
+  return Advice{RadiusBelowSpacing, "The radius hardly reaches the next voxel's centroid. " + trial(cure),
+                cure};
+}
+
+}  // namespace voxelscope

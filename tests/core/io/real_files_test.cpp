@@ -1,0 +1,70 @@
+#include "core/base/text.hpp"
+#include "core/io/open_cloud.hpp"
+#include "tests/support/clouds.hpp"
+#include "tests/support/files.hpp"
+
+namespace voxelscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::size_t countIn(std::string_view cell) {
+  std::string digits(trimmed(cell));
+  std::erase(digits, ',');
+  return std::stoul(digits);
+}
+
+/// To the digits that are given.
+void expectBound(double value, std::string_view stated) {
+  const auto decimals = static_cast<double>(stated.size() - stated.find('.') - 1);
+  EXPECT_NEAR(value, std::stod(std::string(stated)),
+              0.51 * std::pow(10, -decimals) + 1e-7 * (std::abs(value) < 2048 ? std::abs(value) : 0));
+}
+
+void expectAsStated(const std::vector<std::string_view>& row) {
+  const CloudPtr cloud = openCloud({dataPath(std::string(trimmed(row[1])))});
+  EXPECT_EQ(cloud->points.size(), countIn(row[5]));
+  EXPECT_EQ(cloud->finitePoints, countIn(row[6]));
+  for (int axis = 0; axis < 3 && cloud->finitePoints > 0; ++axis) {
+    const std::string_view range = trimmed(split(row[7], ';').at(axis));
+    expectBound(cloud->bounds.min[axis], range.substr(0, range.find("..")));
+    expectBound(cloud->bounds.max[axis], range.substr(range.find("..") + 2));
+  }
+  const bool degrees = row[4].find("degrees") != std::string_view::npos;
+  EXPECT_THAT(cloud->warnings,
+              testing::AllOf(testing::SizeIs(degrees ? 1 : 0), testing::Each(HasSubstr("--from-degrees"))));
+}
+
+/// The data's README has a table of counts and bounds, measured with other tools.
+void checkFiles(bool throughPdal, int fewest) {
+  const std::string readme = readFile(dataPath("README.md"));
+  int checked = 0;
+  for (const std::string_view line : split(readme, '\n')) {
+    const std::vector<std::string_view> row = split(line, '|');
+    if (row.size() != 9 || row[1].find('/') == std::string_view::npos || trimmed(row[5]).empty()) continue;
+    const std::string name(trimmed(row[1]));
+    if ((name.ends_with(".laz") || name.ends_with(".e57")) != throughPdal) continue;
+    SCOPED_TRACE(name);
+    if (trimmed(row[6]).empty()) {
+      EXPECT_THAT(messageOf<Error>([&] { openCloud({dataPath(name)}); }), HasSubstr("no x, y and z fields"));
+    } else {
+      expectAsStated(row);
+    }
+    ++checked;
+  }
+  EXPECT_GE(checked, fewest);
+}
+
+TEST(RealFiles, OpenWithTheCountsAndBoundsInTheirReadme) {
+  REQUIRE_DATA("README.md");
+  checkFiles(false, 36);
+}
+
+TEST(RealFiles, OpenThroughPdalWithThoseToo) {
+  REQUIRE_DATA("README.md");
+  if (runProgram({"pdal", "--version"}).exitCode != 0) GTEST_SKIP() << "pdal is not on the PATH";
+  checkFiles(true, 3);
+}
+
+}  // namespace
+}  // namespace voxelscope::test

@@ -1,0 +1,157 @@
+#include "tests/fuzz/targets.hpp"
+
+#include "core/base/descriptor.hpp"
+#include "core/bev/calibration.hpp"
+#include "core/io/image.hpp"
+#include "core/io/import_preview.hpp"
+#include "core/io/npy.hpp"
+#include "core/io/pdal_reader.hpp"
+#include "core/io/text/table_reader.hpp"
+#include "core/lessons/figures.hpp"
+#include "core/lessons/lesson.hpp"
+#include "core/report/bev_json.hpp"
+#include "core/report/bev_page.hpp"
+#include "core/report/document.hpp"
+#include "core/report/image_page.hpp"
+#include "core/report/json.hpp"
+#include "core/report/sparse_json.hpp"
+#include "core/report/sparse_page.hpp"
+#include "core/samples/samples.hpp"
+#include "core/sparse/net_file.hpp"
+#include "core/study/bev_study.hpp"
+#include "core/study/image_study.hpp"
+#include "core/study/sparse_study.hpp"
+
+#include <sys/mman.h>
+#include <zlib.h>
+
+#include <stdexcept>
+
+namespace voxelscope::test {
+namespace {
+
+/// For the parsers that take a path.
+class MemoryFile {
+public:
+  explicit MemoryFile(std::string_view bytes) : m_file(memfd_create("input", MFD_CLOEXEC)) {
+    if (write(m_file.get(), bytes.data(), bytes.size()) != std::ssize(bytes))
+      throw std::logic_error("cannot write the input");
+  }
+  std::string path() const { return "/proc/self/fd/" + std::to_string(m_file.get()); }
+
+private:
+  Descriptor m_file;
+};
+
+/// What opening goes on to do with whatever a reader accepts.
+void use(RawCloud raw) {
+  const Cloud cloud = localise(std::move(raw));
+  const auto fits = [&](const Field& field) {
+    return std::visit([&](const auto& values) { return values.size() == cloud.points.size(); }, field.values);
+  };
+  if (!std::ranges::all_of(cloud.fields, fits) || cloud.rows == 0)
+    throw std::logic_error("the cloud contradicts itself");
+  if (cloud.points.size() < 200) suggestSettings(surveyCloud(cloud).spacing);
+}
+
+/// The last byte of the input varies the options.
+unsigned knobOf(std::string_view bytes) {
+  return bytes.empty() ? 0 : static_cast<unsigned char>(bytes.back());
+}
+
+void fuzzText(std::string_view bytes) {
+  const unsigned knob = knobOf(bytes);
+  ImportChoices choices;
+  if (knob >= 128)
+    choices = {{"_", "x", "y", "z"},
+               std::array{'\0', ',', ' ', ';'}.at(knob / 4 % 4),
+               std::array{'\0', ',', '.', ','}.at(knob / 16 % 4),
+               knob / 64 % 2};
+  use(readTextTable(bytes, static_cast<TextKind>(knob % 4), {.task = {}, .import = choices}));
+}
+
+void fuzzStudy(std::string_view bytes) {
+  // With its checksum mended, or nearly every input would end at that.
+  std::string mended(bytes.substr(0, bytes.size() - std::min<std::size_t>(4, bytes.size())));
+  const auto sum =
+      static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(mended.data()), mended.size()));
+  const MemoryFile file(mended.append(reinterpret_cast<const char*>(&sum), sizeof sum));
+  const std::string workspace = workspaceOfStudy(file.path());
+  if (workspace == kBevWorkspace) {
+    const BevStudy study = loadBevStudy(file.path());
+    pageOf(study.report);
+    bevJson(study.report);
+  } else if (workspace == kSparseWorkspace) {
+    const SparseStudy study = loadSparseStudy(file.path());
+    pageOf(study.report);
+  } else if (workspace == kImageWorkspace) {
+    pageOf(loadImageStudy(file.path()).report);
+  } else {
+    pageOf(loadStudy(file.path()));
+  }
+}
+
+void fuzzWords(std::string_view text) {
+  static const Rig kRig{.name = "rig", .cameras = {{"front", {}}}};
+  std::vector<Nudge> nudges(1);
+  const std::array<std::function<void()>, 12> parsers{
+      [&] { parseSampleName("sample:" + std::string(text)); },
+      [&] { parseOrientation(text); },
+      [&] { parseDepths(text); },
+      [&] { parseHeights(text); },
+      [&] { parsePixelSize(text); },
+      [&] { parseNudge(text, kRig, nudges); },
+      [&] { parseShape(text); },
+      [&] { parseVoxel(text); },
+      [&] { parseRange(text); },
+      [&] { parseSeparator(text); },
+      [&] { parseLesson(text, "lesson.md"); },
+      [&] {
+        fillIn(text, {{{"a", "*b*"}}, {{"t", {{"h"}, {"1"}}}}}, "?");
+      }};
+  for (const auto& parse : parsers) {
+    try {
+      parse();
+    } catch (const Error&) {
+      continue;
+    }
+  }
+}
+
+}  // namespace
+
+const std::map<std::string, std::function<void(std::string_view)>>& fuzzTargets() {
+  static const std::map<std::string, std::function<void(std::string_view)>> kTargets{
+      {"pcd", [](std::string_view bytes) { use(readPcd(bytes)); }},
+      {"ply", [](std::string_view bytes) { use(readPly(bytes)); }},
+      {"las", [](std::string_view bytes) { use(readLas(bytes)); }},
+      {"pdal", [](std::string_view bytes) { bytes.starts_with("LASF") ? checkLaz(bytes) : checkE57(bytes); }},
+      {"text", fuzzText},
+      {"bin",
+       [](std::string_view bytes) {
+         use(knobOf(bytes) % 2 == 0 ? readKittiSweep(bytes) : readNuScenesSweep(bytes));
+       }},
+      {"npy",
+       [](std::string_view bytes) {
+         const MemoryFile file(bytes);
+         std::vector<std::string> warnings;
+         refusalOf([&] { readNpy(file.path(), warnings); });
+         previewImport(file.path(), {});
+         use(readNpyCloud(bytes));
+       }},
+      {"image", [](std::string_view bytes) { readImage(MemoryFile(bytes).path()); }},
+      {"rig",
+       [](std::string_view bytes) {
+         bytes.starts_with('{') ? parseRigJson(bytes, "rig.json") : parseKittiCalibration(bytes, "calib.txt");
+       }},
+      {"net",
+       [](std::string_view bytes) {
+         std::vector<std::string> warnings;
+         netArgument(openNet(MemoryFile(bytes).path(), warnings));
+       }},
+      {"study", fuzzStudy},
+      {"words", fuzzWords}};
+  return kTargets;
+}
+
+}  // namespace voxelscope::test
