@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
 add_executable(voxelscope-cli
+  cli/bench.cpp
   cli/bev.cpp
   cli/command.cpp
   cli/compare.cpp

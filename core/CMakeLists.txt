@@ -97,6 +97,7 @@ add_library(voxelscope_core STATIC
   display/colour_scale.cpp
   display/error_histogram.cpp
   display/image/image_picture.cpp
+  display/layer.cpp
   display/orbit_camera.cpp
   display/picking.cpp
   display/sparse/site_layer.cpp
@@ -134,6 +135,7 @@ add_library(voxelscope_core STATIC
   io/sequence.cpp
   io/tensor_files.cpp
   io/text/cell_number.cpp
+  io/text/plain_rows.cpp
   io/text/table_reader.cpp
   io/text/text_layout.cpp
   io/text/text_rows.cpp
@@ -161,6 +163,8 @@ add_library(voxelscope_core STATIC
   normals/reference.cpp
   normals/result.cpp
   normals/settings.cpp
+  normals/tiling/tile_plan.cpp
+  normals/tiling/tiled_runner.cpp
   normals/workload.cpp
   report/advice.cpp
   report/bev_json.cpp
@@ -183,6 +187,7 @@ add_library(voxelscope_core STATIC
   report/sparse_page.cpp
   report/sparse_report.cpp
   report/sparse_text.cpp
+  report/suite_report.cpp
   report/table.cpp
   report/tables.cpp
   samples/city.cpp
@@ -227,6 +232,14 @@ add_library(voxelscope_core STATIC
   study/sparse_study.cpp
   study/study.cpp
   study/study_file.cpp
+  suite/changes.cpp
+  suite/normals_workloads.cpp
+  suite/reading_workloads.cpp
+  suite/suite.cpp
+  suite/targets.cpp
+  suite/tensor_workloads.cpp
+  suite/window_workloads.cpp
+  suite/workload.cpp
   sweep/error_measure.cpp
   sweep/occupancy.cpp
   sweep/scaling.cpp

@@ -26,6 +26,7 @@ set_target_properties(voxelscope_old_driver PROPERTIES
   OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/old-driver)
 
 add_executable(voxelscope-tests
+  app/cli_bench_test.cpp
   app/cli_fault_test.cpp
   app/cli_sparse_test.cpp
   app/cli_test.cpp
@@ -57,6 +58,7 @@ add_executable(voxelscope-tests
   core/normals/open3d_test.cpp
   core/normals/pcl_test.cpp
   core/normals/rules_test.cpp
+  core/normals/tiling_test.cpp
   core/normals/truth.cpp
   core/samples_test.cpp
   core/search_test.cpp

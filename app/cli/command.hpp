@@ -21,6 +21,7 @@ Action defineSweep(CLI::App& command);
 Action defineBev(CLI::App& command);
 Action defineSparse(CLI::App& command);
 Action defineImage(CLI::App& command);
+Action defineBench(CLI::App& command);
 
 CLI::Option* addInputOption(CLI::App& command, std::vector<std::string>& inputs);
 void addBackendOption(CLI::App& command, std::optional<std::string>& backend);

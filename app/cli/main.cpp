@@ -38,6 +38,8 @@ ExitCode run(int argc, char** argv, bool json) {
   add("sparse", "Run a sparse convolutional net on voxels, and count and time its layers", defineSparse);
   add("image", "Convert an image to grey or swap its channels, and time the transfers and the kernel",
       defineImage);
+  add("bench", "Measure every workspace against its baselines and floors, or compare two such reports",
+      defineBench);
 
   try {
     app.parse(argc, argv);

@@ -45,6 +45,7 @@ add_library(voxelscope_gui STATIC
   normals/sidebar/settings_editor.cpp
   normals/sidebar/sides_panel.cpp
   normals/sweeper.cpp
+  normals/window_meter.cpp
   shell/export_menu.cpp
   shell/figure_sheet.cpp
   shell/file_dialogs.cpp

@@ -1,6 +1,8 @@
+#include "app/gui/normals/window_meter.hpp"
 #include "app/gui/shell/export_menu.hpp"
 #include "app/gui/shell/main_window.hpp"
 #include "app/gui/shell/workspace_list.hpp"
+#include "core/io/atomic_file.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
 #include "widgets/scene/graphics.hpp"
 
@@ -20,13 +22,14 @@ struct Arguments {
   QString screenshot;
   QSize size;
   std::size_t workspace = 0;
+  QString measure = {};
 };
 
 /// Before there is a QApplication, so that help and mistakes need no display. Nothing if there is no more to
 /// do.
 std::optional<Arguments> parseArguments(const QStringList& words) {
   QCommandLineParser parser;
-  for (const char* name : {"workspace", "screenshot", "size"})
+  for (const char* name : {"workspace", "screenshot", "measure", "size"})
     parser.addOption(QCommandLineOption(name, QString(), "value"));
   parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
   parser.addOption(QCommandLineOption("version"));
@@ -39,6 +42,8 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
            "                        a sparse net (.json), indices and features (.npy), or an image\n"
            "  --workspace NAME      normals, bev, sparse or image; by default the one that FILE needs\n"
            "  --screenshot OUT.png  wait for the results, save the window as a picture and exit\n"
+           "  --measure OUT.json    time the launch, and with clouds their loading, a slider and an orbit; "
+           "then exit\n"
            "  --size WIDTHxHEIGHT   the window's size\n"
            "  --version\n";
     return std::nullopt;
@@ -56,6 +61,10 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
   arguments.workspace = workspaceFor(names, arguments.workspace);
   if (parser.isSet("screenshot") && arguments.screenshot.isEmpty())
     throw UsageError("--screenshot needs a file name");
+  arguments.measure = parser.value("measure");
+  if (parser.isSet("measure") &&
+      (arguments.measure.isEmpty() || arguments.workspace != 0 || parser.isSet("screenshot")))
+    throw UsageError("--measure needs a file name, is for the Normals workspace, and takes no --screenshot");
   if (parser.isSet("size")) {
     const auto match = QRegularExpression("^(\\d{3,4})x(\\d{3,4})$").match(parser.value("size"));
     if (!match.hasMatch()) throw UsageError("--size takes a width and a height, as in 1366x768");
@@ -91,14 +100,20 @@ int run(int argc, char** argv) {
         "OUT.png");
   }
 
+  const bool measures = !arguments->measure.isEmpty();
   prepareGraphics();
+  if (measures) drawWithoutWaitingForTheScreen();
   const QApplication application(argc, argv);
   QApplication::setOrganizationName("voxelscope");
   QApplication::setApplicationName("voxelscope");
   MainWindow window(arguments->workspace);
   if (arguments->size.isValid()) window.resize(arguments->size);
-  window.open(arguments->inputs);
+  window.open(measures ? QStringList() : arguments->inputs);
   window.show();
+  if (measures) {
+    saveText(arguments->measure.toStdString(), measureWindow(window, arguments->inputs));
+    return 0;
+  }
   if (arguments->screenshot.isEmpty()) {
     const int status = QApplication::exec();
     leaveWithin(std::chrono::seconds(1), status);

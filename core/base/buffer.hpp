@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/memory.hpp"
+
 #include <memory_resource>
 #include <utility>
 #include <vector>
@@ -20,7 +22,9 @@ public:
   BufferAllocator(const BufferAllocator<U>& other) : m_memory(other.memory()) {}
 
   T* allocate(std::size_t count) {
-    return static_cast<T*>(m_memory->allocate(count * sizeof(T), alignof(T)));
+    void* data = m_memory->allocate(count * sizeof(T), alignof(T));
+    if (m_memory == std::pmr::new_delete_resource()) preferHugePages(data, count * sizeof(T));
+    return static_cast<T*>(data);
   }
   void deallocate(T* data, std::size_t count) { m_memory->deallocate(data, count * sizeof(T), alignof(T)); }
 

@@ -4,10 +4,13 @@
 #include "core/base/text.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cmath>
 #include <fstream>
+#include <memory>
 
 namespace voxelscope {
 
@@ -17,6 +20,29 @@ std::size_t residentBytes() {
   if (!(std::ifstream("/proc/self/statm") >> total >> resident))
     throw Error("this system does not say how much memory a process holds");
   return resident * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+std::size_t peakResidentBytes(bool restart) {
+#ifdef __GLIBC__
+  if (restart) malloc_trim(0);  // Or memory that was freed earlier would be used again unseen.
+#endif
+  if (restart && !(std::ofstream("/proc/self/clear_refs") << "5" << std::flush))
+    throw Error("this system cannot restart its record of a process's peak memory");
+  std::ifstream status("/proc/self/status");
+  std::size_t kilobytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:" && status >> kilobytes) return kilobytes * 1024;
+  }
+  throw Error("this system does not say how much memory a process has held");
+}
+
+void preferHugePages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = 1U << 21U;
+  // It is only advice, so a refusal changes nothing.
+  if (bytes >= 2 * kHugePage && std::align(kHugePage, kHugePage, data, bytes) != nullptr)
+    madvise(data, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+#endif
 }
 
 double physicalMemory() {

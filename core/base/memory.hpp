@@ -14,4 +14,10 @@ double physicalMemory();
 /// The memory that this process holds, as the system counts it.
 std::size_t residentBytes();
 
+/// Asks the system to back a large, untouched allocation with huge pages, which fill several times faster.
+void preferHugePages(void* data, std::size_t bytes);
+
+/// The most that this process has held since the last call with `restart`.
+std::size_t peakResidentBytes(bool restart = false);
+
 }  // namespace voxelscope

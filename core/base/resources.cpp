@@ -4,10 +4,13 @@
 
 namespace voxelscope {
 
-std::filesystem::path resourceFolder() {
+std::filesystem::path programFolder() {
   std::error_code unknown;
-  return std::filesystem::read_symlink(ChildProcess::kThisProgram, unknown).parent_path().parent_path() /
-         "share" / "voxelscope";
+  return std::filesystem::read_symlink(ChildProcess::kThisProgram, unknown).parent_path();
+}
+
+std::filesystem::path resourceFolder() {
+  return programFolder().parent_path() / "share" / "voxelscope";
 }
 
 }  // namespace voxelscope

@@ -43,6 +43,7 @@ struct DisplayChoices {
   std::optional<Box<float>> clip = {};
   std::optional<AngleRange> highlight = {};
   std::optional<std::size_t> maximisedPane = {};
+  bool outlinesTiles = false;
 
   friend bool operator==(const DisplayChoices&, const DisplayChoices&) = default;
 };

@@ -52,6 +52,8 @@ struct Carpet {
   std::shared_ptr<const Raster> raster;
 };
 
+struct Layer;
+
 /// How much the graphics hardware can draw without the window stalling.
 struct DrawBudget {
   std::size_t points = 40'000'000;
@@ -59,7 +61,13 @@ struct DrawBudget {
   std::size_t glyphs = 400'000;
   std::size_t glyphsWhileMoving = 400'000;
 
-  static DrawBudget forSoftware() { return {2'000'000, 60'000, 80'000, 0}; }
+  /// At rest, a larger layer is drawn in slices of these, between which the window answers.
+  std::size_t pointsInSlice = 4'000'000;
+  std::size_t glyphsInSlice = 400'000;
+
+  static DrawBudget forSoftware();
+  /// What it takes to draw all of a layer, in slices.
+  double slicesOf(const Layer& layer) const;
 };
 
 struct Layer {
@@ -70,6 +78,8 @@ struct Layer {
   /// Stands in for all of the above while the camera moves. Empty if they are quick enough to draw.
   Marks whileMoving;
   std::vector<Ring> rings;
+  /// Drawn over the picture, by their edges.
+  std::vector<Box<double>> outlines;
   std::optional<Carpet> carpet;
   /// Sets the size of glyphs and arrows.
   float voxel = 0;
@@ -84,6 +94,9 @@ using LayerPtr = std::shared_ptr<const Layer>;
 
 inline constexpr Colour kMissingColour = opaque(0x8a8f98);
 inline constexpr Colour kRingColour = opaque(0x2ee6d6);
+
+/// An arrow has so many times a disc's triangles.
+inline constexpr std::size_t kGlyphsInArrow = 4;
 
 /// The values that a colour scale is fitted to.
 inline constexpr std::size_t kScaleSample = 50'000;

@@ -199,6 +199,11 @@ LayerPtr makeVoxelLayer(const NormalsResult& result, const Comparison* compariso
     std::erase_if(legend.swatches, [](const Swatch& swatch) { return swatch.colour == kMissingColour; });
     legend.swatches.push_back({kFaintColour, "not highlighted"});
   }
+  if (style.choices.outlinesTiles && !result.tiles.empty()) {
+    for (const CloudTile& tile : result.tiles)
+      layer->outlines.push_back({tile.bounds.min - style.origin, tile.bounds.max - style.origin});
+    addNote(*layer, formatCount(result.tiles.size(), "tile") + " outlined");
+  }
   layer->legend = std::move(legend);
   return layer;
 }

@@ -74,7 +74,7 @@ Image readImage(const std::string& path) {
     const MappedFile file(path);
     const bool png = file.bytes().starts_with("\x89PNG");
     if (!png && !file.bytes().starts_with("\xFF\xD8")) throw Error("it is neither a PNG nor a JPEG image");
-    image = png ? decodePng(file.bytes()) : readJpeg(file.bytes());
+    image = file.read([png](std::string_view bytes) { return png ? decodePng(bytes) : readJpeg(bytes); });
   });
   if (!failure.empty()) throw Error(path + ": " + failure);
   if (!image.note.empty()) image.note = path + ": " + image.note + ".";

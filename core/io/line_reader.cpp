@@ -33,6 +33,14 @@ bool LineReader::next(Commas commas) {
   return !m_words.empty();
 }
 
+void LineReader::skip(std::size_t bytes, std::size_t lines) {
+  // What is left of the last line is blank.
+  if (bytes > 0 && m_rest[bytes - 1] != '\n')
+    bytes = std::min(m_rest.find('\n', bytes), m_rest.size() - 1) + 1;
+  m_rest.remove_prefix(bytes);
+  m_line += lines;
+}
+
 std::string_view LineReader::word(std::size_t index) const {
   if (index >= m_words.size()) fail("a value is missing");
   return m_words[index];

@@ -16,6 +16,9 @@ public:
   /// Moves to the next line that has words. False at the end.
   bool next(Commas commas = Commas::InWords);
 
+  /// Passes over so many bytes of rest(), which hold so many lines.
+  void skip(std::size_t bytes, std::size_t lines);
+
   const std::vector<std::string_view>& words() const { return m_words; }
   std::string_view line() const { return m_text; }
   /// Everything after the current line.

@@ -45,7 +45,9 @@ std::pair<Tensor, bool> readValues(const NpyHeader& header) {
 
 Tensor readNpy(const std::string& path, std::vector<std::string>& warnings) {
   std::pair<Tensor, bool> read;
-  const std::string failure = refusalOf([&] { read = readValues(NpyHeader(MappedFile(path).bytes())); });
+  const std::string failure = refusalOf([&] {
+    read = MappedFile(path).read([](std::string_view bytes) { return readValues(NpyHeader(bytes)); });
+  });
   if (!failure.empty()) throw Error(path + ": " + failure);
   if (read.second) warnings.push_back(path + ": its values were rounded to float32.");
   return std::move(read.first);

@@ -28,7 +28,7 @@ RawCloud readAs(CloudFormat format, const std::string& path, std::string_view by
 RawCloud readFile(const std::string& path, const ReadOptions& options) {
   const MappedFile file(path);
   const CloudFormat format = formatOf(path, file.bytes());
-  RawCloud cloud = readAs(format, path, file.bytes(), options);
+  RawCloud cloud = file.read([&](std::string_view bytes) { return readAs(format, path, bytes, options); });
   if (describesItself(format) && options.import != ImportChoices{.fromDegrees = options.import.fromDegrees})
     cloud.warnings.emplace_back("its header says how to read it, so the layout that was given is not used");
   CloudSource& source = cloud.sources.front();

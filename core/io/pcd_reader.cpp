@@ -3,6 +3,7 @@
 #include "core/io/cloud_builder.hpp"
 #include "core/io/line_reader.hpp"
 #include "core/io/readers.hpp"
+#include "core/io/text/plain_rows.hpp"
 #include "core/io/text/utf8_text.hpp"
 
 #include <fmt/core.h>
@@ -140,7 +141,9 @@ RawCloud readAscii(LineReader& lines, const std::vector<Column>& columns, std::s
     }
     return false;
   };
-  for (std::size_t point = 0; point < points; ++point) {
+  const auto plain = PlainRows(lines.rest(), options.task).read(points, {columns.size()}, builder);
+  if (plain) lines.skip(*plain, points);
+  for (std::size_t point = 0; !plain && point < points; ++point) {
     if (point % kRowsPerReport == 0)
       options.task.report("Reading", static_cast<double>(point) / static_cast<double>(points));
     if (!nextRow()) requireData(points, 1, point);

@@ -1,14 +1,12 @@
 #include "core/io/pdal_reader.hpp"
 
 #include "core/base/run_program.hpp"
+#include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
 #include "core/io/las/las_header.hpp"
 #include "core/io/mapped_file.hpp"
 
 #include <fmt/core.h>
-
-#include <cstdlib>
-#include <filesystem>
 
 namespace voxelscope {
 namespace {
@@ -16,27 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kBytesPerPoint = 48;
-
-class TemporaryFolder {
-public:
-  TemporaryFolder() {
-    std::string pattern = fs::absolute(fs::temp_directory_path()) / "voxelscope-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr)
-      throw Error("cannot make a folder for PDAL to convert it in: " + systemReason());
-    m_path = pattern;
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(m_path, ignored);
-  }
-
-  std::string operator/(const std::string& name) const { return m_path / name; }
-
-private:
-  fs::path m_path;
-};
 
 struct Conversion {
   std::string input;

@@ -2,6 +2,7 @@
 #include "core/io/cloud_builder.hpp"
 #include "core/io/line_reader.hpp"
 #include "core/io/readers.hpp"
+#include "core/io/text/plain_rows.hpp"
 #include "core/io/text/utf8_text.hpp"
 
 #include <fmt/core.h>
@@ -109,6 +110,11 @@ public:
   void read(const Element& element, CloudBuilder* builder) {
     if (element.properties.empty()) return;
     if (!m_text && !element.hasLists()) return readPacked(element, builder);
+    if (m_text && !element.hasLists() && builder != nullptr) {
+      const PlainRows rows(m_lines.rest(), m_task);
+      if (const auto bytes = rows.read(element.count, {element.properties.size()}, *builder))
+        return m_lines.skip(*bytes, element.count);
+    }
     for (std::size_t row = 0; row < element.count; ++row) {
       if (row % kRowsPerReport == 0)
         m_task.report("Reading", static_cast<double>(row) / static_cast<double>(element.count));

@@ -27,6 +27,8 @@ struct Sphere {
 
 /// The sphere of a run's own radius, with the size of its sums and the side that its normals face.
 struct Neighbourhood : Sphere {
+  static constexpr std::size_t kMostNarrow = 1U << 19U;
+
   Neighbourhood(double radius, bool wideSums, Facing side)
       : Sphere(radius, wideSums), wide(wideSums), facing(side) {}
 
@@ -34,7 +36,7 @@ struct Neighbourhood : Sphere {
   /// voxels holds.
   static bool needsWideSums(const NormalsSettings& settings, std::size_t points) {
     if (uses(settings.method, kNeighboursParameter)) return false;
-    return largestRadius(settings) > 38 * settings.voxel || (settings.keepsPoints && points >= 1U << 19U);
+    return largestRadius(settings) > 38 * settings.voxel || (settings.keepsPoints && points >= kMostNarrow);
   }
 
   bool wide;

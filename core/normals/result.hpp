@@ -35,6 +35,15 @@ enum class NormalsSource {
   File,
 };
 
+/// A part of space whose voxels were computed apart from the others', to save memory.
+struct CloudTile {
+  /// Of its own cells, in the file's coordinates.
+  Box<double> bounds;
+  std::size_t points = 0;
+  /// Of other tiles, which it needed for its voxels' neighbours.
+  std::size_t haloPoints = 0;
+};
+
 struct NormalsResult {
   NormalsSource source = NormalsSource::Fitted;
   /// Its name and version.
@@ -55,6 +64,8 @@ struct NormalsResult {
   PointCounts points;
   /// Sentences for the user.
   std::vector<std::string> notes;
+  /// Empty if the cloud was computed in one piece.
+  std::vector<CloudTile> tiles;
 
   bool fitted() const { return source == NormalsSource::Fitted || source == NormalsSource::Library; }
   /// In the file's coordinates.

@@ -57,6 +57,11 @@ Json toJson(const Side& side, const NormalsRun& run) {
   if (file) json["file"] = side.name;
   if (!result.library.empty()) json["library"] = result.library;
   if (result.settings.keepsPoints) json["given_centroids"] = true;
+  for (const CloudTile& tile : result.tiles)
+    json["tiles"].push_back({{"min", vectorJson(tile.bounds.min)},
+                             {"max", vectorJson(tile.bounds.max)},
+                             {"points", tile.points},
+                             {"halo_points", tile.haloPoints}});
   if (!result.fitted()) return json;
   if (run.threads > 0) json["threads"] = run.threads;
   json["first_call_ms"] = onceJson(run.firstCallMs);

@@ -119,8 +119,9 @@ std::string resultSummary(const NormalsResult& result) {
   if (result.settings.keepsPoints)
     return fmt::format("{}, {} with a normal", formatCount(result.voxels.size(), "given centroid"),
                        formatCount(result.counts.validNormals));
-  return fmt::format("{} → {}, {} with a normal", formatCount(result.points.used, "point"),
-                     formatCount(result.voxels.size(), "voxel"), formatCount(result.counts.validNormals));
+  return fmt::format("{} → {}, {} with a normal{}", formatCount(result.points.used, "point"),
+                     formatCount(result.voxels.size(), "voxel"), formatCount(result.counts.validNormals),
+                     result.tiles.empty() ? "" : ", in " + formatCount(result.tiles.size(), "tile"));
 }
 
 Table angleTable(const Comparison& comparison) {

@@ -45,6 +45,13 @@ void describe(Io& io, NormalsSettings& settings) {
 }
 
 template <class Io>
+void describe(Io& io, CloudTile& tile) {
+  io("bounds", tile.bounds);
+  io("points", tile.points);
+  io("halo_points", tile.haloPoints);
+}
+
+template <class Io>
 void describe(Io& io, NormalsResult& result) {
   io("source", result.source);
   io("library", result.library);
@@ -61,6 +68,7 @@ void describe(Io& io, NormalsResult& result) {
   io("non_finite_points", result.points.nonFinite);
   io("out_of_range_points", result.points.outOfRange);
   io("notes", result.notes);
+  io.added("tiles", result.tiles);
   if constexpr (Io::kReads) {
     validate(result.settings);
     const auto sound = [](const Voxel& voxel) {
@@ -176,6 +184,7 @@ void describe(Io& io, StudyView& view) {
   io("fitted_scale", view.choices.fittedScale);
   io("glyph", view.choices.glyph);
   io("arrow_every", view.choices.arrowEvery);
+  io.added("outlines_tiles", view.choices.outlinesTiles);
   io("clip", view.choices.clip);
   io("highlight", view.choices.highlight);
   io("maximised_pane", view.choices.maximisedPane);

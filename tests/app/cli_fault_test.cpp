@@ -30,11 +30,11 @@ std::ptrdiff_t filesIn(const Scratch& scratch) {
 TEST(CliImport, NamesTheFlagThatEveryCommandThenTakes) {
   const Scratch scratch;
   const std::string file = scratch.write("a.csv", "1,0.5,0,0\n2,1.5,0,0\n3,0.5,1,0\n4,1.5,1,0\n");
-  for (std::vector<std::string> command :
-       std::vector<std::vector<std::string>>{{"info"},
-                                             {"normals", "--iterations=1"},
-                                             {"bev", "--iterations=1"},
-                                             {"sparse", "--iterations=1"}}) {
+  for (std::vector<std::string> command : std::vector<std::vector<std::string>>{
+           {"info"},
+           {"normals", "--iterations=1"},
+           {"bev", "--iterations=1"},
+           {"sparse", "--iterations=1", R"(--net={"layers": [{"type": "subm"}]})"}}) {
     command.insert(command.end(), {"--input", file, "--json"});
     const Finished asked = cli(command);
     EXPECT_EQ(asked.exitCode, 1);

@@ -34,6 +34,35 @@ protected:
   }
 };
 
+TEST_F(WindowInspect, PicksMillimetresAtUtmCoordinatesAndShowsNamesAsText) {
+  std::string rows = "x,y,z,<b>i&amp;</b>\n";
+  for (int i = 0; i < 100; ++i)
+    rows += fmt::format("51270{}.123,540350{}.456,300.789,{}\n", i % 10, i / 10, i);
+  open(toQt(m_scratch.write("<h1>utm.csv", rows)));
+  type("voxel", "0.5");
+  settle();
+  QTest::keyClick(&viewOf("error"), Qt::Key_1);
+  QTest::mouseClick(&viewOf("error"), Qt::LeftButton, {},
+                    placeOf(Vec3d{512'704.123, 5'403'505.456, 300.789} - session().input().cloud->origin));
+  settle();
+  EXPECT_THAT(textOf("values"),
+              testing::AllOf(HasSubstr("512704.123"), HasSubstr("5403505.456"), HasSubstr("300.789")));
+  EXPECT_THAT(readFile(save("Side A's normals", "a.csv")), HasSubstr("\n512704.123"));
+
+  choose(pane("cloud").choice(), "<b>i&amp;</b>");
+  settle();
+  EXPECT_EQ(pane("cloud").layer()->legend.title, "<b>i&amp;</b>");
+  for (const QLabel* label : m_window.findChildren<QLabel*>()) {
+    const bool named = label->text().contains("<h1>") || label->text().contains("<b>i&");
+    EXPECT_TRUE(!named || label->textFormat() == Qt::PlainText) << label->text().toStdString();
+  }
+  for (const QWidget* widget : m_window.findChildren<QWidget*>())
+    EXPECT_FALSE(widget->toolTip().contains("<h1>") || widget->toolTip().contains("<b>i&"))
+        << widget->toolTip().toStdString();
+  const std::string page = readFile(save("A report", "a.html"));
+  EXPECT_THAT(page, testing::AllOf(HasSubstr("&#60;h1&#62;utm.csv"), testing::Not(HasSubstr("<b>i&"))));
+}
+
 TEST_F(WindowInspect, ShowsAVoxelOnHoverAndSelectsItInEveryPaneOnClick) {
   QTest::keyClick(&viewOf("error"), Qt::Key_1);
   const NormalsResultPtr a = report().run(0)->result;

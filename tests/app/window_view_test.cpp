@@ -1,7 +1,11 @@
 // The 3D panes: what they draw, and the camera.
 
 #include "core/base/text.hpp"
+#include "core/normals/cpu/cpu_runner.hpp"
+#include "core/normals/tiling/tiled_runner.hpp"
 #include "tests/app/window_driver.hpp"
+#include "widgets/scene/cloud_view.hpp"
+#include "widgets/scene/graphics.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QComboBox>
@@ -30,13 +34,66 @@ TEST_F(Window, DrawsAllThreePanesWithLegends) {
 }
 
 TEST_F(Window, DrawsAPlaneInItsLegendsColourEvenWithAFarOutlier) {
-  for (const char* outlier : {"", "1e9 -1e9 1e9\n"}) {
+  for (const char* outlier : {"", "1e6 0 0\n", "0 0 -1e9\n", "1e9 -1e9 1e9\n", "0 3.4028234e38 0\n",
+                              "3.4028234e38 -3.4028234e38 3.4028234e38\n"}) {
     open(toQt(m_scratch.write("plane.pcd", planeFile(outlier))));
     QTest::keyClick(&viewOf("voxel"), Qt::Key_1);
     QTest::keyClick(&viewOf("voxel"), Qt::Key_F);
     EXPECT_GT(shareOf(pictureOf("voxel"), toQt(directionColour({0, 0, 1})), 14), 0.4) << outlier;
     EXPECT_LT(shareOf(pictureOf("cloud"), theme().scene), 0.95) << outlier;
   }
+}
+
+TEST_F(Window, RefinesALargeCloudInSlicesToThePictureThatOneDrawGives) {
+  if (graphics().budget.pointsInSlice > 100'000)
+    GTEST_SKIP() << "this graphics card draws such a cloud at once";
+  pick("backendB", "cpu");
+  open("sample:city?points=400000");
+  auto& view = dynamic_cast<CloudView&>(viewOf("cloud"));
+  const auto inOneDraw = [&] { return view.picture(view.size(), 1).convertToFormat(QImage::Format_RGB32); };
+  const auto onScreen = [&] { return view.grabFramebuffer().convertToFormat(QImage::Format_RGB32); };
+  EXPECT_EQ(onScreen(), inOneDraw());
+  dragOver(view, {100, 100}, {160, 110});
+  EXPECT_TRUE(view.refining());
+  EXPECT_NE(onScreen(), inOneDraw());
+  settle();
+  EXPECT_EQ(onScreen(), inOneDraw());
+  choose(pane("cloud").choice(), "Height");
+  settle();
+  EXPECT_EQ(view.shownLayer(), pane("cloud").layer());
+  EXPECT_EQ(onScreen(), inOneDraw());
+}
+
+TEST_F(Window, OutlinesTheTilesOfAResultThatHasThem) {
+  showTab("sidebar", "Display");
+  EXPECT_FALSE(find("tiles").isVisible());
+  NormalsReport tiled = report();
+  const auto runner = prepareTiled(prepareCpu, tiled.input.cloud, 2, 4000);
+  runner->run(session().settings(), {});
+  const NormalsResultPtr result = runner->result({});
+  tiled.sides[0].run = NormalsRun{"cpu", 2, result};
+  saveStudy({std::make_shared<const NormalsReport>(tiled)}, m_scratch.path("tiled.vxs"));
+  open(toQt(m_scratch.path("tiled.vxs")));
+  EXPECT_THAT(m_window.workspace().summary(), testing::EndsWith(formatCount(result->tiles.size(), "tile")));
+  const QImage before = pane("voxel").grab().toImage();
+  click("tiles");
+  settle();
+  EXPECT_EQ(pane("voxel").layer()->outlines.size(), result->tiles.size());
+  EXPECT_NE(pane("voxel").grab().toImage(), before);
+}
+
+TEST(Program, MeasuresItsOwnWindowForBench) {
+  const Scratch scratch;
+  const Finished run = runProgram(
+      {builtProgram("voxelscope"), "sample:room?points=5000", "--measure", scratch.path("a.json")});
+  ASSERT_EQ(run.exitCode, 0) << run.err;
+  EXPECT_THAT(readFile(scratch.path("a.json")),
+              testing::AllOf(testing::HasSubstr("5,000 points"), testing::HasSubstr("orbit frame")));
+  EXPECT_THAT(runProgram({builtProgram("voxelscope-cli"), "bench", "window/launch", "--iterations=1"}).out,
+              testing::HasSubstr("launch to first result"));
+  EXPECT_EQ(
+      runProgram({builtProgram("voxelscope"), "absent.pcd", "--measure", scratch.path("a.json")}).exitCode,
+      1);
 }
 
 TEST_F(Window, OrbitsPansAndZoomsEveryPaneTogetherAndKeepsTheCameraAcrossRuns) {

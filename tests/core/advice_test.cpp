@@ -24,7 +24,7 @@ Input terrain(Vec3d corner, Vec3d step, bool asFloats = false) {
   Random random(3);
   for (int i = 0; i < 10'000; ++i) {
     const double x = std::fmod(i, 100) + 0.3 * random.unit();
-    const double y = std::floor(i / 100.0) + 0.3 * random.unit();
+    const double y = std::floor(i / 100.0) + 0.3 * random.unit() * std::pow(step.x / step.y, 2);
     const Vec3d point = corner + Vec3d{x * step.x, y * step.y, (0.3 * y + std::sin(x / 9)) * step.z};
     positions.push_back(asFloats ? Vec3d{point.x, std::round(2 * point.y) / 2, point.z} : point);
   }

@@ -207,9 +207,9 @@ bool TimelineChart::event(QEvent* event) {
   const Span* span = help != nullptr ? spanAt(help->pos()) : nullptr;
   if (span == nullptr) return QWidget::event(event);
   QToolTip::showText(help->globalPos(),
-                     plainTooltip(toQt(span->name + " of frame " + std::to_string(span->frame) + " on " +
-                                       span->lane + "\n" + formatDuration(span->endMs - span->startMs) +
-                                       ", from " + formatDuration(span->startMs))),
+                     plainTooltip(toQt(span->name + " " + std::to_string(span->frame) + " on " + span->lane +
+                                       "\n" + formatDuration(span->endMs - span->startMs) + ", from " +
+                                       formatDuration(span->startMs))),
                      this);
   return true;
 }

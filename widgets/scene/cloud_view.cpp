@@ -1,6 +1,6 @@
 #include "widgets/scene/cloud_view.hpp"
 
-#include "widgets/scene/vtk_scene.hpp"
+#include "widgets/scene/graphics.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QMouseEvent>
@@ -13,6 +13,8 @@ namespace voxelscope {
 CloudView::CloudView(ViewState& state) : m_state(state) {
   setFocusPolicy(Qt::StrongFocus);
   setMouseTracking(true);
+  setUpdateBehavior(PartialUpdate);  // The last picture stays while the next is drawn.
+  connect(&m_slices, &QTimer::timeout, this, &CloudView::drawSlice);
   connect(&state, &ViewState::changed, this, qOverload<>(&QWidget::update));
 }
 
@@ -27,28 +29,82 @@ void CloudView::setLayer(LayerPtr layer) {
 }
 
 void CloudView::initializeGL() {
-  m_scene = std::make_unique<VtkScene>();
+  m_scene = std::make_unique<VtkScene>(graphics().budget);
   m_contextEnding = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &CloudView::releaseScene);
 }
 
 void CloudView::releaseScene() {
   makeCurrent();
   m_scene.reset();
+  m_slices.stop();
+  m_shown = m_draft = {};
   doneCurrent();
 }
 
-void CloudView::draw(QSize size, double scale, bool moving) {
-  const RedrawWatch::Busy redraw(m_state.redraws());
+double CloudView::cost() const {
+  constexpr double kMostAtOnce = 1.5;
+  const double slices = m_layer && m_layer->whileMoving.size() > 0 ? graphics().budget.slicesOf(*m_layer) : 0;
+  return slices > kMostAtOnce ? slices : 0;
+}
+
+CloudView::Shot CloudView::shotOf(QSize size, double scale) const {
   const QSize pixels = size * scale;
   const ViewOptions& options = m_state.options();
-  m_scene->draw(m_layer, m_state.camera(),
-                {pixels.width(), pixels.height(), static_cast<float>(options.pointSize * scale),
-                 options.eyeDome ? qRound(scale) : 0, moving, opaque(theme().scene.rgb())});
+  return {m_layer,
+          m_state.camera(),
+          {pixels.width(), pixels.height(), static_cast<float>(options.pointSize * scale),
+           options.eyeDome ? qRound(scale) : 0, false, opaque(theme().scene.rgb())}};
+}
+
+bool CloudView::refining() const {
+  return isVisible() && drawable() && cost() > 0 && m_shown != shotOf(size(), devicePixelRatioF());
+}
+
+void CloudView::draw(const Shot& shot) {
+  const RedrawWatch::Busy redraw(m_state.redraws());
+  m_progress = Progress::None;
+  m_scene->draw(shot.layer, shot.camera, shot.frame);
   context()->functions()->glFinish();  // So that the redraw is really over when timing resumes.
 }
 
+void CloudView::drawSlice() {
+  const RedrawWatch::Busy redraw(m_state.redraws());
+  makeCurrent();
+  const bool whole =
+      m_scene->drawSlice(m_draft.layer, m_draft.camera, m_draft.frame, m_progress != Progress::Started);
+  context()->functions()->glFinish();
+  doneCurrent();
+  m_progress = whole ? Progress::Whole : Progress::Started;
+  if (!whole) return;
+  m_slices.stop();
+  update();
+}
+
+void CloudView::resizeGL(int /*width*/, int /*height*/) {
+  m_shown = {};
+}
+
 void CloudView::paintGL() {
-  if (width() >= 8 && height() >= 8) draw(size(), devicePixelRatioF(), m_state.moving());
+  // A thinned picture for so short a time would only flicker.
+  constexpr double kLongestWait = 12;
+  if (!drawable()) return;
+  const Shot wanted = shotOf(size(), devicePixelRatioF());
+  Shot thinned = wanted;
+  thinned.frame.moving = true;
+  m_slices.stop();
+  if (m_state.moving() || cost() == 0) {
+    m_draft = {};
+    return draw(m_shown = m_state.moving() ? thinned : wanted);
+  }
+  if (m_shown == wanted) return;
+  if (std::exchange(m_draft, wanted) != wanted) m_progress = Progress::None;
+  if (m_progress == Progress::Whole) {
+    m_shown = wanted;
+    return m_scene->present(wanted.camera, wanted.frame);
+  }
+  const bool sameView = m_shown.layer && m_shown.camera == wanted.camera && m_shown.frame == wanted.frame;
+  if (m_shown != thinned && !(sameView && cost() < kLongestWait)) draw(m_shown = thinned);
+  m_slices.start();
 }
 
 QImage CloudView::picture(QSize size, double scale) {
@@ -56,7 +112,7 @@ QImage CloudView::picture(QSize size, double scale) {
   makeCurrent();
   QImage image;
   if (QOpenGLFramebufferObject target(size * scale); target.bind()) {
-    draw(size, scale, false);
+    draw(shotOf(size, scale));
     image = target.toImage();
   }
   doneCurrent();

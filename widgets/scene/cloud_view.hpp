@@ -2,14 +2,14 @@
 
 #include "core/display/layer.hpp"
 #include "widgets/scene/view_state.hpp"
+#include "widgets/scene/vtk_scene.hpp"
 
 #include <QOpenGLWidget>
 
 namespace voxelscope {
 
-class VtkScene;
-
-/// Draws a layer, and turns mouse and keys into moves of the shared camera.
+/// Draws a layer, and turns mouse and keys into moves of the shared camera. A large layer is shown thinned
+/// until the camera rests and all of it has been drawn, a slice at a time, off screen.
 class CloudView : public QOpenGLWidget {
   Q_OBJECT
 public:
@@ -17,6 +17,10 @@ public:
   ~CloudView() override;
 
   void setLayer(LayerPtr layer);
+  /// The one on screen, which can lag behind the one that was set.
+  const LayerPtr& shownLayer() const { return m_shown.layer; }
+  /// The picture on screen has yet to be replaced by the whole one.
+  bool refining() const;
 
   /// At `scale` pixels for each of `size`. The view must have been shown.
   QImage picture(QSize size, double scale);
@@ -28,6 +32,7 @@ signals:
 
 protected:
   void initializeGL() override;
+  void resizeGL(int width, int height) override;
   void paintGL() override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
@@ -39,14 +44,33 @@ protected:
   void changeEvent(QEvent* event) override;
 
 private:
+  /// All that decides a picture.
+  struct Shot {
+    LayerPtr layer;
+    OrbitCamera camera;
+    FrameSettings frame{};
+
+    friend bool operator==(const Shot&, const Shot&) = default;
+  };
+
   Viewport viewport() const { return {static_cast<double>(width()), static_cast<double>(height())}; }
   void drag(QPointF by, bool pans);
   void releaseScene();
-  void draw(QSize size, double scale, bool moving);
+  bool drawable() const { return width() >= 8 && height() >= 8; }
+  /// In slices; 0 for a layer that is drawn at once.
+  double cost() const;
+  Shot shotOf(QSize size, double scale) const;
+  void draw(const Shot& shot);
+  void drawSlice();
 
   ViewState& m_state;
   LayerPtr m_layer;
   std::unique_ptr<VtkScene> m_scene;
+  Shot m_shown;
+  /// What is being drawn off screen.
+  Shot m_draft;
+  enum class Progress { None, Started, Whole } m_progress = Progress::None;
+  QTimer m_slices;
   QMetaObject::Connection m_contextEnding;
   QPointF m_lastMouse;
   /// Until the pointer has moved far enough for a drag.

@@ -37,6 +37,12 @@ void prepareGraphics() {
   QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
 }
 
+void drawWithoutWaitingForTheScreen() {
+  QSurfaceFormat format = QSurfaceFormat::defaultFormat();
+  format.setSwapInterval(0);
+  QSurfaceFormat::setDefaultFormat(format);
+}
+
 const Graphics& graphics() {
   static const Graphics found = probeGraphics();
   return found;

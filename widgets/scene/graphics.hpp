@@ -9,6 +9,9 @@ namespace voxelscope {
 /// Call before making the QApplication.
 void prepareGraphics();
 
+/// Follows that. Frame rates are then not held to the screen's.
+void drawWithoutWaitingForTheScreen();
+
 struct Graphics {
   /// Why there can be no 3D views; empty if there can.
   QString unavailable;

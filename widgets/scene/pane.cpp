@@ -13,9 +13,14 @@ Pane::Pane(ViewState& state) : m_state(state), m_overlay(new ViewOverlay(state))
     addBody(m_view = new CloudView(state));
     connect(m_view, &CloudView::pointed, this, &Pane::pointed);
     connect(m_view, &CloudView::clicked, this, &Pane::clicked);
+    connect(m_view, &CloudView::frameSwapped, this, [this] { emit presented(m_view->shownLayer()); });
   }
   addBody(m_overlay);
   setMessage({});
+}
+
+bool Pane::refining() const {
+  return m_view != nullptr && m_view->refining();
 }
 
 Viewport Pane::viewport() const {

@@ -18,6 +18,8 @@ public:
   /// Null empties the pane.
   void setLayer(LayerPtr layer);
   const LayerPtr& layer() const { return m_layer; }
+  /// The picture on screen has yet to be replaced by the whole one.
+  bool refining() const;
   /// Dims the picture and says why it is not current. Empty when it is.
   void setMessage(const QString& message);
   QString message() const;
@@ -27,6 +29,8 @@ public:
 signals:
   void pointed(std::optional<voxelscope::ScreenPoint> at);
   void clicked(voxelscope::ScreenPoint at);
+  /// The window has been put on screen, with this layer in the pane.
+  void presented(const voxelscope::LayerPtr& layer);
 
 protected:
   void paintBody(QPainter& painter, const QRect& area, double scale) override;

@@ -46,6 +46,9 @@ void ViewOverlay::drawMarks(QPainter& painter) const {
          edgesOf({clip->min.as<double>(), clip->max.as<double>()}, kMissingColour, Stroke::Style::Dashed))
       marks.draw(edge);
   }
+  for (const Box<double>& box : m_layer->outlines) {
+    for (const Stroke& edge : edgesOf(box, kRingColour)) marks.draw(edge);
+  }
   if (m_state.annotation() != nullptr) marks.draw(*m_state.annotation());
   if (!m_hoverText.isEmpty()) marks.drawMarker(m_hovered, 5);
 }

@@ -57,6 +57,15 @@ struct VtkHost::Window {
   vtkNew<vtkGenericOpenGLRenderWindow> vtk;
   std::optional<vtkOpenGLQuadHelper> quad;
 
+  template <class Work>
+  void withOwnState(const Work& work) {
+    vtkOpenGLState* state = vtk->GetState();
+    state->Reset();  // VTK caches OpenGL's state, which the context's owner has changed since.
+    state->Push();
+    work(*state);
+    state->Pop();
+  }
+
   void present(const EyeDome& eyeDome) {
     if (!quad) quad.emplace(vtk, nullptr, kPresentShader, "");
     vtkShaderProgram* program = quad->Program;
@@ -103,18 +112,26 @@ vtkRenderWindow& VtkHost::window() {
   return *m_window->vtk;
 }
 
+void VtkHost::render(int width, int height) {
+  m_window->withOwnState([&](vtkOpenGLState& state) {
+    m_window->vtk->SetSize(width, height);
+    state.vtkglEnable(GL_DEPTH_TEST);  // VTK does so only when it erases.
+    state.vtkglDepthFunc(GL_LEQUAL);
+    m_window->vtk->Render();
+  });
+}
+
+void VtkHost::present(int width, int height, const EyeDome& eyeDome) {
+  m_window->withOwnState([&](vtkOpenGLState& state) {
+    for (const GLenum feature : {GL_DEPTH_TEST, GL_SCISSOR_TEST, GL_BLEND}) state.vtkglDisable(feature);
+    state.vtkglViewport(0, 0, width, height);
+    m_window->present(eyeDome);
+  });
+}
+
 void VtkHost::draw(int width, int height, const EyeDome& eyeDome) {
-  vtkGenericOpenGLRenderWindow* window = m_window->vtk;
-  vtkOpenGLState* state = window->GetState();
-  state->Reset();  // VTK caches OpenGL's state, which the context's owner has changed since.
-  state->Push();
-  window->SetSize(width, height);
-  state->vtkglDepthFunc(GL_LEQUAL);
-  window->Render();
-  for (const GLenum feature : {GL_DEPTH_TEST, GL_SCISSOR_TEST, GL_BLEND}) state->vtkglDisable(feature);
-  state->vtkglViewport(0, 0, width, height);
-  m_window->present(eyeDome);
-  state->Pop();
+  render(width, height);
+  present(width, height, eyeDome);
 }
 
 }  // namespace voxelscope

@@ -26,6 +26,9 @@ public:
   vtkRenderWindow& window();
   /// Renders at this size in device pixels, and copies the picture into the framebuffer that is bound.
   void draw(int width, int height, const EyeDome& eyeDome);
+  /// Its two halves: into VTK's own framebuffer, and from there.
+  void render(int width, int height);
+  void present(int width, int height, const EyeDome& eyeDome);
 
 private:
   struct Window;

@@ -23,6 +23,9 @@
 #include <vtkTexture.h>
 #include <vtkUnsignedCharArray.h>
 
+#include <deque>
+#include <span>
+
 namespace voxelscope {
 namespace {
 
@@ -31,7 +34,7 @@ constexpr const char* kSizes = "sizes";
 
 /// VTK only reads these arrays, so it can borrow the layer's memory.
 template <class Array, class T>
-vtkSmartPointer<Array> borrow(const Buffer<T>& values) {
+vtkSmartPointer<Array> borrow(std::span<const T> values) {
   using Value = typename Array::ValueType;
   constexpr std::size_t kValueBytes = sizeof(Value);
   constexpr int kComponents = sizeof(T) / kValueBytes;
@@ -42,20 +45,31 @@ vtkSmartPointer<Array> borrow(const Buffer<T>& values) {
   return array;
 }
 
-vtkSmartPointer<vtkPolyData> dataOf(const Marks& marks) {
+struct Slice {
+  const Marks& marks;
+  std::size_t begin;
+  std::size_t end;
+
+  template <class T>
+  std::span<const T> of(const Buffer<T>& values) const {
+    return std::span(values).subspan(begin, end - begin);
+  }
+};
+
+vtkSmartPointer<vtkPolyData> dataOf(const Slice& slice) {
   const vtkNew<vtkPoints> points;
-  points->SetData(borrow<vtkFloatArray>(marks.positions));
+  points->SetData(borrow<vtkFloatArray>(slice.of(slice.marks.positions)));
   auto data = vtkSmartPointer<vtkPolyData>::New();
   data->SetPoints(points);
-  data->GetPointData()->SetScalars(borrow<vtkUnsignedCharArray>(marks.colours));
+  data->GetPointData()->SetScalars(borrow<vtkUnsignedCharArray>(slice.of(slice.marks.colours)));
   const auto add = [&](const char* name, const auto& values) {
     if (values.empty()) return;
-    const auto array = borrow<vtkFloatArray>(values);
+    const auto array = borrow<vtkFloatArray>(slice.of(values));
     array->SetName(name);
     data->GetPointData()->AddArray(array);
   };
-  add(kDirections, marks.directions);
-  add(kSizes, marks.sizes);
+  add(kDirections, slice.marks.directions);
+  add(kSizes, slice.marks.sizes);
   return data;
 }
 
@@ -84,43 +98,76 @@ vtkSmartPointer<vtkPolyDataAlgorithm> arrowShape() {
   return arrow;
 }
 
-/// One set of marks on screen. Mappers stay, since a new one would compile its shaders again.
+/// One set of marks on screen, with an actor for each slice. They stay from layer to layer, since a new
+/// mapper would build its shaders again.
 template <class Mapper>
-struct Drawn {
-  vtkNew<Mapper> mapper;
-  vtkNew<vtkActor> actor;
-  bool filled = false;
+class Drawn {
+public:
+  using Style = std::function<void(Mapper&, vtkProperty&)>;
 
-  void addTo(vtkRenderer& renderer) {
-    mapper->SetColorModeToDirectScalars();
-    actor->SetMapper(mapper);
-    actor->ForceOpaqueOn();
-    actor->GetProperty()->SetAmbient(0.6);
-    actor->GetProperty()->SetDiffuse(0.4);
-    renderer.AddActor(actor);
+  void set(const Marks& marks, std::size_t inSlice, vtkRenderer& renderer, const Style& style) {
+    m_used = (marks.size() + inSlice - 1) / inSlice;
+    while (m_parts.size() > std::max<std::size_t>(m_used, 1)) {
+      renderer.RemoveActor(m_parts.back().actor);
+      m_parts.pop_back();
+    }
+    while (m_parts.size() < m_used) {
+      const auto& [mapper, actor] = m_parts.emplace_back();
+      mapper->SetColorModeToDirectScalars();
+      actor->SetMapper(mapper);
+      actor->ForceOpaqueOn();
+      renderer.AddActor(actor);
+    }
+    for (std::size_t i = 0; i < m_parts.size(); ++i) {
+      const Slice slice{marks, i * inSlice, std::min(marks.size(), (i + 1) * inSlice)};
+      m_parts[i].mapper->SetInputDataObject(m_used > 0 ? dataOf(slice) : vtkSmartPointer<vtkPolyData>::New());
+      m_parts[i].actor->VisibilityOff();
+      style(*m_parts[i].mapper, *m_parts[i].actor->GetProperty());
+    }
   }
 
-  void set(const Marks& marks) {
-    filled = marks.size() > 0;
-    mapper->SetInputDataObject(filled ? dataOf(marks) : vtkSmartPointer<vtkPolyData>::New());
+  void listActors(std::vector<vtkActor*>& actors) const {
+    for (std::size_t i = 0; i < m_used; ++i) actors.push_back(m_parts[i].actor);
   }
 
-  void show(bool visible, float pointSize) {
-    actor->SetVisibility(visible && filled);
-    actor->GetProperty()->SetPointSize(pointSize);
-  }
+private:
+  struct Part {
+    vtkNew<Mapper> mapper;
+    vtkNew<vtkActor> actor;
+  };
+
+  std::deque<Part> m_parts;
+  std::size_t m_used = 0;
 };
 
-void setGlyphs(Drawn<vtkGlyph3DMapper>& drawn, const Marks& marks, vtkPolyDataAlgorithm* shape, double size) {
-  drawn.set(marks);
+void stylePoints(vtkPointGaussianMapper& mapper, vtkProperty& look) {
+  mapper.SetScaleFactor(0);  // Plain points, with no cell array.
+  mapper.EmissiveOff();
+  look.SetAmbient(0.6);
+  look.SetDiffuse(0.4);
+  look.LightingOff();
+}
+
+Drawn<vtkGlyph3DMapper>::Style glyphStyle(const Marks& marks,
+                                          const vtkSmartPointer<vtkPolyDataAlgorithm>& shape, double size,
+                                          bool cubes) {
   shape->Update();
-  drawn.mapper->SetSourceData(shape->GetOutput());
-  drawn.mapper->SetOrient(!marks.directions.empty());
-  drawn.mapper->SetOrientationArray(kDirections);
-  drawn.mapper->SetScaleArray(kSizes);
-  drawn.mapper->SetScaleMode(marks.sizes.empty() ? vtkGlyph3DMapper::NO_DATA_SCALING
-                                                 : vtkGlyph3DMapper::SCALE_BY_MAGNITUDE);
-  drawn.mapper->SetScaleFactor(size);
+  return [&marks, shape, size, cubes](vtkGlyph3DMapper& mapper, vtkProperty& look) {
+    mapper.SetSourceData(shape->GetOutput());
+    mapper.SetOrient(!marks.directions.empty());
+    mapper.SetOrientationArray(kDirections);
+    mapper.SetScaleArray(kSizes);
+    mapper.SetScaleMode(marks.sizes.empty() ? vtkGlyph3DMapper::NO_DATA_SCALING
+                                            : vtkGlyph3DMapper::SCALE_BY_MAGNITUDE);
+    mapper.SetScaleFactor(size);
+    // Cubes of one colour are told apart by their shading alone.
+    look.SetAmbient(cubes ? 0.35 : 0.6);
+    look.SetDiffuse(cubes ? 0.75 : 0.4);
+  };
+}
+
+Viewport viewportOf(const FrameSettings& frame) {
+  return {static_cast<double>(frame.width), static_cast<double>(frame.height)};
 }
 
 class DrawnCarpet {
@@ -143,7 +190,7 @@ public:
     if (!carpet) return;
     const vtkNew<vtkImageData> image;
     image->SetDimensions(carpet->raster->columns, carpet->raster->rows, 1);
-    image->GetPointData()->SetScalars(borrow<vtkUnsignedCharArray>(carpet->raster->pixels));
+    image->GetPointData()->SetScalars(borrow<vtkUnsignedCharArray, Colour>(carpet->raster->pixels));
     m_texture->SetInputData(image);
     m_raster = carpet->raster;
     // The source is a unit square around the origin.
@@ -171,20 +218,45 @@ struct VtkScene::Parts {
   Drawn<vtkGlyph3DMapper> glyphs;
   Drawn<vtkGlyph3DMapper> arrows;
   DrawnCarpet carpet;
+  DrawBudget budget;
+  /// The actors of the whole layer, and of its thinned stand-in.
+  std::vector<vtkActor*> slices;
+  std::vector<vtkActor*> thinned;
+  std::size_t nextSlice = 0;
 
-  void setLayer(LayerPtr next) {
+  void setLayer(const LayerPtr& next) {
+    if (next == layer) return;
     const Layer nothing;
     const Layer& shown = next ? *next : nothing;
-    points.set(shown.points);
-    whileMoving.set(shown.whileMoving);
-    setGlyphs(glyphs, shown.glyphs, shapeOf(shown.glyph, shown.stretch), shown.voxel);
-    // Cubes of one colour are told apart by their shading alone.
-    const bool cubes = shown.glyph == Glyph::Cubes;
-    glyphs.actor->GetProperty()->SetAmbient(cubes ? 0.35 : 0.6);
-    glyphs.actor->GetProperty()->SetDiffuse(cubes ? 0.75 : 0.4);
-    setGlyphs(arrows, shown.arrows, arrowShape(), 4 * shown.voxel);
+    points.set(shown.points, budget.pointsInSlice, *renderer, stylePoints);
+    whileMoving.set(shown.whileMoving, budget.pointsInSlice, *renderer, stylePoints);
+    glyphs.set(shown.glyphs, budget.glyphsInSlice, *renderer,
+               glyphStyle(shown.glyphs, shapeOf(shown.glyph, shown.stretch), shown.voxel,
+                          shown.glyph == Glyph::Cubes));
+    arrows.set(shown.arrows, budget.glyphsInSlice / kGlyphsInArrow, *renderer,
+               glyphStyle(shown.arrows, arrowShape(), 4 * shown.voxel, false));
     carpet.set(shown.carpet);
-    layer = std::move(next);
+    slices.clear();
+    thinned.clear();
+    points.listActors(slices);
+    glyphs.listActors(slices);
+    arrows.listActors(slices);
+    whileMoving.listActors(thinned);
+    layer = next;
+  }
+
+  void render(std::span<vtkActor* const> actors, float pointSize, const OrbitCamera& camera,
+              const FrameSettings& frame, bool erase) {
+    for (vtkActor* actor : actors) {
+      actor->VisibilityOn();
+      actor->GetProperty()->SetPointSize(pointSize);
+    }
+    aim(camera, viewportOf(frame));
+    renderer->SetBackground(frame.background.r / 255.0, frame.background.g / 255.0,
+                            frame.background.b / 255.0);
+    renderer->SetErase(erase ? 1 : 0);
+    host.render(frame.width, frame.height);
+    for (vtkActor* actor : actors) actor->VisibilityOff();
   }
 
   void aim(const OrbitCamera& orbit, Viewport viewport) const {
@@ -197,18 +269,12 @@ struct VtkScene::Parts {
   }
 };
 
-VtkScene::VtkScene() : m_parts(std::make_unique<Parts>()) {
+VtkScene::VtkScene(const DrawBudget& budget) : m_parts(std::make_unique<Parts>()) {
+  m_parts->budget = budget;
   Parts& parts = *m_parts;
   parts.host.window().AddRenderer(parts.renderer);
   parts.renderer->GetCullers()->RemoveAllItems();  // Culling goes by bounds, which an outlier makes useless.
-  for (auto* plain : {&parts.points, &parts.whileMoving}) {
-    plain->addTo(*parts.renderer);
-    plain->mapper->SetScaleFactor(0);  // Plain points, with no cell array.
-    plain->mapper->EmissiveOff();
-    plain->actor->GetProperty()->LightingOff();
-  }
-  parts.glyphs.addTo(*parts.renderer);
-  parts.arrows.addTo(*parts.renderer);
+
   parts.carpet.addTo(*parts.renderer);
 }
 
@@ -216,19 +282,29 @@ VtkScene::~VtkScene() = default;
 
 void VtkScene::draw(const LayerPtr& layer, const OrbitCamera& camera, const FrameSettings& frame) {
   Parts& parts = *m_parts;
-  if (layer != parts.layer) parts.setLayer(layer);
-  const bool light = frame.moving && parts.whileMoving.filled;
-  parts.whileMoving.show(light, frame.pointSize + 1);
-  parts.points.show(!light, frame.pointSize);
-  parts.glyphs.show(!light, frame.pointSize);
-  parts.arrows.show(!light, frame.pointSize);
-  const Viewport viewport{static_cast<double>(frame.width), static_cast<double>(frame.height)};
-  parts.aim(camera, viewport);
-  parts.renderer->SetBackground(frame.background.r / 255.0, frame.background.g / 255.0,
-                                frame.background.b / 255.0);
-  parts.host.draw(
+  parts.setLayer(layer);
+  const bool light = frame.moving && !parts.thinned.empty();
+  parts.render(light ? parts.thinned : parts.slices, frame.pointSize + (light ? 1.0F : 0.0F), camera, frame,
+               true);
+  present(camera, frame);
+}
+
+bool VtkScene::drawSlice(const LayerPtr& layer, const OrbitCamera& camera, const FrameSettings& frame,
+                         bool first) {
+  Parts& parts = *m_parts;
+  parts.setLayer(layer);
+  if (first) parts.nextSlice = 0;
+  const std::size_t count = parts.nextSlice < parts.slices.size() ? 1 : 0;
+  parts.render(std::span(parts.slices).subspan(parts.nextSlice, count), frame.pointSize, camera, frame,
+               first);
+  parts.nextSlice += count;
+  return parts.nextSlice == parts.slices.size();
+}
+
+void VtkScene::present(const OrbitCamera& camera, const FrameSettings& frame) {
+  m_parts->host.present(
       frame.width, frame.height,
-      {camera.nearClip(), camera.farClip(), OrbitCamera::focalPixels(viewport), frame.eyeDomeReach});
+      {camera.nearClip(), camera.farClip(), OrbitCamera::focalPixels(viewportOf(frame)), frame.eyeDomeReach});
 }
 
 }  // namespace voxelscope

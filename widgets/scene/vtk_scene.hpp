@@ -13,17 +13,25 @@ struct FrameSettings {
   int eyeDomeReach;
   bool moving;
   Colour background;
+
+  friend bool operator==(const FrameSettings&, const FrameSettings&) = default;
 };
 
 /// Draws a layer with VTK. Every call, construction and destruction included, needs the same OpenGL context
 /// current.
 class VtkScene {
 public:
-  VtkScene();
+  explicit VtkScene(const DrawBudget& budget = {});
   ~VtkScene();
 
   /// Into the framebuffer that is bound. `layer` may be null.
   void draw(const LayerPtr& layer, const OrbitCamera& camera, const FrameSettings& frame);
+
+  /// Adds the next slice of a layer to a picture that is kept off screen, and returns whether that is whole.
+  /// `first` starts it afresh, as is needed after a draw().
+  bool drawSlice(const LayerPtr& layer, const OrbitCamera& camera, const FrameSettings& frame, bool first);
+  /// That picture, into the framebuffer that is bound.
+  void present(const OrbitCamera& camera, const FrameSettings& frame);
 
 private:
   struct Parts;

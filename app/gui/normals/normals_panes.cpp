@@ -146,7 +146,8 @@ void NormalsPanes::showChoices(const DisplayChoices& before) {
     showState();
   }
   if (changed(&C::cloudColouring, &C::clip)) drawCloud();
-  if (changed(&C::voxelColouring, &C::glyph, &C::arrowEvery, &C::clip, &C::highlight)) drawVoxels();
+  if (changed(&C::voxelColouring, &C::glyph, &C::arrowEvery, &C::clip, &C::highlight, &C::outlinesTiles))
+    drawVoxels();
   if (changed(&C::fittedScale, &C::glyph, &C::clip, &C::highlight)) drawErrors();
 }
 

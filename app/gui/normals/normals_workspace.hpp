@@ -42,6 +42,7 @@ public:
 
   Study study() const;
   const NormalsSession& session() const { return m_session; }
+  NormalsSession& session() { return m_session; }
   const Selection& selection() const { return m_selection; }
 
 private:

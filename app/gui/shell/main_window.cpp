@@ -17,6 +17,7 @@
 #include "core/samples/samples.hpp"
 #include "core/samples/test_images.hpp"
 #include "kernels/gpu.hpp"
+#include "widgets/scene/pane.hpp"
 #include "widgets/theme/icons.hpp"
 #include "widgets/theme/theme.hpp"
 
@@ -290,6 +291,7 @@ void MainWindow::cancel() {
 
 bool MainWindow::settled() const {
   return !m_saving.busy() && (m_learn == nullptr || !m_learn->busy()) &&
+         std::ranges::none_of(findChildren<Pane*>(), &Pane::refining) &&
          std::ranges::none_of(
              m_slots, [](const Slot& slot) { return slot.workspace != nullptr && slot.workspace->busy(); });
 }

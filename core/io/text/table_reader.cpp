@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/io/cloud_builder.hpp"
+#include "core/io/text/plain_rows.hpp"
 #include "core/io/text/utf8_text.hpp"
 #include "core/normals/result.hpp"
 
@@ -91,6 +92,54 @@ private:
   std::size_t m_status = SIZE_MAX;
 };
 
+/// Nothing unless every line after the header, and after a first count, is nothing but numbers.
+std::optional<CloudBuilder> readPlainly(std::string_view text, const TextLayout& layout,
+                                        const RowReader& reader, const ReadOptions& options) {
+  if (layout.commaPairs || std::ranges::count(layout.textual, true) > 0) return std::nullopt;
+  TextRows first = layout.rowsOf(text);
+  while (first.lineNumber() < layout.firstLine) {
+    if (!first.next()) return std::nullopt;
+  }
+  const auto promised = layout.hasCounts ? parseCount(trimmed(first.line())) : std::nullopt;
+  if (layout.hasCounts && (!promised || !first.next())) return std::nullopt;
+  text.remove_prefix(static_cast<std::size_t>(first.line().data() - text.data()));
+
+  const PlainRows rows(text, options.task);
+  const std::size_t columns = reader.columns().size();
+  if (promised.value_or(rows.count()) != rows.count() || rows.count() > (text.size() + 1) / (2 * columns))
+    return std::nullopt;
+  CloudBuilder builder(reader.columns(), rows.count(), CloudBuilder::Encoding::Text, options.memory);
+  const auto readWith = [&](char decimal) {
+    return decimal != layout.separator &&
+           rows.read(rows.count(), {columns, layout.separator, decimal}, builder);
+  };
+  if ((layout.marks != Marks::DecimalComma && readWith('.')) ||
+      (layout.marks != Marks::DecimalPoint && readWith(',')))
+    return builder;
+  return std::nullopt;
+}
+
+CloudBuilder readRowByRow(std::string_view text, const TextLayout& layout, const RowReader& reader,
+                          const ReadOptions& options) {
+  std::size_t points = 0;
+  const auto report = [&](const TextRows& row, double from, double share) {
+    const auto done = static_cast<double>(row.line().data() - text.data()) / static_cast<double>(text.size());
+    if (points % kRowsPerReport == 0) options.task.report("Reading", from + share * done);
+  };
+  forEachPoint(text, layout, [&](const TextRows& row) {
+    report(row, 0, 0.2);
+    ++points;
+  });
+  const std::size_t counted = std::exchange(points, 0);
+  CloudBuilder builder(reader.columns(), counted, CloudBuilder::Encoding::Text, options.memory);
+  forEachPoint(text, layout, [&](TextRows& row) {
+    if (points == counted) row.fail("the file changed while it was being read");
+    report(row, 0.2, 0.8);
+    reader.read(row, points++, builder);
+  });
+  return builder;
+}
+
 }  // namespace
 
 TextKind textKindOf(CloudFormat format) {
@@ -104,24 +153,9 @@ RawCloud readTextTable(std::string_view bytes, TextKind kind, const ReadOptions&
   const TextLayout layout = layoutOf(text.view(), kind, options.import);
   if (!layout.columns.doubt.empty()) throw AmbiguousInput(layout.columns.doubt, layout.remedy);
   const RowReader reader(layout);
-  std::size_t points = 0;
-  const auto report = [&](const TextRows& row, double from, double share) {
-    if (points % kRowsPerReport == 0)
-      options.task.report("Reading", from + share *
-                                                static_cast<double>(row.line().data() - text.view().data()) /
-                                                static_cast<double>(text.view().size()));
-  };
-  forEachPoint(text.view(), layout, [&](const TextRows& row) {
-    report(row, 0, 0.2);
-    ++points;
-  });
-  CloudBuilder builder(reader.columns(), std::exchange(points, 0), CloudBuilder::Encoding::Text,
-                       options.memory);
-  forEachPoint(text.view(), layout, [&](TextRows& row) {
-    report(row, 0.2, 0.8);
-    reader.read(row, points++, builder);
-  });
-  RawCloud cloud = std::move(builder).finish(layout.description);
+  std::optional<CloudBuilder> builder = readPlainly(text.view(), layout, reader, options);
+  if (!builder) builder = readRowByRow(text.view(), layout, reader, options);
+  RawCloud cloud = std::move(*builder).finish(layout.description);
   cloud.declaresDoubles = false;  // Text declares nothing.
   cloud.sources[0].unit = layout.columns.unit;
   cloud.warnings.insert(cloud.warnings.end(), layout.warnings.begin(), layout.warnings.end());

@@ -85,6 +85,7 @@ std::span<const SampleRow> readPreamble(const TextSample& sample, TextLayout& la
     const bool data = named ? row.numbers > 0 || row.words == 0
                             : row.numbers >= 2 && (row.words == 0 || row.cells.size() == sample.width);
     if (!row.comment && !numbered && (data || isCount(row))) break;
+    if (numbered) layout.hasIndex = row.cells[0].empty();
     if (const auto header = named ? std::nullopt : headerIn(row, sample)) {
       layout.header = *header;
       layout.headerLine = row.line;
@@ -170,7 +171,8 @@ void nameColumns(std::span<const SampleRow> rows, std::size_t width, TextKind ki
   } else if (const auto usual = namesByKind(kind, width); usual && layout.header.empty()) {
     layout.columns = {*usual};
   } else {
-    layout.columns = namesFromValues(values);
+    layout.columns = namesFromValues({values.begin() + (layout.hasIndex && width > 0 ? 1 : 0), values.end()});
+    if (layout.hasIndex) layout.columns.names.insert(layout.columns.names.begin(), "index");
     if (!layout.header.empty())
       layout.columns.doubt = "its header has no x, y and z, but " + namesText(layout.header);
   }

@@ -19,6 +19,8 @@ struct TextLayout {
   std::size_t firstLine = 0;
   /// A row that is one whole number counts the points which follow, as in PTS.
   bool hasCounts = false;
+  /// The first column numbers the rows, as pandas writes it.
+  bool hasIndex = false;
   /// The header as the file has it, and its cells. Both are empty if there is none.
   std::string headerLine;
   std::vector<std::string> header;

@@ -2,6 +2,7 @@
 
 #include "core/normals/cpu/estimator.hpp"
 #include "core/normals/cpu/voxeliser.hpp"
+#include "core/normals/tiling/tiled_runner.hpp"
 
 namespace voxelscope {
 namespace {
@@ -52,7 +53,14 @@ private:
 }  // namespace
 
 std::unique_ptr<NormalsRunner> prepareCpu(CloudPtr cloud, int threads) {
-  return std::make_unique<CpuRunner>(std::move(cloud), threads);
+  // Shuffled points need up to 60 bytes of scratch space each, so a large cloud goes in tiles.
+  constexpr std::size_t kMostInOnePiece = 32'000'000;
+  constexpr std::size_t kTilePoints = 8'000'000;
+  const auto inOnePiece = [](CloudPtr points, int count) {
+    return std::make_unique<CpuRunner>(std::move(points), count);
+  };
+  if (cloud->points.size() <= kMostInOnePiece) return inOnePiece(std::move(cloud), threads);
+  return prepareTiled(inOnePiece, std::move(cloud), threads, kTilePoints);
 }
 
 }  // namespace voxelscope

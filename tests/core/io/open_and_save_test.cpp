@@ -109,6 +109,24 @@ TEST(Save, WritesPcdThatPclsToolsConvertToEveryEncodingWeRead) {
   }
 }
 
+TEST(Open, SaysSoWhenTheFileIsCutOrRewrittenMeanwhile) {
+  const Scratch scratch;
+  std::string rows;
+  for (int i = 0; i < 20'000; ++i) rows += "1.5 2.5 3.5\n";
+  for (const std::string header : {"", "FIELDS x y z\nPOINTS 20000\nDATA ascii\n"}) {
+    for (const std::string& later : {std::string("1 2 3\n"), header + rows + rows}) {
+      const std::string name = header.empty() ? "a.xyz" : "a.pcd";
+      const std::string path = scratch.write(name, header + rows);
+      int reports = 0;
+      const Task meddle{{}, [&](const std::string&, double) {
+                          if (++reports == 2) scratch.write(name, later);
+                        }};
+      EXPECT_THAT(messageOf([&] { openCloud({path}, {.task = meddle}); }),
+                  HasSubstr("while it was being read"));
+    }
+  }
+}
+
 TEST(Save, WritesPlyThatPclsToolsRead) {
   const Scratch scratch;
   const auto result = resultToSave({});

@@ -33,6 +33,38 @@ protected:
 
 const std::vector<Vec3d> kTwoPoints{{1.5, -2.25, 3}, {4, 5.5, -6.75}};
 
+TEST_F(TextTable, OfManyBlocksKeepsItsOrderWhetherOrNotEveryLineIsPlain) {
+  constexpr std::size_t kRows = 12'000;
+  Random random(5);
+  std::vector<Vec3d> points(kRows);
+  for (Vec3d& point : points)
+    point = Vec3f{random.between(-9, 9), random.between(0, 1e-6F), random.between(-900, 9)}.as<double>();
+  const auto rows = [&](const char* form, const char* oddity) {
+    std::string text;
+    for (std::size_t i = 0; i < kRows; ++i)
+      text += (i == 11'000 ? oddity : "") +
+              fmt::format(fmt::runtime(form), points[i].x, points[i].y, points[i].z);
+    return text;
+  };
+  const std::string pcd = "FIELDS x y z\nPOINTS 12000\nDATA ascii\n";
+  const std::string ply =
+      "ply\nformat ascii 1.0\nelement vertex 12000\nproperty float x\nproperty float y\nproperty float z\n"
+      "element face 1\nproperty list uchar int vertex_indices\nend_header\n";
+  for (const char* oddity : {"", "\n"}) {
+    std::string german = rows("{};{};{}\r\n", oddity);
+    std::ranges::replace(german, '.', ',');
+    for (const auto& [name, text] : {std::pair("a.pcd", pcd + rows("{} {} {}\n", oddity)),
+                                     {"a.ply", ply + rows(" {}  {}\t{} \r\n", oddity) + "3 0 1 2\n"},
+                                     {"a.pts", "12000\n" + rows("{} {} {}\n", oddity) + "\n\n"},
+                                     {"a.csv", "x,y,z\n" + rows("{}, {}, {}\n", oddity)},
+                                     {"a.txt", german}})
+      EXPECT_TRUE(positionsOf(*open(name, text)) == points) << name;
+  }
+  EXPECT_THAT(messageOf([&] { open("a.xyz", rows("{} {} {}\n", "1 2-3\n")); }), HasSubstr("line 11001"));
+  EXPECT_THAT(messageOf([&] { open("a.pcd", pcd + rows("{} {} {}\n", "1 2 3\n")); }),
+              HasSubstr("line 12004"));
+}
+
 TEST_F(TextTable, OpensAsEachProgramSavesIt) {
   const std::vector<std::pair<const char*, std::string>> forms{
       {"plain.xyz", "1.5 -2.25 3\n4 5.5 -6.75\n"},

@@ -89,6 +89,30 @@ TEST_P(ExactBackend, KeepsTheBitsOfTheRestWhenAnOutlierIsAdded) {
   }
 }
 
+TEST_P(ExactBackend, IsUnmovedByOneOutlierOfAnySizeOnAnyAxis) {
+  const NormalsSettings settings{
+      .voxel = 0.1, .radius = 0.3, .orientation = Orientation::along(UpAxis::PlusZ)};
+  for (const Vec3d corner : {Vec3d{}, Vec3d{512'703, 5'403'503, 300}}) {
+    std::vector<Vec3d> bulk;
+    for (const Vec3f& point : mixedScene(1500, 4)) bulk.push_back(corner + point.as<double>());
+    const auto alone = run(cloudOfDoubles(bulk), settings);
+    for (const double far : {1e6, -1e9, double{FLT_MAX}}) {
+      for (const Vec3d way : {Vec3d{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, -1, 1}}) {
+        SCOPED_TRACE(way * far);
+        std::vector<Vec3d> all = bulk;
+        all.insert(all.begin() + 700, corner + way * far);
+        NormalsResult result = *run(cloudOfDoubles(all), settings);
+        EXPECT_EQ(result.points.outOfRange, far == FLT_MAX ? 1 : 0);
+        EXPECT_EQ(result.points.used + result.points.outOfRange, all.size());
+        std::erase_if(result.voxels,
+                      [&](const Voxel& voxel) { return length(result.position(voxel) - corner) > 1e5; });
+        EXPECT_EQ(result.origin, alone->origin);
+        EXPECT_TRUE(sameBits(result, *alone));
+      }
+    }
+  }
+}
+
 TEST_P(ExactBackend, CountsPointsAtTheLargestFloatAsOutOfRange) {
   Points points = mixedScene(2000, 4);
   const auto alone = run(cloudOf(points), {0.1, 0.3});

@@ -55,6 +55,19 @@ void DisplayPanel::addLook() {
   });
 
   addViewControls(*m_form, m_view);
+
+  QCheckBox* tiles = makeCheck("Outline the tiles", "tiles",
+                               "The parts that this cloud was computed in, one at a time, to save memory");
+  m_form->addRow(tiles);
+  m_form->setRowVisible(tiles, false);
+  connect(tiles, &QCheckBox::clicked, this,
+          [this](bool on) { m_view.choose(&DisplayChoices::outlinesTiles, on); });
+  connect(&m_view, &ViewState::choicesChanged, tiles,
+          [this, tiles] { tiles->setChecked(m_view.choices().outlinesTiles); });
+  connect(&m_session, &NormalsSession::stateChanged, tiles, [this, tiles] {
+    if (const NormalsRun* a = m_session.report()->run(0))
+      m_form->setRowVisible(tiles, !a->result->tiles.empty());
+  });
 }
 
 void DisplayPanel::addClipping() {

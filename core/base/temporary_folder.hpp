@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/base/error.hpp"
+
+#include <cstdlib>
+#include <filesystem>
+
+namespace voxelscope {
+
+/// Under $TMPDIR. It is removed with its contents.
+class TemporaryFolder {
+public:
+  TemporaryFolder() {
+    std::string pattern =
+        std::filesystem::absolute(std::filesystem::temp_directory_path()) / "voxelscope-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) throw Error("cannot make a temporary folder: " + systemReason());
+    m_path = pattern;
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(m_path, ignored);
+  }
+
+  std::string operator/(const std::string& name) const { return m_path / name; }
+
+private:
+  std::filesystem::path m_path;
+};
+
+}  // namespace voxelscope

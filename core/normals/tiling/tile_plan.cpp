@@ -1,0 +1,138 @@
+#include "core/normals/tiling/tile_plan.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/base/subset.hpp"
+
+#include <array>
+#include <span>
+
+namespace voxelscope {
+namespace {
+
+constexpr std::size_t kSampledPoints = 200'000;
+constexpr std::size_t kRunPoints = 1024;
+constexpr std::size_t kRunsPerChunk = 256;
+/// A cut must leave each part with less than this share, or it would only multiply the work.
+constexpr double kLargestPart = 0.8;
+
+/// Far out, floats are coarser than cells, and a centroid can be rounded several cells from its own.
+float movedOut(float edge, double cells) {
+  if (!std::isfinite(edge)) return edge;
+  const double moved = edge + std::copysign(std::ceil(std::abs(cells) + 1 + std::abs(edge) * 0x1p-20), cells);
+  return std::abs(moved) > kFarthestCell ? std::copysign(INFINITY, static_cast<float>(cells))
+                                         : static_cast<float>(moved);
+}
+
+std::vector<Vec3f> within(const CellRange& range, std::vector<Vec3f> points) {
+  std::erase_if(points, [&](Vec3f point) { return !range.contains(point); });
+  return points;
+}
+
+}  // namespace
+
+CellRange CellRange::around(const Box<float>& box) {
+  CellRange range;
+  for (int axis = 0; axis < 3; ++axis) {
+    range.low[axis] = std::floor(box.min[axis]);
+    range.high[axis] = std::ceil(std::nextafter(box.max[axis], INFINITY));
+  }
+  return range;
+}
+
+bool CellRange::meets(const CellRange& other) const {
+  const Vec3f from = highest(low, other.low);
+  const Vec3f to = lowest(high, other.high);
+  return from.x < to.x && from.y < to.y && from.z < to.z;
+}
+
+CellRange CellRange::widened(double cells) const {
+  CellRange wider;
+  for (int axis = 0; axis < 3; ++axis) {
+    wider.low[axis] = movedOut(low[axis], -1.00001 * cells);
+    wider.high[axis] = movedOut(high[axis], 1.00001 * cells);
+  }
+  return wider;
+}
+
+TilePlan::TilePlan(const Cloud& cloud, const Lattice& lattice, double haloCells, std::size_t mostPoints,
+                   const Task& task)
+    : m_cloud(cloud),
+      m_lattice(lattice),
+      m_haloCells(haloCells),
+      m_runs((cloud.points.size() + kRunPoints - 1) / kRunPoints) {
+  const Subset subset(cloud.points.size(), kSampledPoints);
+  std::vector<Vec3f> sample;
+  for (std::size_t i = 0; i < subset.size(); ++i) {
+    const Vec3f index = lattice.indexOf(lattice.toFrame(cloud.points[subset[i]]));
+    if (Lattice::inRange(index)) sample.push_back(index);
+  }
+  cut({}, sample,
+      std::max<std::size_t>(1, std::min(mostPoints, cloud.points.size()) * subset.size() /
+                                   std::max<std::size_t>(1, cloud.points.size())));
+
+  const auto measure = [&](std::size_t run) {
+    task.throwIfCancelled();
+    Box<float> box;
+    for (std::size_t i = run * kRunPoints; i < std::min(cloud.points.size(), (run + 1) * kRunPoints); ++i) {
+      if (const Vec3f point = inCells(cloud.points[i]); isFinite(point)) box.add(point);
+    }
+    m_runs[run] = CellRange::around(box);
+  };
+  parallelForItems(m_runs.size(), measure, kRunsPerChunk);
+}
+
+/// `sample` holds the cells of the sampled points in `own` and its halo.
+void TilePlan::cut(const CellRange& own, const std::vector<Vec3f>& sample, std::size_t most) {
+  std::vector<Vec3f> inside = within(own, sample);
+  std::optional<std::array<CellRange, 2>> best;
+  double bestCost = INFINITY;
+  for (int axis = 0; axis < 3 && sample.size() > most && !inside.empty(); ++axis) {
+    const auto middle = inside.begin() + std::ssize(inside) / 2;
+    std::ranges::nth_element(inside, middle, {}, [axis](Vec3f cell) { return cell[axis]; });
+    std::array parts{own, own};
+    parts[0].high[axis] = parts[1].low[axis] = (*middle)[axis];
+    std::array<double, 2> sizes{};
+    for (std::size_t side = 0; side < 2; ++side) {
+      const CellRange range = parts[side].widened(m_haloCells);
+      sizes[side] = static_cast<double>(
+          std::ranges::count_if(sample, [&](Vec3f cell) { return range.contains(cell); }));
+    }
+    const bool helps = std::max(sizes[0], sizes[1]) < kLargestPart * static_cast<double>(sample.size());
+    if (helps && sizes[0] + sizes[1] < bestCost)
+      std::tie(best, bestCost) = std::pair(parts, sizes[0] + sizes[1]);
+  }
+  if (!best) return m_tiles.push_back({own, own.widened(m_haloCells)});
+  for (const CellRange& part : *best) cut(part, within(part.widened(m_haloCells), sample), most);
+}
+
+Buffer<Vec3f> TilePlan::pointsIn(const CellRange& range, const Task& task) const {
+  const Chunks chunks = Chunks::ofSize(m_runs.size(), kRunsPerChunk);
+  std::vector<std::vector<Vec3f>> parts(chunks.count());
+  chunks.forEach([&](std::size_t chunk, std::size_t firstRun, std::size_t endRun) {
+    task.throwIfCancelled();
+    for (std::size_t run = firstRun; run < endRun; ++run) {
+      if (!range.meets(m_runs[run])) continue;
+      const auto points = std::span(m_cloud.points).subspan(run * kRunPoints);
+      std::array<Vec3f, kRunPoints> kept;
+      std::size_t count = 0;
+      // In shuffled order no branch could be predicted, so the six tests are summed.
+      for (const Vec3f point : points.first(std::min(kRunPoints, points.size()))) {
+        const Vec3f at = inCells(point);
+        int passed = 0;
+        for (int axis = 0; axis < 3; ++axis)
+          passed += int{range.low[axis] <= at[axis]} + int{at[axis] < range.high[axis]};
+        kept[count] = point;
+        count += passed == 6 ? 1 : 0;
+      }
+      parts[chunk].insert(parts[chunk].end(), kept.begin(), kept.begin() + count);
+    }
+  });
+  std::vector<std::size_t> before{0};
+  for (const auto& part : parts) before.push_back(before.back() + part.size());
+  Buffer<Vec3f> points(before.back());
+  parallelFor(parts.size(),
+              [&](std::size_t chunk) { std::ranges::copy(parts[chunk], points.data() + before[chunk]); });
+  return points;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,131 @@
+#include "core/base/memory.hpp"
+#include "core/base/random.hpp"
+#include "core/base/text.hpp"
+#include "core/io/open_cloud.hpp"
+#include "core/suite/workload.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace voxelscope {
+namespace {
+
+struct NormalsCase {
+  /// A sample, or a real file.
+  std::string input;
+  NormalsSettings settings;
+  std::vector<std::string> backends;
+  bool shuffled = false;
+};
+
+/// Without colours and fields, which no backend reads.
+CloudPtr load(const NormalsCase& job, const SuiteContext& context) {
+  const CloudPtr opened =
+      openCloud({job.input.starts_with("sample:") ? job.input : context.realFile(job.input)},
+                {.memory = context.memory, .task = {}});
+  const auto cloud = std::make_shared<Cloud>();
+  cloud->origin = opened->origin;
+  cloud->viewpoint = opened->viewpoint;
+  cloud->finitePoints = opened->finitePoints;
+  cloud->bounds = opened->bounds;
+  cloud->points = opened->points;
+  Random random(1);
+  for (std::size_t i = cloud->points.size(); job.shuffled && i > 1; --i)
+    std::swap(cloud->points[i - 1], cloud->points[random.below(i)]);
+  return cloud;
+}
+
+/// NaNs may differ in their payload.
+bool sameVoxels(const NormalsResult& a, const NormalsResult& b) {
+  return std::ranges::equal(a.voxels, b.voxels, [](const Voxel& x, const Voxel& y) {
+    return x.cell == y.cell && x.centroid == y.centroid && x.points == y.points &&
+           x.neighboursAndStatus == y.neighboursAndStatus &&
+           (x.hasNormal() ? x.normal == y.normal && x.curvature == y.curvature : !y.hasNormal());
+  });
+}
+
+class NormalsBench {
+public:
+  NormalsBench(const NormalsCase& job, const SuiteContext& context, WorkloadResult& result)
+      : m_cloud(load(job, context)), m_settings(job.settings), m_context(context), m_result(result) {
+    result.description =
+        fmt::format("{}{}, {}, {}", job.input, job.shuffled ? " shuffled" : "",
+                    formatCount(m_cloud->points.size(), "point"), joined(settingPhrases(m_settings), ", "));
+  }
+
+  void measure(const NormalsBackend& backend) {
+    constexpr int kFewThreads = 2;
+    attempt(m_result, backend.name, backend.unavailable(), [&] {
+      time(backend, backend.name, m_context.threads);
+      if (backend.processor == NormalsBackend::Processor::Threads && m_context.threads > kFewThreads)
+        time(backend, backend.name + ", 2 threads", kFewThreads);
+    });
+  }
+
+private:
+  void time(const NormalsBackend& backend, const std::string& subject, int threads) {
+    std::size_t before = 0;
+    const std::string noPeak = refusalOf([&] { before = peakResidentBytes(true); });
+    BackendSession session(backend, m_cloud, threads);
+    const NormalsRun run = session.compute(m_settings, {});
+    const std::size_t peak = noPeak.empty() ? peakResidentBytes() : 0;
+    addTimings(m_result, subject, session.time(m_settings, m_context.repetitionAfter(run.firstCallMs), {}));
+    // The libraries work in other processes, and a GPU in its own memory.
+    if (subject == "cpu")
+      attempt(m_result, "cpu's memory", noPeak, [&] {
+        m_result.add(
+            subject, "memory",
+            summarise({static_cast<double>(peak - before + m_cloud->points.size() * sizeof(Vec3f)) / 1e6}),
+            "MB");
+      });
+
+    if (backend.name != "cpu" && backend.name != "cuda") return;
+    if (!m_exact) {
+      m_exact = run.result;
+      m_result.description += ", " + formatCount(m_exact->voxels.size(), "voxel");
+    } else if (!sameVoxels(*m_exact, *run.result)) {
+      m_result.faults.push_back(subject + " did not give the same bits as the run before it.");
+    }
+  }
+
+  CloudPtr m_cloud;
+  NormalsSettings m_settings;
+  const SuiteContext& m_context;
+  WorkloadResult& m_result;
+  NormalsResultPtr m_exact;
+};
+
+Workload workloadOf(const std::string& name, const NormalsCase& job, bool onRequest = false) {
+  const auto measure = [job](const SuiteContext& context, WorkloadResult& result) {
+    NormalsBench bench(job, context, result);
+    for (const std::string& backend : job.backends) {
+      if (context.wants(backend)) bench.measure(*context.normals.find(backend));
+    }
+  };
+  return {"normals/" + name, measure, onRequest};
+}
+
+}  // namespace
+
+std::vector<Workload> normalsWorkloads() {
+  const std::vector<std::string> ours{"cuda", "cuda-basic", "cpu"};
+  const std::vector<std::string> all{"cuda", "cuda-basic", "cpu", "pcl-omp", "open3d", "pcl"};
+  std::vector<Workload> workloads;
+  for (const auto& [name, input, settings] :
+       {std::tuple<std::string, std::string, NormalsSettings>{"room", kRoomFile, {0.05, 0.15}},
+        {"scan", kScanFile, {0.2, 0.6}},
+        {"city-2m", "sample:city?points=2000000", {0.1, 0.3}},
+        {"city-20m", "sample:city?points=20000000", {0.1, 0.3}}}) {
+    workloads.push_back(workloadOf(name, {input, settings, all}));
+    workloads.push_back(workloadOf(name + "/shuffled", {input, settings, ours, true}));
+    workloads.push_back(workloadOf(name + "/radius-6", {input, {settings.voxel, 2 * settings.radius}, ours}));
+  }
+  NormalsCase huge{"sample:city?points=200000000", {0.1, 0.3}, {"cuda", "cpu"}};
+  workloads.push_back(workloadOf("city-200m", huge, true));
+  huge.shuffled = true;
+  workloads.push_back(workloadOf("city-200m/shuffled", huge, true));
+  return workloads;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,93 @@
+#include "core/suite/targets.hpp"
+
+#include <cmath>
+
+namespace voxelscope {
+namespace {
+
+class Checker {
+public:
+  explicit Checker(const SuiteReport& report) : m_report(report) {}
+
+  void turnTo(const std::string& workload) { m_workload = workload; }
+
+  /// The median; NaN if it was not measured.
+  double of(const std::string& subject, const std::string& measure, const std::string& workload = {}) const {
+    const Measurement* found = m_report.find(workload.empty() ? m_workload : workload, subject, measure);
+    return found != nullptr ? found->value.median : NAN;
+  }
+
+  void atMost(double limit, const std::string& unit, const std::string& measure, double value) {
+    if (std::isfinite(value)) results.push_back({m_workload, measure, value, unit, limit, true});
+  }
+  void atLeast(double limit, const std::string& unit, const std::string& measure, double value) {
+    if (std::isfinite(value)) results.push_back({m_workload, measure, value, unit, limit, false});
+  }
+
+  std::vector<TargetResult> results;
+
+private:
+  const SuiteReport& m_report;
+  std::string m_workload;
+};
+
+void checkNormals(Checker& c) {
+  for (const std::string name : {"room", "scan", "city-2m", "city-20m"}) {
+    c.turnTo("normals/" + name);
+    if (name == "room") c.atMost(25, " µs", "cuda, device", 1000 * c.of("cuda", "device"));
+    c.atLeast(name.starts_with("city") ? 12 : 15, "×", "cuda-basic over cuda, device",
+              c.of("cuda-basic", "device") / c.of("cuda", "device"));
+    c.atMost(name == "scan" ? 1.6 : 1.25, "×", "cuda's total over its copies",
+             c.of("cuda", "total") / c.of("cuda", "copies"));
+    c.atLeast(200, "×", "pcl over cuda, total", c.of("pcl", "total") / c.of("cuda", "total"));
+    for (const std::string threads : {"", ", 2 threads"}) {
+      for (const char* rival : {"pcl-omp", "open3d"})
+        c.atLeast(8, "×", rival + (" over cpu" + threads),
+                  c.of(rival + threads, "total") / c.of("cpu" + threads, "total"));
+    }
+  }
+  for (const auto& [backend, measure] :
+       {std::pair<std::string, const char*>("cuda", "total"), {"cpu", "total"}, {"cpu", "memory"}})
+    c.atMost(11, "×", backend + "'s " + measure + " over that for 2M",
+             c.of(backend, measure) / c.of(backend, measure, "normals/city-2m"));
+  for (const char* name : {"normals/city-200m", "normals/city-200m/shuffled"}) {
+    c.turnTo(name);
+    c.atMost(40, " bytes", "cpu's memory for a point", c.of("cpu", "memory") / 200);
+  }
+}
+
+void checkWindow(Checker& c, bool gpu) {
+  c.turnTo("window/launch");
+  if (gpu) c.atMost(1500, " ms", "launch to first result", c.of("window", "launch to first result"));
+  c.turnTo("window/city-2m");
+  if (gpu) c.atMost(50, " ms", "slider to picture", c.of("window", "slider to picture"));
+  c.turnTo(gpu ? "window/city-20m" : "window/city-2m");
+  c.atLeast(gpu ? 60 : 15, " a second", "frames while orbiting", 1000 / c.of("window", "orbit frame"));
+  for (const char* name : {"window/city-2m", "window/city-20m"}) {
+    c.turnTo(name);
+    c.atMost(100, " ms", "longest stall", c.of("window", "longest stall"));
+  }
+}
+
+}  // namespace
+
+std::vector<TargetResult> checkTargets(const SuiteReport& report) {
+  Checker c(report);
+  checkNormals(c);
+  c.turnTo("reading/binary-pcd");
+  c.atMost(2, "×", "voxelscope over a plain read", c.of("voxelscope", "read") / c.of("plain read", "read"));
+  c.turnTo("reading/ascii-pcd");
+  c.atLeast(4, "×", "pcl over voxelscope", c.of("pcl", "read") / c.of("voxelscope", "read"));
+  c.turnTo("sparse/submanifold");
+  c.atMost(45, " µs", "cuda-fp16, layer", 1000 * c.of("cuda-fp16", "layer"));
+  c.atMost(80, " µs", "cuda-fp16, rule book", 1000 * c.of("cuda-fp16", "rule book"));
+  c.turnTo("image/8k");
+  c.atLeast(90, "%", "cuda's share of a copy's bandwidth",
+            100 * c.of("cuda", "device copy") / c.of("cuda", "device"));
+  c.turnTo("image/batch");
+  c.atMost(1.1, "×", "cuda's total over its uploads", c.of("cuda", "total") / c.of("cuda", "uploads"));
+  checkWindow(c, report.machine.gpu.usable());
+  return c.results;
+}
+
+}  // namespace voxelscope

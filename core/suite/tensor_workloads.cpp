@@ -1,0 +1,125 @@
+#include "core/base/backend_list.hpp"
+#include "core/base/text.hpp"
+#include "core/bench/bev_timing.hpp"
+#include "core/bench/image_timing.hpp"
+#include "core/bench/sparse_timing.hpp"
+#include "core/bev/frame.hpp"
+#include "core/bev/request.hpp"
+#include "core/io/open_cloud.hpp"
+#include "core/samples/test_images.hpp"
+#include "core/sparse/net_file.hpp"
+#include "core/sparse/voxel_grid.hpp"
+#include "core/suite/workload.hpp"
+
+#include <fmt/core.h>
+
+namespace voxelscope {
+namespace {
+
+template <class Backend>
+void forEachBackend(const std::vector<Backend>& backends, const SuiteContext& context, WorkloadResult& result,
+                    const std::function<bool(const Backend&)>& suits,
+                    const std::function<void(const Backend&)>& work) {
+  for (const Backend& backend : backends) {
+    if (backend.name != "reference" && suits(backend) && context.wants(backend.name))
+      attempt(result, backend.name, backend.unavailable, [&] { work(backend); });
+  }
+}
+
+Workload bevWorkload(const std::string& name, BevMethod method, const std::string& depths = {}) {
+  const auto measure = [=](const SuiteContext& context, WorkloadResult& result) {
+    const std::string file = "nuscenes/calibration.json";
+    BevSettings settings{method};
+    if (!depths.empty()) settings.depths = parseDepths(depths);
+    const BevFrame frame =
+        prepareFrame(openBevInput(context.realFile(file)).rig, settings, {.size = PixelSize{64, 176}});
+    result.description = file +
+                         (method == BevMethod::Lidar ? ", its sweep" : ", 6 x 64 x 64 x 176 features") +
+                         (settings.lifts() ? ", depths " + depthsText(settings.depths) : "");
+    forEachBackend<BevBackend>(
+        context.bev, context, result, [&](const BevBackend& backend) { return backend.has(method); },
+        [&](const BevBackend& backend) {
+          BevSession session(backend, frame.job, context.threads);
+          session.time(context.repetitionAfter(session.run().firstCallMs));
+          const BevRun& run = session.run();
+          if (run.timings) addTimings(result, backend.name, *run.timings);
+          if (run.poolMs) result.add(backend.name, "pool", *run.poolMs);
+          if (run.tableMs) result.add(backend.name, "table", *run.tableMs);
+        });
+  };
+  return {"bev/" + name, measure};
+}
+
+SparseJob jobOf(SparseTensorPtr input, const std::string& net) {
+  std::vector<std::string> warnings;
+  return planJob(std::move(input), openNet(net, warnings));
+}
+
+Workload sparseWorkload(const std::string& name, bool backbone) {
+  const auto measure = [=](const SuiteContext& context, WorkloadResult& result) {
+    const VoxelGrid grid{{0.05, 0.05, 0.1}, {{-5, -40, -3}, {65.4, 40, 1}}};
+    SparseTensorPtr input = voxelise({openCloud({context.realFile(kScanFile)})}, grid).tensor;
+    const std::string layer = R"({"layers": [{"type": "subm", "out_channels": 64}]})";
+    if (!backbone)
+      input = SparseSession(requireBackend(context.sparse, "cpu"), jobOf(input, layer), context.threads)
+                  .run()
+                  .outputs.at(0);
+    const SparseJob job = jobOf(input, backbone ? "preset:second" : layer);
+    result.description =
+        fmt::format("{}, {} in {}, {}", kScanFile, formatCount(input->size(), "site"), zyxText(grid.shape()),
+                    backbone ? "preset:second" : "one 3 x 3 x 3 layer of 64 channels");
+    // On this grid a dense layer takes a CPU minutes.
+    const auto suits = [&](const SparseBackend& backend) {
+      return !backend.dense() || (!backbone && backend.processor == SparseBackend::Processor::Gpu);
+    };
+    forEachBackend<SparseBackend>(context.sparse, context, result, suits, [&](const SparseBackend& backend) {
+      SparseSession session(backend, job, context.threads);
+      session.time(context.repetitionAfter(session.run().firstCallMs));
+      const SparseRun& run = session.run();
+      if (run.timings) addTimings(result, backend.name, *run.timings);
+      if (backbone) return;
+      const LayerTimes& times = run.layerTimes.at(0);
+      if (times.book && !backend.dense()) result.add(backend.name, "rule book", *times.book);
+      result.add(backend.name, "layer", times.compute);
+    });
+  };
+  return {"sparse/" + name, measure};
+}
+
+Workload imageWorkload(const std::string& name, const std::string& size, int frames) {
+  const auto measure = [=](const SuiteContext& context, WorkloadResult& result) {
+    const std::string sample = "sample:chart?size=" + size;
+    const ImageJob job{std::make_shared<const Image>(openImage(sample)), {.frames = frames}};
+    result.description = sample + " to grey, " + formatCount(frames, "frame");
+    forEachBackend<ImageBackend>(
+        context.image, context, result, &ImageBackend::exact, [&](const ImageBackend& backend) {
+          const ImageRun run = runImageBackend(backend, job, context.threads, context.repetition);
+          addTimings(result, backend.name, run.timings);
+          if (run.uploadsMs) result.add(backend.name, "uploads", *run.uploadsMs);
+          // How long the card's own copy would take to read and write as many bytes.
+          const auto bytes = static_cast<double>((job.input().bytes() + job.output().bytes()) * frames);
+          if (run.gpuCeilings.device > 0)
+            result.add(backend.name, "device copy", summarise({bytes / run.gpuCeilings.device / 1e6}));
+        });
+  };
+  return {"image/" + name, measure};
+}
+
+}  // namespace
+
+std::vector<Workload> tensorWorkloads() {
+  using enum BevMethod;
+  return {bevWorkload("lift-max/4-depths", LiftMax, "0:50:2,50:100:2"),
+          bevWorkload("lift-max/32-depths", LiftMax, "0:50:24,50:100:8"),
+          bevWorkload("lift-max/125-depths", LiftMax),
+          bevWorkload("lift-sum", LiftSum),
+          bevWorkload("fast-bev", FastBev),
+          bevWorkload("lidar", Lidar),
+          sparseWorkload("submanifold", false),
+          sparseWorkload("second", true),
+          imageWorkload("1080p", "1080p", 1),
+          imageWorkload("8k", "8k", 1),
+          imageWorkload("batch", "1080p", 100)};
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/bench/normals_timing.hpp"
+#include "core/suite/suite.hpp"
+
+namespace voxelscope {
+
+struct BevBackend;
+struct ImageBackend;
+struct SparseBackend;
+
+/// What workloads run with.
+struct SuiteContext {
+  const NormalsBackends& normals;
+  const std::vector<BevBackend>& bev;
+  const std::vector<SparseBackend>& sparse;
+  const std::vector<ImageBackend>& image;
+  /// For clouds: pinned, if a GPU will read them.
+  std::pmr::memory_resource* memory;
+  int threads;
+  Repetition repetition;
+  /// The folder of real scans. May be empty.
+  std::string data;
+  /// If any are named, the others are not run.
+  std::vector<std::string> backends;
+
+  bool wants(const std::string& backend) const;
+  /// Throws Declined if it is not there.
+  std::string realFile(const std::string& name) const;
+  /// Unless counts were given, a backend that takes seconds runs once.
+  Repetition repetitionAfter(double firstCallMs) const;
+};
+
+struct Workload {
+  std::string name;
+  std::function<void(const SuiteContext&, WorkloadResult&)> measure;
+  /// It runs only when its whole name is given.
+  bool onRequest = false;
+};
+
+std::vector<Workload> normalsWorkloads();
+std::vector<Workload> readingWorkloads();
+/// For the BEV, Sparse conv and Image workspaces.
+std::vector<Workload> tensorWorkloads();
+std::vector<Workload> windowWorkloads();
+std::vector<Workload> allWorkloads();
+
+/// Each of `names` is a workload's, or its start up to a slash; none stands for all. Throws UsageError.
+std::vector<Workload> chooseWorkloads(const std::vector<std::string>& names);
+
+/// A failure becomes an omission.
+WorkloadResult runWorkload(const Workload& workload, const SuiteContext& context);
+
+/// Runs `work` for one backend, or records why it did not.
+void attempt(WorkloadResult& result, const std::string& subject, const std::string& unavailable,
+             const std::function<void()>& work);
+void addTimings(WorkloadResult& result, const std::string& subject, const Timings& timings);
+
+inline constexpr const char* kRoomFile = "open3d/cloud_bin_0_recovered.pcd";
+inline constexpr const char* kScanFile = "kitti/velodyne/000001.bin";
+
+}  // namespace voxelscope
