@@ -46,13 +46,24 @@ double floatStep(const Input& input, int axis) {
   return std::min(byParity[0], byParity[1]) >= kFewest ? step : 0;
 }
 
+/// A raster's other axis moves in the same steps, although floats would allow it finer ones.
+bool isRaster(const Input& input, int coarseAxis, double step) {
+  const int other = coarseAxis == 0 ? 1 : 0;
+  const double origin = input.cloud->origin[other];
+  return (origin == 0 || std::ldexp(1.0, std::ilogb(origin) - 23) < step) &&
+         std::ranges::all_of(input.survey.landmarks,
+                             [&](Vec3f point) { return std::fmod(origin + point[other], step) == 0; });
+}
+
 std::optional<Advice> adviceOnFloats(const Input& input, const NormalsSettings& settings) {
   constexpr double kStepsInRadius = 12;
   const std::array steps{floatStep(input, 0), floatStep(input, 1), floatStep(input, 2)};
   const auto* coarsest = std::ranges::max_element(steps);
   const double reach =
       settings.method == Method::Nearest ? kRadiusInVoxels * settings.voxel : settings.radius;
-  if (*coarsest * kStepsInRadius <= reach) return std::nullopt;
+  if (*coarsest * kStepsInRadius <= reach ||
+      isRaster(input, static_cast<int>(coarsest - steps.begin()), *coarsest))
+    return std::nullopt;
   const NormalsSettings cure = withSizes(
       settings,
       suggestSettings(std::max(input.survey.spacing, *coarsest * kStepsInRadius / (2 * kRadiusInVoxels))));

@@ -65,6 +65,12 @@ TEST(Advice, IsSilentOnSoundData) {
     EXPECT_FALSE(adviceAt(input, suggestSettings(input))) << name;
   }
   EXPECT_FALSE(adviceAt(terrain({512'700, 5'403'500, 300}, {0.01, 0.01, 0.01}), {0.02, 0.06}));
+  std::vector<Vec3d> raster;
+  for (const Vec3f& cell : grid({}, {0.5F, 0, 0}, {0, 0.5F, 0.01F}, 40))
+    raster.push_back(Vec3d{512'700, 5'403'500, 300} + cell.as<double>());
+  Cloud named = *cloudOfDoubles(raster);
+  named.sources = {{"raster", "made"}};
+  EXPECT_FALSE(adviceAt({std::make_shared<const Cloud>(named), surveyCloud(named)}, {1, 3}));
 }
 
 TEST(Advice, KnowsTheRealFilesTroubles) {

@@ -42,7 +42,8 @@ QWidget* makeFirstLines(const std::vector<std::string>& lines) {
   text->setLineWrapMode(QPlainTextEdit::NoWrap);
   text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
   text->setToolTip("The file's first lines, as they stand");
-  text->setFixedHeight(6 * text->fontMetrics().lineSpacing());
+  text->document()->setDocumentMargin(2);
+  text->setFixedHeight(5 * text->fontMetrics().lineSpacing() + 2 * (text->frameWidth() + 2));
   return text;
 }
 
@@ -71,6 +72,8 @@ ImportDialog::ImportDialog(std::string path, ImportChoices choices, QWidget* par
   form->setFieldGrowthPolicy(QFormLayout::FieldsStayAtSizeHint);
   if (m_preview.kind == ImportPreview::Kind::Text) addTextRows(*form);
   if (m_preview.kind == ImportPreview::Kind::Raw) addRawRows(*form);
+  for (int row = 0; row < form->rowCount(); ++row)
+    form->itemAt(row, QFormLayout::FieldRole)->widget()->setFixedWidth(10 * fontMetrics().height());
   m_table->setObjectName("preview");
   m_table->horizontalHeader()->hide();
   m_table->horizontalHeader()->setDefaultSectionSize(118);
@@ -83,6 +86,7 @@ ImportDialog::ImportDialog(std::string path, ImportChoices choices, QWidget* par
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
   m_open = buttons->button(QDialogButtonBox::Open);
   m_open->setObjectName("import");
+  for (QAbstractButton* button : buttons->buttons()) button->setIcon({});
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
