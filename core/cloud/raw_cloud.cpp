@@ -5,7 +5,10 @@
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 
+#include <array>
 #include <cfloat>
+#include <cstring>
+#include <span>
 
 namespace voxelscope {
 namespace {
@@ -15,8 +18,31 @@ constexpr double kFarFromZero = 2048;
 // A file that declares float64 has more to lose, and PCL cannot read it anyway.
 constexpr double kFarFromZeroForDoubles = 256;
 constexpr double kOriginStep = 10;
+constexpr std::size_t kRunPoints = 2048;
 // Keeps origin / voxel within 64 bits. Nothing on Earth is near it, even in micrometres.
 constexpr double kFarthestOrigin = 1e12;
+
+/// Adds a run of points to `box`, unless one is not finite. It has no branch, so that it becomes SIMD.
+template <class T>
+bool addIfAllFinite(std::span<const Vec3<T>, kRunPoints> run, Box<T>& box) {
+  constexpr std::size_t kLanes = 48;
+  std::array<T, kLanes> low{}, high{}, zeroIfFinite{};
+  low.fill(Box<T>::kLargest);
+  high.fill(-Box<T>::kLargest);
+  for (std::size_t i = 0; i < kRunPoints; i += kLanes / 3) {
+    std::array<T, kLanes> values;
+    std::memcpy(values.data(), &run[i], sizeof values);
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      low[lane] = std::min(low[lane], values[lane]);
+      high[lane] = std::max(high[lane], values[lane]);
+      zeroIfFinite[lane] += values[lane] - values[lane];  // NOLINT(misc-redundant-expression)
+    }
+  }
+  if (std::ranges::count(zeroIfFinite, 0) < std::ssize(zeroIfFinite)) return false;
+  for (std::size_t i = 0; i < kLanes; i += 3)
+    box.add(Box<T>{{low[i], low[i + 1], low[i + 2]}, {high[i], high[i + 1], high[i + 2]}});
+  return true;
+}
 
 template <class T>
 void measure(const Buffer<Vec3<T>>& positions, Cloud& cloud) {
@@ -24,11 +50,11 @@ void measure(const Buffer<Vec3<T>>& positions, Cloud& cloud) {
   std::vector<std::pair<Box<T>, std::size_t>> parts(chunks.count());
   chunks.forEach([&](std::size_t chunk, std::size_t begin, std::size_t end) {
     Box<T> box;
-    std::size_t finite = 0;
-    for (std::size_t i = begin; i < end; ++i) {
-      if (!isFinite(positions[i])) continue;
-      box.add(positions[i]);
-      ++finite;
+    std::size_t finite = end - begin;
+    for (; begin < end; begin += kRunPoints) {
+      const auto run = std::span(positions).subspan(begin, std::min(kRunPoints, end - begin));
+      if (run.size() == kRunPoints && addIfAllFinite<T>(run.template first<kRunPoints>(), box)) continue;
+      for (const Vec3<T>& position : run) isFinite(position) ? box.add(position) : void(--finite);
     }
     parts[chunk] = {box, finite};
   });

@@ -37,6 +37,11 @@ double colourScale(const std::array<const Field*, 3>& channels, std::size_t poin
   return fractional || largest == 1 ? (largest <= 1 ? 255 : 1) : 1;
 }
 
+template <class T>
+void copyStrided(ColumnBytes from, std::size_t begin, std::size_t end, T* to) {
+  for (std::size_t i = begin; i < end; ++i) std::memcpy(to + i, from.first + i * from.stride, sizeof(T));
+}
+
 }  // namespace
 
 std::size_t recordSize(const std::vector<Column>& columns) {
@@ -121,9 +126,17 @@ void CloudBuilder::addField(std::size_t column) {
 }
 
 void CloudBuilder::readBinary(std::span<const ColumnBytes> layout, std::endian order, const Task& task) {
+  // Most files start each record with a point just as memory holds one.
+  auto* points = std::get_if<Buffer<Vec3f>>(&m_cloud.positions);
+  bool whole = points != nullptr && order == std::endian::native && layout.size() >= 3;
+  for (int axis = 0; axis < 3 && whole; ++axis)
+    whole = m_targets[axis].role == Role::Position && m_targets[axis].index == axis &&
+            m_columns[axis].type == ScalarType::Float32 && layout[axis].stride == layout[0].stride &&
+            layout[axis].first - layout[0].first == axis * std::ptrdiff_t{sizeof(float)};
   Chunks::ofSize(m_points, kBlockPoints).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
     task.throwIfCancelled();
-    for (std::size_t column = 0; column < layout.size(); ++column)
+    if (whole) copyStrided(layout[0], begin, end, points->data());
+    for (std::size_t column = whole ? 3 : 0; column < layout.size(); ++column)
       readColumn(column, layout[column], order, begin, end);
   });
 }
@@ -144,6 +157,9 @@ void CloudBuilder::readColumn(std::size_t column, ColumnBytes bytes, std::endian
   if (target.role == Role::Position) {
     std::visit([&](auto& positions) { decodeInto(&positions[0][target.index], sizeof positions[0]); },
                m_cloud.positions);
+  } else if (target.role == Role::Field && m_columns[column].type == ScalarType::Float32 &&
+             order == std::endian::native) {
+    copyStrided(bytes, begin, end, std::get<Buffer<float>>(m_cloud.fields[target.index].values).data());
   } else if (target.role == Role::Field) {
     std::visit([&](auto& values) { decodeInto(values.data(), sizeof values[0]); },
                m_cloud.fields[target.index].values);
