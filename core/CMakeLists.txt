@@ -77,6 +77,7 @@ add_library(voxelscope_core STATIC
   bev/rig_json.cpp
   bev/settings.cpp
   cloud/cloud.cpp
+  cloud/damage.cpp
   cloud/merge.cpp
   cloud/point_normals.cpp
   cloud/raw_cloud.cpp
@@ -138,6 +139,7 @@ add_library(voxelscope_core STATIC
   io/text/plain_rows.cpp
   io/text/table_reader.cpp
   io/text/text_layout.cpp
+  io/text/text_preamble.cpp
   io/text/text_rows.cpp
   io/text/text_sample.cpp
   io/text/utf8_text.cpp

@@ -10,10 +10,37 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <ctime>
 
 namespace voxelscope {
 
-std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task& task) {
+namespace {
+
+class IdleWatch {
+public:
+  explicit IdleWatch(pid_t process) : m_known(clock_getcpuclockid(process, &m_clock) == 0) {}
+
+  /// For how long the process has not been seen to work.
+  std::chrono::steady_clock::duration idle() {
+    timespec used{};
+    if (!m_known || clock_gettime(m_clock, &used) != 0 || used.tv_sec != m_used.tv_sec ||
+        used.tv_nsec != m_used.tv_nsec)
+      m_since = std::chrono::steady_clock::now();
+    m_used = used;
+    return std::chrono::steady_clock::now() - m_since;
+  }
+
+private:
+  clockid_t m_clock{};
+  bool m_known;
+  timespec m_used{};
+  std::chrono::steady_clock::time_point m_since = std::chrono::steady_clock::now();
+};
+
+}  // namespace
+
+std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task& task,
+                                   std::chrono::milliseconds longestIdle) {
   constexpr int kCancelPollMs = 20;
   constexpr std::size_t kMostOutput = 1U << 16U;
   std::array<int, 2> ends{};
@@ -40,13 +67,17 @@ std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task&
 
   std::string output;
   std::array<char, 4096> piece{};
-  for (pollfd request{reading.get(), POLLIN, 0}; !task.stop.stop_requested();) {
+  IdleWatch watch(child);
+  bool stuck = false;
+  for (pollfd request{reading.get(), POLLIN, 0}; !task.stop.stop_requested() && !stuck;) {
+    stuck = watch.idle() > longestIdle;
     if (poll(&request, 1, kCancelPollMs) <= 0) continue;
     const ssize_t count = read(reading.get(), piece.data(), piece.size());
     if (count == 0 || (count < 0 && errno != EINTR)) break;
     if (count > 0 && output.size() < kMostOutput) output.append(piece.data(), count);
   }
-  if (task.stop.stop_requested()) kill(child, SIGKILL);
+  if (stuck) output.insert(0, "it stopped working, and was ended. ");
+  if (stuck || task.stop.stop_requested()) kill(child, SIGKILL);
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }

@@ -2,6 +2,7 @@
 
 #include "core/base/task.hpp"
 
+#include <chrono>
 #include <optional>
 #include <vector>
 
@@ -13,7 +14,9 @@ struct ProgramEnd {
   std::string output;
 };
 
-/// Runs a program from the PATH with no shell. Nothing if there is none. Cancelling kills it.
-std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task& task);
+/// Runs a program from the PATH with no shell. Nothing if there is none. Cancelling kills it, and so does
+/// using no processor time for `longestIdle`, after which it has failed.
+std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task& task,
+                                   std::chrono::milliseconds longestIdle = std::chrono::hours(24));
 
 }  // namespace voxelscope

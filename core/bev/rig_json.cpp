@@ -69,8 +69,17 @@ void readDistortion(const Json& camera, Lens& lens) {
     throw Error("its distortion model is " + inQuotes(model) + ", and only OpenCV's standard one is known");
   // Any other spelling would otherwise be passed over, and the lens taken for perfect.
   for (const auto& [key, value] : camera.items()) {
+    const std::string kind =
+        value.is_string() && (lowerCase(key).ends_with("model") || lowerCase(key).ends_with("type"))
+            ? lowerCase(value.get<std::string>())
+            : "";
+    for (const char* other : {"fisheye", "equidistant", "kannala", "omni", "spher", "ftheta"}) {
+      if (kind.find(other) != std::string::npos)
+        throw Error("its " + inQuotes(key) + " is " + inQuotes(kind) +
+                    ", and only OpenCV's standard model is known");
+    }
     if (key != "distortion" && key != "distortion_model" &&
-        (key == "D" || key == "k1" || lowerCase(key).starts_with("dist")))
+        (key == "D" || key == "d" || key == "k1" || lowerCase(key).starts_with("dist")))
       throw Error("it has the key " + inQuotes(key) +
                   "; give the distortion as \"distortion\": [k1, k2, p1, p2]");
   }
@@ -122,9 +131,17 @@ Rig parseRigJson(std::string_view text, const std::string& path) {
     Camera& camera = rig.cameras.emplace_back(Camera{std::to_string(rig.cameras.size() + 1), {}});
     if (const std::string failure = refusalOf([&] { readCamera(entry, path, camera); }); !failure.empty())
       throw Error("camera " + camera.name + ": " + failure);
+    constexpr double kFewestPixels = 4;
+    if (const Lens& lens = camera.optics.lens;
+        std::max({lens.fx, lens.cx, lens.cy}) < kFewestPixels && camera.optics.width > 10 * kFewestPixels)
+      rig.warnings.push_back("The intrinsics of camera " + camera.name +
+                             " look like shares of the image, and are taken as pixels.");
   }
   if (json.contains("lidar")) {
     rig.sweepPath = pathIn(json["lidar"], "file", path);
+    if (rig.sweepPath.empty() && !json["lidar"].is_null() &&
+        json["lidar"].size() > json["lidar"].count("lidar_to_ego") + json["lidar"].count("file"))
+      rig.warnings.emplace_back(R"(The rig has no sweep, since that is named as "lidar": {"file": "..."}.)");
     if (json["lidar"].contains("lidar_to_ego")) rig.lidarToEgo = poseIn(json["lidar"], "lidar_to_ego");
   }
   return rig;

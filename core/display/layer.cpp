@@ -4,11 +4,11 @@ namespace voxelscope {
 
 DrawBudget DrawBudget::forSoftware() {
   return {.points = 20'000'000,
-          .pointsWhileMoving = 60'000,
+          .pointsWhileMoving = 40'000,
           .glyphs = 80'000,
           .glyphsWhileMoving = 0,
-          .pointsInSlice = 100'000,
-          .glyphsInSlice = 5'000};
+          .pointsInSlice = 80'000,
+          .glyphsInSlice = 8'000};
 }
 
 double DrawBudget::slicesOf(const Layer& layer) const {

@@ -31,30 +31,47 @@ std::string bareName(std::string_view name) {
 std::vector<std::string> spellingsOf(std::size_t axis) {
   const std::string letter = kAxes.at(axis);
   std::vector<std::string> spellings{letter, "points" + std::to_string(axis)};
-  for (const char* word : {"point", "pos", "position", "coord", "coordinate", "cartesian", "m", "mm", "p"})
+  for (const char* word :
+       {"point", "pos", "position", "coord", "coordinate", "cartesian", "m", "mm", "ft", "p", "field"})
     spellings.insert(spellings.end(), {word + letter, letter + word});
-  constexpr std::array kSurveyed{"easting east longitude lon long lng e", "northing north latitude lat n",
+  constexpr std::array kSurveyed{"easting east ost rechtswert longitude lon long lng e",
+                                 "northing north nord hochwert latitude lat n",
                                  "elevation elev height altitude alt up h"};
   for (const std::string_view word : split(kSurveyed.at(axis), ' ')) spellings.emplace_back(word);
   return spellings;
 }
 
 std::string unitIn(const std::string& nameOfX) {
-  const std::string name = lowerCase(nameOfX);
+  std::string name = lowerCase(nameOfX);
   if (name.starts_with("lon") || name == "lng") return "degrees";
-  if (name.find("mm") != std::string::npos) return "millimetres";
-  return name.find("ft") != std::string::npos || name.find("feet") != std::string::npos ? "feet" : "";
+  std::ranges::replace_if(
+      name, [](char c) { return c < 'a' || c > 'z'; }, ' ');
+  for (const std::string_view word : split(name, ' ')) {
+    if (word == "mm" || word == "xmm") return "millimetres";
+    if (word == "ft" || word == "usft" || word == "ftus" || word == "feet") return "feet";
+  }
+  return "";
 }
 
 bool isWhole(double value) {
   return value == std::floor(value);
 }
 
-/// As a point's number or its time does. A few coordinates can rise by chance.
+/// As a point's number or its time does, with the odd repeat. A few coordinates can rise by chance.
 bool keepsRising(const Values& values) {
-  const std::size_t fewest = std::ranges::all_of(values, isWhole) ? 3 : 20;
-  return values.size() >= fewest &&
-         std::ranges::adjacent_find(values, std::not_fn(std::less())) == values.end();
+  constexpr std::size_t kMany = 20;
+  std::size_t rises = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    if (!(values[i] >= values[i - 1])) return false;
+    rises += values[i] > values[i - 1] ? 1 : 0;
+  }
+  return values.size() >= kMany
+             ? 4 * rises > values.size()
+             : rises >= 2 && rises + 1 == values.size() && std::ranges::all_of(values, isWhole);
+}
+
+bool hasFractions(const Values& values) {
+  return std::ranges::any_of(values, [](double value) { return std::isfinite(value) && !isWhole(value); });
 }
 
 bool isLateTime(const Values& values) {
@@ -109,8 +126,11 @@ std::optional<ColumnNames> namesFromHeader(std::vector<std::string> header) {
       }
     };
     collect([&](std::size_t i) { return lowerCase(header[i]) == kAxes.at(axis); });
-    for (const std::string& spelling : spellingsOf(axis))
-      collect([&](std::size_t i) { return bare[i] == spelling; });
+    for (const std::string& spelling : spellingsOf(axis)) {
+      // N also heads a point's number, unless E is beside it.
+      if (spelling != "n" || std::ranges::count(bare, "e") > 0)
+        collect([&](std::size_t i) { return bare[i] == spelling; });
+    }
     if (places.empty()) return std::nullopt;
     if (places.size() > 1)
       found.doubt = fmt::format("{} of its columns could be {}", places.size(), kAxes.at(axis));
@@ -132,6 +152,11 @@ ColumnNames namesFromValues(const std::vector<Values>& columns) {
   if (usable.size() < 3) usable = {0, 1, 2};
   if (usable.size() > 3 && (keepsRising(columns[usable[0]]) || isLateTime(columns[usable[0]]))) {
     found.doubt = "its first column only rises, so it may be a point's number or time";
+    usable.erase(usable.begin());
+  } else if (usable.size() > 3 && !hasFractions(columns[usable[0]]) && hasFractions(columns[usable[1]]) &&
+             hasFractions(columns[usable[2]])) {
+    found.doubt =
+        "its first column holds whole numbers, unlike the next two, so it may number the points or scans";
     usable.erase(usable.begin());
   }
   if (columns.size() > kMostUnnamed) found.doubt = "it has " + formatCount(columns.size(), "column");

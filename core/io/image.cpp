@@ -55,6 +55,10 @@ Image readJpeg(std::string_view bytes) {
   if (colourSpace == TJCS_CMYK || colourSpace == TJCS_YCCK)
     throw Error("the JPEG is CMYK, for printing; save it as RGB");
   if (width <= 0 || height <= 0) throw Error("the JPEG is truncated or damaged: it holds no image");
+  // A block of 8 x 8 takes a bit at the least. Arithmetic coding can take less, so it has up to 8K for free.
+  if (1.0 * width * height > std::max(0x1p25, 512 * static_cast<double>(bytes.size())))
+    throw Error(fmt::format("the JPEG is truncated: {} cannot hold {} x {} pixels",
+                            formatCount(bytes.size(), "byte"), width, height));
   Image image = Image::ofSize(width, height);
   check(tjDecompress2(decoder.get(), data, bytes.size(), image.pixels.data(), width, 0, height, TJPF_RGB,
                       TJFLAG_ACCURATEDCT | TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS));

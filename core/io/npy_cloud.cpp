@@ -22,6 +22,14 @@ std::optional<std::string> takeQuoted(std::string_view& text) {
   return quoted;
 }
 
+/// The size of padding, text or a date.
+std::optional<std::uint64_t> bytesOfNoNumber(std::string_view type) {
+  if (type.size() < 3 || std::string_view("VSUMm").find(type[1]) == std::string_view::npos)
+    return std::nullopt;
+  const auto count = parseCount(type.substr(2, type.find('[') - 2));
+  return count && type[1] == 'U' ? 4 * std::min<std::uint64_t>(*count, kMostColumns) : count;
+}
+
 void setRows(const std::vector<std::size_t>& grid, RecordTable& table) {
   double points = 1;
   for (const std::size_t extent : grid) points *= static_cast<double>(extent);
@@ -38,7 +46,9 @@ RecordTable structuredTable(const NpyHeader& header) {
     const bool nested = trimmed(fields.substr(std::min<std::size_t>(1, fields.size()))).starts_with('[');
     const auto typeText = takeQuoted(fields);
     if (nested || !typeText) throw Error("its field " + inQuotes(*name) + " is not a plain number");
-    const auto padding = typeText->starts_with("|V") ? parseCount(typeText->substr(2)) : std::nullopt;
+    const auto padding = bytesOfNoNumber(*typeText);
+    if (padding && !name->empty())
+      table.warnings.push_back("the field " + inQuotes(*name) + " holds no numbers, and was not read");
     const NpyType type = NpyType::named(padding ? "|u1" : *typeText);
     if (type.half ||
         (sizeOf(type.scalar) > 1 && std::exchange(order, type.order).value_or(type.order) != type.order))
@@ -80,6 +90,10 @@ RecordTable plainTable(const NpyHeader& header) {
       .bytes = {},
       .order = type.order};
   setRows(grid, table);
+  if (!channelsFirst && header.shape[0] == 3 && columns > 3)
+    table.warnings.push_back(fmt::format(
+        "it was taken as {} of {} values each; if its first axis is x, y and z, save it with that axis last",
+        formatCount(table.points, "point"), columns));
   const char* data = header.data.data();
   if (type.half) {
     requireMemory(4.0 * static_cast<double>(table.points * columns), "widening its values");
@@ -114,6 +128,13 @@ RecordTable npyTable(std::string_view bytes, const ImportChoices& given) {
   table.description =
       "NumPy array " + shapeText(header.shape) + (named ? "" : "; taken as " + namesText(found.names));
   table.doubt = found.doubt;
+  // numpy.save can be called twice on one open file.
+  if (header.data.find("\x93NUMPY", table.points * (header.structured()
+                                                        ? recordSize(table.columns)
+                                                        : table.columns.size() *
+                                                              sizeOf(NpyType::named(header.type).scalar))) !=
+      std::string_view::npos)
+    table.warnings.emplace_back("it holds another array after the first, which was not read");
   table.remedy = "name the columns, as in --columns x,y,z or --columns _,x,y,z";
   return table;
 }

@@ -1,5 +1,6 @@
 #include "core/io/open_cloud.hpp"
 
+#include "core/cloud/damage.hpp"
 #include "core/cloud/utm.hpp"
 #include "core/io/las/las_header.hpp"
 #include "core/io/mapped_file.hpp"
@@ -31,6 +32,7 @@ RawCloud readFile(const std::string& path, const ReadOptions& options) {
   RawCloud cloud = file.read([&](std::string_view bytes) { return readAs(format, path, bytes, options); });
   if (describesItself(format) && options.import != ImportChoices{.fromDegrees = options.import.fromDegrees})
     cloud.warnings.emplace_back("its header says how to read it, so the layout that was given is not used");
+  std::ranges::move(signsOfDamage(cloud), std::back_inserter(cloud.warnings));
   CloudSource& source = cloud.sources.front();
   if (!source.unit.empty()) source.format += "; in " + source.unit;
   if (source.unit == "degrees" && cloud.size() > 0 && !options.import.fromDegrees)

@@ -14,6 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kBytesPerPoint = 48;
+/// Some damage leaves PDAL waiting for ever.
+constexpr std::chrono::seconds kLongestIdle(15);
 
 struct Conversion {
   std::string input;
@@ -30,7 +32,7 @@ RawCloud convert(const std::string& path, std::size_t points, const Conversion& 
   fs::create_symlink(fs::absolute(path), folder / how.input);
   std::vector<std::string> command{"pdal", "translate", folder / how.input, folder / how.output};
   command.insert(command.end(), how.flags.begin(), how.flags.end());
-  const std::optional<ProgramEnd> end = runToEnd(command, options.task);
+  const std::optional<ProgramEnd> end = runToEnd(command, options.task, kLongestIdle);
   constexpr const char* kInstall = "conda install -c conda-forge libpdal-core libpdal-e57";
   if (!end)
     throw Error(fmt::format(
@@ -61,6 +63,28 @@ std::string e57Text(std::string_view bytes, std::size_t start, std::size_t size)
   return text.substr(0, size);
 }
 
+/// PDAL hangs on a table of chunks that is zeros, and stops early without a word at a count that is too low.
+void requireChunks(std::string_view bytes, const LasHeader& header) {
+  constexpr std::size_t kCompressorAt = 52;  // From the name of LASzip's record.
+  constexpr std::size_t kChunkSizeAt = 64;
+  const auto word = [bytes](std::size_t at) {
+    return loadScalar<std::uint32_t>(&bytes[at], std::endian::little);
+  };
+  const std::string_view before =
+      bytes.substr(0, static_cast<std::size_t>(header.data.data() - bytes.data()));
+  const std::size_t record = before.find("laszip encoded");
+  const auto table = loadScalar<std::int64_t>(header.data.data(), std::endian::little);
+  if (record == std::string_view::npos || record + kChunkSizeAt + 4 > before.size() || table <= 0 ||
+      before[record + kCompressorAt] < 2)
+    return;
+  const std::size_t chunks = word(static_cast<std::size_t>(table) + 4);
+  const std::size_t size = word(record + kChunkSizeAt);
+  if (chunks == 0) throw Error("the file is incomplete: its table of compressed chunks is empty");
+  if (size > 0 && size < UINT32_MAX && chunks > header.points / size + 1)
+    throw Error(fmt::format("it contradicts itself: it promises {}, and holds {} chunks of {}",
+                            formatCount(header.points, "point"), chunks, formatCount(size)));
+}
+
 }  // namespace
 
 std::size_t checkLaz(std::string_view bytes) {
@@ -73,6 +97,7 @@ std::size_t checkLaz(std::string_view bytes) {
        loadScalar<std::int64_t>(header.data.data(), std::endian::little) > std::ssize(bytes) - 8))
     throw Error("the file is truncated: it ends within its " +
                 formatCount(header.points, "compressed point"));
+  if (header.points > 0) requireChunks(bytes, header);
   return header.points;
 }
 
@@ -114,6 +139,9 @@ RawCloud readLaz(const std::string& path, std::string_view bytes, const ReadOpti
   const LasHeader header(bytes);
   cloud.sources[0].format = header.description() + ", through PDAL";
   cloud.sources[0].unit = header.unit;
+  // PDAL decompresses damaged bytes without complaint, and gives its copy new bounds.
+  if (std::string outside = header.outsideBounds(std::get<Buffer<Vec3d>>(cloud.positions)); !outside.empty())
+    cloud.warnings.push_back(std::move(outside));
   // PDAL writes the near infrared a second time, as extra bytes.
   if (std::ranges::count(header.extraFields, "Infrared", &LasField::name) == 0)
     std::erase_if(cloud.fields, [](const Field& field) { return field.name == "Infrared"; });

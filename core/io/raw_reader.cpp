@@ -1,6 +1,7 @@
 // Points with no header, as LiDAR data sets keep their sweeps.
 
 #include "core/base/text.hpp"
+#include "core/cloud/damage.hpp"
 #include "core/io/column_names.hpp"
 #include "core/io/record_table.hpp"
 
@@ -27,13 +28,9 @@ std::vector<double> sampleOf(std::string_view bytes, ScalarType type) {
   return values;
 }
 
-/// Bytes of another type, read as floats, have exponents that no coordinate has.
 bool coordinatesAreWild(const std::vector<double>& values, std::size_t width) {
   std::size_t wild = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const double size = std::abs(values[i]);
-    wild += i % width < 3 && size > 0 && (size < 1e-25 || (size > 1e15 && size < 1e38)) ? 1 : 0;
-  }
+  for (std::size_t i = 0; i < values.size(); ++i) wild += i % width < 3 && isWild(values[i]) ? 1 : 0;
   return wild * 20 > values.size() * 3 / width;
 }
 
@@ -57,8 +54,7 @@ struct Fit {
   double roughness = INFINITY;
 };
 
-/// Its width is 0 if no layout of plain floats suits. Multiples of `assumed` are left out, since lasers that
-/// fire in turns make every other point the nearer.
+/// Its width is 0 if no layout of plain floats suits. Multiples of `assumed` are for widerFit().
 Fit likeliestFit(std::string_view bytes, std::size_t assumed) {
   Fit best;
   for (const ScalarType type : {Float32, Float64}) {
@@ -72,6 +68,25 @@ Fit likeliestFit(std::string_view bytes, std::size_t assumed) {
     if (best.width > 0) break;
   }
   return best;
+}
+
+/// A multiple of `assumed`, as PCL's padded points have. It must fit far better, since lasers that fire in
+/// turns also make every other point the nearer.
+Fit widerFit(std::string_view bytes, const std::vector<double>& values, std::size_t assumed) {
+  for (const std::size_t width : {2 * assumed, 3 * assumed}) {
+    const double rough = roughness(values, width);
+    if (bytes.size() % (width * sizeof(float)) == 0 && rough < 0.45 * roughness(values, assumed))
+      return {Float32, width, rough};
+  }
+  return {};
+}
+
+bool isText(std::string_view bytes) {
+  constexpr std::size_t kStart = 256;
+  return bytes.substr(0, kStart).find('\n') != std::string_view::npos &&
+         std::ranges::all_of(bytes.substr(0, kStart), [](char c) {
+           return (c >= ' ' && c <= '~') || c == '\n' || c == '\r' || c == '\t';
+         });
 }
 
 RecordTable tableOf(std::string_view bytes, const Names& names, ScalarType usual, const std::string& kind) {
@@ -103,8 +118,10 @@ RecordTable suggestion(std::string_view bytes, RecordTable assumed, const Fit& f
   for (std::string& name : names) std::erase(name, ' ');
   RecordTable table = fit.width > 0 ? tableOf(bytes, names, fit.type, "no header") : std::move(assumed);
   table.doubt = doubt;
-  table.remedy =
-      fmt::format("give its layout, as in --columns {} --type {}", joined(names, ","), typeName(fit.type));
+  table.remedy = fit.width > 0
+                     ? fmt::format("give its layout, as in --columns {} --type {}", joined(names, ","),
+                                   typeName(fit.type))
+                     : "if it is whole and little-endian, give its layout with --columns and --type";
   return table;
 }
 
@@ -128,17 +145,25 @@ RecordTable rawTable(std::string_view bytes, SweepKind kind, const ImportChoices
     return table;
   }
 
+  if (isText(bytes)) throw Error("it is text, which needs an ending such as .txt");
   RecordTable table =
       tableOf(bytes, names, Float32, kind == SweepKind::Kitti ? "KITTI sweep" : "nuScenes sweep");
-  if (const std::string cause = misfit(bytes, table); !cause.empty())
-    return suggestion(bytes, table, likeliestFit(bytes, 0), cause);
+  const std::vector<double> values = sampleOf(bytes, Float32);
+  if (const std::string cause = misfit(bytes, table); !cause.empty()) {
+    // Another layout may divide a truncated file by chance.
+    const Fit fit = likeliestFit(bytes, 0);
+    const bool truncated = table.points >= kFewestToJudge && !coordinatesAreWild(values, names.size()) &&
+                           roughness(values, names.size()) < 0.8 * fit.roughness;
+    return suggestion(bytes, table, truncated ? Fit() : fit, cause);
+  }
   if (table.points < kFewestToJudge) return table;
   const std::string against =
       "its values do not fit the layout that its name suggests (" + table.description + ")";
-  const std::vector<double> values = sampleOf(bytes, Float32);
   if (coordinatesAreWild(values, names.size()))
     return suggestion(bytes, table, likeliestFit(bytes, 0), against);
-  const Fit rival = likeliestFit(bytes, names.size());
+  Fit rival = likeliestFit(bytes, names.size());
+  if (const Fit wider = widerFit(bytes, values, names.size()); wider.roughness < 0.8 * rival.roughness)
+    rival = wider;
   if (!(rival.roughness < 0.8 * roughness(values, names.size()))) return table;
   return suggestion(bytes, table, rival,
                     fmt::format("{}, but do fit {} values a point{}", against, rival.width,

@@ -17,6 +17,7 @@ struct RecordTable {
   /// Why this is no more than a suggestion, and the flags that would settle it.
   std::string doubt = {};
   std::string remedy = {};
+  std::vector<std::string> warnings = {};
   /// Values that had to be converted first.
   std::shared_ptr<const void> storage = {};
 

@@ -1,4 +1,5 @@
 #include "core/base/parallel.hpp"
+#include "core/base/run_program.hpp"
 #include "core/base/text.hpp"
 
 #include <gmock/gmock.h>
@@ -41,6 +42,12 @@ TEST(Parallel, VisitsEveryItemOnceAndPassesExceptionsOn) {
 
 TEST(Parallel, HoldsWorkToTheThreadLimit) {
   for (const int limit : {1, 5}) ThreadLimit(limit).run([&] { EXPECT_EQ(currentThreads(), limit); });
+}
+
+TEST(RunProgram, EndsOneThatWaitsForEver) {
+  const ProgramEnd end = runToEnd({"sleep", "1000"}, {}, std::chrono::milliseconds(50)).value();
+  EXPECT_FALSE(end.succeeded);
+  EXPECT_THAT(end.output, testing::HasSubstr("stopped working"));
 }
 
 }  // namespace

@@ -16,6 +16,7 @@
 #include "core/report/json.hpp"
 #include "core/report/sparse_json.hpp"
 #include "core/report/sparse_page.hpp"
+#include "core/report/suite_report.hpp"
 #include "core/samples/samples.hpp"
 #include "core/sparse/net_file.hpp"
 #include "core/study/bev_study.hpp"
@@ -91,6 +92,13 @@ void fuzzStudy(std::string_view bytes) {
   }
 }
 
+void fuzzBenchReport(std::string_view bytes) {
+  const SuiteReport report = readSuiteJson(MemoryFile(bytes).path());
+  const SuiteChanges changes = compareSuites(report, report);
+  changesText(changes);
+  changesJson(changes);
+}
+
 void fuzzWords(std::string_view text) {
   static const Rig kRig{.name = "rig", .cameras = {{"front", {}}}};
   std::vector<Nudge> nudges(1);
@@ -150,6 +158,7 @@ const std::map<std::string, std::function<void(std::string_view)>>& fuzzTargets(
          netArgument(openNet(MemoryFile(bytes).path(), warnings));
        }},
       {"study", fuzzStudy},
+      {"bench", fuzzBenchReport},
       {"words", fuzzWords}};
   return kTargets;
 }

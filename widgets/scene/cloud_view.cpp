@@ -68,12 +68,16 @@ void CloudView::draw(const Shot& shot) {
 }
 
 void CloudView::drawSlice() {
+  // All panes' timers fire together, and the window must get its turn between their slices.
+  static Stopwatch sinceAnySlice;
+  if (sinceAnySlice.ms() < 1) return;
   const RedrawWatch::Busy redraw(m_state.redraws());
   makeCurrent();
   const bool whole =
       m_scene->drawSlice(m_draft.layer, m_draft.camera, m_draft.frame, m_progress != Progress::Started);
   context()->functions()->glFinish();
   doneCurrent();
+  sinceAnySlice = {};
   m_progress = whole ? Progress::Whole : Progress::Started;
   if (!whole) return;
   m_slices.stop();

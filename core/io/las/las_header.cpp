@@ -206,6 +206,16 @@ LasHeader::LasHeader(std::string_view bytes) {
   if (unit == "degrees" && std::max(std::abs(bounds.max.x), std::abs(bounds.max.y)) > 360) unit.clear();
 }
 
+std::string LasHeader::outsideBounds(std::span<const Vec3d> positions) const {
+  const Vec3d slack = highest(scale, -scale) * 2;
+  const Box<double> allowed{bounds.min - slack, bounds.max + slack};
+  const auto outside =
+      std::ranges::count_if(positions, [&](Vec3d position) { return !allowed.contains(position); });
+  return outside > 0 ? "outside the bounds in its header, which may be stale or damaged: " +
+                           formatCount(outside, "point")
+                     : "";
+}
+
 std::string LasHeader::description() const {
   return fmt::format("{} 1.{}, point format {}", compressed ? "LAZ" : "LAS", minorVersion, pointFormat);
 }

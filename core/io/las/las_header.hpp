@@ -4,6 +4,7 @@
 #include "core/io/scalar_type.hpp"
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,8 @@ struct LasHeader {
   explicit LasHeader(std::string_view bytes);
 
   std::string description() const;
+  /// A phrase on the points that lie outside the bounds; empty if none does.
+  std::string outsideBounds(std::span<const Vec3d> positions) const;
 };
 
 }  // namespace voxelscope

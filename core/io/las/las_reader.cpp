@@ -5,8 +5,6 @@
 #include "core/io/las/las_header.hpp"
 #include "core/io/readers.hpp"
 
-#include <atomic>
-
 namespace voxelscope {
 namespace {
 
@@ -52,32 +50,29 @@ RawCloud readLas(std::string_view bytes, const ReadOptions& options) {
   if (header.compressed) throw Error("it is compressed, and LAZ is read from a file, through PDAL");
   const std::vector<LasField> fields = fieldsInUse(header, options.task);
   CloudBuilder builder(columnsOf(fields), header.points, CloudBuilder::Encoding::Binary, options.memory);
-  std::atomic<std::size_t> outside = 0;
+
   Chunks::ofSize(header.points, kBlockPoints).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
     options.task.throwIfCancelled();
     for (std::size_t point = begin; point < end; ++point) {
       const char* record = &header.data[point * header.recordBytes];
-      bool inside = true;
+
       for (int axis = 0; axis < 3; ++axis) {
         const double value =
             loadScalar<std::int32_t>(record + sizeof(std::int32_t) * axis, std::endian::little) *
                 header.scale[axis] +
             header.offset[axis];
-        const double slack = 2 * std::abs(header.scale[axis]);
-        inside =
-            inside && value >= header.bounds.min[axis] - slack && value <= header.bounds.max[axis] + slack;
+
         builder.set(axis, point, value);
       }
-      if (!inside) ++outside;
+
       for (std::size_t i = 0; i < fields.size(); ++i) builder.set(3 + i, point, fields[i].valueIn(record));
     }
   });
   RawCloud cloud = std::move(builder).finish(header.description());
   cloud.up = UpAxis::PlusZ;
   cloud.sources[0].unit = header.unit;
-  if (outside > 0)
-    cloud.warnings.push_back("outside the bounds in its header, which may be stale or damaged: " +
-                             formatCount(outside, "point"));
+  if (std::string outside = header.outsideBounds(std::get<Buffer<Vec3d>>(cloud.positions)); !outside.empty())
+    cloud.warnings.push_back(std::move(outside));
   // A writer that was stopped leaves the count too low.
   const std::string_view trailing = header.data.substr(header.points * header.recordBytes);
   if (trailing.size() >= header.recordBytes && trailing.find_first_not_of('\0') != std::string_view::npos)

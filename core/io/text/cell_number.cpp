@@ -61,9 +61,13 @@ std::optional<double> parseCell(std::string_view cell, Marks marks) {
     for (const std::string_view group : {"\u00A0", "\u202F", "\u2019", "\xA0"})
       replaceAll(text, group, kGroup);
   }
+  // Thousands are grouped by one sign throughout, and by blanks where there are any.
+  const bool blanks = text.find_first_of(" '") != std::string::npos;
+
+  const char other = marks == Marks::DecimalComma ? '.' : ',';
+  if (marks != Marks::Either && blanks && text.find(other) != std::string::npos) return std::nullopt;
   for (char& c : text) {
-    const bool groups =
-        marks == Marks::DecimalComma ? c == '.' || c == ' ' : marks == Marks::DecimalPoint && c == ',';
+    const bool groups = marks != Marks::Either && (c == other || c == ' ');
     c = groups ? kGroup : (c == ',' ? '.' : c);
     if (c == 'd') c = 'e';  // Fortran's exponent.
   }

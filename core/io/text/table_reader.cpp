@@ -3,24 +3,68 @@
 #include "core/base/text.hpp"
 #include "core/io/cloud_builder.hpp"
 #include "core/io/text/plain_rows.hpp"
+#include "core/io/text/text_preamble.hpp"
 #include "core/io/text/utf8_text.hpp"
 #include "core/normals/result.hpp"
 
 #include <fmt/core.h>
 
+#include <map>
+
 namespace voxelscope {
 namespace {
 
+/// Rows or cells of one kind that were not read.
+struct Tally {
+  std::size_t count = 0;
+  std::size_t firstLine = 0;
+
+  void add(std::size_t line) { firstLine = count++ == 0 ? line : firstLine; }
+
+  void warn(const std::string& what, const char* noun, std::vector<std::string>& warnings) const {
+    if (count > 0)
+      warnings.push_back(fmt::format("{}: {}, from line {}", what, formatCount(count, noun), firstLine));
+  }
+};
+
+struct Unread {
+  Tally comments;
+  Tally endings;
+  Tally footers;
+  std::map<std::string, Tally> wordsByColumn;
+
+  void warn(std::vector<std::string>& warnings) const {
+    comments.warn("comments that look like points were passed over", "row", warnings);
+    endings.warn("text after the last column was not read", "row", warnings);
+    footers.warn("text after the last point was passed over", "row", warnings);
+    for (const auto& [column, words] : wordsByColumn)
+      words.warn("text in the column " + inQuotes(column) + " counts as missing", "cell", warnings);
+  }
+};
+
+/// Such as END, on the last line.
+bool isFooter(TextRows& row) {
+  return std::ranges::none_of(row.line(), [](char c) { return c >= '0' && c <= '9'; }) &&
+         !parseCell(row.cells().at(0)) && !TextRows(row).next();
+}
+
 /// Calls `take(rows)` at each point, and holds the file to the counts that it states.
 template <class Take>
-void forEachPoint(std::string_view text, const TextLayout& layout, const Take& take) {
+void forEachPoint(std::string_view text, const TextLayout& layout, Unread& unread, const Take& take) {
   std::optional<std::size_t> promised;
   std::size_t found = 0;
   const std::string_view header = trimmed(layout.headerLine);
   TextRows rows = layout.rowsOf(text);
   while (rows.next()) {
     // Files that were joined repeat their header.
-    if (rows.lineNumber() < layout.firstLine || rows.isComment() || trimmed(rows.line()) == header) continue;
+    if (rows.lineNumber() < layout.firstLine || trimmed(rows.line()) == header) continue;
+    if (rows.isComment() && looksLikePoint(rows.cells(), layout.textual.size()))
+      unread.comments.add(rows.lineNumber());
+    if (rows.isComment()) continue;
+    if (isFooter(rows)) {
+      unread.footers.add(rows.lineNumber());
+      break;
+    }
     if (const auto count = layout.hasCounts ? parseCount(trimmed(rows.line())) : std::nullopt) {
       if (promised && found < *promised)
         rows.fail(fmt::format("a count follows {}, where {} were promised", formatCount(found, "point"),
@@ -56,30 +100,37 @@ public:
 
   const std::vector<Column>& columns() const { return m_columns; }
 
-  void read(TextRows& row, std::size_t point, CloudBuilder& builder) const {
+  void read(TextRows& row, std::size_t point, CloudBuilder& builder, Unread& unread) const {
     const std::vector<std::string_view>& cells = row.cells();
-    requireWidth(row);
+    requireWidth(row, unread);
     for (std::size_t i = 0; i < m_fewest; ++i) {
       if (m_columns[i].name == "_") continue;
       auto value = i == m_status ? statusCode(cells[i]) : std::nullopt;
       if (!value) value = parseCell(cells[i], m_layout.marks);
-      if (!value)
-        row.fail(inQuotes(cells[i]) + " in the column " + inQuotes(m_columns[i].name) + " is not a number" +
+      const std::string& name = m_columns[i].name;
+      if (!value && name.size() == 1 && std::string_view("xyzXYZ").find(name) != std::string_view::npos)
+        row.fail(inQuotes(cells[i]) + " in the column " + inQuotes(name) + " is not a number" +
                  (cells[i].find_first_of(",.") != cells[i].find_last_of(",.")
                       ? "; if it groups thousands, give --decimal"
                       : ""));
-      builder.set(i, point, *value);
+      if (!value) unread.wordsByColumn[name].add(row.lineNumber());
+      builder.set(i, point, value.value_or(NAN));
     }
   }
 
 private:
   /// A description at the end may be absent, or have several words.
-  void requireWidth(TextRows& row) const {
+  void requireWidth(TextRows& row, Unread& unread) const {
     std::size_t width = row.cells().size();
     while (width > m_columns.size() && row.cells()[width - 1].empty()) --width;
     if (width >= m_fewest &&
         (width <= m_columns.size() || (m_layout.separator == ' ' && m_layout.textual.back())))
       return;
+    // Text that starts with a digit may be two rows run together.
+    if (width > m_columns.size() && !row.cells()[m_columns.size()].empty() &&
+        std::string_view("0123456789+-.").find(row.cells()[m_columns.size()][0]) == std::string_view::npos &&
+        !parseCell(row.cells()[m_columns.size()]))
+      return unread.endings.add(row.lineNumber());
     row.fail(fmt::format(
         "it has {}, but the {} {}{}", formatCount(width, "value"),
         m_layout.header.empty() ? "other rows have" : "first row has", m_columns.size(),
@@ -95,7 +146,7 @@ private:
 /// Nothing unless every line after the header, and after a first count, is nothing but numbers.
 std::optional<CloudBuilder> readPlainly(std::string_view text, const TextLayout& layout,
                                         const RowReader& reader, const ReadOptions& options) {
-  if (layout.commaPairs || std::ranges::count(layout.textual, true) > 0) return std::nullopt;
+  if (layout.commaPairs > 0 || std::ranges::count(layout.textual, true) > 0) return std::nullopt;
   TextRows first = layout.rowsOf(text);
   while (first.lineNumber() < layout.firstLine) {
     if (!first.next()) return std::nullopt;
@@ -120,22 +171,23 @@ std::optional<CloudBuilder> readPlainly(std::string_view text, const TextLayout&
 }
 
 CloudBuilder readRowByRow(std::string_view text, const TextLayout& layout, const RowReader& reader,
-                          const ReadOptions& options) {
+                          const ReadOptions& options, Unread& unread) {
   std::size_t points = 0;
+  Unread whileCounting;
   const auto report = [&](const TextRows& row, double from, double share) {
     const auto done = static_cast<double>(row.line().data() - text.data()) / static_cast<double>(text.size());
     if (points % kRowsPerReport == 0) options.task.report("Reading", from + share * done);
   };
-  forEachPoint(text, layout, [&](const TextRows& row) {
+  forEachPoint(text, layout, whileCounting, [&](const TextRows& row) {
     report(row, 0, 0.2);
     ++points;
   });
   const std::size_t counted = std::exchange(points, 0);
   CloudBuilder builder(reader.columns(), counted, CloudBuilder::Encoding::Text, options.memory);
-  forEachPoint(text, layout, [&](TextRows& row) {
+  forEachPoint(text, layout, unread, [&](TextRows& row) {
     if (points == counted) row.fail("the file changed while it was being read");
     report(row, 0.2, 0.8);
-    reader.read(row, points++, builder);
+    reader.read(row, points++, builder, unread);
   });
   return builder;
 }
@@ -154,11 +206,14 @@ RawCloud readTextTable(std::string_view bytes, TextKind kind, const ReadOptions&
   if (!layout.columns.doubt.empty()) throw AmbiguousInput(layout.columns.doubt, layout.remedy);
   const RowReader reader(layout);
   std::optional<CloudBuilder> builder = readPlainly(text.view(), layout, reader, options);
-  if (!builder) builder = readRowByRow(text.view(), layout, reader, options);
+  Unread unread;
+  for (const std::size_t line : layout.pointComments) unread.comments.add(line);
+  if (!builder) builder = readRowByRow(text.view(), layout, reader, options, unread);
   RawCloud cloud = std::move(*builder).finish(layout.description);
   cloud.declaresDoubles = false;  // Text declares nothing.
   cloud.sources[0].unit = layout.columns.unit;
   cloud.warnings.insert(cloud.warnings.end(), layout.warnings.begin(), layout.warnings.end());
+  unread.warn(cloud.warnings);
   return cloud;
 }
 

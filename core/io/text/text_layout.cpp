@@ -2,7 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/io/text/text_sample.hpp"
+#include "core/io/text/text_preamble.hpp"
 
 #include <fmt/core.h>
 
@@ -24,86 +24,6 @@ void refuseWhatIsNoTable(std::string_view text) {
   if (start.starts_with("ncols")) throw Error("it is an Esri raster, not a list of points");
   if (start.find('\0') != std::string::npos)
     throw Error("it is not text; raw binary points need the ending .bin");
-}
-
-bool isCount(const SampleRow& row) {
-  return !row.comment && row.numbers == 1 && row.words == 0 && parseCount(row.cells[0]);
-}
-
-/// pandas numbers columns that have no names, and leaves its index's blank.
-bool numbersItsColumns(std::span<const SampleRow> rows) {
-  const auto& cells = rows[0].cells;
-  const std::size_t first = !cells.empty() && cells[0].empty() ? 1 : 0;
-  for (std::size_t i = first; i < cells.size(); ++i) {
-    if (cells[i] != std::to_string(i - first)) return false;
-  }
-  const auto hasPoint = [](std::string_view cell) {
-    return cell.find_first_of(".,") != std::string_view::npos;
-  };
-  return cells.size() >= first + 3 && rows.size() > 1 &&
-         (first == 1 ||
-          std::ranges::all_of(std::span(rows[1].cells).first(std::min<std::size_t>(3, rows[1].cells.size())),
-                              hasPoint));
-}
-
-/// A header need not use the data's separator: NumPy writes whatever it is given.
-std::optional<Names> headerIn(const SampleRow& row, const TextSample& sample) {
-  for (const char separator : {sample.separator, ',', ' ', ';'}) {
-    TextRows reader(row.line, separator);
-    Names names;
-    refusalOf([&] {
-      if (!reader.next()) return;
-      for (const std::string_view cell : reader.cells()) {
-        const bool isUnit = separator == ' ' && !names.empty() && cell.find_first_of("([") == 0;
-        isUnit ? void(names.back().append(" ").append(cell)) : void(names.emplace_back(cell));
-      }
-    });
-    const auto found = namesFromHeader(names);
-    if (!found) continue;
-    if (names.size() == sample.width || sample.width == 0) return names;
-    // Blanks cut a name of several words apart, and a title can mention x, y and z.
-    const bool leads = std::ranges::is_permutation(std::span(found->names).first(3), Names{"x", "y", "z"});
-    const bool rowNames = names.size() + 1 == sample.width && row.line.starts_with('"');  // As R writes them.
-    if (rowNames) names.insert(names.begin(), "");
-    if (rowNames || (separator != ' ' && !row.comment)) return names;
-    if (!leads) continue;
-    names.resize(3);
-    names.resize(std::max<std::size_t>(3, sample.width));
-    return names;
-  }
-  return std::nullopt;
-}
-
-/// Takes in the rows before the data, and returns the rest.
-std::span<const SampleRow> readPreamble(const TextSample& sample, TextLayout& layout) {
-  std::span<const SampleRow> rows = sample.rows;
-  bool named = false;
-  std::size_t titles = 0;
-  for (; !rows.empty(); rows = rows.subspan(1)) {
-    const SampleRow& row = rows[0];
-    const bool numbered = !row.comment && layout.header.empty() && numbersItsColumns(rows);
-    const bool data = named ? row.numbers > 0 || row.words == 0
-                            : row.numbers >= 2 && (row.words == 0 || row.cells.size() == sample.width);
-    if (!row.comment && !numbered && (data || isCount(row))) break;
-    if (numbered) layout.hasIndex = row.cells[0].empty();
-    if (const auto header = named ? std::nullopt : headerIn(row, sample)) {
-      layout.header = *header;
-      layout.headerLine = row.line;
-      named = !row.comment;
-    } else if (named && !row.comment) {
-      layout.warnings.push_back(fmt::format("line {} holds no numbers, and was passed over", row.lineNumber));
-    } else if (!row.comment && !numbered) {
-      ++titles;
-      if (row.cells.size() == sample.width && !namesFromHeader(layout.header))
-        layout.header.assign(row.cells.begin(), row.cells.end());
-    }
-  }
-  if (titles > 0) layout.description += ", " + formatCount(titles, "title row");
-  layout.firstLine = rows.empty() ? SIZE_MAX : rows[0].lineNumber;
-  layout.hasCounts =
-      !rows.empty() && isCount(rows[0]) &&
-      rows[0].line.find(sample.separator == ' ' ? '\n' : sample.separator) == std::string_view::npos;
-  return rows;
 }
 
 /// Each column's numbers, and none for a column that is mostly text.
@@ -141,13 +61,38 @@ std::size_t filledWidth(std::span<const SampleRow> rows, const Names& header, st
 
 /// As "1,5,2,25,3,0" does, from a program that wrote in the user's locale.
 bool couldBeCommaPairs(std::span<const SampleRow> rows, const TextSample& sample) {
-  if (sample.separator != ',' || sample.width < 6 || sample.width % 2 != 0) return false;
-  return std::ranges::all_of(rows, [](const SampleRow& row) {
-    for (std::size_t i = 0; !row.comment && i < row.cells.size(); ++i) {
-      if (!parseCount(row.cells[i].substr(i % 2 == 0 && row.cells[i].starts_with('-') ? 1 : 0))) return false;
-    }
-    return row.comment || row.line.find_first_of(" \"") == std::string_view::npos;
-  });
+  static constexpr std::size_t kCells = 6;
+  return sample.separator == ',' && sample.width >= kCells &&
+         std::ranges::all_of(rows, [](const SampleRow& row) {
+           for (std::size_t i = 0; !row.comment && i < std::min(kCells, row.cells.size()); ++i) {
+             const std::string_view cell = row.cells[i];
+             if (!parseCount(cell.substr(i % 2 == 0 && cell.starts_with('-') ? 1 : 0))) return false;
+             if (i % 2 == 1 && cell.data() != row.cells[i - 1].data() + row.cells[i - 1].size() + 1)
+               return false;
+           }
+           return true;
+         });
+}
+
+/// How many values have a comma within them. Nothing if only the user can say whether any has.
+std::optional<std::size_t> commaPairsIn(const Preamble& preamble, const TextSample& sample,
+                                        const TextLayout& layout, const ImportChoices& given) {
+  if (preamble.data.empty() || given.decimal == '.' || !couldBeCommaPairs(preamble.data, sample)) return 0;
+  const std::size_t named = preamble.partialHeader ? 0 : layout.header.size();
+  if (named > 0) return named + 3 <= sample.width && sample.width <= 2 * named ? sample.width - named : 0;
+  const bool blankAfterEachPair = preamble.data[0].line.find(", ") != std::string_view::npos;
+  if (given.decimal == ',' || blankAfterEachPair) return sample.width % 2 == 0 ? sample.width / 2 : 3;
+  return given.columns.empty() ? std::nullopt : std::optional<std::size_t>(0);
+}
+
+/// Empty where the header has x, y and z themselves.
+std::string renamedAxes(const Names& header, const Names& names) {
+  Names phrases;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i].size() == 1 && lowerCase(header[i]) != lowerCase(names[i]))
+      phrases.push_back(names[i] + " is " + inQuotes(header[i]));
+  }
+  return phrases.empty() ? "" : "; " + joined(phrases, ", ");
 }
 
 std::optional<Names> namesByKind(TextKind kind, std::size_t width) {
@@ -158,25 +103,43 @@ std::optional<Names> namesByKind(TextKind kind, std::size_t width) {
   return std::nullopt;
 }
 
-void nameColumns(std::span<const SampleRow> rows, std::size_t width, TextKind kind, const Names& given,
+ColumnNames guessNames(const std::vector<std::vector<double>>& values, TextKind kind,
+                       const TextLayout& layout) {
+  ColumnNames guess =
+      namesFromValues({values.begin() + (layout.hasIndex && !values.empty() ? 1 : 0), values.end()});
+  if (layout.hasIndex) guess.names.insert(guess.names.begin(), "index");
+  if (!layout.header.empty()) guess.doubt = "its header has no x, y and z, but " + namesText(layout.header);
+  const auto usual = namesByKind(kind, values.size());
+  return usual && (guess.doubt.empty() || (kind != TextKind::Pts && layout.header.empty()))
+             ? ColumnNames{*usual}
+             : guess;
+}
+
+void nameColumns(const Preamble& preamble, std::size_t width, TextKind kind, const Names& given,
                  TextLayout& layout) {
-  width = filledWidth(rows, layout.header, layout.header.empty() ? width : layout.header.size());
+  if (preamble.partialHeader) layout.header.resize(std::max<std::size_t>(3, width));
+  width = filledWidth(preamble.data, layout.header, layout.header.empty() ? width : layout.header.size());
   if (!layout.header.empty()) layout.header.resize(width);
-  const auto values = valuesOf(rows, width, layout.marks);
+  const auto values = valuesOf(preamble.data, width, layout.marks);
   const auto named = namesFromHeader(layout.header);
+  // A header that is too short may lack its first name, as R's do, and not its last.
+  const bool trusted = named && !(preamble.partialHeader && !namesFromValues(values).doubt.empty());
   if (!given.empty()) {
-    layout.columns = {namesFromUser(given, layout.header.empty() ? Names(width) : layout.header)};
-  } else if (named) {
-    layout.columns = *named;
-  } else if (const auto usual = namesByKind(kind, width); usual && layout.header.empty()) {
-    layout.columns = {*usual};
+    layout.columns = {
+        namesFromUser(given, layout.header.empty() || (named && !trusted) ? Names(width) : layout.header)};
   } else {
-    layout.columns = namesFromValues({values.begin() + (layout.hasIndex && width > 0 ? 1 : 0), values.end()});
-    if (layout.hasIndex) layout.columns.names.insert(layout.columns.names.begin(), "index");
-    if (!layout.header.empty())
-      layout.columns.doubt = "its header has no x, y and z, but " + namesText(layout.header);
+    layout.columns = trusted ? *named : guessNames(values, kind, layout);
+    if (named ? !trusted : !preamble.unmatchedHeader.empty())
+      layout.columns.doubt =
+          fmt::format("its header, {}, does not match its {} word for word",
+                      inQuotes(named ? trimmed(layout.headerLine) : preamble.unmatchedHeader),
+                      formatCount(width, "column"));
   }
-  if (!given.empty() || !named) layout.description += "; taken as " + namesText(layout.columns.names);
+  if (!given.empty() || !trusted || preamble.partialHeader) {
+    layout.description += "; taken as " + namesText(layout.columns.names);
+  } else {
+    layout.description += renamedAxes(layout.header, layout.columns.names);
+  }
   Names suggestion = layout.columns.names;
   for (std::size_t i = 0; i < width; ++i) {
     const std::string name = lowerCase(layout.columns.names[i]);
@@ -188,6 +151,7 @@ void nameColumns(std::span<const SampleRow> rows, std::size_t width, TextKind ki
   }
   while (suggestion.back() == "_") suggestion.pop_back();
   layout.remedy = "name the columns, as in --columns " + joined(suggestion, ",");
+  if (suggestion == Names{"_", "x", "y", "z"}) layout.remedy += " (or _,y,x,z, if the northing comes first)";
 }
 
 }  // namespace
@@ -198,18 +162,18 @@ TextLayout layoutOf(std::string_view text, TextKind kind, const ImportChoices& g
                                            : TextSample::best(text, given.skip);
   TextLayout layout;
   layout.separator = sample.separator;
-  std::span<const SampleRow> rows = readPreamble(sample, layout);
-  const bool pairs = couldBeCommaPairs(rows, sample);
-  if (pairs && (given.decimal == ',' || (given.decimal == 0 && 2 * layout.header.size() == sample.width))) {
-    layout.commaPairs = true;
-    sample = TextSample(text, layout.firstLine - 1, ',', true);
-    rows = sample.rows;
+  Preamble preamble = readPreamble(sample, layout);
+  const auto pairs = commaPairsIn(preamble, sample, layout, given);
+  layout.commaPairs = pairs.value_or(0);
+  if (layout.commaPairs > 0) {
+    sample = TextSample(text, layout.firstLine - 1, ',', layout.commaPairs);
+    preamble.data = sample.rows;
   }
   if (sample.width == 0 && layout.header.empty() && !layout.hasCounts)
     throw Error(sample.rows.empty() ? "the file is empty"
                                     : "none of its first rows holds the three numbers of a point");
 
-  const MarksFound found = marksIn(rows);
+  const MarksFound found = marksIn(preamble.data);
   layout.marks =
       given.decimal == 0 ? found.marks : (given.decimal == ',' ? Marks::DecimalComma : Marks::DecimalPoint);
   if (found.hasCommas && layout.marks != Marks::DecimalPoint) layout.description += ", decimal commas";
@@ -217,10 +181,10 @@ TextLayout layoutOf(std::string_view text, TextKind kind, const ImportChoices& g
   if (found.doubtful && given.decimal == 0 && layout.separator != ';')
     layout.warnings.emplace_back(
         "its commas were taken for decimal marks; if they group thousands, give --decimal point");
-  nameColumns(rows, sample.width > 0 ? sample.width : 3, kind, given.columns, layout);
-  if (pairs && given.decimal == 0 && given.columns.empty() && layout.header.empty()) {
+  nameColumns(preamble, sample.width > 0 ? sample.width : 3, kind, given.columns, layout);
+  if (!pairs) {
     layout.columns.doubt =
-        "it holds only whole numbers between commas, so every other comma may be a decimal mark";
+        "its rows start with whole numbers between commas, so every other comma may be a decimal mark";
     layout.remedy = "say which mark it uses, with --decimal point or --decimal comma";
   }
   layout.description.insert(0, "text table");

@@ -14,7 +14,8 @@ enum class TextKind { Any, Xyzn, XyzRgb, Pts };
 struct TextLayout {
   char separator = ' ';
   Marks marks = Marks::Either;
-  bool commaPairs = false;
+  /// See TextRows.
+  std::size_t commaPairs = 0;
   /// Of the first row that is data, or that counts the points which follow. Past the end if there is none.
   std::size_t firstLine = 0;
   /// A row that is one whole number counts the points which follow, as in PTS.
@@ -31,6 +32,8 @@ struct TextLayout {
   std::string remedy;
   std::string description;
   std::vector<std::string> warnings;
+  /// The lines, before the first, of comments that look like points.
+  std::vector<std::size_t> pointComments;
 
   TextRows rowsOf(std::string_view text) const { return {text, separator, commaPairs}; }
 };

@@ -5,7 +5,6 @@
 #include "core/io/cloud_builder.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace voxelscope {
 namespace {
@@ -16,15 +15,26 @@ bool isBlank(char c) {
   return static_cast<unsigned char>(c) <= ' ';
 }
 
+/// A spreadsheet's errors, colours and quoted names start with # too, and taking them for comments would lose
+/// their rows.
+bool isCellBeforeNumbers(std::string_view text, bool quoted) {
+  const std::string_view cell = text.substr(0, text.find_first_of(quoted ? "\"" : " \t,;|"));
+  if (text.find_first_of("0123456789", cell.size()) == std::string_view::npos) return false;
+  const bool error =
+      cell == "#NV" || ((cell.ends_with('!') || cell.ends_with('?')) && cell.size() > 3 &&
+                        std::ranges::none_of(cell, [](char c) { return c >= 'a' && c <= 'z'; }));
+  const bool colour = cell.size() == 7 &&
+                      cell.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string_view::npos &&
+                      !parseCount(cell.substr(1));
+  return quoted || error || colour;
+}
+
 /// The length up to the end of a comment's mark; 0 if there is none.
 std::size_t commentMark(std::string_view line) {
-  // A spreadsheet's errors start with # too, and taking them for comments would lose their rows.
-  constexpr std::array<std::string_view, 7> kErrors{"#N/A",  "#NV",   "#DIV/0!", "#VALUE!",
-                                                    "#REF!", "#NUM!", "#NAME?"};
   const std::size_t start = line.find_first_not_of(" \t\"");
   const std::string_view text = line.substr(std::min(start, line.size()));
   if (!text.starts_with('#') && !text.starts_with('%') && !text.starts_with("//")) return 0;
-  if (std::ranges::any_of(kErrors, [&](std::string_view error) { return text.starts_with(error); })) return 0;
+  if (text.starts_with("#N/A") || isCellBeforeNumbers(text, start > 0 && line[start - 1] == '"')) return 0;
   return std::min(line.find_first_not_of(text[0], start), line.size());
 }
 
@@ -38,6 +48,7 @@ void TextRows::takeLine(std::size_t from) {
 
 bool TextRows::next() {
   while (!m_rest.empty()) {
+    if (m_rest.starts_with("\xEF\xBB\xBF")) m_rest.remove_prefix(3);  // Where files were joined.
     takeLine(0);
     m_number = m_taken;
     m_markSize = commentMark(m_line);
@@ -74,7 +85,8 @@ bool TextRows::split() {
     const std::size_t closing = text.starts_with('"') ? closingQuote(text) : 0;
     if (closing == std::string_view::npos) return false;
     const auto* end = std::find_if(text.begin() + closing, text.end(), separates);
-    if (m_commaPairs && closing == 0 && end != text.end()) end = std::find_if(end + 1, text.end(), separates);
+    if (m_cells.size() < m_commaPairs && closing == 0 && end != text.end())
+      end = std::find_if(end + 1, text.end(), separates);
     std::string_view cell = trimmed({text.begin(), end});
     more = end != text.end();
     if (closing > 0 && closing + 1 == cell.size()) {

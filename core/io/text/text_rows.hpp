@@ -9,9 +9,9 @@ namespace voxelscope {
 /// The rows of a table in text, without the blank ones. A quoted cell can hold separators and line breaks.
 class TextRows {
 public:
-  /// A space as `separator` stands for any run of blanks. With `commaPairs`, the comma is the decimal mark as
-  /// well, so that two cells make one.
-  TextRows(std::string_view text, char separator, bool commaPairs = false)
+  /// A space as `separator` stands for any run of blanks. In the first `commaPairs` values the comma is the
+  /// decimal mark as well, so that two cells make one.
+  TextRows(std::string_view text, char separator, std::size_t commaPairs = 0)
       : m_rest(text), m_separator(separator), m_commaPairs(commaPairs) {}
 
   /// False at the end.
@@ -41,7 +41,7 @@ private:
   std::size_t m_taken = 0;
   std::size_t m_markSize = 0;
   char m_separator;
-  bool m_commaPairs;
+  std::size_t m_commaPairs;
   bool m_split = false;
 };
 

@@ -20,9 +20,10 @@ bool has(std::string_view cell, char mark) {
 
 std::optional<double> parseAnyhow(std::string_view cell, char separator) {
   if (const auto value = parseCell(cell)) return value;
-  if (const auto value = parseCell(cell, Marks::DecimalPoint)) return value;
   // Cutting "1,123 200,456" at its commas must not make a number of "123 200".
-  return separator != ',' || has(cell, ',') ? parseCell(cell, Marks::DecimalComma) : std::nullopt;
+  if (separator == ',' && !has(cell, ',') && !has(cell, '.')) return std::nullopt;
+  if (const auto value = parseCell(cell, Marks::DecimalPoint)) return value;
+  return parseCell(cell, Marks::DecimalComma);
 }
 
 /// Numbers less words, in the rows of the usual width.
@@ -32,14 +33,29 @@ std::ptrdiff_t meritOf(const TextSample& sample) {
     if (!row.comment && row.cells.size() == sample.width && row.numbers >= 2)
       merit += 100 * static_cast<std::ptrdiff_t>(row.numbers) - static_cast<std::ptrdiff_t>(row.words);
   }
+  const auto heads = [&](const SampleRow& row) {
+    return row.numbers == 0 && row.cells.size() == sample.width;
+  };
+  if (merit > 0 && std::ranges::any_of(sample.rows, heads)) merit += 50;
   // With no numbers at all, a header's cells decide.
   const auto header = std::ranges::find(sample.rows, false, &SampleRow::comment);
   return merit == 0 && header != sample.rows.end() && header->cells.size() >= 3 ? 1 : merit;
 }
 
+/// Cutting at blanks would then make more numbers, and the wrong ones.
+bool groupsByBlanks(const TextSample& sample) {
+  return std::ranges::any_of(sample.rows, [&](const SampleRow& row) {
+    return row.numbers >= 3 && row.cells.size() == sample.width &&
+           std::ranges::any_of(row.cells, [&](std::string_view cell) {
+             return has(cell, ' ') && parseAnyhow(cell, sample.separator);
+           });
+  });
+}
+
 }  // namespace
 
-TextSample::TextSample(std::string_view text, std::size_t skippedLines, char separatorToTry, bool commaPairs)
+TextSample::TextSample(std::string_view text, std::size_t skippedLines, char separatorToTry,
+                       std::size_t commaPairs)
     : separator(separatorToTry) {
   std::map<std::size_t, std::size_t> widths;
   std::size_t cells = 0;
@@ -71,6 +87,7 @@ TextSample TextSample::best(std::string_view text, std::size_t skippedLines) {
   std::optional<TextSample> best;
   std::string failure;
   for (const char separator : {';', '\t', ',', '|', ' ', ':'}) {
+    if (separator == ' ' && best && groupsByBlanks(*best)) continue;
     const std::string refusal = refusalOf([&] {
       TextSample tried(text, skippedLines, separator);
       if (!best || meritOf(tried) > meritOf(*best)) best = std::move(tried);
@@ -84,7 +101,7 @@ TextSample TextSample::best(std::string_view text, std::size_t skippedLines) {
 
 MarksFound marksIn(std::span<const SampleRow> rows) {
   // A mark is surely decimal where it cannot be grouping thousands.
-  bool commas = false, points = false, sureComma = false, surePoint = false, pointGroups = false;
+  bool commas = false, points = false, sureComma = false, surePoint = false, grouped = false;
   for (const SampleRow& row : rows) {
     for (const std::string_view cell : row.cells) {
       const bool asPoint = parseCell(cell, Marks::DecimalPoint).has_value();
@@ -94,11 +111,11 @@ MarksFound marksIn(std::span<const SampleRow> rows) {
       points = points || has(cell, '.');
       sureComma = sureComma || !asPoint;
       surePoint = surePoint || !asComma;
-      pointGroups = pointGroups || (!asPoint && !parseCell(cell));
+      grouped = grouped || !parseCell(cell);
     }
   }
-  if (commas && surePoint && !sureComma) return {Marks::DecimalPoint};
-  if (sureComma && !surePoint && (points || pointGroups)) return {Marks::DecimalComma, commas};
+  if (!sureComma && (commas ? surePoint : grouped && (surePoint || !points))) return {Marks::DecimalPoint};
+  if (sureComma && !surePoint && (points || grouped)) return {Marks::DecimalComma, commas};
   return {Marks::Either, commas, commas && !sureComma};
 }
 

@@ -24,7 +24,8 @@ struct TextSample {
   /// The commonest count of cells in a row of numbers; 0 if there is no such row.
   std::size_t width = 0;
 
-  TextSample(std::string_view text, std::size_t skippedLines, char separatorToTry, bool commaPairs = false);
+  TextSample(std::string_view text, std::size_t skippedLines, char separatorToTry,
+             std::size_t commaPairs = 0);
 
   /// By whichever separator makes the most numbers of it.
   static TextSample best(std::string_view text, std::size_t skippedLines);

@@ -83,6 +83,26 @@ TEST_F(BevInput, NamesTheCameraAndMatrixThatIsWrong) {
               HasSubstr("give the distortion as"));
   EXPECT_THAT(messageForRigWith("160", "\"wide\""), HasSubstr("width must be a whole number"));
   EXPECT_THAT(messageForRigWith("]}]}", ""), HasSubstr("not valid JSON"));
+  EXPECT_THAT(messageForRigWith("\"width\"", R"("model": "Fisheye", "width")"), HasSubstr("fisheye"));
+  EXPECT_THAT(messageForRigWith("\"width\"", R"("d": [1], "width")"), HasSubstr("give the distortion as"));
+}
+
+TEST_F(BevInput, WarnsOfWhatARigProbablyMeantOtherwise) {
+  const auto warningsWith = [&](const std::string& old, const std::string& with) {
+    std::string text = kOneCamera;
+    return openRig(m_scratch.write("rig.json", text.replace(text.find(old), old.size(), with))).warnings;
+  };
+  EXPECT_THAT(warningsWith("[80, 0, 79.5], [0, 80, 44.5]", "[0.5, 0, 0.5], [0, 0.9, 0.5]"),
+              ElementsAre(HasSubstr("shares of the image")));
+  EXPECT_THAT(warningsWith("\"note\"", R"("lidar": {"path": "a.bin"}, "note")"),
+              ElementsAre(HasSubstr("has no sweep")));
+}
+
+TEST_F(BevInput, RefusesAJpegThatClaimsMorePixelsThanItCouldHold) {
+  std::string jpeg = readFile(fixturePath("../fuzz/inputs/image/jpeg"));
+  jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, "\xF0\xF0\xF0\xF0");
+  EXPECT_THAT(messageOf<Error>([&] { readImage(m_scratch.write("a.jpg", jpeg)); }),
+              HasSubstr("cannot hold 61680 x 61680 pixels"));
 }
 
 TEST_F(BevInput, NeedsImagesOnlyToMakeFeaturesAndNamesAWrongShape) {

@@ -169,6 +169,22 @@ TEST_F(Pdal, BringsLazAndE57InAtFullPrecisionUnderAnyName) {
   }
 }
 
+TEST_F(Pdal, NoticesDamageThatPdalWouldHangOnOrPassOver) {
+  std::string rows = "X,Y,Z\n";
+  for (int i = 0; i < 120'000; ++i) rows += fmt::format("{},{},{}\n", i % 400, i / 400, i % 7);
+  const std::string whole = readFile(translate(m_scratch.write("a.csv", rows), "a.laz", {}));
+  EXPECT_THAT(openBytes(whole)->warnings, testing::IsEmpty());
+  EXPECT_THAT(messageOf<Error>([&] { openBytes(whole.substr(0, whole.size() - 100).append(100, '\0')); }),
+              HasSubstr("incomplete"));
+  std::string undercounted = whole;
+  put(undercounted, 107, 1000U);
+  if (whole[25] == 4) put(undercounted, 247, std::uint64_t{1000});
+  EXPECT_THAT(messageOf<Error>([&] { openBytes(undercounted); }), HasSubstr("promises 1,000 points"));
+  std::string narrowed = whole;
+  put(narrowed, 179, 100.0);
+  EXPECT_THAT(openBytes(narrowed)->warnings, ElementsAre(HasSubstr("outside the bounds")));
+}
+
 TEST_F(Pdal, AgreesOnEveryFieldOfARealLasFile) {
   for (const char* name : {"las/extrabytes.las", "las/test1_4.las"}) {
     REQUIRE_DATA(name);

@@ -42,6 +42,7 @@ TEST(RawPoints, AreAskedAboutWhereTheValuesBelieTheName) {
                                      {sweepOf<float>(*scan, 5), 5},
                                      {sweepOf<float>(*scan, 6), 6},
                                      {sweepOf<float>(*scan, 7), 7},
+                                     {sweepOf<float>(*scan, 8), 8},
                                      {sweepOf<double>(*scan, 3), 3},
                                      {sweepOf<double>(*scan, 4), 4}}) {
     const std::string path = scratch.write("a.bin", bytes);
@@ -51,6 +52,19 @@ TEST(RawPoints, AreAskedAboutWhereTheValuesBelieTheName) {
     EXPECT_EQ(suggested.columns.size(), width);
     EXPECT_EQ(openAs("a.bin", bytes, suggested)->points, scan->points);
   }
+}
+
+TEST(RawPoints, ThatAreDamagedOrMisdescribedSaySo) {
+  const std::string sweep = sweepOf<float>(*openCloud({"sample:street?points=8401"}), 4);
+  EXPECT_THAT(messageOf<Error>([&] { openAs("a.bin", sweep.substr(0, sweep.size() - 4)); }),
+              HasSubstr("if it is whole"));
+  EXPECT_THAT(messageOf<Error>([&] { openAs("a.bin", "1.5 2.5 3.5 4.5\n"); }), HasSubstr("it is text"));
+  const std::string header = "FIELDS x y z i\nPOINTS 8401\nDATA binary\n";
+  EXPECT_THAT(openAs("a.pcd", header + sweep)->warnings, testing::IsEmpty());
+  EXPECT_THAT(openAs("a.pcd", header + "\r" + sweep)->warnings,
+              ElementsAre(HasSubstr("impossible coordinates")));
+  EXPECT_THAT(openAs("a.pcd", header + sweep.substr(1600) + std::string(1600, '\0'))->warnings,
+              ElementsAre(HasSubstr("its last 100 points")));
 }
 
 TEST(RawPoints, TakeAnyLayoutThatIsGiven) {
@@ -88,6 +102,16 @@ TEST(NpyCloud, OpensInEveryLayout) {
   EXPECT_EQ(openAs("a.npy", npy("'<f8'", "(1, 3)", bytesOf(512'700.001, 5'403'500.5, 1.0)))->bounds.min.x,
             512'700.001);
   EXPECT_THAT(openAs("a.npy", npy("'<f4'", "(0, 3)", ""))->points, testing::IsEmpty());
+}
+
+TEST(NpyCloud, SaysWhatItLeavesOutOrHadToAssume) {
+  const std::string point = npy("'|u1'", "(1, 3)", "abc");
+  for (const auto& [bytes, warning] :
+       {std::pair(point + point, "another array"),
+        {npy("'|u1'", "(3, 5)", std::string(15, 'a')), "3 points of 5 values"},
+        {npy("[('n', '<U1'), ('x', '|u1'), ('y', '|u1'), ('z', '|u1')]", "(1,)", "nnnnabc"),
+         "\"n\" holds no numbers"}})
+    EXPECT_THAT(openAs("a.npy", bytes)->warnings, ElementsAre(HasSubstr(warning)));
 }
 
 TEST(NpyCloud, NamesWhatIsWrong) {

@@ -92,6 +92,15 @@ TEST_F(TextTable, OpensAsEachProgramSavesIt) {
       {"units.txt", "Scan 12 of 2024 03 01\nX [m] Y [m] Z [m]\n1.5 -2.25 3\n4 5.5 -6.75\n"},
       {"fortran.txt", "% made by a solver\n 0.15D+01 -0.225D+01 +3.\n 4 .55E1 -6.75 # last\n"},
       {"two scans.pts", "1\n1.5 -2.25 3 -1200 1 2 3\n1\n4 5.5 -6.75 -90 4 5 6\n"},
+      {"joined by excel.csv", "\xEF\xBB\xBFx,y,z\n1.5,-2.25,3\n\xEF\xBB\xBFx,y,z\n4,5.5,-6.75\n"},
+      {"aligned by tabs.txt", "x\ty\tz\n1.5\t\t-2.25\t\t3\n4\t\t5.5\t\t-6.75\n"},
+      {"origin.txt", "Origin: 500000 5400000\n1.5 -2.25 3\n4 5.5 -6.75\n"},
+      {"settings.csv", "Offset,0.5,0.25\nx,y,z\n1.5,-2.25,3\n4,5.5,-6.75\n"},
+      {"labelled.txt", "# Columns: y x z\n-2.25 1.5 3\n5.5 4 -6.75\n"},
+      {"rostopic.csv", "%time,field.x,field.y,field.z\n17,1.5,-2.25,3\n18,4,5.5,-6.75\n"},
+      {"numbered.csv", "N,East,Nord,H\n1,1.5,-2.25,3\n2,4,5.5,-6.75\n"},
+      {"dotnet.txt", "1,5, -2,25, 3,0\n4,0, 5,5, -6,75\n"},
+      {"commas twice and a count.csv", "x,y,z,i\n1,5,-2,25,3,0,200\n4,0,5,5,-6,75,100\n"},
       {"joined.csv", "x,y,z\n1.5,-2.25,3\nx,y,z\n4,5.5,-6.75\n"},
       {"点 云.CSV", "\xB5\xE3\xD4\xC6\nx,y,z,\xC7\xBF\xB6\xC8\n1.5,-2.25,3,1\n4,5.5,-6.75,2\n"},
       {"commas.pcd", "FIELDS x y z\nPOINTS 2\nDATA ascii\n1,5 -2,25 3\n4 5,5 -6,75\n"},
@@ -116,6 +125,7 @@ TEST_F(TextTable, ReadsGroupedThousandsAndKeepsTheirMillimetres) {
   for (const char* text :
        {"x,y,z\n\"512,700.881\",\"5,403,547.502\",295\n", "x;y;z\n512.700,881;5.403.547,502;295\n",
         "x;y;z\n512 700,881;5 403 547,502;295\n", "x;y;z\n512\u202F700,881;5\u00A0403\u00A0547,502;295\n",
+        "x;y;z\n512 700.881;5 403 547.502;295.000\n", "x\ty\tz\n512 700,881\t5 403 547,502\t295\n",
         "x;y;z\n512'700.881;5'403'547.502;295\n"})
     EXPECT_LT(length(open("a.csv", text)->position(0) - Vec3d{512'700.881, 5'403'547.502, 295}), 1e-5)
         << text;
@@ -141,6 +151,32 @@ TEST_F(TextTable, KeepsRowsWithMissingValuesAndSaysWhatItLeavesOut) {
   EXPECT_THAT(open("a.pts", "0\n")->points, IsEmpty());
 }
 
+TEST_F(TextTable, LosesNoPointToADescriptionAndNoRowInSilence) {
+  const std::string third = "7.5,8.5,9.5\n";
+  for (const auto& [text, points, warning] : std::vector<std::tuple<std::string, int, const char*>>{
+           {"1.5,2.5,3.5,CP1\n4.5,5.5,6.5\n" + third, 3,
+            "after the last column was not read: 1 row, from line 1"},
+           {"1.5 2.5 3.5 control point\n4.5 5.5 6.5 GND\n7.5 8.5 9.5 GND\n", 3, "holds text"},
+           {"1 2 3 4 first scan\n4.5 5.5 6.5\n7.5 8.5 9.5\n", 2, "line 1 was taken for a title"},
+           {"n,x,y,z\n\"#1\",1,2,3\n#ff0000,4,5,6\nP3," + third, 3, "holds text"},
+           {"n,x,y,z\n#1,1,2,3\nP2,4,5,6\n#P3," + third, 1,
+            "look like points were passed over: 2 rows, from line 2"},
+           {"x,y,z,code\n1,2,3,10\n4,5,6,20\n7,8,9,TREE\n", 3,
+            "\"code\" counts as missing: 1 cell, from line 4"},
+           {"x,y,z,status\n1,2,3,fixed\n", 1, "\"status\" counts as missing"},
+           {third + third + "END\n", 2, "after the last point"},
+           {"0,1,2\n5,6,7\n", 2, "pandas"}}) {
+    const CloudPtr cloud = open("a.txt", text);
+    EXPECT_EQ(cloud->finitePoints, points) << text;
+    EXPECT_THAT(cloud->warnings, testing::Contains(HasSubstr(warning))) << text;
+  }
+  EXPECT_THAT(open("a.csv", "Easting,Northing,Ortho Height,Height\n1,2,3,4\n")->sources[0].format,
+              HasSubstr("z is \"Height\""));
+  EXPECT_EQ(open("a.csv", "x (left),y,z\n1,2,3\n")->sources[0].unit, "");
+  EXPECT_EQ(open("a.csv", "X_ft,Y_ft,Z_ft\n1,2,3\n")->sources[0].unit, "feet");
+  EXPECT_THROW(open("a.pts", "9 1.5 2.5 3\n1 4 5.5 6\n"), AmbiguousInput);
+}
+
 TEST_F(TextTable, NamesOnlyTheColumnsThatTheirValuesGiveAway) {
   const auto format = [this](const char* text) { return open("a.txt", text)->sources[0].format; };
   EXPECT_THAT(format("1.5 2 3 10 20 30 0 0.6 0.8\n"), HasSubstr("x, y, z, red, green, blue, nx, ny, nz"));
@@ -161,6 +197,14 @@ TEST_F(TextTable, AsksRatherThanGuessesAndTakesTheAnswer) {
            {"P1 1.5 -2.25 3 big tree\nP2 4 5.5 -6.75 old well\n",
             "--columns _,x,y,z",
             {{"_", "x", "y", "z"}}},
+           {"900,1.5,-2.25,3\n1,4,5.5,-6.75\n", "_,y,x,z", {{"_", "x", "y", "z"}}},
+           {"x y z\n1 1.5 -2.25 3\n2 4 5.5 -6.75\n", "--columns _,x,y,z", {{"_", "x", "y", "z"}}},
+           {"Point ID X Y Z\n1 1.5 -2.25 3\n1 4 5.5 -6.75\n", "does not match", {{"_", "x", "y", "z"}}},
+           {"Northing (m) Easting (m) Ortho Height (m)\n-2.25 1.5 3\n5.5 4 -6.75\n",
+            "does not match",
+            {{"y", "x", "z"}}},
+           {"1,5,-2,25,3,0,200\n4,0,5,5,-6,75,100\n", "--decimal", {.decimal = ','}},
+           {"# x,y,z\n1,5,-2,25,3,0\n4,0,5,5,-6,75\n", "--decimal", {.decimal = ','}},
            {"u;v;w\n1.5;-2.25;3\n4;5.5;-6.75\n", "--columns x,y,z", {{"X", "Y", "Z"}}},
            {"x,y,z,X\n1.5,-2.25,3,0\n4,5.5,-6.75,0\n", "--columns", {{"x", "y", "z", "_"}}},
            {"1,5,-2,25,3,0\n4,0,5,5,-6,75\n", "--decimal", {.decimal = ','}}}) {
@@ -183,6 +227,7 @@ TEST_F(TextTable, NamesTheLineAndTheCause) {
            {"1 2\n1 2 3\n4 5 6\n", "line 1: it has 2 values"},
            {"1.5 2x 3\n4 5 6\n7 8 9\n", "line 1: \"2x\" in the column \"y\""},
            {"x,y,z\n1,2,3\n#DIV/0!,2,3\n", "line 3: \"#DIV/0!\""},
+           {"x;y;z\n1;2;3\n#WERT!;2;3\n", "line 3: \"#WERT!\""},
            {"x,y,z\n1,2,3\n1,2,3,4\n1,2,3\n", "line 3: it has 4 values"},
            {"x,y,z\n1,2,3\n\"4,5", "line 3: a quote is never closed"},
            {"3\n1 2 3\n4 5 6\n", "truncated"},
