@@ -109,7 +109,8 @@ TEST(ImageStudies, OfFormat1StillOpen) {
   const ImageReport report = loadImageStudy(fixturePath("image-study-1.vxs")).report;
   EXPECT_EQ(report.job.image->width, 33);
   EXPECT_EQ(report.runs.at(0).trace.size(), 2);
-  EXPECT_THAT(commandFor(report), HasSubstr("--frames 2 --backend cpu --against float-truncated"));
+  EXPECT_THAT(commandFor(report),
+              HasSubstr("--frames 2 --streams 4 --backend cpu --against float-truncated"));
 }
 
 }  // namespace
