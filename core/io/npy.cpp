@@ -59,12 +59,10 @@ std::vector<std::size_t> peekNpyShape(const std::string& path) {
   return shape;
 }
 
-void saveNpy(const Tensor& tensor, const std::string& path) {
-  saveNpy("<f4", tensor.shape, std::as_bytes(std::span(tensor.values)), path);
-}
+namespace {
 
-void saveNpy(std::string_view type, const std::vector<std::size_t>& shape, std::span<const std::byte> values,
-             const std::string& path) {
+void writeArray(std::string_view type, const std::vector<std::size_t>& shape,
+                std::span<const std::byte> values, AtomicFile& file) {
   static_assert(std::endian::native == std::endian::little, "values are written as they lie in memory");
   constexpr std::size_t kAlignment = 64;
   constexpr std::size_t kBeforeDictionary = 10;
@@ -72,12 +70,27 @@ void saveNpy(std::string_view type, const std::vector<std::size_t>& shape, std::
                                        fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   dictionary.append(kAlignment - 1 - (kBeforeDictionary + dictionary.size()) % kAlignment, ' ')
       .push_back('\n');
-  AtomicFile file(path);
   file.write(std::string(kSignature) +
              std::string{1, 0, static_cast<char>(dictionary.size() & 255U),
                          static_cast<char>(dictionary.size() >> 8U)} +
              dictionary);
   file.write({reinterpret_cast<const char*>(values.data()), values.size()});
+}
+
+}  // namespace
+
+void writeNpy(const Tensor& tensor, AtomicFile& file) {
+  writeArray("<f4", tensor.shape, std::as_bytes(std::span(tensor.values)), file);
+}
+
+void saveNpy(const Tensor& tensor, const std::string& path) {
+  saveNpy("<f4", tensor.shape, std::as_bytes(std::span(tensor.values)), path);
+}
+
+void saveNpy(std::string_view type, const std::vector<std::size_t>& shape, std::span<const std::byte> values,
+             const std::string& path) {
+  AtomicFile file(path);
+  writeArray(type, shape, values, file);
   file.commit();
 }
 

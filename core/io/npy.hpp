@@ -19,6 +19,10 @@ void saveNpy(const Tensor& tensor, const std::string& path);
 void saveNpy(std::string_view type, const std::vector<std::size_t>& shape, std::span<const std::byte> values,
              const std::string& path);
 
+class AtomicFile;
+/// Leaves the commit to the caller, for files that belong together.
+void writeNpy(const Tensor& tensor, AtomicFile& file);
+
 /// For use before long work. Throws UsageError unless `path` ends in .npy, and Error if it cannot be written.
 void checkNpyPath(const std::string& path);
 

@@ -106,8 +106,9 @@ RecordTable plainTable(const NpyHeader& header) {
   }
   const std::size_t size = sizeOf(table.columns[0].type);
   const bool planar = channelsFirst != header.firstAxisFastest;
+  const std::size_t columnStep = size * (planar || table.points == 0 ? table.points : 1);
   for (std::size_t i = 0; i < columns; ++i)
-    table.bytes.push_back({data + i * size * (planar ? table.points : 1), size * (planar ? 1 : columns)});
+    table.bytes.push_back({data + i * columnStep, size * (planar ? 1 : columns)});
   return table;
 }
 

@@ -33,10 +33,16 @@ Json toJson(const WorkloadResult& workload) {
   return json;
 }
 
+int countIn(const Json& value) {
+  if (!value.is_number_unsigned() || value > std::numeric_limits<int>::max())
+    throw Error("it is not a report of bench: " + inQuotes(value.dump()) + " is not a count");
+  return value;
+}
+
 /// The quartiles are not saved, so they are set to give the spread that is.
 Statistics statisticsIn(const Json& figure) {
   Statistics value = summarise({});
-  value.count = figure.at("count");
+  value.count = countIn(figure.at("count"));
   value.min = figure.at("min");
   value.p25 = value.median = figure.at("median");
   value.p75 = value.median * (1 + figure.at("spread").get<double>());
@@ -49,7 +55,7 @@ SuiteReport suiteIn(const Json& json) {
   SuiteReport report;
   const Json& machine = json.at("machine");
   report.machine.cpu = machine.at("cpu");
-  report.machine.threads = machine.at("threads");
+  report.machine.threads = countIn(machine.at("threads"));
   report.machine.simd = machine.at("simd");
   if (machine.at("gpu").is_null()) {
     report.machine.gpu.unavailable = machine.at("gpu_unavailable");

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/random.hpp"
+#include "core/base/text.hpp"
 
 #include <fmt/core.h>
 
@@ -52,14 +53,25 @@ void requireLayout(const std::string& path, const std::vector<std::size_t>& shap
       shapeText(shape), k.z, k.y, k.x, in, hint));
 }
 
-void addWeights(SparseStep& step, const NetLayer& layer, const TensorSource& files, Random random) {
+/// Making more would take seconds, before any backend could say that running them takes hours.
+constexpr std::size_t kMostSeeded = 150'000'000;
+
+void addWeights(SparseStep& step, const NetLayer& layer, const TensorSource& files, Random random,
+                std::size_t& seeded) {
   if (!layer.weights.empty()) step.weights = files(layer.weights);
   const auto kernel = step.window.kernel.as<std::size_t>();
   if (step.weights) requireLayout(layer.weights, step.weights->shape, kernel, step.inChannels);
   if (step.weights) step.outChannels = step.weights->shape[0];
   if (layer.outChannels > 0) step.outChannels = layer.outChannels;
   const std::vector<std::size_t> shape{step.outChannels, kernel.z, kernel.y, kernel.x, step.inChannels};
-  if (!step.weights) step.weights = seededWeights(shape, step, random);
+  if (!step.weights) {
+    seeded += step.outChannels * step.inChannels * step.window.taps();
+    if (seeded > kMostSeeded)
+      throw Error(fmt::format(
+          "it brings the net to {}, and the limit is {}; use fewer channels, or weights from files",
+          formatCount(seeded, "seeded weight"), formatCount(kMostSeeded)));
+    step.weights = seededWeights(shape, step, random);
+  }
   if (step.weights->shape != shape)
     throw Error(fmt::format("{}: its shape is {}, and out_channels is {}", layer.weights,
                             shapeText(step.weights->shape), step.outChannels));
@@ -154,11 +166,12 @@ SparseJob planJob(SparseTensorPtr input, const SparseNet& net, const TensorSourc
   SparseJob job{std::move(input)};
   // Counted apart, so that adding a ReLU or a pool leaves the seeded weights as they were.
   std::uint64_t weighted = 0;
+  std::size_t seeded = 0;
   for (const NetLayer& layer : net.layers) {
     const std::size_t index = job.steps.size();
     const std::string failure = refusalOf([&] {
       SparseStep step = nextStep(job, layer);
-      if (hasWeights(layer.type)) addWeights(step, layer, files, Random(net.seed, weighted++));
+      if (hasWeights(layer.type)) addWeights(step, layer, files, Random(net.seed, weighted++), seeded);
       job.steps.push_back(std::move(step));
     });
     if (!failure.empty()) throw Error(layerName(index, layer.type) + ": " + failure);

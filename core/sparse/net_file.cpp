@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <deque>
 #include <filesystem>
 
 namespace voxelscope {
@@ -191,15 +192,18 @@ void checkNetPath(const SparseNet& net, const std::string& path, std::vector<std
 void saveNet(SparseNet net, const SparseJob& job, const std::string& path) {
   checkNetPath(net, path);
   AtomicFile file(path);
+  // None replaces its old self until all are written, so a full disk cannot mix two nets' weights.
+  std::deque<AtomicFile> tensors;
   for (std::size_t i = 0; i < job.steps.size(); ++i) {
     for (const auto& [kind, member] : kFiles) {
       const TensorPtr& tensor = member == &NetLayer::weights ? job.steps[i].weights : job.steps[i].bias;
       if (!tensor) continue;
-      saveNpy(*tensor, fileBeside(path, i, kind));
+      writeNpy(*tensor, tensors.emplace_back(fileBeside(path, i, kind)));
       net.layers.at(i).*member = fileBeside(path, i, kind).filename();
     }
   }
   file.write(textOf(toJson(net), 2) + "\n");
+  for (AtomicFile& tensor : tensors) tensor.commit();
   file.commit();
 }
 

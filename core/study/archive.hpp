@@ -140,14 +140,14 @@ public:
 
   template <Plain T>
   void read(const Node& node, T& value) {
-    node.get_to(value);
+    value = as<T>(node);
   }
 
   /// An enum takes part through `lastOf(value)`.
   template <Enum T>
   void read(const Node& node, T& value) {
-    require(node.get<unsigned>() <= static_cast<unsigned>(lastOf(value)), "a choice");
-    value = static_cast<T>(node.get<unsigned>());
+    require(as<unsigned>(node) <= static_cast<unsigned>(lastOf(value)), "a choice");
+    value = static_cast<T>(as<unsigned>(node));
   }
 
   template <class T>
@@ -182,7 +182,7 @@ public:
 
   template <class T>
   void read(const Node& node, std::shared_ptr<const T>& pointer) {
-    auto& shared = m_shared[{typeid(T), node.at("id").get<std::size_t>()}];
+    auto& shared = m_shared[{typeid(T), as<std::size_t>(node.at("id"))}];
     if (!shared) {
       const auto value = std::make_shared<T>();
       read(node.at("value"), *value);
@@ -204,9 +204,16 @@ public:
   std::string_view blob(const char* key) const { return arrayAt(m_object->at(key), 1); }
 
 private:
+  template <Plain T>
+  static T as(const Node& node) {
+    // The library would cast any float to an integer, in range or not.
+    if (std::is_integral_v<T> && node.is_number_float()) require(false, "a whole number");
+    return node.get<T>();
+  }
+
   std::string_view arrayAt(const Node& node, std::size_t valueBytes) const {
-    const auto offset = node.at("offset").get<std::size_t>();
-    const auto count = node.at("count").get<std::size_t>();
+    const auto offset = as<std::size_t>(node.at("offset"));
+    const auto count = as<std::size_t>(node.at("count"));
     require(offset <= m_arrays.size() && count <= (m_arrays.size() - offset) / valueBytes, "an array's size");
     return m_arrays.substr(offset, count * valueBytes);
   }

@@ -152,6 +152,7 @@ void describe(Io& io, Bandwidth& bandwidth) {
   io("bytes", bandwidth.bytes);
   io("ms", bandwidth.ms);
   io("ceiling", bandwidth.ceiling);
+  if constexpr (Io::kReads) io.require(bandwidth.bytes >= 0 && bandwidth.bytes < 0x1p63, "a bandwidth");
 }
 
 template <class Io>

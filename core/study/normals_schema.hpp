@@ -75,6 +75,7 @@ void describe(Io& io, NormalsResult& result) {
       return isFinite(voxel.centroid) && voxel.status() <= Status::None;
     };
     io.require(std::ranges::all_of(result.voxels, sound), "a voxel");
+    io.require(isFinite(result.origin) && isFinite(result.gridCorner.value_or(Vec3d{})), "a grid's place");
   }
 }
 
@@ -117,6 +118,7 @@ void describe(Io& io, SweepTile& tile) {
   io("total_ms", tile.totalMs);
   io("mean_deg", tile.score.meanDegrees);
   io("covered", tile.score.covered);
+  if constexpr (Io::kReads) io.require(!(tile.score.meanDegrees < 0), "an angle");
 }
 
 template <class Io>

@@ -38,6 +38,9 @@ void describe(Io& io, SparseTensor& tensor) {
     io.require(shape.size() == 2 && shape[0] == tensor.size() && shape[1] > 0 && tensor.space.contains({}) &&
                    std::ranges::all_of(*tensor.sites, [&](Site site) { return tensor.space.contains(site); }),
                "a sparse tensor");
+    constexpr int kLongest = 1 << 30;  // Padding it must not overflow.
+    const Vec3i cells = tensor.space.shape;
+    io.require(std::max({cells.x, cells.y, cells.z}) < kLongest, "a grid's shape");
   }
 }
 

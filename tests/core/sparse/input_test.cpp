@@ -115,6 +115,25 @@ TEST(SparseFacts, CollapsingTakesEachColumnsMaximumOnTheRightAxes) {
   EXPECT_THAT(collapseHeight(*tensor, {{}, {0.5, 1, 1}}, 1, 4).features.values, ElementsAre(9, 0, 0, 0));
 }
 
+TEST_F(SparseInputs, ANetThatCannotBeSavedWholeLeavesTheOldWeights) {
+  SparseNet net{{usualLayer(Submanifold, 2), usualLayer(Submanifold, 2)}};
+  saveNet(net, planJob(m_input, net), m_scratch.path("n.json"));
+  const std::string first = readFile(m_scratch.path("n-1-weights.npy"));
+  std::filesystem::remove(m_scratch.path("n-2-weights.npy"));
+  std::filesystem::create_directory(m_scratch.path("n-2-weights.npy"));
+  ++net.seed;
+  EXPECT_THAT(messageOf<Error>([&] { saveNet(net, planJob(m_input, net), m_scratch.path("n.json")); }),
+              HasSubstr("n-2-weights.npy: cannot write it"));
+  EXPECT_EQ(readFile(m_scratch.path("n-1-weights.npy")), first);
+}
+
+TEST_F(SparseInputs, RefusesToSeedMoreWeightsThanAnyNetHas) {
+  EXPECT_THAT(messageOf<Error>([&] {
+                planJob(m_input, {{usualLayer(Submanifold, 4096), usualLayer(Submanifold, 4096)}});
+              }),
+              HasSubstr("layer 2 (subm): it brings the net to 453,206,016 seeded weights"));
+}
+
 TEST_F(SparseInputs, ANetFileHasSpconvsDefaultsAndComesBackWithItsWeights) {
   const SparseNet net = openNet(
       R"({"layers": [{"type": "conv", "kernel": [1, 2, 3], "out_channels": 3, "strides": 2}, {"type": "maxpool", "kernel": 3}]})",
