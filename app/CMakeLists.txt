@@ -6,12 +6,14 @@ add_executable(voxelscope-cli
   cli/bev.cpp
   cli/command.cpp
   cli/compare.cpp
+  cli/diagnostics.cpp
   cli/image.cpp
   cli/import_options.cpp
   cli/info.cpp
   cli/main.cpp
   cli/normals.cpp
   cli/options.cpp
+  cli/reference.cpp
   cli/sides.cpp
   cli/sparse.cpp
   cli/sweep.cpp)

@@ -10,6 +10,18 @@ if(NOT nvcc_version MATCHES "release ([0-9]+)" OR CMAKE_MATCH_1 LESS 12)
   return()
 endif()
 
+# Code for a generation's first card runs on its others, but sm_86 has twice the float32 units of sm_80. The newest
+# gets PTX too, for cards yet to come.
+if(VOXELSCOPE_EVERY_GPU)
+  execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE codes COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[0-9]+" architectures "${codes}")
+  list(FILTER architectures INCLUDE REGEX "^(75|8[06]|90|[1-9][0-9]0)$")
+  list(SORT architectures COMPARE NATURAL)
+  list(POP_BACK architectures newest)
+  list(TRANSFORM architectures APPEND -real)
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} ${newest})
+endif()
+
 # One architecture keeps the build short: this machine's GPUs if it has any. Otherwise Hopper, plus PTX that the
 # driver can compile for any card from Turing on.
 if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})

@@ -177,6 +177,7 @@ add_library(voxelscope_core STATIC
   report/command.cpp
   report/command_line.cpp
   report/data_tables.cpp
+  report/diagnostics.cpp
   report/document.cpp
   report/image_json.cpp
   report/image_page.cpp

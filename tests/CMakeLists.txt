@@ -28,6 +28,7 @@ set_target_properties(voxelscope_old_driver PROPERTIES
 add_executable(voxelscope-tests
   app/cli_bench_test.cpp
   app/cli_fault_test.cpp
+  app/cli_reference_test.cpp
   app/cli_sparse_test.cpp
   app/cli_test.cpp
   core/advice_test.cpp
@@ -77,6 +78,11 @@ voxelscope_compile_settings(voxelscope-tests)
 target_compile_options(voxelscope-tests PRIVATE -O0)
 gtest_discover_tests(voxelscope-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 
+if(TARGET voxelscope_library)
+  add_test(NAME Install.ServesAProjectFromOutside
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/install-and-use ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
+endif()
+
 if(NOT VOXELSCOPE_GUI)
   return()
 endif()
@@ -85,6 +91,7 @@ find_package(Qt6 REQUIRED COMPONENTS OpenGLWidgets Test)
 add_executable(voxelscope-window-tests
   app/window_bev_test.cpp
   app/window_driver.cpp
+  app/window_help_test.cpp
   app/window_image_test.cpp
   app/window_import_test.cpp
   app/window_inspect_test.cpp

@@ -49,6 +49,7 @@ add_library(voxelscope_widgets STATIC
   theme/painting.cpp
   theme/theme.cpp)
 set_target_properties(voxelscope_widgets PROPERTIES AUTOMOC ON)
+set_source_files_properties(scene/graphics.cpp PROPERTIES COMPILE_DEFINITIONS VOXELSCOPE_VTK="${VTK_VERSION}")
 qt_add_resources(voxelscope_widgets resources PREFIX / BASE ../resources FILES ../resources/icons.svg ../resources/theme.qss)
 target_link_libraries(voxelscope_widgets PUBLIC voxelscope_core Qt6::Widgets PRIVATE voxelscope_vtk Qt6::OpenGLWidgets Qt6::Svg)
 target_precompile_headers(voxelscope_widgets PRIVATE ${VOXELSCOPE_QT_HEADERS})

@@ -22,6 +22,7 @@ Action defineBev(CLI::App& command);
 Action defineSparse(CLI::App& command);
 Action defineImage(CLI::App& command);
 Action defineBench(CLI::App& command);
+Action defineDiagnostics(CLI::App& command);
 
 CLI::Option* addInputOption(CLI::App& command, std::vector<std::string>& inputs);
 void addBackendOption(CLI::App& command, std::optional<std::string>& backend);

@@ -1,4 +1,5 @@
 #include "app/cli/command.hpp"
+#include "app/cli/reference.hpp"
 #include "core/base/text.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
 #include "core/report/json.hpp"
@@ -23,6 +24,9 @@ ExitCode run(int argc, char** argv, bool json) {
   CLI::App app("Inspects and benchmarks point-cloud pipelines on the GPU and the CPU.", "voxelscope-cli");
   app.set_version_flag("--version", "Voxelscope " + voxelscopeVersion());
   app.require_subcommand(0, 1);
+  const CLI::Option* manual = app.add_flag("--man-page")->description("Print the manual page, as roff");
+  const CLI::Option* completion =
+      app.add_flag("--bash-completion")->description("Print a script that completes commands and flags");
 
   std::map<const CLI::App*, Action> actions;
   const auto add = [&](const char* name, const char* description, Action (*define)(CLI::App&)) {
@@ -40,6 +44,7 @@ ExitCode run(int argc, char** argv, bool json) {
       defineImage);
   add("bench", "Measure every workspace against its baselines and floors, or compare two such reports",
       defineBench);
+  add("diagnostics", "Show the GPU, the driver, OpenGL and the libraries' versions", defineDiagnostics);
 
   try {
     app.parse(argc, argv);
@@ -48,6 +53,10 @@ ExitCode run(int argc, char** argv, bool json) {
     return kSuccess;
   } catch (const CLI::ParseError& mistake) {
     throw UsageError(std::string(mistake.what()) + " (see --help)");
+  }
+  if (*manual || *completion) {
+    print(*manual ? manPage(app) : bashCompletion(app));
+    return kSuccess;
   }
   if (app.get_subcommands().empty()) {
     std::cerr << app.help();

@@ -49,6 +49,8 @@ add_library(voxelscope_gui STATIC
   shell/export_menu.cpp
   shell/figure_sheet.cpp
   shell/file_dialogs.cpp
+  shell/help_menu.cpp
+  shell/layout_memory.cpp
   shell/main_window.cpp
   shell/recent_files.cpp
   shell/sample_dialog.cpp

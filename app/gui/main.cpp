@@ -1,5 +1,6 @@
 #include "app/gui/normals/window_meter.hpp"
 #include "app/gui/shell/export_menu.hpp"
+#include "app/gui/shell/help_menu.hpp"
 #include "app/gui/shell/main_window.hpp"
 #include "app/gui/shell/workspace_list.hpp"
 #include "core/io/atomic_file.hpp"
@@ -23,6 +24,7 @@ struct Arguments {
   QSize size;
   std::size_t workspace = 0;
   QString measure = {};
+  bool describesGraphics = false;
 };
 
 /// Before there is a QApplication, so that help and mistakes need no display. Nothing if there is no more to
@@ -32,7 +34,7 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
   for (const char* name : {"workspace", "screenshot", "measure", "size"})
     parser.addOption(QCommandLineOption(name, QString(), "value"));
   parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
-  parser.addOption(QCommandLineOption("version"));
+  for (const char* name : {"graphics", "version"}) parser.addOption(QCommandLineOption(name));
   if (!parser.parse(words)) throw UsageError(parser.errorText().toStdString());
   if (parser.isSet("help")) {
     std::cout
@@ -45,6 +47,7 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
            "  --measure OUT.json    time the launch, and with clouds their loading, a slider and an orbit; "
            "then exit\n"
            "  --size WIDTHxHEIGHT   the window's size\n"
+           "  --graphics            print the versions of Qt, VTK and OpenGL, and exit\n"
            "  --version\n";
     return std::nullopt;
   }
@@ -54,6 +57,7 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
   }
 
   Arguments arguments{parser.positionalArguments(), parser.value("screenshot"), {}};
+  arguments.describesGraphics = parser.isSet("graphics");
   std::vector<std::string> names;
   for (const QString& input : arguments.inputs) names.push_back(input.toStdString());
   if (parser.isSet("workspace"))
@@ -90,11 +94,24 @@ void leaveWithin(std::chrono::seconds patience, int status) {
   }).detach();
 }
 
+bool hasDisplay() {
+  return !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                              qEnvironmentVariableIsEmpty);
+}
+
+int describeGraphics(int argc, char** argv) {
+  prepareGraphics();
+  std::optional<QApplication> application;
+  if (hasDisplay()) application.emplace(argc, argv);
+  std::cout << factsText(graphicsFacts());
+  return 0;
+}
+
 int run(int argc, char** argv) {
   const auto arguments = parseArguments(QStringList(argv, argv + argc));
   if (!arguments) return 0;
-  if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
-      qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+  if (arguments->describesGraphics) return describeGraphics(argc, argv);
+  if (!hasDisplay()) {
     throw Error(
         "there is no display. Use voxelscope-cli, or save a picture with: xvfb-run voxelscope --screenshot "
         "OUT.png");
@@ -107,6 +124,8 @@ int run(int argc, char** argv) {
   QApplication::setOrganizationName("voxelscope");
   QApplication::setApplicationName("voxelscope");
   MainWindow window(arguments->workspace);
+  // A picture or a measurement should not depend on how the window was last left.
+  if (!measures && arguments->screenshot.isEmpty()) window.rememberLayout();
   if (arguments->size.isValid()) window.resize(arguments->size);
   window.open(measures ? QStringList() : arguments->inputs);
   window.show();

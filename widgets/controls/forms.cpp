@@ -109,7 +109,13 @@ void fillSplitter(QSplitter& splitter, QWidget* first, QWidget* second, const QL
   splitter.addWidget(second);
   splitter.setHandleWidth(6);
   splitter.setChildrenCollapsible(false);
-  splitter.setSizes(sizes);
+  splitter.setProperty("usualSizes", QVariant::fromValue(sizes));
+  resetSplitter(splitter);
+}
+
+void resetSplitter(QSplitter& splitter) {
+  if (const auto sizes = splitter.property("usualSizes").value<QList<int>>(); !sizes.isEmpty())
+    splitter.setSizes(sizes);
 }
 
 QFrame* makeRule() {

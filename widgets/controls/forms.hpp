@@ -32,6 +32,8 @@ void layOutCard(QFrame& card, const QString& title, std::initializer_list<QWidge
                 std::initializer_list<QWidget*> below);
 /// `sizes` are shares.
 void fillSplitter(QSplitter& splitter, QWidget* first, QWidget* second, const QList<int>& sizes);
+/// Back to those shares.
+void resetSplitter(QSplitter& splitter);
 /// A line across a form.
 QFrame* makeRule();
 /// Greys the entry out, with the reason as its tooltip, unless `unavailable` is empty.

@@ -18,10 +18,11 @@ Graphics probeGraphics() {
             DrawBudget::forSoftware()};
   }
   const QString renderer = reinterpret_cast<const char*>(context.functions()->glGetString(GL_RENDERER));
+  const QString version = reinterpret_cast<const char*>(context.functions()->glGetString(GL_VERSION));
   context.doneCurrent();
   const bool software =
       renderer.contains("llvmpipe") || renderer.contains("softpipe") || renderer.contains("SwiftShader");
-  return {{}, renderer, software ? DrawBudget::forSoftware() : DrawBudget()};
+  return {{}, renderer, software ? DrawBudget::forSoftware() : DrawBudget(), version};
 }
 
 }  // namespace
@@ -46,6 +47,10 @@ void drawWithoutWaitingForTheScreen() {
 const Graphics& graphics() {
   static const Graphics found = probeGraphics();
   return found;
+}
+
+const char* vtkVersion() {
+  return VOXELSCOPE_VTK;
 }
 
 }  // namespace voxelscope

@@ -17,9 +17,12 @@ struct Graphics {
   QString unavailable;
   QString renderer;
   DrawBudget budget;
+  QString version = {};
 };
 
 /// Tries OpenGL on the first call.
 const Graphics& graphics();
+
+const char* vtkVersion();
 
 }  // namespace voxelscope

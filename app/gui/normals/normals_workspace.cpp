@@ -50,12 +50,9 @@ NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
   grid->addWidget(new Inspector(m_session, m_selection, view()), 0, 1);
   grid->addWidget(makeTimeline(m_session, m_player), 1, 0, 1, 2);
   grid->setRowStretch(0, 1);
-  m_splitter->addWidget(scene);
-  m_splitter->addWidget(&results());
+  fillSplitter(*m_splitter, scene, &results(), {5640, 4360});
   m_splitter->setHandleWidth(3);
-  m_splitter->setCollapsible(0, false);
-  m_splitter->setStretchFactor(0, 1);
-  m_splitter->setSizes({370, 286});
+  m_splitter->setCollapsible(1, true);
 
   setBody(m_splitter);
 

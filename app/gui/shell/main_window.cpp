@@ -5,6 +5,8 @@
 #include "app/gui/learn/learn_panel.hpp"
 #include "app/gui/shell/export_menu.hpp"
 #include "app/gui/shell/file_dialogs.hpp"
+#include "app/gui/shell/help_menu.hpp"
+#include "app/gui/shell/layout_memory.hpp"
 #include "app/gui/shell/recent_files.hpp"
 #include "app/gui/shell/sample_dialog.hpp"
 #include "app/gui/shell/status_bar.hpp"
@@ -37,6 +39,8 @@
 namespace voxelscope {
 namespace {
 
+constexpr QSize kUsualSize(1680, 960);
+
 QStringList localFiles(const QMimeData& data) {
   QStringList paths;
   for (const QUrl& url : data.urls()) {
@@ -54,6 +58,7 @@ QToolButton* addButton(QToolBar* bar, const QString& name, const QString& text, 
                          : QString("%1 (%2)").arg(tooltip, shortcut.toString(QKeySequence::NativeText)));
   auto* button = qobject_cast<QToolButton*>(bar->widgetForAction(action));
   button->setObjectName(name);
+  button->setFocusPolicy(Qt::TabFocus);
   return button;
 }
 
@@ -98,8 +103,9 @@ MainWindow::MainWindow(std::size_t workspace)
   });
   connect(m_recent, &RecentFiles::chosen, this, &MainWindow::open);
 
+  m_tabs->setFocus();
   setMinimumSize(940, 560);
-  resize(QSize(1680, 960).boundedTo(screen()->availableSize()));
+  resize(kUsualSize.boundedTo(screen()->availableSize()));
   showWorkspace(workspace);
 }
 
@@ -112,6 +118,8 @@ MainWindow::~MainWindow() {
 MainWindow::Slot MainWindow::makeSlot(std::size_t index) {
   Workspace* made = workspaceKinds()[index].make(m_machine, m_redraws);
   m_stack->addWidget(made);
+  const ViewOptions usualOptions = made->view().options();
+  if (m_remembersLayout) rememberLayoutOf(*made, workspaceKinds()[index].key);
   auto* exports = new ExportMenu(*made, m_saving);
   connect(exports, &ExportMenu::finished, this,
           [this](const QString& message) { m_status->showMessage(message, 5000); });
@@ -122,7 +130,7 @@ MainWindow::Slot MainWindow::makeSlot(std::size_t index) {
   connect(&made->jobs(), &JobQueue::progressed, this, [this, made](const QString& activity, double fraction) {
     if (made == &workspace() || !workspace().jobs().busy()) m_status->setProgress(activity, fraction);
   });
-  return {made, exports, makeViewMenu(*made)};
+  return {made, exports, makeViewMenu(*made), usualOptions};
 }
 
 void MainWindow::showWorkspace(std::size_t index) {
@@ -136,6 +144,25 @@ void MainWindow::showWorkspace(std::size_t index) {
   attachMenu(m_view, slot.views);
   showSidebars();
   showState();
+}
+
+void MainWindow::rememberLayout() {
+  if (std::exchange(m_remembersLayout, true)) return;
+  restoreGeometry(QSettings().value(kGeometrySetting).toByteArray());
+  for (std::size_t i = 0; i < m_slots.size(); ++i) {
+    if (m_slots[i].workspace != nullptr) rememberLayoutOf(*m_slots[i].workspace, workspaceKinds()[i].key);
+  }
+}
+
+void MainWindow::resetLayout() {
+  showNormal();
+  resize(kUsualSize.boundedTo(screen()->availableSize()));
+  for (const Slot& slot : m_slots) {
+    if (slot.workspace != nullptr) resetLayoutOf(*slot.workspace, slot.usualOptions);
+  }
+  forgetLayouts();
+  QSettings().remove("theme");
+  applyTheme(true);
 }
 
 void MainWindow::showLessons(bool shown) {
@@ -223,6 +250,8 @@ void MainWindow::buildToolBar() {
             applyTheme(!theme().dark);
             QSettings().setValue("theme", theme().dark ? "dark" : "light");
           });
+  attachMenu(addButton(bar, "help", "Help", "Shortcuts (F1), diagnostics, and resetting the layout"),
+             makeHelpMenu(*this, m_machine, [this] { resetLayout(); }));
 }
 
 QMenu* MainWindow::makeSampleMenu() {
@@ -319,6 +348,7 @@ void MainWindow::showState() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (m_remembersLayout) QSettings().setValue(kGeometrySetting, saveGeometry());
   if (!m_saving.busy()) return event->accept();
   // Closing would abandon the file. If saving fails, the window stays to say so.
   event->ignore();

@@ -26,6 +26,9 @@ public:
   /// changes to the workspace that they need.
   void open(const QStringList& inputs);
 
+  /// Takes up the place, the dividers and the view options that were last saved, and saves them from now on.
+  void rememberLayout();
+
   /// Nothing is loading, computing, saving or being made ready to draw.
   bool settled() const;
   /// The error on show, if any.
@@ -45,6 +48,7 @@ private:
     Workspace* workspace = nullptr;
     QMenu* exports = nullptr;
     QMenu* views = nullptr;
+    ViewOptions usualOptions = {};
   };
 
   void buildToolBar();
@@ -54,6 +58,7 @@ private:
   void showWorkspace(std::size_t index);
   void showLessons(bool shown);
   void showSidebars();
+  void resetLayout();
   /// Shows the import preview for the first cloud among `names`, always or only if it is in doubt. Returns
   /// whether it did.
   bool askForLayout(const std::vector<std::string>& names, bool always);
@@ -66,6 +71,7 @@ private:
   JobQueue m_saving;
   std::vector<Slot> m_slots;
   std::size_t m_current = 0;
+  bool m_remembersLayout = false;
 
   QSplitter* m_body;
   QStackedWidget* m_stack;

@@ -57,11 +57,12 @@ SparseWorkspace::SparseWorkspace(const Machine& machine, RedrawWatch& redraws)
   setBody(m_panes);
 
   for (const int step : {-1, 1}) {
-    addAction(QString(), QKeySequence(step < 0 ? "[" : "]"), this, [this, step] {
-      const std::size_t next = choices().layer + step;
-      if (m_state.report() && next < m_state.report()->layers())
-        m_display.choose(&SparseChoices::layer, next);
-    });
+    addAction(step < 0 ? "The layer before" : "The next layer", QKeySequence(step < 0 ? "[" : "]"), this,
+              [this, step] {
+                const std::size_t next = choices().layer + step;
+                if (m_state.report() && next < m_state.report()->layers())
+                  m_display.choose(&SparseChoices::layer, next);
+              });
   }
   follow(m_state, m_state.jobs());
   connect(&m_pictures, &SparsePictures::failed, this, &Workspace::showError);

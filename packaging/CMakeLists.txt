@@ -1,0 +1,5 @@
+include(GNUInstallDirs)
+
+include(Library.cmake)
+include(Programs.cmake)
+include(Package.cmake)

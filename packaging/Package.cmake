@@ -1,0 +1,30 @@
+# The .deb.
+
+# The licences of the code that is compiled in, as the system's own packages give them.
+foreach(package libcli11-dev libeigen3-dev libfast-float-dev libflann-dev libfmt-dev libhwy-dev libpcl-dev nlohmann-json3-dev)
+  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/voxelscope/licences RENAME ${package} OPTIONAL)
+endforeach()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME voxelscope)
+set(CPACK_PACKAGE_CONTACT "The Voxelscope project" CACHE STRING "The package's maintainer")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "inspect and benchmark GPU point-cloud and image pipelines")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Shows voxel normals, bird's-eye feature maps, sparse convolutions and image
+kernels beside their errors and timings, on a GPU or the CPU. It has a window,
+a command line and a library.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pcl-tools, python3-open3d")
+if(VOXELSCOPE_GUI)
+  # What is loaded at run time, which no binary names.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, fonts-inter, libgl1-mesa-dri, qt6-qpa-plugins")
+endif()
+file(CONFIGURE OUTPUT triggers CONTENT "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/triggers)
+include(CPack)
