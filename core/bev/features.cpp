@@ -9,6 +9,8 @@
 #include <opencv2/dnn.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include <mutex>
+
 namespace voxelscope {
 namespace {
 
@@ -32,6 +34,11 @@ void filterImage(const Image& image, PixelSize size, float* out) {
   for (int channel = 0; channel < 3; ++channel) cv::extractChannel(rgb, next(), channel);
   cv::cvtColor(rgb, next(), cv::COLOR_RGB2GRAY);
 
+  // OpenCV fills its Lab tables on first use, with no lock, and the cameras come here side by side.
+  static std::once_flag tablesFilled;
+  std::call_once(tablesFilled, [] {
+    cv::cvtColor(cv::Mat::zeros(1, 1, CV_32FC3), cv::Mat(1, 1, CV_32FC3), cv::COLOR_RGB2Lab);
+  });
   cv::Mat lab;
   cv::cvtColor(rgb, lab, cv::COLOR_RGB2Lab);
   for (int channel = 0; channel < 3; ++channel) {
