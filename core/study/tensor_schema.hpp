@@ -17,6 +17,8 @@ void describeView(Io& io, View& view) {
   io("choices", view.choices);
   io("results_tab", view.resultsTab);
   io("sidebar_tab", view.sidebarTab);
+  constexpr double kClosestZoom = 0x1p24;  // More than scrolling allows on the longest grid.
+  if constexpr (Io::kReads) io.require(view.choices.viewport.zoom <= kClosestZoom, "the map's zoom");
 }
 
 template <class Io>

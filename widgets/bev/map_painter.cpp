@@ -124,6 +124,8 @@ void MapPainter::drawAxes(QPainter& painter) const {
     const Vec3d signedAxis = upright ? m_up : m_right;
     const Vec3d axis{std::abs(signedAxis.x), std::abs(signedAxis.y), 0};
     const auto [low, high] = std::minmax({dot(first, axis), dot(last, axis)});
+    // So far out that a double cannot tell one tick from the next.
+    if (!(std::max(std::abs(low), std::abs(high)) / step < 0x1p52)) continue;
     for (auto i = std::llround(std::ceil(low / step - 1e-6)); static_cast<double>(i) <= high / step + 1e-6;
          ++i) {
       const double value = static_cast<double>(i) * step;

@@ -130,6 +130,11 @@ TEST_F(BevStudies, ReportsKeepAUsersTextAsText) {
   EXPECT_THAT(html, HasSubstr("table, once a calibration"));
 }
 
+TEST(BevStudyFormat, RefusesAZoomThatScrollingCannotReach) {
+  EXPECT_THAT(messageOf<Error>([] { loadBevStudy(fixturePath("../fuzz/inputs/study/found-zoom")); }),
+              testing::HasSubstr("the map's zoom is not valid"));
+}
+
 TEST(BevStudyFormat, VersionOneStillOpensWhole) {
   const BevStudy study = loadBevStudy(fixturePath("bev-study-1.vxs"));
   const BevReport& report = study.report;
