@@ -49,6 +49,7 @@ add_library(voxelscope_gui STATIC
   shell/export_menu.cpp
   shell/figure_sheet.cpp
   shell/file_dialogs.cpp
+  shell/fitting_tool_bar.cpp
   shell/help_menu.cpp
   shell/layout_memory.cpp
   shell/main_window.cpp

@@ -13,6 +13,7 @@
 #include <QSplitter>
 #include <QTabBar>
 #include <QTabWidget>
+#include <QToolButton>
 
 namespace voxelscope::test {
 namespace {
@@ -52,6 +53,17 @@ TEST_F(Window, EveryControlHasATooltipAndTakesTheKeyboard) {
     }
   }
   EXPECT_GT(seen.size(), 100);
+}
+
+TEST_F(Window, TheNarrowestWindowKeepsEveryToolbarButton) {
+  const QSize usual = m_window.size();
+  const auto& help = find<QToolButton>("help");
+  m_window.resize(m_window.minimumSize());
+  EXPECT_TRUE(
+      QTest::qWaitFor([&] { return help.toolButtonStyle() == Qt::ToolButtonIconOnly && help.isVisible(); }));
+  m_window.resize(usual);
+  EXPECT_TRUE(
+      QTest::qWaitFor([&] { return help.toolButtonStyle() != Qt::ToolButtonIconOnly && help.isVisible(); }));
 }
 
 TEST_F(Window, HelpListsEachShortcutOfTheWorkspaceOnce) {

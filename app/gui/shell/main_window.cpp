@@ -5,6 +5,7 @@
 #include "app/gui/learn/learn_panel.hpp"
 #include "app/gui/shell/export_menu.hpp"
 #include "app/gui/shell/file_dialogs.hpp"
+#include "app/gui/shell/fitting_tool_bar.hpp"
 #include "app/gui/shell/help_menu.hpp"
 #include "app/gui/shell/layout_memory.hpp"
 #include "app/gui/shell/recent_files.hpp"
@@ -33,7 +34,6 @@
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
-#include <QToolBar>
 #include <QToolButton>
 
 namespace voxelscope {
@@ -208,10 +208,8 @@ QTabBar* MainWindow::makeWorkspaceTabs() {
 }
 
 void MainWindow::buildToolBar() {
-  QToolBar* bar = addToolBar("Main");
-  bar->setMovable(false);
-  bar->setIconSize({17, 17});
-  bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  auto* bar = new FittingToolBar("Main");
+  addToolBar(bar);
 
   QToolButton* open = addButton(bar, "open", "Open",
                                 "Open a study, point clouds, an image, a rig, a net or tensors. The arrow "
