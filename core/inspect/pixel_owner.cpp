@@ -58,6 +58,7 @@ std::string storeName(const ImageJob& job, int part) {
 std::vector<WarpAccess> perPixelAccesses(std::size_t pixel, const ImageJob& job) {
   const Warp warp(pixel, job.input().pixels());
   std::vector<WarpAccess> all;
+  all.reserve(3 + job.output().channels);
   for (int c = 0; c < 3; ++c)
     all.push_back(warp.access(std::string("load ") + kChannelNames.at(c), 1,
                               [&](std::size_t t) { return offsetOf(t, job.input()) + c; }));
@@ -72,6 +73,7 @@ std::vector<WarpAccess> planarAccesses(std::size_t pixel, const ImageJob& job) {
   const Warp splitting(pixel, job.input().pixels());
   const Warp converting(pixel / 4, words);
   std::vector<WarpAccess> all;
+  all.reserve(3 + job.output().channels);
   for (int c = 0; c < 3; ++c) {
     const std::string channel = kChannelNames.at(c);
     all.push_back(splitting.access("load " + channel, 1, [&](std::size_t t) { return 3 * t + c; }));
@@ -96,6 +98,7 @@ std::vector<WarpAccess> wideAccesses(std::size_t pixel, const ImageJob& job) {
     });
   };
   std::vector<WarpAccess> all;
+  all.reserve(3 + job.output().channels);
   for (int part = 0; part < 3; ++part) all.push_back(inOrder("load " + std::to_string(part + 1), 3, part));
   for (int part = 0; part < job.output().channels; ++part)
     all.push_back(inOrder(storeName(job, part), job.output().channels, part));

@@ -10,7 +10,10 @@
 #include "widgets/controls/banner.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <fmt/core.h>
+
 #include <QAbstractButton>
+#include <QComboBox>
 #include <QSpinBox>
 #include <QTableWidget>
 #include <QTest>

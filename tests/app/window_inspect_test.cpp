@@ -9,7 +9,10 @@
 #include "widgets/scene/view_overlay.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <fmt/core.h>
+
 #include <QComboBox>
+#include <QLabel>
 #include <QSlider>
 #include <QTest>
 

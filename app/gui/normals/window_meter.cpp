@@ -6,6 +6,8 @@
 #include "widgets/scene/graphics.hpp"
 #include "widgets/scene/pane.hpp"
 
+#include <QApplication>
+#include <QEventLoop>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>

@@ -7,10 +7,12 @@
 #include "widgets/scene/graphics.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <QApplication>
 #include <QClipboard>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFontDatabase>
+#include <QMenu>
 #include <QPlainTextEdit>
 #include <QPushButton>
 

@@ -3,6 +3,8 @@
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
 
+#include <fmt/core.h>
+
 namespace voxelscope::test {
 namespace {
 

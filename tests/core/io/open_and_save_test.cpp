@@ -114,9 +114,10 @@ TEST(Open, SaysSoWhenTheFileIsCutOrRewrittenMeanwhile) {
   std::string rows;
   for (int i = 0; i < 20'000; ++i) rows += "1.5 2.5 3.5\n";
   for (const std::string header : {"", "FIELDS x y z\nPOINTS 20000\nDATA ascii\n"}) {
-    for (const std::string& later : {std::string("1 2 3\n"), header + rows + rows}) {
+    const std::string whole = header + rows;
+    for (const std::string& later : {std::string("1 2 3\n"), whole + rows}) {
       const std::string name = header.empty() ? "a.xyz" : "a.pcd";
-      const std::string path = scratch.write(name, header + rows);
+      const std::string path = scratch.write(name, whole);
       int reports = 0;
       const Task meddle{{}, [&](const std::string&, double) {
                           if (++reports == 2) scratch.write(name, later);
