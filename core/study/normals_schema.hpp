@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/normals/lattice.hpp"
 #include "core/study/common_schema.hpp"
 #include "core/study/study.hpp"
 
@@ -71,8 +72,10 @@ void describe(Io& io, NormalsResult& result) {
   io.added("tiles", result.tiles);
   if constexpr (Io::kReads) {
     validate(result.settings);
-    const auto sound = [](const Voxel& voxel) {
-      return isFinite(voxel.centroid) && voxel.status() <= Status::None;
+    const std::int32_t last = cellFromIndex(kFarthestCell);
+    const CellBox lattice{{-last, -last, -last}, {last, last, last}};
+    const auto sound = [&](const Voxel& voxel) {
+      return isFinite(voxel.centroid) && lattice.contains(voxel.cell) && voxel.status() <= Status::None;
     };
     io.require(std::ranges::all_of(result.voxels, sound), "a voxel");
     io.require(isFinite(result.origin) && isFinite(result.gridCorner.value_or(Vec3d{})), "a grid's place");

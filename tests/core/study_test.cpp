@@ -2,6 +2,7 @@
 
 #include "core/base/random.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/normals/lattice.hpp"
 #include "core/report/command.hpp"
 #include "core/report/data_tables.hpp"
 #include "core/report/document.hpp"
@@ -106,6 +107,25 @@ TEST_F(Studies, AreRefusedWhenDamagedOrFromALaterVersion) {
   EXPECT_THAT(messageFor(whole.substr(0, 16) + bytesOf(kStudyFormat + 1) + whole.substr(20)),
               HasSubstr("upgrade"));
   EXPECT_THAT(messageFor("ply\n"), HasSubstr("not a Voxelscope study"));
+}
+
+TEST_F(Studies, HoldTheFarthestCellAndNoneBeyondIt) {
+  const auto saveWith = [&](Cell cell) {
+    NormalsReport report = *fullStudy().report;
+    NormalsRun run = *report.run(0);
+    const auto result = std::make_shared<NormalsResult>(*run.result);
+    result->voxels[0].cell = cell;
+    run.result = result;
+    report.sides[0].run = run;
+    saveStudy({std::make_shared<NormalsReport>(report), {}}, m_path);
+  };
+  const std::int32_t last = cellFromIndex(kFarthestCell);
+  saveWith({last, 0, -last});
+  EXPECT_EQ(loadStudy(m_path).report->run(0)->result->voxels[0].cell, (Cell{last, 0, -last}));
+  for (const Cell cell : {Cell{last + 1, 0, 0}, Cell{0, 0, INT32_MIN}}) {
+    saveWith(cell);
+    EXPECT_THAT(messageOf<Error>([&] { loadStudy(m_path); }), HasSubstr("a voxel"));
+  }
 }
 
 TEST_F(Studies, LeaveTheOldFileWholeIfSavingStops) {
