@@ -16,7 +16,7 @@ const GpuInfo& gpuInfo() {
 }
 
 std::pmr::memory_resource* fastestHostMemory() {
-  return gpuInfo().usable() ? gpu::pinnedMemory() : std::pmr::new_delete_resource();
+  return gpuInfo().usable() ? gpu::pinnedIfPossible() : std::pmr::new_delete_resource();
 }
 
 #define VOXELSCOPE_GPU_RUNNER(makePipeline) \

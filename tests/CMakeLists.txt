@@ -76,7 +76,14 @@ target_precompile_headers(voxelscope-tests PRIVATE <gmock/gmock.h> <filesystem> 
 add_dependencies(voxelscope-tests voxelscope-cli voxelscope_old_driver)
 voxelscope_compile_settings(voxelscope-tests)
 target_compile_options(voxelscope-tests PRIVATE -O0)
-gtest_discover_tests(voxelscope-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+gtest_discover_tests(voxelscope-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -GpuFault.* PROPERTIES TIMEOUT 600)
+
+if(VOXELSCOPE_WITH_CUDA)
+  target_sources(voxelscope-tests PRIVATE kernels/gpu_fault_test.cpp)
+  target_include_directories(voxelscope-tests SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  # They fill the card, so nothing may run beside them.
+  gtest_discover_tests(voxelscope-tests DISCOVERY_MODE PRE_TEST TEST_FILTER GpuFault.* PROPERTIES TIMEOUT 600 RUN_SERIAL ON)
+endif()
 
 if(TARGET voxelscope_library)
   add_test(NAME Install.ServesAProjectFromOutside

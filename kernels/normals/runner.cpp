@@ -86,7 +86,7 @@ private:
   /// timing.
   const Vec3f* hostPoints(Transfer transfer) {
     const bool pinned = transfer != Transfer::PageableCopies;
-    if (pinned == (m_cloud->points.get_allocator().memory() == pinnedMemory())) return m_cloud->points.data();
+    if (pinned == m_cloudIsPinned) return m_cloud->points.data();
     if (m_otherPoints.empty()) {
       m_otherPoints =
           Buffer<Vec3f>(m_cloud->points, pinned ? pinnedMemory() : std::pmr::new_delete_resource());
@@ -130,6 +130,7 @@ private:
   }
 
   CloudPtr m_cloud;
+  bool m_cloudIsPinned = pointCount() > 0 && isPinned(m_cloud->points.data());
   Timeline m_timeline;
   std::unique_ptr<Pipeline> m_pipeline;
 

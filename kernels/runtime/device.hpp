@@ -12,6 +12,9 @@ GpuInfo probeDevice();
 int deviceAttribute(cudaDeviceAttr attribute);
 
 std::pmr::memory_resource* pinnedMemory();
+/// Gives ordinary memory when no more can be pinned, so that a file still opens.
+std::pmr::memory_resource* pinnedIfPossible();
+bool isPinned(const void* memory);
 
 /// Fails if this build has no code that the device can run.
 cudaError_t loadProbeKernel();

@@ -1,0 +1,138 @@
+// What happens when the card is full, or cannot run this build's code.
+
+#include "core/io/open_cloud.hpp"
+#include "core/sides/bev_evaluator.hpp"
+#include "core/sides/evaluator.hpp"
+#include "core/sides/image_evaluator.hpp"
+#include "core/sides/sparse_evaluator.hpp"
+#include "kernels/image_backends.hpp"
+#include "kernels/runtime/resources.hpp"
+#include "kernels/sparse_backends.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/rigs.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace voxelscope::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+const Repetition kOnce{.warmup = 0, .iterations = 1};
+
+auto isAboutMemory() {
+  return AllOf(HasSubstr("not enough GPU"), HasSubstr("close other programs"));
+}
+
+/// Holds all of the card's free memory, as another program might.
+std::vector<gpu::Array<char>> fillCard() {
+  std::vector<gpu::Array<char>> blocks;
+  for (std::size_t bytes = gpuInfo().memoryBytes; bytes >= 512;) {
+    if (!refusalOf([&] { blocks.emplace_back().reserve(bytes); }).empty()) bytes /= 2;
+  }
+  return blocks;
+}
+
+class GpuFault : public testing::Test {
+protected:
+  void SetUp() override {
+    if (!gpuInfo().usable()) GTEST_SKIP() << "the GPU was skipped: " << gpuInfo().unavailable;
+  }
+
+  /// `answered` gives a report with cuda as side A and cpu as side B.
+  template <class Answered>
+  static void expectRefusalAndThenRecovery(const Answered& answered) {
+    {
+      const auto held = fillCard();
+      const auto report = answered();
+      EXPECT_THAT(report.sides[0].refusal, isAboutMemory());
+      EXPECT_EQ(report.run(0), nullptr);
+      EXPECT_NE(report.run(1), nullptr);
+    }
+    EXPECT_EQ(answered().sides[0].refusal, "");
+  }
+
+  /// `before` is what starts the program.
+  static void expectCliToExplainAndCarryOn(std::vector<std::string> before,
+                                           const testing::Matcher<std::string>& explains) {
+    before.insert(before.end(),
+                  {builtProgram("voxelscope-cli"), "normals", "--input=sample:room?points=500", "--json"});
+    EXPECT_EQ(nlohmann::json::parse(runProgram(before).out).at("runs").at(0).at("backend"), "cpu");
+    before.emplace_back("--backend=cuda");
+    const Finished asked = runProgram(before);
+    EXPECT_EQ(asked.exitCode, 1);
+    EXPECT_THAT(asked.err, explains);
+  }
+};
+
+TEST_F(GpuFault, AFullCardCostsNormalsOneSideUntilThereIsRoom) {
+  // The cloud is opened while the card is full, when pinning can fail too.
+  const NormalsSettings settings{0.05, 0.15};
+  Evaluator evaluator(normalsBackends(), 2);
+  NormalsReport last;
+  expectRefusalAndThenRecovery([&] {
+    const CloudPtr cloud = last.input.cloud ? last.input.cloud
+                                            : openCloud({"sample:room"}, {fastestHostMemory(), {}});
+    last = {describeMachine(gpuInfo()),
+            {cloud, surveyCloud(*cloud)},
+            {{sideOf("cuda", settings)}, {sideOf("cpu", settings)}}};
+    evaluator.answer(last, kOnce, {});
+    return last;
+  });
+  ASSERT_NE(last.run(0), nullptr);
+  EXPECT_TRUE(sameBits(*last.run(0)->result, *last.run(1)->result));
+}
+
+TEST_F(GpuFault, AFullCardCostsBevOneSideUntilThereIsRoom) {
+  const BevInput input{randomRig(3, 2)};
+  BevRequest request = suggestRequest(*input.rig, BevMethod::Lidar);
+  request.sides = {"cuda", "cpu"};
+  expectRefusalAndThenRecovery([&] {
+    BevReport report = BevReport::blank(describeMachine(gpuInfo()), input, request, {});
+    answer(report, bevBackends(), {1, kOnce});
+    return report;
+  });
+}
+
+TEST_F(GpuFault, AFullCardCostsASparseNetOneSideUntilThereIsRoom) {
+  const SparseInputPtr input = openFrames({"sample:room?points=5000"});
+  SparseRequest request = suggestRequest(*input);
+  request.net = {{usualLayer(LayerType::Submanifold, 3)}};
+  request.sides = {"cuda", "cpu"};
+  expectRefusalAndThenRecovery([&] {
+    SparseReport report = SparseReport::blank(describeMachine(gpuInfo()), input, request, {});
+    answer(report, sparseBackends(), {1, kOnce});
+    return report;
+  });
+}
+
+TEST_F(GpuFault, AFullCardCostsAnImageOneSideUntilThereIsRoom) {
+  const auto answered = [] {
+    ImageReport report = blankImageReport({}, openImageInput("sample:chart?size=vga"), {{}, {"cpu", "cuda"}});
+    answer(report, imageBackends(), {.repetition = kOnce});
+    return report;
+  };
+  {
+    const auto held = fillCard();
+    const ImageReport report = answered();
+    EXPECT_THAT(report.refusals, testing::ElementsAre(isAboutMemory()));
+    EXPECT_EQ(report.runs.size(), 1);
+  }
+  EXPECT_EQ(answered().runs.size(), 2);
+}
+
+TEST_F(GpuFault, AProgramThatStartsOnAFullCardSaysSoAndUsesTheCpu) {
+  const auto held = fillCard();
+  expectCliToExplainAndCarryOn({}, isAboutMemory());
+}
+
+TEST_F(GpuFault, ACardWithNoCodeIsNamedWithTheRemedyAndTheCpuCarriesOn) {
+  // The driver must then ignore the machine code, and may not compile the PTX.
+  expectCliToExplainAndCarryOn(
+      {"env", "CUDA_FORCE_PTX_JIT=1", "CUDA_DISABLE_PTX_JIT=1", "CUDA_CACHE_DISABLE=1"},
+      AllOf(HasSubstr("no code for " + gpuInfo().name), HasSubstr("CMAKE_CUDA_ARCHITECTURES=")));
+}
+
+}  // namespace
+}  // namespace voxelscope::test
