@@ -65,6 +65,8 @@ Property readProperty(const LineReader& lines) {
 PlyHeader readHeader(LineReader& lines) {
   if (!lines.next() || lowerCase(lines.words()[0]) != "ply")
     throw Error("it does not start with \"ply\", as a PLY file must");
+  if (std::ranges::count(lines.words(), "end_header") > 0)
+    throw Error("its lines end in a carriage return alone; save it with LF or CRLF");
   PlyHeader header;
   while (lines.next()) {
     const auto& words = lines.words();
@@ -162,18 +164,22 @@ private:
 
   void readTextRow(const Element& element, std::size_t row, CloudBuilder* builder) {
     if (!m_lines.next()) failTruncated(element);
-    if (builder == nullptr) return;
+    // Of an element that is passed over, only the last row can show that the file was cut.
+    if (builder == nullptr && (row + 1 < element.count || !m_lines.rest().empty())) return;
     const std::size_t words = m_lines.words().size();
     std::size_t word = 0;
     std::size_t column = 0;
     for (const Property& property : element.properties) {
       if (property.lengthType) {
         word += 1 + std::min(m_lines.count(word), words);
+      } else if (builder == nullptr) {
+        ++word;
       } else {
         builder->set(column++, row, m_lines.number(word++));
       }
     }
-    if (word != words)
+    if (builder == nullptr && word > words) failTruncated(element);
+    if (builder != nullptr && word != words)
       m_lines.fail(fmt::format("it has {}, but the header describes {}", formatCount(words, "value"), word));
   }
 

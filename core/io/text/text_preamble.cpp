@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace voxelscope {
@@ -50,6 +51,14 @@ Names wordsOf(std::string_view line, char separator) {
   return names;
 }
 
+/// A comment such as "Offset x y z" can have a word for each column by chance.
+bool startsLikeHeader(const Names& names) {
+  constexpr auto kLeading =
+      std::to_array<std::string_view>({"x", "y", "z", "id", "index", "idx", "i", "n", "no", "nr", "t", "time",
+                                       "timestamp", "frame", "intensity"});
+  return std::ranges::count(kLeading, lowerCase(names.at(0))) > 0;
+}
+
 struct HeaderFound {
   /// Empty if the row is no header.
   Names names = {};
@@ -65,6 +74,8 @@ HeaderFound headerIn(const SampleRow& row, const TextSample& sample) {
     Names names = wordsOf(row.line, separator);
     auto found = namesFromHeader(names);
     if (!found) continue;
+    if (names.size() == sample.width && row.comment && separator == ' ' && !startsLikeHeader(found->names))
+      return {.unmatched = true};
     if (names.size() == sample.width || sample.width == 0) return {names};
     const bool rowNames = names.size() + 1 == sample.width && row.line.starts_with('"');  // As R writes them.
     if (rowNames) names.insert(names.begin(), "");

@@ -63,6 +63,12 @@ TEST(Ply, NamesTheCauseOfBadInput) {
               HasSubstr("line 4: \"quad\" is not a PLY type"));
   EXPECT_THAT(refusal(start + "element vertex 99999999999999\n" + xyz + "1 2 3\n"), HasSubstr("truncated"));
   EXPECT_THAT(refusal(start + "element vertex 1\n" + xyz + "1 2 3 4\n"), HasSubstr("4 values"));
+  EXPECT_THAT(refusal("ply\rformat ascii 1.0\rend_header\r"), HasSubstr("carriage return"));
+  const std::string mesh = start +
+                           "element vertex 1\nproperty float x\nproperty float y\nproperty float z\n" +
+                           "element face 1\nproperty list uchar int vertex_indices\nend_header\n1 2 3\n3 0 0";
+  EXPECT_THAT(refusal(mesh), HasSubstr("truncated"));
+  EXPECT_NO_THROW(readPly(mesh + " 0"));
 }
 
 TEST(Ply, RefusesEveryTruncationOfABinaryFile) {

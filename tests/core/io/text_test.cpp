@@ -200,6 +200,7 @@ TEST_F(TextTable, AsksRatherThanGuessesAndTakesTheAnswer) {
            {"900,1.5,-2.25,3\n1,4,5.5,-6.75\n", "_,y,x,z", {{"_", "x", "y", "z"}}},
            {"x y z\n1 1.5 -2.25 3\n2 4 5.5 -6.75\n", "--columns _,x,y,z", {{"_", "x", "y", "z"}}},
            {"Point ID X Y Z\n1 1.5 -2.25 3\n1 4 5.5 -6.75\n", "does not match", {{"_", "x", "y", "z"}}},
+           {"# Offset x y z\n1.5 -2.25 3 9\n4 5.5 -6.75 8\n", "does not match", {{"x", "y", "z", "_"}}},
            {"Northing (m) Easting (m) Ortho Height (m)\n-2.25 1.5 3\n5.5 4 -6.75\n",
             "does not match",
             {{"y", "x", "z"}}},
