@@ -44,6 +44,7 @@ add_library(voxelscope_core STATIC
   base/memory.cpp
   base/parallel.cpp
   base/parameter.cpp
+  base/python.cpp
   base/resources.cpp
   base/run_program.cpp
   base/tensor.cpp
@@ -166,6 +167,7 @@ add_library(voxelscope_core STATIC
   normals/result.cpp
   normals/settings.cpp
   normals/tiling/tile_plan.cpp
+  normals/tiling/tiled_run.cpp
   normals/tiling/tiled_runner.cpp
   normals/workload.cpp
   report/advice.cpp
@@ -237,6 +239,7 @@ add_library(voxelscope_core STATIC
   study/study_file.cpp
   suite/changes.cpp
   suite/normals_workloads.cpp
+  suite/pytorch.cpp
   suite/reading_workloads.cpp
   suite/suite.cpp
   suite/targets.cpp

@@ -20,13 +20,16 @@ target_sources(voxelscope_kernels PRIVATE
   image/runner.cpp
   normals/basic.cu
   normals/bitmap/bitmap_route.cu
+  normals/fitting_runner.cpp
   normals/runner.cpp
   normals/sort_route.cu
+  normals/tiled_runner.cpp
   normals/tree_normals.cu
   normals/tuned.cpp
   runtime/ceilings.cpp
   runtime/cuda_call.cpp
   runtime/device.cpp
+  runtime/device_memory.cpp
   runtime/probe.cu
   runtime/timeline.cpp
   sparse/basic.cu

@@ -19,8 +19,15 @@ std::pmr::memory_resource* fastestHostMemory() {
   return gpuInfo().usable() ? gpu::pinnedIfPossible() : std::pmr::new_delete_resource();
 }
 
-#define VOXELSCOPE_GPU_RUNNER(makePipeline) \
-  [](CloudPtr cloud, int) { return gpu::prepareRunner(std::move(cloud), gpu::makePipeline()); }
+std::size_t limitGpuMemory(std::size_t bytes) {
+  return gpu::limitDeviceBytes(bytes);
+}
+
+std::size_t peakGpuMemory(bool restart) {
+  return gpu::peakDeviceBytes(restart);
+}
+
+#define VOXELSCOPE_GPU_RUNNER(prepare) [](CloudPtr cloud, int) { return prepare; }
 #define VOXELSCOPE_GPU_BEV(prepare) gpu::prepare
 
 #else
@@ -35,7 +42,15 @@ std::pmr::memory_resource* fastestHostMemory() {
   return std::pmr::new_delete_resource();
 }
 
-#define VOXELSCOPE_GPU_RUNNER(makePipeline) \
+std::size_t limitGpuMemory(std::size_t) {
+  return 0;
+}
+
+std::size_t peakGpuMemory(bool) {
+  return 0;
+}
+
+#define VOXELSCOPE_GPU_RUNNER(prepare) \
   [](const CloudPtr&, int) -> std::unique_ptr<NormalsRunner> { throw Error(gpuInfo().unavailable); }
 #define VOXELSCOPE_GPU_BEV(prepare) nullptr
 
@@ -46,11 +61,11 @@ const NormalsBackends& normalsBackends() {
     constexpr auto kGpu = NormalsBackend::Processor::Gpu;
     std::vector<NormalsBackend> list{
         {"cuda", "Tuned for the GPU: an occupancy bitmap in place of a sort, in one kernel.", kGpu,
-         VOXELSCOPE_GPU_RUNNER(makeTunedPipeline)},
+         VOXELSCOPE_GPU_RUNNER(gpu::prepareFittingRunner(std::move(cloud)))},
         {"cuda-basic",
          "The textbook GPU method: sort, reduce, and a binary search for each cell.",
          kGpu,
-         VOXELSCOPE_GPU_RUNNER(makeBasicPipeline),
+         VOXELSCOPE_GPU_RUNNER(gpu::prepareRunner(std::move(cloud), gpu::makeBasicPipeline())),
          {Method::Radius}},
     };
     for (NormalsBackend& backend : list) backend.unavailable = [] { return gpuInfo().unavailable; };

@@ -13,6 +13,14 @@ const GpuInfo& gpuInfo();
 /// Pinned host memory if a GPU is usable, and ordinary memory if not.
 std::pmr::memory_resource* fastestHostMemory();
 
+/// Holds all of this process's buffers on the GPU to so many bytes, or with 0 to none. Returns the limit
+/// before. The cuda backend then computes normals in tiles where it must, and other work that does not fit is
+/// refused.
+std::size_t limitGpuMemory(std::size_t bytes);
+
+/// The most that those buffers have held at once since the last call with `restart`.
+std::size_t peakGpuMemory(bool restart = false);
+
 /// The GPU backends, available or not, and then the others.
 const NormalsBackends& normalsBackends();
 const std::vector<BevBackend>& bevBackends();

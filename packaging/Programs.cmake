@@ -28,7 +28,7 @@ endif()
 install(TARGETS voxelscope)
 install_man_page(${CMAKE_CURRENT_SOURCE_DIR}/desktop/voxelscope.1)
 install(FILES desktop/voxelscope.bash DESTINATION ${completions} RENAME voxelscope)
-install(DIRECTORY ../resources/lessons ../resources/recordings DESTINATION ${CMAKE_INSTALL_DATADIR}/voxelscope
+install(DIRECTORY ../resources/baselines ../resources/lessons ../resources/recordings DESTINATION ${CMAKE_INSTALL_DATADIR}/voxelscope
   PATTERN record EXCLUDE)
 install(FILES desktop/voxelscope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES desktop/voxelscope.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)

@@ -2,7 +2,7 @@
 #include "core/base/text.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/report/suite_report.hpp"
-#include "core/suite/workload.hpp"
+#include "core/suite/pytorch.hpp"
 #include "kernels/gpu.hpp"
 #include "kernels/image_backends.hpp"
 #include "kernels/sparse_backends.hpp"
@@ -43,8 +43,8 @@ void check(const Options& options) {
     const auto among = [&](const auto& backends) {
       return std::ranges::any_of(backends, [&](const auto& backend) { return backend.name == name; });
     };
-    if (!among(normalsBackends().all()) && !among(bevBackends()) && !among(sparseBackends()) &&
-        !among(imageBackends()))
+    if (name != kPytorch && !among(normalsBackends().all()) && !among(bevBackends()) &&
+        !among(sparseBackends()) && !among(imageBackends()))
       throw UsageError("there is no backend " + inQuotes(name));
   }
   if (!options.save) return;
@@ -55,9 +55,17 @@ void check(const Options& options) {
 ExitCode runBench(const Options& options, bool json) {
   const std::vector<Workload> workloads = chooseWorkloads(options.workloads);
   check(options);
-  const SuiteContext context{normalsBackends(),         bevBackends(),       sparseBackends(),
-                             imageBackends(),           fastestHostMemory(), options.timing.threads,
-                             options.timing.repetition, options.data,        options.backends};
+  const SuiteContext context{normalsBackends(),
+                             bevBackends(),
+                             sparseBackends(),
+                             imageBackends(),
+                             fastestHostMemory(),
+                             options.timing.threads,
+                             options.timing.repetition,
+                             options.data,
+                             options.backends,
+                             limitGpuMemory,
+                             peakGpuMemory};
   SuiteReport report{describeMachine(gpuInfo())};
   report.machine.threads = options.timing.threads;
   if (!json) print(report.machine.summary() + "\n");

@@ -103,6 +103,13 @@ void TimingOptions::addTo(CLI::App& command) {
   command.add_option("--threads", threads, "For the CPU backends that use several; by default all")
       ->check(CLI::Range(1, 256))
       ->group("Timing");
+  command
+      .add_option_function<int>(
+          "--gpu-memory", [](int megabytes) { limitGpuMemory(std::size_t{1'000'000} * megabytes); },
+          "The most for buffers on the GPU; cuda then computes normals in tiles if it must")
+      ->check(CLI::Range(1, 10'000'000))
+      ->type_name("MB")
+      ->group("Timing");
 }
 
 void OutputOptions::addTo(CLI::App& command, bool withNormals) {

@@ -5,6 +5,7 @@
 #include "app/gui/shell/workspace_list.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
+#include "kernels/gpu.hpp"
 #include "widgets/scene/graphics.hpp"
 
 #include <QApplication>
@@ -31,7 +32,7 @@ struct Arguments {
 /// do.
 std::optional<Arguments> parseArguments(const QStringList& words) {
   QCommandLineParser parser;
-  for (const char* name : {"workspace", "screenshot", "measure", "size"})
+  for (const char* name : {"workspace", "screenshot", "measure", "size", "gpu-memory"})
     parser.addOption(QCommandLineOption(name, QString(), "value"));
   parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
   for (const char* name : {"graphics", "version"}) parser.addOption(QCommandLineOption(name));
@@ -47,6 +48,7 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
            "  --measure OUT.json    time the launch, and with clouds their loading, a slider and an orbit; "
            "then exit\n"
            "  --size WIDTHxHEIGHT   the window's size\n"
+           "  --gpu-memory MB       the most for buffers on the GPU; normals then go in tiles if they must\n"
            "  --graphics            print the versions of Qt, VTK and OpenGL, and exit\n"
            "  --version\n";
     return std::nullopt;
@@ -73,6 +75,11 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
     const auto match = QRegularExpression("^(\\d{3,4})x(\\d{3,4})$").match(parser.value("size"));
     if (!match.hasMatch()) throw UsageError("--size takes a width and a height, as in 1366x768");
     arguments.size = {match.captured(1).toInt(), match.captured(2).toInt()};
+  }
+  if (parser.isSet("gpu-memory")) {
+    const int megabytes = parser.value("gpu-memory").toInt();
+    if (megabytes < 1) throw UsageError("--gpu-memory takes a whole number of megabytes, as in 2000");
+    limitGpuMemory(std::size_t{1'000'000} * megabytes);
   }
   return arguments;
 }

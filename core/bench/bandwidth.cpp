@@ -11,6 +11,16 @@
 #include <mutex>
 
 namespace voxelscope {
+namespace {
+
+/// Only a run in tiles has steps on the host beside those of its streams.
+double hostShare(const Trace& trace) {
+  double ms = 0;
+  for (const Span& span : trace) ms += span.lane == "host" ? span.endMs - span.startMs : 0;
+  return lanesOf(trace).size() > 1 ? ms / endMs(trace) : 0;
+}
+
+}  // namespace
 
 double measureHostCeiling(int threads, RedrawWatch* redraws, const Task& task) {
   constexpr std::size_t kBytes = std::size_t{256} << 20U;
@@ -80,7 +90,11 @@ std::vector<std::string> verdictOf(const std::vector<NamedTimings>& runs) {
 std::vector<std::string> verdictOf(const Timings& gpu, const std::vector<NamedTimings>& others) {
   const double transfers = 100 * transferShare(gpu);
   std::vector<std::string> sentences;
-  if (transfers > 50) {
+  if (const double tiling = 100 * hostShare(gpu.trace); tiling > 50) {
+    sentences.push_back(fmt::format(
+        "The host cuts and joins tiles for {:.0f}% of the run: with more GPU memory it would not have to.",
+        tiling));
+  } else if (transfers > 50) {
     sentences.push_back(
         fmt::format("Transfers take {:.0f}% of the stages' time: optimise the transfers.", transfers));
   } else if (transfers < 30) {

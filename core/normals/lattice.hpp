@@ -61,6 +61,10 @@ public:
   /// Within kNearCells of the origin, offsetInCell is rint((point - index * voxel) * nearScale()).
   static constexpr float kNearCells = 0x1p19F;
   VOXELSCOPE_SHARED float nearScale() const { return powerOfTwo(kOffsetBits - m_exponent); }
+  VOXELSCOPE_SHARED Vec3<std::int32_t> offsetInNearCell(Vec3f point, Vec3f index) const {
+    const Vec3f scaled = (point - index * m_voxel) * nearScale();
+    return Vec3f{std::rint(scaled.x), std::rint(scaled.y), std::rint(scaled.z)}.as<std::int32_t>();
+  }
 
 private:
   static constexpr int kOffsetBits = 24;

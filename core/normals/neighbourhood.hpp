@@ -51,9 +51,9 @@ struct Moments {
   Symmetric3<Sum> second{};
 
   VOXELSCOPE_SHARED void add(Vec3f offset, float scale) {
-    const Offset x = nearest(offset.x * scale);
-    const Offset y = nearest(offset.y * scale);
-    const Offset z = nearest(offset.z * scale);
+    const Offset x = nearest(offset.x, scale);
+    const Offset y = nearest(offset.y, scale);
+    const Offset z = nearest(offset.z, scale);
     ++count;
     first = first + Vec3<Sum>{x, y, z};
     second.xx += Sum{x} * x;
@@ -80,13 +80,17 @@ struct Moments {
   }
 
 private:
-  static VOXELSCOPE_SHARED Offset nearest(float value) {
+  static VOXELSCOPE_SHARED Offset nearest(float value, float scale) {
     if constexpr (sizeof(Offset) == sizeof(float)) {
       // Adding 1.5 * 2^23 leaves the rounded integer in the low bits, and GPUs add far faster than they
       // convert.
-      return floatBits(value + 0x1.8p23F) - 0x4b400000;
+#ifdef __CUDA_ARCH__
+      return floatBits(fmaf(value, scale, 0x1.8p23F)) - 0x4b400000;  // The product is exact either way.
+#else
+      return floatBits(value * scale + 0x1.8p23F) - 0x4b400000;
+#endif
     } else {
-      return static_cast<Offset>(std::rint(value));
+      return static_cast<Offset>(std::rint(value * scale));
     }
   }
 

@@ -2,7 +2,7 @@
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
 #include "core/io/open_cloud.hpp"
-#include "core/suite/workload.hpp"
+#include "core/suite/pytorch.hpp"
 
 #include <fmt/core.h>
 
@@ -17,6 +17,8 @@ struct NormalsCase {
   NormalsSettings settings;
   std::vector<std::string> backends;
   bool shuffled = false;
+  /// If set, cuda is timed under this limit too.
+  std::size_t gpuMegabytes = 0;
 };
 
 /// Without colours and fields, which no backend reads.
@@ -45,6 +47,16 @@ bool sameVoxels(const NormalsResult& a, const NormalsResult& b) {
   });
 }
 
+/// From points to centroids, on the device.
+double voxelStageMs(const Timings& timings) {
+  double ms = 0;
+  for (const StageStatistics& stage : timings.stages) {
+    if (stage.name != "upload") ms += stage.ms.median;
+    if (stage.name == "centroids") break;
+  }
+  return ms;
+}
+
 class NormalsBench {
 public:
   NormalsBench(const NormalsCase& job, const SuiteContext& context, WorkloadResult& result)
@@ -63,14 +75,31 @@ public:
     });
   }
 
+  void measurePytorch() { timePytorchVoxels(m_cloud, m_settings.voxel, m_context, m_result); }
+
+  void measureUnder(std::size_t megabytes, const NormalsBackend& backend) {
+    const std::string subject = fmt::format("{}, {} MB", backend.name, megabytes);
+    const std::size_t before = m_context.limitGpuMemory(megabytes * 1'000'000);
+    attempt(m_result, subject, backend.unavailable(), [&] { time(backend, subject, m_context.threads); });
+    m_context.limitGpuMemory(before);
+  }
+
 private:
   void time(const NormalsBackend& backend, const std::string& subject, int threads) {
     std::size_t before = 0;
     const std::string noPeak = refusalOf([&] { before = peakResidentBytes(true); });
+    const bool countsGpu = backend.processor == NormalsBackend::Processor::Gpu && m_context.peakGpuMemory;
+    if (countsGpu) m_context.peakGpuMemory(true);
     BackendSession session(backend, m_cloud, threads);
     const NormalsRun run = session.compute(m_settings, {});
+    if (countsGpu)
+      m_result.add(subject, "GPU memory",
+                   summarise({static_cast<double>(m_context.peakGpuMemory(false)) / 1e6}), "MB");
     const std::size_t peak = noPeak.empty() ? peakResidentBytes() : 0;
-    addTimings(m_result, subject, session.time(m_settings, m_context.repetitionAfter(run.firstCallMs), {}));
+    const Timings timings = session.time(m_settings, m_context.repetitionAfter(run.firstCallMs), {});
+    addTimings(m_result, subject, timings);
+    if (timings.gpu && run.result->tiles.empty())
+      m_result.add(subject, "voxel stage", summarise({voxelStageMs(timings)}));
     // The libraries work in other processes, and a GPU in its own memory.
     if (subject == "cpu")
       attempt(m_result, "cpu's memory", noPeak, [&] {
@@ -100,8 +129,11 @@ Workload workloadOf(const std::string& name, const NormalsCase& job, bool onRequ
   const auto measure = [job](const SuiteContext& context, WorkloadResult& result) {
     NormalsBench bench(job, context, result);
     for (const std::string& backend : job.backends) {
-      if (context.wants(backend)) bench.measure(*context.normals.find(backend));
+      if (!context.wants(backend)) continue;
+      backend == kPytorch ? bench.measurePytorch() : bench.measure(*context.normals.find(backend));
     }
+    if (job.gpuMegabytes > 0 && context.limitGpuMemory && context.wants("cuda"))
+      bench.measureUnder(job.gpuMegabytes, *context.normals.find("cuda"));
   };
   return {"normals/" + name, measure, onRequest};
 }
@@ -110,7 +142,7 @@ Workload workloadOf(const std::string& name, const NormalsCase& job, bool onRequ
 
 std::vector<Workload> normalsWorkloads() {
   const std::vector<std::string> ours{"cuda", "cuda-basic", "cpu"};
-  const std::vector<std::string> all{"cuda", "cuda-basic", "cpu", "pcl-omp", "open3d", "pcl"};
+  const std::vector<std::string> all{"cuda", "cuda-basic", "cpu", "pcl-omp", "open3d", "pcl", kPytorch};
   std::vector<Workload> workloads;
   for (const auto& [name, input, settings] :
        {std::tuple<std::string, std::string, NormalsSettings>{"room", kRoomFile, {0.05, 0.15}},
@@ -121,7 +153,7 @@ std::vector<Workload> normalsWorkloads() {
     workloads.push_back(workloadOf(name + "/shuffled", {input, settings, ours, true}));
     workloads.push_back(workloadOf(name + "/radius-6", {input, {settings.voxel, 2 * settings.radius}, ours}));
   }
-  NormalsCase huge{"sample:city?points=200000000", {0.1, 0.3}, {"cuda", "cpu"}};
+  NormalsCase huge{"sample:city?points=200000000", {0.1, 0.3}, {"cuda", "cpu"}, false, 2000};
   workloads.push_back(workloadOf("city-200m", huge, true));
   huge.shuffled = true;
   workloads.push_back(workloadOf("city-200m/shuffled", huge, true));

@@ -46,8 +46,10 @@ void checkNormals(Checker& c) {
                   c.of(rival + threads, "total") / c.of("cpu" + threads, "total"));
     }
   }
-  for (const auto& [backend, measure] :
-       {std::pair<std::string, const char*>("cuda", "total"), {"cpu", "total"}, {"cpu", "memory"}})
+  for (const auto& [backend, measure] : {std::pair<std::string, const char*>("cuda", "total"),
+                                         {"cuda", "GPU memory"},
+                                         {"cpu", "total"},
+                                         {"cpu", "memory"}})
     c.atMost(11, "×", backend + "'s " + measure + " over that for 2M",
              c.of(backend, measure) / c.of(backend, measure, "normals/city-2m"));
   for (const char* name : {"normals/city-200m", "normals/city-200m/shuffled"}) {

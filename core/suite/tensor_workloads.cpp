@@ -9,7 +9,7 @@
 #include "core/samples/test_images.hpp"
 #include "core/sparse/net_file.hpp"
 #include "core/sparse/voxel_grid.hpp"
-#include "core/suite/workload.hpp"
+#include "core/suite/pytorch.hpp"
 
 #include <fmt/core.h>
 
@@ -46,6 +46,7 @@ Workload bevWorkload(const std::string& name, BevMethod method, const std::strin
           if (run.poolMs) result.add(backend.name, "pool", *run.poolMs);
           if (run.tableMs) result.add(backend.name, "table", *run.tableMs);
         });
+    if (method == BevMethod::LiftMax) timePytorchPool(frame.job, context, result);
   };
   return {"bev/" + name, measure};
 }
@@ -82,6 +83,7 @@ Workload sparseWorkload(const std::string& name, bool backbone) {
       if (times.book && !backend.dense()) result.add(backend.name, "rule book", *times.book);
       result.add(backend.name, "layer", times.compute);
     });
+    if (!backbone) timePytorchLayer(job, context, result);
   };
   return {"sparse/" + name, measure};
 }

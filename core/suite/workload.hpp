@@ -23,6 +23,9 @@ struct SuiteContext {
   std::string data;
   /// If any are named, the others are not run.
   std::vector<std::string> backends;
+  /// limitGpuMemory and peakGpuMemory, which core cannot call itself.
+  std::function<std::size_t(std::size_t bytes)> limitGpuMemory = {};
+  std::function<std::size_t(bool restart)> peakGpuMemory = {};
 
   bool wants(const std::string& backend) const;
   /// Throws Declined if it is not there.

@@ -36,8 +36,14 @@ public:
 };
 
 std::unique_ptr<Pipeline> makeBasicPipeline();
-std::unique_ptr<Pipeline> makeTunedPipeline();
+/// Its bitmap may take so many bytes, or 8 for each point if that is more.
+inline constexpr std::size_t kUsualBitmapBytes = std::size_t{32} << 20U;
+std::unique_ptr<Pipeline> makeTunedPipeline(std::size_t bitmapBytes = kUsualBitmapBytes);
 
 std::unique_ptr<NormalsRunner> prepareRunner(CloudPtr cloud, std::unique_ptr<Pipeline> pipeline);
+/// The tuned pipeline on tiles that fit the memory there is, on several streams.
+std::unique_ptr<NormalsRunner> prepareTiledRunner(CloudPtr cloud);
+/// The tuned pipeline: in one piece if that fits, and in tiles if not.
+std::unique_ptr<NormalsRunner> prepareFittingRunner(CloudPtr cloud);
 
 }  // namespace voxelscope::gpu

@@ -13,7 +13,11 @@ public:
   }
 
   Lap run(const NormalsSettings& settings, const Task& task) override {
-    return {totalMs(settings, pinnedTransfers().front(), task), {}};
+    const double ms = totalMs(settings, pinnedTransfers().front(), task);
+    // What the timing passes need too, so that too little memory shows now, when tiles can still take over.
+    if (!m_voxelsOnDevice) m_deviceVoxels.reserve(m_pinnedVoxels.capacity());
+    m_timeline.prepareFlush();
+    return {ms, {}};
   }
 
   NormalsResultPtr result(const Task&) override {

@@ -61,14 +61,21 @@ __global__ void markFirsts(const Cell* cells, const std::uint32_t* order, std::u
 
 __global__ void sumPoints(const Vec3f* points, const std::uint32_t* order, const std::uint32_t* voxelsSoFar,
                           std::uint32_t count, Lattice lattice, CentroidSum* sums, Cell* voxelCells) {
-  __shared__ RunTotals totals[kLaunchBlock / kWarp];
+  __shared__ RunTotals<kWarp> totals[kLaunchBlock / kWarp];
   const std::uint32_t i = threadIndex();
   const Vec3f point = lattice.toFrame(points[order[min(i, count - 1)]]);
   const Vec3f index = lattice.indexOf(point);
   const bool usable = i < count && Lattice::inRange(index);
   const std::uint32_t voxel = usable ? voxelsSoFar[i] - 1 : kNoVoxel;
   const auto offset = usable ? lattice.offsetInCell(point, index) : Vec3<std::int32_t>{};
-  if (addToVoxels(voxel, offset, sums, totals[threadIdx.x / kWarp])) voxelCells[voxel] = cellFromIndex(index);
+  if (usable && (i == 0 || voxelsSoFar[i - 1] == voxel)) voxelCells[voxel] = cellFromIndex(index);
+  RunTotals<kWarp>& runs = totals[threadIdx.x / kWarp];
+  const unsigned numbers = 4 * runs.append(0, voxel, offset);
+  __syncwarp();
+  // Four lanes add a run's four numbers, which share a 32-byte sector and so cost one memory transaction.
+  for (unsigned k = laneIndex(); k < numbers; k += kWarp)
+    atomicAdd(reinterpret_cast<unsigned long long*>(sums + runs.voxel[k / 4]) + k % 4,
+              static_cast<unsigned long long>(reinterpret_cast<const int*>(runs.sums)[k]));
 }
 
 __global__ void divideSums(const CentroidSum* sums, const Cell* voxelCells, std::uint32_t count,

@@ -5,6 +5,8 @@ namespace {
 
 class TunedPipeline final : public Pipeline {
 public:
+  explicit TunedPipeline(std::size_t bitmapBytes) : m_bitmap(makeBitmapRoute(bitmapBytes)) {}
+
   bool usesMappedMemory() const override { return true; }
 
   PipelineOutcome run(const PipelineJob& job) override {
@@ -17,14 +19,14 @@ public:
   }
 
 private:
-  std::unique_ptr<BitmapRoute> m_bitmap = makeBitmapRoute();
+  std::unique_ptr<BitmapRoute> m_bitmap;
   std::unique_ptr<Pipeline> m_sort = makeSortRoute();
 };
 
 }  // namespace
 
-std::unique_ptr<Pipeline> makeTunedPipeline() {
-  return std::make_unique<TunedPipeline>();
+std::unique_ptr<Pipeline> makeTunedPipeline(std::size_t bitmapBytes) {
+  return std::make_unique<TunedPipeline>(bitmapBytes);
 }
 
 }  // namespace voxelscope::gpu

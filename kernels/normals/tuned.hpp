@@ -17,7 +17,7 @@ public:
   virtual std::optional<PipelineOutcome> run(const PipelineJob& job) = 0;
 };
 
-std::unique_ptr<BitmapRoute> makeBitmapRoute();
+std::unique_ptr<BitmapRoute> makeBitmapRoute(std::size_t bitmapBytes);
 
 /// For any method, radius and extent.
 std::unique_ptr<Pipeline> makeSortRoute();

@@ -1,7 +1,5 @@
 #include "kernels/runtime/cuda_call.hpp"
 
-#include "core/base/error.hpp"
-
 #include <fmt/core.h>
 
 #include <cstdio>
@@ -12,7 +10,7 @@ void check(cudaError_t status, const char* call) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Or the next launch would be blamed for it.
   if (status == cudaErrorMemoryAllocation) {
-    throw Error(
+    throw OutOfMemory(
         "there is not enough GPU or pinned memory; close other programs that use the GPU, or use a smaller "
         "input or the cpu backend");
   }

@@ -1,8 +1,16 @@
 #pragma once
 
+#include "core/base/error.hpp"
+
 #include <cuda_runtime_api.h>
 
 namespace voxelscope::gpu {
+
+/// On the device, or pinned.
+class OutOfMemory : public Error {
+public:
+  using Error::Error;
+};
 
 /// Throws Error unless `status` is success.
 void check(cudaError_t status, const char* call);

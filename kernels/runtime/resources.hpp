@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/runtime/cuda_call.hpp"
+#include "kernels/runtime/device_memory.hpp"
 
 #include <memory>
 
@@ -64,27 +65,24 @@ public:
     if (count <= m_capacity) return data();
     m_data.reset();
     m_capacity = 0;
-    void* memory = nullptr;
     if constexpr (kMemory == Memory::Device) {
-      CUDA_CALL(cudaMalloc(&memory, count * sizeof(T)));
+      m_data = allocateOnDevice(count * sizeof(T));
     } else {
+      void* memory = nullptr;
       CUDA_CALL(cudaHostAlloc(&memory, count * sizeof(T), cudaHostAllocMapped));
+      m_data.reset(memory);
     }
-    m_data.reset(static_cast<T*>(memory));
     m_capacity = count;
     return data();
   }
 
-  T* data() const { return m_data.get(); }
+  T* data() const { return static_cast<T*>(m_data.get()); }
   std::size_t capacity() const { return m_capacity; }
   std::size_t bytes() const { return m_capacity * sizeof(T); }
 
 private:
-  static cudaError_t release(void* memory) {
-    return kMemory == Memory::Device ? cudaFree(memory) : cudaFreeHost(memory);
-  }
-
-  std::unique_ptr<T, Releaser<release>> m_data;
+  std::conditional_t<kMemory == Memory::Device, DeviceMemory, std::unique_ptr<void, Releaser<cudaFreeHost>>>
+      m_data;
   std::size_t m_capacity = 0;
 };
 

@@ -55,9 +55,13 @@ Lap Timeline::lap() const {
   return lap;
 }
 
+void Timeline::prepareFlush() {
+  m_cacheFiller.reserve(2 * static_cast<std::size_t>(deviceAttribute(cudaDevAttrL2CacheSize)));
+}
+
 void Timeline::flushCache() {
-  const std::size_t bytes = 2 * static_cast<std::size_t>(deviceAttribute(cudaDevAttrL2CacheSize));
-  CUDA_CALL(cudaMemsetAsync(m_cacheFiller.reserve(bytes), 0, bytes, stream()));
+  prepareFlush();
+  CUDA_CALL(cudaMemsetAsync(m_cacheFiller.data(), 0, m_cacheFiller.bytes(), stream()));
 }
 
 }  // namespace voxelscope::gpu

@@ -33,6 +33,8 @@ public:
 
   /// Queues writes that push everything else out of the L2 cache.
   void flushCache();
+  /// Takes the memory for that now.
+  void prepareFlush();
 
 private:
   Stream m_stream;

@@ -24,10 +24,7 @@ template <class T>
 class DensePipeline final : public SparsePipeline {
 public:
   explicit DensePipeline(const SparseJob& job) : m_job(job), m_layers(job) {
-    std::size_t free = 0;
-    std::size_t total = 0;
-    CUDA_CALL(cudaMemGetInfo(&free, &total));
-    requireDenseRoom(job, sizeof(T), gpuRowLength, 0.9 * static_cast<double>(free));
+    requireDenseRoom(job, sizeof(T), gpuRowLength, 0.9 * static_cast<double>(freeDeviceBytes()));
   }
 
   void begin(const DeviceTensor& input, Timeline& timeline) override {

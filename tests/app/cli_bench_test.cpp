@@ -1,6 +1,8 @@
 // What bench reports, and never how fast anything is.
 
+#include "core/base/python.hpp"
 #include "core/suite/targets.hpp"
+#include "kernels/gpu.hpp"
 #include "tests/support/files.hpp"
 
 #include <nlohmann/json.hpp>
@@ -45,6 +47,18 @@ TEST(CliBench, RunsEachWorkspaceOnTheRealFilesWithItsBaseline) {
   EXPECT_THAT(run.out, AllOf(HasSubstr("shuffled, 191,976 points, voxel 0.05 m, radius 0.15 m, 4,801 voxels"),
                              HasSubstr("59,709 sites"), HasSubstr("normals/room: pcl-omp over cpu"),
                              testing::Not(HasSubstr("did not run"))));
+}
+
+TEST(CliBench, HoldsPytorchToOurAnswers) {
+  REQUIRE_DATA(kKittiScan);
+  const Python python = findPython("torch", "PyTorch", "pip install torch");
+  if (!gpuInfo().usable() || !python.unavailable.empty())
+    GTEST_SKIP() << "PyTorch was skipped: "
+                 << (gpuInfo().usable() ? python.unavailable : gpuInfo().unavailable);
+  const Finished run = bench({"normals/scan", "bev/lift-max/4-depths", "sparse/submanifold", "--data",
+                              dataPath(""), "--backend=pytorch", "--json"});
+  ASSERT_EQ(run.exitCode, 0) << run.err;
+  EXPECT_THAT(run.out, AllOf(HasSubstr("voxel stage"), HasSubstr("pool"), HasSubstr("rule book")));
 }
 
 TEST(CliBench, ComparesTwoReportsAgainstTheirSpread) {

@@ -72,8 +72,8 @@ TEST_F(GpuFault, AFullCardCostsNormalsOneSideUntilThereIsRoom) {
   Evaluator evaluator(normalsBackends(), 2);
   NormalsReport last;
   expectRefusalAndThenRecovery([&] {
-    const CloudPtr cloud = last.input.cloud ? last.input.cloud
-                                            : openCloud({"sample:room"}, {fastestHostMemory(), {}});
+    const CloudPtr cloud =
+        last.input.cloud ? last.input.cloud : openCloud({"sample:room"}, {fastestHostMemory(), {}});
     last = {describeMachine(gpuInfo()),
             {cloud, surveyCloud(*cloud)},
             {{sideOf("cuda", settings)}, {sideOf("cpu", settings)}}};
@@ -82,6 +82,17 @@ TEST_F(GpuFault, AFullCardCostsNormalsOneSideUntilThereIsRoom) {
   });
   ASSERT_NE(last.run(0), nullptr);
   EXPECT_TRUE(sameBits(*last.run(0)->result, *last.run(1)->result));
+}
+
+TEST_F(GpuFault, ANearlyFullCardComputesNormalsInTiles) {
+  const CloudPtr city = openCloud({"sample:city?points=3000000"});
+  gpu::Array<char> spared;
+  spared.reserve(300'000'000);
+  const auto held = fillCard();
+  spared = {};
+  const NormalsResultPtr result = normalsOf("cuda", city, {0.1, 0.3});
+  EXPECT_GT(result->tiles.size(), 1);
+  EXPECT_TRUE(sameBits(*result, *normalsOf("cpu", city, {0.1, 0.3})));
 }
 
 TEST_F(GpuFault, AFullCardCostsBevOneSideUntilThereIsRoom) {

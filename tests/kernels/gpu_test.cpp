@@ -1,5 +1,6 @@
 #include "core/base/random.hpp"
 #include "core/bench/normals_timing.hpp"
+#include "core/cloud/point_normals.hpp"
 #include "core/io/open_cloud.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
@@ -91,6 +92,35 @@ TEST_P(TunedGpuBackend, GrowsItsBuffersForALargeCloud) {
   const CloudPtr city = openCloud({"sample:city?points=500000"});
   EXPECT_EQ(expectBitsOfCpu(city, {0.1, 0.3}), "two-level bitmap and rank");
   EXPECT_EQ(expectBitsOfCpu(city, {0.28, 0.6}), "bitmap and rank");
+}
+
+TEST_P(TunedGpuBackend, CarriesTheSumsOfCrowdedVoxelsAndForgetsThemAfterwards) {
+  // The far point sets the bitmap's size, and so where it is kept.
+  for (const float far : {1.0F, 6.0F, 60.0F}) {
+    Points points = sphere({0.07F, 0.07F, 0.07F}, 0.06F, 200'000, 3);
+    points.push_back({far, far, far});
+    const CloudPtr cloud = cloudOf(points);
+    const auto runner = normalsBackends().require("cuda").prepare(cloud, 1);
+    for (const double voxel : {0.05, 0.06, 0.05}) {
+      runner->run({voxel, 0.15}, {});
+      EXPECT_TRUE(sameBits(*runner->result({}), *normalsOf("cpu", cloud, {voxel, 0.15}))) << far;
+    }
+  }
+}
+
+TEST_P(TunedGpuBackend, FindsNoNeighbourTwiceInSolidBoxesOfAwkwardSizes) {
+  // Points on cell borders, in boxes whose rows and layers are shorter than a search or fill their words.
+  for (const Cell size :
+       {Cell{32, 1, 1}, {1, 40, 1}, {1, 1, 40}, {64, 3, 2}, {31, 14, 9}, {33, 33, 5}, {48, 48, 40}}) {
+    Points points;
+    for (int i = 0; i < size.x * size.y * size.z; ++i)
+      points.push_back(Cell{i % size.x, i / size.x % size.y, i / size.x / size.y}.as<float>() * 0.1F);
+    for (const double radius : {0.01, 0.1, 0.3, 0.30001, 1.2})
+      EXPECT_EQ(expectBitsOfCpu(cloudOf(points), {0.1, radius}), "bitmap and rank") << size;
+  }
+  // Far from the origin, rounding widens the search by most of a cell.
+  const Points far = grid({50'000, -50'000, 1}, {0.1F, 0, 0.03F}, {0, 0.1F, 0.05F}, 60);
+  EXPECT_EQ(expectBitsOfCpu(withPoints({}, {}, {far.begin(), far.end()}), {0.1, 1.2}), "bitmap and rank");
 }
 
 TEST_P(TunedGpuBackend, GivesTheBitsOfCpuOnRealScans) {

@@ -1,17 +1,12 @@
 #pragma once
 
-#include <string>
+#include "core/base/python.hpp"
 
 namespace voxelscope {
 
-struct Open3dPython {
-  std::string program;
-  /// Why there is none, and how to get it; empty if there is one.
-  std::string unavailable;
-};
+using Open3dPython = Python;
 
-/// Looks for a Python that has Open3D on the first call: $VOXELSCOPE_PYTHON alone if that is set, and
-/// otherwise those on PATH and the system's.
+/// Looks for it on the first call.
 const Open3dPython& open3dPython();
 
 }  // namespace voxelscope

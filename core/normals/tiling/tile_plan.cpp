@@ -105,7 +105,7 @@ void TilePlan::cut(const CellRange& own, const std::vector<Vec3f>& sample, std::
   for (const CellRange& part : *best) cut(part, within(part.widened(m_haloCells), sample), most);
 }
 
-Buffer<Vec3f> TilePlan::pointsIn(const CellRange& range, const Task& task) const {
+void TilePlan::gather(const CellRange& range, Buffer<Vec3f>& into, const Task& task) const {
   const Chunks chunks = Chunks::ofSize(m_runs.size(), kRunsPerChunk);
   std::vector<std::vector<Vec3f>> parts(chunks.count());
   chunks.forEach([&](std::size_t chunk, std::size_t firstRun, std::size_t endRun) {
@@ -129,10 +129,9 @@ Buffer<Vec3f> TilePlan::pointsIn(const CellRange& range, const Task& task) const
   });
   std::vector<std::size_t> before{0};
   for (const auto& part : parts) before.push_back(before.back() + part.size());
-  Buffer<Vec3f> points(before.back());
+  resizeScratch(into, before.back());
   parallelFor(parts.size(),
-              [&](std::size_t chunk) { std::ranges::copy(parts[chunk], points.data() + before[chunk]); });
-  return points;
+              [&](std::size_t chunk) { std::ranges::copy(parts[chunk], into.data() + before[chunk]); });
 }
 
 }  // namespace voxelscope

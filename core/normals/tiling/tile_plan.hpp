@@ -41,8 +41,8 @@ public:
 
   const std::vector<PlannedTile>& tiles() const { return m_tiles; }
 
-  /// The cloud's points in those cells, in their order.
-  Buffer<Vec3f> pointsIn(const CellRange& range, const Task& task) const;
+  /// Replaces `into` with the cloud's points in those cells, in their order.
+  void gather(const CellRange& range, Buffer<Vec3f>& into, const Task& task) const;
 
 private:
   Vec3f inCells(Vec3f point) const { return m_lattice.toFrame(point) * m_lattice.inverse(); }

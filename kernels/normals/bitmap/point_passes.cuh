@@ -1,96 +1,73 @@
 #pragma once
 
+#include "kernels/normals/bitmap/narrow_sums.cuh"
 #include "kernels/normals/bitmap/occupancy.cuh"
 
-// The bitmap route's passes over the points. A warp takes a tile of consecutive points at a time.
+// The bitmap route's passes over the points.
 namespace voxelscope::gpu {
 
-struct PointSet {
-  Vec3f* points;
-  std::uint32_t count;
-  Lattice lattice;
-};
-
-/// Two loads in flight for each thread cover the memory's latency.
-inline constexpr unsigned kPointsPerLane = 2;
-inline constexpr unsigned kTile = kPointsPerLane * kWarp;
-
-struct TilePoint {
-  Vec3f position;
-  Vec3f index;
-  bool usable;
-};
-
-using Tile = TilePoint[kPointsPerLane];
-
-__device__ __forceinline__ void loadTile(const PointSet& set, std::uint32_t first, Tile& tile) {
-#pragma unroll
-  for (unsigned k = 0; k < kPointsPerLane; ++k) {
-    const std::uint32_t i = first + k * kWarp + laneIndex();
-    tile[k].position = set.lattice.toFrame(set.points[min(i, set.count - 1)]);
-    tile[k].index = set.lattice.indexOf(tile[k].position);
-    tile[k].usable = i < set.count && Lattice::inRange(tile[k].index);
-  }
-}
-
-template <class Visit>
-__device__ __forceinline__ void forEachTile(const PointSet& set, const Visit& visit) {
-  for (std::uint32_t first = warpInGrid() * kTile; first < set.count; first += gridWarps() * kTile)
-    visit(first);
-}
-
-/// Whole 128-byte requests: anything less wastes the bus.
-__device__ __forceinline__ void fetchTile(const PointSet& set, const Vec3f* mapped, std::uint32_t first) {
-  const unsigned floats = 3 * min(kTile, set.count - first);
-  const float* from = &mapped[first].x;
-  float* to = &set.points[first].x;
-  float values[3 * kPointsPerLane];
-#pragma unroll
-  for (unsigned k = 0; k < 3 * kPointsPerLane; ++k)
-    values[k] = k * kWarp + laneIndex() < floats ? from[k * kWarp + laneIndex()] : 0;
-#pragma unroll
-  for (unsigned k = 0; k < 3 * kPointsPerLane; ++k) {
-    if (k * kWarp + laneIndex() < floats) to[k * kWarp + laneIndex()] = values[k];
-  }
-  __syncwarp();
-}
-
-/// The cells that this warp's points span. With `mapped` set, it brings the points from there on the way.
-__device__ __forceinline__ CellBox boundTiles(const PointSet& set, const Vec3f* mapped) {
-  Box<float> indices;
-  forEachTile(set, [&](std::uint32_t first) {
-    if (mapped != nullptr) fetchTile(set, mapped, first);
-    Tile tile;
-    loadTile(set, first, tile);
+/// The cells that this warp's points span, as far as 32 bits can say.
+__device__ __forceinline__ CellBox boundTiles(TileReader& reader) {
+  CellBox cells;
+  reader.forEach([&](const Tile& tile) {
     for (const TilePoint& point : tile) {
-      if (point.usable) indices.add(point.index);
+      if (point.usable)
+        cells.add(Cell{__float2int_rz(point.index.x), __float2int_rz(point.index.y),
+                       __float2int_rz(point.index.z)});
     }
   });
-  return warpBounds(indices.empty() ? CellBox()
-                                    : CellBox{cellFromIndex(indices.min), cellFromIndex(indices.max)});
+  constexpr int kFar = 1 << 29;
+  if (!cells.empty())
+    cells = {highest(cells.min, {-kFar, -kFar, -kFar}), highest(cells.max, {-kFar, -kFar, -kFar})};
+  return warpBounds(cells);
+}
+
+/// An unusable point gets the empty first word.
+__device__ __forceinline__ Place placeOf(const TilePoint& point, const BitLayout& layout) {
+  return point.usable ? layout.placeOf(point.index.as<int>()) : Place{};
+}
+
+/// For a bitmap so small that the points would queue for its words: each block marks a copy of its own first.
+__device__ __forceinline__ void markInBlock(TileReader& reader, const BitLayout& layout, RankedWord* words,
+                                            RankedWord* zeroedCopy) {
+  reader.forEach([&](const Tile& tile) {
+    for (const TilePoint& point : tile) {
+      const Place place = placeOf(point, layout);
+      if (point.usable) atomicOr(&zeroedCopy[place.word].bits, 1U << place.bit);
+    }
+  });
+  __syncthreads();
+#pragma unroll 1
+  for (std::uint32_t word = threadIdx.x; word <= layout.words; word += kBlock) {
+    if (zeroedCopy[word].bits != 0) atomicOr(&words[word].bits, zeroedCopy[word].bits);
+  }
 }
 
 enum class MarkPass { OnlyLevel, DenseLevel, Leaves };
 
+/// `mostlyRepeats` says that reading a leaf first will save most atomics.
 template <MarkPass kPass>
-__device__ __forceinline__ void markPoints(const PointSet& set, const Occupancy& occupancy) {
-  forEachTile(set, [&](std::uint32_t first) {
-    Tile tile;
-    loadTile(set, first, tile);
+__device__ __forceinline__ void markPoints(TileReader& reader, const BitLayout& layout,
+                                           const Occupancy<Levels::Two>& occupancy,
+                                           bool mostlyRepeats = false) {
+  reader.forEach([&](const Tile& tile) {
     RankedWord* targets[kPointsPerLane];
     unsigned bits[kPointsPerLane];
 #pragma unroll
     for (unsigned k = 0; k < kPointsPerLane; ++k) {
-      const Cell cell = tile[k].usable ? tile[k].index.as<int>() - occupancy.min : Cell{};
-      std::uint32_t word = occupancy.wordOf(cell);
-      const unsigned bit = (kPass == MarkPass::DenseLevel ? word : cell.x) % kWarp;
-      if (kPass == MarkPass::DenseLevel) word /= kWarp;
-      bits[k] = tile[k].usable ? 1U << bit : 0;
+      Place place = placeOf(tile[k], layout);
+      if (kPass == MarkPass::DenseLevel) place = {place.word / kWarp, place.word % kWarp};
+      bits[k] = tile[k].usable ? 1U << place.bit : 0;
       // A lane that would repeat the one below it has nothing to add.
-      const bool sameWord = __shfl_up_sync(kAllLanes, word, 1) == word;
+      const bool sameWord = __shfl_up_sync(kAllLanes, place.word, 1) == place.word;
       const bool sameBit = __shfl_up_sync(kAllLanes, bits[k], 1) == bits[k];
       if (laneIndex() > 0 && sameWord && sameBit) bits[k] = 0;
-      targets[k] = bits[k] != 0 ? occupancy.find<kPass == MarkPass::Leaves>(word) : nullptr;
+      targets[k] = kPass == MarkPass::Leaves ? occupancy.find(place.word) : occupancy.dense + place.word;
+    }
+    if (kPass == MarkPass::DenseLevel || (kPass == MarkPass::Leaves && mostlyRepeats)) {
+      // A stale value from the L1 cache costs only a needless atomic.
+#pragma unroll
+      for (unsigned k = 0; k < kPointsPerLane; ++k) bits[k] &= ~__ldca(&targets[k]->bits);
     }
 #pragma unroll
     for (unsigned k = 0; k < kPointsPerLane; ++k) {
@@ -99,29 +76,25 @@ __device__ __forceinline__ void markPoints(const PointSet& set, const Occupancy&
   });
 }
 
-template <bool kTwoLevels>
-__device__ __forceinline__ void sumPoints(const PointSet& set, const Occupancy& occupancy, CentroidSum* sums,
-                                          int4* cells, RunTotals& totals) {
-  forEachTile(set, [&](std::uint32_t first) {
-    Tile tile;
-    loadTile(set, first, tile);
+template <Levels kLevels>
+__device__ __forceinline__ void sumPoints(TileReader& reader, const Lattice& lattice, const BitLayout& layout,
+                                          const Occupancy<kLevels>& occupancy, const NarrowSums& sums,
+                                          RunTotals<kTile>& runs) {
+  reader.forEach([&](const Tile& tile) {
     std::uint32_t voxels[kPointsPerLane];
 #pragma unroll
     for (unsigned k = 0; k < kPointsPerLane; ++k) {
-      voxels[k] = kNoVoxel;
-      if (!tile[k].usable) continue;
-      const Cell cell = tile[k].index.as<int>() - occupancy.min;
-      voxels[k] = RankedWord(*occupancy.find<kTwoLevels>(occupancy.wordOf(cell))).rankBelow(cell.x % kWarp);
+      const Place place = placeOf(tile[k], layout);
+      voxels[k] = RankedWord(*occupancy.find(place.word)).rankBelow(place.bit);
     }
+    unsigned count = 0;
 #pragma unroll
-    for (unsigned k = 0; k < kPointsPerLane; ++k) {
-      const auto offset =
-          tile[k].usable ? set.lattice.offsetInCell(tile[k].position, tile[k].index) : Vec3<std::int32_t>{};
-      if (addToVoxels(voxels[k], offset, sums, totals)) {
-        const Cell cell = tile[k].index.as<int>();
-        cells[voxels[k]] = make_int4(cell.x, cell.y, cell.z, 0);
-      }
-    }
+    for (unsigned k = 0; k < kPointsPerLane; ++k)
+      count = runs.append(count, tile[k].usable ? voxels[k] : kNoVoxel,
+                          lattice.offsetInNearCell(tile[k].position, tile[k].index));
+    __syncwarp();
+    sums.add(runs, count);
+    __syncwarp();
   });
 }
 

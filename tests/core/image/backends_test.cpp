@@ -115,6 +115,10 @@ TEST(Verdict, NamesWhatDominatesAndAFasterCpu) {
   EXPECT_THAT(verdictOf(gpu(29, 71), cpu(101)),
               ElementsAre(HasSubstr("71% of the stages' time: tune the kernel")));
   EXPECT_THAT(verdictOf(gpu(40, 60), {}), ElementsAre(HasSubstr("neither")));
+  Timings tiled = gpu(40, 60);
+  tiled.trace = {{"host", "gather", SpanKind::Compute, 0, 0, 8},
+                 {"stream 1", "upload", SpanKind::Upload, 0, 7, 10}};
+  EXPECT_THAT(verdictOf(tiled, {}), ElementsAre(HasSubstr("joins tiles for 80% of the run")));
 }
 
 TEST(CliImage, ConvertsSavesAndTracesOrSaysWhyNot) {

@@ -1,0 +1,207 @@
+#include "core/normals/tiling/tiled_run.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/normals/adaptive.hpp"
+#include "core/normals/tiling/tile_plan.hpp"
+#include "core/search/point_tree.hpp"
+
+#include <bit>
+#include <deque>
+#include <future>
+
+namespace voxelscope {
+namespace {
+
+/// The k nearest can be at any distance. This covers them on a well-sampled surface, and the rest are found
+/// afterwards.
+double haloCells(const NormalsSettings& settings) {
+  return settings.method == Method::Nearest ? 2 * std::sqrt(settings.neighbours)
+                                            : largestRadius(settings) / settings.voxel;
+}
+
+Vec3f indexOf(Cell cell) {
+  return {indexFromCell(cell.x), indexFromCell(cell.y), indexFromCell(cell.z)};
+}
+
+/// A tile's stretch of a row of cells is contiguous in CellOrder, so only the stretches need sorting.
+void joinInCellOrder(const std::vector<Buffer<Voxel>>& parts, Buffer<Voxel>& all) {
+  struct Stretch {
+    Cell first;
+    std::span<const Voxel> voxels;
+    std::size_t place = 0;
+  };
+  std::vector<Stretch> stretches;
+  for (const Buffer<Voxel>& part : parts) {
+    for (auto begin = part.begin(); begin != part.end();) {
+      const Cell first = begin->cell;
+      const auto end = std::find_if(begin, part.end(), [first](const Voxel& voxel) {
+        return voxel.cell.y != first.y || voxel.cell.z != first.z;
+      });
+      stretches.push_back({first, {std::exchange(begin, end), end}});
+    }
+  }
+  std::ranges::sort(stretches, CellOrder(), &Stretch::first);
+  std::size_t count = 0;
+  for (Stretch& stretch : stretches) stretch.place = std::exchange(count, count + stretch.voxels.size());
+  resizeScratch(all, count);
+  parallelForItems(
+      stretches.size(),
+      [&](std::size_t i) { std::ranges::copy(stretches[i].voxels, &all[stretches[i].place]); }, 1024);
+}
+
+/// Fits again, among all centroids, each voxel whose k nearest may lie beyond its tile's halo. Any k points
+/// in a box have their k nearest within its diagonal, which clears most voxels a group at a time.
+void widenNearest(std::span<Voxel> voxels, const TilePlan& plan, const NormalsSettings& settings,
+                  const NormalsRules& rules, const Task& task) {
+  const PointTree owner(voxels, settings.voxel);
+  const TreeView tree = owner.view();
+  const AdaptiveEstimator estimator(settings, rules);
+  const std::uint32_t most = estimator.mostNeighbours();
+  const std::uint32_t leaves =
+      std::min(tree.firstLeaf, std::bit_ceil((most - 1) / TreeView::kLeafPoints + 1));
+  const std::size_t groupPoints = leaves * TreeView::kLeafPoints;
+  const auto isSure = [&](const Box<float>& box) {
+    const float inverse = rules.lattice.inverse();
+    const CellRange cells = CellRange::around({box.min * inverse, box.max * inverse}).widened(0);
+    const CellRange reach = cells.widened(length(box.size().as<double>()) * inverse);
+    return std::ranges::all_of(plan.tiles(), [&](const PlannedTile& tile) {
+      return !tile.own.meets(cells) || tile.withHalo.contains(reach);
+    });
+  };
+  const auto check = [&](std::size_t group) {
+    task.throwIfCancelled();
+    const std::size_t begin = group * groupPoints;
+    const std::size_t end = std::min(voxels.size(), begin + groupPoints);
+    if (end - begin >= most && isSure(tree.boxes[tree.firstLeaf / leaves + group])) return;
+    std::array<Neighbour, kMostNearest> found{};
+    for (std::size_t i = begin; i < end; ++i) {
+      const std::uint32_t count =
+          tree.nearest(tree.points[i].position, most, estimator.squaredCap(), found.data());
+      estimator.fitToFound(voxels[tree.points[i].index], found.data(), count,
+                           [&](std::uint32_t other) { return voxels[other].centroid; });
+    }
+  };
+  parallelForItems((voxels.size() + groupPoints - 1) / groupPoints, check, 64);
+}
+
+/// Each step is a span of the timeline, and adds to the stage of its name.
+class StepLog {
+public:
+  double now() const { return m_watch.ms(); }
+
+  void onHost(const std::string& name, std::size_t tile, const std::function<void()>& work) {
+    const double start = now();
+    work();
+    add({"host", name, SpanKind::Compute, static_cast<int>(tile), start, now()});
+  }
+
+  /// A lap with a trace of its own ran on the worker's stream.
+  void addLap(const Lap& lap, std::size_t worker, std::size_t tile, double start) {
+    for (const Span& span : lap.trace)
+      add({"stream " + std::to_string(worker + 1), span.name, span.kind, static_cast<int>(tile),
+           start + span.startMs, start + span.endMs});
+    if (!lap.trace.empty()) return;
+    for (const StageTime& stage : lap.stages) {
+      add({"host", stage.name, SpanKind::Compute, static_cast<int>(tile), start, start + stage.ms});
+      start += stage.ms;
+    }
+  }
+
+  Lap finish() {
+    m_lap.ms = endMs(m_lap.trace);
+    return std::move(m_lap);
+  }
+
+private:
+  void add(const Span& span) {
+    m_lap.trace.push_back(span);
+    auto stage = std::ranges::find(m_lap.stages, span.name, &StageTime::name);
+    if (stage == m_lap.stages.end()) stage = m_lap.stages.insert(stage, {span.name, 0});
+    stage->ms += span.endMs - span.startMs;
+  }
+
+  Stopwatch m_watch;
+  Lap m_lap;
+};
+
+struct TrimmedTile {
+  CloudTile facts;
+  Buffer<Voxel> voxels;
+};
+
+/// Leaves out the halo's voxels.
+TrimmedTile trim(std::span<const Voxel> voxels, const CellRange& own, Vec3d origin, double voxelSize) {
+  TrimmedTile tile;
+  tile.voxels.reserve(voxels.size());
+  Box<float> cells;
+  for (const Voxel& voxel : voxels) {
+    const Vec3f index = indexOf(voxel.cell);
+    (own.contains(index) ? tile.facts.points : tile.facts.haloPoints) += voxel.points;
+    if (!own.contains(index)) continue;
+    tile.voxels.push_back(voxel);
+    cells.add(index);
+  }
+  tile.facts.bounds = {origin + cells.min.as<double>() * voxelSize,
+                       origin + (cells.max.as<double>() + Vec3d{1, 1, 1}) * voxelSize};
+  return tile;
+}
+
+struct ComputedTile {
+  double startMs;
+  TileWorker::Outcome outcome;
+};
+
+}  // namespace
+
+Lap TiledRun::run(const NormalsSettings& settings, std::size_t tilePoints,
+                  std::span<TileWorker* const> workers, const Task& task) {
+  StepLog log;
+  m_settings = settings;
+  m_tiles.clear();
+  const NormalsRules rules(settings, *m_cloud);
+  const Task quiet{task.stop, {}};
+  std::optional<TilePlan> plan;
+  log.onHost("plan", 0,
+             [&] { plan.emplace(*m_cloud, rules.lattice, haloCells(settings), tilePoints, task); });
+  const std::vector<PlannedTile>& planned = plan.value().tiles();
+
+  std::vector<Buffer<Voxel>> parts;
+  // Destroying one waits for its thread, so an exception leaves none running.
+  std::deque<std::future<ComputedTile>> running;
+  const auto collect = [&] {
+    const std::size_t tile = parts.size();
+    const ComputedTile computed = running.front().get();
+    running.pop_front();
+    log.addLap(computed.outcome.lap, tile % workers.size(), tile, computed.startMs);
+    log.onHost("join", tile, [&] {
+      TrimmedTile trimmed = trim(computed.outcome.voxels, planned[tile].own,
+                                 Lattice::frameOrigin(settings.voxel, m_cloud->origin), settings.voxel);
+      if (trimmed.facts.points > 0) m_tiles.push_back(trimmed.facts);
+      parts.push_back(std::move(trimmed.voxels));
+    });
+  };
+  for (std::size_t tile = 0; tile < planned.size(); ++tile) {
+    if (running.size() == workers.size()) collect();
+    task.report("Computing tiles", static_cast<double>(parts.size()) / static_cast<double>(planned.size()));
+    TileWorker* worker = workers[tile % workers.size()];
+    log.onHost("gather", tile, [&] { plan.value().gather(planned[tile].withHalo, worker->points, quiet); });
+    running.push_back(
+        std::async(workers.size() > 1 ? std::launch::async : std::launch::deferred, [&, worker] {
+          return ComputedTile{log.now(), worker->compute(settings, rules, quiet)};
+        }));
+  }
+  while (!running.empty()) collect();
+
+  log.onHost("join", planned.size(), [&] { joinInCellOrder(std::exchange(parts, {}), m_voxels); });
+  if (settings.method == Method::Nearest && !m_voxels.empty())
+    log.onHost("widen", planned.size(), [&] { widenNearest(m_voxels, plan.value(), settings, rules, task); });
+  return log.finish();
+}
+
+NormalsResultPtr TiledRun::result() const {
+  const std::shared_ptr<NormalsResult> result = makeResult(*m_cloud, m_settings, m_voxels);
+  result->tiles = m_tiles;
+  return result;
+}
+
+}  // namespace voxelscope
