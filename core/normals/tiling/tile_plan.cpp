@@ -4,14 +4,16 @@
 #include "core/base/subset.hpp"
 
 #include <array>
+#include <bit>
+#include <numeric>
 #include <span>
 
 namespace voxelscope {
 namespace {
 
 constexpr std::size_t kSampledPoints = 200'000;
-constexpr std::size_t kRunPoints = 1024;
-constexpr std::size_t kRunsPerChunk = 256;
+constexpr std::size_t kRunPoints = 256;
+constexpr std::size_t kRunsPerChunk = 1024;
 /// A cut must leave each part with less than this share, or it would only multiply the work.
 constexpr double kLargestPart = 0.8;
 
@@ -105,33 +107,55 @@ void TilePlan::cut(const CellRange& own, const std::vector<Vec3f>& sample, std::
   for (const CellRange& part : *best) cut(part, within(part.widened(m_haloCells), sample), most);
 }
 
-void TilePlan::gather(const CellRange& range, Buffer<Vec3f>& into, const Task& task) const {
+std::span<const Vec3f> TilePlan::pointsOf(std::size_t first, std::size_t most) const {
+  const std::span<const Vec3f> all = m_cloud.points;
+  return first < all.size() ? all.subspan(first, std::min(most, all.size() - first)) : all.first(0);
+}
+
+/// In shuffled order no branch could be predicted, so the six tests are summed.
+std::uint64_t TilePlan::whichAreIn(const CellRange& range, std::span<const Vec3f> points) const {
+  std::uint64_t bits = 0;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const Vec3f at = inCells(points[i]);
+    int passed = 0;
+    for (int axis = 0; axis < 3; ++axis)
+      passed += int{range.low[axis] <= at[axis]} + int{at[axis] < range.high[axis]};
+    bits |= std::uint64_t{passed == 6 ? 1U : 0U} << i;
+  }
+  return bits;
+}
+
+void TilePlan::gather(const CellRange& range, Buffer<Vec3f>& into, const Task& task) {
+  constexpr std::size_t kWord = 64;
+  constexpr std::size_t kWordsPerRun = kRunPoints / kWord;
   const Chunks chunks = Chunks::ofSize(m_runs.size(), kRunsPerChunk);
-  std::vector<std::vector<Vec3f>> parts(chunks.count());
-  chunks.forEach([&](std::size_t chunk, std::size_t firstRun, std::size_t endRun) {
+  const auto forEachWord = [&](std::size_t firstRun, std::size_t endRun, const auto& visit) {
     task.throwIfCancelled();
     for (std::size_t run = firstRun; run < endRun; ++run) {
       if (!range.meets(m_runs[run])) continue;
-      const auto points = std::span(m_cloud.points).subspan(run * kRunPoints);
-      std::array<Vec3f, kRunPoints> kept;
-      std::size_t count = 0;
-      // In shuffled order no branch could be predicted, so the six tests are summed.
-      for (const Vec3f point : points.first(std::min(kRunPoints, points.size()))) {
-        const Vec3f at = inCells(point);
-        int passed = 0;
-        for (int axis = 0; axis < 3; ++axis)
-          passed += int{range.low[axis] <= at[axis]} + int{at[axis] < range.high[axis]};
-        kept[count] = point;
-        count += passed == 6 ? 1 : 0;
-      }
-      parts[chunk].insert(parts[chunk].end(), kept.begin(), kept.begin() + count);
+      for (std::size_t word = run * kWordsPerRun; word < (run + 1) * kWordsPerRun; ++word) visit(word);
     }
+  };
+
+  // Counting first lets every point go straight to its place.
+  resizeScratch(m_chosen, m_runs.size() * kWordsPerRun);
+  std::vector<std::size_t> before(chunks.count() + 1);
+  chunks.forEach([&](std::size_t chunk, std::size_t firstRun, std::size_t endRun) {
+    std::size_t count = 0;
+    forEachWord(firstRun, endRun, [&](std::size_t word) {
+      count += std::popcount(m_chosen[word] = whichAreIn(range, pointsOf(word * kWord, kWord)));
+    });
+    before[chunk + 1] = count;
   });
-  std::vector<std::size_t> before{0};
-  for (const auto& part : parts) before.push_back(before.back() + part.size());
+  std::partial_sum(before.begin(), before.end(), before.begin());
   resizeScratch(into, before.back());
-  parallelFor(parts.size(),
-              [&](std::size_t chunk) { std::ranges::copy(parts[chunk], into.data() + before[chunk]); });
+  chunks.forEach([&](std::size_t chunk, std::size_t firstRun, std::size_t endRun) {
+    Vec3f* place = into.data() + before[chunk];
+    forEachWord(firstRun, endRun, [&](std::size_t word) {
+      for (std::uint64_t bits = m_chosen[word]; bits != 0; bits &= bits - 1)
+        *place++ = m_cloud.points[word * kWord + std::countr_zero(bits)];
+    });
+  });
 }
 
 }  // namespace voxelscope

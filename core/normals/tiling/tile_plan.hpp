@@ -4,6 +4,8 @@
 #include "core/cloud/cloud.hpp"
 #include "core/normals/lattice.hpp"
 
+#include <span>
+
 namespace voxelscope {
 
 /// Whole cells of the lattice, from `low` up to but not including `high`, which may be infinite.
@@ -42,9 +44,12 @@ public:
   const std::vector<PlannedTile>& tiles() const { return m_tiles; }
 
   /// Replaces `into` with the cloud's points in those cells, in their order.
-  void gather(const CellRange& range, Buffer<Vec3f>& into, const Task& task) const;
+  void gather(const CellRange& range, Buffer<Vec3f>& into, const Task& task);
 
 private:
+  std::span<const Vec3f> pointsOf(std::size_t first, std::size_t most) const;
+  /// A bit for each of at most 64 points.
+  std::uint64_t whichAreIn(const CellRange& range, std::span<const Vec3f> points) const;
   Vec3f inCells(Vec3f point) const { return m_lattice.toFrame(point) * m_lattice.inverse(); }
   void cut(const CellRange& own, const std::vector<Vec3f>& sample, std::size_t most);
 
@@ -54,6 +59,8 @@ private:
   std::vector<PlannedTile> m_tiles;
   /// Of each run of points. In a scanner's order, a tile can pass over most runs by these.
   std::vector<CellRange> m_runs;
+  /// A bit for each point, while a tile is gathered.
+  Buffer<std::uint64_t> m_chosen;
 };
 
 }  // namespace voxelscope
