@@ -99,6 +99,7 @@ find_package(Qt6 REQUIRED COMPONENTS OpenGLWidgets Test)
 add_executable(voxelscope-window-tests
   app/window_bev_test.cpp
   app/window_driver.cpp
+  app/window_gl_fault_test.cpp
   app/window_help_test.cpp
   app/window_image_test.cpp
   app/window_import_test.cpp
@@ -111,6 +112,8 @@ add_executable(voxelscope-window-tests
   app/window_work_test.cpp)
 target_link_libraries(voxelscope-window-tests PRIVATE voxelscope_gui voxelscope_test_support Qt6::OpenGLWidgets Qt6::Test)
 target_precompile_headers(voxelscope-window-tests PRIVATE <gmock/gmock.h> <fmt/format.h> <QTest> ${VOXELSCOPE_QT_HEADERS})
+target_link_options(voxelscope-window-tests PRIVATE
+  LINKER:--export-dynamic-symbol=glXMakeCurrent,--export-dynamic-symbol=glXMakeContextCurrent)
 add_dependencies(voxelscope-window-tests voxelscope)
 voxelscope_compile_settings(voxelscope-window-tests)
 target_compile_options(voxelscope-window-tests PRIVATE -O0)

@@ -96,7 +96,7 @@ Layer cloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
   if (!subset.complete())
     layer.note =
         fmt::format("Showing {} of {}", formatCount(marks.size()), formatCount(cloud.finitePoints, "point"));
-  if (marks.size() > budget.pointsWhileMoving) layer.whileMoving = thinned(marks, budget.pointsWhileMoving);
+  if (marks.size() > budget.mostWithoutStandIn()) layer.whileMoving = standInFor(marks, budget);
   return layer;
 }
 

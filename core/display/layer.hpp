@@ -57,15 +57,20 @@ struct Layer;
 /// How much the graphics hardware can draw without the window stalling.
 struct DrawBudget {
   std::size_t points = 40'000'000;
-  std::size_t pointsWhileMoving = 4'000'000;
+  std::size_t pointsWhileMoving = 2'000'000;
   std::size_t glyphs = 400'000;
-  std::size_t glyphsWhileMoving = 400'000;
+  std::size_t glyphsWhileMoving = 60'000;
 
   /// At rest, a larger layer is drawn in slices of these, between which the window answers.
-  std::size_t pointsInSlice = 4'000'000;
-  std::size_t glyphsInSlice = 400'000;
+  std::size_t pointsInSlice = 1'000'000;
+  std::size_t glyphsInSlice = 80'000;
+  /// While the camera moves, a view draws as many slices of these as it has time for.
+  std::size_t pointsInMovingSlice = 100'000;
+  /// A new layer of fewer slices is shown only once it is whole, since a thinned one first would flicker.
+  double slicesWorthAWait = 0;
 
   static DrawBudget forSoftware();
+  std::size_t mostWithoutStandIn() const { return std::min(pointsWhileMoving, 3 * pointsInMovingSlice); }
   /// What it takes to draw all of a layer, in slices.
   double slicesOf(const Layer& layer) const;
 };
@@ -111,5 +116,8 @@ inline Marks thinned(const Marks& marks, std::size_t most) {
   }
   return result;
 }
+
+/// For Layer::whileMoving. However many of its first slices are drawn, they are spread over all of the marks.
+Marks standInFor(const Marks& marks, const DrawBudget& budget);
 
 }  // namespace voxelscope

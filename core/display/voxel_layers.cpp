@@ -78,8 +78,8 @@ void drawVoxels(Layer& layer, std::size_t count, const VoxelSource& source, cons
     addNote(layer, "Drawn as points above " + formatCount(budget.glyphs, "voxel"));
   if (style.choices.arrowEvery > 0 && count > 0) addArrows(layer, count, source, style);
   const std::size_t glyphs = layer.arrows.size() + (layer.glyph == Glyph::Points ? 0 : solid);
-  if (glyphs > budget.glyphsWhileMoving || subset.size() > budget.pointsWhileMoving)
-    layer.whileMoving = thinned(layer.points, budget.pointsWhileMoving);
+  if (glyphs > budget.glyphsWhileMoving || subset.size() > budget.mostWithoutStandIn())
+    layer.whileMoving = standInFor(layer.points, budget);
   if (layer.glyph != Glyph::Points) splitIntoGlyphs(layer, source, style.origin);
 }
 

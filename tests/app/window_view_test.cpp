@@ -45,10 +45,8 @@ TEST_F(Window, DrawsAPlaneInItsLegendsColourEvenWithAFarOutlier) {
 }
 
 TEST_F(Window, RefinesALargeCloudInSlicesToThePictureThatOneDrawGives) {
-  if (graphics().budget.pointsInSlice > 100'000)
-    GTEST_SKIP() << "this graphics card draws such a cloud at once";
   pick("backendB", "cpu");
-  open("sample:city?points=400000");
+  open("sample:city?points=" + QString::number(5 * graphics().budget.pointsInSlice));
   auto& view = dynamic_cast<CloudView&>(viewOf("cloud"));
   const auto inOneDraw = [&] { return view.picture(view.size(), 1).convertToFormat(QImage::Format_RGB32); };
   const auto onScreen = [&] { return view.grabFramebuffer().convertToFormat(QImage::Format_RGB32); };

@@ -119,5 +119,22 @@ TEST(OrbitCamera, KeepsThePointUnderTheCursorWhenZooming) {
   EXPECT_NEAR(after.y, before.y, 1e-9);
 }
 
+TEST(StandIn, SpreadsEveryNumberOfSlicesOverTheWholeCloud) {
+  Marks marks;
+  for (int i = 0; i < 5000; ++i) {
+    marks.positions.push_back({static_cast<float>(i), 0, 0});
+    marks.colours.emplace_back();
+  }
+  Marks standIn = standInFor(marks, {.pointsWhileMoving = 1050, .pointsInMovingSlice = 100});
+  ASSERT_EQ(standIn.size(), 1000);
+  for (const auto& [slices, widestGap] : {std::pair(1, 55), {3, 25}, {10, 10}}) {
+    const auto drawn = std::span(standIn.positions).first(100UL * slices);
+    std::ranges::sort(drawn, {}, &Vec3f::x);
+    EXPECT_GT(drawn.back().x - drawn.front().x, 4900);
+    for (std::size_t i = 1; i < drawn.size(); ++i)
+      EXPECT_THAT(drawn[i].x - drawn[i - 1].x, testing::AllOf(testing::Gt(0), testing::Le(widestGap)));
+  }
+}
+
 }  // namespace
 }  // namespace voxelscope::test

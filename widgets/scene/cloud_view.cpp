@@ -15,6 +15,7 @@ CloudView::CloudView(ViewState& state) : m_state(state) {
   setMouseTracking(true);
   setUpdateBehavior(PartialUpdate);  // The last picture stays while the next is drawn.
   connect(&m_slices, &QTimer::timeout, this, &CloudView::drawSlice);
+  connect(&m_retry, &QTimer::timeout, this, &CloudView::retry);
   connect(&state, &ViewState::changed, this, qOverload<>(&QWidget::update));
 }
 
@@ -29,7 +30,6 @@ void CloudView::setLayer(LayerPtr layer) {
 }
 
 void CloudView::initializeGL() {
-  m_scene = std::make_unique<VtkScene>(graphics().budget);
   m_contextEnding = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &CloudView::releaseScene);
 }
 
@@ -39,6 +39,50 @@ void CloudView::releaseScene() {
   m_slices.stop();
   m_shown = m_draft = {};
   doneCurrent();
+}
+
+bool CloudView::contextWorks() {
+  makeCurrent();
+  return isValid() && QOpenGLContext::currentContext() == context() &&
+         context()->functions()->glGetString(GL_VERSION) != nullptr;
+}
+
+bool CloudView::readyToDraw() {
+  if (!contextWorks() ||
+      context()->functions()->glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+    fail();
+    return false;
+  }
+  if (!m_scene) m_scene = std::make_unique<VtkScene>(graphics().budget);
+  return true;
+}
+
+void CloudView::fail() {
+  m_slices.stop();
+  if (failing()) return;
+  m_retry.start(500);
+  emit failingChanged();
+}
+
+void CloudView::retry() {
+  if (!isVisible()) return;
+  // Only this makes Qt create the framebuffer and its texture again.
+  QResizeEvent unchanged(size(), size());
+  resizeEvent(&unchanged);
+  if (!readyToDraw()) return;
+  m_retry.stop();
+  emit failingChanged();
+  window()->update();
+}
+
+void CloudView::resizeEvent(QResizeEvent* event) {
+  isValid() && !contextWorks() ? fail() : QOpenGLWidget::resizeEvent(event);
+}
+
+void CloudView::paintEvent(QPaintEvent* event) {
+  if (isValid() && !contextWorks()) return fail();
+  QOpenGLWidget::paintEvent(event);
+  if (!isValid()) fail();
 }
 
 double CloudView::cost() const {
@@ -57,14 +101,24 @@ CloudView::Shot CloudView::shotOf(QSize size, double scale) const {
 }
 
 bool CloudView::refining() const {
-  return isVisible() && drawable() && cost() > 0 && m_shown != shotOf(size(), devicePixelRatioF());
+  return isVisible() && drawable() && !failing() && cost() > 0 &&
+         m_shown != shotOf(size(), devicePixelRatioF());
 }
 
 void CloudView::draw(const Shot& shot) {
   const RedrawWatch::Busy redraw(m_state.redraws());
   m_progress = Progress::None;
-  m_scene->draw(shot.layer, shot.camera, shot.frame);
+  const Stopwatch watch;
+  m_scene->draw(shot.layer, shot.camera, shot.frame, static_cast<std::size_t>(m_movingSlices));
   context()->functions()->glFinish();  // So that the redraw is really over when timing resumes.
+  if (!shot.frame.moving || !shot.layer || shot.layer->whileMoving.size() == 0) return;
+  // Three panes then leave half of a 60 Hz frame. One slow draw, as with an upload, changes little.
+  constexpr double kMsForPane = 2.5;
+  const DrawBudget& budget = graphics().budget;
+  const std::size_t all =
+      std::max<std::size_t>(1, shot.layer->whileMoving.size() / budget.pointsInMovingSlice);
+  m_movingSlices = std::clamp(m_movingSlices * std::clamp(kMsForPane / watch.ms(), 0.8, 1.15), 1.0,
+                              static_cast<double>(all) + 0.5);
 }
 
 void CloudView::drawSlice() {
@@ -72,7 +126,7 @@ void CloudView::drawSlice() {
   static Stopwatch sinceAnySlice;
   if (sinceAnySlice.ms() < 1) return;
   const RedrawWatch::Busy redraw(m_state.redraws());
-  makeCurrent();
+  if (!readyToDraw()) return;
   const bool whole =
       m_scene->drawSlice(m_draft.layer, m_draft.camera, m_draft.frame, m_progress != Progress::Started);
   context()->functions()->glFinish();
@@ -89,9 +143,7 @@ void CloudView::resizeGL(int /*width*/, int /*height*/) {
 }
 
 void CloudView::paintGL() {
-  // A thinned picture for so short a time would only flicker.
-  constexpr double kLongestWait = 12;
-  if (!drawable()) return;
+  if (!drawable() || !readyToDraw()) return;
   const Shot wanted = shotOf(size(), devicePixelRatioF());
   Shot thinned = wanted;
   thinned.frame.moving = true;
@@ -107,13 +159,13 @@ void CloudView::paintGL() {
     return m_scene->present(wanted.camera, wanted.frame);
   }
   const bool sameView = m_shown.layer && m_shown.camera == wanted.camera && m_shown.frame == wanted.frame;
-  if (m_shown != thinned && !(sameView && cost() < kLongestWait)) draw(m_shown = thinned);
+  if (m_shown != thinned && !(sameView && cost() < graphics().budget.slicesWorthAWait))
+    draw(m_shown = thinned);
   m_slices.start();
 }
 
 QImage CloudView::picture(QSize size, double scale) {
-  if (!m_scene) return {};
-  makeCurrent();
+  if (!m_scene || !readyToDraw()) return {};
   QImage image;
   if (QOpenGLFramebufferObject target(size * scale); target.bind()) {
     draw(shotOf(size, scale));

@@ -21,6 +21,8 @@ public:
   const LayerPtr& shownLayer() const { return m_shown.layer; }
   /// The picture on screen has yet to be replaced by the whole one.
   bool refining() const;
+  /// OpenGL has stopped working, as it does on a card with no memory left. The view keeps trying.
+  bool failing() const { return m_retry.isActive(); }
 
   /// At `scale` pixels for each of `size`. The view must have been shown.
   QImage picture(QSize size, double scale);
@@ -29,11 +31,14 @@ signals:
   /// Nothing once the pointer has left, or is dragging.
   void pointed(std::optional<voxelscope::ScreenPoint> at);
   void clicked(voxelscope::ScreenPoint at);
+  void failingChanged();
 
 protected:
   void initializeGL() override;
   void resizeGL(int width, int height) override;
   void paintGL() override;
+  void resizeEvent(QResizeEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
@@ -56,6 +61,11 @@ private:
   Viewport viewport() const { return {static_cast<double>(width()), static_cast<double>(height())}; }
   void drag(QPointF by, bool pans);
   void releaseScene();
+  /// These make the context current. Without one that works, Qt and VTK would both crash.
+  bool contextWorks();
+  bool readyToDraw();
+  void fail();
+  void retry();
   bool drawable() const { return width() >= 8 && height() >= 8; }
   /// In slices; 0 for a layer that is drawn at once.
   double cost() const;
@@ -71,6 +81,9 @@ private:
   Shot m_draft;
   enum class Progress { None, Started, Whole } m_progress = Progress::None;
   QTimer m_slices;
+  /// Of the stand-in: as many as this card has been seen to draw in time.
+  double m_movingSlices = 2;
+  QTimer m_retry;
   QMetaObject::Connection m_contextEnding;
   QPointF m_lastMouse;
   /// Until the pointer has moved far enough for a drag.

@@ -13,6 +13,8 @@ Pane::Pane(ViewState& state) : m_state(state), m_overlay(new ViewOverlay(state))
     addBody(m_view = new CloudView(state));
     connect(m_view, &CloudView::pointed, this, &Pane::pointed);
     connect(m_view, &CloudView::clicked, this, &Pane::clicked);
+    connect(
+        m_view, &CloudView::failingChanged, this, [this] { setMessage(m_message); }, Qt::QueuedConnection);
     connect(m_view, &CloudView::frameSwapped, this, [this] { emit presented(m_view->shownLayer()); });
   }
   addBody(m_overlay);
@@ -45,7 +47,11 @@ void Pane::setLayer(LayerPtr layer) {
 }
 
 void Pane::setMessage(const QString& message) {
-  m_overlay->setMessage(m_view != nullptr ? message : graphics().unavailable);
+  m_message = message;
+  if (m_view == nullptr) return m_overlay->setMessage(graphics().unavailable);
+  m_overlay->setMessage(m_view->failing()
+                            ? "OpenGL cannot draw this view. Close other programs that use the GPU's memory."
+                            : message);
 }
 
 QString Pane::message() const {

@@ -41,6 +41,7 @@ private:
   CloudView* m_view = nullptr;
   ViewOverlay* m_overlay;
   LayerPtr m_layer;
+  QString m_message;
 };
 
 }  // namespace voxelscope

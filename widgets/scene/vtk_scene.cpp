@@ -229,7 +229,7 @@ struct VtkScene::Parts {
     const Layer nothing;
     const Layer& shown = next ? *next : nothing;
     points.set(shown.points, budget.pointsInSlice, *renderer, stylePoints);
-    whileMoving.set(shown.whileMoving, budget.pointsInSlice, *renderer, stylePoints);
+    whileMoving.set(shown.whileMoving, budget.pointsInMovingSlice, *renderer, stylePoints);
     glyphs.set(shown.glyphs, budget.glyphsInSlice, *renderer,
                glyphStyle(shown.glyphs, shapeOf(shown.glyph, shown.stretch), shown.voxel,
                           shown.glyph == Glyph::Cubes));
@@ -280,12 +280,14 @@ VtkScene::VtkScene(const DrawBudget& budget) : m_parts(std::make_unique<Parts>()
 
 VtkScene::~VtkScene() = default;
 
-void VtkScene::draw(const LayerPtr& layer, const OrbitCamera& camera, const FrameSettings& frame) {
+void VtkScene::draw(const LayerPtr& layer, const OrbitCamera& camera, const FrameSettings& frame,
+                    std::size_t movingSlices) {
   Parts& parts = *m_parts;
   parts.setLayer(layer);
+  const auto standIn = std::span(parts.thinned).first(std::min(movingSlices, parts.thinned.size()));
   const bool light = frame.moving && !parts.thinned.empty();
-  parts.render(light ? parts.thinned : parts.slices, frame.pointSize + (light ? 1.0F : 0.0F), camera, frame,
-               true);
+  parts.render(light ? standIn : std::span(parts.slices), frame.pointSize + (light ? 1.0F : 0.0F), camera,
+               frame, true);
   present(camera, frame);
 }
 

@@ -24,8 +24,10 @@ public:
   explicit VtkScene(const DrawBudget& budget = {});
   ~VtkScene();
 
-  /// Into the framebuffer that is bound. `layer` may be null.
-  void draw(const LayerPtr& layer, const OrbitCamera& camera, const FrameSettings& frame);
+  /// Into the framebuffer that is bound. `layer` may be null. A moving frame has at most `movingSlices` of
+  /// the layer's stand-in.
+  void draw(const LayerPtr& layer, const OrbitCamera& camera, const FrameSettings& frame,
+            std::size_t movingSlices = SIZE_MAX);
 
   /// Adds the next slice of a layer to a picture that is kept off screen, and returns whether that is whole.
   /// `first` starts it afresh, as is needed after a draw().

@@ -60,8 +60,8 @@ LayerPtr makeSceneLayer(const BevJob& job, const MapPicturePtr& map, const BevCh
   auto layer = std::make_shared<Layer>(
       choices.cloudInScene && job.rig->sweep ? sweepLayer(job, choices, budget, task) : Layer());
   if (choices.samplesInScene && job.settings.lifts() && job.features) addSamples(*layer, job);
-  if (layer->points.size() > budget.pointsWhileMoving)
-    layer->whileMoving = thinned(layer->points, budget.pointsWhileMoving);
+  if (layer->points.size() > budget.mostWithoutStandIn())
+    layer->whileMoving = standInFor(layer->points, budget);
   if (!choices.mapInScene || !map) return layer;
   // A little below the ground, or it would hide half of the returns from it.
   const double sunk = 0.004 * job.settings.range;

@@ -143,8 +143,7 @@ LayerPtr makeSiteLayer(const SparseReport& report, SparsePane pane, const Sparse
   if (probe) markSelection(*layer, rows, pane, *probe, choices.traces);
   task.throwIfCancelled();
 
-  if (rows.size() > budget.glyphsWhileMoving)
-    layer->whileMoving = thinned(layer->glyphs, budget.pointsWhileMoving);
+  if (rows.size() > budget.glyphsWhileMoving) layer->whileMoving = standInFor(layer->glyphs, budget);
   if (rows.size() > budget.glyphs) {
     layer->points = thinned(std::exchange(layer->glyphs, {}), budget.points);
     layer->note = "Too many for cubes: " + formatCount(layer->points.size(), "site") + " as points";
