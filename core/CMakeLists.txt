@@ -166,6 +166,7 @@ add_library(voxelscope_core STATIC
   normals/reference.cpp
   normals/result.cpp
   normals/settings.cpp
+  normals/tiling/tile_joiner.cpp
   normals/tiling/tile_plan.cpp
   normals/tiling/tiled_run.cpp
   normals/tiling/tiled_runner.cpp

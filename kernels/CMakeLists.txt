@@ -30,6 +30,7 @@ target_sources(voxelscope_kernels PRIVATE
   runtime/cuda_call.cpp
   runtime/device.cpp
   runtime/device_memory.cpp
+  runtime/pinned_memory.cpp
   runtime/probe.cu
   runtime/timeline.cpp
   sparse/basic.cu

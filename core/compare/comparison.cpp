@@ -72,6 +72,7 @@ Comparison compareNormals(const NormalsResult& a, const NormalsResult& b, const 
   task.report("Comparing", 0);
   Comparison comparison;
   matchVoxels(a, b, comparison, task);
+  task.throwIfCancelled();
   comparison.comparesNeighbours = a.fitted() && b.fitted() && comparison.matching != Matching::Nearest &&
                                   sameNeighbourRule(a.settings, b.settings);
   if (comparison.comparesNeighbours) findTies(a, b, comparison, task);

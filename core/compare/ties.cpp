@@ -45,6 +45,7 @@ void findTiesOnRadius(const NormalsResult& a, const NormalsResult& b, Comparison
     pairEnds.fetch_add(1, std::memory_order_relaxed);
   };
 
+  task.throwIfCancelled();
   BrickGrid grid;
   grid.build(a.voxels, Bricks(radius + band, a.settings.voxel));
   const auto searchPatch = [&](const BrickGrid::Patch& patch) {

@@ -65,7 +65,7 @@ struct DrawBudget {
   std::size_t pointsInSlice = 1'000'000;
   std::size_t glyphsInSlice = 80'000;
   /// While the camera moves, a view draws as many slices of these as it has time for.
-  std::size_t pointsInMovingSlice = 100'000;
+  std::size_t pointsInMovingSlice = 80'000;
   /// A new layer of fewer slices is shown only once it is whole, since a thinned one first would flicker.
   double slicesWorthAWait = 0;
 

@@ -31,6 +31,9 @@ void addNote(Layer& layer, const std::string& note) {
 void splitIntoGlyphs(Layer& layer, const VoxelSource& source, Vec3d origin) {
   const Marks all = std::exchange(layer.points, {});
   const bool cubes = layer.glyph == Glyph::Cubes;
+  layer.glyphs.positions.reserve(all.size());
+  layer.glyphs.colours.reserve(all.size());
+  layer.glyphs.directions.reserve(cubes ? 0 : all.size());
   for (std::size_t i = 0; i < all.size(); ++i) {
     const auto [owner, voxel, colour] = source(i);
     const bool solid = colour != kFaintColour && (cubes || voxel->hasNormal());

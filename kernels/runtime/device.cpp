@@ -5,9 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <mutex>
-#include <set>
-
 namespace voxelscope::gpu {
 namespace {
 
@@ -59,37 +56,6 @@ void describeDevice(GpuInfo& info) {
   check(loaded, "cudaFuncGetAttributes");
 }
 
-class PinnedResource final : public std::pmr::memory_resource {
-  void* do_allocate(std::size_t bytes, std::size_t) override {
-    void* memory = nullptr;
-    CUDA_CALL(cudaHostAlloc(&memory, bytes, cudaHostAllocMapped));
-    return memory;
-  }
-  void do_deallocate(void* memory, std::size_t, std::size_t) override { checkRelease(cudaFreeHost(memory)); }
-  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
-
-class PinnedIfPossibleResource final : public std::pmr::memory_resource {
-  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-    try {
-      return pinnedMemory()->allocate(bytes, alignment);
-    } catch (const Error&) {
-      const std::lock_guard lock(m_mutex);
-      return *m_ordinary.insert(std::pmr::new_delete_resource()->allocate(bytes, alignment)).first;
-    }
-  }
-  void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
-    const std::lock_guard lock(m_mutex);
-    (m_ordinary.erase(memory) > 0 ? std::pmr::new_delete_resource() : pinnedMemory())
-        ->deallocate(memory, bytes, alignment);
-  }
-  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-
-  std::mutex m_mutex;
-  /// CUDA cannot be asked after a fault, or while the program exits.
-  std::set<void*> m_ordinary;
-};
-
 }  // namespace
 
 GpuInfo probeDevice() {
@@ -109,23 +75,6 @@ int deviceAttribute(cudaDeviceAttr attribute) {
   int value = 0;
   CUDA_CALL(cudaDeviceGetAttribute(&value, attribute, 0));
   return value;
-}
-
-std::pmr::memory_resource* pinnedMemory() {
-  static PinnedResource resource;
-  return &resource;
-}
-
-std::pmr::memory_resource* pinnedIfPossible() {
-  // Never destroyed, since a program's static clouds may outlive it.
-  static auto* const resource = new PinnedIfPossibleResource;
-  return resource;
-}
-
-bool isPinned(const void* memory) {
-  cudaPointerAttributes attributes{};
-  CUDA_CALL(cudaPointerGetAttributes(&attributes, memory));
-  return attributes.type == cudaMemoryTypeHost;
 }
 
 }  // namespace voxelscope::gpu

@@ -2,6 +2,7 @@
 
 #include "kernels/runtime/cuda_call.hpp"
 #include "kernels/runtime/device_memory.hpp"
+#include "kernels/runtime/pinned_memory.hpp"
 
 #include <memory>
 
@@ -56,6 +57,11 @@ enum class Memory {
   Pinned,
 };
 
+struct FreePinned {
+  std::size_t bytes = 0;
+  void operator()(void* memory) const { pinnedMemory()->deallocate(memory, bytes); }
+};
+
 /// Scratch space that only grows.
 template <class T, Memory kMemory = Memory::Device>
 class Array {
@@ -68,9 +74,7 @@ public:
     if constexpr (kMemory == Memory::Device) {
       m_data = allocateOnDevice(count * sizeof(T));
     } else {
-      void* memory = nullptr;
-      CUDA_CALL(cudaHostAlloc(&memory, count * sizeof(T), cudaHostAllocMapped));
-      m_data.reset(memory);
+      m_data = {pinnedMemory()->allocate(count * sizeof(T)), {count * sizeof(T)}};
     }
     m_capacity = count;
     return data();
@@ -81,8 +85,7 @@ public:
   std::size_t bytes() const { return m_capacity * sizeof(T); }
 
 private:
-  std::conditional_t<kMemory == Memory::Device, DeviceMemory, std::unique_ptr<void, Releaser<cudaFreeHost>>>
-      m_data;
+  std::conditional_t<kMemory == Memory::Device, DeviceMemory, std::unique_ptr<void, FreePinned>> m_data;
   std::size_t m_capacity = 0;
 };
 

@@ -60,6 +60,8 @@ bool CloudView::readyToDraw() {
 void CloudView::fail() {
   m_slices.stop();
   if (failing()) return;
+  // The whole window may be unable to show anything.
+  qWarning("%s", kFailure);
   m_retry.start(500);
   emit failingChanged();
 }
@@ -112,8 +114,9 @@ void CloudView::draw(const Shot& shot) {
   m_scene->draw(shot.layer, shot.camera, shot.frame, static_cast<std::size_t>(m_movingSlices));
   context()->functions()->glFinish();  // So that the redraw is really over when timing resumes.
   if (!shot.frame.moving || !shot.layer || shot.layer->whileMoving.size() == 0) return;
-  // Three panes then leave half of a 60 Hz frame. One slow draw, as with an upload, changes little.
-  constexpr double kMsForPane = 2.5;
+  // Three panes then leave most of a 60 Hz frame to the window. One slow draw, as with an upload, changes
+  // little.
+  constexpr double kMsForPane = 1.2;
   const DrawBudget& budget = graphics().budget;
   const std::size_t all =
       std::max<std::size_t>(1, shot.layer->whileMoving.size() / budget.pointsInMovingSlice);
@@ -126,6 +129,7 @@ void CloudView::drawSlice() {
   static Stopwatch sinceAnySlice;
   if (sinceAnySlice.ms() < 1) return;
   const RedrawWatch::Busy redraw(m_state.redraws());
+  m_slices.setInterval(0);
   if (!readyToDraw()) return;
   const bool whole =
       m_scene->drawSlice(m_draft.layer, m_draft.camera, m_draft.frame, m_progress != Progress::Started);
@@ -159,9 +163,11 @@ void CloudView::paintGL() {
     return m_scene->present(wanted.camera, wanted.frame);
   }
   const bool sameView = m_shown.layer && m_shown.camera == wanted.camera && m_shown.frame == wanted.frame;
-  if (m_shown != thinned && !(sameView && cost() < graphics().budget.slicesWorthAWait))
-    draw(m_shown = thinned);
-  m_slices.start();
+  const bool showsThinned = m_shown != thinned && !(sameView && cost() < graphics().budget.slicesWorthAWait);
+  if (showsThinned) draw(m_shown = thinned);
+  // While a slider moves, the next layer is on its way, and slices of this one would hold it up.
+  constexpr int kPauseMs = 100;
+  m_slices.start(showsThinned && sameView ? kPauseMs : 0);
 }
 
 QImage CloudView::picture(QSize size, double scale) {

@@ -13,6 +13,9 @@ namespace voxelscope {
 class CloudView : public QOpenGLWidget {
   Q_OBJECT
 public:
+  static constexpr const char* kFailure =
+      "OpenGL cannot draw this view. Close other programs that use the GPU's memory.";
+
   explicit CloudView(ViewState& state);
   ~CloudView() override;
 

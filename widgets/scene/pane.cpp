@@ -49,9 +49,7 @@ void Pane::setLayer(LayerPtr layer) {
 void Pane::setMessage(const QString& message) {
   m_message = message;
   if (m_view == nullptr) return m_overlay->setMessage(graphics().unavailable);
-  m_overlay->setMessage(m_view->failing()
-                            ? "OpenGL cannot draw this view. Close other programs that use the GPU's memory."
-                            : message);
+  m_overlay->setMessage(m_view->failing() ? CloudView::kFailure : message);
 }
 
 QString Pane::message() const {

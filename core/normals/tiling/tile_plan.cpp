@@ -63,14 +63,14 @@ TilePlan::TilePlan(const Cloud& cloud, const Lattice& lattice, double haloCells,
       m_haloCells(haloCells),
       m_runs((cloud.points.size() + kRunPoints - 1) / kRunPoints) {
   const Subset subset(cloud.points.size(), kSampledPoints);
-  std::vector<Vec3f> sample;
-  for (std::size_t i = 0; i < subset.size(); ++i) {
-    const Vec3f index = lattice.indexOf(lattice.toFrame(cloud.points[subset[i]]));
-    if (Lattice::inRange(index)) sample.push_back(index);
-  }
-  cut({}, sample,
-      std::max<std::size_t>(1, std::min(mostPoints, cloud.points.size()) * subset.size() /
-                                   std::max<std::size_t>(1, cloud.points.size())));
+  std::vector<Vec3f> sample(subset.size());
+  parallelForItems(sample.size(), [&](std::size_t i) {
+    sample[i] = lattice.indexOf(lattice.toFrame(cloud.points[subset[i]]));
+  });
+  std::erase_if(sample, [](Vec3f index) { return !Lattice::inRange(index); });
+  m_tiles = cut({}, sample,
+                std::max<std::size_t>(1, std::min(mostPoints, cloud.points.size()) * subset.size() /
+                                             std::max<std::size_t>(1, cloud.points.size())));
 
   const auto measure = [&](std::size_t run) {
     task.throwIfCancelled();
@@ -84,11 +84,17 @@ TilePlan::TilePlan(const Cloud& cloud, const Lattice& lattice, double haloCells,
 }
 
 /// `sample` holds the cells of the sampled points in `own` and its halo.
-void TilePlan::cut(const CellRange& own, const std::vector<Vec3f>& sample, std::size_t most) {
-  std::vector<Vec3f> inside = within(own, sample);
-  std::optional<std::array<CellRange, 2>> best;
-  double bestCost = INFINITY;
-  for (int axis = 0; axis < 3 && sample.size() > most && !inside.empty(); ++axis) {
+std::vector<PlannedTile> TilePlan::cut(const CellRange& own, const std::vector<Vec3f>& sample,
+                                       std::size_t most) const {
+  struct Cut {
+    std::array<CellRange, 2> parts;
+    double cost = INFINITY;
+  };
+  std::array<Cut, 3> cuts;
+  parallelFor(sample.size() > most ? cuts.size() : 0, [&](std::size_t along) {
+    const auto axis = static_cast<int>(along);
+    std::vector<Vec3f> inside = within(own, sample);
+    if (inside.empty()) return;
     const auto middle = inside.begin() + std::ssize(inside) / 2;
     std::ranges::nth_element(inside, middle, {}, [axis](Vec3f cell) { return cell[axis]; });
     std::array parts{own, own};
@@ -99,12 +105,17 @@ void TilePlan::cut(const CellRange& own, const std::vector<Vec3f>& sample, std::
       sizes[side] = static_cast<double>(
           std::ranges::count_if(sample, [&](Vec3f cell) { return range.contains(cell); }));
     }
-    const bool helps = std::max(sizes[0], sizes[1]) < kLargestPart * static_cast<double>(sample.size());
-    if (helps && sizes[0] + sizes[1] < bestCost)
-      std::tie(best, bestCost) = std::pair(parts, sizes[0] + sizes[1]);
-  }
-  if (!best) return m_tiles.push_back({own, own.widened(m_haloCells)});
-  for (const CellRange& part : *best) cut(part, within(part.widened(m_haloCells), sample), most);
+    if (std::max(sizes[0], sizes[1]) < kLargestPart * static_cast<double>(sample.size()))
+      cuts[along] = {parts, sizes[0] + sizes[1]};
+  });
+  const Cut best = std::ranges::min(cuts, {}, &Cut::cost);
+  if (std::isinf(best.cost)) return {{own, own.widened(m_haloCells)}};
+  std::array<std::vector<PlannedTile>, 2> tiles;
+  parallelFor(2, [&](std::size_t side) {
+    tiles[side] = cut(best.parts[side], within(best.parts[side].widened(m_haloCells), sample), most);
+  });
+  tiles[0].insert(tiles[0].end(), tiles[1].begin(), tiles[1].end());
+  return tiles[0];
 }
 
 std::span<const Vec3f> TilePlan::pointsOf(std::size_t first, std::size_t most) const {

@@ -51,7 +51,8 @@ private:
   /// A bit for each of at most 64 points.
   std::uint64_t whichAreIn(const CellRange& range, std::span<const Vec3f> points) const;
   Vec3f inCells(Vec3f point) const { return m_lattice.toFrame(point) * m_lattice.inverse(); }
-  void cut(const CellRange& own, const std::vector<Vec3f>& sample, std::size_t most);
+  std::vector<PlannedTile> cut(const CellRange& own, const std::vector<Vec3f>& sample,
+                               std::size_t most) const;
 
   const Cloud& m_cloud;
   Lattice m_lattice;

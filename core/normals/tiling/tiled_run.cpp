@@ -2,7 +2,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/normals/adaptive.hpp"
-#include "core/normals/tiling/tile_plan.hpp"
+#include "core/normals/tiling/tile_joiner.hpp"
 #include "core/search/point_tree.hpp"
 
 #include <bit>
@@ -17,36 +17,6 @@ namespace {
 double haloCells(const NormalsSettings& settings) {
   return settings.method == Method::Nearest ? 2 * std::sqrt(settings.neighbours)
                                             : largestRadius(settings) / settings.voxel;
-}
-
-Vec3f indexOf(Cell cell) {
-  return {indexFromCell(cell.x), indexFromCell(cell.y), indexFromCell(cell.z)};
-}
-
-/// A tile's stretch of a row of cells is contiguous in CellOrder, so only the stretches need sorting.
-void joinInCellOrder(const std::vector<Buffer<Voxel>>& parts, Buffer<Voxel>& all) {
-  struct Stretch {
-    Cell first;
-    std::span<const Voxel> voxels;
-    std::size_t place = 0;
-  };
-  std::vector<Stretch> stretches;
-  for (const Buffer<Voxel>& part : parts) {
-    for (auto begin = part.begin(); begin != part.end();) {
-      const Cell first = begin->cell;
-      const auto end = std::find_if(begin, part.end(), [first](const Voxel& voxel) {
-        return voxel.cell.y != first.y || voxel.cell.z != first.z;
-      });
-      stretches.push_back({first, {std::exchange(begin, end), end}});
-    }
-  }
-  std::ranges::sort(stretches, CellOrder(), &Stretch::first);
-  std::size_t count = 0;
-  for (Stretch& stretch : stretches) stretch.place = std::exchange(count, count + stretch.voxels.size());
-  resizeScratch(all, count);
-  parallelForItems(
-      stretches.size(),
-      [&](std::size_t i) { std::ranges::copy(stretches[i].voxels, &all[stretches[i].place]); }, 1024);
 }
 
 /// Fits again, among all centroids, each voxel whose k nearest may lie beyond its tile's halo. Any k points
@@ -124,28 +94,6 @@ private:
   Lap m_lap;
 };
 
-struct TrimmedTile {
-  CloudTile facts;
-  Buffer<Voxel> voxels;
-};
-
-/// Leaves out the halo's voxels.
-TrimmedTile trim(std::span<const Voxel> voxels, const CellRange& own, Vec3d origin, double voxelSize) {
-  TrimmedTile tile;
-  tile.voxels.reserve(voxels.size());
-  Box<float> cells;
-  for (const Voxel& voxel : voxels) {
-    const Vec3f index = indexOf(voxel.cell);
-    (own.contains(index) ? tile.facts.points : tile.facts.haloPoints) += voxel.points;
-    if (!own.contains(index)) continue;
-    tile.voxels.push_back(voxel);
-    cells.add(index);
-  }
-  tile.facts.bounds = {origin + cells.min.as<double>() * voxelSize,
-                       origin + (cells.max.as<double>() + Vec3d{1, 1, 1}) * voxelSize};
-  return tile;
-}
-
 struct ComputedTile {
   double startMs;
   TileWorker::Outcome outcome;
@@ -165,24 +113,23 @@ Lap TiledRun::run(const NormalsSettings& settings, std::size_t tilePoints,
              [&] { plan.emplace(*m_cloud, rules.lattice, haloCells(settings), tilePoints, task); });
   const std::vector<PlannedTile>& planned = plan.value().tiles();
 
-  std::vector<Buffer<Voxel>> parts;
+  TileJoiner joiner(Lattice::frameOrigin(settings.voxel, m_cloud->origin), settings.voxel);
+  std::size_t done = 0;
   // Destroying one waits for its thread, so an exception leaves none running.
   std::deque<std::future<ComputedTile>> running;
   const auto collect = [&] {
-    const std::size_t tile = parts.size();
+    const std::size_t tile = done++;
     const ComputedTile computed = running.front().get();
     running.pop_front();
     log.addLap(computed.outcome.lap, tile % workers.size(), tile, computed.startMs);
     log.onHost("join", tile, [&] {
-      TrimmedTile trimmed = trim(computed.outcome.voxels, planned[tile].own,
-                                 Lattice::frameOrigin(settings.voxel, m_cloud->origin), settings.voxel);
-      if (trimmed.facts.points > 0) m_tiles.push_back(trimmed.facts);
-      parts.push_back(std::move(trimmed.voxels));
+      const CloudTile facts = joiner.add(computed.outcome.voxels, planned[tile].own);
+      if (facts.points > 0) m_tiles.push_back(facts);
     });
   };
   for (std::size_t tile = 0; tile < planned.size(); ++tile) {
     if (running.size() == workers.size()) collect();
-    task.report("Computing tiles", static_cast<double>(parts.size()) / static_cast<double>(planned.size()));
+    task.report("Computing tiles", static_cast<double>(done) / static_cast<double>(planned.size()));
     TileWorker* worker = workers[tile % workers.size()];
     log.onHost("gather", tile, [&] { plan.value().gather(planned[tile].withHalo, worker->points, quiet); });
     running.push_back(
@@ -192,7 +139,7 @@ Lap TiledRun::run(const NormalsSettings& settings, std::size_t tilePoints,
   }
   while (!running.empty()) collect();
 
-  log.onHost("join", planned.size(), [&] { joinInCellOrder(std::exchange(parts, {}), m_voxels); });
+  log.onHost("join", planned.size(), [&] { joiner.finish(m_voxels); });
   if (settings.method == Method::Nearest && !m_voxels.empty())
     log.onHost("widen", planned.size(), [&] { widenNearest(m_voxels, plan.value(), settings, rules, task); });
   return log.finish();

@@ -29,6 +29,8 @@ __global__ void __launch_bounds__(kBlock, 1) bitmapNormals(const __grid_constant
 
   if (args.mappedPoints != nullptr) fetchTiles(args.input, args.mappedPoints);
   TileReader bounding(args.input);
+  if (threadIndex() < args.rows)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(args.rowSteps + threadIndex()));
   // Clearing needs no bounds, so it shares their stage and saves barriers.
   clearArray(args.dense, args.dirtyWords);
   clearArray(args.sums, kCopiedSums);
