@@ -90,9 +90,12 @@ TEST_F(WindowImage, EveryWorkspaceHasATimelineBandwidthsAndAVerdict) {
     clickTab(find<QTabBar>("timingView"), "Timeline");
     auto& timeline = find<TimelineChart>("timeline");
     const Timings timings = m_window.workspace().timingRows().at(0).timings.value_or(Timings());
-    const Span* span = timeline.spanAt(QPointF(timeline.width() / 2.0, 19));
+    // Measured spans can have a gap at any one place.
+    double x = timeline.width() / 2.0;
+    while (x < timeline.width() && timeline.spanAt({x, 19}) == nullptr) ++x;
+    const Span* span = timeline.spanAt({x, 19});
     ASSERT_NE(span, nullptr) << workspace;
-    EXPECT_NEAR((span->startMs + span->endMs) / 2, endMs(timings.trace) / 2,
+    EXPECT_NEAR((span->startMs + span->endMs) / 2, endMs(timings.trace) * x / timeline.width(),
                 (span->endMs - span->startMs) / 2 + 0.1 * endMs(timings.trace));
     scroll(timeline, {timeline.width(), 19}, 3);
     EXPECT_GT(timeline.window().first, 0.5);

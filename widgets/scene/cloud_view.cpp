@@ -26,6 +26,7 @@ CloudView::~CloudView() {
 
 void CloudView::setLayer(LayerPtr layer) {
   m_layer = std::move(layer);
+  m_sinceNewLayer = {};
   update();
 }
 
@@ -163,11 +164,11 @@ void CloudView::paintGL() {
     return m_scene->present(wanted.camera, wanted.frame);
   }
   const bool sameView = m_shown.layer && m_shown.camera == wanted.camera && m_shown.frame == wanted.frame;
-  const bool showsThinned = m_shown != thinned && !(sameView && cost() < graphics().budget.slicesWorthAWait);
-  if (showsThinned) draw(m_shown = thinned);
+  if (m_shown != thinned && !(sameView && cost() < graphics().budget.slicesWorthAWait))
+    draw(m_shown = thinned);
   // While a slider moves, the next layer is on its way, and slices of this one would hold it up.
-  constexpr int kPauseMs = 100;
-  m_slices.start(showsThinned && sameView ? kPauseMs : 0);
+  constexpr double kPauseMs = 100;
+  m_slices.start(m_shown == thinned ? qRound(std::max(0.0, kPauseMs - m_sinceNewLayer.ms())) : 0);
 }
 
 QImage CloudView::picture(QSize size, double scale) {

@@ -78,6 +78,7 @@ private:
 
   ViewState& m_state;
   LayerPtr m_layer;
+  Stopwatch m_sinceNewLayer;
   std::unique_ptr<VtkScene> m_scene;
   Shot m_shown;
   /// What is being drawn off screen.
