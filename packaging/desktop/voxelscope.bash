@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 _voxelscope() {
     local words=
-    [[ $2 != -* ]] || words=$("$1" --help | grep -o '^  --[a-z]*')
+    [[ $2 != -* ]] || words=$("$1" --help | grep -o '^  --[a-z-]*')
     [[ $3 != --workspace ]] || words='normals bev sparse image'
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
 }
