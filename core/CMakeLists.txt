@@ -154,6 +154,7 @@ add_library(voxelscope_core STATIC
   normals/cpu/cell_sorter.cpp
   normals/cpu/cpu_runner.cpp
   normals/cpu/estimator.cpp
+  normals/cpu/fit_batch.cpp
   normals/cpu/leaf_fitter.cpp
   normals/cpu/simd.cpp
   normals/cpu/voxeliser.cpp

@@ -1,5 +1,7 @@
 #include "core/normals/cpu/brick_grid.hpp"
 
+#include "core/normals/cpu/fit_batch.hpp"
+
 namespace voxelscope {
 namespace {
 
@@ -128,19 +130,25 @@ void BrickGrid::forEachPatch(const std::function<void(const Patch&)>& visit, con
 
 void estimateNormals(std::span<Voxel> voxels, const BrickGrid& grid, const Neighbourhood& neighbourhood,
                      const Task& task) {
-  const auto fitPatch = [&](const BrickGrid::Patch& patch) {
-    for (std::size_t i = 0; i < patch.centres.count; ++i) {
-      Voxel& voxel = voxels[patch.centreVoxels[i]];
-      if (neighbourhood.wide) {
+  if (voxels.empty()) return;
+  Chunks::ofSize(voxels.size(), kCentresPerTask)
+      .forEach([&](std::size_t, std::size_t begin, std::size_t end) {
         task.throwIfCancelled();
-        sumOneByOne<WideMoments>(patch.centres[i], patch.candidates, neighbourhood)
-            .finish(voxel, neighbourhood.facing);
-      } else {
-        sumNeighbours(patch.centres[i], patch.candidates, neighbourhood).finish(voxel, neighbourhood.facing);
-      }
-    }
-  };
-  grid.forEachPatch(fitPatch, task);
+        FitBatch batch(neighbourhood.facing);
+        grid.visitRange(begin, end, [&](const BrickGrid::Patch& patch) {
+          for (std::size_t i = 0; i < patch.centres.count; ++i) {
+            Voxel& voxel = voxels[patch.centreVoxels[i]];
+            if (neighbourhood.wide) {
+              task.throwIfCancelled();
+              sumOneByOne<WideMoments>(patch.centres[i], patch.candidates, neighbourhood)
+                  .finish(voxel, neighbourhood.facing);
+            } else {
+              batch.add(voxel, sumNeighbours(patch.centres[i], patch.candidates, neighbourhood));
+            }
+          }
+        });
+        batch.finish();
+      });
 }
 
 }  // namespace voxelscope

@@ -25,6 +25,8 @@ public:
 
   /// Calls `visit` in parallel. Each centroid is among the centres of exactly one patch.
   void forEachPatch(const std::function<void(const Patch&)>& visit, const Task& task) const;
+  /// On this thread, for the centroids from `begin` to `end` in the order of their bricks. There must be one.
+  void visitRange(std::size_t begin, std::size_t end, const std::function<void(const Patch&)>& visit) const;
 
 private:
   /// 32 bits an axis, biased, so that a step to a neighbouring brick is one addition.
@@ -37,8 +39,6 @@ private:
     void resize(std::size_t count);
     void append(std::size_t place, const Columns& from, std::size_t begin, std::size_t end);
   };
-
-  void visitRange(std::size_t begin, std::size_t end, const std::function<void(const Patch&)>& visit) const;
 
   Buffer<Cell> m_brickOfVoxel;
   CellSorter m_sorter;

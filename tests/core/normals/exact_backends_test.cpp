@@ -3,6 +3,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/normals/cpu/fit_batch.hpp"
 #include "tests/core/normals/truth.hpp"
 #include "tests/support/files.hpp"
 
@@ -148,6 +149,45 @@ TEST(CpuBackend, GivesTheSameBitsWithEveryInstructionSet) {
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     EXPECT_TRUE(sameBits(*normalsOf("cpu", cloud, {0.03, 0.3}), *expected)) << hwy::TargetName(target);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+/// Points, lines, planes and balls, both on a lattice, where eigenvalues tie, and off it.
+NarrowMoments randomMoments(Random& random) {
+  const bool onLattice = random.chance(0.5F);
+  const auto number = [&] {
+    return onLattice ? static_cast<float>(random.below(3)) - 1 : random.between(-1, 1);
+  };
+  std::vector<Vec3f> axes(random.below(4));
+  for (Vec3f& axis : axes) axis = {number(), number(), number()};
+  NarrowMoments moments;
+  for (std::size_t left = 1 + random.below(8); left > 0; --left) {
+    Vec3f offset{};
+    for (const Vec3f& axis : axes) offset = offset + axis * number();
+    moments.add(offset, 0x1p20F);
+    if (onLattice) moments.add(-offset, 0x1p20F);
+  }
+  return moments;
+}
+
+TEST(FitBatch, GivesTheBitsOfTheRuleThatTheGpuFollowsWithEveryInstructionSet) {
+  const Facing facing{{1, -2, 3}};
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    Random random(4);
+    NormalsResult batched;
+    NormalsResult single;
+    batched.voxels.assign(50'001, Voxel{});
+    single.voxels = batched.voxels;
+    FitBatch batch(facing);
+    for (std::size_t i = 0; i < single.voxels.size(); ++i) {
+      const NarrowMoments moments = randomMoments(random);
+      moments.finish(single.voxels[i], facing);
+      batch.add(batched.voxels[i], moments);
+    }
+    batch.finish();
+    EXPECT_TRUE(sameBits(batched, single)) << hwy::TargetName(target);
   }
   hwy::SetSupportedTargetsForTest(0);
 }
