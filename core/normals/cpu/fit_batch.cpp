@@ -12,7 +12,11 @@ HWY_BEFORE_NAMESPACE();
 namespace voxelscope::HWY_NAMESPACE {
 
 // The compiler's own vectors, since Highway's cannot be members of a struct on every processor.
-constexpr std::size_t kLaneBytes = HWY_ARCH_X86 ? HWY_MAX_BYTES : 16;
+#if HWY_ARCH_X86
+constexpr std::size_t kLaneBytes = HWY_MAX_BYTES;
+#else
+constexpr std::size_t kLaneBytes = 16;
+#endif
 constexpr std::size_t kLanes = kLaneBytes / sizeof(float);
 using Lanes [[gnu::vector_size(kLaneBytes)]] = float;
 using LaneMask [[gnu::vector_size(kLaneBytes)]] = std::int32_t;
@@ -113,14 +117,27 @@ HWY_INLINE Fits fitLanes(const Matrix& c) {
           choose(ball, {mean, mean, mean}, choose(flat, {apartValue, middle - gap, middle + gap}, ofLine))};
 }
 
+HWY_INLINE Triple load(const float* x, const float* y, const float* z) {
+  Triple a;
+  __builtin_memcpy(&a.x, x, kLaneBytes);
+  __builtin_memcpy(&a.y, y, kLaneBytes);
+  __builtin_memcpy(&a.z, z, kLaneBytes);
+  return a;
+}
+
+HWY_INLINE void store(const Triple& a, float* x, float* y, float* z) {
+  __builtin_memcpy(x, &a.x, kLaneBytes);
+  __builtin_memcpy(y, &a.y, kLaneBytes);
+  __builtin_memcpy(z, &a.z, kLaneBytes);
+}
+
 /// Replaces covariances with their fits.
 void fitColumns(FitBatch::Columns& columns, std::size_t count) {
   for (std::size_t first = 0; first < count; first += kLanes) {
-    Lanes in[6];
-    for (std::size_t i = 0; i < 6; ++i) __builtin_memcpy(&in[i], &columns[i][first], sizeof(Lanes));
-    const auto [normal, values] = fitLanes({{in[0], in[3], in[5]}, {in[1], in[2], in[4]}});
-    const Lanes out[]{normal.x, normal.y, normal.z, values.x, values.y, values.z};
-    for (std::size_t i = 0; i < 6; ++i) __builtin_memcpy(&columns[i][first], &out[i], sizeof(Lanes));
+    const auto at = [&](std::size_t column) { return &columns[column][first]; };
+    const Fits fits = fitLanes({load(at(0), at(3), at(5)), load(at(1), at(2), at(4))});
+    store(fits.normal, at(0), at(1), at(2));
+    store(fits.values, at(3), at(4), at(5));
   }
 }
 
