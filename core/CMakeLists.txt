@@ -23,7 +23,7 @@ target_link_libraries(voxelscope_pcl PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX ${
 voxelscope_compile_settings(voxelscope_pcl)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Images REQUIRED IMPORTED_TARGET spng libturbojpeg)
+pkg_check_modules(Images REQUIRED IMPORTED_TARGET libpng libturbojpeg)
 
 # OpenCV's package file comes only with all of its modules, one of which is built for Qt 5.
 find_path(OPENCV_INCLUDE_DIR opencv2/dnn.hpp PATH_SUFFIXES opencv4 REQUIRED)
@@ -59,7 +59,9 @@ add_library(voxelscope_core STATIC
   bench/repeat.cpp
   bench/sparse_timing.cpp
   bench/statistics.cpp
+  bench/timings.cpp
   bench/trace.cpp
+  bench/verdict.cpp
   bev/backend.cpp
   bev/calibration.cpp
   bev/column_runs.cpp
@@ -132,6 +134,7 @@ add_library(voxelscope_core STATIC
   io/pcd_reader.cpp
   io/pdal_reader.cpp
   io/ply_reader.cpp
+  io/png.cpp
   io/raw_reader.cpp
   io/record_table.cpp
   io/sequence.cpp
@@ -180,6 +183,7 @@ add_library(voxelscope_core STATIC
   report/chrome_trace.cpp
   report/command.cpp
   report/command_line.cpp
+  report/common_text.cpp
   report/data_tables.cpp
   report/diagnostics.cpp
   report/document.cpp
@@ -194,6 +198,7 @@ add_library(voxelscope_core STATIC
   report/sparse_page.cpp
   report/sparse_report.cpp
   report/sparse_text.cpp
+  report/suite_reader.cpp
   report/suite_report.cpp
   report/table.cpp
   report/tables.cpp

@@ -49,6 +49,7 @@ add_executable(voxelscope-tests
   core/io/open_and_save_test.cpp
   core/io/pcd_test.cpp
   core/io/ply_test.cpp
+  core/io/png_test.cpp
   core/io/real_files_test.cpp
   core/io/records_test.cpp
   core/io/text_test.cpp
@@ -117,6 +118,5 @@ target_link_options(voxelscope-window-tests PRIVATE
 add_dependencies(voxelscope-window-tests voxelscope)
 voxelscope_compile_settings(voxelscope-window-tests)
 target_compile_options(voxelscope-window-tests PRIVATE -O0)
-# Always on a display of their own, where the size is known and nothing else takes the focus.
-add_test(NAME Window COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24" $<TARGET_FILE:voxelscope-window-tests>)
-set_tests_properties(Window PROPERTIES TIMEOUT 900 ENVIRONMENT "QT_QPA_PLATFORM=xcb;QT_SCALE_FACTOR=1" RUN_SERIAL ON)
+add_test(NAME Window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/on-virtual-display $<TARGET_FILE:voxelscope-window-tests>)
+set_tests_properties(Window PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT "QT_QPA_PLATFORM=xcb;QT_SCALE_FACTOR=1" RUN_SERIAL ON)

@@ -36,6 +36,11 @@ struct Options {
 };
 
 /// Everything that can be refused before any work is done.
+void protect(const Options& options, const std::vector<std::string>& inputs) {
+  checkOutputs({options.save, options.saveCounts}, inputs);
+  options.output.check(inputs);
+}
+
 void check(Options& options) {
   if (options.rig.empty()) std::swap(options.rig, options.overrides.sweep);
   if (options.rig.empty() && !options.map)
@@ -53,17 +58,12 @@ void check(Options& options) {
   if (backendB) requireBackend(bevBackends(), options.against);
   if (options.fuseWith && options.fuseWith != kFuseLidar && !isMapFile(*options.fuseWith))
     throw UsageError("--fuse takes lidar or a .npy file");
-  if (options.save && options.save == options.saveCounts)
-    throw UsageError(*options.save + ": two outputs have this name");
-  const std::vector<std::string> read{options.sources.features,      options.sources.weights,
-                                      options.map.value_or(""),      options.against.value_or(""),
-                                      options.fuseWith.value_or(""), options.rig,
-                                      options.overrides.sweep};
   for (const auto& output : {options.save, options.saveCounts}) {
     if (output) checkNpyPath(*output);
-    refuseToOverwrite(output, read);
   }
-  options.output.check(read);
+  protect(options, {options.sources.features, options.sources.weights, options.map.value_or(""),
+                    options.against.value_or(""), options.fuseWith.value_or(""), options.rig,
+                    options.overrides.sweep});
   if (options.saveRig && !lowerCase(*options.saveRig).ends_with(".json"))
     throw UsageError(*options.saveRig + ": a rig is saved as .json");
   if (options.saveRig) const AtomicFile trial(*options.saveRig);
@@ -94,7 +94,8 @@ void save(const Options& options, const BevReport& report) {
   if (options.save) saveMap(report, *options.save);
   if (options.saveCounts) saveCounts(report, *options.saveCounts);
   if (options.saveRig) saveRig(*report.frame.job.rig, *options.saveRig);
-  options.output.save([&](const std::string& path) { saveBevStudy({report}, path); }, pageOf(report));
+  if (options.output.any())
+    options.output.save([&](const std::string& path) { saveBevStudy({report}, path); }, pageOf(report));
 }
 
 BevRequest requestOf(const Options& options, const Rig& rig) {
@@ -113,17 +114,19 @@ ExitCode runBev(Options options, bool json) {
   check(options);
   const BevInput input = options.rig.empty() ? inputForMapAlone(options.map.value_or(""))
                                              : openBevInput(options.rig, options.overrides);
+  protect(options, {input.rig->sweepPath});
   if (!options.method && input.rig->cameras.empty()) options.settings.method = BevMethod::Lidar;
   BevReport report = BevReport::blank(options.output.machine(), input, requestOf(options, *input.rig));
   answer(report, bevBackends(), {options.timing.threads, options.timing.repetition, options.soakFrames});
   std::ranges::copy(unusedOptions(options), std::back_inserter(report.frame.warnings));
-  // A's map is worth having whatever became of B.
-  if (report.run(0) != nullptr && report.fusionRefusal.empty()) save(options, report);
-  if (const std::vector<std::string> refusals = report.refusals(); !refusals.empty())
-    throw Error(refusals[0]);
+  const std::vector<std::string> refusals = report.refusals();
+  if (report.run(0) == nullptr || !report.fusionRefusal.empty()) throw Error(refusals.at(0));
+  // A's map is worth having whatever became of B, but a bad file leaves nothing to report.
+  save(options, report);
+  if (!refusals.empty() && report.sides[1].isFile()) throw Error(refusals[0]);
   print(json ? bevJson(report) : bevText(report));
   printWarnings(report.warnings());
-  return kSuccess;
+  return reportRefusals(refusals);
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ ExitCode runImage(Options options, bool json) {
 
   ImageReport report = blankImageReport(options.output.machine(), openImageInput(options.input), request);
   answer(report, imageBackends(), {options.timing.threads, options.timing.repetition});
-  if (!report.refusals.empty()) throw Error(report.name + ": " + report.refusals[0]);
+  if (report.runs.empty()) throw Error(report.name + ": " + report.refusals.at(0));
   const Converted& result = *report.runs[0].result;
   if (options.output.any())
     options.output.save([&](const std::string& path) { saveImageStudy({report}, path); }, pageOf(report));
@@ -50,7 +50,7 @@ ExitCode runImage(Options options, bool json) {
   if (options.saveTrace) saveText(*options.saveTrace, chromeTrace(report));
   print(json ? imageJson(report) : imageText(report));
   printWarnings(report.warnings());
-  return kSuccess;
+  return report.refusals.empty() ? kSuccess : kFailure;
 }
 
 }  // namespace

@@ -9,6 +9,8 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <iostream>
+#include <set>
 
 namespace voxelscope::cli {
 
@@ -90,8 +92,11 @@ NormalsSettings SettingsOptions::overSuggested(const Input& input) const {
 
 void TimingOptions::addTo(CLI::App& command) {
   command
-      .add_option("--warmup", repetition.warmup,
-                  fmt::format("Untimed runs before each pass; by default up to {}", Repetition::kWarmups))
+      .add_option(
+          "--warmup", repetition.warmup,
+          repetition.warmup
+              ? fmt::format("Untimed runs before each pass; by default {}", *repetition.warmup)
+              : fmt::format("Untimed runs before each pass; by default up to {}", Repetition::kWarmups))
       ->check(CLI::Range(0, 1'000'000))
       ->group("Timing");
   command
@@ -137,8 +142,24 @@ void OutputOptions::check(const std::vector<std::string>& inputs) const {
   if (m_normals) checkNormalsPath(*m_normals);
   if (m_study) checkStudyPath(*m_study);
   if (m_document) checkDocumentPath(*m_document);
-  if (m_normals && m_normals == m_document) throw UsageError(*m_normals + ": two outputs have this name");
-  for (const auto& output : {m_normals, m_document}) refuseToOverwrite(output, inputs);
+  checkOutputs({m_normals, m_document}, inputs);
+}
+
+void checkOutputs(const std::vector<std::optional<std::string>>& outputs,
+                  const std::vector<std::string>& inputs) {
+  std::set<std::filesystem::path> taken;
+  for (const auto& output : outputs) {
+    if (!output) continue;
+    std::error_code unknown;
+    const auto path = std::filesystem::weakly_canonical(std::filesystem::absolute(*output, unknown), unknown);
+    if (!unknown && !taken.insert(path).second) throw UsageError(*output + ": two outputs have this name");
+    refuseToOverwrite(output, inputs);
+  }
+}
+
+ExitCode reportRefusals(const std::vector<std::string>& refusals) {
+  for (const std::string& refusal : refusals) std::cerr << "voxelscope-cli: " << printable(refusal) << '\n';
+  return refusals.empty() ? kSuccess : kFailure;
 }
 
 void refuseToOverwrite(const std::optional<std::string>& output, const std::vector<std::string>& inputs) {

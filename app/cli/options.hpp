@@ -64,6 +64,12 @@ private:
   bool m_recorded = false;
 };
 
+/// Throws UsageError if two of `outputs` are one file, or one is among `inputs`.
+void checkOutputs(const std::vector<std::optional<std::string>>& outputs, const std::vector<std::string>& inputs);
+
+/// Says what could not be done, after the rest has been reported.
+ExitCode reportRefusals(const std::vector<std::string>& refusals);
+
 /// Throws UsageError if `output` is one of `inputs`.
 void refuseToOverwrite(const std::optional<std::string>& output, const std::vector<std::string>& inputs);
 

@@ -120,7 +120,7 @@ ExitCode SidesCommand::run(std::vector<Side> sides, bool json) const {
   print(json ? normalsJson(*report, failures)
              : normalsText(*report) + (failures && failures->empty() ? "The gate passed.\n" : ""));
   printWarnings(report->warnings());
-  if (sides.size() > 1 && !report->comparison) return kFailure;
+  if (sides.size() > 1 && (!report->comparison || !report->sides[1].refusal.empty())) return kFailure;
   if (!failures || failures->empty()) return kSuccess;
   std::cerr << "voxelscope-cli: the gate failed. " << joined(*failures, " ") << '\n';
   return kGateFailed;

@@ -40,7 +40,7 @@ struct Options {
   OutputOptions output;
 };
 
-void checkOutputs(const Options& options, const SparseNet& net) {
+void checkPaths(const Options& options, const SparseNet& net) {
   std::vector<std::string> read = options.inputs;
   read.insert(read.end(), {options.indices, options.features, options.against, options.againstIndices,
                            options.net.value_or("")});
@@ -49,15 +49,10 @@ void checkOutputs(const Options& options, const SparseNet& net) {
                            options.saveBev.value_or("")});
   if (options.saveNet) checkNetPath(net, *options.saveNet, used);
   for (const NetLayer& layer : net.layers) read.insert(read.end(), {layer.weights, layer.bias});
-  const std::array tensors{options.saveIndices, options.saveFeatures, options.saveBev};
-  for (const auto& output : tensors) {
-    if (!output) continue;
-    if (std::ranges::count(tensors, output) > 1) throw UsageError(*output + ": two outputs have this name");
-    checkNpyPath(*output);
-    refuseToOverwrite(output, read);
+  for (const auto& output : {options.saveIndices, options.saveFeatures, options.saveBev}) {
+    if (output) checkNpyPath(*output);
   }
-
-  refuseToOverwrite(options.saveNet, read);
+  checkOutputs({options.saveIndices, options.saveFeatures, options.saveBev, options.saveNet}, read);
   options.output.check(read);
 }
 
@@ -92,7 +87,7 @@ SparseReport blankReport(const Options& options) {
   if (options.net) request.net = openNet(*options.net, warnings);
   if (options.seed) request.net.seed = *options.seed;
   request.siteBudget = options.siteBudget;
-  checkOutputs(options, request.net);
+  checkPaths(options, request.net);
 
   const SparseInputPtr input = options.inputs.empty() ? openSites(options.indices, options.features)
                                                       : openFrames(options.inputs, {}, options.import);
@@ -110,18 +105,17 @@ void save(const Options& options, const SparseReport& report) {
   if (options.saveFeatures) saveNpy(*last.features, *options.saveFeatures);
   if (options.saveBev) saveNpy(heightMaximum(last), *options.saveBev);
   if (options.saveNet) saveNet(report.request.net, report.job, *options.saveNet);
-  options.output.save([&](const std::string& path) { saveSparseStudy({report}, path); }, pageOf(report));
+  if (options.output.any())
+    options.output.save([&](const std::string& path) { saveSparseStudy({report}, path); }, pageOf(report));
 }
 
-bool passesGate(const SparseReport& report, double mostRelative) {
+std::vector<std::string> gateFailures(const SparseReport& report, double mostRelative) {
   for (std::size_t i = 0; i < report.layers(); ++i) {
     const SparseDifference* d = report.difference(i);
-    if (d == nullptr || (d->sameSites() && d->nonFiniteMismatches == 0 && d->relative <= mostRelative))
-      continue;
-    std::cerr << "The accuracy gate failed at " << layerName(i, report.job.steps[i].type) << ".\n";
-    return false;
+    if (d != nullptr && !(d->sameSites() && d->nonFiniteMismatches == 0 && d->relative <= mostRelative))
+      return {"The accuracy gate failed at " + layerName(i, report.job.steps[i].type) + "."};
   }
-  return true;
+  return {};
 }
 
 ExitCode runSparse(const Options& options, bool json) {
@@ -134,18 +128,26 @@ ExitCode runSparse(const Options& options, bool json) {
       std::cerr << "note: each run of cpu-dense is " << formatLarge(work) << " multiply-adds.\n";
   };
   answer(report, sparseBackends(), {threads, repetition, noteLongWork});
-  const std::vector<std::string> refusals = report.refusals();
+  std::vector<std::string> refusals = report.refusals();
   if (report.run(0) == nullptr) throw Error(refusals.at(0));
-  if (options.crossoverChannels > 0)
-    report.sweep = sweepOccupancy(sparseBackends(), report.request.sides[0], options.crossoverChannels,
-                                  threads, repetition.iterations ? repetition : Repetition{.budgetMs = 100});
-  // A's result is worth having whatever became of B.
+  const auto failures = options.mostRelative && refusals.empty()
+                            ? std::optional(gateFailures(report, *options.mostRelative))
+                            : std::nullopt;
+  if (options.crossoverChannels > 0) {
+    const std::string refusal = refusalOf([&] {
+      report.sweep = sweepOccupancy(sparseBackends(), report.request.sides[0], options.crossoverChannels,
+                                    threads, {repetition.warmup, repetition.iterations, 100});
+    });
+    if (!refusal.empty()) refusals.push_back("the crossover was not measured: " + refusal);
+  }
+  // A's result is worth having whatever became of the rest.
   save(options, report);
-  print(json ? sparseJson(report) : sparseText(report));
+  print(json ? gatedSparseJson(report, failures) : sparseText(report));
   printWarnings(report.warnings());
-  for (const std::string& refusal : refusals) std::cerr << "voxelscope-cli: " << printable(refusal) << '\n';
-  if (!refusals.empty()) return kFailure;
-  return options.mostRelative && !passesGate(report, *options.mostRelative) ? kGateFailed : kSuccess;
+  if (!failures || failures->empty()) return reportRefusals(refusals);
+  std::cerr << failures->front() << '\n';
+  reportRefusals(refusals);
+  return kGateFailed;
 }
 
 }  // namespace

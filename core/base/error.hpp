@@ -24,6 +24,12 @@ public:
   using Error::Error;
 };
 
+/// Results that must be identical are not.
+class Mismatch : public Error {
+public:
+  using Error::Error;
+};
+
 /// Unwinds work whose answer nobody wants any more. It is no Error, so nothing reports it.
 class Cancelled : public std::exception {
 public:

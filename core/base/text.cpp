@@ -116,4 +116,10 @@ std::optional<std::uint64_t> parseCount(std::string_view text) {
   return value;
 }
 
+std::string nameOfFiles(const std::vector<std::string>& paths) {
+  if (paths.empty()) return {};
+  const std::string first = paths[0].substr(paths[0].rfind('/') + 1);
+  return paths.size() == 1 ? first : first + " and " + formatCount(paths.size() - 1, "more file");
+}
+
 }  // namespace voxelscope

@@ -52,4 +52,7 @@ std::string printable(std::string_view text);
 std::optional<double> parseNumber(std::string_view text);
 std::optional<std::uint64_t> parseCount(std::string_view text);
 
+/// The first one without its folders, and how many more there are.
+std::string nameOfFiles(const std::vector<std::string>& paths);
+
 }  // namespace voxelscope

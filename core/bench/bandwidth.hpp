@@ -19,11 +19,6 @@ void addBandwidths(Timings& timings, Traffic traffic, const CeilingSource* gpu, 
 /// The median of the stages of this name, or 0.
 double stageMs(const Timings& timings, std::string_view name);
 
-struct NamedTimings {
-  std::string backend;
-  Timings timings;
-};
-
 /// Of the stages' time, from 0 to 1.
 double transferShare(const Timings& gpu);
 

@@ -5,9 +5,7 @@
 namespace voxelscope {
 
 BevSession::BevSession(const BevBackend& backend, const BevJob& job, int threads, const Task& task)
-    : m_run{backend.name} {
-  if (backend.processor != BevBackend::Processor::Gpu)
-    m_run.threads = backend.processor == BevBackend::Processor::OneThread ? 1 : threads;
+    : m_run{backend.name, threadsUsed(backend.processor, threads)} {
   task.report("Running " + backend.name, 0);
   const Stopwatch watch;
   m_runner = backend.prepare(job, threads);

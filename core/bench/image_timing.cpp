@@ -6,9 +6,7 @@ ImageRun runImageBackend(const ImageBackend& backend, const ImageJob& job, int t
                          const Repetition& repetition, const Task& task,
                          const std::function<void(const ImageRun&)>& onResult) {
   validate(job.settings);
-  ImageRun run{backend.name};
-  if (backend.processor != ImageBackend::Processor::Gpu)
-    run.threads = backend.processor == ImageBackend::Processor::OneThread ? 1 : threads;
+  ImageRun run{backend.name, threadsUsed(backend.processor, threads)};
   task.report("Running " + backend.name, 0);
   const Stopwatch watch;
   const std::unique_ptr<ImageRunner> runner = backend.prepare(job, threads);

@@ -1,32 +1,8 @@
 #pragma once
 
-#include "core/bench/repeat.hpp"
 #include "core/normals/backend.hpp"
 
 namespace voxelscope {
-
-struct GpuTimings {
-  /// All GPU work, with input and result on the device.
-  Statistics device;
-  /// The total from and to ordinary memory.
-  Statistics pageable;
-  /// The floor for a total with copies: pinned copies of the same input and result.
-  Statistics copies;
-  /// The fastest pinned transfer, which the total is for.
-  Transfer transfer;
-  std::string route;
-};
-
-struct Timings {
-  /// Wall clock from host input to host result.
-  Statistics total;
-  /// For a GPU these come from a pass of their own with pinned copies, so they need not add up to the total.
-  std::vector<StageStatistics> stages;
-  std::optional<GpuTimings> gpu;
-  /// One run of the pass that the stages are from.
-  Trace trace = {};
-  std::vector<Bandwidth> bandwidths = {};
-};
 
 /// What one backend made of one cloud.
 struct NormalsRun {
@@ -63,23 +39,7 @@ private:
   std::size_t m_voxels = 0;
 };
 
-/// B's median time over A's: above 1, A is faster.
-struct Speedup {
-  double ratio;
-  /// "total" or "device".
-  std::string kind;
-  /// What was compared with what.
-  std::string boundary;
-  /// "cuda is 12x faster than pcl".
-  std::string verdict;
-
-  std::string sentence() const { return "By " + kind + " time, " + verdict + " (" + boundary + ")."; }
-};
-
-/// By total time, and by device time too if either ran on a GPU. Empty unless both have timings, or if
-/// one was given its centroids and so did less.
+/// Empty unless both have timings, or if one was given its centroids and so did less.
 std::vector<Speedup> speedups(const NormalsRun& a, const NormalsRun& b);
-
-std::string_view transferName(Transfer transfer);
 
 }  // namespace voxelscope

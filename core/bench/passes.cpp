@@ -6,9 +6,13 @@ PassStatistics PassTimer::laps(const std::function<Lap()>& run) const {
   return repeat(run, repetition, "Timing " + backend, task);
 }
 
+PassStatistics PassTimer::primedLaps(const std::function<Lap()>& run) const {
+  run();
+  return laps(run);
+}
+
 Statistics PassTimer::times(const std::function<double()>& run) const {
-  run();  // Each pass has buffers of its own to allocate first.
-  return laps([&] { return Lap{run(), {}}; }).ms;
+  return primedLaps([&] { return Lap{run(), {}}; }).ms;
 }
 
 Timings PassTimer::timings(const std::function<Lap()>& run, TransferPasses* gpu) const {
@@ -16,7 +20,7 @@ Timings PassTimer::timings(const std::function<Lap()>& run, TransferPasses* gpu)
   if (gpu == nullptr) return {total.ms, std::move(total.stages), std::nullopt, std::move(total.trace)};
   GpuTimings passes{times([&] { return gpu->deviceMs(); }), times([&] { return gpu->pageableTotalMs(); }),
                     times([&] { return gpu->copiesMs(); }), Transfer::PinnedCopies, gpu->route()};
-  PassStatistics staged = laps([&] { return gpu->stages(); });
+  PassStatistics staged = primedLaps([&] { return gpu->stages(); });
   return {total.ms, std::move(staged.stages), std::move(passes), std::move(staged.trace)};
 }
 

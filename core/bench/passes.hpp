@@ -23,6 +23,8 @@ struct PassTimer {
   const Task& task;
 
   PassStatistics laps(const std::function<Lap()>& run) const;
+  /// These two run once more first, since each pass has buffers of its own to allocate.
+  PassStatistics primedLaps(const std::function<Lap()>& run) const;
   Statistics times(const std::function<double()>& run) const;
   /// `run` goes from host input to host result. `gpu` is null for a CPU backend.
   Timings timings(const std::function<Lap()>& run, TransferPasses* gpu) const;

@@ -13,9 +13,7 @@ double bytesOf(const SparseTensor& tensor) {
 
 SparseSession::SparseSession(const SparseBackend& backend, const SparseJob& job, int threads,
                              const Task& task)
-    : m_run{backend.name} {
-  if (backend.processor != SparseBackend::Processor::Gpu)
-    m_run.threads = backend.processor == SparseBackend::Processor::OneThread ? 1 : threads;
+    : m_run{backend.name, threadsUsed(backend.processor, threads)} {
   task.report("Running " + backend.name, 0);
   const Stopwatch watch;
   m_runner = backend.prepare(job, threads);

@@ -33,7 +33,7 @@ public:
 };
 
 struct BevBackend {
-  using Processor = NormalsBackend::Processor;
+  using Processor = voxelscope::Processor;
 
   std::string name;
   Processor processor = Processor::OneThread;

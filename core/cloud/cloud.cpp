@@ -20,10 +20,7 @@ std::vector<std::string> CloudAttributes::sourceNames() const {
 }
 
 std::string Cloud::name() const {
-  if (sources.empty()) return "cloud";
-  const std::string& path = sources.front().name;
-  const std::string first = path.substr(path.rfind('/') + 1);
-  return sources.size() == 1 ? first : first + " and " + formatCount(sources.size() - 1, "more file");
+  return sources.empty() ? "cloud" : nameOfFiles(sourceNames());
 }
 
 }  // namespace voxelscope

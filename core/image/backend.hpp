@@ -27,7 +27,7 @@ public:
 };
 
 struct ImageBackend {
-  using Processor = NormalsBackend::Processor;
+  using Processor = voxelscope::Processor;
 
   std::string name;
   Processor processor = Processor::OneThread;

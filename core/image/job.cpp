@@ -49,7 +49,7 @@ Converted HostFrames::result() const {
     if (row < height) {
       std::copy_n(from, length, to);
     } else if (!std::equal(from, from + length, to)) {
-      throw Error("frame " + std::to_string(row / height) + " of the batch differs from the first");
+      throw Mismatch("frame " + std::to_string(row / height) + " of the batch differs from the first");
     }
   }
   return packed;

@@ -9,35 +9,9 @@
 #include "core/io/mapped_file.hpp"
 
 #include <fmt/core.h>
-#include <spng.h>
 #include <turbojpeg.h>
 
 namespace voxelscope {
-
-Image decodePng(std::string_view bytes) {
-  const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> decoder(spng_ctx_new(0), spng_ctx_free);
-  const auto check = [](int status) {
-    if (status != 0) throw Error(std::string("the PNG is truncated or damaged: ") + spng_strerror(status));
-  };
-  spng_ihdr header{};
-  check(spng_set_png_buffer(decoder.get(), bytes.data(), bytes.size()));
-  check(spng_get_ihdr(decoder.get(), &header));
-  constexpr double kBestDeflateRatio = 1032;
-  if (1.0 * header.width * header.height * header.bit_depth / 8 >
-      kBestDeflateRatio * static_cast<double>(bytes.size()))
-    throw Error(fmt::format("the PNG is truncated: {} cannot hold {} x {} pixels",
-                            formatCount(bytes.size(), "byte"), header.width, header.height));
-  const bool alpha = header.color_type == SPNG_COLOR_TYPE_GRAYSCALE_ALPHA ||
-                     header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
-  Image image = Image::ofSize(header.width, header.height);
-  check(spng_decode_image(decoder.get(), image.pixels.data(), image.pixels.size(), SPNG_FMT_RGB8, 0));
-  std::vector<std::string> losses;
-  if (header.bit_depth == 16) losses.emplace_back("of its 16 bits a channel, the top 8 are used");
-  if (alpha) losses.emplace_back("its alpha channel is not used");
-  image.note = joined(losses, ", and ");
-  return image;
-}
-
 namespace {
 
 Image readJpeg(std::string_view bytes) {
@@ -87,29 +61,6 @@ Image readImage(const std::string& path) {
 
 bool isImageFile(const std::string& path) {
   return hasExtension(path, ".png") || hasExtension(path, ".jpg") || hasExtension(path, ".jpeg");
-}
-
-std::string encodePng(int width, int height, std::span<const std::uint8_t> pixels) {
-  const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> encoder(spng_ctx_new(SPNG_CTX_ENCODER),
-                                                                    spng_ctx_free);
-  const auto check = [&](int status) {
-    if (status != 0) throw Error(std::string("the image cannot be encoded: ") + spng_strerror(status));
-  };
-  spng_ihdr header{};
-  header.width = width;
-  header.height = height;
-  header.bit_depth = 8;
-  header.color_type = pixels.size() == std::size_t{header.width} * header.height ? SPNG_COLOR_TYPE_GRAYSCALE
-                                                                                 : SPNG_COLOR_TYPE_TRUECOLOR;
-  check(spng_set_option(encoder.get(), SPNG_ENCODE_TO_BUFFER, 1));
-  check(spng_set_ihdr(encoder.get(), &header));
-  check(spng_encode_image(encoder.get(), pixels.data(), pixels.size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE));
-  std::size_t size = 0;
-  int status = 0;
-  const std::unique_ptr<void, decltype(&std::free)> bytes(spng_get_png_buffer(encoder.get(), &size, &status),
-                                                          std::free);
-  check(status);
-  return {static_cast<const char*>(bytes.get()), size};
 }
 
 void savePng(int width, int height, std::span<const std::uint8_t> pixels, const std::string& path) {

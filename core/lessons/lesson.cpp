@@ -91,6 +91,8 @@ private:
   std::size_t m_line = 0;
 };
 
+}  // namespace
+
 Lesson readLesson(const std::string& path) {
   std::string text;
   const std::string failure = refusalOf([&] {
@@ -102,8 +104,6 @@ Lesson readLesson(const std::string& path) {
   if (!failure.empty()) throw Error(path + ": " + failure);
   return parseLesson(text, path);
 }
-
-}  // namespace
 
 Lesson parseLesson(std::string_view markdown, const std::string& path) {
   const Utf8Text decoded(markdown);

@@ -34,6 +34,7 @@ struct Lesson {
 
 /// The paths in it count from `path`'s folder. Throws Error naming the file, the line and the cause.
 Lesson parseLesson(std::string_view markdown, const std::string& path);
+Lesson readLesson(const std::string& path);
 
 struct LessonShelf {
   std::vector<Lesson> lessons;

@@ -1,21 +1,12 @@
 #pragma once
 
 #include "core/base/task.hpp"
-#include "core/bench/lap.hpp"
-#include "core/bench/traffic.hpp"
+#include "core/bench/timings.hpp"
 #include "core/normals/result.hpp"
 
 #include <algorithm>
 
 namespace voxelscope {
-
-/// How points reach the GPU and voxels come back.
-enum class Transfer {
-  /// Kernels read and write pinned host memory themselves.
-  Mapped,
-  PinnedCopies,
-  PageableCopies,
-};
 
 /// The separate passes that a GPU backend is measured in. Each does all of the work afresh.
 class GpuPasses : public CeilingSource {
@@ -48,7 +39,7 @@ public:
 };
 
 struct NormalsBackend {
-  enum class Processor { OneThread, Threads, Gpu };
+  using Processor = voxelscope::Processor;
 
   std::string name;
   std::string description;

@@ -17,20 +17,20 @@ Json toJson(const BevSettings& settings) {
   return json;
 }
 
-Json toJson(const BevRun& run) {
+Json toJson(const BevRun& run, bool isFile) {
   const BevMap& map = *run.map;
-  Json json{{"backend", run.timings ? run.backend : "file"},
+  Json json{{"backend", isFile ? "file" : run.backend},
             {"shape", map.features.shape},
             {"filled_cells", map.filledCells()},
             {"filled_share", static_cast<double>(map.filledCells()) / map.grid.cells()}};
-  if (!run.timings) {
+  if (isFile) {
     json["file"] = run.backend;
     return json;
   }
   json["samples"] = std::accumulate(map.counts.begin(), map.counts.end(), std::uint64_t{0});
   if (run.threads > 0) json["threads"] = run.threads;
   json.update({{"memory_bytes", run.memoryBytes}, {"first_call_ms", onceJson(run.firstCallMs)}});
-  json.update(timingsJson(*run.timings));
+  if (run.timings) json.update(timingsJson(*run.timings));
   if (run.tableMs) json["table_ms"] = timesJson(*run.tableMs);
   if (run.poolMs) json["pool_ms"] = timesJson(*run.poolMs);
   if (!run.soak) return json;
@@ -60,7 +60,8 @@ std::string bevJson(const BevReport& report) {
   Json json = commonJson(report.machine, input, report.input.loadMs, report.warnings());
   json.update({{"parameters", toJson(job.settings)}, {"preparation", stagesJson(report.frame.preparation)}});
   for (const BevOutcome& side : report.sides) {
-    if (side.run) json["runs"].push_back(toJson(*side.run));
+    if (side.run) json["runs"].push_back(toJson(*side.run, side.isFile()));
+    addDeclined(json, side.name, side.refusal);
   }
   if (report.fused) json["fused_shape"] = report.fused->features.shape;
   if (const auto& d = report.difference) {

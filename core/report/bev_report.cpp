@@ -165,9 +165,10 @@ void saveCounts(const BevReport& report, const std::string& path) {
 }
 
 std::vector<Speedup> BevReport::speedups(std::size_t side) const {
-  if (run(side) == nullptr || run(1) == nullptr) return {};
-  return voxelscope::speedups({.backend = label(side), .timings = run(side)->timings},
-                              {.backend = label(1), .timings = run(1)->timings});
+  const BevRun* a = run(side);
+  const BevRun* b = run(1);
+  if (a == nullptr || b == nullptr || !a->timings || !b->timings) return {};
+  return speedupsBetween({label(side), *a->timings}, {label(1), *b->timings});
 }
 
 }  // namespace voxelscope

@@ -10,7 +10,7 @@ namespace voxelscope {
 std::string rigText(const Rig& rig);
 std::string settingsText(const BevSettings& settings);
 std::string gridText(const BevGrid& grid);
-/// "[64, 200, 200], 35,120 of 40,000 cells filled (87.8%)".
+/// "[64, 200, 200], 35,120 of 40,000 cells (87.8% filled)".
 std::string mapSummary(const BevMap& map);
 /// "87.8% filled".
 std::string filledText(const BevMap& map);

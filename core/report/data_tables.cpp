@@ -1,6 +1,7 @@
 #include "core/report/data_tables.hpp"
 
 #include "core/base/text.hpp"
+#include "core/report/page.hpp"
 #include "core/report/tables.hpp"
 
 #include <algorithm>
@@ -41,10 +42,7 @@ Table timesTable(const NormalsReport& report) {
   for (std::size_t i = 0; i < report.sides.size(); ++i) {
     const NormalsRun* run = report.run(i);
     if (run == nullptr || !run->timings) continue;
-    for (const auto& [name, ms] : timedFigures(*run->timings)) {
-      table.push_back({sideLetter(i), run->backend, name, plainNumber(ms.median), plainNumber(ms.min),
-                       plainNumber(ms.p95), plainNumber(ms.spread()), to_string(ms.count)});
-    }
+    addTimes(table, sideLetter(i), run->backend, timedFigures(*run->timings));
   }
   return table;
 }

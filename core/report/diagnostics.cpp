@@ -74,9 +74,7 @@ std::vector<Fact> factsIn(std::string_view text, const std::vector<std::string>&
 }
 
 std::string factsJson(const Machine& machine, const std::vector<Fact>& facts) {
-  Json json = commonJson(machine, {}, 0, {});
-  json.erase("input");
-  json.erase("load_ms");
+  Json json = headJson(machine, {});
   for (const Fact& fact : facts) json["diagnostics"][fact.name] = fact.value;
   return jsonText(json);
 }

@@ -13,7 +13,7 @@ Table timesTable(const ImageReport& report) {
   const auto add = [&](const std::string& side, const ImageRun& run) {
     if (!run.timed()) return;
     NamedStatistics figures = timedFigures(run.timings);
-    if (run.uploadsMs) figures.emplace_back("uploads alone", *run.uploadsMs);
+    std::ranges::copy(furtherFigures(run), std::back_inserter(figures));
     addTimes(table, side, run.backend, figures);
   };
   for (std::size_t side = 0; side < report.runs.size(); ++side) add(sideLetter(side), report.runs[side]);
@@ -56,7 +56,9 @@ Page pageOf(const ImageReport& report) {
                 {"work", imageSummary(report)},
                 {"settings", settingsText(report.job.settings,
                                           std::ranges::count(report.runs, 0, &ImageRun::threads) > 0)}};
-  addProvenance(context, report.machine, {}, report.warnings());
+  const std::string& note = report.job.image->note;
+  addProvenance(context, report.machine, note.empty() ? std::vector<std::string>() : std::vector{note},
+                report.refusals);
   Page page{"Colour conversion of " + report.name,
             {imageSummary(report) + "."},
             "The input, the output and the difference between the two sides",

@@ -21,19 +21,23 @@ namespace {
 
 std::string runText(const ImageReport& report, std::size_t side) {
   const ImageRun& run = report.runs[side];
-  NamedStatistics more;
-  if (run.uploadsMs) more.emplace_back("uploads alone", *run.uploadsMs);
+  if (!run.timed()) return {};
   const std::vector<Bandwidth> rows = report.bandwidths(side);
   const bool cached =
       run.threads > 0 && !rows.empty() && rows[0].ceiling > 0 && rows[0].achieved() > rows[0].ceiling;
   return fmt::format(
       "\n{}{} ({})\n{}{}", report.runs.size() > 1 ? sideLetter(side) + ", " : "", run.backend,
-      processorText(run.threads), timingDetails(run.timings, run.firstCallMs, more),
+      processorText(run.threads), timingDetails(run.timings, run.firstCallMs, furtherFigures(run)),
       plainText(bandwidthTable(rows)) +
           (cached ? "  Frames that stay in a cache can beat that copy, which does not.\n" : ""));
 }
 
 }  // namespace
+
+NamedStatistics furtherFigures(const ImageRun& run) {
+  if (!run.uploadsMs) return {};
+  return {{"uploads alone", *run.uploadsMs}};
+}
 
 std::string differenceText(const ImageDifference& d) {
   if (d.differingPixels == 0) return "A and B are equal in all " + formatCount(d.pixels, "pixel") + ".";
@@ -83,10 +87,17 @@ std::vector<std::string> ImageReport::warnings() const {
   return all;
 }
 
+std::string ImageReport::refusalFor(const std::string& backend) const {
+  const std::string opening = backend + " did not run: ";
+  for (const std::string& refusal : refusals) {
+    if (refusal.starts_with(opening)) return refusal.substr(opening.size());
+  }
+  return {};
+}
+
 std::vector<Speedup> ImageReport::speedups() const {
   if (runs.size() < 2) return {};
-  return voxelscope::speedups({.backend = runs[0].backend, .timings = runs[0].timings},
-                              {.backend = runs[1].backend, .timings = runs[1].timings});
+  return speedupsBetween({runs[0].backend, runs[0].timings}, {runs[1].backend, runs[1].timings});
 }
 
 std::string imageText(const ImageReport& report) {

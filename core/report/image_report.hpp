@@ -33,6 +33,8 @@ struct ImageReport {
 
   /// The image's note and the refusals, as sentences.
   std::vector<std::string> warnings() const;
+  /// Why this backend did not run; empty if it did.
+  std::string refusalFor(const std::string& backend) const;
 
   /// Null if that side has no result yet.
   const ImageRun* run(std::size_t side) const { return side < runs.size() ? &runs[side] : nullptr; }
@@ -49,8 +51,10 @@ using ImageReportPtr = std::shared_ptr<const ImageReport>;
 
 /// "gray, 1 frame", and for a GPU how it is fed.
 std::string settingsText(const ImageSettings& settings, bool onGpu);
+/// What is timed besides its Timings.
+std::vector<std::pair<std::string, Statistics>> furtherFigures(const ImageRun& run);
 std::string differenceText(const ImageDifference& difference);
-/// "1,920 × 1,080 × 1 frame → grey".
+/// "1 frame of 1920 × 1080, RGB to grey: 6.221 MB in, 2.074 MB out".
 std::string imageSummary(const ImageReport& report);
 
 std::string imageText(const ImageReport& report);

@@ -116,12 +116,11 @@ std::string normalsJson(const NormalsReport& report,
   json["runs"] = json["declined"] = Json::array();
   for (const Outcome& outcome : report.sides) {
     if (outcome.run) json["runs"].push_back(toJson(outcome.side, *outcome.run));
-    if (!outcome.refusal.empty())
-      json["declined"].push_back({{"backend", outcome.side.name}, {"reason", outcome.refusal}});
+    addDeclined(json, outcome.side.name, outcome.refusal);
   }
   if (report.comparison) json["comparison"] = toJson(*report.comparison);
   addSpeedups(json, speedups(report));
-  if (gateFailures) json["gate"] = {{"passed", gateFailures->empty()}, {"failures", *gateFailures}};
+  addGate(json, gateFailures);
   return jsonText(json);
 }
 

@@ -34,14 +34,16 @@ std::string jsonText(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+Json headJson(const Machine& machine, const std::vector<std::string>& warnings) {
+  Json json{{"format", kReportFormat}, {"machine", machineJson(machine)}, {"warnings", warnings}};
+  if (machine.gpu.usable()) json["gpu_startup_ms"] = onceJson(machine.gpu.startupMs);
+  return json;
+}
+
 Json commonJson(const Machine& machine, const Json& input, double loadMs,
                 const std::vector<std::string>& warnings) {
-  Json json{{"format", kReportFormat},
-            {"machine", machineJson(machine)},
-            {"warnings", warnings},
-            {"input", input},
-            {"load_ms", onceJson(loadMs)}};
-  if (machine.gpu.usable()) json["gpu_startup_ms"] = onceJson(machine.gpu.startupMs);
+  Json json = headJson(machine, warnings);
+  json.update({{"input", input}, {"load_ms", onceJson(loadMs)}});
   return json;
 }
 
@@ -87,6 +89,16 @@ Json timingsJson(const Timings& timings) {
 void addSpeedups(Json& report, const std::vector<Speedup>& speedups) {
   for (const Speedup& speedup : speedups)
     report["speedup"][speedup.kind] = {{"ratio", speedup.ratio}, {"boundary", speedup.boundary}};
+}
+
+void addDeclined(Json& report, const std::string& backend, const std::string& refusal) {
+  Json& list = report["declined"];
+  if (list.is_null()) list = Json::array();
+  if (!refusal.empty()) list.push_back({{"backend", backend}, {"reason", refusal}});
+}
+
+void addGate(Json& report, const std::optional<std::vector<std::string>>& failures) {
+  if (failures) report["gate"] = {{"passed", failures->empty()}, {"failures", *failures}};
 }
 
 }  // namespace voxelscope

@@ -12,7 +12,9 @@ using Json = nlohmann::ordered_json;
 
 std::string jsonText(const Json& json);
 
-/// `format`, `machine`, `warnings`, `input` and the times that are in no other figure.
+/// `format`, `machine`, `warnings` and the GPU's start-up.
+Json headJson(const Machine& machine, const std::vector<std::string>& warnings);
+/// The same, with `input` and its loading.
 Json commonJson(const Machine& machine, const Json& input, double loadMs,
                 const std::vector<std::string>& warnings);
 
@@ -27,5 +29,9 @@ Json stagesJson(const std::vector<StageStatistics>& stages);
 /// The keys of a run that hold its times.
 Json timingsJson(const Timings& timings);
 void addSpeedups(Json& report, const std::vector<Speedup>& speedups);
+/// For each side. With no refusal it adds nothing to the list.
+void addDeclined(Json& report, const std::string& backend, const std::string& refusal);
+/// `failures` is there if a gate was set.
+void addGate(Json& report, const std::optional<std::vector<std::string>>& failures);
 
 }  // namespace voxelscope

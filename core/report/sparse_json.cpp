@@ -99,6 +99,11 @@ Json toJson(const OccupancySweep& sweep) {
 }  // namespace
 
 std::string sparseJson(const SparseReport& report) {
+  return gatedSparseJson(report, std::nullopt);
+}
+
+std::string gatedSparseJson(const SparseReport& report,
+                            const std::optional<std::vector<std::string>>& failures) {
   Json json = commonJson(report.machine, inputJson(report), report.input->loadMs, report.warnings());
   const VoxelGrid& grid = report.request.grid;
   json["parameters"] = {{"voxel", vectorJson(grid.voxel)},
@@ -111,7 +116,7 @@ std::string sparseJson(const SparseReport& report) {
   for (std::size_t i = 0; i < report.layers(); ++i) json["layers"].push_back(layerJson(report, i));
   for (const SparseOutcome& side : report.sides) {
     if (side.run) json["runs"].push_back(toJson(*side.run));
-    if (!side.refusal.empty()) json["declined"].push_back({{"backend", side.name}, {"reason", side.refusal}});
+    addDeclined(json, side.name, side.refusal);
   }
   if (const auto last = report.comparedLayer()) json["comparison"] = toJson(*report.difference(*last), *last);
   for (std::size_t i = 0; i < report.layers(); ++i) {
@@ -120,6 +125,7 @@ std::string sparseJson(const SparseReport& report) {
   }
   addSpeedups(json, report.speedups());
   if (report.sweep) json["crossover"] = toJson(*report.sweep);
+  addGate(json, failures);
   return jsonText(json);
 }
 

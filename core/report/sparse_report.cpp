@@ -148,9 +148,10 @@ std::vector<std::string> SparseReport::warnings() const {
 }
 
 std::vector<Speedup> SparseReport::speedups(std::size_t side) const {
-  if (run(side) == nullptr || run(1) == nullptr) return {};
-  return voxelscope::speedups({.backend = label(side), .timings = run(side)->timings},
-                              {.backend = label(1), .timings = run(1)->timings});
+  const SparseRun* a = run(side);
+  const SparseRun* b = run(1);
+  if (a == nullptr || b == nullptr || !a->timings || !b->timings) return {};
+  return speedupsBetween({label(side), *a->timings}, {label(1), *b->timings});
 }
 
 }  // namespace voxelscope

@@ -1,8 +1,6 @@
 #include "core/report/suite_report.hpp"
 
 #include "core/base/text.hpp"
-#include "core/io/json_file.hpp"
-#include "core/io/mapped_file.hpp"
 #include "core/report/json.hpp"
 #include "core/report/json_parts.hpp"
 #include "core/report/table.hpp"
@@ -31,44 +29,6 @@ Json toJson(const WorkloadResult& workload) {
     json["not_run"].push_back({{"subject", omission.subject.empty() ? Json() : Json(omission.subject)},
                                {"reason", omission.reason}});
   return json;
-}
-
-int countIn(const Json& value) {
-  if (!value.is_number_unsigned() || value > std::numeric_limits<int>::max())
-    throw Error("it is not a report of bench: " + inQuotes(value.dump()) + " is not a count");
-  return value;
-}
-
-/// The quartiles are not saved, so they are set to give the spread that is.
-Statistics statisticsIn(const Json& figure) {
-  Statistics value = summarise({});
-  value.count = countIn(figure.at("count"));
-  value.min = figure.at("min");
-  value.p25 = value.median = figure.at("median");
-  value.p75 = value.median * (1 + figure.at("spread").get<double>());
-  value.p95 = figure.at("p95");
-  return value;
-}
-
-SuiteReport suiteIn(const Json& json) {
-  if (json.at("format") != kReportFormat) throw Error("it has a format that this version does not know");
-  SuiteReport report;
-  const Json& machine = json.at("machine");
-  report.machine.cpu = machine.at("cpu");
-  report.machine.threads = countIn(machine.at("threads"));
-  report.machine.simd = machine.at("simd");
-  if (machine.at("gpu").is_null()) {
-    report.machine.gpu.unavailable = machine.at("gpu_unavailable");
-  } else {
-    report.machine.gpu.name = machine.at("gpu").at("name");
-  }
-  for (const Json& workload : json.at("workloads")) {
-    WorkloadResult& result =
-        report.workloads.emplace_back(WorkloadResult{workload.at("name"), workload.at("description")});
-    for (const Json& figure : workload.at("figures"))
-      result.add(figure.at("subject"), figure.at("measure"), statisticsIn(figure), figure.at("unit"));
-  }
-  return report;
 }
 
 }  // namespace
@@ -112,9 +72,7 @@ std::string workloadNamesJson(const std::vector<std::string>& names) {
 }
 
 std::string suiteJson(const SuiteReport& report) {
-  Json json = commonJson(report.machine, {}, 0, faultsOf(report));
-  json.erase("input");
-  json.erase("load_ms");
+  Json json = headJson(report.machine, faultsOf(report));
   json["workloads"] = json["targets"] = Json::array();
   for (const WorkloadResult& workload : report.workloads) json["workloads"].push_back(toJson(workload));
   for (const TargetResult& target : checkTargets(report))
@@ -125,18 +83,6 @@ std::string suiteJson(const SuiteReport& report) {
                                {target.atMost ? "at_most" : "at_least", target.limit},
                                {"met", target.met()}});
   return jsonText(json);
-}
-
-SuiteReport readSuiteJson(const std::string& path) {
-  try {
-    return suiteIn(parseUsersJson(MappedFile(path).bytes()));
-  } catch (const Json::exception& failure) {
-    const std::string_view reason = failure.what();
-    throw Error(path +
-                ": it is not a report of bench: " + printable(reason.substr(reason.find(' ') + 1, 200)));
-  } catch (const Error& failure) {
-    throw Error(path + ": " + failure.what());
-  }
 }
 
 std::string changesText(const SuiteChanges& found) {

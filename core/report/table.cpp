@@ -86,12 +86,14 @@ std::string markdownText(const Table& table) {
 }
 
 std::string htmlText(const Table& table) {
+  std::vector<bool> numeric;
   std::string text = "<table>\n";
   for (const auto& row : table) {
     text += "<tr>";
     for (std::size_t i = 0; i < row.size(); ++i) {
+      if (i == numeric.size()) numeric.push_back(holdsNumbers(table, i));
       text += fmt::format("<{0}{1}>{2}</{0}>", &row == table.data() ? "th" : "td",
-                          holdsNumbers(table, i) ? " class=\"number\"" : "", escapeHtml(row[i]));
+                          numeric[i] ? " class=\"number\"" : "", escapeHtml(row[i]));
     }
     text += "</tr>\n";
   }

@@ -1,7 +1,6 @@
 #include "core/report/tables.hpp"
 
 #include "core/base/text.hpp"
-#include "core/samples/samples.hpp"
 
 #include <fmt/core.h>
 
@@ -45,19 +44,6 @@ std::string runText(const NormalsReport& report, std::size_t side) {
 
 }  // namespace
 
-std::string labelledLine(std::string_view label, const std::string& value) {
-  return fmt::format("{:<11}{}\n", label, printable(value));
-}
-
-std::string machineLines(const Machine& machine) {
-  return labelledLine("Machine", machine.summary()) +
-         (machine.gpu.usable() ? "" : labelledLine("", "No GPU: " + machine.gpu.unavailable));
-}
-
-std::string sideLetter(std::size_t side) {
-  return side < 2 ? std::string(1, "AB"[side]) : "";
-}
-
 std::string settingsText(const NormalsReport& report, std::size_t side) {
   if (side >= report.sides.size()) return {};
   std::vector<std::string> phrases = report.sides[side].side.phrases();
@@ -85,17 +71,6 @@ NamedStatistics angleGroups(const Comparison& comparison) {
   NamedStatistics groups{{"all", comparison.all}, {"stable", comparison.stable}};
   if (comparison.comparesNeighbours) groups.emplace_back("same neighbours", comparison.sameNeighbours);
   return groups;
-}
-
-NamedStatistics timedFigures(const Timings& timings) {
-  NamedStatistics figures{{"total, host to host", timings.total}};
-  if (const auto& gpu = timings.gpu) {
-    figures.insert(figures.end(), {{"total, pageable memory", gpu->pageable},
-                                   {"device, no transfers", gpu->device},
-                                   {"the two copies alone", gpu->copies}});
-  }
-  for (const StageStatistics& stage : timings.stages) figures.emplace_back("stage: " + stage.name, stage.ms);
-  return figures;
 }
 
 std::string matchingText(const Comparison& comparison) {
@@ -156,48 +131,9 @@ std::vector<std::string> comparisonCounts(const Comparison& comparison) {
   return sentences;
 }
 
-std::string timingDetails(const Timings& timings, double firstCallMs, const NamedStatistics& more) {
-  NamedStatistics figures = timedFigures(timings);
-  figures.insert(figures.end(), more.begin(), more.end());
-  Table table{{"", "median", "min", "P95", "spread", "runs"}};
-  for (const auto& [label, ms] : figures) {
-    table.push_back({label, formatDuration(ms.median), formatDuration(ms.min), formatDuration(ms.p95),
-                     ms.count > 1 ? percent(ms.spread()) : "–", formatCount(ms.count)});
-  }
-
-  std::string text = plainText(table);
-  if (const auto& gpu = timings.gpu) {
-    text +=
-        fmt::format("  Method: {}. The total uses {}.\n  The stages are a separate pass with {}.\n",
-                    gpu->route, transferName(gpu->transfer),
-                    transferName(gpu->transfer == Transfer::Mapped ? Transfer::PinnedCopies : gpu->transfer));
-  }
-  return text + fmt::format("  The first call, not counted above, took {}.\n", formatDuration(firstCallMs));
-}
-
 std::string processorOf(const NormalsRun& run) {
   if (!run.result->fitted()) return {};
   return processorText(run.threads);
-}
-
-std::string processorText(int threads) {
-  return threads == 0 ? "GPU" : formatCount(threads, "thread");
-}
-
-Table bandwidthTable(const std::vector<Bandwidth>& rows) {
-  Table table{{"", "achieved", "large plain copy", "share"}};
-  for (const Bandwidth& row : rows) {
-    const bool known = row.ceiling > 0;
-    table.push_back({row.what, formatNumber(row.achieved()) + " GB/s",
-                     known ? formatNumber(row.ceiling) + " GB/s" : "not measured",
-                     known ? formatShare(row.achieved() / row.ceiling) : "–"});
-  }
-  return table;
-}
-
-std::string formatNote(const Cloud& cloud) {
-  return cloud.sources.empty() || isSampleName(cloud.sources[0].name) ? ""
-                                                                      : " (" + cloud.sources[0].format + ")";
 }
 
 std::string infoText(const Input& input) {

@@ -101,8 +101,10 @@ void Evaluator::answer(NormalsReport& report, const Repetition& repetition, cons
   const auto time = [&](std::size_t side) {
     auto& run = report.sides[side].run;
     if (!run || report.sides[side].side.kind != Side::Kind::Backend) return;
-    run->timings =
-        m_sessions.at(std::min<std::size_t>(side, 2))->time(run->result->settings, repetition, task);
+    report.sides[side].refusal = refusalOf([&] {
+      run->timings =
+          m_sessions.at(std::min<std::size_t>(side, 2))->time(run->result->settings, repetition, task);
+    });
   };
 
   const std::size_t first = report.follower() == 0U ? 1 : 0;

@@ -30,7 +30,7 @@ public:
 };
 
 struct SparseBackend {
-  using Processor = NormalsBackend::Processor;
+  using Processor = voxelscope::Processor;
 
   std::string name;
   Processor processor = Processor::OneThread;

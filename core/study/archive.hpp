@@ -159,6 +159,7 @@ public:
 
   template <class T>
   void read(const Node& node, std::optional<T>& value) {
+    value.reset();
     if (!node.is_null()) read(node, value.emplace());
   }
 

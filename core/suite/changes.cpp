@@ -36,6 +36,19 @@ SuiteChanges compareSuites(const SuiteReport& before, const SuiteReport& after) 
     }
   }
   if (found.changes.empty()) throw Error("the two reports have no figure in common");
+  for (const auto& [report, which] : {std::pair(&before, "earlier"), {&after, "later"}}) {
+    for (const WorkloadResult& workload : report->workloads) {
+      for (const std::string& fault : workload.faults)
+        found.warnings.push_back("The " + std::string(which) + " report has a fault in " + workload.name +
+                                 ": " + fault);
+    }
+  }
+  const std::size_t unsure = std::ranges::count_if(found.changes, [](const Change& change) {
+    return change.before.unit == "ms" && std::min(change.before.value.count, change.after.count) < 3;
+  });
+  if (unsure > 0)
+    found.warnings.push_back("Timed under three times, so that noise may pass for a change: " +
+                             formatCount(unsure, "figure") + ".");
   if (figures > 2 * found.changes.size())
     found.warnings.push_back("In one report only, and so not compared: " +
                              formatCount(figures - 2 * found.changes.size(), "figure") + ".");

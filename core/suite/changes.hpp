@@ -11,7 +11,7 @@ struct Change {
   Statistics after;
 
   double ratio() const { return after.median / before.value.median; }
-  /// "better", "worse", or "within noise" where the change is under both 3% and the two spreads together.
+  /// "better", "worse", or "within noise" where the change is under 3% or under the two spreads together.
   std::string verdict() const;
 };
 

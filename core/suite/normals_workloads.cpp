@@ -31,7 +31,7 @@ CloudPtr load(const NormalsCase& job, const SuiteContext& context) {
   cloud->viewpoint = opened->viewpoint;
   cloud->finitePoints = opened->finitePoints;
   cloud->bounds = opened->bounds;
-  cloud->points = opened->points;
+  cloud->points = Buffer<Vec3f>(opened->points, opened->points.get_allocator());
   Random random(1);
   for (std::size_t i = cloud->points.size(); job.shuffled && i > 1; --i)
     std::swap(cloud->points[i - 1], cloud->points[random.below(i)]);

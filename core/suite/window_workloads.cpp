@@ -15,6 +15,8 @@ namespace {
 
 void measureWindow(const std::string& input, int launches, const SuiteContext& context,
                    WorkloadResult& result) {
+  if (!context.backends.empty())
+    throw Declined("the window chooses its own backends, so it takes no --backend");
   const TemporaryFolder folder;
   std::vector<std::string> command{programFolder() / "voxelscope", "--size", "1366x740", "--measure",
                                    folder / "times.json"};

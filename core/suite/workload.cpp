@@ -59,7 +59,14 @@ WorkloadResult runWorkload(const Workload& workload, const SuiteContext& context
 
 void attempt(WorkloadResult& result, const std::string& subject, const std::string& unavailable,
              const std::function<void()>& work) {
-  const std::string reason = unavailable.empty() ? refusalOf(work) : unavailable;
+  const auto checked = [&] {
+    try {
+      work();
+    } catch (const Mismatch& mismatch) {
+      result.faults.push_back(subject + ": " + mismatch.what() + ".");
+    }
+  };
+  const std::string reason = unavailable.empty() ? refusalOf(checked) : unavailable;
   if (!reason.empty()) result.omissions.push_back({subject, reason});
 }
 

@@ -9,6 +9,7 @@ each is timed and the fastest counts.
 
 import importlib
 import json
+import math
 import statistics
 import sys
 from collections.abc import Callable
@@ -55,7 +56,8 @@ class Bench:
 
     def check(self, result: Any, expected: Any) -> None:
         same_shape = result.shape == expected.shape
-        self.differences.append(float((result - expected).norm() / expected.norm()) if same_shape else 1.0)
+        difference = float((result - expected).norm() / expected.norm()) if same_shape else 1.0
+        self.differences.append(difference if math.isfinite(difference) else 1.0)
 
 
 def voxels(bench: Bench) -> None:

@@ -111,5 +111,15 @@ TEST(Targets, AreJudgedOnlyWhereTheirFiguresWereMeasured) {
   EXPECT_TRUE(targets[1].met());
 }
 
+TEST(CliBench, WarnsOfFiguresTimedOnceAndOfSavedFaults) {
+  const Scratch scratch;
+  json report = json::parse(bench({"image/1080p", "--backend=cpu", "--iterations=1", "--json"}).out);
+  const std::string before = scratch.write("a.json", report.dump());
+  report["warnings"].push_back(report.at("workloads").at(0).at("name").get<std::string>() +
+                               ": wrong pixels.");
+  EXPECT_THAT(bench({"--compare", before, scratch.write("b.json", report.dump())}).err,
+              testing::AllOf(HasSubstr("under three times"), HasSubstr("wrong pixels")));
+}
+
 }  // namespace
 }  // namespace voxelscope::test

@@ -180,5 +180,18 @@ TEST(Driver, ThatIsTooOldIsNamedWithTheRemedyAndTheCpuCarriesOn) {
             "cpu");
 }
 
+TEST(Saving, NeverReplacesARigsSweepOrAnotherOutput) {
+  const Scratch scratch;
+  const std::string points = "x,y,z\n1,2,3\n";
+  const std::string sweep = scratch.write("scan.csv", points);
+  const std::string rig = scratch.write("rig.json", R"({"lidar": {"file": "scan.csv"}, "cameras": []})");
+  EXPECT_THAT(cli({"bev", "--rig", rig, "--save-report", sweep}).err, HasSubstr("would overwrite"));
+  EXPECT_EQ(readFile(sweep), points);
+  EXPECT_THAT(
+      cli({"bev", "--rig", rig, "--save", scratch.path("a.npy"), "--save-counts", scratch.path("./a.npy")})
+          .err,
+      HasSubstr("two outputs have this name"));
+}
+
 }  // namespace
 }  // namespace voxelscope::test

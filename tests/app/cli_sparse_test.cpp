@@ -74,5 +74,11 @@ TEST(CliSparse, ReportsAnEmptyResultADeclinedRivalAndWrongUsage) {
   EXPECT_EQ(sparse({}).exitCode, 2);
 }
 
+TEST(CliSparse, PutsItsGateInTheJson) {
+  const Finished run =
+      sparse({"--input=sample:room?points=500", "--against=reference", "--max-relative=0.01", "--json"});
+  EXPECT_EQ(json::parse(run.out).at("gate"), (json{{"passed", true}, {"failures", json::array()}}));
+}
+
 }  // namespace
 }  // namespace voxelscope::test

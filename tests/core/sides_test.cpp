@@ -2,6 +2,7 @@
 #include "core/io/normals_writer.hpp"
 #include "core/io/open_cloud.hpp"
 #include "core/io/sequence.hpp"
+#include "core/sides/evaluator.hpp"
 #include "core/sides/given_normals.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
@@ -181,6 +182,33 @@ TEST(Sequence, ListsTheCommonestFormatInNumericOrder) {
   EXPECT_THAT(
       listSequence(scratch.path("")),
       testing::ElementsAre(scratch.path("s9.BIN"), scratch.path("s10.bin"), scratch.path("s100.bin")));
+}
+
+TEST_F(Sides, KeepTheirResultsWhenOneFailsWhileItIsTimed) {
+  class WorksOnce : public NormalsRunner {
+  public:
+    explicit WorksOnce(NormalsResultPtr answer) : m_answer(std::move(answer)) {}
+    Lap run(const NormalsSettings&, const Task&) override {
+      if (std::exchange(m_ran, true)) throw Error("worn out");
+      return {1, {}};
+    }
+    NormalsResultPtr result(const Task&) override { return m_answer; }
+
+  private:
+    NormalsResultPtr m_answer;
+    bool m_ran = false;
+  };
+  std::vector<NormalsBackend> list = hostNormalsBackends();
+  list.push_back({"frail", "", Processor::OneThread, [](const CloudPtr& cloud, int) {
+                    return std::make_unique<WorksOnce>(normalsOf("cpu", cloud, kSettings));
+                  }});
+  const NormalsBackends backends(list);
+  NormalsReport report = reportOn(m_cloud, sideOf("cpu", kSettings), sideOf("cpu", kSettings));
+  report.sides[1] = {{Side::Kind::Backend, "frail", kSettings}};
+  Evaluator(backends, 1).answer(report, Repetition::brief(), {});
+  EXPECT_GT(report.totalMs(0), 0);
+  EXPECT_TRUE(report.comparison);
+  EXPECT_EQ(report.sides[1].refusal, "worn out");
 }
 
 }  // namespace

@@ -1,0 +1,62 @@
+// The words of bandwidth.hpp.
+
+#include "core/base/text.hpp"
+#include "core/bench/bandwidth.hpp"
+
+#include <fmt/core.h>
+
+namespace voxelscope {
+namespace {
+
+/// Only a run in tiles has steps on the host beside those of its streams.
+double hostShare(const Trace& trace) {
+  double ms = 0;
+  for (const Span& span : trace) ms += span.lane == "host" ? span.endMs - span.startMs : 0;
+  return lanesOf(trace).size() > 1 ? ms / endMs(trace) : 0;
+}
+
+}  // namespace
+
+double transferShare(const Timings& gpu) {
+  double all = 0;
+  for (const StageStatistics& stage : gpu.stages) all += stage.ms.median;
+  return all > 0 ? (stageMs(gpu, "upload") + stageMs(gpu, "download")) / all : 0;
+}
+
+std::vector<std::string> verdictOf(const std::vector<NamedTimings>& runs) {
+  const auto onGpu =
+      std::ranges::find_if(runs, [](const NamedTimings& run) { return run.timings.gpu.has_value(); });
+  return onGpu != runs.end() ? verdictOf(onGpu->timings, runs) : std::vector<std::string>();
+}
+
+std::vector<std::string> verdictOf(const Timings& gpu, const std::vector<NamedTimings>& others) {
+  const double transfers = 100 * transferShare(gpu);
+  std::vector<std::string> sentences;
+  if (const double tiling = 100 * hostShare(gpu.trace); tiling > 50) {
+    sentences.push_back(fmt::format(
+        "The host cuts and joins tiles for {:.0f}% of the run: with more GPU memory it would not have to.",
+        tiling));
+  } else if (transfers > 50) {
+    sentences.push_back(
+        fmt::format("Transfers take {:.0f}% of the stages' time: optimise the transfers.", transfers));
+  } else if (transfers < 30) {
+    sentences.push_back(
+        fmt::format("Computing takes {:.0f}% of the stages' time: tune the kernel.", 100 - transfers));
+  } else {
+    sentences.push_back(fmt::format(
+        "Transfers take {:.0f}% of the stages' time and computing the rest: neither dominates.", transfers));
+  }
+  const NamedTimings* fastest = nullptr;
+  for (const NamedTimings& other : others) {
+    if (!other.timings.gpu &&
+        other.timings.total.median < (fastest != nullptr ? fastest->timings : gpu).total.median)
+      fastest = &other;
+  }
+  if (fastest != nullptr)
+    sentences.push_back(fmt::format("The CPU is faster here: {} takes {} from host to host, and the GPU {}.",
+                                    fastest->backend, formatDuration(fastest->timings.total.median),
+                                    formatDuration(gpu.total.median)));
+  return sentences;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/bench/machine.hpp"
+#include "core/bench/timings.hpp"
+#include "core/cloud/cloud.hpp"
+#include "core/report/table.hpp"
+
+// The wording that every workspace shares.
+namespace voxelscope {
+
+/// "A", "B" or nothing.
+std::string sideLetter(std::size_t side);
+
+using NamedStatistics = std::vector<std::pair<std::string, Statistics>>;
+NamedStatistics timedFigures(const Timings& timings);
+
+/// Each thing that was timed for one backend, as a plain-text table with notes.
+std::string timingDetails(const Timings& timings, double firstCallMs, const NamedStatistics& more = {});
+
+/// Lines of a report's head.
+std::string labelledLine(std::string_view label, const std::string& value);
+std::string machineLines(const Machine& machine);
+
+/// "16 threads", or "GPU" for 0.
+std::string processorText(int threads);
+
+Table bandwidthTable(const std::vector<Bandwidth>& rows);
+
+/// The format of a file, and the layout that was assumed for it, in brackets after a space. Empty for a
+/// sample.
+std::string formatNote(const Cloud& cloud);
+
+}  // namespace voxelscope
