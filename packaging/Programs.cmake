@@ -17,7 +17,7 @@ install_man_page(${CMAKE_CURRENT_BINARY_DIR}/voxelscope-cli.1)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/voxelscope-cli.bash DESTINATION ${completions} RENAME voxelscope-cli)
 
 set(manual ${CMAKE_INSTALL_DATADIR}/doc/voxelscope)
-install(DIRECTORY ../docs ../examples DESTINATION ${manual})
+install(DIRECTORY ../docs ../examples DESTINATION ${manual} PATTERN regenerate EXCLUDE PATTERN setups.md EXCLUDE)
 install(FILES ../README.md third-party.md DESTINATION ${manual})
 install(FILES ../LICENSE DESTINATION ${manual} RENAME copyright)
 

@@ -52,9 +52,11 @@ add_library(voxelscope_gui STATIC
   shell/fitting_tool_bar.cpp
   shell/help_menu.cpp
   shell/layout_memory.cpp
+  shell/main_tool_bar.cpp
   shell/main_window.cpp
   shell/recent_files.cpp
   shell/sample_dialog.cpp
+  shell/sample_menu.cpp
   shell/source_choice.cpp
   shell/status_bar.cpp
   shell/view_menu.cpp

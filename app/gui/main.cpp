@@ -1,8 +1,10 @@
+#include "app/gui/learn/step_player.hpp"
 #include "app/gui/normals/window_meter.hpp"
 #include "app/gui/shell/export_menu.hpp"
 #include "app/gui/shell/help_menu.hpp"
 #include "app/gui/shell/main_window.hpp"
 #include "app/gui/shell/workspace_list.hpp"
+#include "core/base/text.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
 #include "kernels/gpu.hpp"
@@ -26,13 +28,26 @@ struct Arguments {
   std::size_t workspace = 0;
   QString measure = {};
   bool describesGraphics = false;
+  /// The lesson of --setup, with that step alone.
+  std::optional<Lesson> setup = {};
 };
+
+Lesson stepNamed(const std::string& name) {
+  const std::size_t mark = name.rfind('#');
+  if (mark == std::string::npos)
+    throw UsageError("--setup takes a lesson and a step's title, as in mine.md#Edges");
+  Lesson lesson = readLesson(name.substr(0, mark));
+  const std::string title = name.substr(mark + 1);
+  std::erase_if(lesson.steps, [&](const LessonStep& step) { return step.title != title; });
+  if (lesson.steps.empty()) throw Error(lesson.path + ": it has no step called " + inQuotes(title));
+  return lesson;
+}
 
 /// Before there is a QApplication, so that help and mistakes need no display. Nothing if there is no more to
 /// do.
 std::optional<Arguments> parseArguments(const QStringList& words) {
   QCommandLineParser parser;
-  for (const char* name : {"workspace", "screenshot", "measure", "size", "gpu-memory"})
+  for (const char* name : {"workspace", "screenshot", "measure", "size", "gpu-memory", "setup"})
     parser.addOption(QCommandLineOption(name, QString(), "value"));
   parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
   for (const char* name : {"graphics", "version"}) parser.addOption(QCommandLineOption(name));
@@ -44,6 +59,7 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
            "                        a rig (.json), a KITTI calibration (.txt), a BEV map (.npy),\n"
            "                        a sparse net (.json), indices and features (.npy), or an image\n"
            "  --workspace NAME      normals, bev, sparse or image; by default the one that FILE needs\n"
+           "  --setup LESSON#STEP   in place of FILE, set the window up as a step of a lesson does\n"
            "  --screenshot OUT.png  wait for the results, save the window as a picture and exit\n"
            "  --measure OUT.json    time the launch, and with clouds their loading, a slider and an orbit; "
            "then exit\n"
@@ -71,6 +87,11 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
   if (parser.isSet("measure") &&
       (arguments.measure.isEmpty() || arguments.workspace != 0 || parser.isSet("screenshot")))
     throw UsageError("--measure needs a file name, is for the Normals workspace, and takes no --screenshot");
+  if (parser.isSet("setup")) {
+    if (!names.empty() || parser.isSet("workspace") || parser.isSet("measure"))
+      throw UsageError("--setup takes no FILE, --workspace or --measure");
+    arguments.setup = stepNamed(parser.value("setup").toStdString());
+  }
   if (parser.isSet("size")) {
     const auto match = QRegularExpression("^(\\d{3,4})x(\\d{3,4})$").match(parser.value("size"));
     if (!match.hasMatch()) throw UsageError("--size takes a width and a height, as in 1366x768");
@@ -82,6 +103,13 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
     limitGpuMemory(std::size_t{1'000'000} * megabytes);
   }
   return arguments;
+}
+
+void setUp(MainWindow& window, const Lesson& lesson) {
+  StepPlayer player(std::bind_front(&MainWindow::workspaceCalled, &window), gpuInfo().usable());
+  player.play(lesson.path, lesson.steps.front());
+  while (player.playing() && window.isVisible()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  if (!player.failure().isEmpty()) throw Error(player.failure().toStdString());
 }
 
 void saveScreenshot(MainWindow& window, const QString& path) {
@@ -134,14 +162,15 @@ int run(int argc, char** argv) {
   // A picture or a measurement should not depend on how the window was last left.
   if (!measures && arguments->screenshot.isEmpty()) window.rememberLayout();
   if (arguments->size.isValid()) window.resize(arguments->size);
-  window.open(measures ? QStringList() : arguments->inputs);
+  if (!arguments->setup) window.open(measures ? QStringList() : arguments->inputs);
   window.show();
+  if (arguments->setup) setUp(window, *arguments->setup);
   if (measures) {
     saveText(arguments->measure.toStdString(), measureWindow(window, arguments->inputs));
     return 0;
   }
   if (arguments->screenshot.isEmpty()) {
-    const int status = QApplication::exec();
+    const int status = window.isVisible() ? QApplication::exec() : 0;
     leaveWithin(std::chrono::seconds(1), status);
     return status;
   }

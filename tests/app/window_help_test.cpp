@@ -25,8 +25,9 @@ using testing::HasSubstr;
 bool isControl(const QWidget& widget) {
   const bool partOfAnother = widget.parent()->inherits("QTabBar") || widget.objectName().startsWith("qt_");
   return widget.isVisible() && !partOfAnother &&
-         std::ranges::any_of(std::array{"QAbstractButton", "QAbstractSpinBox", "QComboBox", "QSlider"},
-                             [&](const char* kind) { return widget.inherits(kind); });
+         std::ranges::any_of(
+             std::array{"QAbstractButton", "QAbstractSpinBox", "QComboBox", "QLineEdit", "QSlider"},
+             [&](const char* kind) { return widget.inherits(kind); });
 }
 
 /// Qt shows the nearest one up the tree.
@@ -54,6 +55,10 @@ TEST_F(Window, EveryControlHasATooltipAndTakesTheKeyboard) {
       }
     }
   }
+  click("learn");
+  check("Learn");
+  clickEntry("samples", "With a point count");
+  check("Samples");
   EXPECT_GT(seen.size(), 100);
 }
 
@@ -112,6 +117,7 @@ TEST_F(Window, RemembersItsLayoutUntilThatIsReset) {
   clickEntry("view", "Axes");
   const double moved = shareIn(m_window);
   ASSERT_LT(moved, usual - 0.03);
+  m_window.workspace().view().setOptions({});  // As a study does, which is not the user's choice.
   m_window.close();
   EXPECT_THAT(reopened(), testing::FieldsAre(testing::DoubleNear(moved, 0.01), false, QSize(1366, 740)));
 

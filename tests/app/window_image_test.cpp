@@ -6,6 +6,7 @@
 #include "widgets/theme/theme.hpp"
 
 #include <QComboBox>
+#include <QLineEdit>
 #include <QTabBar>
 #include <QTest>
 
@@ -65,6 +66,7 @@ TEST_F(WindowImage, SavesAndReopensItsWorkAndKeepsItWhenAFileIsBad) {
   pick("op", "BGR to RGB");
   type("frames", "5");
   enter("pixel", "3, 4");
+  choose(find<PaneFrame>("inputPane").choice(), "No overlay");
   const double total = result().runs.at(0).timings.total.median;
   EXPECT_EQ(readImage(save("Side A's image", "out.png")).pixels, result().runs[0].result->bytes);
   EXPECT_THAT(readFile(save("The timeline", "trace.json")), HasSubstr("\"frame\": 4"));
@@ -78,7 +80,9 @@ TEST_F(WindowImage, SavesAndReopensItsWorkAndKeepsItWhenAFileIsBad) {
   EXPECT_GT(report().run(0)->result->voxels.size(), 0);
   open(toQt(m_scratch.path("out.png")));
   EXPECT_EQ(result().job.settings.frames, 1);
+  choose(find<PaneFrame>("inputPane").choice(), "cuda");
   open(toQt(study));
+  EXPECT_FALSE(image().choices().overlay);
   EXPECT_EQ(result().runs.at(0).timings.total.median, total);
   EXPECT_EQ(image().choices().pinned, (Pixel{3, 4}));
 }
@@ -107,6 +111,18 @@ TEST_F(WindowImage, EveryWorkspaceHasATimelineBandwidthsAndAVerdict) {
     EXPECT_THAT(textOf("timingVerdict"),
                 HasSubstr(timings.gpu ? "of the stages' time" : "Nothing ran on a GPU"));
   }
+}
+
+TEST_F(WindowImage, ResultsThatArriveLeaveAloneWhatIsBeingTyped) {
+  auto& box = find<QLineEdit>({}, &find("frames"));
+  click("run");
+  box.selectAll();
+  QTest::keyClicks(&box, "7");
+  settle();
+  EXPECT_EQ(box.text(), "7");
+  QTest::keyClick(&box, Qt::Key_Return);
+  settle();
+  EXPECT_EQ(result().job.settings.frames, 7);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "core/io/normals_writer.hpp"
 #include "kernels/gpu.hpp"
 #include "tests/app/window_driver.hpp"
+#include "widgets/charts/histogram_chart.hpp"
 #include "widgets/scene/view_overlay.hpp"
 #include "widgets/theme/theme.hpp"
 
@@ -188,6 +189,19 @@ TEST_F(WindowInspect, LeavesBOnItsOldMethodWhereItLacksTheNewOne) {
   EXPECT_EQ(report().run(1)->result->settings.method, Method::Radius);
   for (const Voxel& voxel : report().run(0)->result->voxels) ASSERT_FALSE(voxel.normal.x > 0);
   EXPECT_FALSE(find("neighbours").isVisible());
+}
+
+TEST_F(WindowInspect, TheKeyboardHighlightsBarsOfTheHistogram) {
+  compareTwoRadii();
+  auto& chart = find<HistogramChart>("histogram");
+  const auto& highlight = m_window.workspace().view().choices().highlight;
+  QTest::keyClick(&chart, Qt::Key_Right);
+  QTest::keyClick(&chart, Qt::Key_Right);
+  EXPECT_EQ(highlight, chart.histogram().rangeOf(1, 1));
+  QTest::keyClick(&chart, Qt::Key_Right, Qt::ShiftModifier);
+  EXPECT_EQ(highlight, chart.histogram().rangeOf(1, 2));
+  QTest::keyClick(&chart, Qt::Key_Backspace);
+  EXPECT_FALSE(highlight);
 }
 
 }  // namespace

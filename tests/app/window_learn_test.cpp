@@ -107,5 +107,29 @@ TEST_F(WindowLearn, EveryListedKernelIsShownAsTheTreeHasIt) {
   }
 }
 
+TEST(WindowSetup, PlaysOneStepOfALessonOrSaysWhyItCannot) {
+  const Scratch scratch;
+  const std::string lesson = scratch.write("a#b.md", R"(# Figures
+```setup
+workspace: image
+open: sample:chart?size=64x64
+```
+## Good
+## Bad
+```setup
+op: Sharpen
+```
+)");
+  const auto shoot = [&](const std::string& step) {
+    return runProgram(
+        {builtProgram("voxelscope"), "--setup", lesson + step, "--screenshot", scratch.path("a.png")});
+  };
+  EXPECT_THAT(shoot("#Bad").err, HasSubstr("a#b.md, line 9, op: "));
+  EXPECT_THAT(shoot("#Ugly").err, HasSubstr("no step called"));
+  EXPECT_FALSE(std::filesystem::exists(scratch.path("a.png")));
+  EXPECT_EQ(shoot("#Good").exitCode, 0);
+  EXPECT_FALSE(QImage(toQt(scratch.path("a.png"))).isNull());
+}
+
 }  // namespace
 }  // namespace voxelscope::test

@@ -88,6 +88,7 @@ TEST_F(WindowStudy, RecallsAPinnedRunWithItsInputAndSettings) {
   EXPECT_EQ(session().report(), first);
   EXPECT_EQ(session().settings(), first->sides[0].side.settings);
   EXPECT_EQ(pane("cloud").layer()->points.size(), 12'000);
+  EXPECT_EQ(m_window.workspace().openedNames(), first->input.cloud->sourceNames());
   click("unpin");
   EXPECT_EQ(history.topLevelItemCount(), 0);
 }

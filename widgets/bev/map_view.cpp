@@ -62,6 +62,11 @@ void MapView::zoom(double factor, QPointF towards) {
 
 void MapView::step(QPointF direction) {
   const MapPainter map = geometry();
+  if (!m_choosesCells) {
+    constexpr double kPixels = 32;
+    return moveTo(
+        {m_scene.viewport.zoom, m_scene.viewport.pan + map.toMap(direction * kPixels) - map.toMap({})});
+  }
   const Vec3d middle = map.toMap(QRectF(rect()).center());
   const Vec3d by = normalized(map.toMap(direction) - map.toMap({})) * m_scene.picture->grid.cell;
   const Vec3d next = m_probe && m_probe->cell ? *m_probe->cell + by : middle;

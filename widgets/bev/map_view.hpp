@@ -17,6 +17,8 @@ public:
   void setViewport(const MapViewport& viewport);
   void setProbe(const BevProbePtr& probe);
   /// Dims the picture and says why it is not current. Empty when it is.
+  /// If not, the arrow keys pan.
+  void setChoosesCells(bool chooses) { m_choosesCells = chooses; }
   void setMessage(const QString& message);
 
   const MapPicturePtr& picture() const { return m_scene.picture; }
@@ -53,6 +55,7 @@ private:
   QString m_message;
   QPointF m_lastMouse;
   /// Until the pointer has moved far enough for a drag.
+  bool m_choosesCells = true;
   bool m_clicking = false;
 };
 

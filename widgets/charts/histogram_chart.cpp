@@ -13,6 +13,8 @@ namespace voxelscope {
 HistogramChart::HistogramChart() {
   setMinimumHeight(56);
   setCursor(Qt::CrossCursor);
+  setFocusPolicy(Qt::StrongFocus);
+  setAccessibleName("Histogram of the angles");
 }
 
 void HistogramChart::setHighlight(std::optional<AngleRange> range) {
@@ -41,6 +43,21 @@ void HistogramChart::mouseMoveEvent(QMouseEvent* event) {
     return;
   const auto [first, last] = std::minmax({binAt(m_pressedAt.x()), binAt(event->position().x())});
   emit highlighted(m_histogram.rangeOf(first, last));
+}
+
+void HistogramChart::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Backspace) return emit highlighted(std::nullopt);
+  const bool left = event->key() == Qt::Key_Left;
+  if (m_histogram.counts.empty() || (!left && event->key() != Qt::Key_Right)) return event->ignore();
+  const std::size_t top = m_histogram.counts.size() - 1;
+  std::vector<std::size_t> lit;
+  for (std::size_t bin = 0; m_highlight && bin <= top; ++bin) {
+    if (m_histogram.overlaps(bin, *m_highlight)) lit.push_back(bin);
+  }
+  std::size_t next = left ? top : 0;
+  if (!lit.empty()) next = left ? std::max<std::size_t>(lit.front(), 1) - 1 : std::min(lit.back() + 1, top);
+  if (lit.empty() || !event->modifiers().testFlag(Qt::ShiftModifier)) lit = {next};
+  emit highlighted(m_histogram.rangeOf(std::min(lit.front(), next), std::max(lit.back(), next)));
 }
 
 void HistogramChart::setHistogram(Histogram histogram) {
@@ -84,8 +101,9 @@ void HistogramChart::paintEvent(QPaintEvent*) {
     painter.fillRect(bar,
                      lit ? toQt(colourAt(m_histogram.scale.map, position + 0.5 / bins)) : theme().border);
   }
-  painter.setPen(theme().muted);
+  painter.setPen(hasFocus() ? theme().accent : theme().muted);
   painter.drawLine(plot.bottomLeft(), plot.bottomRight());
+  painter.setPen(theme().muted);
   drawTicks(painter, m_histogram.scale, plot.translated(0, plot.height()));
 }
 

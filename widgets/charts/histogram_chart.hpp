@@ -7,7 +7,7 @@
 namespace voxelscope {
 
 /// Dragging over it chooses a range of angles, and so does a click on one bar. A click within the range drops
-/// it.
+/// it. So do the arrow keys, with Shift to widen it, and Backspace.
 class HistogramChart : public QWidget {
   Q_OBJECT
 public:
@@ -23,6 +23,7 @@ signals:
 protected:
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   bool event(QEvent* event) override;
 

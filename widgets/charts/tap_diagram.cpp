@@ -9,6 +9,7 @@ namespace voxelscope {
 
 TapDiagram::TapDiagram() {
   setFixedHeight(76);
+  setToolTip("The kernel's taps, a slice of z each. The lit ones found an input");
 }
 
 void TapDiagram::setTaps(Vec3i kernel, std::vector<int> fired) {

@@ -69,6 +69,12 @@ void TimelineChart::setCommonScale(bool common) {
   update();
 }
 
+void TimelineChart::becomeFigureOf(const TimelineChart& shown) {
+  m_isFigure = true;
+  setCommonScale(shown.m_commonScale);
+  setWindow(shown.m_from, shown.m_from + shown.m_share);
+}
+
 void TimelineChart::setWindow(double from, double to) {
   m_share = std::clamp(to - from, kLeastShare, 1.0);
   m_from = std::clamp(from, 0.0, 1 - m_share);
@@ -190,7 +196,7 @@ void TimelineChart::drawKey(QPainter& painter) const {
   const QString hint =
       m_share < 1 ? toQt("×" + formatNumber(1 / m_share, 2) + "; double-click for all") : "scroll to zoom";
   at.setRight(width());
-  if (!names.empty() && painter.fontMetrics().horizontalAdvance(hint) < at.width())
+  if (!m_isFigure && !names.empty() && painter.fontMetrics().horizontalAdvance(hint) < at.width())
     painter.drawText(at, Qt::AlignVCenter | Qt::AlignRight, hint);
 }
 

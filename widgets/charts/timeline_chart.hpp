@@ -17,6 +17,8 @@ public:
   /// The part of the runs that is on show, from 0 to 1.
   std::pair<double, double> window() const { return {m_from, m_from + m_share}; }
   void setWindow(double from, double to);
+  /// Takes its scale and zoom, and leaves out the hint for the mouse.
+  void becomeFigureOf(const TimelineChart& shown);
   /// Null if there is none.
   const Span* spanAt(QPointF at) const;
 
@@ -51,6 +53,7 @@ private:
 
   std::vector<Track> m_tracks;
   bool m_commonScale = false;
+  bool m_isFigure = false;
   double m_from = 0;
   double m_share = 1;
   double m_lastX = 0;

@@ -1,6 +1,7 @@
 #include "widgets/charts/timing_card.hpp"
 
 #include "core/base/text.hpp"
+#include "core/report/common_text.hpp"
 #include "widgets/charts/bandwidth_chart.hpp"
 #include "widgets/charts/timeline_chart.hpp"
 #include "widgets/controls/forms.hpp"
@@ -84,6 +85,20 @@ void TimingCard::setTimings(std::vector<TimingRow> rows, const std::vector<std::
   m_verdict->setText(toQt(verdictText(rows)));
   m_chart->setRows(std::move(rows));
   m_sentences->setText(toQt(joined(sentences, "\n")));
+}
+
+TimingRow untimedRow(std::size_t side, const std::string& backend, bool answering,
+                     const std::string& whyNever) {
+  TimingRow row{toQt(sideLetter(side)), toQt(backend)};
+  row.status = answering ? "Waiting to be timed…" : "Not timed";
+  if (!whyNever.empty()) row.status = toQt("Not timed: " + whyNever);
+  return row;
+}
+
+std::vector<std::string> sentencesOf(const std::vector<Speedup>& speedups) {
+  std::vector<std::string> sentences(speedups.size());
+  std::ranges::transform(speedups, sentences.begin(), &Speedup::sentence);
+  return sentences;
 }
 
 QString ratiosText(const std::vector<Speedup>& speedups) {

@@ -36,6 +36,11 @@ private:
   QLabel* m_verdict;
 };
 
+/// A side's row before it has times. `whyNever` is its refusal, or why else it will have none.
+TimingRow untimedRow(std::size_t side, const std::string& backend, bool answering, const std::string& whyNever);
+
+std::vector<std::string> sentencesOf(const std::vector<Speedup>& speedups);
+
 /// For TimingRow::speedup.
 QString ratiosText(const std::vector<Speedup>& speedups);
 

@@ -41,6 +41,7 @@ ParameterSlider::ParameterSlider(const Parameter& parameter)
 
   connect(m_box, &QLineEdit::editingFinished, this, &ParameterSlider::takeTypedValue);
   connect(m_slider, &QSlider::valueChanged, this, [this](int step) {
+    m_box->setModified(false);
     if (m_step > 0) return change(parseNumber(formatNumber(step * m_step, 6)).value_or(0));
     if (whole()) return change(step);
     const double value = m_centre * std::pow(10, step / kStepsPerDecade);
@@ -72,7 +73,8 @@ void ParameterSlider::spanEvenly(double low, double high, double step) {
 
 void ParameterSlider::setValue(double value) {
   m_value = value;
-  m_box->setText(toQt(formatNumber(value, 9)));
+  // What is being typed is left alone.
+  if (!m_box->isModified()) m_box->setText(toQt(formatNumber(value, 9)));
   if (m_slider->isSliderDown()) return;
   const QSignalBlocker quiet(m_slider);
   m_slider->setValue(stepOf(value));
@@ -80,6 +82,7 @@ void ParameterSlider::setValue(double value) {
 
 void ParameterSlider::takeTypedValue() {
   if (!m_box->isModified()) return;
+  m_box->setModified(false);
   const std::string text = m_box->text().trimmed().replace(',', '.').toStdString();
   try {
     const auto value = parseNumber(text);

@@ -244,6 +244,8 @@ void CloudView::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Plus:
     case Qt::Key_Equal: return zoom(1.2);
     case Qt::Key_Minus: return zoom(1 / 1.2);
+    case Qt::Key_Return:
+    case Qt::Key_Enter: return emit clicked({width() / 2.0, height() / 2.0});
     default: QOpenGLWidget::keyPressEvent(event);
   }
 }

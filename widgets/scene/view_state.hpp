@@ -39,7 +39,9 @@ public:
   void setOption(T ViewOptions::*option, T value) {
     ViewOptions options = m_options;
     options.*option = value;
+    if (options == m_options) return;
     setOptions(options);
+    emit optionEdited();
   }
 
   template <class T>
@@ -54,6 +56,8 @@ signals:
   void changed();
   void upAxisChanged();
   void optionsChanged();
+  /// By the user, and not by a study.
+  void optionEdited();
   void choicesChanged(const voxelscope::DisplayChoices& before);
   void annotationChanged();
 

@@ -77,9 +77,7 @@ void BevState::start(Work work) {
 }
 
 void BevState::ask(const BevInput& input, BevRequest request, Work work) {
-  for (std::string& side : request.sides) {
-    if (isMissing(side)) side = usualSides()[0];
-  }
+  replaceMissing(request.sides, usualSides());
   m_work = work;
   const bool sameInput = m_report && m_report->input.rig == input.rig;
   BevReport blank = BevReport::blank(m_machine, input, request, sameInput ? m_report->files : TensorFiles());
@@ -88,26 +86,16 @@ void BevState::ask(const BevInput& input, BevRequest request, Work work) {
         backend.has(request.settings.method) && std::ranges::count(request.sides, backend.name) == 0)
       blank.sides.push_back({backend.name});
   }
-  m_report = std::make_shared<const BevReport>(blank);
-  if (!sameInput) emit inputChanged();
-  emit requestChanged();
-
   const BevEvaluation plan{availableThreads(), Repetition::whileWaitedFor(m_redraws),
                            work == Work::Soak ? kSoakFrames : 0, work == Work::Edit ? m_earlier : nullptr};
-  m_jobs.submit([this, blank, plan](const Job& job) {
-    BevReport report = blank;
+  const auto evaluate = [this, plan](BevReport& report, const auto& onAnswer, const Task& task) {
     BevEvaluation how = plan;
-    how.onAnswer = [&] {
-      m_redraws.expect();
-      job.deliver([this, copy = std::make_shared<const BevReport>(report)] {
-        m_report = copy;
-        if (copy->frame.job.features) m_earlier = copy;
-        emit stateChanged();
-      });
-    };
-    answer(report, m_backends, how, job.task);
+    how.onAnswer = onAnswer;
+    answer(report, m_backends, how, task);
+  };
+  answerWith(blank, sameInput, evaluate, [this](const BevReportPtr& taken) {
+    if (taken->frame.job.features) m_earlier = taken;
   });
-  emit stateChanged();
 }
 
 }  // namespace voxelscope

@@ -11,7 +11,6 @@
 #include "core/display/bev/scene_layer.hpp"
 #include "core/io/npy.hpp"
 #include "core/lessons/run_figures.hpp"
-#include "core/report/bev_page.hpp"
 #include "core/report/bev_text.hpp"
 #include "kernels/gpu.hpp"
 #include "widgets/controls/forms.hpp"
@@ -45,15 +44,14 @@ std::string captionOf(const BevReport& report) {
                       : "."));
   }
   if (report.difference) lines.push_back(differenceText(*report.difference));
-  lines.push_back("Measured on " + report.machine.summary() + ". Voxelscope " + report.machine.version + ".");
+  lines.push_back(originCaption(report.machine));
   return joined(lines, "\n");
 }
 
 }  // namespace
 
 BevWorkspace::BevWorkspace(const Machine& machine, RedrawWatch& redraws)
-    : Workspace(redraws),
-      m_state(bevBackends(), machine, redraws),
+    : StateWorkspace(bevBackends(), machine, redraws),
       m_pictures(m_state, m_display, redraws),
       m_pointer(m_pictures, m_display, redraws),
       m_panes(new BevPanes({m_state, m_display, m_pictures, m_pointer, redraws}, view(), &results())) {
@@ -70,7 +68,6 @@ BevWorkspace::BevWorkspace(const Machine& machine, RedrawWatch& redraws)
   setBody(m_panes);
 
   connect(rig, &RigPanel::saveWanted, this, [this] { emit exportWanted("nudged-rig"); });
-  follow(m_state, m_state.jobs());
   connect(&m_pointer.jobs(), &JobQueue::failed, this, &Workspace::showError);
   connect(&m_pictures, &BevPictures::failed, this, &Workspace::showError);
   connect(&m_state, &BevState::inputChanged, this, [this] { setWarnings({}); });
@@ -160,28 +157,13 @@ QImage BevWorkspace::figure(double scale) const {
   return sheet.finish();
 }
 
-std::function<Page()> BevWorkspace::page() const {
-  return [report = m_state.report()] { return pageOf(*report); };
-}
-
-std::vector<TitledTable> BevWorkspace::tables() const {
-  return pageOf(*m_state.report()).tables;
-}
-
-std::string BevWorkspace::command() const {
-  return commandFor(*m_state.report());
-}
-
 Figures BevWorkspace::figures() const {
   return figuresOf(*m_state.report());
 }
 
 void BevWorkspace::restore(const BevStudyView& saved) {
-  view().editCamera([&](OrbitCamera& camera) { camera.setPose(saved.camera); });
-  view().setOptions(saved.options);
   m_display.edit([&](BevChoices& choices) { choices = saved.choices; });
-  results().showKey(saved.resultsTab);
-  sidebar().showKey(saved.sidebarTab);
+  restoreView(saved);
 }
 
 void BevWorkspace::showState() {

@@ -60,10 +60,8 @@ void ImagePanes::addPane(ImagePane which, const QString& name, const QString& to
   layout()->addWidget(pane);
   connect(&pane->choice(), &QComboBox::activated, this,
           [this, which](int index) { takeChoice(which, index); });
-  connect(pane, &PaneFrame::maximiseToggled, this, [this, which] {
-    m_display.choose(&ImageChoices::maximised,
-                     m_display.choices().maximised ? std::nullopt : std::optional(which));
-  });
+  connect(pane, &PaneFrame::maximiseToggled, this,
+          [this, which] { m_display.toggle(&ImageChoices::maximised, which); });
   const ImageView* view = &pane->view();
   connect(view, &ImageView::viewportEdited, this,
           [this](const ImageViewport& viewport) { m_display.choose(&ImageChoices::viewport, viewport); });
@@ -72,6 +70,7 @@ void ImagePanes::addPane(ImagePane which, const QString& name, const QString& to
   connect(view, &ImageView::pointed, this, [this](std::optional<Pixel> pixel) {
     if (pixel != std::exchange(m_pointed, pixel)) showProbe();
   });
+  connect(&slot(which).patience, &Patience::timeout, this, &ImagePanes::showMessages);
   connect(&slot(which).jobs, &JobQueue::failed, this, &ImagePanes::failed);
 }
 
@@ -107,7 +106,7 @@ ImagePicturePtr ImagePanes::picture(ImagePane pane) const {
   return std::get<0>(wanted.source) ? wanted.pane->view().picture() : nullptr;
 }
 
-// With no source the last picture stays, under a message, so that nothing flashes as a slider moves.
+// With no source the last picture stays, so that nothing flashes as a slider moves.
 void ImagePanes::draw(ImagePane pane, decltype(Slot::source) source,
                       std::function<ImagePicturePtr(const Task&)> make) {
   Slot& target = slot(pane);
@@ -159,17 +158,20 @@ void ImagePanes::showReport() {
 
 void ImagePanes::showMessages() {
   const ImageReportPtr& report = m_state.report();
-  const auto messageFor = [&](std::size_t side) -> QString {
+  const auto messageFor = [&](Slot& each, std::size_t side) -> QString {
     if (!report) return m_state.loading() ? "Loading…" : "Open a PNG or JPEG image.";
-    if (report->run(side) != nullptr) return {};
-    if (report->request.sides[side].empty()) return "There is no side B.";
+    const std::string& backend = report->request.sides[side];
+    const bool earlier = each.pane->view().picture() != nullptr;
+    const bool lacking = report->run(side) == nullptr;
+    if (each.patience.covers(lacking && earlier && !backend.empty() && m_state.answering()) || !lacking)
+      return {};
+    if (backend.empty()) return "There is no side B.";
     if (!report->refusals.empty()) return "It did not run. The reason is above.";
-    return m_state.answering() ? toQt("Waiting for " + report->request.sides[side] + "…")
-                               : "Press Run to compute.";
+    return waitingMessage(earlier, m_state.answering(), backend);
   };
-  slot(Input).pane->view().setMessage(report ? QString() : messageFor(0));
-  slot(Output).pane->view().setMessage(messageFor(m_display.choices().showsB ? 1 : 0));
-  slot(Difference).pane->view().setMessage(messageFor(1));
+  slot(Input).pane->view().setMessage(report ? QString() : messageFor(slot(Input), 0));
+  slot(Output).pane->view().setMessage(messageFor(slot(Output), m_display.choices().showsB ? 1 : 0));
+  slot(Difference).pane->view().setMessage(messageFor(slot(Difference), 1));
 }
 
 void ImagePanes::showChoices() {

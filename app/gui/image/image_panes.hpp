@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/gui/image/image_state.hpp"
+#include "app/gui/shell/patience.hpp"
 #include "widgets/bev/framed_view.hpp"
 #include "widgets/image/image_view.hpp"
 
@@ -30,6 +31,7 @@ private:
     /// What its picture is made from, or will be.
     std::tuple<std::shared_ptr<const void>, std::shared_ptr<const void>, int> source;
     JobQueue jobs;
+    Patience patience;
   };
 
   Slot& slot(ImagePane pane) { return m_slots.at(static_cast<std::size_t>(pane)); }

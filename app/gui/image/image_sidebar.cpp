@@ -69,13 +69,8 @@ private:
   void addSide(std::size_t side) {
     const std::vector<ImageBackend>& backends = m_state.backends();
     std::vector<SourceChoice::Entry> entries;
-    entries.reserve(backends.size() + 1);
-    for (const ImageBackend& backend : backends) entries.push_back({toQt(backend.name), backend.description});
     if (side == 1) entries.push_back({"None", "Compare with nothing."});
-    auto* choice = new SourceChoice(
-        toQt("backend" + sideLetter(side)),
-        side == 0 ? "The result that is shown and saved" : "What A is compared with", entries);
-    for (int i = 0; i < std::ssize(backends); ++i) choice->setUnavailable(i, backends[i].unavailable);
+    SourceChoice* choice = makeSideChoice(side, entries);
     connect(choice, &SourceChoice::chosen, this, [this, side, &backends](int entry) {
       m_state.edit([&](ImageRequest& request) {
         request.sides.at(side) = entry < std::ssize(backends) ? backends[entry].name : "";

@@ -45,26 +45,13 @@ void ImageState::runAgain(bool everyBackend) {
 }
 
 void ImageState::ask(const ImageInput& input, ImageRequest request, bool everyBackend) {
-  for (std::size_t side = 0; side < 2; ++side) {
-    if (isMissing(request.sides[side])) request.sides[side] = usualRequest().sides[side];
-  }
-  const ReportPtr before = std::exchange(
-      m_report, std::make_shared<const ImageReport>(blankImageReport(m_machine, input, request)));
-  if (!before || before->job.image != input.image) emit inputChanged();
-  emit requestChanged();
-  m_jobs.submit([this, everyBackend, blank = m_report](const Job& job) {
-    ImageReport report = *blank;
-    const auto onAnswer = [&] {
-      m_redraws.expect();
-      job.deliver([this, copy = std::make_shared<const ImageReport>(report)] {
-        m_report = copy;
-        emit stateChanged();
-      });
-    };
-    answer(report, m_backends,
-           {availableThreads(), Repetition::whileWaitedFor(m_redraws), everyBackend, onAnswer}, job.task);
-  });
-  emit stateChanged();
+  replaceMissing(request.sides, usualRequest().sides);
+  answerWith(blankImageReport(m_machine, input, request), m_report && m_report->job.image == input.image,
+             [this, everyBackend](ImageReport& report, const auto& onAnswer, const Task& task) {
+               answer(report, m_backends,
+                      {availableThreads(), Repetition::whileWaitedFor(m_redraws), everyBackend, onAnswer},
+                      task);
+             });
 }
 
 }  // namespace voxelscope

@@ -14,18 +14,17 @@ void describe(TimingRow& row, const ImageRun& run, const ImageReport& report) {
   row.settings = toQt("; " + settingsText(report.job.settings, run.threads == 0));
   row.timings = run.timings;
   row.firstCallMs = run.firstCallMs;
-  if (run.uploadsMs) row.furtherFigures = {{"uploads alone", *run.uploadsMs}};
+  row.furtherFigures = furtherFigures(run);
   const ImageRun* b = report.run(1);
   if (!report.others.empty() && b != nullptr && b != &run)
-    row.speedup = ratiosText(speedups({.backend = run.backend, .timings = run.timings},
-                                      {.backend = b->backend, .timings = b->timings}));
+    row.speedup = ratiosText(speedupsBetween({run.backend, run.timings}, {b->backend, b->timings}));
 }
 
 std::vector<TimingRow> rowsOf(const ImageReport& report, bool answering) {
   std::vector<TimingRow> rows;
   for (std::size_t side = 0; side < 2 && !report.request.sides[side].empty(); ++side) {
-    rows.push_back({toQt(sideLetter(side)), toQt(report.request.sides[side])});
-    rows.back().status = answering ? "Waiting to be timed…" : "Not timed";
+    const std::string& backend = report.request.sides[side];
+    rows.push_back(untimedRow(side, backend, answering, report.refusalFor(backend)));
     if (const ImageRun* run = report.run(side)) describe(rows.back(), *run, report);
   }
   for (const ImageRun& run : report.others)
@@ -45,8 +44,7 @@ QWidget* makeImageTimingPanel(const ImageState& state) {
   row->addWidget(card->splitOffBandwidth(), 37);
   QObject::connect(&state, &ImageState::stateChanged, card, [&state, card] {
     if (!state.report()) return;
-    std::vector<std::string> sentences;
-    for (const Speedup& speedup : state.report()->speedups()) sentences.push_back(speedup.sentence());
+    std::vector<std::string> sentences = sentencesOf(state.report()->speedups());
     card->setTimings(rowsOf(*state.report(), state.answering()), sentences);
   });
   return panel;

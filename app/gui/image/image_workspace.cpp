@@ -4,7 +4,6 @@
 #include "app/gui/shell/figure_sheet.hpp"
 #include "core/base/text.hpp"
 #include "core/lessons/run_figures.hpp"
-#include "core/report/image_page.hpp"
 #include "kernels/image_backends.hpp"
 #include "widgets/charts/timeline_chart.hpp"
 #include "widgets/controls/forms.hpp"
@@ -14,13 +13,11 @@
 #include <QFileInfo>
 #include <QScrollArea>
 #include <QSplitter>
-#include <QTabBar>
 
 namespace voxelscope {
 
 ImageWorkspace::ImageWorkspace(const Machine& machine, RedrawWatch& redraws)
-    : Workspace(redraws),
-      m_state(imageBackends(), machine, redraws),
+    : StateWorkspace(imageBackends(), machine, redraws),
       m_panes(new ImagePanes(m_state, m_display, redraws)) {
   sidebar().add(makeScrolling(makeImageSidebar(m_state)), "compute", "Compute");
   results().add(makeImageTimingPanel(m_state), "timing", "Timing");
@@ -35,7 +32,6 @@ ImageWorkspace::ImageWorkspace(const Machine& machine, RedrawWatch& redraws)
   fillSplitter(*splitter, top, &results(), {5600, 4400});
   setBody(splitter);
 
-  follow(m_state, m_state.jobs());
   connect(m_panes, &ImagePanes::failed, this, &Workspace::showError);
   connect(&m_state, &ImageState::inputChanged, this, [this] {
     const Image& image = *m_state.report()->job.image;
@@ -57,12 +53,6 @@ ImageWorkspace::ImageWorkspace(const Machine& machine, RedrawWatch& redraws)
 
 ImageWorkspace::~ImageWorkspace() {
   deletePanels();
-}
-
-void ImageWorkspace::benchmark() {
-  results().showKey("timing");
-  findChild<QTabBar*>("timingView")->setCurrentIndex(0);
-  m_state.benchmark();
 }
 
 std::string ImageWorkspace::inputName() const {
@@ -100,27 +90,14 @@ QImage ImageWorkspace::figure(double scale) const {
   FigureSheet sheet(m_panes->visiblePanes(), 0, kTimeline + kCaption, scale);
   TimelineChart timeline;
   timeline.setRows(timingRows());
-  const auto [from, to] = findChild<TimelineChart*>()->window();
-  timeline.setWindow(from, to);
+  timeline.becomeFigureOf(*findChild<TimelineChart*>());
   timeline.resize(sheet.below().width(), kTimeline);
   timeline.render(&sheet.painter(), sheet.below().topLeft(), {}, QWidget::DrawChildren);
   const ImageReport& report = *m_state.report();
-  sheet.painter().drawText(sheet.below().adjusted(0, kTimeline + 4, 0, 0), Qt::TextWordWrap,
-                           toQt(report.name + ": " + joined(pageOf(report).findings, " ") + "\nMeasured on " +
-                                report.machine.summary() + ". Voxelscope " + report.machine.version + "."));
+  sheet.painter().drawText(
+      sheet.below().adjusted(0, kTimeline + 4, 0, 0), Qt::TextWordWrap,
+      toQt(report.name + ": " + joined(pageOf(report).findings, " ") + "\n" + originCaption(report.machine)));
   return sheet.finish();
-}
-
-std::function<Page()> ImageWorkspace::page() const {
-  return [report = m_state.report()] { return pageOf(*report); };
-}
-
-std::vector<TitledTable> ImageWorkspace::tables() const {
-  return pageOf(*m_state.report()).tables;
-}
-
-std::string ImageWorkspace::command() const {
-  return commandFor(*m_state.report());
 }
 
 Figures ImageWorkspace::figures() const {

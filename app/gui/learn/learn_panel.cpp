@@ -99,6 +99,7 @@ std::vector<std::filesystem::path> LearnPanel::folders() {
 QWidget* LearnPanel::makeListPage() {
   m_list->setObjectName("lessons");
   m_list->setAccessibleName("Lessons");
+  m_list->setToolTip("Double-click a lesson, or press Enter, to start it");
   m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   QPushButton* start = makeButton("Start", "startLesson", "Each step replaces what its workspace has open");
   QLabel* own = makeParagraph("ownLessons", 1, "muted");

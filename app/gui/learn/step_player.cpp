@@ -18,15 +18,12 @@ void StepPlayer::play(const std::string& lessonPath, const LessonStep& step) {
   m_timer.start();
   attempt(lessonPath, [&] {
     Workspace& workspace = *(m_workspace = &m_showWorkspace(step.workspace));
-    if (m_opened.try_emplace(&workspace).second) {
-      connect(&workspace, &Workspace::opened, this,
-              [this, &workspace](const auto& names) { m_opened[&workspace] = names; });
+    if (m_followed.insert(&workspace).second)
       connect(&workspace, &Workspace::stateChanged, this, &StepPlayer::changed);
-    }
     const bool recorded = !m_hasGpu && !step.recording.empty();
     const std::vector names{recorded ? step.recording : step.input};
     workspace.showError({});
-    if (recorded || workspace.loading() || m_opened[&workspace] != names) workspace.open(names);
+    if (recorded || workspace.loading() || workspace.openedNames() != names) workspace.open(names);
   });
   emit changed();
 }

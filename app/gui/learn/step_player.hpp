@@ -4,7 +4,7 @@
 #include "core/lessons/lesson.hpp"
 
 #include <QTimer>
-#include <map>
+#include <set>
 
 namespace voxelscope {
 
@@ -38,8 +38,7 @@ private:
   ShowWorkspace m_showWorkspace;
   bool m_hasGpu;
   Workspace* m_workspace = nullptr;
-  /// What each workspace opened last, by a step or by the user.
-  std::map<const Workspace*, std::vector<std::string>> m_opened;
+  std::set<const Workspace*> m_followed;
   std::string m_lessonPath;
   std::vector<LessonSetting> m_waiting;
   QString m_failure;

@@ -36,14 +36,16 @@ std::string captionOf(const NormalsReport& report, const DisplayChoices& choices
 }  // namespace
 
 QImage drawFigure(const std::vector<Pane*>& panes, const NormalsReport& report, const Histogram& histogram,
-                  const ViewState& view, double scale) {
+                  const ViewState& view, double scale, bool ofEarlierSettings) {
   constexpr int kGap = FigureSheet::kMargin;
   FigureSheet sheet({panes.begin(), panes.end()}, 0, kCaption, scale);
   QPainter& painter = sheet.painter();
   const QRect below = sheet.below();
   const QRect words(below.topLeft() + QPoint(0, kGap / 2),
                     QSize(below.width() * 2 / 3 - kGap, below.height()));
-  painter.drawText(words, Qt::TextWordWrap, toQt(captionOf(report, view.choices())));
+  painter.drawText(
+      words, Qt::TextWordWrap,
+      toQt((ofEarlierSettings ? "Of earlier settings. " : "") + captionOf(report, view.choices())));
   if (view.annotation() != nullptr) {
     LegendStrip key;
     key.setKey(view.annotation()->key, words.width());

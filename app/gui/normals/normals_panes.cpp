@@ -37,6 +37,7 @@ NormalsPanes::NormalsPanes(const NormalsSession& session, Selection& selection, 
   connect(&view, &ViewState::upAxisChanged, this, &NormalsPanes::drawCloud);
   connect(&view, &ViewState::choicesChanged, this, &NormalsPanes::showChoices);
   connect(&view, &ViewState::changed, this, [this] { hover(kCloud, std::nullopt); });
+  connect(&m_patience, &Patience::timeout, this, &NormalsPanes::showMessages);
   showMessages();
 }
 
@@ -68,6 +69,10 @@ std::vector<Pane*> NormalsPanes::visiblePanes() const {
     if (!slot.pane->isHidden()) panes.push_back(slot.pane);
   }
   return panes;
+}
+
+ReportPtr NormalsPanes::outOfDate() const {
+  return m_session.report()->run(shownSide()) == nullptr ? m_voxelsOf : nullptr;
 }
 
 void NormalsPanes::takeChoice(Place place, int index) {
@@ -114,6 +119,7 @@ void NormalsPanes::showInput(bool isNextFrame) {
   if (!isNextFrame) {
     m_voxelsOf.reset();
     m_compared.reset();
+    pane(kVoxels).setTitle("Voxels");
     for (Slot& slot : m_slots) {
       slot.jobs.cancel();
       slot.pane->setLayer(nullptr);
@@ -142,7 +148,9 @@ void NormalsPanes::showChoices(const DisplayChoices& before) {
   using C = DisplayChoices;
   if (changed(&C::showsB)) {
     m_voxelsOf.reset();
+    m_slots[kVoxels].jobs.cancel();
     pane(kVoxels).setLayer(nullptr);
+    pane(kVoxels).setTitle("Voxels");
     showState();
   }
   if (changed(&C::cloudColouring, &C::clip)) drawCloud();
@@ -187,12 +195,10 @@ void NormalsPanes::showMessages() {
         return toQt(outcome.side.shortName() + " did not run. The reason is above.");
       if (awaited.empty()) awaited = outcome.side.shortName();
     }
-    const QString stale = pane(place).layer() ? "Out of date. " : "";
-    return stale + (m_session.answering() ? toQt("Waiting for " + awaited + "…") : "Press Run to compute.");
+    return waitingMessage(pane(place).layer() != nullptr, m_session.answering(), awaited);
   };
-  // While a slider moves, side A's last picture is better left clear than made to flicker.
   const bool refreshing =
-      shownSide() == 0 && m_session.answering() && pane(kVoxels).layer() && report.sides[0].refusal.empty();
+      m_patience.covers(outOfDate() && m_session.answering() && report.sides[0].refusal.empty());
   pane(kCloud).setMessage({});
   pane(kVoxels).setMessage(
       report.run(shownSide()) != nullptr || refreshing ? QString() : whyStale(kVoxels, {shownSide()}));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/gui/normals/selection.hpp"
+#include "app/gui/shell/patience.hpp"
 #include "core/display/cloud_layer.hpp"
 #include "core/display/error_histogram.hpp"
 #include "core/display/voxel_layers.hpp"
@@ -21,6 +22,8 @@ public:
   bool busy() const;
   /// Those on show, from the left.
   std::vector<Pane*> visiblePanes() const;
+  /// The report that the voxels are from, if the settings have left it behind.
+  ReportPtr outOfDate() const;
 
 signals:
   void histogramReady(const voxelscope::Histogram& histogram);
@@ -56,6 +59,7 @@ private:
   ReportPtr m_compared;
   std::array<Slot, kPlaces> m_slots;
   JobQueue m_hovering;
+  Patience m_patience;
 };
 
 }  // namespace voxelscope

@@ -120,7 +120,9 @@ void NormalsSession::takeStudy(const Study& study) {
 
 void NormalsSession::recall(const ReportPtr& report) {
   cancel();
+  const bool otherInput = report->input.cloud != m_input.cloud;
   takeReport(report);
+  if (otherInput) emit recalledOtherInput();
 }
 
 void NormalsSession::takeReport(const ReportPtr& report) {

@@ -67,6 +67,7 @@ signals:
   /// The report has changed, or work has begun or ended.
   void stateChanged();
   void historyChanged();
+  void recalledOtherInput();
   void cancelled();
 
 private:

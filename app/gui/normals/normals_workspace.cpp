@@ -69,6 +69,9 @@ NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
   });
   connect(&m_session, &NormalsSession::stateChanged, this, &NormalsWorkspace::showState);
   connect(&m_session, &NormalsSession::opened, this, &Workspace::opened);
+  connect(&m_session, &NormalsSession::recalledOtherInput, this,
+          [this] { setOpenedNames(m_session.input().cloud->sourceNames()); });
+  connect(&m_player, &SequencePlayer::changed, this, &Workspace::stateChanged);
   connect(&m_selection, &Selection::changed, this, &Workspace::stateChanged);
   connect(&m_session, &NormalsSession::studyOpened, this, [this](const Study& opened) {
     results().showKey(opened.sweep ? "sweep" : (opened.scaling ? "sizes" : "comparison"));
@@ -119,6 +122,11 @@ void NormalsWorkspace::buildResults() {
   pin->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   addToCorner(pin);
   connect(pin, &QToolButton::triggered, &m_session, &NormalsSession::pin);
+}
+
+void NormalsWorkspace::benchmark() {
+  showTimings("comparison");
+  m_session.benchmark();
 }
 
 std::string NormalsWorkspace::inputName() const {
@@ -194,7 +202,9 @@ Figures NormalsWorkspace::figures() const {
 }
 
 QImage NormalsWorkspace::figure(double scale) const {
-  return drawFigure(m_panes->visiblePanes(), *m_session.report(), m_comparison->histogram(), view(), scale);
+  const ReportPtr earlier = m_panes->outOfDate();
+  return drawFigure(m_panes->visiblePanes(), earlier ? *earlier : *m_session.report(),
+                    m_comparison->histogram(), view(), scale, earlier != nullptr);
 }
 
 void NormalsWorkspace::showState() {

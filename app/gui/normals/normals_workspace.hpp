@@ -21,10 +21,11 @@ public:
 
   void open(const std::vector<std::string>& names) override { m_session.open(names); }
   void run() override { m_session.run(); }
-  void benchmark() override { m_session.benchmark(); }
+  void benchmark() override;
   void cancel() override { m_session.cancel(); }
 
   const JobQueue& jobs() const override { return m_session.jobs(); }
+  bool working() const override { return jobs().busy() || m_player.playing(); }
   bool busy() const override;
   bool loading() const override { return m_session.loading(); }
   std::string inputName() const override;

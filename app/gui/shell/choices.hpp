@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <functional>
+#include <optional>
 
 namespace voxelscope {
 
@@ -30,6 +31,12 @@ public:
   template <class T>
   void choose(T Choices::*choice, std::type_identity_t<T> value) {
     edit([&](Choices& choices) { choices.*choice = std::move(value); });
+  }
+
+  /// Sets it if it is unset, and otherwise unsets it.
+  template <class T>
+  void toggle(std::optional<T> Choices::*choice, T value) {
+    choose(choice, m_choices.*choice ? std::nullopt : std::optional(value));
   }
 
   /// For a listener: whether any of these is not as it was.

@@ -1,5 +1,6 @@
 #include "app/gui/shell/figure_sheet.hpp"
 
+#include "core/bench/machine.hpp"
 #include "widgets/controls/pane_frame.hpp"
 #include "widgets/theme/theme.hpp"
 
@@ -35,6 +36,11 @@ FigureSheet::FigureSheet(const std::vector<PaneFrame*>& panes, int above, int be
 QImage FigureSheet::finish() {
   m_painter.end();
   return m_image;
+}
+
+std::string originCaption(const Machine& machine) {
+  return (machine.recorded ? "Recorded on " : "Measured on ") + machine.summary() + ". Voxelscope " +
+         machine.version + ".";
 }
 
 }  // namespace voxelscope

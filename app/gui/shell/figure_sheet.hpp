@@ -6,6 +6,7 @@
 namespace voxelscope {
 
 class PaneFrame;
+struct Machine;
 
 /// A figure for export, which is filled from the top down.
 class FigureSheet {
@@ -27,5 +28,8 @@ private:
   QRect m_above;
   QRect m_below;
 };
+
+/// The last line of a caption.
+std::string originCaption(const Machine& machine);
 
 }  // namespace voxelscope

@@ -57,8 +57,10 @@ Table shortcutsIn(const MainWindow& window) {
   for (const QPushButton* button : window.findChildren<QPushButton*>())
     add("Lesson: " + button->text(), button->shortcut());
   if (window.workspace().hasScene())
-    table.insert(table.end(),
-                 {{"Orbit a 3D pane", "Arrows"}, {"Pan it", "Shift+Arrows"}, {"Zoom it", "+ and −"}});
+    table.insert(table.end(), {{"Orbit a 3D pane", "Arrows"},
+                               {"Pan it", "Shift+Arrows"},
+                               {"Zoom it", "+ and −"},
+                               {"Choose what is at its centre", "Enter"}});
   return table;
 }
 

@@ -33,7 +33,7 @@ void rememberOptions(ViewState& view, const QString& group) {
   for (const auto& [name, member] : kSwitches)
     options.*member = saved.value(group + name, options.*member).toBool();
   view.setOptions(options);
-  QObject::connect(&view, &ViewState::optionsChanged, &view, [&view, group] {
+  QObject::connect(&view, &ViewState::optionEdited, &view, [&view, group] {
     QSettings settings;
     settings.setValue(group + "point_size", view.options().pointSize);
     for (const auto& [name, member] : kSwitches) settings.setValue(group + name, view.options().*member);

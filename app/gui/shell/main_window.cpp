@@ -5,11 +5,11 @@
 #include "app/gui/learn/learn_panel.hpp"
 #include "app/gui/shell/export_menu.hpp"
 #include "app/gui/shell/file_dialogs.hpp"
-#include "app/gui/shell/fitting_tool_bar.hpp"
 #include "app/gui/shell/help_menu.hpp"
 #include "app/gui/shell/layout_memory.hpp"
+#include "app/gui/shell/main_tool_bar.hpp"
 #include "app/gui/shell/recent_files.hpp"
-#include "app/gui/shell/sample_dialog.hpp"
+#include "app/gui/shell/sample_menu.hpp"
 #include "app/gui/shell/status_bar.hpp"
 #include "app/gui/shell/view_menu.hpp"
 #include "app/gui/shell/workspace_list.hpp"
@@ -18,7 +18,6 @@
 #include "core/io/cloud_format.hpp"
 #include "core/io/sequence.hpp"
 #include "core/samples/samples.hpp"
-#include "core/samples/test_images.hpp"
 #include "kernels/gpu.hpp"
 #include "widgets/scene/pane.hpp"
 #include "widgets/theme/icons.hpp"
@@ -33,8 +32,6 @@
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
-#include <QTabBar>
-#include <QToolButton>
 
 namespace voxelscope {
 namespace {
@@ -47,25 +44,6 @@ QStringList localFiles(const QMimeData& data) {
     if (url.isLocalFile()) paths << url.toLocalFile();
   }
   return paths;
-}
-
-QToolButton* addButton(QToolBar* bar, const QString& name, const QString& text, const QString& tooltip,
-                       const QKeySequence& shortcut = {}) {
-  QAction* action = bar->addAction(icon(name), text);
-  action->setShortcut(shortcut);
-  action->setToolTip(shortcut.isEmpty()
-                         ? tooltip
-                         : QString("%1 (%2)").arg(tooltip, shortcut.toString(QKeySequence::NativeText)));
-  auto* button = qobject_cast<QToolButton*>(bar->widgetForAction(action));
-  button->setObjectName(name);
-  button->setFocusPolicy(Qt::TabFocus);
-  return button;
-}
-
-void attachMenu(QToolButton* button, QMenu* menu,
-                QToolButton::ToolButtonPopupMode mode = QToolButton::InstantPopup) {
-  button->setMenu(menu);
-  button->setPopupMode(mode);
 }
 
 }  // namespace
@@ -103,7 +81,7 @@ MainWindow::MainWindow(std::size_t workspace)
   });
   connect(m_recent, &RecentFiles::chosen, this, &MainWindow::open);
 
-  m_tabs->setFocus();
+  m_bar->setFocus();
   setMinimumSize(940, 560);
   resize(kUsualSize.boundedTo(screen()->availableSize()));
   showWorkspace(workspace);
@@ -138,12 +116,14 @@ void MainWindow::showWorkspace(std::size_t index) {
   if (slot.workspace == nullptr) slot = makeSlot(index);
   m_current = index;
   m_stack->setCurrentWidget(slot.workspace);
-  const QSignalBlocker quiet(m_tabs);
-  m_tabs->setCurrentIndex(static_cast<int>(index));
-  attachMenu(m_export, slot.exports);
-  attachMenu(m_view, slot.views);
+  m_bar->showWorkspace(index, slot.exports, slot.views);
   showSidebars();
   showState();
+}
+
+Workspace& MainWindow::workspaceCalled(std::string_view key) {
+  showWorkspace(workspaceIndex(key));
+  return workspace();
 }
 
 void MainWindow::rememberLayout() {
@@ -169,12 +149,7 @@ void MainWindow::showLessons(bool shown) {
   constexpr int kLessonWidth = 330;
   constexpr int kRoomForSidebarToo = 1600;
   if (m_learn == nullptr) {
-    m_learn = new LearnPanel(
-        [this](std::string_view key) -> Workspace& {
-          showWorkspace(workspaceIndex(key));
-          return workspace();
-        },
-        m_machine, m_redraws);
+    m_learn = new LearnPanel(std::bind_front(&MainWindow::workspaceCalled, this), m_machine, m_redraws);
     m_learn->controls().setChecked(width() >= kRoomForSidebarToo);
     connect(&m_learn->controls(), &QCheckBox::toggled, this, &MainWindow::showSidebars);
     m_body->insertWidget(0, m_learn);
@@ -189,91 +164,24 @@ void MainWindow::showSidebars() {
   workspace().showSidebar(m_learn == nullptr || m_learn->isHidden() || m_learn->controls().isChecked());
 }
 
-QTabBar* MainWindow::makeWorkspaceTabs() {
-  auto* tabs = new QTabBar;
-  tabs->setObjectName("workspaces");
-  tabs->setUsesScrollButtons(false);
-  for (const WorkspaceKind& kind : workspaceKinds()) {
-    const int index = tabs->addTab(kind.title);
-    const QKeySequence shortcut(QString("Ctrl+%1").arg(index + 1));
-    tabs->setTabToolTip(
-        index, QString("%1 (%2)").arg(kind.description, shortcut.toString(QKeySequence::NativeText)));
-    addAction(kind.title, shortcut, tabs, [tabs, index] { tabs->setCurrentIndex(index); });
-  }
-  connect(tabs, &QTabBar::currentChanged, this, [this](int index) {
+void MainWindow::buildToolBar() {
+  addToolBar(m_bar = new MainToolBar(m_recent,
+                                     makeSampleMenu(*this, [this](const QString& name) { open({name}); }),
+                                     makeHelpMenu(*this, m_machine, [this] { resetLayout(); })));
+  connect(m_bar, &MainToolBar::openWanted, this, [this] {
+    askForFiles(this, "Open", openFilter(), [this](const QStringList& paths) { open(paths); });
+  });
+  connect(m_bar, &MainToolBar::workspaceWanted, this, [this](std::size_t index) {
     showWorkspace(index);
     if (workspace().inputName().empty() && !workspace().busy()) open({});
   });
-  return tabs;
-}
-
-void MainWindow::buildToolBar() {
-  auto* bar = new FittingToolBar("Main");
-  addToolBar(bar);
-
-  QToolButton* open = addButton(bar, "open", "Open",
-                                "Open a study, point clouds, an image, a rig, a net or tensors. The arrow "
-                                "has recent files, folders of sweeps and the open file's layout",
-                                QKeySequence::Open);
-  attachMenu(open, m_recent, QToolButton::MenuButtonPopup);
-  connect(open->defaultAction(), &QAction::triggered, this, [this] {
-    askForFiles(this, "Open", openFilter(), [this](const QStringList& paths) { MainWindow::open(paths); });
+  connect(m_bar, &MainToolBar::runWanted, this, [this] { workspace().run(); });
+  connect(m_bar, &MainToolBar::benchmarkWanted, this, [this] { workspace().benchmark(); });
+  connect(m_bar, &MainToolBar::lessonsWanted, this, &MainWindow::showLessons);
+  connect(m_bar, &MainToolBar::otherThemeWanted, this, [] {
+    applyTheme(!theme().dark);
+    QSettings().setValue("theme", theme().dark ? "dark" : "light");
   });
-  attachMenu(addButton(bar, "samples", "Samples",
-                       "Open a simulated scan, a test image, or a study recorded on a GPU"),
-             makeSampleMenu());
-  bar->addSeparator();
-  bar->addWidget(m_tabs = makeWorkspaceTabs());
-  auto* spacer = new QWidget;
-  spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-  bar->addWidget(spacer);
-
-  QToolButton* run =
-      addButton(bar, "run", "Run", "Compute and time sides A and B again", QKeySequence("Ctrl+R"));
-  run->setProperty("role", "primary");
-  connect(run->defaultAction(), &QAction::triggered, this, [this] { workspace().run(); });
-  QToolButton* benchmark =
-      addButton(bar, "benchmark", "Benchmark", "Time every available backend", QKeySequence("Ctrl+B"));
-  connect(benchmark->defaultAction(), &QAction::triggered, this, [this] { workspace().benchmark(); });
-  m_export = addButton(bar, "export", "Export", "Save a study, the result, a figure or a report");
-  bar->addSeparator();
-  QAction* learn =
-      addButton(bar, "learn", "Learn", "Guided lessons in GPU processing", QKeySequence("Ctrl+L"))
-          ->defaultAction();
-  learn->setCheckable(true);
-  connect(learn, &QAction::toggled, this, &MainWindow::showLessons);
-  m_view = addButton(bar, "view", "View", "Standard views, axes and scale bar");
-  connect(addButton(bar, "theme", "Theme", "Switch between dark and light")->defaultAction(),
-          &QAction::triggered, this, [] {
-            applyTheme(!theme().dark);
-            QSettings().setValue("theme", theme().dark ? "dark" : "light");
-          });
-  attachMenu(addButton(bar, "help", "Help", "Shortcuts (F1), diagnostics, and resetting the layout"),
-             makeHelpMenu(*this, m_machine, [this] { resetLayout(); }));
-}
-
-QMenu* MainWindow::makeSampleMenu() {
-  auto* menu = new QMenu(this);
-  for (const SampleInfo& sample : builtInSamples()) {
-    menu->addAction(toQt(sample.defaults.name + ": " + sample.description), this,
-                    [this, name = toQt(sampleName(sample.defaults))] { open({name}); });
-  }
-  menu->addAction("With a point count and noise…", this, [this] {
-    auto* dialog = new SampleDialog(this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &SampleDialog::chosen, this, [this](const QString& name) { open({name}); });
-    dialog->open();
-  });
-  menu->addSeparator();
-  QMenu* images = menu->addMenu("Images");
-  for (const BuiltInImage& image : kBuiltInImages)
-    images->addAction(image.title, this, [this, &image] { open({image.name}); });
-  QMenu* recorded = menu->addMenu("Recorded on a GPU");
-  for (const QFileInfo& file :
-       QDir(toQt((resourceFolder() / "recordings").string())).entryInfoList({"*.vxs"}))
-    recorded->addAction(file.baseName(), this, [this, path = file.filePath()] { open({path}); });
-  recorded->setEnabled(!recorded->isEmpty());
-  return menu;
 }
 
 void MainWindow::open(const QStringList& inputs) {
@@ -340,7 +248,7 @@ void MainWindow::showState() {
   const QString name = toQt(workspace().inputName()).replace("[*]", "[*][*]");
   setWindowTitle(name.isEmpty() ? "Voxelscope" : name + " – Voxelscope");
   m_status->setBusy(m_saving.busy() || std::ranges::any_of(m_slots, [](const Slot& slot) {
-                      return slot.workspace != nullptr && slot.workspace->jobs().busy();
+                      return slot.workspace != nullptr && slot.workspace->working();
                     }));
   m_status->setSummary(toQt(workspace().summary()));
 }

@@ -6,12 +6,11 @@
 
 class QSplitter;
 class QStackedWidget;
-class QTabBar;
-class QToolButton;
 
 namespace voxelscope {
 
 class LearnPanel;
+class MainToolBar;
 class RecentFiles;
 class StatusBar;
 
@@ -36,6 +35,8 @@ public:
 
   /// The one on show.
   Workspace& workspace() const { return *m_slots[m_current].workspace; }
+  /// Brings the one with this key on show. Throws Error for an unknown key.
+  Workspace& workspaceCalled(std::string_view key);
 
 protected:
   void closeEvent(QCloseEvent* event) override;
@@ -52,8 +53,6 @@ private:
   };
 
   void buildToolBar();
-  QMenu* makeSampleMenu();
-  QTabBar* makeWorkspaceTabs();
   Slot makeSlot(std::size_t index);
   void showWorkspace(std::size_t index);
   void showLessons(bool shown);
@@ -78,9 +77,7 @@ private:
   /// Null until it is first shown.
   LearnPanel* m_learn = nullptr;
   RecentFiles* m_recent;
-  QTabBar* m_tabs = nullptr;
-  QToolButton* m_export = nullptr;
-  QToolButton* m_view = nullptr;
+  MainToolBar* m_bar = nullptr;
   StatusBar* m_status = nullptr;
 };
 

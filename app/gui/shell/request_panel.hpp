@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/gui/shell/source_choice.hpp"
+#include "core/report/common_text.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/parameter_slider.hpp"
 #include "widgets/theme/theme.hpp"
@@ -64,6 +66,19 @@ protected:
       m_state.edit([&](Request& request) { change(request, box->text().trimmed().toStdString()); });
     });
     return box;
+  }
+
+  /// The backends, greyed out where they cannot run, and then `extras`.
+  SourceChoice* makeSideChoice(std::size_t side, const std::vector<SourceChoice::Entry>& extras) {
+    const auto& backends = m_state.backends();
+    std::vector<SourceChoice::Entry> entries;
+    entries.reserve(backends.size() + extras.size());
+    for (const auto& backend : backends) entries.push_back({toQt(backend.name), backend.description});
+    entries.insert(entries.end(), extras.begin(), extras.end());
+    auto* choice = new SourceChoice(toQt("backend" + sideLetter(side)),
+        side == 0 ? "The result that is shown and saved" : "What A is compared with", entries);
+    for (int i = 0; i < std::ssize(backends); ++i) choice->setUnavailable(i, backends[i].unavailable);
+    return choice;
   }
 
   void showReport() {

@@ -79,6 +79,38 @@ protected:
     return false;
   }
 
+  /// Puts a side that cannot run here back to the usual one, without making the two the same.
+  void replaceMissing(std::array<std::string, 2>& sides, const std::array<std::string, 2>& usual) const {
+    if (!isMissing(sides[0]) && !isMissing(sides[1])) return;
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+      if (isMissing(sides[side])) sides[side] = usual[side];
+    }
+    if (sides[0] == sides[1]) sides = usual;
+  }
+
+  /// Shows `blank`, and then each part of the answer as it comes. `evaluate` takes the report, a function to
+  /// call when it has grown, and the task; it runs on the job's thread. `taken` may amend each copy.
+  template <class Evaluate>
+  void answerWith(const Report& blank, bool sameInput, Evaluate evaluate,
+                  const std::function<void(const std::shared_ptr<Report>&)>& taken = {}) {
+    m_report = std::make_shared<const Report>(blank);
+    if (!sameInput) emit inputChanged();
+    emit requestChanged();
+    m_jobs.submit([this, blank, evaluate, taken](const Job& job) {
+      Report report = blank;
+      const std::function<void()> onAnswer = [&] {
+        m_redraws.expect();
+        job.deliver([this, taken, copy = std::make_shared<Report>(report)] {
+          if (taken) taken(copy);
+          m_report = copy;
+          emit stateChanged();
+        });
+      };
+      evaluate(report, onAnswer, job.task);
+    });
+    emit stateChanged();
+  }
+
   /// A study may name a GPU backend that cannot run here.
   bool isMissing(const std::string& name) const {
     const auto backend = std::ranges::find(m_backends, name, &Backend::name);

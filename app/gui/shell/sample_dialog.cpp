@@ -14,10 +14,12 @@ SampleDialog::SampleDialog(QWidget* parent) : QDialog(parent) {
   setWindowTitle("Open a sample");
   const std::vector<SampleInfo> samples = builtInSamples();
   auto* scene = new QComboBox;
+  scene->setToolTip("What the simulated sensor looks at");
   for (const SampleInfo& sample : samples)
     scene->addItem(toQt(sample.defaults.name + ": " + sample.description));
   auto* points = new QSpinBox;
   points->setObjectName("points");
+  points->setToolTip("How many points to make");
   points->setRange(1, kMostPoints);
   points->setGroupSeparatorShown(true);
   points->setStepType(QAbstractSpinBox::AdaptiveDecimalStepType);

@@ -11,6 +11,7 @@
 #include "widgets/theme/theme.hpp"
 
 #include <QBoxLayout>
+#include <QTabBar>
 
 namespace voxelscope {
 
@@ -59,6 +60,11 @@ void Workspace::follow(const StateSignals& state, const JobQueue& jobs) {
   connect(&state, &StateSignals::rejected, this, &Workspace::showError);
   connect(&state, &StateSignals::requestChanged, this, [this] { showError({}); });
   connect(&state, &StateSignals::opened, this, &Workspace::opened);
+}
+
+void Workspace::showTimings(const std::string& key) {
+  m_results->showKey(key);
+  m_results->findChild<QTabBar*>("timingView")->setCurrentIndex(0);
 }
 
 void Workspace::addKernelTab(std::string_view workspace) {

@@ -8,8 +8,6 @@
 
 #include <QWidget>
 
-class QHBoxLayout;
-
 namespace voxelscope {
 
 class Banner;
@@ -47,6 +45,8 @@ public:
 
   /// The queue of its loading and its timed work.
   virtual const JobQueue& jobs() const = 0;
+  /// There is something for Cancel to stop.
+  virtual bool working() const { return jobs().busy(); }
   /// Any work is under way, drawing included.
   virtual bool busy() const = 0;
   /// Until what it was asked to open has been read.
@@ -99,6 +99,10 @@ protected:
   void setBody(QWidget* body);
   /// Passes on what was opened, and shows failures until the request changes.
   void follow(const StateSignals& state, const JobQueue& jobs);
+  /// Brings up the stages of the timing card, which is on the results' tab with this key.
+  void showTimings(const std::string& key);
+  /// For an input that has changed without being opened.
+  void setOpenedNames(std::vector<std::string> names) { m_opened = std::move(names); }
   /// Among the results.
   void addKernelTab(std::string_view workspace);
   /// For a destructor to call, since the panels use members that would otherwise be destroyed first.

@@ -27,7 +27,8 @@ Table rulesTable(const SiteProbe& probe) {
 QWidget* makeSiteInspector(SparseDisplay& display, const SparsePictures& pictures, ViewState& view) {
   QFrame* card = makeCard("inspector");
   auto* title = new ElidedLabel(Qt::ElideRight, "title");
-  QToolButton* approach = makeToolButton("target", "approach", "Fly to this site", QKeySequence("G"));
+  QToolButton* approach = makeToolButton("target", "approach", "Fly to this site", QKeySequence("Z"));
+  approach->defaultAction()->setShortcuts({QKeySequence("Z"), QKeySequence("G")});
   QToolButton* close = makeToolButton("close", "deselect", "Choose no site");
   QLabel* detail = makeParagraph("siteDetail", 2, "muted");
   auto* taps = new TapDiagram;

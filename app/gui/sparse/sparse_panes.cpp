@@ -36,19 +36,12 @@ SparsePanes::SparsePanes(const SparseState& state, SparseDisplay& display, Spars
   for (const auto& [pane, which] : {std::pair<PaneFrame*, SparsePane>(m_input, SparsePane::Input),
                                     {m_output, SparsePane::Output},
                                     {m_map, SparsePane::Map}}) {
-    connect(pane, &PaneFrame::maximiseToggled, this, [this, chosen = which] {
-      m_display.choose(&SparseChoices::maximised,
-                       m_display.choices().maximised ? std::nullopt : std::optional(chosen));
-    });
+    connect(pane, &PaneFrame::maximiseToggled, this,
+            [this, chosen = which] { m_display.toggle(&SparseChoices::maximised, chosen); });
   }
   linkScenes();
   linkMap();
-  m_patience.setSingleShot(true);
-  m_patience.setInterval(400);
   connect(&m_patience, &QTimer::timeout, this, &SparsePanes::showMessages);
-  connect(&state, &SparseState::requestChanged, this, [this] {
-    if (!m_patience.isActive() && m_output->message().isEmpty()) m_patience.start();
-  });
   connect(&state, &SparseState::stateChanged, this, &SparsePanes::showMessages);
   connect(&display, &SparseDisplay::changed, this, &SparsePanes::arrange);
   arrange();
@@ -78,10 +71,8 @@ void SparsePanes::linkScenes() {
 
 void SparsePanes::linkMap() {
   m_map->setObjectName("mapPane");
-  for (const auto& [name, description] : kMapLooks) {
-    m_map->choice().addItem(name);
-    describeEntry(m_map->choice(), m_map->choice().count() - 1, description, {});
-  }
+  for (const auto& look : kMapLooks) m_map->choice().addItem(look.first);
+  m_map->view().setChoosesCells(false);
   m_map->choice().setToolTip("What colours the cells. Each holds its column's maximum in every channel");
   m_map->choice().setFixedWidth(118);
   connect(&m_map->choice(), &QComboBox::activated, this,
@@ -98,7 +89,22 @@ void SparsePanes::linkMap() {
             m_map->view().setPicture(picture);
             m_map->setLegend(picture ? picture->legend : Legend());
             m_map->setTitle(title);
+            showMapLooks();
           });
+}
+
+void SparsePanes::showMapLooks() {
+  const SparseReportPtr& report = m_pictures.shown();
+  const auto whyNot = [&](MapLook look) -> std::string {
+    const bool few = report && report->tensorAfter(report->layers())->channels() < 3;
+    return few && (look == MapLook::Colour || look == MapLook::PrincipalComponents)
+               ? "It needs three channels."
+               : "";
+  };
+  for (int look = 0; look < std::ssize(kMapLooks); ++look)
+    describeEntry(m_map->choice(), look, kMapLooks.at(look).second, whyNot(static_cast<MapLook>(look)));
+  const MapLook chosen = m_display.choices().mapLook;
+  m_map->choice().setCurrentIndex(static_cast<int>(whyNot(chosen).empty() ? chosen : MapLook::Channel));
 }
 
 void SparsePanes::showScenes(const LayerPtr& input, const LayerPtr& output) {
@@ -126,12 +132,11 @@ void SparsePanes::showMessages() {
   const SparseReportPtr& report = m_state.report();
   QString message = m_state.loading() ? "Loading…" : "Open a point cloud, or indices and features.";
   if (report) {
-    message = m_state.answering() ? toQt("Waiting for " + report->label(0) + "…") : "Press Run to compute.";
+    const bool earlier = m_pictures.shown() != nullptr;
+    message = waitingMessage(earlier, m_state.answering(), report->label(0));
     if (!report->inputRefusal.empty() || !report->sides[0].refusal.empty())
-      message = "It did not run. The reason is above.";
-    if (m_pictures.shown()) message = "Out of date. " + message;
-    if (report->facts || (m_patience.isActive() && m_state.answering() && m_pictures.shown()))
-      message.clear();
+      message = QString(earlier ? "Out of date. " : "") + "It did not run. The reason is above.";
+    if (m_patience.covers(!report->facts && m_state.answering() && earlier) || report->facts) message.clear();
   }
   m_input->setMessage(message);
   m_output->setMessage(message);
@@ -150,7 +155,7 @@ void SparsePanes::arrange() {
   m_right->setVisible(choices.maximised != SparsePane::Input);
   for (PaneFrame* pane : visiblePanes()) pane->setMaximised(choices.maximised.has_value());
   m_output->choice().setCurrentIndex(static_cast<int>(choices.colouring));
-  m_map->choice().setCurrentIndex(static_cast<int>(choices.mapLook));
+  showMapLooks();
   m_map->view().setViewport(choices.viewport);
 }
 

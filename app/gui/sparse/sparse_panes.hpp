@@ -1,11 +1,11 @@
 #pragma once
 
+#include "app/gui/shell/patience.hpp"
 #include "app/gui/sparse/sparse_pictures.hpp"
 #include "widgets/bev/framed_view.hpp"
 #include "widgets/bev/map_view.hpp"
 
 #include <QSplitter>
-#include <QTimer>
 
 namespace voxelscope {
 
@@ -24,6 +24,7 @@ private:
   void linkScenes();
   void linkMap();
   void showScenes(const LayerPtr& input, const LayerPtr& output);
+  void showMapLooks();
   void showMessages();
   void arrange();
 
@@ -38,8 +39,7 @@ private:
   QWidget* m_results;
   QSplitter* m_left;
   QSplitter* m_right;
-  /// While it runs, a picture that is out of date is left clear, so that a slider does not make it flicker.
-  QTimer m_patience;
+  Patience m_patience;
 };
 
 }  // namespace voxelscope

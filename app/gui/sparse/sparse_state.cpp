@@ -125,9 +125,7 @@ void SparseState::amend(const std::function<void(SparseReport&)>& change) {
 }
 
 void SparseState::ask(const SparseInputPtr& input, SparseRequest request, bool everyBackend) {
-  for (std::size_t side = 0; side < 2; ++side) {
-    if (isMissing(request.sides[side])) request.sides[side] = side == 0 ? "cpu" : "reference";
-  }
+  replaceMissing(request.sides, {"cpu", "reference"});
   const SparseReportPtr before = m_report;
   SparseReport blank = SparseReport::blank(m_machine, input, request, before ? before->files : TensorFiles());
   if (everyBackend) addEveryBackend(blank, m_backends);
@@ -137,24 +135,11 @@ void SparseState::ask(const SparseInputPtr& input, SparseRequest request, bool e
     blank.voxels = before->voxels;
   if (before && before->sides[0].name == request.sides[0] && before->machine.summary() == m_machine.summary())
     blank.sweep = before->sweep;
-  m_report = std::make_shared<const SparseReport>(blank);
-  if (!sameInput) emit inputChanged();
-  emit requestChanged();
-
-  m_jobs.submit([this, blank](const Job& job) {
-    SparseReport report = blank;
-    const auto onAnswer = [&] {
-      m_redraws.expect();
-      job.deliver([this, copy = std::make_shared<SparseReport>(report)] {
-        copy->request.siteBudget = m_report->request.siteBudget;
-        m_report = copy;
-        emit stateChanged();
-      });
-    };
-    answer(report, m_backends, {availableThreads(), Repetition::whileWaitedFor(m_redraws), onAnswer},
-           job.task);
-  });
-  emit stateChanged();
+  const auto evaluate = [this](SparseReport& report, const auto& onAnswer, const Task& task) {
+    answer(report, m_backends, {availableThreads(), Repetition::whileWaitedFor(m_redraws), onAnswer}, task);
+  };
+  answerWith(blank, sameInput, evaluate,
+             [this](const auto& taken) { taken->request.siteBudget = m_report->request.siteBudget; });
 }
 
 }  // namespace voxelscope

@@ -7,7 +7,6 @@
 #include "core/base/text.hpp"
 #include "core/io/npy.hpp"
 #include "core/lessons/run_figures.hpp"
-#include "core/report/sparse_page.hpp"
 #include "core/report/sparse_text.hpp"
 #include "core/sparse/collapse.hpp"
 #include "core/sparse/net_file.hpp"
@@ -32,15 +31,14 @@ std::string captionOf(const SparseReport& report, const std::vector<PaneFrame*>&
           voxelText(report.request.grid.voxel) + " m. The layer is " +
           layerText(report.request.net.layers.at(std::min(layer, report.layers() - 1))) + ".",
       "A: " + report.label(0) + ", " + netSummary(report) + ". " + differenceText(report),
-      "Measured on " + report.machine.summary() + ". Voxelscope " + report.machine.version + "."};
+      originCaption(report.machine)};
   return joined(lines, "\n");
 }
 
 }  // namespace
 
 SparseWorkspace::SparseWorkspace(const Machine& machine, RedrawWatch& redraws)
-    : Workspace(redraws),
-      m_state(sparseBackends(), machine, redraws),
+    : StateWorkspace(sparseBackends(), machine, redraws),
       m_pictures(m_state, m_display, redraws),
       m_panes(new SparsePanes(m_state, m_display, m_pictures, view(), &results())) {
   // Lighting would ring every faint point in black.
@@ -64,7 +62,12 @@ SparseWorkspace::SparseWorkspace(const Machine& machine, RedrawWatch& redraws)
                   m_display.choose(&SparseChoices::layer, next);
               });
   }
-  follow(m_state, m_state.jobs());
+  connect(this, &Workspace::opened, this,
+          [this, input = std::vector<std::string>()](const auto& names) mutable {
+            // A net alone leaves the input as it was.
+            if (input.empty() || names.size() != 1 || !hasExtension(names[0], ".json")) input = names;
+            setOpenedNames(input);
+          });
   connect(&m_pictures, &SparsePictures::failed, this, &Workspace::showError);
   connect(&m_display, &SparseDisplay::changed, this, [this] {
     if (m_display.differs(&SparseChoices::layer)) emit stateChanged();
@@ -77,11 +80,6 @@ SparseWorkspace::~SparseWorkspace() {
   deletePanels();
 }
 
-void SparseWorkspace::benchmark() {
-  results().showKey("timing");
-  m_state.benchmark();
-}
-
 void SparseWorkspace::fit() {
   m_display.choose(&SparseChoices::viewport, {});
   Workspace::fit();
@@ -92,7 +90,7 @@ std::string SparseWorkspace::summary() const {
 }
 
 QStringList SparseWorkspace::hints() const {
-  return {"Click a cube of the output to see what feeds it; G flies to it",
+  return {"Click a cube of the output to see what feeds it; Z flies to it",
           "[ and ] step through the layers"};
 }
 
@@ -114,14 +112,15 @@ std::vector<Export> SparseWorkspace::dataExports() const {
             write(*report, *report->tensorAfter(layer + 1), path);
           };
     };
-    return Export{text, {}, name, {filter}, capture, [this] { return m_state.report()->facts != nullptr; }};
+    return Export{text,    QKeySequence(name == "features" ? "Ctrl+E" : ""),     name, {filter},
+                  capture, [this] { return m_state.report()->facts != nullptr; }};
   };
   return {entry("The chosen layer's indices…", "indices", "NumPy (*.npy)",
                 [](const SparseReport&, const SparseTensor& chosen, const std::string& path) {
                   checkNpyPath(path);
                   saveIndices(chosen, path);
                 }),
-          entry("Its features…", "features", "NumPy (*.npy)",
+          entry("The chosen layer's features…", "features", "NumPy (*.npy)",
                 [](const SparseReport&, const SparseTensor& chosen, const std::string& path) {
                   checkNpyPath(path);
                   saveNpy(*chosen.features, path);
@@ -148,18 +147,6 @@ QImage SparseWorkspace::figure(double scale) const {
   return sheet.finish();
 }
 
-std::function<Page()> SparseWorkspace::page() const {
-  return [report = m_state.report()] { return pageOf(*report); };
-}
-
-std::vector<TitledTable> SparseWorkspace::tables() const {
-  return pageOf(*m_state.report()).tables;
-}
-
-std::string SparseWorkspace::command() const {
-  return commandFor(*m_state.report());
-}
-
 Figures SparseWorkspace::figures() const {
   return figuresOf(*m_state.report(), choices().layer);
 }
@@ -168,14 +155,11 @@ void SparseWorkspace::restore(const SparseStudy& study) {
   showError(toQt(study.report.inputRefusal));
   if (!study.view) return;
   const SparseStudyView& saved = *study.view;
-  view().editCamera([&](OrbitCamera& camera) { camera.setPose(saved.camera); });
-  view().setOptions(saved.options);
   m_display.edit([&](SparseChoices& choices) {
     choices = saved.choices;
     choices.layer = std::min(choices.layer, study.report.layers() - 1);
   });
-  results().showKey(saved.resultsTab);
-  sidebar().showKey(saved.sidebarTab);
+  restoreView(saved);
 }
 
 void SparseWorkspace::showState() {

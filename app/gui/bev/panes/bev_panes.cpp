@@ -53,10 +53,8 @@ BevPanes::BevPanes(const BevContext& context, ViewState& view, QWidget* results)
                                     {m_scene, BevPane::Scene},
                                     {m_difference, BevPane::Difference},
                                     {m_camera, BevPane::Camera}}) {
-    connect(pane, &PaneFrame::maximiseToggled, this, [this, chosen = which] {
-      m_context.display.choose(&BevChoices::maximised,
-                               m_context.display.choices().maximised ? std::nullopt : std::optional(chosen));
-    });
+    connect(pane, &PaneFrame::maximiseToggled, this,
+            [this, chosen = which] { m_context.display.toggle(&BevChoices::maximised, chosen); });
   }
   linkCameras();
   linkScene();

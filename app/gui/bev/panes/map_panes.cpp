@@ -48,8 +48,7 @@ QString LinkedMapPane::whyNoMap(std::size_t side) const {
   if (!outcome.refusal.empty()) return toQt(outcome.shortName() + " gave no map. The reason is above.");
   if (!state.report()->inputRefusal.empty())
     return (view().picture() ? "Out of date. " : "") + QString("There is no new map. The reason is above.");
-  return (view().picture() ? "Out of date. " : "") +
-         (state.answering() ? toQt("Waiting for " + outcome.shortName() + "…") : "Press Run to compute.");
+  return waitingMessage(view().picture() != nullptr, state.answering(), outcome.shortName());
 }
 
 MapPane::MapPane(const BevContext& context)
@@ -77,8 +76,6 @@ MapPane::MapPane(const BevContext& context)
   connect(&context.pictures, &BevPictures::mappedChanged, this, &MapPane::showMapped);
   connect(&context.state, &BevState::stateChanged, this, &MapPane::showMessage);
   connect(display, &BevDisplay::changed, this, &MapPane::showChoices);
-  m_patience.setSingleShot(true);
-  m_patience.setInterval(400);
   connect(&m_patience, &QTimer::timeout, this, &MapPane::showMessage);
   showMapped();
   showMessage();
@@ -117,11 +114,8 @@ void MapPane::showChoices() {
 
 void MapPane::showMessage() {
   const std::size_t side = m_context.pictures.side();
-  // While a slider moves, the last picture is better left clear than made to flicker.
-  const bool waits = m_context.state.answering() && view().picture() && !whyNoMap(side).isEmpty();
-  if (waits && !m_waited) m_patience.start();
-  m_waited = waits;
-  const bool refreshing = waits && m_patience.isActive();
+  const bool refreshing =
+      m_patience.covers(m_context.state.answering() && view().picture() && !whyNoMap(side).isEmpty());
   view().setMessage(refreshing ? QString() : whyNoMap(side));
 }
 

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "app/gui/bev/bev_pointer.hpp"
+#include "app/gui/shell/patience.hpp"
 #include "widgets/bev/framed_view.hpp"
 #include "widgets/bev/map_view.hpp"
-
-#include <QTimer>
 
 namespace voxelscope {
 
@@ -43,8 +42,7 @@ private:
   void showMessage();
 
   QComboBox* m_channel;
-  QTimer m_patience;
-  bool m_waited = false;
+  Patience m_patience;
 };
 
 /// Where A and B differ.

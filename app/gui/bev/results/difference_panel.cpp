@@ -37,7 +37,9 @@ QWidget* makeDifferencePanel(const BevState& state) {
     const bool compared = report && report->difference;
     counts->setTable(compared ? countsOf(*report->difference) : Table());
     verdict->setText(compared ? toQt(verdictOf(*report))
-                              : (state.answering() ? "Waiting for both sides…" : "No comparison."));
+                              : (report && state.answering() && !report->sides[1].name.empty()
+                                     ? "Waiting for both sides…"
+                                     : "No comparison. Side B is chosen under Compute."));
   });
   return card;
 }

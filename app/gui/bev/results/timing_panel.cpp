@@ -10,10 +10,9 @@ namespace {
 
 TimingRow rowOf(const BevReport& report, std::size_t side, bool answering) {
   const BevOutcome& outcome = report.sides[side];
-  TimingRow row{toQt(sideLetter(side)), toQt(outcome.shortName())};
-  row.status = answering ? "Waiting to be timed…" : "Not timed";
-  if (outcome.isFile()) row.status = "Not timed: this map is read, not computed";
-  if (!outcome.refusal.empty()) row.status = toQt("Not timed: " + outcome.refusal);
+  const bool read = outcome.refusal.empty() && outcome.isFile();
+  TimingRow row = untimedRow(side, outcome.shortName(), answering,
+                             read ? "this map is read, not computed" : outcome.refusal);
   const BevRun* run = report.run(side);
   if (run == nullptr || outcome.isFile()) return row;
   row.processor = toQt(processorOf(*run));
@@ -43,9 +42,8 @@ Table costsOf(const BevReport& report) {
   return table;
 }
 
-std::vector<std::string> sentencesOf(const BevReport& report) {
-  std::vector<std::string> sentences;
-  for (const Speedup& speedup : report.speedups()) sentences.push_back(speedup.sentence());
+std::vector<std::string> wordsOf(const BevReport& report) {
+  std::vector<std::string> sentences = sentencesOf(report.speedups());
   std::vector<std::string> before;
   for (const StageStatistics& stage : report.frame.preparation)
     before.push_back(stage.name + " " + formatDuration(stage.ms.median));
@@ -72,7 +70,7 @@ QWidget* makeBevTimingPanel(const BevState& state) {
     for (std::size_t side = 0; side < report.sides.size(); ++side) {
       if (!report.sides[side].name.empty()) rows.push_back(rowOf(report, side, state.answering()));
     }
-    card->setTimings(std::move(rows), sentencesOf(report));
+    card->setTimings(std::move(rows), wordsOf(report));
     costs->setTable(costsOf(report));
     costs->setVisible(report.computed());
   });

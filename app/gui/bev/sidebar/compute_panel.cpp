@@ -229,16 +229,12 @@ void ComputePanel::addHeights() {
 void ComputePanel::addSide(std::size_t side) {
   const std::vector<BevBackend>& backends = m_state.backends();
   std::vector<SourceChoice::Entry> entries;
-  entries.reserve(backends.size() + 2);
-  for (const BevBackend& backend : backends) entries.push_back({toQt(backend.name), backend.description});
   entries.push_back(
       {"A finished map…",
        "Your own network's [C, y, x], taken to span the range. Run reads it again if it has changed.",
        kMapFilter});
   if (side == 1) entries.push_back({"None", "Compare with nothing."});
-  auto* choice = new SourceChoice(
-      toQt("backend" + sideLetter(side)),
-      side == 0 ? "The map that is shown and saved" : "The map that A is compared with", entries);
+  SourceChoice* choice = makeSideChoice(side, entries);
   connect(choice, &SourceChoice::chosen, this, [this, side, &backends](int entry, const std::string& path) {
     m_state.edit([&](BevRequest& request) {
       request.sides.at(side) = entry < std::ssize(backends) ? backends[entry].name : path;

@@ -17,10 +17,9 @@ namespace {
 
 TimingRow rowOf(const NormalsReport& report, std::size_t side, bool answering) {
   const Outcome& outcome = report.sides[side];
-  TimingRow row{toQt(sideLetter(side)), toQt(outcome.side.shortName())};
-  row.status = answering ? "Waiting to be timed…" : "Not timed";
-  if (outcome.side.kind != Side::Kind::Backend) row.status = "Not timed: these normals are read, not fitted";
-  if (!outcome.refusal.empty()) row.status = toQt("Not timed: " + outcome.refusal);
+  const bool read = outcome.refusal.empty() && outcome.side.kind != Side::Kind::Backend;
+  TimingRow row = untimedRow(side, outcome.side.shortName(), answering,
+                             read ? "these normals are read, not fitted" : outcome.refusal);
   const NormalsRun* run = report.run(side);
   if (run == nullptr || !run->result->fitted()) return row;
   row.processor = toQt(processorOf(*run));
@@ -96,8 +95,7 @@ void ComparisonPanel::showTimings() {
   for (std::size_t side = 0; side < report.sides.size(); ++side)
     rows.push_back(rowOf(report, side, m_session.answering()));
 
-  std::vector<std::string> sentences;
-  for (const Speedup& speedup : speedups(report)) sentences.push_back(speedup.sentence());
+  std::vector<std::string> sentences = sentencesOf(speedups(report));
   if (const auto follower = report.follower(); follower && report.totalMs(0) > 0 && report.totalMs(1) > 0)
     sentences.push_back("No ratio is given: " + sideLetter(*follower) +
                         " starts from the other side's centroids, and so does less.");

@@ -29,8 +29,7 @@ Chart chartOf(const Scaling& scaling, const NormalsBackends& backends) {
 }
 
 std::string textOf(const Scaling& scaling) {
-  std::string text = scalingVerdict(scaling) + "\n\nOf " +
-                     toQt(joined(scaling.inputs, ", ")).section('/', -1).toStdString() + " at " +
+  std::string text = scalingVerdict(scaling) + "\n\nOf " + nameOfFiles(scaling.inputs) + " at " +
                      joined(settingPhrases(scaling.settings), ", ") + ", on " + scaling.machine.summary() +
                      ".";
   std::vector<std::string> stopped;

@@ -174,8 +174,7 @@ void SweepPanel::showSweep() {
   if (m_suggestion && sweep->tiles[m_suggestion->tile].isLoadedIn(m_session.settings()))
     text = "Suggested. " + m_suggestion->reason;
   if (const CloudPtr& cloud = m_session.input().cloud; cloud && sweep->inputs != cloud->sourceNames())
-    text =
-        "This sweep is of " + toQt(joined(sweep->inputs, ", ")).section('/', -1).toStdString() + ". " + text;
+    text = "This sweep is of " + nameOfFiles(sweep->inputs) + ". " + text;
   m_text->setText(toQt(text));
 }
 

@@ -5,7 +5,6 @@
 #include <QFrame>
 
 class QComboBox;
-class QFormLayout;
 class QLabel;
 class QLineEdit;
 

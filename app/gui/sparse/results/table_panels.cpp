@@ -35,10 +35,9 @@ std::string timesNote(const SparseReport& report) {
 
 TimingRow rowOf(const SparseReport& report, std::size_t side, bool answering) {
   const SparseOutcome& outcome = report.sides[side];
-  TimingRow row{toQt(sideLetter(side)), toQt(report.label(side))};
-  row.status = answering ? "Waiting to be timed…" : "Not timed";
-  if (outcome.isFile()) row.status = "Not timed: this output is read, not computed";
-  if (!outcome.refusal.empty()) row.status = toQt("Not timed: " + outcome.refusal);
+  const bool read = outcome.refusal.empty() && outcome.isFile();
+  TimingRow row = untimedRow(side, report.label(side), answering,
+                             read ? "this output is read, not computed" : outcome.refusal);
   const SparseRun* run = report.run(side);
   if (run == nullptr || outcome.isFile()) return row;
   row.processor = toQt(processorOf(*run));
@@ -91,8 +90,9 @@ QWidget* makeSparseDifferencePanel(const SparseState& state) {
     const bool compared = report && report->comparedLayer();
     table->setTable(compared ? differenceTable(*report) : Table());
     verdict->setText(compared ? toQt(differenceText(*report))
-                              : (state.answering() ? "Waiting for both sides…"
-                                                   : "No comparison. Side B is chosen under Compute."));
+                              : (report && state.answering() && !report->sides[1].name.empty()
+                                     ? "Waiting for both sides…"
+                                     : "No comparison. Side B is chosen under Compute."));
   });
   return cardOf(table, verdict);
 }
@@ -106,8 +106,7 @@ QWidget* makeSparseTimingPanel(const SparseState& state) {
     for (std::size_t side = 0; side < report.sides.size(); ++side) {
       if (!report.sides[side].name.empty()) rows.push_back(rowOf(report, side, state.answering()));
     }
-    std::vector<std::string> sentences;
-    for (const Speedup& speedup : report.speedups()) sentences.push_back(speedup.sentence());
+    std::vector<std::string> sentences = sentencesOf(report.speedups());
     if (report.voxels.tensor && !report.input->given() && rows.size() <= 2)
       sentences.push_back("Voxelising took " + formatDuration(report.voxels.ms) +
                           " on the CPU, and is in no total.");

@@ -114,18 +114,12 @@ private:
     const std::vector<SparseBackend>& backends = m_state.backends();
     const int count = static_cast<int>(backends.size());
     std::vector<SourceChoice::Entry> entries;
-    entries.reserve(count + 2);
-    for (const SparseBackend& backend : backends)
-      entries.push_back({toQt(backend.name), backend.description});
     if (side == 1)
       entries.insert(entries.end(), {{"None", "Compare with nothing."},
                                      {"A saved output…",
                                       "The chosen layer's output from your own framework: indices and "
                                       "features as two .npy files, or one dense [B, C, z, y, x]."}});
-    auto* choice = new SourceChoice(
-        toQt("backend" + sideLetter(side)),
-        side == 0 ? "The result that is shown and saved" : "What A is compared with", entries);
-    for (int i = 0; i < count; ++i) choice->setUnavailable(i, backends[i].unavailable);
+    SourceChoice* choice = makeSideChoice(side, entries);
     connect(choice, &SourceChoice::chosen, this, [this, side, count, &backends](int entry) {
       if (entry <= count)
         return m_state.edit([&](SparseRequest& request) {
