@@ -1,0 +1,36 @@
+# To build, run and test on Linux with no apt or no root. ./run makes the environment under build/conda.
+name: voxelscope
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - ccache
+  - cmake>=3.25
+  - gcc=14
+  - gxx=14
+  - ninja
+  - pkg-config
+
+  - cli11
+  - eigen
+  - fast_float
+  - flann
+  - fmt
+  - gmock
+  - gtest
+  - libboost-devel
+  - libhwy
+  - libjpeg-turbo
+  - liblzf
+  - libopencv=4
+  - libpng
+  - lz4-c
+  - nlohmann_json
+  - pcl=1.15
+  - tbb-devel
+  - zlib
+
+  - libgl-devel
+  - libopengl-devel
+  - qt6-main=6.10
+  - vtk-base=9.6
