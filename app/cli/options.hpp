@@ -65,7 +65,8 @@ private:
 };
 
 /// Throws UsageError if two of `outputs` are one file, or one is among `inputs`.
-void checkOutputs(const std::vector<std::optional<std::string>>& outputs, const std::vector<std::string>& inputs);
+void checkOutputs(const std::vector<std::optional<std::string>>& outputs,
+                  const std::vector<std::string>& inputs);
 
 /// Says what could not be done, after the rest has been reported.
 ExitCode reportRefusals(const std::vector<std::string>& refusals);

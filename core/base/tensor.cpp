@@ -3,6 +3,7 @@
 #include "core/base/memory.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

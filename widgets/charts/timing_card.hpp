@@ -37,7 +37,8 @@ private:
 };
 
 /// A side's row before it has times. `whyNever` is its refusal, or why else it will have none.
-TimingRow untimedRow(std::size_t side, const std::string& backend, bool answering, const std::string& whyNever);
+TimingRow untimedRow(std::size_t side, const std::string& backend, bool answering,
+                     const std::string& whyNever);
 
 std::vector<std::string> sentencesOf(const std::vector<Speedup>& speedups);
 

@@ -75,7 +75,8 @@ protected:
     entries.reserve(backends.size() + extras.size());
     for (const auto& backend : backends) entries.push_back({toQt(backend.name), backend.description});
     entries.insert(entries.end(), extras.begin(), extras.end());
-    auto* choice = new SourceChoice(toQt("backend" + sideLetter(side)),
+    auto* choice = new SourceChoice(
+        toQt("backend" + sideLetter(side)),
         side == 0 ? "The result that is shown and saved" : "What A is compared with", entries);
     for (int i = 0; i < std::ssize(backends); ++i) choice->setUnavailable(i, backends[i].unavailable);
     return choice;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/gui/shell/state_workspace.hpp"
-#include "core/report/sparse_page.hpp"
 #include "app/gui/sparse/sparse_pictures.hpp"
+#include "core/report/sparse_page.hpp"
 
 namespace voxelscope {
 
