@@ -27,6 +27,7 @@ add_library(voxelscope_widgets STATIC
   charts/vector_chart.cpp
   charts/xy_chart.cpp
   controls/banner.cpp
+  controls/dialogs.cpp
   controls/forms.cpp
   controls/labels.cpp
   controls/pane_frame.cpp

@@ -14,6 +14,7 @@
 
 #include <QAbstractButton>
 #include <QComboBox>
+#include <QPlainTextEdit>
 #include <QSpinBox>
 #include <QTableWidget>
 #include <QTest>
@@ -163,6 +164,18 @@ TEST(Jobs, SurviveAThousandRandomChangesLoadsAndCancels) {
   EXPECT_TRUE(
       sameBits(*session.report()->run(0)->result, *normalsOf("cpu", session.input().cloud, {0.25, 0.75})));
   EXPECT_GT(answers, 0);
+}
+
+TEST(Banner, OpensTheLinesThatItHasNoRoomFor) {
+  Banner banner("warning");
+  auto& showAll = *banner.findChild<QAbstractButton*>("showAll");
+  banner.setLines({"1", "2", "3", "4"});
+  EXPECT_TRUE(showAll.isHidden());
+  banner.setLines({"1", "2", "3", "4", "<b>5"});
+  EXPECT_EQ(banner.text(), "1\n2\n3\n4");
+  ASSERT_FALSE(showAll.isHidden());
+  QTest::keyClick(&showAll, Qt::Key_Space);
+  EXPECT_TRUE(banner.findChild<QPlainTextEdit*>("allMessages")->toPlainText().endsWith("<b>5"));
 }
 
 TEST(Program, SaysWhatIsMissingAndStillComputesWithoutOpenGl32) {

@@ -1,5 +1,7 @@
 #include "widgets/controls/banner.hpp"
 
+#include "widgets/controls/dialogs.hpp"
+#include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/theme/icons.hpp"
 
@@ -9,7 +11,10 @@
 
 namespace voxelscope {
 
-Banner::Banner(const char* role) : m_label(makeLabel()), m_remedy(new QPushButton) {
+Banner::Banner(const char* role)
+    : m_label(makeLabel()),
+      m_remedy(new QPushButton),
+      m_showAll(makeButton({}, "showAll", "Open the whole list")) {
   setProperty("role", role);
   setObjectName(role);
   setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
@@ -25,6 +30,11 @@ Banner::Banner(const char* role) : m_label(makeLabel()), m_remedy(new QPushButto
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(10, 4, 4, 4);
   layout->addWidget(m_label, 1);
+  layout->addWidget(m_showAll);
+  m_showAll->hide();
+  connect(m_showAll, &QPushButton::clicked, this, [this] {
+    showDialog(*window(), "Messages", {860, 420}, {makeTextPage("allMessages", m_lines.join("\n\n"))});
+  });
   layout->addWidget(m_remedy);
   m_remedy->setObjectName("remedy");
   m_remedy->hide();
@@ -41,6 +51,14 @@ void Banner::setText(const QString& text) {
   if (text == m_label->text()) return;
   m_label->setText(text);
   setVisible(!text.isEmpty());
+}
+
+void Banner::setLines(const QStringList& lines) {
+  constexpr qsizetype kMostShown = 4;
+  m_lines = lines;
+  m_showAll->setText(QString("Show all %1").arg(lines.size()));
+  m_showAll->setVisible(lines.size() > kMostShown);
+  setText(lines.mid(0, kMostShown).join('\n'));
 }
 
 void Banner::setRemedy(const QString& text, std::function<void()> action) {

@@ -179,7 +179,7 @@ void BevWorkspace::showState() {
     for (const std::string& refusal : report->refusals()) {
       if (refusal != report->inputRefusal) warnings.push_back(refusal + ".");
     }
-    setWarnings(std::move(warnings));
+    setWarnings(warnings);
   }
   emit stateChanged();
 }

@@ -1,6 +1,7 @@
 #include "app/gui/shell/help_menu.hpp"
 
 #include "app/gui/shell/main_window.hpp"
+#include "widgets/controls/dialogs.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/controls/table_list.hpp"
@@ -9,31 +10,12 @@
 
 #include <QApplication>
 #include <QClipboard>
-#include <QDialog>
-#include <QDialogButtonBox>
 #include <QFontDatabase>
 #include <QMenu>
-#include <QPlainTextEdit>
 #include <QPushButton>
 
 namespace voxelscope {
 namespace {
-
-/// Shows `parts` above the buttons that it returns.
-QDialogButtonBox* showDialog(QWidget& parent, const QString& title, QSize size,
-                             std::initializer_list<QWidget*> parts) {
-  auto* dialog = new QDialog(&parent);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setWindowTitle(title);
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-  QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-  auto* column = new QVBoxLayout(dialog);
-  for (QWidget* part : parts) column->addWidget(part);
-  column->addWidget(buttons);
-  dialog->resize(size.boundedTo(parent.size()));
-  dialog->open();
-  return buttons;
-}
 
 const QObject* workspaceOf(const QObject* object) {
   while (object != nullptr && qobject_cast<const Workspace*>(object) == nullptr) object = object->parent();
@@ -74,10 +56,7 @@ void showShortcuts(MainWindow& window) {
 }
 
 void showDiagnostics(MainWindow& window, const Machine& machine) {
-  auto* page = new QPlainTextEdit("Looking…");
-  page->setObjectName("diagnostics");
-  page->setReadOnly(true);
-  page->setTabChangesFocus(true);
+  QPlainTextEdit* page = makeTextPage("diagnostics", "Looking…");
   page->document()->setDefaultFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
   QPushButton* copy = makeButton("Copy", "copyDiagnostics", "Put all of this on the clipboard");
   copy->setEnabled(false);

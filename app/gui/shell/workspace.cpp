@@ -127,16 +127,10 @@ QString Workspace::error() const {
   return m_error->text();
 }
 
-void Workspace::setWarnings(std::vector<std::string> warnings) {
-  constexpr std::size_t kMostShown = 4;
-  m_warnings->setToolTip(warnings.size() > kMostShown ? plainTooltip(toQt(joined(warnings, "\n")))
-                                                      : QString());
-  if (warnings.size() > kMostShown) {
-    const std::size_t hidden = warnings.size() - kMostShown + 1;
-    warnings.erase(warnings.begin(), warnings.begin() + static_cast<std::ptrdiff_t>(hidden));
-    warnings.push_back("Point here for " + formatCount(hidden, "more warning") + ".");
-  }
-  m_warnings->setText(toQt(joined(warnings, "\n")));
+void Workspace::setWarnings(const std::vector<std::string>& warnings) {
+  QStringList lines;
+  for (const std::string& warning : warnings) lines << toQt(warning);
+  m_warnings->setLines(lines);
 }
 
 void Workspace::setRemedy(const QString& text, std::function<void()> action) {

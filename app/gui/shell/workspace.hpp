@@ -107,7 +107,7 @@ protected:
   void addKernelTab(std::string_view workspace);
   /// For a destructor to call, since the panels use members that would otherwise be destroyed first.
   void deletePanels();
-  void setWarnings(std::vector<std::string> warnings);
+  void setWarnings(const std::vector<std::string>& warnings);
   /// A button beside the warnings; empty text removes it.
   void setRemedy(const QString& text, std::function<void()> action);
   bool showsWarnings() const;

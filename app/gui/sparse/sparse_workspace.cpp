@@ -172,7 +172,7 @@ void SparseWorkspace::showState() {
       if (const std::string& refusal = report->sides[side].refusal; !refusal.empty())
         warnings.push_back(report->label(side) + " gave no result: " + refusal + ".");
     }
-    setWarnings(std::move(warnings));
+    setWarnings(warnings);
   }
   emit stateChanged();
 }
