@@ -137,7 +137,7 @@ TEST_F(WindowSparse, EditsTheNetAndNamesALayerThatCannotRun) {
 
 TEST_F(WindowSparse, ExportsALayerAndTakesItAsSideBOrAsInput) {
   const std::string indices = save("The chosen layer's indices", "i.npy");
-  const std::string features = save("Its features", "f.npy");
+  const std::string features = save("The chosen layer's features", "f.npy");
   std::vector<std::string> warnings;
   Tensor changed = readNpy(features, warnings);
   changed.values[0] += 1;

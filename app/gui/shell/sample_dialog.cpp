@@ -6,6 +6,7 @@
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
+#include <QPushButton>
 #include <QSpinBox>
 
 namespace voxelscope {
@@ -34,6 +35,8 @@ SampleDialog::SampleDialog(QWidget* parent) : QDialog(parent) {
   seed->setRange(0, std::numeric_limits<int>::max());
   seed->setValue(1);
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
+  buttons->button(QDialogButtonBox::Open)->setToolTip("Make this sample and open it");
+  buttons->button(QDialogButtonBox::Cancel)->setToolTip("Keep what is open");
 
   auto* form = new QFormLayout(this);
   form->addRow("Scene", scene);
