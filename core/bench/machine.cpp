@@ -31,7 +31,8 @@ std::string systemName() {
 }  // namespace
 
 std::string Machine::summary() const {
-  const std::string host = fmt::format("{}, {}, {}", cpu, formatCount(threads, "thread"), simd);
+  const std::string instructions = simd.starts_with("AVX3") ? "AVX-512" : simd;  // Highway's name for it.
+  const std::string host = fmt::format("{}, {}, {}", cpu, formatCount(threads, "thread"), instructions);
   return (gpu.usable() ? fmt::format("{}, CUDA {}; {}", gpu.name, gpu.runtime, host) : host) +
          (recorded ? " (recorded)" : "");
 }

@@ -7,14 +7,20 @@
 namespace voxelscope {
 namespace {
 
-Speedup speedup(const NamedTimings& a, double msA, const NamedTimings& b, double msB, std::string kind,
-                std::string boundary) {
-  const double ratio = msB / msA;
-  const std::string factor = formatNumber(std::max(ratio, 1 / ratio));
+Speedup speedup(const NamedTimings& a, const Statistics& timeA, const NamedTimings& b,
+                const Statistics& timeB, std::string kind, std::string boundary) {
+  const bool namesakes = a.backend == b.backend;
+  const std::string nameA = namesakes ? "A" : a.backend;
+  const std::string nameB = namesakes ? "B" : b.backend;
+  const double ratio = timeB.median / timeA.median;
+  const double factor = std::max(ratio, 1 / ratio);
+  if (formatNumber(factor) == "1")
+    return {ratio, std::move(kind), std::move(boundary), fmt::format("{} is as fast as {}", nameA, nameB)};
+  // The middle halves of the two sides' runs overlap.
+  const bool withinSpread = timeA.p25 < timeB.p75 && timeB.p25 < timeA.p75;
   return {ratio, std::move(kind), std::move(boundary),
-          factor == "1" ? fmt::format("{} is as fast as {}", a.backend, b.backend)
-                        : fmt::format("{} is {}× {} than {}", a.backend, factor,
-                                      ratio >= 1 ? "faster" : "slower", b.backend)};
+          fmt::format("{} is {}× {} than {}{}", nameA, formatNumber(factor), ratio >= 1 ? "faster" : "slower",
+                      nameB, withinSpread ? ", which is within the runs' spread" : "")};
 }
 
 }  // namespace
@@ -33,11 +39,10 @@ std::vector<Speedup> speedupsBetween(const NamedTimings& a, const NamedTimings& 
   const Timings& ta = a.timings;
   const Timings& tb = b.timings;
   if (!(ta.total.median > 0 && tb.total.median > 0)) return {};
-  std::vector<Speedup> result{
-      speedup(a, ta.total.median, b, tb.total.median, "total", "host input to host result")};
-  const double deviceA = ta.gpu ? ta.gpu->device.median : ta.total.median;
-  const double deviceB = tb.gpu ? tb.gpu->device.median : tb.total.median;
-  if ((ta.gpu || tb.gpu) && deviceA > 0 && deviceB > 0) {
+  std::vector<Speedup> result{speedup(a, ta.total, b, tb.total, "total", "host input to host result")};
+  const Statistics& deviceA = ta.gpu ? ta.gpu->device : ta.total;
+  const Statistics& deviceB = tb.gpu ? tb.gpu->device : tb.total;
+  if ((ta.gpu || tb.gpu) && deviceA.median > 0 && deviceB.median > 0) {
     result.push_back(
         speedup(a, deviceA, b, deviceB, "device",
                 ta.gpu && tb.gpu ? "GPU work alone, no transfers" : "GPU without transfers, CPU in full"));

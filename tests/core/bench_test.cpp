@@ -1,3 +1,4 @@
+#include "core/bench/machine.hpp"
 #include "core/bench/normals_timing.hpp"
 
 #include <gmock/gmock.h>
@@ -59,6 +60,23 @@ TEST(Speedups, NameTheirBoundaryAndAdmitBeingSlower) {
   EXPECT_EQ(ratios[1].ratio, 2);
   EXPECT_THAT(ratios[1].boundary, testing::HasSubstr("without transfers"));
   EXPECT_EQ(speedups(cpu, cpu).size(), 1);
+}
+
+TEST(Speedups, TellNamesakesApartAndSayWhenTheRunsOverlap) {
+  const auto verdict = [](std::vector<double> a, std::vector<double> b) {
+    const auto cpu = [](std::vector<double> ms) {
+      return NamedTimings{"cpu", {summarise(std::move(ms)), {}, std::nullopt}};
+    };
+    return speedupsBetween(cpu(std::move(a)), cpu(std::move(b))).at(0).verdict;
+  };
+  EXPECT_EQ(verdict({9, 10, 11}, {14, 15, 16}), "A is 1.5× faster than B");
+  EXPECT_EQ(verdict({9, 10, 20}, {11, 15, 16}), "A is 1.5× faster than B, which is within the runs' spread");
+}
+
+TEST(Machine, NamesAvx512AsItsMakersDo) {
+  Machine machine = describeMachine({});
+  machine.simd = "AVX3_DL";
+  EXPECT_THAT(machine.summary(), testing::EndsWith(", AVX-512"));
 }
 
 }  // namespace

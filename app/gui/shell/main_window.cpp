@@ -225,7 +225,7 @@ void MainWindow::cancel() {
 }
 
 bool MainWindow::settled() const {
-  return !m_saving.busy() && (m_learn == nullptr || !m_learn->busy()) &&
+  return !m_saving.busy() && (m_learn == nullptr || !m_learn->busy()) && !workspace().view().moving() &&
          std::ranges::none_of(findChildren<Pane*>(), &Pane::refining) &&
          std::ranges::none_of(
              m_slots, [](const Slot& slot) { return slot.workspace != nullptr && slot.workspace->busy(); });
