@@ -54,7 +54,7 @@ TEST_F(WindowImage, TheDifferenceLightsUpForTheTruncatingFormulaAlone) {
   const QColor darker(0x56b4e9);
   enter("pixel", "160, 100");
   pick("zoom", "Blocks");
-  EXPECT_EQ(find<PaneFrame>("differencePane").title(), "A equals B");
+  EXPECT_EQ(find<PaneFrame>("differencePane").title(), "A and B are equal");
   EXPECT_EQ(shareOf(view("difference").grab().toImage(), darker), 0);
   pick("backendA", "float-truncated");
   EXPECT_GT(shareOf(view("difference").grab().toImage(), darker), 0.25);

@@ -85,6 +85,15 @@ void BandwidthChart::paintEvent(QPaintEvent*) {
                    : write(theme().muted, names, width() - names, line.status);
     area.translate(0, area.height());
   }
+  const bool beatsTheCopy = std::ranges::any_of(m_lines, [](const Line& line) {
+    return line.bandwidth && line.bandwidth->ceiling > 0 &&
+           line.bandwidth->achieved() > 1.1 * line.bandwidth->ceiling;
+  });
+  if (beatsTheCopy && area.bottom() <= height()) {
+    painter.setPen(theme().muted);
+    painter.drawText(area, Qt::AlignVCenter | Qt::AlignRight,
+                     "Data that fits in a cache can beat a large copy");
+  }
 }
 
 }  // namespace voxelscope

@@ -23,7 +23,7 @@ Legend inputLegend(const ImageChoices& choices, const ImageSettings& settings) {
 
 QString differenceTitle(const std::optional<ImageDifference>& difference) {
   if (!difference) return "A less B";
-  if (difference->differingPixels == 0) return "A equals B";
+  if (difference->differingPixels == 0) return "A and B are equal";
   return toQt(formatShare(static_cast<double>(difference->differingPixels) /
                           static_cast<double>(difference->pixels)) +
               " differ");

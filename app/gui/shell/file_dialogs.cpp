@@ -3,6 +3,8 @@
 #include "app/gui/shell/recent_files.hpp"
 
 #include <QFileDialog>
+#include <QHeaderView>
+#include <QTreeView>
 
 namespace voxelscope {
 namespace {
@@ -13,6 +15,13 @@ QFileDialog* makeDialog(QWidget* window, const QString& title, QFileDialog::File
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setFileMode(mode);
   if (!filters.isEmpty()) dialog->setNameFilters(filters);
+  // Where the desktop has no dialog of its own, Qt's would cut sizes and dates short.
+  if (auto* files = dialog->findChild<QTreeView*>()) {
+    dialog->resize(QSize(860, 520).boundedTo(window->window()->size()));
+    files->header()->setStretchLastSection(false);
+    files->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    files->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+  }
   return dialog;
 }
 
