@@ -40,6 +40,9 @@ function(voxelscope_compile_settings target)
   set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     list(APPEND warnings -Wno-restrict)  # GCC 12 warns of ordinary std::string additions.
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # Later ones warn of std::optional::emplace, and of any reference from a call that took a temporary.
+    list(APPEND warnings -Wno-maybe-uninitialized -Wno-dangling-reference)
   endif()
   # A fused multiply-add rounds differently. Without them every instruction set and the GPU give the same bits.
   target_compile_options(${target} PRIVATE

@@ -2,8 +2,10 @@
 
 # The licences of the code that is compiled in, as the system's own packages give them.
 foreach(package libcli11-dev libeigen3-dev libfast-float-dev libflann-dev libfmt-dev libhwy-dev libpcl-dev nlohmann-json3-dev)
-  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
-  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/voxelscope/licences RENAME ${package} OPTIONAL)
+  if(EXISTS /usr/share/doc/${package}/copyright)
+    file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+    install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/voxelscope/licences RENAME ${package})
+  endif()
 endforeach()
 
 set(CPACK_GENERATOR DEB)

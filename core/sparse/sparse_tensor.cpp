@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace voxelscope {
 
 SparseTensorPtr makeSparseTensor(SiteSpace space, SitesPtr sites, Tensor features) {

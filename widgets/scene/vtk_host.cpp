@@ -10,7 +10,11 @@
 #include <vtkOpenGLVertexBufferObject.h>
 #include <vtkShaderProgram.h>
 #include <vtkTextureObject.h>
+#if __has_include(<vtk_glad.h>)  // From VTK 9.4.
+#include <vtk_glad.h>
+#else
 #include <vtk_glew.h>
+#endif
 
 #include <optional>
 
