@@ -9,6 +9,8 @@
 #include <opencv2/dnn.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <mutex>
 
 namespace voxelscope {
@@ -23,6 +25,12 @@ cv::Mat resized(const Image& image, PixelSize size) {
   cv::resize(whole, small, {size.columns, size.rows}, 0, 0, cv::INTER_AREA);
   small.convertTo(small, CV_32F, 1.0 / 255);
   return small;
+}
+
+/// Not cv::magnitude, whose last bit differs from run to run in conda-forge's build.
+void fillLengths(const cv::Mat& xs, const cv::Mat& ys, cv::Mat lengths) {
+  std::transform(xs.ptr<float>(), xs.ptr<float>() + xs.total(), ys.ptr<float>(), lengths.ptr<float>(),
+                 [](float x, float y) { return std::sqrt(x * x + y * y); });
 }
 
 void filterImage(const Image& image, PixelSize size, float* out) {
@@ -50,7 +58,7 @@ void filterImage(const Image& image, PixelSize size, float* out) {
       cv::GaussianBlur(plane / 100, maps[0], {}, sigma);
       cv::Sobel(maps[0], maps[1], CV_32F, 1, 0, 3, sigma / 2);
       cv::Sobel(maps[0], maps[2], CV_32F, 0, 1, 3, sigma / 2);
-      cv::magnitude(maps[1], maps[2], maps[3]);
+      fillLengths(maps[1], maps[2], maps[3]);
       cv::Laplacian(maps[0], maps[4], CV_32F, 1, 4 * sigma * sigma);
     }
   }
