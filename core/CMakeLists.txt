@@ -2,6 +2,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(liblzf REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
@@ -259,7 +260,8 @@ add_library(voxelscope_core STATIC
   sweep/sweep.cpp)
 target_include_directories(voxelscope_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(voxelscope_core PRIVATE
-  voxelscope_pcl Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy liblzf::liblzf nlohmann_json::nlohmann_json TBB::tbb
+  voxelscope_pcl Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy Iconv::Iconv liblzf::liblzf
+  nlohmann_json::nlohmann_json TBB::tbb
   ZLIB::ZLIB PkgConfig::Images voxelscope_opencv)
 set_source_files_properties(bev/cpu/lifting.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 set_source_files_properties(bench/machine.cpp PROPERTIES COMPILE_DEFINITIONS

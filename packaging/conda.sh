@@ -20,7 +20,8 @@ enter_conda() {
     if ! cmp --silent "$list" "$prefix/environment.yml"; then
         client=$(conda_client) || { echo "Install micromamba, mamba or conda first." >&2; return 1; }
         [[ $client == *micromamba ]] || create=(env create)
-        rm -rf "$prefix"
+        # What CMake found in the old one goes with it.
+        rm -rf "$prefix" "$1"/{CMakeCache.txt,CMakeFiles,build.ninja}
         "$client" "${create[@]}" --quiet --prefix "$prefix" --file "$list" >&2
         cp "$list" "$prefix/environment.yml"
     fi

@@ -4,6 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
+  - binutils
   - ccache
   - cmake>=3.25
   - gcc=14
@@ -20,6 +21,7 @@ dependencies:
   - gtest
   - libboost-devel
   - libhwy
+  - libiconv
   - libjpeg-turbo
   - liblzf
   - libopencv=4

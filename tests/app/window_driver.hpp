@@ -22,10 +22,14 @@ protected:
   template <class Widget = QWidget>
   Widget& find(const QString& name = {}, QWidget* within = nullptr) {
     // Workspaces use the same names, and the one on show is meant.
-    auto* widget = (within != nullptr ? within : &m_window.workspace())->findChild<Widget*>(name);
-    if (widget == nullptr && within == nullptr) widget = m_window.findChild<Widget*>(name);
-    if (widget == nullptr) throw std::runtime_error("no widget " + name.toStdString());
-    return *widget;
+    QWidget* const first = within != nullptr ? within : &m_window.workspace();
+    for (const QWidget* place : {first, within != nullptr ? within : &m_window}) {
+      // Not findChild<Widget*>, which takes a class without Q_OBJECT for its base.
+      for (QObject* child : place->findChildren<QObject*>(name)) {
+        if (auto* widget = dynamic_cast<Widget*>(child)) return *widget;
+      }
+    }
+    throw std::runtime_error("no widget " + name.toStdString());
   }
 
   void click(const QString& name);

@@ -57,7 +57,11 @@ void applyTheme(bool dark) {
   current = dark ? &kDark : &kLight;
   if (qApp->styleSheet().isEmpty()) {
     QApplication::setStyle(QStyleFactory::create("Fusion"));
-    QFont font = QFontDatabase::hasFamily("Inter") ? QFont("Inter") : QApplication::font();
+    QFont font = QApplication::font();
+    // Inter comes from Debian, and Ubuntu with conda-forge's Qt, whose default font has no bold.
+    for (const char* family : {"Ubuntu", "Inter"}) {
+      if (QFontDatabase::hasFamily(family)) font = QFont(family);
+    }
     font.setPixelSize(12);
     QApplication::setFont(font);
   }
