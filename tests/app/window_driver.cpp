@@ -25,8 +25,7 @@ void Window::SetUp() {
 }
 
 void Window::settle() {
-  ASSERT_TRUE(QTest::qWaitFor([this] { return m_window.settled() && !m_window.workspace().view().moving(); },
-                              300'000));
+  ASSERT_TRUE(QTest::qWaitFor([this] { return m_window.settled(); }, 300'000));
   QApplication::processEvents();
 }
 

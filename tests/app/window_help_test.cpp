@@ -99,6 +99,15 @@ TEST_F(Window, DiagnosticsAreThoseOfTheCommandAndCanBeCopied) {
   EXPECT_EQ(copied, runProgram({builtProgram("voxelscope-cli"), "diagnostics"}).out);
 }
 
+TEST_F(Window, NormalsOpensOnItsSampleAfterAStartInAnotherWorkspace) {
+  MainWindow other(3);
+  other.show();
+  ASSERT_TRUE(QTest::qWaitForWindowExposed(&other));
+  clickTab(*other.findChild<QTabBar*>("workspaces"), "Normals");
+  ASSERT_TRUE(QTest::qWaitFor([&] { return other.settled(); }, 300'000));
+  EXPECT_EQ(other.workspace().inputName(), "sample:room");
+}
+
 TEST_F(Window, RemembersItsLayoutUntilThatIsReset) {
   const auto shareIn = [](const MainWindow& window) {
     const QList<int> sizes = window.workspace().findChild<QSplitter*>()->sizes();

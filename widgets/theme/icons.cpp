@@ -20,9 +20,9 @@ public:
     constexpr double kDrawnSize = 24;
     QFile file(":/icons.svg");
     if (!file.open(QIODevice::ReadOnly)) return;
-    const QColor colour = mode == QIcon::Disabled ? theme().border : theme().text;
-    QSvgRenderer renderer(file.readAll().replace("#000001", colour.name().toLatin1()));
+    QSvgRenderer renderer(file.readAll().replace("#000001", theme().text.name().toLatin1()));
     painter->save();
+    if (mode == QIcon::Disabled) painter->setOpacity(0.3);
     painter->translate(rect.topLeft());
     painter->scale(rect.width() / kDrawnSize, rect.height() / kDrawnSize);
     renderer.render(painter, m_name, renderer.boundsOnElement(m_name));

@@ -173,7 +173,7 @@ void MainWindow::buildToolBar() {
   });
   connect(m_bar, &MainToolBar::workspaceWanted, this, [this](std::size_t index) {
     showWorkspace(index);
-    if (workspace().inputName().empty() && !workspace().busy()) open({});
+    if (workspace().inputName().empty() && !workspace().loading()) open({});
   });
   connect(m_bar, &MainToolBar::runWanted, this, [this] { workspace().run(); });
   connect(m_bar, &MainToolBar::benchmarkWanted, this, [this] { workspace().benchmark(); });
