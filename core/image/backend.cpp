@@ -67,7 +67,7 @@ void convertPlainly(const FrameView& frame) {
 }  // namespace
 
 std::vector<ImageBackend> hostImageBackends() {
-  using enum NormalsBackend::Processor;
+  using enum Processor;
   return {{"cpu", Threads, prepareOnHost<convertWithSimd>, "SIMD in 16-bit lanes, on all threads."},
           {"opencv", Threads, prepareOnHost<convertWithOpenCv>, "OpenCV's cvtColor."},
           {"reference", OneThread, prepareOnHost<convertPlainly<greyOf>>,

@@ -12,7 +12,7 @@
 namespace voxelscope {
 
 std::vector<NormalsBackend> hostNormalsBackends() {
-  using enum NormalsBackend::Processor;
+  using enum Processor;
   using enum Method;
   NormalsBackend cpu{"cpu", "Tuned for the CPU: threads, and SIMD chosen at run time.", Threads, prepareCpu};
   cpu.pairsPerSecond = 7e8;

@@ -20,7 +20,7 @@ std::string layerStage(std::size_t step, bool book) {
 }
 
 std::vector<SparseBackend> hostSparseBackends() {
-  using enum NormalsBackend::Processor;
+  using enum Processor;
   return {{"cpu", Threads, prepareOnHost<makeCpuPipeline>,
            "Rule books by merging sorted sites, and SIMD products, on all threads.", "cpu-dense"},
           {"reference", OneThread, prepareOnHost<makeReferencePipeline>,
