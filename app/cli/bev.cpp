@@ -35,12 +35,12 @@ struct Options {
   OutputOptions output;
 };
 
-/// Everything that can be refused before any work is done.
 void protect(const Options& options, const std::vector<std::string>& inputs) {
   checkOutputs({options.save, options.saveCounts}, inputs);
   options.output.check(inputs);
 }
 
+/// Everything that can be refused before any work is done.
 void check(Options& options) {
   if (options.rig.empty()) std::swap(options.rig, options.overrides.sweep);
   if (options.rig.empty() && !options.map)

@@ -144,10 +144,10 @@ ExitCode runSparse(const Options& options, bool json) {
   save(options, report);
   print(json ? gatedSparseJson(report, failures) : sparseText(report));
   printWarnings(report.warnings());
-  if (!failures || failures->empty()) return reportRefusals(refusals);
-  std::cerr << failures->front() << '\n';
-  reportRefusals(refusals);
-  return kGateFailed;
+  const bool gateFailed = failures && !failures->empty();
+  if (gateFailed) std::cerr << failures->front() << '\n';
+  const ExitCode status = reportRefusals(refusals);
+  return gateFailed ? kGateFailed : status;
 }
 
 }  // namespace

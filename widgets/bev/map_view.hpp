@@ -16,9 +16,9 @@ public:
   /// Does not emit viewportEdited().
   void setViewport(const MapViewport& viewport);
   void setProbe(const BevProbePtr& probe);
-  /// Dims the picture and says why it is not current. Empty when it is.
   /// If not, the arrow keys pan.
   void setChoosesCells(bool chooses) { m_choosesCells = chooses; }
+  /// Dims the picture and says why it is not current. Empty when it is.
   void setMessage(const QString& message);
 
   const MapPicturePtr& picture() const { return m_scene.picture; }
@@ -54,8 +54,8 @@ private:
   BevProbePtr m_probe;
   QString m_message;
   QPointF m_lastMouse;
-  /// Until the pointer has moved far enough for a drag.
   bool m_choosesCells = true;
+  /// Until the pointer has moved far enough for a drag.
   bool m_clicking = false;
 };
 
