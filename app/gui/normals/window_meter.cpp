@@ -70,15 +70,13 @@ public:
   }
 
   QJsonArray orbitFrames() {
-    constexpr int kUntimed = 3;
-    QJsonArray times;
-    for (int frame = 0; frame < kUntimed + 60; ++frame) {
-      const Stopwatch watch;
-      m_workspace.view().moveCamera([](OrbitCamera& camera) { camera.orbit(6, 0); });
-      waitFor([this, before = m_frames] { return m_frames > before; });
-      if (frame >= kUntimed) times.append(watch.ms());
-    }
-    return times;
+    return timeFrames(
+        [this] { m_workspace.view().moveCamera([](OrbitCamera& camera) { camera.orbit(6, 0); }); });
+  }
+
+  /// The floor of any frame: the window is put on the screen again, and no 3D view is redrawn.
+  QJsonArray bareFrames() {
+    return timeFrames([this] { m_window.update(0, 0, 1, 1); });
   }
 
   double restToFullDetail() {
@@ -97,6 +95,18 @@ public:
   }
 
 private:
+  QJsonArray timeFrames(const std::function<void()>& askForFrame) {
+    constexpr int kUntimed = 3;
+    QJsonArray times;
+    for (int frame = 0; frame < kUntimed + 60; ++frame) {
+      const Stopwatch watch;
+      askForFrame();
+      waitFor([this, before = m_frames] { return m_frames > before; });
+      if (frame >= kUntimed) times.append(watch.ms());
+    }
+    return times;
+  }
+
   void waitFor(const std::function<bool()>& done) {
     while (!done()) {
       if (!m_window.error().isEmpty()) throw Error(m_window.error().toStdString());
@@ -135,6 +145,7 @@ std::string measureWindow(MainWindow& window, const QStringList& inputs) {
     times["slider to picture"] = meter.sliderToPicture();
     times["orbit frame"] = meter.orbitFrames();
     times["rest to full detail"] = QJsonArray{meter.restToFullDetail()};
+    times["frame with no 3D drawing"] = meter.bareFrames();
   }
   report["description"] = meter.description();
   report["ms"] = times;
