@@ -107,10 +107,11 @@ PassStatistics repeat(const std::function<Lap()>& run, const Repetition& repetit
     task.throwIfCancelled();
     if (sinceReport.ms() > kReportEveryMs) report();
     const std::uint64_t mark = redraws != nullptr ? redraws->waitForRest(task) : 0;
+    const Stopwatch running;
     Lap lap = guarded(run);
     disturbed = redraws != nullptr && !redraws->quietSince(mark);
     if (disturbed) continue;
-    spentMs += lap.ms;
+    spentMs += std::max(lap.ms, running.ms());  // A lap may time only a small part of its run.
     laps.push_back(std::move(lap));
     if (!repetition.iterations && spentMs > repetition.budgetMs && laps.size() >= repetition.fewest) break;
   }

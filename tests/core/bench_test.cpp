@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <numeric>
+#include <thread>
 
 namespace voxelscope::test {
 namespace {
@@ -33,6 +34,16 @@ TEST(Repeat, StopsAtItsBudgetButNotBeforeThreeRuns) {
   EXPECT_EQ(countFor(1), 50);
   EXPECT_EQ(countFor(110), 10);
   EXPECT_EQ(countFor(9000), 3);
+}
+
+TEST(Repeat, CountsWhatALapLeavesUntimedTowardsItsBudget) {
+  const auto run = [] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    return Lap{1e-6, {}};
+  };
+  const PassStatistics pass = repeat(run, {.warmup = 0, .budgetMs = 1}, "", {});
+  EXPECT_EQ(pass.ms.count, 3);
+  EXPECT_EQ(pass.ms.median, 1e-6);
 }
 
 TEST(Repeat, ThrowsAwayARunThatARedrawOverlapped) {
