@@ -11,13 +11,16 @@
 namespace voxelscope {
 namespace {
 
-/// Where float32 steps reach about a thirtieth of a voxel, which turns normals by tenths of a degree.
-std::size_t countUnresolved(const NormalsResult& result) {
+void countIfDoubtful(const Voxel& voxel, const NormalsResult& result, DoubtfulVoxels& counts) {
+  // Where float32 steps reach about a thirtieth of a voxel, which turns normals by tenths of a degree.
   constexpr std::int32_t kLastResolved = 1 << 18;
-  return static_cast<
-      std::size_t>(std::count_if(result.voxels.begin(), result.voxels.end(), [](const Voxel& voxel) {
-    return std::max({std::abs(voxel.cell.x), std::abs(voxel.cell.y), std::abs(voxel.cell.z)}) > kLastResolved;
-  }));
+  if (std::max({std::abs(voxel.cell.x), std::abs(voxel.cell.y), std::abs(voxel.cell.z)}) > kLastResolved)
+    ++counts.unresolved;
+  const NormalsSettings& settings = result.settings;
+  if (settings.method == Method::Growing &&
+      AdaptiveEstimator::grownRadius(settings, voxel.centroid, result.viewpoint - result.origin) ==
+          largestRadius(settings))
+    ++counts.atLargestRadius;
 }
 
 }  // namespace
@@ -51,16 +54,19 @@ std::shared_ptr<NormalsResult> makeResult(const Cloud& cloud, const NormalsSetti
   result->viewpoint = settings.orientation.sensor(cloud.viewpoint);
   result->voxels.resize(voxels.size());
 
+  DoubtfulVoxels& allDoubtful = result->doubtful.emplace();
   std::mutex totals;
   Chunks::perThread(voxels.size(), 1U << 15U).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
     std::array<std::size_t, 3> byStatus{};
     std::size_t valid = 0;
     std::size_t used = 0;
+    DoubtfulVoxels doubtful;
     for (std::size_t i = begin; i < end; ++i) {
       const Voxel& voxel = result->voxels[i] = voxels[i];
       ++byStatus.at(static_cast<std::size_t>(voxel.status()));
       valid += voxel.hasNormal() ? 1 : 0;
       used += voxel.points;
+      countIfDoubtful(voxel, *result, doubtful);
     }
     const std::lock_guard lock(totals);
     result->counts.ok += byStatus[static_cast<std::size_t>(Status::Ok)];
@@ -68,10 +74,18 @@ std::shared_ptr<NormalsResult> makeResult(const Cloud& cloud, const NormalsSetti
     result->counts.none += byStatus[static_cast<std::size_t>(Status::None)];
     result->counts.validNormals += valid;
     result->points.used += used;
+    allDoubtful.unresolved += doubtful.unresolved;
+    allDoubtful.atLargestRadius += doubtful.atLargestRadius;
   });
   result->points.nonFinite = cloud.points.size() - cloud.finitePoints;
   result->points.outOfRange = cloud.finitePoints - result->points.used;
   return result;
+}
+
+DoubtfulVoxels countDoubtful(const NormalsResult& result) {
+  DoubtfulVoxels counts;
+  for (const Voxel& voxel : result.voxels) countIfDoubtful(voxel, result, counts);
+  return counts;
 }
 
 std::string_view statusName(Status status) {
@@ -87,16 +101,12 @@ std::vector<std::string> resultWarnings(const NormalsResult& result, bool hint) 
                                    kFarthestCell * result.settings.voxel,
                                    formatCount(result.points.outOfRange, "point")));
   }
-  if (const std::size_t unresolved = countUnresolved(result); unresolved > 0) {
+  const auto [unresolved, atLargestRadius] = result.doubtful ? *result.doubtful : countDoubtful(result);
+  if (unresolved > 0) {
     warnings.push_back(fmt::format("Too far from the origin for float32 to resolve a {} m cell well: {}.",
                                    formatNumber(result.settings.voxel, 6), formatCount(unresolved, "voxel")));
   }
-  const auto atLimit = [&](const Voxel& voxel) {
-    return AdaptiveEstimator::grownRadius(result.settings, voxel.centroid,
-                                          result.viewpoint - result.origin) == largestRadius(result.settings);
-  };
-  if (result.settings.method == Method::Growing &&
-      std::cmp_greater(std::ranges::count_if(result.voxels, atLimit), voxels / 2)) {
+  if (atLargestRadius > voxels / 2) {
     warnings.push_back(
         fmt::format("The growing radius is at its limit of {} m for most voxels. Give the sensor's position "
                     "as the point to face, or a smaller growth.",

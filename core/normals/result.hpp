@@ -24,6 +24,14 @@ struct PointCounts {
   std::size_t outOfRange = 0;
 };
 
+/// What resultWarnings() would otherwise have to read every voxel for.
+struct DoubtfulVoxels {
+  /// Too far from the origin for float32.
+  std::size_t unresolved = 0;
+  /// Only for a growing radius.
+  std::size_t atLargestRadius = 0;
+};
+
 enum class NormalsSource {
   /// By one of Voxelscope's backends.
   Fitted,
@@ -66,6 +74,8 @@ struct NormalsResult {
   std::vector<std::string> notes;
   /// Empty if the cloud was computed in one piece.
   std::vector<CloudTile> tiles;
+  /// Nothing if they have not been counted.
+  std::optional<DoubtfulVoxels> doubtful;
 
   bool fitted() const { return source == NormalsSource::Fitted || source == NormalsSource::Library; }
   /// In the file's coordinates.
@@ -79,6 +89,8 @@ using NormalsResultPtr = std::shared_ptr<const NormalsResult>;
 /// Copies a backend's voxels out of its scratch space and counts them.
 std::shared_ptr<NormalsResult> makeResult(const Cloud& cloud, const NormalsSettings& settings,
                                           std::span<const Voxel> voxels);
+
+DoubtfulVoxels countDoubtful(const NormalsResult& result);
 
 /// Stable.
 void sortByCell(std::span<Voxel> voxels);

@@ -79,6 +79,7 @@ void describe(Io& io, NormalsResult& result) {
     };
     io.require(std::ranges::all_of(result.voxels, sound), "a voxel");
     io.require(isFinite(result.origin) && isFinite(result.gridCorner.value_or(Vec3d{})), "a grid's place");
+    result.doubtful = countDoubtful(result);
   }
 }
 

@@ -117,6 +117,16 @@ TEST(GrowingRadius, WarnsWhereTheSensorIsSoFarThatItCannotGrow) {
   EXPECT_THAT(warningsFrom({0, 0, 5000}), testing::ElementsAre(testing::HasSubstr("at its limit of 2 m")));
 }
 
+TEST(FarVoxels, AreWarnedOfWhetherOrNotTheResultHasCountedThem) {
+  std::vector<Vec3f> points = grid({0, 0, 0}, {0.1F, 0, 0}, {0, 0.1F, 0}, 200);
+  points.insert(points.end(), {{30'000, 0, 0}, {0, 0, -30'000}, {0, 20'000, 0}});
+  NormalsResult result = *normalsOf("cpu", cloudOf(points), {.voxel = 0.1, .radius = 0.3});
+  const auto twoVoxels = testing::ElementsAre(testing::HasSubstr("resolve a 0.1 m cell well: 2 voxels"));
+  EXPECT_THAT(resultWarnings(result), twoVoxels);
+  result.doubtful.reset();
+  EXPECT_THAT(resultWarnings(result), twoVoxels);
+}
+
 TEST(Orientation, IsUpByDefaultForGeoreferencedDataWithNoViewpoint) {
   const std::vector<Vec3d> far{{500'000, 5'400'000, 300}};
   EXPECT_EQ(suggestSettings(Input{cloudOfDoubles(far), {}}).orientation, Orientation::along(UpAxis::PlusZ));
