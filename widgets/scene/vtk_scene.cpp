@@ -6,11 +6,13 @@
 #include <vtkArrowSource.h>
 #include <vtkCamera.h>
 #include <vtkCubeSource.h>
+#include <vtkCuller.h>
 #include <vtkCullerCollection.h>
 #include <vtkFloatArray.h>
 #include <vtkGlyph3DMapper.h>
 #include <vtkImageData.h>
 #include <vtkNew.h>
+#include <vtkObjectFactory.h>
 #include <vtkPlaneSource.h>
 #include <vtkPointData.h>
 #include <vtkPointGaussianMapper.h>
@@ -121,7 +123,6 @@ public:
     for (std::size_t i = 0; i < m_parts.size(); ++i) {
       const Slice slice{marks, i * inSlice, std::min(marks.size(), (i + 1) * inSlice)};
       m_parts[i].mapper->SetInputDataObject(m_used > 0 ? dataOf(slice) : vtkSmartPointer<vtkPolyData>::New());
-      m_parts[i].actor->VisibilityOff();
       style(*m_parts[i].mapper, *m_parts[i].actor->GetProperty());
     }
   }
@@ -185,6 +186,8 @@ public:
     renderer.AddActor(m_actor);
   }
 
+  vtkActor* actor() const { return m_actor; }
+
   void set(const std::optional<Carpet>& carpet) {
     m_actor->SetVisibility(carpet.has_value());
     if (!carpet) return;
@@ -207,12 +210,28 @@ private:
   vtkNew<vtkActor> m_actor;
 };
 
+/// Lets only some actors into a frame. Hiding the others would count as a change to them, after which VTK
+/// builds their vertex buffers again.
+class ActorFilter final : public vtkCuller {
+public:
+  static ActorFilter* New() { VTK_STANDARD_NEW_BODY(ActorFilter); }
+
+  double Cull(vtkRenderer*, vtkProp** props, int& count, int&) override {
+    const auto refused = [this](const vtkProp* prop) { return std::ranges::count(admitted, prop) == 0; };
+    count = static_cast<int>(std::remove_if(props, props + count, refused) - props);
+    return count;
+  }
+
+  std::vector<const vtkProp*> admitted;
+};
+
 }  // namespace
 
 struct VtkScene::Parts {
   LayerPtr layer;
   VtkHost host;
   vtkNew<vtkRenderer> renderer;
+  vtkNew<ActorFilter> filter;
   Drawn<vtkPointGaussianMapper> points;
   Drawn<vtkPointGaussianMapper> whileMoving;
   Drawn<vtkGlyph3DMapper> glyphs;
@@ -247,16 +266,14 @@ struct VtkScene::Parts {
 
   void render(std::span<vtkActor* const> actors, float pointSize, const OrbitCamera& camera,
               const FrameSettings& frame, bool erase) {
-    for (vtkActor* actor : actors) {
-      actor->VisibilityOn();
-      actor->GetProperty()->SetPointSize(pointSize);
-    }
+    for (vtkActor* actor : actors) actor->GetProperty()->SetPointSize(pointSize);
+    filter->admitted.assign(actors.begin(), actors.end());
+    filter->admitted.push_back(carpet.actor());
     aim(camera, viewportOf(frame));
     renderer->SetBackground(frame.background.r / 255.0, frame.background.g / 255.0,
                             frame.background.b / 255.0);
     renderer->SetErase(erase ? 1 : 0);
     host.render(frame.width, frame.height);
-    for (vtkActor* actor : actors) actor->VisibilityOff();
   }
 
   void aim(const OrbitCamera& orbit, Viewport viewport) const {
@@ -273,8 +290,9 @@ VtkScene::VtkScene(const DrawBudget& budget) : m_parts(std::make_unique<Parts>()
   m_parts->budget = budget;
   Parts& parts = *m_parts;
   parts.host.window().AddRenderer(parts.renderer);
-  parts.renderer->GetCullers()->RemoveAllItems();  // Culling goes by bounds, which an outlier makes useless.
-
+  parts.renderer->GetCullers()
+      ->RemoveAllItems();  // VTK's own goes by bounds, which an outlier makes useless.
+  parts.renderer->AddCuller(parts.filter);
   parts.carpet.addTo(*parts.renderer);
 }
 

@@ -5,6 +5,7 @@
 #include <QFile>
 #include <QIconEngine>
 #include <QPainter>
+#include <QPixmapCache>
 #include <QSvgRenderer>
 
 namespace voxelscope {
@@ -30,10 +31,21 @@ public:
   }
 
   QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
-    QPixmap result(size);
+    // Reading the drawing again for each repaint would take longer than all the rest of a button.
+    const QString key = QString("icon %1 %2x%3 %4 %5")
+                            .arg(m_name)
+                            .arg(size.width())
+                            .arg(size.height())
+                            .arg(mode)
+                            .arg(theme().text.name());
+    QPixmap result;
+    if (QPixmapCache::find(key, &result)) return result;
+    result = QPixmap(size);
     result.fill(Qt::transparent);
     QPainter painter(&result);
     paint(&painter, result.rect(), mode, state);
+    painter.end();
+    QPixmapCache::insert(key, result);
     return result;
   }
 
