@@ -22,6 +22,9 @@ double stageMs(const Timings& timings, std::string_view name);
 /// Of the stages' time, from 0 to 1.
 double transferShare(const Timings& gpu);
 
+/// A sentence if a GPU's separate passes contradict each other, as when the card is shared. Otherwise empty.
+std::string disturbanceOf(const Timings& timings);
+
 /// What to work on next, as sentences, for a GPU run. `others` may hold CPU runs of the same job.
 std::vector<std::string> verdictOf(const Timings& gpu, const std::vector<NamedTimings>& others);
 /// Of the first GPU run among runs of one job; empty if there is none.

@@ -23,6 +23,19 @@ double transferShare(const Timings& gpu) {
   return all > 0 ? (stageMs(gpu, "upload") + stageMs(gpu, "download")) / all : 0;
 }
 
+std::string disturbanceOf(const Timings& timings) {
+  if (!timings.gpu) return {};
+  // Events, a flushed cache and copies in place of mapped memory do lengthen a pass, but by less than this.
+  const double longestCredibleMs = 3 * timings.total.median + 0.1;
+  for (const auto& [pass, ms] :
+       {std::pair("The stages", endMs(timings.trace)), {"The device's work", timings.gpu->device.median}}) {
+    if (ms > longestCredibleMs)
+      return fmt::format("{} took {}× the total, so the GPU was probably shared. Run again.", pass,
+                         formatNumber(ms / timings.total.median, 2));
+  }
+  return {};
+}
+
 std::vector<std::string> verdictOf(const std::vector<NamedTimings>& runs) {
   const auto onGpu =
       std::ranges::find_if(runs, [](const NamedTimings& run) { return run.timings.gpu.has_value(); });
@@ -30,6 +43,7 @@ std::vector<std::string> verdictOf(const std::vector<NamedTimings>& runs) {
 }
 
 std::vector<std::string> verdictOf(const Timings& gpu, const std::vector<NamedTimings>& others) {
+  if (std::string disturbance = disturbanceOf(gpu); !disturbance.empty()) return {std::move(disturbance)};
   const double transfers = 100 * transferShare(gpu);
   std::vector<std::string> sentences;
   if (const double tiling = 100 * hostShare(gpu.trace); tiling > 50) {
@@ -52,10 +66,11 @@ std::vector<std::string> verdictOf(const Timings& gpu, const std::vector<NamedTi
         other.timings.total.median < (fastest != nullptr ? fastest->timings : gpu).total.median)
       fastest = &other;
   }
-  if (fastest != nullptr)
-    sentences.push_back(fmt::format("The CPU is faster here: {} takes {} from host to host, and the GPU {}.",
-                                    fastest->backend, formatDuration(fastest->timings.total.median),
-                                    formatDuration(gpu.total.median)));
+  if (fastest == nullptr) return sentences;
+  const Statistics& cpu = fastest->timings.total;
+  sentences.push_back(fmt::format("The CPU is {} here: {} takes {} from host to host, and the GPU {}.",
+                                  cpu.p75 > gpu.total.p25 ? "about as fast" : "faster", fastest->backend,
+                                  formatDuration(cpu.median), formatDuration(gpu.total.median)));
   return sentences;
 }
 

@@ -83,8 +83,13 @@ void TimingCard::setTimings(std::vector<TimingRow> rows, const std::vector<std::
   m_timeline->setRows(rows);
   m_bandwidth->setRows(rows);
   m_verdict->setText(toQt(verdictText(rows)));
+  std::vector<std::string> lines = sentences;
+  for (const auto& [backend, timings] : timedSides(rows)) {
+    if (const std::string disturbance = disturbanceOf(timings); !disturbance.empty())
+      lines.push_back(joined({backend, disturbance}, ": "));
+  }
+  m_sentences->setText(toQt(joined(lines, "\n")));
   m_chart->setRows(std::move(rows));
-  m_sentences->setText(toQt(joined(sentences, "\n")));
 }
 
 TimingRow untimedRow(std::size_t side, const std::string& backend, bool answering,

@@ -119,6 +119,24 @@ TEST(Verdict, NamesWhatDominatesAndAFasterCpu) {
   tiled.trace = {{"host", "gather", SpanKind::Compute, 0, 0, 8},
                  {"stream 1", "upload", SpanKind::Upload, 0, 7, 10}};
   EXPECT_THAT(verdictOf(tiled, {}), ElementsAre(HasSubstr("joins tiles for 80% of the run")));
+
+  const std::vector<NamedTimings> overlapping{{"opencv", {summarise({80, 99, 130}), {}, {}}}};
+  EXPECT_THAT(verdictOf(gpu(40, 60), overlapping).back(), HasSubstr("The CPU is about as fast here"));
+}
+
+TEST(Verdict, GivesNoAdviceFromPassesThatContradictEachOther) {
+  const auto verdictFor = [](double stagesMs, double deviceMs) {
+    GpuTimings gpu{};
+    gpu.device = summarise({deviceMs});
+    return verdictOf({summarise({0.08}),
+                      {{"normals", summarise({stagesMs})}},
+                      gpu,
+                      {{"stream 1", "normals", SpanKind::Compute, 0, 0, stagesMs}}},
+                     {});
+  };
+  EXPECT_THAT(verdictFor(0.2, 0.1), ElementsAre(HasSubstr("tune the kernel")));
+  EXPECT_THAT(verdictFor(0.56, 0.04), ElementsAre(HasSubstr("The stages took 7× the total")));
+  EXPECT_THAT(verdictFor(0.1, 0.4), ElementsAre(HasSubstr("The device's work took 5× the total")));
 }
 
 TEST(CliImage, ConvertsSavesAndTracesOrSaysWhyNot) {
