@@ -3,6 +3,7 @@
 #include "widgets/theme/theme.hpp"
 
 #include <map>
+#include <set>
 
 namespace voxelscope {
 
@@ -20,6 +21,21 @@ QColor stageColour(const std::string& name) {
       {"join", 0x7d9b4e},         {"widen", 0xd55e00}};
   const auto found = kColours.find(name);
   return found != kColours.end() ? QColor(found->second) : theme().accent;
+}
+
+std::vector<StageKey> keyToStages(const std::vector<std::string>& names) {
+  std::vector<StageKey> key;
+  std::set<std::string> listed;
+  for (const std::string& name : names) {
+    if (!listed.insert(name).second) continue;
+    const auto entry = std::ranges::find(key, stageColour(name), &StageKey::colour);
+    if (entry != key.end()) {
+      entry->text += " or " + toQt(name);
+    } else {
+      key.push_back({stageColour(name), toQt(name)});
+    }
+  }
+  return key;
 }
 
 }  // namespace voxelscope

@@ -33,6 +33,13 @@ QString captionOf(const TimingRow& row) {
   return text;
 }
 
+/// Numbered only where its frame or tile tells it from another.
+QString labelOf(const Span& span, const Trace& trace) {
+  const bool recurs = std::ranges::any_of(
+      trace, [&](const Span& other) { return other.frame != span.frame && other.name == span.name; });
+  return toQt(recurs ? span.name + " " + std::to_string(span.frame) : span.name);
+}
+
 /// 1, 2 or 5 times a power of ten, and no less than `least`.
 double roundStep(double least) {
   const double power = std::pow(10, std::floor(std::log10(least)));
@@ -171,8 +178,7 @@ void TimelineChart::drawTrack(QPainter& painter, const Track& track) const {
       const QRectF box = (span.kind == SpanKind::Compute) == computes ? boxOf(track, span) : QRectF();
       if (box.isEmpty()) continue;
       painter.fillRect(box, stageColour(span.name));
-      const QString text =
-          toQt(span.name + (track.trace.back().frame > 0 ? " " + std::to_string(span.frame) : ""));
+      const QString text = labelOf(span, track.trace);
       if (box.height() >= 11 && painter.fontMetrics().horizontalAdvance(text) + 6 < box.width())
         painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
     }
@@ -184,14 +190,14 @@ void TimelineChart::drawKey(QPainter& painter) const {
   QRectF at(kLabels, areaOf(m_tracks.back()).bottom() + kLine + 2, width(), kLine);
   painter.setPen(theme().muted);
   for (const Track& track : m_tracks) {
-    for (const Span& span : track.trace) {
-      const double length = 10 + painter.fontMetrics().horizontalAdvance(toQt(span.name));
-      if (std::ranges::count(names, span.name) > 0 || at.left() + length > width()) continue;
-      names.push_back(span.name);
-      painter.fillRect(QRectF(at.left(), at.top() + 4, 7, 7), stageColour(span.name));
-      painter.drawText(at.translated(10, 0), Qt::AlignVCenter, toQt(span.name));
-      at.translate(length + 9, 0);
-    }
+    for (const Span& span : track.trace) names.push_back(span.name);
+  }
+  for (const auto& [colour, text] : keyToStages(names)) {
+    const double length = 10 + painter.fontMetrics().horizontalAdvance(text);
+    if (at.left() + length > width()) continue;
+    painter.fillRect(QRectF(at.left(), at.top() + 4, 7, 7), colour);
+    painter.drawText(at.translated(10, 0), Qt::AlignVCenter, text);
+    at.translate(length + 9, 0);
   }
   const QString hint =
       m_share < 1 ? toQt("×" + formatNumber(1 / m_share, 2) + "; double-click for all") : "scroll to zoom";

@@ -28,15 +28,13 @@ double stageSum(const Timings& timings) {
   return sum;
 }
 
-using KeyEntry = std::pair<std::string, QString>;
-
 /// Returns the top of the next free line.
-double drawKey(QPainter& painter, const std::vector<KeyEntry>& entries, const QRectF& area) {
+double drawKey(QPainter& painter, const std::vector<StageKey>& entries, const QRectF& area) {
   QPointF at = area.topLeft();
-  for (const auto& [stage, text] : entries) {
+  for (const auto& [colour, text] : entries) {
     const double width = 10 + painter.fontMetrics().horizontalAdvance(text);
     if (at.x() + width > area.right()) at = {area.left(), at.y() + kLine};
-    painter.fillRect(QRectF(at.x(), at.y() + 4, 7, 7), stageColour(stage));
+    painter.fillRect(QRectF(at.x(), at.y() + 4, 7, 7), colour);
     painter.drawText(QRectF(at.x() + 10, at.y(), width, kLine), Qt::AlignVCenter, text);
     at.rx() += width + 9;
   }
@@ -49,9 +47,9 @@ void drawElided(QPainter& painter, const QRectF& area, const QString& text) {
 }
 
 void drawDetails(QPainter& painter, const Timings& timings, const QRectF& area) {
-  std::vector<KeyEntry> entries;
+  std::vector<StageKey> entries;
   for (const StageStatistics& stage : timings.stages)
-    entries.emplace_back(stage.name, toQt(stage.name) + " " + duration(stage.ms.median));
+    entries.push_back({stageColour(stage.name), toQt(stage.name) + " " + duration(stage.ms.median)});
   const double top = drawKey(painter, entries, area);
   QString text = QString("Total: min %1, P95 %2, %3")
                      .arg(duration(timings.total.min), duration(timings.total.p95),
@@ -181,19 +179,17 @@ void TimingChart::paintEvent(QPaintEvent*) {
                      "speed-up on B");
 
   QRectF area(m_nameWidth, kHeading, barEnd - m_nameWidth, rowHeight());
-  std::vector<KeyEntry> key;
+  std::vector<std::string> stages;
   for (const TimingRow& row : m_rows) {
     drawRow(painter, row, area);
     area.translate(0, area.height());
     if (!row.timings) continue;
-    for (const StageStatistics& stage : row.timings->stages) {
-      const KeyEntry entry{stage.name, toQt(stage.name)};
-      if (std::find(key.begin(), key.end(), entry) == key.end()) key.push_back(entry);
-    }
+    for (const StageStatistics& stage : row.timings->stages) stages.push_back(stage.name);
   }
   painter.setFont(smallFont());
   painter.setPen(theme().muted);
-  if (!detailed()) drawKey(painter, key, {m_nameWidth, area.top(), width() - m_nameWidth, 2 * kLine});
+  if (!detailed())
+    drawKey(painter, keyToStages(stages), {m_nameWidth, area.top(), width() - m_nameWidth, 2 * kLine});
 }
 
 bool TimingChart::event(QEvent* event) {
