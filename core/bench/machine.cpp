@@ -30,9 +30,13 @@ std::string systemName() {
 
 }  // namespace
 
-std::string Machine::summary() const {
+std::string Machine::cpuSummary() const {
   const std::string instructions = simd.starts_with("AVX3") ? "AVX-512" : simd;  // Highway's name for it.
-  const std::string host = fmt::format("{}, {}, {}", cpu, formatCount(threads, "thread"), instructions);
+  return fmt::format("{}, {}, {}", cpu, formatCount(threads, "thread"), instructions);
+}
+
+std::string Machine::summary() const {
+  const std::string host = cpuSummary();
   return (gpu.usable() ? fmt::format("{}, CUDA {}; {}", gpu.name, gpu.runtime, host) : host) +
          (recorded ? " (recorded)" : "");
 }

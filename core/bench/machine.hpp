@@ -32,6 +32,8 @@ struct Machine {
   /// Its figures were saved for teaching, and say so on any machine.
   bool recorded = false;
 
+  /// The processor, its threads and its instruction set.
+  std::string cpuSummary() const;
   /// The hardware in one line.
   std::string summary() const;
 };

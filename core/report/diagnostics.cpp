@@ -39,7 +39,7 @@ std::vector<Fact> diagnose(const Machine& machine, const Task& task) {
   std::vector<Fact> facts{
       {"Voxelscope", machine.version + ", built by " + machine.compiler},
       {"System", machine.system},
-      {"CPU", fmt::format("{}, {}, {}", machine.cpu, formatCount(machine.threads, "thread"), machine.simd)},
+      {"CPU", machine.cpuSummary()},
       {"Memory", std::isfinite(memory) ? formatBytes(static_cast<std::size_t>(memory)) : "unknown"},
       {"GPU", gpu.usable() ? fmt::format("{}, compute capability {}, {}", gpu.name, gpu.computeCapability,
                                          formatBytes(gpu.memoryBytes))
