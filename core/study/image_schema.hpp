@@ -118,6 +118,7 @@ template <class Io>
 void describe(Io& io, ImageStudy& study) {
   io("report", study.report);
   io("choices", study.choices);
+  io.added("results_tab", study.resultsTab);
 }
 
 }  // namespace voxelscope

@@ -11,6 +11,7 @@ struct ImageStudy {
   ImageReport report;
   /// The command line has none to save.
   std::optional<ImageChoices> choices = {};
+  std::string resultsTab = {};
 };
 
 /// On failure an existing file stays as it was.

@@ -71,7 +71,9 @@ TEST_F(WindowImage, SavesAndReopensItsWorkAndKeepsItWhenAFileIsBad) {
   EXPECT_EQ(readImage(save("Side A's image", "out.png")).pixels, result().runs[0].result->bytes);
   EXPECT_THAT(readFile(save("The timeline", "trace.json")), HasSubstr("\"frame\": 4"));
   EXPECT_THAT(readFile(save("A report", "report.html")), HasSubstr("--op swap --frames 5"));
+  showTab("results", "Kernel");
   const std::string study = save("Save the study", "study.vxs");
+  showTab("results", "Timing");
   open(toQt(m_scratch.write("bad.png", "no")));
   EXPECT_THAT(m_window.error().toStdString(), HasSubstr("bad.png: "));
   EXPECT_EQ(result().runs.at(0).timings.total.median, total);
@@ -85,6 +87,7 @@ TEST_F(WindowImage, SavesAndReopensItsWorkAndKeepsItWhenAFileIsBad) {
   EXPECT_FALSE(image().choices().overlay);
   EXPECT_EQ(result().runs.at(0).timings.total.median, total);
   EXPECT_EQ(image().choices().pinned, (Pixel{3, 4}));
+  EXPECT_TRUE(find<QWidget>("sourceText").isVisible());
 }
 
 TEST_F(WindowImage, EveryWorkspaceHasATimelineBandwidthsAndAVerdict) {

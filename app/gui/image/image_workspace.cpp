@@ -44,6 +44,7 @@ ImageWorkspace::ImageWorkspace(const Machine& machine, RedrawWatch& redraws)
   connect(&m_state, &ImageState::stateChanged, this, &ImageWorkspace::showState);
   connect(&m_state, &ImageState::studyOpened, this, [this](const ImageStudy& study) {
     m_display.edit([&](ImageChoices& choices) { choices = study.choices.value_or(choices); });
+    results().showKey(study.resultsTab);
   });
   connect(&m_display, &ImageDisplay::changed, this, [this] {
     results().setHidden(choices().maximised.has_value());
@@ -65,9 +66,8 @@ QStringList ImageWorkspace::hints() const {
 }
 
 FileWriter ImageWorkspace::studyWriter() const {
-  return [study = ImageStudy{*m_state.report(), choices()}](const std::string& path, const Task& task) {
-    saveImageStudy(study, path, task);
-  };
+  return [study = ImageStudy{*m_state.report(), choices(), results().currentKey()}](
+             const std::string& path, const Task& task) { saveImageStudy(study, path, task); };
 }
 
 std::vector<Export> ImageWorkspace::dataExports() const {
