@@ -168,7 +168,7 @@ TEST(Saving, ThatIsKilledOrForbiddenLeavesTheOldFileWhole) {
 }
 
 TEST(Driver, ThatIsTooOldIsNamedWithTheRemedyAndTheCpuCarriesOn) {
-  const std::vector<std::string> old{"env", "LD_LIBRARY_PATH=" + builtProgram("old-driver")};
+  const std::vector<std::string> old{"env", libraryPathSetting(builtProgram("old-driver"))};
   const Finished asked = cli({"normals", "--input=sample:room?points=500", "--backend=cuda"}, old);
   if (asked.err.find("has no CUDA") != std::string::npos) GTEST_SKIP() << "this build has no CUDA";
   EXPECT_EQ(asked.exitCode, 1);

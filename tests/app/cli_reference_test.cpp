@@ -11,8 +11,8 @@ namespace {
 using testing::HasSubstr;
 
 TEST(CliDiagnostics, NeedNoDisplayAndSayWhatIsMissing) {
-  const Finished run =
-      runProgram({"env", "-i", "PATH=/absent", builtProgram("voxelscope-cli"), "diagnostics", "--json"});
+  const Finished run = runProgram({"env", "-i", "PATH=/absent", libraryPathSetting("/absent"),
+                                   builtProgram("voxelscope-cli"), "diagnostics", "--json"});
   ASSERT_EQ(run.exitCode, 0) << run.err;
   const auto facts =
       nlohmann::json::parse(run.out).at("diagnostics").get<std::map<std::string, std::string>>();

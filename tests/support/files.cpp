@@ -71,6 +71,11 @@ Finished runProgram(std::vector<std::string> arguments) {
           readFile(scratch.path("err"))};
 }
 
+std::string libraryPathSetting(const std::string& first) {
+  const char* inherited = std::getenv("LD_LIBRARY_PATH");
+  return "LD_LIBRARY_PATH=" + first + (inherited != nullptr ? std::string(":") + inherited : "");
+}
+
 std::string builtProgram(const std::string& name) {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;
 }

@@ -45,6 +45,9 @@ struct Finished {
 /// Runs a program with no shell. The exit code is 127 if it cannot be found.
 Finished runProgram(std::vector<std::string> arguments);
 
+/// For `env`. The inherited path stays, since the built programs may need it to start.
+std::string libraryPathSetting(const std::string& first);
+
 /// A program that was built beside the tests.
 std::string builtProgram(const std::string& name);
 
