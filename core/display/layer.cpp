@@ -13,8 +13,9 @@ DrawBudget DrawBudget::forSoftware() {
           .glyphsWhileMoving = 0,
           .pointsInSlice = 80'000,
           .glyphsInSlice = 8'000,
-          .pointsInMovingSlice = 40'000,
-          .slicesWorthAWait = 12};
+          .pointsInMovingSlice = 10'000,
+          .slicesWorthAWait = 12,
+          .msWhileMoving = 11};
 }
 
 double DrawBudget::slicesOf(const Layer& layer) const {

@@ -68,6 +68,8 @@ struct DrawBudget {
   std::size_t pointsInMovingSlice = 80'000;
   /// A new layer of fewer slices is shown only once it is whole, since a thinned one first would flicker.
   double slicesWorthAWait = 0;
+  /// That time, for one view. Three then leave most of a 60 Hz frame to the window.
+  double msWhileMoving = 1.2;
 
   static DrawBudget forSoftware();
   std::size_t mostWithoutStandIn() const { return std::min(pointsWhileMoving, 3 * pointsInMovingSlice); }

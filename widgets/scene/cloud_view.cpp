@@ -115,13 +115,11 @@ void CloudView::draw(const Shot& shot) {
   m_scene->draw(shot.layer, shot.camera, shot.frame, static_cast<std::size_t>(m_movingSlices));
   context()->functions()->glFinish();  // So that the redraw is really over when timing resumes.
   if (!shot.frame.moving || !shot.layer || shot.layer->whileMoving.size() == 0) return;
-  // Three panes then leave most of a 60 Hz frame to the window. One slow draw, as with an upload, changes
-  // little.
-  constexpr double kMsForPane = 1.2;
   const DrawBudget& budget = graphics().budget;
   const std::size_t all =
       std::max<std::size_t>(1, shot.layer->whileMoving.size() / budget.pointsInMovingSlice);
-  m_movingSlices = std::clamp(m_movingSlices * std::clamp(kMsForPane / watch.ms(), 0.8, 1.15), 1.0,
+  // One slow draw, as with an upload, changes little.
+  m_movingSlices = std::clamp(m_movingSlices * std::clamp(budget.msWhileMoving / watch.ms(), 0.8, 1.15), 1.0,
                               static_cast<double>(all) + 0.5);
 }
 

@@ -45,7 +45,10 @@ void StatusBar::setSummary(const QString& summary) {
 
 void StatusBar::setProgress(const QString& activity, double fraction) {
   m_activity->setFullText(activity + "…");
+  // Otherwise the bar repaints at once, and beside OpenGL views that costs a frame of the whole window.
+  m_progress->setUpdatesEnabled(false);
   m_progress->setValue(static_cast<int>(fraction * 100));
+  m_progress->setUpdatesEnabled(true);
 }
 
 void StatusBar::setBusy(bool busy) {
