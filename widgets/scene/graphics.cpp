@@ -22,7 +22,7 @@ Graphics probeGraphics() {
   context.doneCurrent();
   const bool software =
       renderer.contains("llvmpipe") || renderer.contains("softpipe") || renderer.contains("SwiftShader");
-  return {{}, renderer, software ? DrawBudget::forSoftware() : DrawBudget(), version};
+  return {{}, renderer, software ? DrawBudget::forSoftware() : DrawBudget(), version, software};
 }
 
 }  // namespace

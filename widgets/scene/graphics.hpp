@@ -18,6 +18,8 @@ struct Graphics {
   QString renderer;
   DrawBudget budget;
   QString version = {};
+  /// Drawing then takes the same cores as computing.
+  bool software = false;
 };
 
 /// Tries OpenGL on the first call.

@@ -1,8 +1,18 @@
 #include "app/gui/jobs/job_queue.hpp"
 
+#include "widgets/scene/graphics.hpp"
+
+#include <unistd.h>
+
 namespace voxelscope {
 
 namespace {
+
+/// On Linux this is for the calling thread, and the threads and processes that it starts.
+void yieldToTheWindow() {
+  constexpr int kNiceness = 10;
+  std::ignore = nice(kNiceness);  // If refused, the window only answers a little later.
+}
 
 std::unique_lock<std::timed_mutex> waitForTurn(const Task& task) {
   using namespace std::chrono_literals;
@@ -15,7 +25,10 @@ std::unique_lock<std::timed_mutex> waitForTurn(const Task& task) {
 }  // namespace
 
 JobQueue::JobQueue(Kind kind)
-    : m_kind(kind), m_thread([this](const std::stop_token& closing) { serve(closing); }) {}
+    : m_kind(kind), m_thread([this, yields = graphics().software](const std::stop_token& closing) {
+        if (yields) yieldToTheWindow();
+        serve(closing);
+      }) {}
 
 JobQueue::~JobQueue() {
   m_stop.request_stop();
