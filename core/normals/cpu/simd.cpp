@@ -64,6 +64,34 @@ std::size_t quantiseBlock(const Vec3f* points, std::size_t count, const Lattice&
   return quantiseOneByOne(points + i, count - i, rule, block, kept);
 }
 
+std::uint64_t testPoints(const Vec3f* points, std::size_t count, const Lattice& lattice, Vec3f low,
+                         Vec3f high) {
+  const Floats f;
+  const auto within = [&](hn::Vec<Floats> values, int axis) HWY_ATTR {
+    const auto at =
+        hn::Mul(hn::Add(values, hn::Set(f, lattice.phase()[axis])), hn::Set(f, lattice.inverse()));
+    return hn::And(hn::Ge(at, hn::Set(f, low[axis])), hn::Lt(at, hn::Set(f, high[axis])));
+  };
+  std::uint64_t bits = 0;
+  std::size_t i = 0;
+  for (; i + hn::Lanes(f) <= count; i += hn::Lanes(f)) {
+    hn::Vec<Floats> x;
+    hn::Vec<Floats> y;
+    hn::Vec<Floats> z;
+    hn::LoadInterleaved3(f, &points[i].x, x, y, z);
+    std::array<std::uint8_t, 8> lanes{};
+    hn::StoreMaskBits(f, hn::And(within(x, 0), hn::And(within(y, 1), within(z, 2))), lanes.data());
+    bits |= (std::uint64_t{lanes[0]} | std::uint64_t{lanes[1]} << 8U) << i;
+  }
+  for (; i < count; ++i) {
+    const Vec3f at = lattice.toFrame(points[i]) * lattice.inverse();
+    bool inside = true;
+    for (int axis = 0; axis < 3; ++axis) inside = inside && low[axis] <= at[axis] && at[axis] < high[axis];
+    bits |= std::uint64_t{inside ? 1U : 0U} << i;
+  }
+  return bits;
+}
+
 #if HWY_TARGET == HWY_SCALAR
 
 NarrowMoments sumCandidates(Vec3f centre, const Candidates& candidates, const Sphere& sphere) {
@@ -148,11 +176,17 @@ HWY_AFTER_NAMESPACE();
 namespace voxelscope {
 
 HWY_EXPORT(quantiseBlock);
+HWY_EXPORT(testPoints);
 HWY_EXPORT(sumCandidates);
 HWY_EXPORT(targetName);
 
 std::size_t quantise(const Vec3f* points, std::size_t count, const Lattice& lattice, QuantisedBlock& block) {
   return HWY_DYNAMIC_DISPATCH(quantiseBlock)(points, count, lattice, block);
+}
+
+std::uint64_t whichAreWithin(const Vec3f* points, std::size_t count, const Lattice& lattice, Vec3f low,
+                             Vec3f high) {
+  return HWY_DYNAMIC_DISPATCH(testPoints)(points, count, lattice, low, high);
 }
 
 NarrowMoments sumNeighbours(Vec3f centre, const Candidates& candidates, const Sphere& sphere) {

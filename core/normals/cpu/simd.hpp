@@ -5,7 +5,7 @@
 #include <array>
 #include <string>
 
-// The two inner loops of the cpu backend, compiled for several instruction sets and chosen at run time.
+// The inner loops of the cpu backend, compiled for several instruction sets and chosen at run time.
 // They give the same bits as the scalar rules in Lattice and Moments.
 namespace voxelscope {
 
@@ -22,6 +22,10 @@ struct QuantisedBlock {
 /// Finds the cell and in-cell offset of up to kPoints points, leaving out unusable ones. Returns how many
 /// remain.
 std::size_t quantise(const Vec3f* points, std::size_t count, const Lattice& lattice, QuantisedBlock& block);
+
+/// A bit for each of up to 64 points that lies from `low` up to but not including `high`, measured in cells.
+std::uint64_t whichAreWithin(const Vec3f* points, std::size_t count, const Lattice& lattice, Vec3f low,
+                             Vec3f high);
 
 /// Positions by axis. For sumNeighbours, kSimdPadding infinities must follow them.
 struct Candidates {

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/subset.hpp"
+#include "core/normals/cpu/simd.hpp"
 
 #include <array>
 #include <bit>
@@ -123,17 +124,8 @@ std::span<const Vec3f> TilePlan::pointsOf(std::size_t first, std::size_t most) c
   return first < all.size() ? all.subspan(first, std::min(most, all.size() - first)) : all.first(0);
 }
 
-/// In shuffled order no branch could be predicted, so the six tests are summed.
 std::uint64_t TilePlan::whichAreIn(const CellRange& range, std::span<const Vec3f> points) const {
-  std::uint64_t bits = 0;
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    const Vec3f at = inCells(points[i]);
-    int passed = 0;
-    for (int axis = 0; axis < 3; ++axis)
-      passed += int{range.low[axis] <= at[axis]} + int{at[axis] < range.high[axis]};
-    bits |= std::uint64_t{passed == 6 ? 1U : 0U} << i;
-  }
-  return bits;
+  return whichAreWithin(points.data(), points.size(), m_lattice, range.low, range.high);
 }
 
 void TilePlan::gather(const CellRange& range, Buffer<Vec3f>& into, const Task& task) {

@@ -6,6 +6,8 @@
 #include "core/normals/tiling/tiled_runner.hpp"
 #include "tests/support/clouds.hpp"
 
+#include <hwy/targets.h>
+
 #include <cfloat>
 
 namespace voxelscope::test {
@@ -41,6 +43,18 @@ TEST(Tiles, GiveTheSameBitsByEveryMethodWithStraysAndOutliers) {
       EXPECT_GT(expectSameInTiles(cloudOf(shuffled(points, seed), {0, 1, 5}), settings, 1500).size(), 3);
     }
   }
+}
+
+TEST(Tiles, GiveTheSameBitsWithEveryInstructionSet) {
+  Points points = grid({-2, -2, 0}, {0.0625F, 0, 0}, {0, 0.0625F, 0}, 71);  // On the cells' borders.
+  points.insert(points.end(), {{NAN, 0, 0}, {0, INFINITY, 0}});
+  const CloudPtr cloud = cloudOf(shuffled(points, 1));
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    EXPECT_GT(expectSameInTiles(cloud, {0.0625, 0.15}, 1000).size(), 3);
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(Tiles, MissNoNeighbourWhereFloatsAreCoarserThanCells) {
