@@ -3,9 +3,11 @@
 #include "app/gui/image/image_workspace.hpp"
 #include "tests/app/window_driver.hpp"
 #include "widgets/charts/timeline_chart.hpp"
+#include "widgets/charts/timing_card.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QComboBox>
+#include <QLabel>
 #include <QLineEdit>
 #include <QTabBar>
 #include <QTest>
@@ -90,6 +92,21 @@ TEST_F(WindowImage, SavesAndReopensItsWorkAndKeepsItWhenAFileIsBad) {
   EXPECT_TRUE(find<QWidget>("sourceText").isVisible());
 }
 
+TEST(TimingCard, WarnsOfASharedGpuOnlyWhileItsPassesDisagree) {
+  TimingCard card;
+  const auto show = [&card](double deviceMs) {
+    GpuTimings gpu{};
+    gpu.device = summarise({deviceMs});
+    card.setTimings({{.side = "A", .backend = "cuda", .timings = Timings{summarise({1}), {}, gpu}}}, {});
+  };
+  const QLabel& notice = *card.findChild<QLabel*>("disturbances");
+  show(5);
+  EXPECT_TRUE(notice.isVisibleTo(&card));
+  EXPECT_THAT(notice.text().toStdString(), HasSubstr("cuda: The device's work took 5× the total"));
+  show(0.5);
+  EXPECT_FALSE(notice.isVisibleTo(&card));
+}
+
 TEST_F(WindowImage, EveryWorkspaceHasATimelineBandwidthsAndAVerdict) {
   for (const char* workspace : {"Image", "Normals", "BEV", "Sparse conv"}) {
     showWorkspace(workspace);
@@ -111,8 +128,8 @@ TEST_F(WindowImage, EveryWorkspaceHasATimelineBandwidthsAndAVerdict) {
     for (const Bandwidth& row : timings.bandwidths)
       EXPECT_GT(std::min(row.bytes, row.ceiling), 0) << workspace;
     if (QString(workspace) != "Image") clickTab(find<QTabBar>("timingView"), "Bandwidth");
-    EXPECT_THAT(textOf("timingVerdict"),
-                HasSubstr(timings.gpu ? "of the stages' time" : "Nothing ran on a GPU"));
+    const char* onGpu = disturbanceOf(timings).empty() ? "of the stages' time" : "probably shared";
+    EXPECT_THAT(textOf("timingVerdict"), HasSubstr(timings.gpu ? onGpu : "Nothing ran on a GPU"));
   }
 }
 

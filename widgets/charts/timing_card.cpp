@@ -36,7 +36,9 @@ TimingCard::TimingCard(QWidget* figures)
       m_timeline(new TimelineChart),
       m_bandwidth(new BandwidthChart),
       m_sentences(makeParagraph("speedups", 2)),
-      m_verdict(makeParagraph("timingVerdict", 2)) {
+      m_verdict(makeParagraph("timingVerdict", 2)),
+      m_disturbances(makeParagraph("disturbances", 1)) {
+  m_disturbances->hide();
   m_chart->setObjectName("timings");
   m_timeline->setObjectName("timeline");
   m_bandwidth->setObjectName("bandwidth");
@@ -54,7 +56,9 @@ TimingCard::TimingCard(QWidget* figures)
   });
 
   auto* pages = new QStackedWidget;
-  pages->addWidget(stacked(m_chart, figures, m_sentences));
+  QWidget* stages = stacked(m_chart, figures, m_sentences);
+  stages->layout()->addWidget(m_disturbances);
+  pages->addWidget(stages);
   pages->addWidget(m_timeline);
   pages->addWidget(stacked(m_bandwidth, nullptr, m_verdict));
   m_views->setObjectName("timingView");
@@ -83,12 +87,14 @@ void TimingCard::setTimings(std::vector<TimingRow> rows, const std::vector<std::
   m_timeline->setRows(rows);
   m_bandwidth->setRows(rows);
   m_verdict->setText(toQt(verdictText(rows)));
-  std::vector<std::string> lines = sentences;
+  std::vector<std::string> lines;
   for (const auto& [backend, timings] : timedSides(rows)) {
     if (const std::string disturbance = disturbanceOf(timings); !disturbance.empty())
       lines.push_back(joined({backend, disturbance}, ": "));
   }
-  m_sentences->setText(toQt(joined(lines, "\n")));
+  m_disturbances->setText(toQt(joined(lines, "\n")));
+  m_disturbances->setVisible(!lines.empty());
+  m_sentences->setText(toQt(joined(sentences, "\n")));
   m_chart->setRows(std::move(rows));
 }
 

@@ -34,6 +34,7 @@ private:
   BandwidthChart* m_bandwidth;
   QLabel* m_sentences;
   QLabel* m_verdict;
+  QLabel* m_disturbances;
 };
 
 /// A side's row before it has times. `whyNever` is its refusal, or why else it will have none.
