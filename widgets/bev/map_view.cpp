@@ -2,7 +2,6 @@
 
 #include "widgets/theme/painting.hpp"
 
-#include <QApplication>
 #include <QMouseEvent>
 
 namespace voxelscope {
@@ -78,29 +77,27 @@ void MapView::step(QPointF direction) {
 }
 
 void MapView::mousePressEvent(QMouseEvent* event) {
-  m_lastMouse = event->position();
-  m_clicking = event->buttons() == Qt::LeftButton;
+  m_mouse.press(*event);
 }
 
 void MapView::mouseMoveEvent(QMouseEvent* event) {
   if (!hasAxes()) return;
   if (event->buttons() == Qt::NoButton) return emit pointed(geometry().placeAt(event->position()));
-  if (m_clicking && (event->position() - m_lastMouse).manhattanLength() < QApplication::startDragDistance())
-    return;
-  m_clicking = false;
-  const Vec3d by =
-      geometry().toMap(std::exchange(m_lastMouse, event->position())) - geometry().toMap(event->position());
+  const auto from = m_mouse.move(*event);
+  if (!from) return;
+  const Vec3d by = geometry().toMap(*from) - geometry().toMap(event->position());
   emit pointed(std::nullopt);
   moveTo({m_scene.viewport.zoom, m_scene.viewport.pan + by});
 }
 
 void MapView::mouseReleaseEvent(QMouseEvent* event) {
-  if (!std::exchange(m_clicking, false) || !m_scene.picture) return;
+  if (!m_mouse.release() || !m_scene.picture) return;
   if (const auto place = geometry().placeAt(event->position())) emit chosen(*place);
   if (const auto tile = geometry().tileAt(event->position())) emit channelChosen(*tile);
 }
 
-void MapView::mouseDoubleClickEvent(QMouseEvent*) {
+void MapView::mouseDoubleClickEvent(QMouseEvent* event) {
+  m_mouse.pressAgain(*event);
   emit viewportEdited({});
 }
 

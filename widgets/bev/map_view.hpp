@@ -2,6 +2,7 @@
 
 #include "widgets/bev/cached_view.hpp"
 #include "widgets/bev/map_painter.hpp"
+#include "widgets/controls/click_or_drag.hpp"
 
 namespace voxelscope {
 
@@ -53,10 +54,8 @@ private:
   MapScene m_scene;
   BevProbePtr m_probe;
   QString m_message;
-  QPointF m_lastMouse;
+  ClickOrDrag m_mouse;
   bool m_choosesCells = true;
-  /// Until the pointer has moved far enough for a drag.
-  bool m_clicking = false;
 };
 
 }  // namespace voxelscope

@@ -3,7 +3,6 @@
 #include "widgets/theme/painting.hpp"
 #include "widgets/theme/theme.hpp"
 
-#include <QApplication>
 #include <QMouseEvent>
 #include <cmath>
 
@@ -72,26 +71,25 @@ void ImageView::step(int right, int down) {
 }
 
 void ImageView::mousePressEvent(QMouseEvent* event) {
-  m_lastMouse = event->position();
-  m_clicking = event->buttons() == Qt::LeftButton;
+  m_mouse.press(*event);
 }
 
 void ImageView::mouseMoveEvent(QMouseEvent* event) {
   if (!m_picture) return;
   if (event->buttons() == Qt::NoButton) return emit pointed(geometry().pixelAt(event->position()));
-  if (m_clicking && (event->position() - m_lastMouse).manhattanLength() < QApplication::startDragDistance())
-    return;
-  m_clicking = false;
+  const auto from = m_mouse.move(*event);
+  if (!from) return;
   emit pointed(std::nullopt);
-  moveBy((std::exchange(m_lastMouse, event->position()) - event->position()) / geometry().viewport().scale);
+  moveBy((*from - event->position()) / geometry().viewport().scale);
 }
 
 void ImageView::mouseReleaseEvent(QMouseEvent* event) {
-  if (!std::exchange(m_clicking, false) || !m_picture) return;
+  if (!m_mouse.release() || !m_picture) return;
   if (const auto pixel = geometry().pixelAt(event->position())) emit chosen(*pixel);
 }
 
-void ImageView::mouseDoubleClickEvent(QMouseEvent*) {
+void ImageView::mouseDoubleClickEvent(QMouseEvent* event) {
+  m_mouse.pressAgain(*event);
   emit viewportEdited({});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/bev/cached_view.hpp"
+#include "widgets/controls/click_or_drag.hpp"
 #include "widgets/image/image_painter.hpp"
 
 namespace voxelscope {
@@ -52,9 +53,7 @@ private:
   std::optional<ThreadLayout> m_overlay;
   std::optional<Pixel> m_probe;
   QString m_message;
-  QPointF m_lastMouse;
-  /// Until the pointer has moved far enough for a drag.
-  bool m_clicking = false;
+  ClickOrDrag m_mouse;
 };
 
 }  // namespace voxelscope

@@ -187,13 +187,12 @@ void CloudView::drag(QPointF by, bool pans) {
 }
 
 void CloudView::mousePressEvent(QMouseEvent* event) {
-  m_lastMouse = event->position();
-  m_clicking = event->buttons() == Qt::LeftButton;
+  m_mouse.press(*event);
   emit pointed(std::nullopt);
 }
 
 void CloudView::mouseReleaseEvent(QMouseEvent*) {
-  if (std::exchange(m_clicking, false)) emit clicked({m_lastMouse.x(), m_lastMouse.y()});
+  if (const auto at = m_mouse.release()) emit clicked({at->x(), at->y()});
 }
 
 void CloudView::leaveEvent(QEvent*) {
@@ -203,18 +202,18 @@ void CloudView::leaveEvent(QEvent*) {
 void CloudView::mouseMoveEvent(QMouseEvent* event) {
   if (event->buttons() == Qt::NoButton)
     return emit pointed(ScreenPoint{event->position().x(), event->position().y()});
-  if (m_clicking && (event->position() - m_lastMouse).manhattanLength() < 4) return;
-  m_clicking = false;
-  drag(event->position() - std::exchange(m_lastMouse, event->position()),
-       event->buttons() != Qt::LeftButton || event->modifiers().testFlag(Qt::ShiftModifier));
+  if (const auto from = m_mouse.move(*event))
+    drag(event->position() - *from,
+         event->buttons() != Qt::LeftButton || event->modifiers().testFlag(Qt::ShiftModifier));
 }
 
 void CloudView::mouseDoubleClickEvent(QMouseEvent* event) {
-  m_lastMouse = event->position();
+  m_mouse.pressAgain(*event);
   if (!m_layer || event->button() != Qt::LeftButton) return;
   for (const double pixels : {3.0, 12.0, 40.0}) {
-    const auto point = m_state.camera().pick({m_layer->points.positions, m_layer->glyphs.positions},
-                                             {m_lastMouse.x(), m_lastMouse.y()}, pixels, viewport());
+    const auto point =
+        m_state.camera().pick({m_layer->points.positions, m_layer->glyphs.positions},
+                              {event->position().x(), event->position().y()}, pixels, viewport());
     if (point) return m_state.editCamera([&](OrbitCamera& camera) { camera.setPivot(*point); });
   }
 }

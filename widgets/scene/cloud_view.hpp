@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/display/layer.hpp"
+#include "widgets/controls/click_or_drag.hpp"
 #include "widgets/scene/view_state.hpp"
 #include "widgets/scene/vtk_scene.hpp"
 
@@ -89,9 +90,7 @@ private:
   double m_movingSlices = 2;
   QTimer m_retry;
   QMetaObject::Connection m_contextEnding;
-  QPointF m_lastMouse;
-  /// Until the pointer has moved far enough for a drag.
-  bool m_clicking = false;
+  ClickOrDrag m_mouse;
 };
 
 }  // namespace voxelscope

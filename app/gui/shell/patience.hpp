@@ -27,4 +27,12 @@ inline QString waitingMessage(bool showsEarlier, bool answering, const std::stri
                                 (answering ? "Waiting for " + awaited + "…" : "Press Run to compute."));
 }
 
+/// For a panel of A against B that has nothing to show, in a workspace with a RequestState.
+template <class State>
+QString noComparisonMessage(const State& state) {
+  return state.report() && state.answering() && !state.report()->sides[1].name.empty()
+             ? "Waiting for both sides…"
+             : "No comparison. Side B is chosen under Compute.";
+}
+
 }  // namespace voxelscope

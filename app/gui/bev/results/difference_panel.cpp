@@ -1,4 +1,5 @@
 #include "app/gui/bev/results/result_panels.hpp"
+#include "app/gui/shell/patience.hpp"
 #include "core/base/text.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
@@ -36,10 +37,7 @@ QWidget* makeDifferencePanel(const BevState& state) {
     const BevReportPtr& report = state.report();
     const bool compared = report && report->difference;
     counts->setTable(compared ? countsOf(*report->difference) : Table());
-    verdict->setText(compared ? toQt(verdictOf(*report))
-                              : (report && state.answering() && !report->sides[1].name.empty()
-                                     ? "Waiting for both sides…"
-                                     : "No comparison. Side B is chosen under Compute."));
+    verdict->setText(compared ? toQt(verdictOf(*report)) : noComparisonMessage(state));
   });
   return card;
 }

@@ -1,3 +1,4 @@
+#include "app/gui/shell/patience.hpp"
 #include "app/gui/sparse/results/sparse_results.hpp"
 #include "core/base/text.hpp"
 #include "core/report/sparse_text.hpp"
@@ -89,10 +90,7 @@ QWidget* makeSparseDifferencePanel(const SparseState& state) {
     const SparseReportPtr& report = state.report();
     const bool compared = report && report->comparedLayer();
     table->setTable(compared ? differenceTable(*report) : Table());
-    verdict->setText(compared ? toQt(differenceText(*report))
-                              : (report && state.answering() && !report->sides[1].name.empty()
-                                     ? "Waiting for both sides…"
-                                     : "No comparison. Side B is chosen under Compute."));
+    verdict->setText(compared ? toQt(differenceText(*report)) : noComparisonMessage(state));
   });
   return cardOf(table, verdict);
 }
