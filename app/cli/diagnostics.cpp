@@ -3,16 +3,25 @@
 #include "app/cli/command.hpp"
 #include "core/base/resources.hpp"
 #include "core/base/run_program.hpp"
+#include "core/base/text.hpp"
 #include "kernels/gpu.hpp"
 
 namespace voxelscope::cli {
 namespace {
 
+std::string onOneLine(std::string_view output) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(output, '\n')) {
+    if (!trimmed(line).empty()) lines.emplace_back(trimmed(line));
+  }
+  return joined(lines, " | ");
+}
+
 /// The window answers, since this program loads neither Qt nor OpenGL.
 std::vector<Fact> askTheWindow() {
   const auto end = runToEnd({programFolder() / "voxelscope", "--graphics"}, {}, std::chrono::seconds(10));
   if (!end) return {{"OpenGL", "not tried, since the window is not installed"}};
-  if (!end->succeeded) return {{"OpenGL", "the window did not start: " + end->output}};
+  if (!end->succeeded) return {{"OpenGL", "the window did not start: " + onOneLine(end->output)}};
   return factsIn(end->output, {"Qt", "VTK", "OpenGL"});
 }
 

@@ -99,6 +99,14 @@ TEST_F(Window, DiagnosticsAreThoseOfTheCommandAndCanBeCopied) {
   EXPECT_EQ(copied, runProgram({builtProgram("voxelscope-cli"), "diagnostics"}).out);
 }
 
+TEST(Program, DiagnosticsSayOnOneLineWhyTheWindowDidNotStart) {
+  const Finished run =
+      runProgram({"env", "QT_QPA_PLATFORM=absent", builtProgram("voxelscope-cli"), "diagnostics"});
+  ASSERT_EQ(run.exitCode, 0) << run.err;
+  EXPECT_THAT(run.out, testing::ContainsRegex("OpenGL: +the window did not start: [^\n]*absent[^\n]*\n$"));
+  EXPECT_THAT(run.out, testing::Not(HasSubstr("?")));
+}
+
 TEST_F(Window, NormalsOpensOnItsSampleAfterAStartInAnotherWorkspace) {
   MainWindow other(3);
   other.show();
