@@ -120,3 +120,8 @@ voxelscope_compile_settings(voxelscope-window-tests)
 target_compile_options(voxelscope-window-tests PRIVATE -O0)
 add_test(NAME Window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/on-virtual-display $<TARGET_FILE:voxelscope-window-tests>)
 set_tests_properties(Window PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT "QT_QPA_PLATFORM=xcb;QT_SCALE_FACTOR=1" RUN_SERIAL ON)
+if(VOXELSCOPE_SANITIZE)
+  set_tests_properties(Window PROPERTIES TIMEOUT 2700)
+  set_property(TEST Window APPEND PROPERTY ENVIRONMENT
+    "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/app/library-leaks.supp':print_suppressions=0")
+endif()
