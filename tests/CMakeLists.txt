@@ -121,7 +121,11 @@ target_compile_options(voxelscope-window-tests PRIVATE -O0)
 add_test(NAME Window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/on-virtual-display $<TARGET_FILE:voxelscope-window-tests>)
 set_tests_properties(Window PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT "QT_QPA_PLATFORM=xcb;QT_SCALE_FACTOR=1" RUN_SERIAL ON)
 if(VOXELSCOPE_SANITIZE)
+  foreach(program voxelscope voxelscope-window-tests)
+    target_sources(${program} PRIVATE app/keep_libraries_loaded.cpp)
+  endforeach()
   set_tests_properties(Window PROPERTIES TIMEOUT 2700)
-  set_property(TEST Window APPEND PROPERTY ENVIRONMENT
+  # The leak check can misjudge where a loaded library's thread-local storage lies, and crash on reading it.
+  set_property(TEST Window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0
     "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/app/library-leaks.supp':print_suppressions=0")
 endif()
