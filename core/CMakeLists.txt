@@ -24,7 +24,16 @@ target_link_libraries(voxelscope_pcl PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX ${
 voxelscope_compile_settings(voxelscope_pcl)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Images REQUIRED IMPORTED_TARGET libpng libturbojpeg)
+pkg_check_modules(Images REQUIRED IMPORTED_TARGET libexif libpng libturbojpeg)
+find_package(pugixml REQUIRED)
+find_path(BOOST_INCLUDE_DIR boost/crc.hpp REQUIRED)
+
+# PROJ is loaded on demand, under the name that linking it would have recorded.
+find_path(PROJ_INCLUDE_DIR proj.h REQUIRED)
+find_library(PROJ_LIBRARY proj REQUIRED)
+file(REAL_PATH ${PROJ_LIBRARY} proj_file)
+string(REGEX MATCH "libproj\\.so\\.[0-9]+" VOXELSCOPE_PROJ_SONAME ${proj_file})
+set(VOXELSCOPE_PROJ_SONAME ${VOXELSCOPE_PROJ_SONAME} PARENT_SCOPE)
 
 # OpenCV's package file comes only with all of its modules, one of which is built for Qt 5.
 find_path(OPENCV_INCLUDE_DIR opencv2/dnn.hpp PATH_SUFFIXES opencv4 REQUIRED)
@@ -42,6 +51,7 @@ configure_file(normals/open3d/worker_script.hpp.in ${PROJECT_BINARY_DIR}/generat
 add_library(voxelscope_core STATIC
   base/child_process.cpp
   base/error.cpp
+  base/leftovers.cpp
   base/memory.cpp
   base/parallel.cpp
   base/parameter.cpp
@@ -72,24 +82,32 @@ add_library(voxelscope_core STATIC
   bev/features.cpp
   bev/frame.cpp
   bev/gather_table.cpp
+  bev/ground.cpp
   bev/job.cpp
   bev/map.cpp
   bev/opening.cpp
   bev/reference.cpp
   bev/request.cpp
   bev/rig.cpp
+  bev/rig_check.cpp
   bev/rig_json.cpp
   bev/settings.cpp
   cloud/cloud.cpp
+  cloud/coordinates.cpp
   cloud/damage.cpp
+  cloud/length_unit.cpp
   cloud/merge.cpp
+  cloud/missing_returns.cpp
   cloud/point_normals.cpp
+  cloud/proj.cpp
   cloud/raw_cloud.cpp
+  cloud/scan.cpp
   cloud/survey.cpp
-  cloud/utm.cpp
+  cloud/working_frame.cpp
   compare/comparison.cpp
   compare/gate.cpp
   compare/matching.cpp
+  compare/pcl_rule.cpp
   compare/ties.cpp
   display/annotation.cpp
   display/bev/camera_pictures.cpp
@@ -120,11 +138,16 @@ add_library(voxelscope_core STATIC
   io/cloud_builder.cpp
   io/cloud_format.cpp
   io/column_names.cpp
+  io/e57/e57_pages.cpp
+  io/e57/e57_reader.cpp
+  io/e57/e57_records.cpp
   io/image.cpp
   io/import_preview.cpp
+  io/jpeg.cpp
   io/json_file.cpp
   io/las/las_header.cpp
   io/las/las_reader.cpp
+  io/las/las_system.cpp
   io/line_reader.cpp
   io/mapped_file.cpp
   io/normals_writer.cpp
@@ -141,6 +164,8 @@ add_library(voxelscope_core STATIC
   io/sequence.cpp
   io/tensor_files.cpp
   io/text/cell_number.cpp
+  io/text/decimal_marks.cpp
+  io/text/not_a_cloud.cpp
   io/text/plain_rows.cpp
   io/text/table_reader.cpp
   io/text/text_layout.cpp
@@ -164,6 +189,16 @@ add_library(voxelscope_core STATIC
   normals/cpu/voxeliser.cpp
   normals/open3d/open3d_runner.cpp
   normals/open3d/python.cpp
+  normals/orient/coarse_scene.cpp
+  normals/orient/coarse_surface.cpp
+  normals/orient/orient.cpp
+  normals/orient/plan.cpp
+  normals/orient/scene_shape.cpp
+  normals/orient/sensor_check.cpp
+  normals/orient/sensor_leanings.cpp
+  normals/orient/shape_leanings.cpp
+  normals/orient/sight_lines.cpp
+  normals/orient/sign_solver.cpp
   normals/orientation.cpp
   normals/pcl/pcl_runner.cpp
   normals/pcl/pcl_worker.cpp
@@ -262,7 +297,10 @@ target_include_directories(voxelscope_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE 
 target_link_libraries(voxelscope_core PRIVATE
   voxelscope_pcl Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy Iconv::Iconv liblzf::liblzf
   nlohmann_json::nlohmann_json TBB::tbb
-  ZLIB::ZLIB PkgConfig::Images voxelscope_opencv)
+  ZLIB::ZLIB PkgConfig::Images pugixml::pugixml voxelscope_opencv ${CMAKE_DL_LIBS})
+target_include_directories(voxelscope_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${PROJ_INCLUDE_DIR})
+set_source_files_properties(cloud/proj.cpp PROPERTIES COMPILE_DEFINITIONS
+  "VOXELSCOPE_PROJ_LIBRARY=\"${VOXELSCOPE_PROJ_SONAME}\"")
 set_source_files_properties(bev/cpu/lifting.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 set_source_files_properties(bench/machine.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXELSCOPE_VERSION=\"${PROJECT_VERSION}\";VOXELSCOPE_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")

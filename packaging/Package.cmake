@@ -1,7 +1,7 @@
 # The .deb.
 
 # The licences of the code that is compiled in, as the system's own packages give them.
-foreach(package libcli11-dev libeigen3-dev libfast-float-dev libflann-dev libfmt-dev libhwy-dev libpcl-dev nlohmann-json3-dev)
+foreach(package libboost-dev libcli11-dev libeigen3-dev libfast-float-dev libflann-dev libfmt-dev libhwy-dev libpcl-dev nlohmann-json3-dev)
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
     install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/voxelscope/licences RENAME ${package})
@@ -23,9 +23,10 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pcl-tools, python3-open3d")
+# What is loaded at run time, which no binary names.
+string(REPLACE ".so." "" CPACK_DEBIAN_PACKAGE_DEPENDS ${VOXELSCOPE_PROJ_SONAME})
 if(VOXELSCOPE_GUI)
-  # What is loaded at run time, which no binary names.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, fonts-inter, libgl1-mesa-dri, qt6-qpa-plugins")
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", fonts-dejavu-core, fonts-inter, libgl1-mesa-dri, qt6-qpa-plugins")
 endif()
 file(CONFIGURE OUTPUT triggers CONTENT "activate-noawait ldconfig\n")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/triggers)

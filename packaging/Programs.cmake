@@ -18,7 +18,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/voxelscope-cli.bash DESTINATION ${comp
 
 set(manual ${CMAKE_INSTALL_DATADIR}/doc/voxelscope)
 install(DIRECTORY ../docs ../examples DESTINATION ${manual} PATTERN regenerate EXCLUDE PATTERN setups.md EXCLUDE)
-install(FILES ../README.md third-party.md DESTINATION ${manual})
+install(FILES ../README.md ../CHANGELOG.md third-party.md DESTINATION ${manual})
 install(FILES ../LICENSE DESTINATION ${manual} RENAME copyright)
 
 if(NOT VOXELSCOPE_GUI)

@@ -20,6 +20,7 @@ dependencies:
   - gmock
   - gtest
   - libboost-devel
+  - libexif
   - libhwy
   - libiconv
   - libjpeg-turbo
@@ -29,6 +30,8 @@ dependencies:
   - lz4-c
   - nlohmann_json
   - pcl=1.15
+  - proj
+  - pugixml
   - tbb-devel
   - zlib
 

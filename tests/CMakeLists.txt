@@ -7,7 +7,8 @@ find_package(ZLIB REQUIRED)
 find_library(OPENCV_calib3d_LIBRARY opencv_calib3d REQUIRED)
 include(GoogleTest)
 
-add_library(voxelscope_test_support STATIC support/clouds.cpp support/files.cpp support/rigs.cpp support/sparse.cpp)
+add_library(voxelscope_test_support STATIC
+  support/clouds.cpp support/e57_file.cpp support/files.cpp support/rigs.cpp support/scenes.cpp support/sparse.cpp)
 target_link_libraries(voxelscope_test_support PUBLIC voxelscope_kernels GTest::gtest GTest::gmock fmt::fmt)
 target_compile_definitions(voxelscope_test_support PRIVATE VOXELSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 voxelscope_compile_settings(voxelscope_test_support)
@@ -28,6 +29,8 @@ set_target_properties(voxelscope_old_driver PROPERTIES
 add_executable(voxelscope-tests
   app/cli_bench_test.cpp
   app/cli_fault_test.cpp
+
+  app/cli_gate_test.cpp
   app/cli_reference_test.cpp
   app/cli_sparse_test.cpp
   app/cli_test.cpp
@@ -37,6 +40,8 @@ add_executable(voxelscope-tests
   core/bev/backends_test.cpp
   core/bev/display_test.cpp
   core/bev/input_test.cpp
+
+  core/bev/rig_check_test.cpp
   core/bev/study_test.cpp
   core/cloud_test.cpp
   core/compare_test.cpp
@@ -44,8 +49,12 @@ add_executable(voxelscope-tests
   core/image/backends_test.cpp
   core/image/display_test.cpp
   core/inspect_test.cpp
-  core/io/fuzz_inputs_test.cpp
-  core/io/las_test.cpp
+  core/io/e57_test.cpp
+  
+core/io/fuzz_inputs_test.cpp
+  core/io/jpeg_test.cpp
+  
+core/io/las_test.cpp
   core/io/open_and_save_test.cpp
   core/io/pcd_test.cpp
   core/io/ply_test.cpp
@@ -53,11 +62,15 @@ add_executable(voxelscope-tests
   core/io/real_files_test.cpp
   core/io/records_test.cpp
   core/io/text_test.cpp
+
+  core/io/units_test.cpp
   core/lessons_test.cpp
   core/normals/backends_test.cpp
   core/normals/exact_backends_test.cpp
   core/normals/methods_test.cpp
   core/normals/open3d_test.cpp
+
+  core/normals/orientation_test.cpp
   core/normals/pcl_test.cpp
   core/normals/rules_test.cpp
   core/normals/tiling_test.cpp
@@ -105,7 +118,9 @@ add_executable(voxelscope-window-tests
   app/window_image_test.cpp
   app/window_import_test.cpp
   app/window_inspect_test.cpp
-  app/window_learn_test.cpp
+  app/window_keeping_test.cpp
+  
+app/window_learn_test.cpp
   app/window_main.cpp
   app/window_sparse_test.cpp
   app/window_study_test.cpp

@@ -82,7 +82,8 @@ std::vector<std::string> unusedOptions(const Options& options) {
        {std::pair("--depths", options.depths && !options.settings.lifts()),
         {"--weights", !sources.weights.empty() && method != BevMethod::LiftSum},
         {"--heights or --centred",
-         (!options.settings.heights.empty() || options.settings.centred) && method != BevMethod::FastBev},
+         (!options.settings.heights.empty() || options.settings.centred || options.settings.alongGround) &&
+             method != BevMethod::FastBev},
         {"features", method == BevMethod::Lidar && (sources.size || sources.colourAlone ||
                                                     !(sources.features + sources.backbone).empty())}}) {
     if (unused) warnings.push_back(std::string(keyOf(method)) + " does not use " + flags + ".");
@@ -142,6 +143,16 @@ Action defineBev(CLI::App& command) {
   add("Input", "-i,--input", options->overrides.sweep, "FILE",
       "The LiDAR sweep, in place of the rig's or with no rig");
   add("Input", "--images", options->overrides.images, "FILE", "The cameras' images, in place of the rig's");
+  CLI::Option* mend =
+      command
+          .add_flag("--mend-rig", options->overrides.mend,
+                    "Cure inverted poses, x-forward camera axes, and intrinsics of a resized image")
+          ->group("Input");
+  command
+      .add_flag("--trust-rig", options->overrides.trust,
+                "Use the rig as it is, although it looks like one of those mistakes")
+      ->excludes(mend)
+      ->group("Input");
   add("Input", "--nudge", options->nudges, "NAME:yaw=DEG,...",
       "Turn a camera by yaw, pitch and roll, or move it by x, y and z");
   CLI::Option* features =
@@ -150,6 +161,9 @@ Action defineBev(CLI::App& command) {
   CLI::Option* backbone = add("Features", "--backbone", options->sources.backbone, "IN.onnx",
                               "A network that takes [1, 3, rows, columns] and gives [1, C, h, w]")
                               ->excludes(features);
+  add("Features", "--backbone-output", options->sources.output, "NAME",
+      "Which output holds the features, if the backbone has several")
+      ->needs(backbone);
   command
       .add_flag("--colour", options->sources.colourAlone, "The images' colour alone, without the filter bank")
       ->excludes(features)
@@ -172,6 +186,10 @@ Action defineBev(CLI::App& command) {
   add("Settings", "--heights", options->settings.heights, "Z,...",
       "For fast-bev, the z of each level; by default the ground's")
       ->delimiter(',');
+  command
+      .add_flag("--along-ground", options->settings.alongGround,
+                "For fast-bev, tilt the given heights with the ground, as the default level is")
+      ->group("Settings");
   command
       .add_flag("--centred", options->settings.centred,
                 "For fast-bev, project cell centres, not corners as Fast-BEV does")

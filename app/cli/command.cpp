@@ -25,7 +25,8 @@ void addBackendOption(CLI::App& command, std::optional<std::string>& backend) {
 }
 
 void print(const std::string& text) {
-  if (!(std::cout << text << std::flush)) throw Error("cannot write to standard output: " + systemReason());
+  if (!(std::cout << printableLines(text) << std::flush))
+    throw Error("cannot write to standard output: " + systemReason());
 }
 
 void printWarnings(const std::vector<std::string>& warnings) {

@@ -27,7 +27,7 @@ Action defineDiagnostics(CLI::App& command);
 CLI::Option* addInputOption(CLI::App& command, std::vector<std::string>& inputs);
 void addBackendOption(CLI::App& command, std::optional<std::string>& backend);
 
-/// To standard output. Throws Error if that fails, as on a full disk.
+/// To standard output, without control characters. Throws Error if that fails, as on a full disk.
 void print(const std::string& text);
 /// To standard error.
 void printWarnings(const std::vector<std::string>& warnings);

@@ -9,14 +9,6 @@
 namespace voxelscope::cli {
 namespace {
 
-std::string onOneLine(std::string_view output) {
-  std::vector<std::string> lines;
-  for (const std::string_view line : split(output, '\n')) {
-    if (!trimmed(line).empty()) lines.emplace_back(trimmed(line));
-  }
-  return joined(lines, " | ");
-}
-
 /// The window answers, since this program loads neither Qt nor OpenGL.
 std::vector<Fact> askTheWindow() {
   const auto end = runToEnd({programFolder() / "voxelscope", "--graphics"}, {}, std::chrono::seconds(10));

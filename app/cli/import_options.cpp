@@ -1,6 +1,7 @@
 #include "app/cli/import_options.hpp"
 
 #include "core/base/text.hpp"
+#include "core/cloud/length_unit.hpp"
 #include "core/io/record_table.hpp"
 #include "core/io/text/text_layout.hpp"
 
@@ -36,7 +37,13 @@ void addImportOptions(CLI::App& command, ImportChoices& choices) {
   add("--type", "NAME", "Of a .bin's values: float32, float64, int16 and so on",
       [&choices](const std::string& name) { choices.type = typeName(parseTypeName(name)); });
   command.add_flag("--from-degrees", choices.fromDegrees,
-                   "x and y are longitude and latitude: project them to UTM");
+                   "x and y are longitude and latitude: project them to UTM, and save in that");
+  command
+      .add_option_function<std::string>(
+          "--unit",
+          [&choices](const std::string& name) { choices.unit = infoOf(parseLengthUnit(name)).symbol; },
+          "m, cm, mm, ft, us-ft or in: what x, y and z are in, if the file does not say or is wrong")
+      ->type_name("UNIT");
 }
 
 }  // namespace voxelscope::cli

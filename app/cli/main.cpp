@@ -1,5 +1,6 @@
 #include "app/cli/command.hpp"
 #include "app/cli/reference.hpp"
+#include "core/base/leftovers.hpp"
 #include "core/base/text.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
 #include "core/report/json.hpp"
@@ -72,6 +73,7 @@ int main(int argc, char** argv) {
   using namespace voxelscope;
   enablePclWorkers(argc, argv);
   std::signal(SIGXFSZ, SIG_IGN);  // A quota then fails the write, which says so.
+  clearLeftoversOnSignals();
   // Found by hand, so that a mistake in the other arguments is reported as JSON too.
   const bool json = std::any_of(
       argv + 1, argv + argc, [](std::string_view word) { return word == "--json" || word == "--json=true"; });

@@ -30,14 +30,14 @@ void SettingsOptions::addTo(CLI::App& command, Role role) {
   add("--method", m_method, methods, "NAME");
   for (std::size_t i = 0; i < kNormalsParameters.size(); ++i) {
     const NormalsParameter& parameter = kNormalsParameters[i];
-    CLI::Option* option = add(parameter.flag, m_values[i], std::string(parameter.help),
-                              parameter.unit.empty() ? "N" : std::string(parameter.unit));
+    CLI::Option* option =
+        add(parameter.flag, m_values[i], std::string(parameter.help), parameter.unit == "m" ? "LENGTH" : "N");
     role == Role::Sweep ? option->delimiter(',') : option->expected(1)->allow_extra_args(false);
   }
-  add("--orient", m_orientation,
-      "What normals face: viewpoint, up, an axis such as +z, or a point X,Y,Z. By default the viewpoint, or "
-      "up for georeferenced data",
-      "TO");
+  std::string orientations = "What normals face; by default auto\n";
+  for (const NamedOrientation& named : kNamedOrientations)
+    orientations += fmt::format("{}: {}\n", named.key, named.help);
+  add("--orient", m_orientation, orientations + "An axis such as +z, or a point X,Y,Z: that one", "TO");
 }
 
 void SettingsOptions::check() const {
@@ -142,7 +142,11 @@ void OutputOptions::check(const std::vector<std::string>& inputs) const {
   if (m_normals) checkNormalsPath(*m_normals);
   if (m_study) checkStudyPath(*m_study);
   if (m_document) checkDocumentPath(*m_document);
-  checkOutputs({m_normals, m_document}, inputs);
+  checkOutputs({m_normals, m_study, m_document}, inputs);
+}
+
+std::string OutputOptions::checkFormat(const Cloud& cloud, double voxel) const {
+  return m_normals ? checkNormalsFormat(*m_normals, cloud, voxel) : "";
 }
 
 void checkOutputs(const std::vector<std::optional<std::string>>& outputs,
@@ -160,14 +164,6 @@ void checkOutputs(const std::vector<std::optional<std::string>>& outputs,
 ExitCode reportRefusals(const std::vector<std::string>& refusals) {
   for (const std::string& refusal : refusals) std::cerr << "voxelscope-cli: " << printable(refusal) << '\n';
   return refusals.empty() ? kSuccess : kFailure;
-}
-
-void refuseToOverwrite(const std::optional<std::string>& output, const std::vector<std::string>& inputs) {
-  for (const std::string& input : inputs) {
-    std::error_code missing;
-    if (output && std::filesystem::equivalent(input, *output, missing))
-      throw UsageError(input + ": an output would overwrite this input");
-  }
 }
 
 void OutputOptions::save(const std::function<void(const std::string&)>& saveStudy, const Page& page) const {

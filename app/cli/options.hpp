@@ -2,6 +2,7 @@
 
 #include "app/cli/import_options.hpp"
 #include "core/base/parallel.hpp"
+#include "core/io/atomic_file.hpp"
 #include "core/report/page.hpp"
 #include "core/study/study.hpp"
 
@@ -51,6 +52,8 @@ public:
   void addTo(CLI::App& command, bool withNormals);
   /// Before the work. None may replace one of `inputs`.
   void check(const std::vector<std::string>& inputs) const;
+  /// Once the cloud is open. See checkNormalsFormat().
+  std::string checkFormat(const Cloud& cloud, double voxel) const;
   /// This one, as the report should name it.
   Machine machine() const;
   bool any() const { return m_normals || m_study || m_document; }
@@ -70,9 +73,6 @@ void checkOutputs(const std::vector<std::optional<std::string>>& outputs,
 
 /// Says what could not be done, after the rest has been reported.
 ExitCode reportRefusals(const std::vector<std::string>& refusals);
-
-/// Throws UsageError if `output` is one of `inputs`.
-void refuseToOverwrite(const std::optional<std::string>& output, const std::vector<std::string>& inputs);
 
 /// Into pinned memory if a GPU will read it.
 Input openFor(const std::vector<std::string>& names, bool gpu, const ImportChoices& import);

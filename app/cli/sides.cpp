@@ -43,6 +43,8 @@ void check(const SidesCommand& command, const std::vector<Side>& sides) {
   if (command.gate.stableOnly && !command.gate.isSet())
     throw UsageError("--stable-only needs a limit, such as --max-mean-deg");
 
+  if (command.gate.ignoresSigns && command.gate.flipsPercent)
+    throw UsageError("choose one of --ignore-signs and --max-flips");
   std::vector<std::string> read = command.inputs;
   for (const Side& side : sides) {
     if (isFile(side)) read.push_back(side.name);
@@ -73,9 +75,13 @@ void SidesCommand::addTo(CLI::App& command) {
                   "limit is set")
       ->type_name("PERCENT")
       ->group(kGate);
-  command.add_option("--max-flips", gate.flipsPercent, "Limit of the normals that face the other way")
+  command
+      .add_option("--max-flips", gate.flipsPercent,
+                  "Limit of the normals that face the other way; if any other limit is set, 1 of those that "
+                  "clearly do")
       ->type_name("PERCENT")
       ->group(kGate);
+  command.add_flag("--ignore-signs", gate.ignoresSigns, "Pass flipped normals")->group(kGate);
   command.add_flag("--stable-only", gate.stableOnly, "Judge the angles of stable voxels alone")->group(kGate);
   addImportOptions(command, import);
   timing.addTo(command);
@@ -101,6 +107,9 @@ ExitCode SidesCommand::run(std::vector<Side> sides, bool json) const {
   if (std::ranges::all_of(sides, isFile) && settings.values(kVoxelParameter).empty())
     sides[0].settings.voxel = 0;
   if (sides.size() > 1) sides[1].settings = settingsOfB.over(sides[0].settings);
+  const std::string caveat =
+      sides[0].settings.voxel > 0 ? output.checkFormat(*input.cloud, sides[0].settings.voxel) : "";
+  if (!caveat.empty()) printWarnings({caveat});
 
   const auto report =
       std::make_shared<NormalsReport>(NormalsReport{output.machine(), input, {}, sameCentroids});

@@ -4,6 +4,7 @@
 #include "app/gui/shell/help_menu.hpp"
 #include "app/gui/shell/main_window.hpp"
 #include "app/gui/shell/workspace_list.hpp"
+#include "core/base/leftovers.hpp"
 #include "core/base/text.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
@@ -125,6 +126,7 @@ void leaveWithin(std::chrono::seconds patience, int status) {
   QSettings().sync();
   std::thread([patience, status] {
     std::this_thread::sleep_for(patience);
+    clearLeftovers();
     std::_Exit(status);
   }).detach();
 }
@@ -184,10 +186,11 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   voxelscope::enablePclWorkers(argc, argv);
   std::signal(SIGXFSZ, SIG_IGN);  // A quota then fails the write, which says so.
+  voxelscope::clearLeftoversOnSignals();
   try {
     return voxelscope::run(argc, argv);
   } catch (const std::exception& failure) {
-    std::cerr << "voxelscope: " << voxelscope::explain(failure) << '\n';
+    std::cerr << "voxelscope: " << voxelscope::printable(voxelscope::explain(failure)) << '\n';
     return dynamic_cast<const voxelscope::UsageError*>(&failure) != nullptr ? 2 : 1;
   }
 }

@@ -9,8 +9,13 @@
 
 namespace voxelscope {
 
-std::string Parameter::format(double value) const {
-  return formatNumber(value, 9) + (unit.empty() || unit == "×" ? "" : " ") + std::string(unit);
+std::string Parameter::unitWith(std::string_view length) const {
+  if (unit == "m/m") return fmt::format("{0}/{0}", length);
+  return std::string(unit == "m" ? length : unit);
+}
+
+std::string Parameter::format(double value, std::string_view length) const {
+  return formatNumber(value, 9) + (unit.empty() || unit == "×" ? "" : " ") + unitWith(length);
 }
 
 void Parameter::validate(double value) const {

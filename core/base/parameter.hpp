@@ -18,8 +18,10 @@ struct Parameter {
   std::string_view help;
   Steps steps = Steps::Any;
 
-  /// With its unit.
-  std::string format(double value) const;
+  /// Its unit, with another unit of length in place of metres.
+  std::string unitWith(std::string_view length) const;
+  /// With that unit.
+  std::string format(double value, std::string_view length = "m") const;
 
   /// Throws UsageError unless `value` is within the range.
   void validate(double value) const;

@@ -1,6 +1,7 @@
 #include "core/base/run_program.hpp"
 
 #include "core/base/descriptor.hpp"
+#include "core/base/leftovers.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -63,6 +64,7 @@ std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task&
   posix_spawn_file_actions_destroy(&actions);
   if (failure == ENOENT) return std::nullopt;
   if (failure != 0) throw Error("cannot start " + command[0] + ": " + reason);
+  std::optional<Leftover> leftover(std::in_place, child);
   writing = Descriptor();
 
   std::string output;
@@ -78,6 +80,7 @@ std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task&
   }
   if (stuck) output.insert(0, "it stopped working, and was ended. ");
   if (stuck || task.stop.stop_requested()) kill(child, SIGKILL);
+  leftover.reset();  // Once it is reaped, its number may become another process's.
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }

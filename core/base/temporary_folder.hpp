@@ -1,13 +1,15 @@
 #pragma once
 
 #include "core/base/error.hpp"
+#include "core/base/leftovers.hpp"
 
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
 
 namespace voxelscope {
 
-/// Under $TMPDIR. It is removed with its contents.
+/// Under $TMPDIR. It is removed with its contents, also when a signal ends the program.
 class TemporaryFolder {
 public:
   TemporaryFolder() {
@@ -15,6 +17,7 @@ public:
         std::filesystem::absolute(std::filesystem::temp_directory_path()) / "voxelscope-XXXXXX";
     if (mkdtemp(pattern.data()) == nullptr) throw Error("cannot make a temporary folder: " + systemReason());
     m_path = pattern;
+    m_leftover.emplace(pattern);
   }
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
@@ -27,6 +30,7 @@ public:
 
 private:
   std::filesystem::path m_path;
+  std::optional<Leftover> m_leftover;
 };
 
 }  // namespace voxelscope

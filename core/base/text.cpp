@@ -1,5 +1,6 @@
 #include "core/base/text.hpp"
 
+#include <boost/locale/utf.hpp>
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -89,10 +90,31 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
 }
 
 std::string printable(std::string_view text) {
-  std::string result(text);
-  std::replace_if(
-      result.begin(), result.end(), [](unsigned char c) { return c < 0x20 || c == 0x7f; }, '?');
+  namespace utf = boost::locale::utf;
+  std::string result;
+  for (const char *at = text.data(), *end = at + text.size(); at != end;) {
+    const char* first = at;
+    const utf::code_point code = utf::utf_traits<char>::decode(at, end);
+    const bool invalid = code == utf::illegal || code == utf::incomplete;
+    if (invalid) at = first + 1;
+    const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+    result += invalid || control ? std::string_view("?") : std::string_view(first, at);
+  }
   return result;
+}
+
+std::string printableLines(std::string_view text) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) lines.push_back(printable(line));
+  return joined(lines, "\n");
+}
+
+std::string onOneLine(std::string_view output) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(output, '\n')) {
+    if (!trimmed(line).empty()) lines.push_back(printable(trimmed(line)));
+  }
+  return joined(lines, " | ");
 }
 
 std::string inQuotes(std::string_view text) {

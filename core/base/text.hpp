@@ -45,8 +45,12 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
 /// Text from a file, shortened and with unprintable bytes replaced, in quotes: safe inside a message.
 std::string inQuotes(std::string_view text);
 
-/// Replaces control characters, which a terminal would obey.
+/// Replaces control characters, which a terminal would obey, and bytes that are not UTF-8.
 std::string printable(std::string_view text);
+/// The same, but line breaks stay.
+std::string printableLines(std::string_view text);
+/// A program's output, with bars for its line breaks.
+std::string onOneLine(std::string_view output);
 
 /// The whole of `text` as a number, or nothing.
 std::optional<double> parseNumber(std::string_view text);

@@ -41,7 +41,8 @@ double hostCeiling(int threads, RedrawWatch* redraws, const Task& task) {
 std::vector<Bandwidth> bandwidthsOf(const Timings& timings, Traffic traffic, const GpuCeilings& gpu,
                                     double host) {
   const auto [in, out] = traffic;
-  std::vector<Bandwidth> rows{{"whole run", in + out, timings.total.median, host}};
+  std::vector<Bandwidth> rows{
+      {timings.fit ? "whole fit" : "whole run", in + out, timings.own().median, host}};
   if (timings.gpu)
     rows = {{"upload", in, stageMs(timings, "upload"), gpu.upload},
             {"kernels", in + out, timings.gpu->device.median, gpu.device},

@@ -40,12 +40,16 @@ std::vector<Speedup> speedupsBetween(const NamedTimings& a, const NamedTimings& 
   const Timings& tb = b.timings;
   if (!(ta.total.median > 0 && tb.total.median > 0)) return {};
   std::vector<Speedup> result{speedup(a, ta.total, b, tb.total, "total", "host input to host result")};
-  const Statistics& deviceA = ta.gpu ? ta.gpu->device : ta.total;
-  const Statistics& deviceB = tb.gpu ? tb.gpu->device : tb.total;
-  if ((ta.gpu || tb.gpu) && deviceA.median > 0 && deviceB.median > 0) {
+  if (ta.fit || tb.fit)
     result.push_back(
-        speedup(a, deviceA, b, deviceB, "device",
-                ta.gpu && tb.gpu ? "GPU work alone, no transfers" : "GPU without transfers, CPU in full"));
+        speedup(a, ta.own(), b, tb.own(), "fit", "the same without orienting, which is our code on the CPU"));
+  const Statistics& deviceA = ta.gpu ? ta.gpu->device : ta.own();
+  const Statistics& deviceB = tb.gpu ? tb.gpu->device : tb.own();
+  if ((ta.gpu || tb.gpu) && deviceA.median > 0 && deviceB.median > 0) {
+    result.push_back(speedup(a, deviceA, b, deviceB, "device",
+                             ta.gpu && tb.gpu ? "GPU work alone, no transfers"
+                                              : (ta.fit || tb.fit ? "GPU without transfers, CPU's fit in full"
+                                                                  : "GPU without transfers, CPU in full")));
   }
   return result;
 }

@@ -32,6 +32,9 @@ struct GpuTimings {
   std::string route;
 };
 
+/// The stage on the host that follows any backend's fit, where the orientation needs one.
+inline constexpr const char* kOrientStage = "orient";
+
 struct Timings {
   /// Wall clock from host input to host result.
   Statistics total;
@@ -41,6 +44,12 @@ struct Timings {
   /// One run of the pass that the stages are from.
   Trace trace = {};
   std::vector<Bandwidth> bandwidths = {};
+  /// The total without the stage that orients normals, where there is one. Of the GPU's figures, none
+  /// includes that stage.
+  std::optional<Statistics> fit = {};
+
+  /// What the backend itself took.
+  const Statistics& own() const { return fit ? *fit : total; }
 };
 
 struct NamedTimings {
@@ -51,7 +60,7 @@ struct NamedTimings {
 /// B's median time over A's: above 1, A is faster.
 struct Speedup {
   double ratio;
-  /// "total" or "device".
+  /// "total", "fit" or "device".
   std::string kind;
   /// What was compared with what.
   std::string boundary;
@@ -61,7 +70,7 @@ struct Speedup {
   std::string sentence() const { return "By " + kind + " time, " + verdict + " (" + boundary + ")."; }
 };
 
-/// By total time, and by device time too if either ran on a GPU.
+/// By total time; by fit time too if either has that, and by device time if either ran on a GPU.
 std::vector<Speedup> speedupsBetween(const NamedTimings& a, const NamedTimings& b);
 
 }  // namespace voxelscope

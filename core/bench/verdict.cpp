@@ -11,7 +11,8 @@ namespace {
 /// Only a run in tiles has steps on the host beside those of its streams.
 double hostShare(const Trace& trace) {
   double ms = 0;
-  for (const Span& span : trace) ms += span.lane == "host" ? span.endMs - span.startMs : 0;
+  for (const Span& span : trace)
+    ms += span.lane == "host" && span.name != kOrientStage ? span.endMs - span.startMs : 0;
   return lanesOf(trace).size() > 1 ? ms / endMs(trace) : 0;
 }
 
@@ -19,7 +20,7 @@ double hostShare(const Trace& trace) {
 
 double transferShare(const Timings& gpu) {
   double all = 0;
-  for (const StageStatistics& stage : gpu.stages) all += stage.ms.median;
+  for (const StageStatistics& stage : gpu.stages) all += stage.name != kOrientStage ? stage.ms.median : 0;
   return all > 0 ? (stageMs(gpu, "upload") + stageMs(gpu, "download")) / all : 0;
 }
 
@@ -46,7 +47,11 @@ std::vector<std::string> verdictOf(const Timings& gpu, const std::vector<NamedTi
   if (std::string disturbance = disturbanceOf(gpu); !disturbance.empty()) return {std::move(disturbance)};
   const double transfers = 100 * transferShare(gpu);
   std::vector<std::string> sentences;
-  if (const double tiling = 100 * hostShare(gpu.trace); tiling > 50) {
+  if (const double orienting = 100 * stageMs(gpu, kOrientStage) / gpu.total.median; orienting > 50) {
+    sentences.push_back(fmt::format(
+        "Orienting, on the CPU, takes {:.0f}% of the total. Facing the viewpoint needs no such stage.",
+        orienting));
+  } else if (const double tiling = 100 * hostShare(gpu.trace); tiling > 50) {
     sentences.push_back(fmt::format(
         "The host cuts and joins tiles for {:.0f}% of the run: with more GPU memory it would not have to.",
         tiling));
@@ -63,14 +68,14 @@ std::vector<std::string> verdictOf(const Timings& gpu, const std::vector<NamedTi
   const NamedTimings* fastest = nullptr;
   for (const NamedTimings& other : others) {
     if (!other.timings.gpu &&
-        other.timings.total.median < (fastest != nullptr ? fastest->timings : gpu).total.median)
+        other.timings.own().median < (fastest != nullptr ? fastest->timings : gpu).own().median)
       fastest = &other;
   }
   if (fastest == nullptr) return sentences;
-  const Statistics& cpu = fastest->timings.total;
+  const Statistics& cpu = fastest->timings.own();
   sentences.push_back(fmt::format("The CPU is {} here: {} takes {} from host to host, and the GPU {}.",
-                                  cpu.p75 > gpu.total.p25 ? "about as fast" : "faster", fastest->backend,
-                                  formatDuration(cpu.median), formatDuration(gpu.total.median)));
+                                  cpu.p75 > gpu.own().p25 ? "about as fast" : "faster", fastest->backend,
+                                  formatDuration(cpu.median), formatDuration(gpu.own().median)));
   return sentences;
 }
 

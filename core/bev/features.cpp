@@ -64,6 +64,14 @@ void filterImage(const Image& image, PixelSize size, float* out) {
   }
 }
 
+std::string chooseOutput(const std::vector<std::string>& names, const std::string& wanted) {
+  if (wanted.empty() && names.size() == 1) return names[0];
+  if (std::ranges::count(names, wanted) > 0) return wanted;
+  throw Error(fmt::format("it has {}{}: {}. Name the features with --backbone-output",
+                          formatCount(names.size(), "output"),
+                          wanted.empty() ? "" : ", and none is " + inQuotes(wanted), joined(names, ", ")));
+}
+
 }  // namespace
 
 PixelSize parsePixelSize(std::string_view text) {
@@ -116,9 +124,10 @@ Tensor colourFeatures(const std::vector<Camera>& cameras, PixelSize size, const 
 
 struct Backbone::Network {
   cv::dnn::Net net;
+  std::string output;
 };
 
-Backbone::Backbone(const std::string& onnxPath, PixelSize input)
+Backbone::Backbone(const std::string& onnxPath, PixelSize input, const std::string& output)
     : m_path(onnxPath), m_input(input), m_network(std::make_unique<Network>()) {
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);  // Its exceptions say the same.
   const std::string failure = refusalOf([&] {
@@ -129,6 +138,7 @@ Backbone::Backbone(const std::string& onnxPath, PixelSize input)
       throw Error("OpenCV " + openCvVersion() +
                   " cannot load it as ONNX: " + std::string(trimmed(reason.err)));
     }
+    m_network->output = chooseOutput(m_network->net.getUnconnectedOutLayersNames(), output);
   });
   if (!failure.empty()) throw Error(onnxPath + ": " + failure);
 }
@@ -144,7 +154,7 @@ Tensor Backbone::run(const std::vector<Camera>& cameras, const Task& task) {
     cv::Mat output;
     try {
       m_network->net.setInput(cv::dnn::blobFromImage(image));
-      output = m_network->net.forward();
+      output = m_network->net.forward(m_network->output);
     } catch (const cv::Exception& reason) {
       throw Error(fmt::format("{}: it does not run on an input of [1, 3, {}, {}]: {}", m_path, m_input.rows,
                               m_input.columns, trimmed(reason.err)));

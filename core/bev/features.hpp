@@ -32,8 +32,8 @@ Tensor colourFeatures(const std::vector<Camera>& cameras, PixelSize size, const 
 /// A user's network, run on the CPU by OpenCV.
 class Backbone {
 public:
-  /// Throws Error naming the file.
-  Backbone(const std::string& onnxPath, PixelSize input);
+  /// Throws Error naming the file, also if it has several outputs and `output` names none of them.
+  Backbone(const std::string& onnxPath, PixelSize input, const std::string& output = {});
   ~Backbone();
 
   /// Each image goes in as [1, 3, rows, columns]: RGB from 0 to 1, less ImageNet's mean and over its

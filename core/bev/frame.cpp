@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/bev/rig_check.hpp"
 #include "core/io/npy.hpp"
 
 #include <fmt/core.h>
@@ -32,7 +33,7 @@ FeatureMaker featureMaker(const BevFrame& frame, const Task& task) {
   const std::vector<Camera>& cameras = frame.job.rig->cameras;
   const PixelSize size = sizeOf(frame);
   if (!sources.backbone.empty()) {
-    const auto backbone = std::make_shared<Backbone>(sources.backbone, size);
+    const auto backbone = std::make_shared<Backbone>(sources.backbone, size, sources.output);
     return {"backbone", [backbone, &cameras, &task] { return backbone->run(cameras, task); }};
   }
   if (sources.colourAlone)
@@ -42,7 +43,9 @@ FeatureMaker featureMaker(const BevFrame& frame, const Task& task) {
 
 std::string featureSourceOf(const FrameSources& sources) {
   if (!sources.features.empty()) return sources.features;
-  if (!sources.backbone.empty()) return sources.backbone + ", by OpenCV " + openCvVersion();
+  if (!sources.backbone.empty())
+    return sources.backbone + (sources.output.empty() ? "" : ", output " + sources.output) + ", by OpenCV " +
+           openCvVersion();
   return sources.colourAlone ? "the images' colour" : "the images' colour and a fixed filter bank";
 }
 
@@ -85,11 +88,37 @@ TensorPtr featuresOf(BevFrame& frame, const BevFrame* earlier, TensorFiles& file
     return featureMaker(frame, task).make();
   };
   if (!sources.backbone.empty())
-    return files.get(sources.backbone, pixelSizeText(sizeOf(frame)), make, frame.warnings);
+    return files.get(sources.backbone, pixelSizeText(sizeOf(frame)) + sources.output, make, frame.warnings);
   if (earlier != nullptr && earlier->job.features && earlier->featureSource == frame.featureSource &&
       sizeOf(*earlier) == sizeOf(frame))
     return earlier->job.features;
   return std::make_shared<const Tensor>(make(frame.warnings));
+}
+
+/// A network's features are often of a crop, and are then put in the wrong place by spanning the whole image.
+void warnOfStretching(BevFrame& frame) {
+  const FrameSources& sources = frame.sources;
+  const std::vector<std::size_t>& shape = frame.job.features->shape;
+  const bool given = !sources.features.empty();
+  if (!given && sources.backbone.empty() && !sources.size) return;
+  const PixelSize size =
+      given ? PixelSize{static_cast<int>(shape[2]), static_cast<int>(shape[3])} : sizeOf(frame);
+  for (const Camera& camera : frame.job.rig->cameras) {
+    const Optics& optics = camera.optics;
+    const double rows = 1.0 * size.columns * optics.height / optics.width;
+    // A stride rounds each axis by up to one feature.
+    if (std::abs(size.rows - rows) <= 1 + 1.0 * optics.height / optics.width + 0.02 * rows) continue;
+    const std::string shapes =
+        fmt::format("{} rows by {} columns, where the {} x {} image of camera {} would give {:.0f} rows",
+                    size.rows, size.columns, optics.width, optics.height, camera.name, rows);
+    frame.warnings.push_back(
+        given ? sources.features + ": its features are " + shapes +
+                    ". They are stretched over the whole image. If they are of a crop, the map is wrong: "
+                    "give the rig the crop's size and intrinsics."
+              : fmt::format("The images are stretched to {}. A size of {:.0f}x{} keeps their shape.", shapes,
+                            rows, size.columns));
+    return;
+  }
 }
 
 void addFeatures(BevFrame& frame, const BevFrame* earlier, TensorFiles& files, const Task& task) {
@@ -105,6 +134,7 @@ void addFeatures(BevFrame& frame, const BevFrame* earlier, TensorFiles& files, c
   }
   frame.featureSource = featureSourceOf(sources);
   frame.job.features = featuresOf(frame, earlier, files, task);
+  warnOfStretching(frame);
   if (earlier == nullptr || earlier->job.features != frame.job.features) return;
   frame.preparation = earlier->preparation;
   std::erase_if(frame.preparation, [](const StageStatistics& stage) { return stage.name == kDepthWeights; });
@@ -135,7 +165,7 @@ void addDepthWeights(BevFrame& frame, TensorFiles& files) {
 void addIntensities(BevFrame& frame) {
   const Rig& rig = *frame.job.rig;
   if (!rig.sweep) throw Error(rig.sweepFailure);
-  const Field* field = rig.sweep->field("intensity");
+  const Field* field = rig.sweep->intensity();
   if (field == nullptr)
     frame.warnings.push_back(rig.sweep->name() + " has no intensity, so that channel is 0.");
   Tensor values = Tensor::ofShape({rig.sweep->points.size()});
@@ -170,14 +200,20 @@ BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sour
                       const BevFrame* earlier, TensorFiles* files) {
   validate(settings);
   if (rig->cameras.empty() && rig->sweep) settings.centre = rig->sweep->origin;
-  if (settings.method == BevMethod::FastBev && settings.heights.empty() && !rig->cameras.empty()) {
-    const auto ground = rig->groundHeight();
+  if (const std::string refusal = settings.method == BevMethod::Lidar ? "" : refusalFor(*rig);
+      !refusal.empty())
+    throw Error(refusal);
+  if (settings.method == BevMethod::FastBev && (settings.heights.empty() || settings.alongGround) &&
+      !rig->cameras.empty()) {
+    const auto ground = rig->ground();
     if (!ground)
       throw Error(
           rig->name +
           ": the ground's height is unknown without lidar_to_ego or a sweep; give the plane's z (--heights)");
-    settings.heights = {*ground};
+    if (settings.heights.empty()) settings.heights = {ground->height};
+    settings.slope = ground->slope;
   }
+
   BevFrame frame{{std::move(rig), std::move(settings)}, sources};
   const Rig& opened = *frame.job.rig;
   if (opened.sweep) frame.warnings = opened.sweep->warnings;

@@ -17,6 +17,8 @@ struct FrameSources {
   std::optional<PixelSize> size = {};
   /// The images' colour, without the filter bank.
   bool colourAlone = false;
+  /// Which of the backbone's outputs. It may be empty if there is only one.
+  std::string output = {};
 
   friend bool operator==(const FrameSources&, const FrameSources&) = default;
 };

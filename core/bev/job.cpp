@@ -46,7 +46,8 @@ VoxelLookup::VoxelLookup(const BevJob& job) : m_job(job), m_grid(job.settings.gr
 
 std::optional<std::uint32_t> VoxelLookup::operator()(std::uint32_t level, std::uint32_t cell) const {
   const bool centred = m_job.settings.centred;
-  const Vec3d point = m_grid.pointIn(cell, centred ? 0.5 : 0, m_job.settings.heights[level]);
+  Vec3d point = m_grid.pointIn(cell, centred ? 0.5 : 0, 0);
+  point.z = Ground{m_job.settings.heights[level], m_job.settings.slope}.under(point);
   const auto featureAt = [centred](double pixel, int pixels, int features) {
     const double stride = static_cast<double>(pixels) / features;
     return centred ? std::floor((pixel + 0.5) / stride) : std::nearbyint(pixel / stride);

@@ -50,9 +50,14 @@ Tensor readMapTensor(const std::string& path, std::vector<std::string>& warnings
 BevMap finishedMap(Tensor features, const BevSettings& settings) {
   BevMap map{settings.grid(), std::move(features)};
   const std::vector<std::size_t>& shape = map.features.shape;
-  if (std::cmp_not_equal(shape[2], map.grid.columns))
-    map.grid.cell = 2 * settings.range / static_cast<double>(shape[2]);
-  map.grid.yMin += map.grid.cell * (static_cast<double>(shape[2]) - static_cast<double>(shape[1])) / 2;
+  // A square map can span the range. Any other keeps the size of its cells, around the grid's middle.
+  const Vec3d size{static_cast<double>(shape[2]), static_cast<double>(shape[1]), 0};
+  if (shape[1] != shape[2]) {
+    map.grid.xMin += map.grid.cell * (map.grid.columns - size.x) / 2;
+    map.grid.yMin += map.grid.cell * (map.grid.rows - size.y) / 2;
+  } else if (std::cmp_not_equal(shape[2], map.grid.columns)) {
+    map.grid.cell = 2 * settings.range / size.x;
+  }
   map.grid.rows = static_cast<int>(shape[1]);
   map.grid.columns = static_cast<int>(shape[2]);
   return map;

@@ -57,6 +57,17 @@ struct Lens {
     return k1 != 0 || k2 != 0 || p1 != 0 || p2 != 0 || k3 != 0 || k4 != 0 || k5 != 0 || k6 != 0;
   }
 
+  /// For the image resized by these factors.
+  Lens scaled(double alongX, double alongY) const {
+    Lens lens = *this;
+    lens.fx *= alongX;
+    lens.cx *= alongX;
+    lens.skew *= alongX;
+    lens.fy *= alongY;
+    lens.cy *= alongY;
+    return lens;
+  }
+
   /// For a point with z above 0.
   VOXELSCOPE_SHARED PixelPoint project(Vec3d point) const {
     const Vec3d seen = distort({point.x / point.z, point.y / point.z, 1});

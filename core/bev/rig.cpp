@@ -3,6 +3,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/bev/calibration.hpp"
+#include "core/bev/rig_check.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/open_cloud.hpp"
 #include "core/io/text/utf8_text.hpp"
@@ -11,7 +12,6 @@
 
 #include <fmt/core.h>
 
-#include <map>
 #include <numbers>
 
 namespace voxelscope {
@@ -28,16 +28,24 @@ Rig readCalibration(const std::string& name) {
   return json ? parseRigJson(text, name) : parseKittiCalibration(text, name);
 }
 
-void loadImage(Camera& camera, const Task& task) {
+void loadImage(Camera& camera, bool mend, const Task& task) {
   camera.imageFailure = refusalOf([&] {
     if (camera.imagePath.empty()) throw Error("no image is named");
     Image image = isSampleName(camera.imagePath) ? renderSurroundImage(camera.imagePath, task)
                                                  : readImage(camera.imagePath);
     Optics& optics = camera.optics;
     if (optics.width == 0) std::tie(optics.width, optics.height) = std::pair(image.width, image.height);
+    const double scale = 1.0 * image.width / optics.width;
+    const bool resized = scale != 1 && std::abs(optics.height * scale - image.height) <= std::max(1.0, scale);
+    if (resized && mend) {
+      optics.lens = optics.lens.scaled(scale, 1.0 * image.height / optics.height);
+      std::tie(optics.width, optics.height) = std::pair(image.width, image.height);
+    }
     if (image.width != optics.width || image.height != optics.height) {
-      throw Error(fmt::format("{}: it is {} x {}, but the calibration is for {} x {}", camera.imagePath,
-                              image.width, image.height, optics.width, optics.height));
+      throw Error(
+          fmt::format("{}: it is {} x {}, but the calibration is for {} x {}{}", camera.imagePath,
+                      image.width, image.height, optics.width, optics.height,
+                      resized ? "; if the image was only resized, --mend-rig scales the intrinsics" : ""));
     }
     camera.image = std::make_shared<const Image>(std::move(image));
   });
@@ -45,18 +53,12 @@ void loadImage(Camera& camera, const Task& task) {
 
 }  // namespace
 
-std::optional<double> Rig::groundHeight() const {
-  constexpr double kStep = 0.05;
-  if (lidarToEgo) return -lidarToEgo->translation.z;
-  std::map<double, std::size_t> counts;
-  for (std::size_t i = 0; sweep && i < sweep->points.size(); ++i) {
-    const Vec3d point = sweep->position(i);
-    const double range = std::hypot(point.x, point.y);
-    if (range > 3 && range < 15 && point.z < 0) ++counts[std::round(point.z / kStep)];
-  }
-  if (counts.empty()) return std::nullopt;
-  return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first /
-         (1 / kStep);
+std::optional<Ground> Rig::ground() const {
+  if (!lidarToEgo) return sweep ? groundInSweep(*sweep) : std::nullopt;
+  // The ground is where the vehicle's z is 0. A LiDAR on its side has no ground below it in x and y.
+  const Vec3d up = lidarToEgo->z;
+  if (std::abs(up.z) < 0.1) return std::nullopt;
+  return Ground{-lidarToEgo->translation.z / up.z, Vec3d{up.x, up.y, 0} / -up.z};
 }
 
 std::optional<Vec3d> Rig::forward() const {
@@ -78,7 +80,9 @@ Rig openRig(const std::string& name, const RigOverrides& overrides, const Task& 
   for (std::size_t i = 0; i < overrides.images.size(); ++i) rig.cameras[i].imagePath = overrides.images[i];
   if (!overrides.sweep.empty()) rig.sweepPath = overrides.sweep;
 
-  parallelFor(rig.cameras.size(), [&](std::size_t i) { loadImage(rig.cameras[i], {task.stop, {}}); });
+  parallelFor(rig.cameras.size(), [&](std::size_t i) {
+    loadImage(rig.cameras[i], overrides.mend, {task.stop, {}});
+  });
   for (const Camera& camera : rig.cameras) {
     if (camera.image && !camera.image->note.empty()) rig.warnings.push_back(camera.image->note);
     if (camera.optics.width == 0)
@@ -87,10 +91,11 @@ Rig openRig(const std::string& name, const RigOverrides& overrides, const Task& 
   }
   rig.sweepFailure = refusalOf([&] {
     if (rig.sweepPath.empty()) throw Error(name + ": it names no LiDAR sweep");
-    rig.sweep = openCloud({rig.sweepPath}, {.task = task, .import = overrides.import});
+    rig.sweep = openCloud({rig.sweepPath}, {.task = task, .import = overrides.import, .inMetres = true});
   });
   if (!rig.sweep && (rig.cameras.empty() || !overrides.sweep.empty())) throw Error(rig.sweepFailure);
-  return rig;
+  rig.trusted = rig.trusted || overrides.trust;
+  return overrides.mend ? mendedRig(rig) : rig;
 }
 
 Pose nudged(const Pose& cameraToLidar, const Nudge& nudge) {

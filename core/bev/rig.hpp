@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/task.hpp"
+#include "core/bev/ground.hpp"
 #include "core/bev/optics.hpp"
 #include "core/cloud/cloud.hpp"
 #include "core/io/image.hpp"
@@ -29,9 +30,11 @@ struct Rig {
   /// The JSON that it was read from, so that saving keeps what Voxelscope does not use.
   std::string source = {};
   std::vector<std::string> warnings = {};
+  /// The user vouches for it, however much it looks like a mistake.
+  bool trusted = false;
 
-  /// The ground's z below the LiDAR: from the vehicle's frame, or else the commonest height near the sensor.
-  std::optional<double> groundHeight() const;
+  /// From the vehicle's frame, or else from the sweep.
+  std::optional<Ground> ground() const;
   /// Level and of unit length: the vehicle's x, or else where the first camera looks. Nothing with neither.
   std::optional<Vec3d> forward() const;
 };
@@ -47,6 +50,9 @@ struct RigOverrides {
   std::vector<std::string> images = {};
   /// For the sweep.
   ImportChoices import = {};
+  /// What to do about the mistakes that findMistakes() sees. Otherwise the cameras are refused.
+  bool mend = false;
+  bool trust = false;
 };
 
 /// A rig's JSON, a KITTI calibration, sample:street, or a point cloud alone. Throws Error naming the file and

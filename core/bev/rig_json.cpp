@@ -127,15 +127,11 @@ Rig parseRigJson(std::string_view text, const std::string& path) {
   if (!json.contains("cameras") || !json["cameras"].is_array()) throw Error("it has no list of cameras");
   if (json["cameras"].size() > kMostCameras) throw Error(fmt::format("it has over {} cameras", kMostCameras));
   Rig rig{.name = path, .source = std::string(text), .warnings = warnings};
+  rig.trusted = json.value("trusted", Json()) == true;
   for (const Json& entry : json["cameras"]) {
     Camera& camera = rig.cameras.emplace_back(Camera{std::to_string(rig.cameras.size() + 1), {}});
     if (const std::string failure = refusalOf([&] { readCamera(entry, path, camera); }); !failure.empty())
       throw Error("camera " + camera.name + ": " + failure);
-    constexpr double kFewestPixels = 4;
-    if (const Lens& lens = camera.optics.lens;
-        std::max({lens.fx, lens.cx, lens.cy}) < kFewestPixels && camera.optics.width > 10 * kFewestPixels)
-      rig.warnings.push_back("The intrinsics of camera " + camera.name +
-                             " look like shares of the image, and are taken as pixels.");
   }
   if (json.contains("lidar")) {
     rig.sweepPath = pathIn(json["lidar"], "file", path);
@@ -152,6 +148,7 @@ void saveRig(const Rig& rig, const std::string& path) {
     return isSampleName(file) ? file : fs::proximate(file, folder).string();
   };
   Json json = rig.source.empty() ? Json{{"cameras", Json::array()}} : parseUsersJson(rig.source);
+  if (rig.trusted) json["trusted"] = true;
   if (!rig.sweepPath.empty()) json["lidar"]["file"] = relative(rig.sweepPath);
   if (rig.lidarToEgo) json["lidar"]["lidar_to_ego"] = toJson(*rig.lidarToEgo);
   for (std::size_t i = 0; i < rig.cameras.size(); ++i) {

@@ -49,12 +49,17 @@ struct BevSettings {
   /// cloud.
   Vec3d centre{};
   std::vector<DepthSegment> depths{{0, 50, 100}, {50, 100, 25}};
-  /// For fast-bev: the z of each level of voxels.
+  /// For fast-bev: the z of each level of voxels, at the LiDAR.
   std::vector<double> heights = {};
   /// For fast-bev: project a cell's centre and take the feature that covers it. Fast-BEV itself projects the
   /// corner, and rounds as if features sat at their top left, which shifts its map against the other
   /// methods'.
   bool centred = false;
+  /// For fast-bev: the levels lie parallel to the ground, as the default one does, and not to the LiDAR's x
+  /// and y.
+  bool alongGround = false;
+  /// Of the levels, as Ground has it. It follows from the rig.
+  Vec3d slope{};
 
   bool lifts() const { return method == BevMethod::LiftMax || method == BevMethod::LiftSum; }
   BevGrid grid() const;

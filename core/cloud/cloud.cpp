@@ -12,6 +12,23 @@ const Field* CloudAttributes::field(std::string_view name) const {
   return nullptr;
 }
 
+const Field* CloudAttributes::intensity() const {
+  for (const char* name :
+       {"intensity", "intensities", "scalar_intensity", "i", "reflectance", "reflectivity", "remission"}) {
+    if (const Field* found = field(name)) return found;
+  }
+  return fields.size() == 1 ? field("column 4") : nullptr;
+}
+
+std::vector<Scan> CloudAttributes::scansOf(std::size_t points) const {
+  if (!scans.empty()) return scans;
+  SensorClue clue = SensorClue::None;
+  if (leftOut.noReturn > 0) clue = SensorClue::MissingReturns;
+  if (rows > 1 && points > rows) clue = SensorClue::Organized;
+  if (!(viewpoint == Vec3d{}) || viewRotation != Rotation()) clue = SensorClue::Viewpoint;
+  return {{0, points, viewpoint, clue}};
+}
+
 std::vector<std::string> CloudAttributes::sourceNames() const {
   std::vector<std::string> names;
   names.reserve(sources.size());

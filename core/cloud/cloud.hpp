@@ -2,7 +2,9 @@
 
 #include "core/base/box.hpp"
 #include "core/base/buffer.hpp"
+#include "core/cloud/coordinates.hpp"
 #include "core/cloud/import_choices.hpp"
+#include "core/cloud/scan.hpp"
 #include "core/cloud/up_axis.hpp"
 
 #include <memory>
@@ -35,9 +37,23 @@ struct CloudSource {
   std::string name;
   std::string format;
   std::size_t points = 0;
-  /// Of x and y, where the file names one other than metres: "degrees", "feet" or "millimetres".
+  /// Of x and y, in words, where the file names one other than metres: "degrees", "feet" and so on.
   std::string unit = {};
   ImportChoices import = {};
+};
+
+/// Points that are no measurements. They keep their place in a cloud, as NaN.
+struct LeftOutPoints {
+  /// Flagged so in a LAS file.
+  std::size_t withheld = 0;
+  /// Written for a ray that met nothing.
+  std::size_t noReturn = 0;
+
+  std::size_t total() const { return withheld + noReturn; }
+  void add(const LeftOutPoints& more) {
+    withheld += more.withheld;
+    noReturn += more.noReturn;
+  }
 };
 
 /// Everything about a cloud but its positions.
@@ -45,7 +61,6 @@ struct CloudAttributes {
   /// Empty, or one for each point.
   Buffer<Colour> colours;
   std::vector<Field> fields;
-  /// In the file's coordinates.
   Vec3d viewpoint{};
   /// Rows of an organized cloud; 1 otherwise.
   std::size_t rows = 1;
@@ -53,22 +68,40 @@ struct CloudAttributes {
   std::optional<UpAxis> up;
   std::vector<CloudSource> sources;
   std::vector<std::string> warnings;
+  /// Of the sensor at the viewpoint.
+  Rotation viewRotation = {};
+  /// Empty unless the file says more than its viewpoint and rows do: see scansOf().
+  std::vector<Scan> scans = {};
+  /// What every position here is in.
+  Coordinates coordinates = {};
+  LeftOutPoints leftOut = {};
 
   std::vector<std::string> sourceNames() const;
   /// Ignores case. Null if there is none.
   const Field* field(std::string_view name) const;
+  /// Under any of its usual names, or as the fourth of four columns with no names. Null if there is none.
+  const Field* intensity() const;
+  /// `scans`, or else one scan of all the points.
+  std::vector<Scan> scansOf(std::size_t points) const;
 };
 
-/// Point i lies at `origin + points[i]` in the file's coordinates. Non-finite points keep their place.
+/// Point i lies at `origin + points[i]`, in the file's own coordinates unless `coordinates` converts them.
+/// Non-finite points keep their place.
 struct Cloud : CloudAttributes {
   /// Zero for ordinary data; a round number near the bulk of georeferenced data.
   Vec3d origin{};
   Buffer<Vec3f> points;
   std::size_t finitePoints = 0;
-  /// Of the finite points, in the file's coordinates.
+  /// Of the finite points.
   Box<double> bounds;
 
   Vec3d position(std::size_t point) const { return origin + points[point].as<double>(); }
+  /// Those that the file itself has no finite position for.
+  std::size_t nonFinitePoints() const { return points.size() - finitePoints - leftOut.total(); }
+  /// `bounds`, in the file's own coordinates.
+  const Box<double>& fileBounds() const {
+    return coordinates.fileBounds.empty() ? bounds : coordinates.fileBounds;
+  }
   /// The first source's file name, and how many more there are.
   std::string name() const;
 };

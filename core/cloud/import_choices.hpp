@@ -18,8 +18,10 @@ struct ImportChoices {
   std::size_t skip = 0;
   /// Of the values in a .bin.
   std::string type = {};
-  /// x and y are longitude and latitude, and are projected to UTM.
+  /// x and y are longitude and latitude, and are projected to UTM, in which the result is saved too.
   bool fromDegrees = false;
+  /// The symbol of the unit that x, y and z are in, whatever the file says. With `fromDegrees`, of z alone.
+  std::string unit = {};
 
   friend bool operator==(const ImportChoices&, const ImportChoices&) = default;
 };

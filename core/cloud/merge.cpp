@@ -70,20 +70,22 @@ RawCloud mergeClouds(std::vector<RawCloud> parts) {
   RawCloud merged;
   merged.viewpoint = parts.front().viewpoint;
   merged.up = parts.front().up;
+  merged.viewRotation = parts.front().viewRotation;
+  merged.coordinates = parts.front().coordinates;
   std::size_t total = 0;
   bool wide = false;
-  bool oneViewpoint = true;
   for (const RawCloud& part : parts) {
+    for (Scan scan : part.scansOf(part.size())) {
+      scan.first += total;
+      merged.scans.push_back(scan);
+    }
+    merged.leftOut.add(part.leftOut);
     total += part.size();
     merged.declaresDoubles = merged.declaresDoubles || part.declaresDoubles;
     wide = wide || std::holds_alternative<Buffer<Vec3d>>(part.positions);
-    oneViewpoint = oneViewpoint && part.viewpoint == merged.viewpoint;
     merged.sources.insert(merged.sources.end(), part.sources.begin(), part.sources.end());
     merged.warnings.insert(merged.warnings.end(), part.warnings.begin(), part.warnings.end());
   }
-  if (!oneViewpoint)
-    merged.warnings.emplace_back("The files have different viewpoints. Normals face the first file's.");
-
   requireRoomForPoints(total, 2 * (wide ? sizeof(Vec3d) : sizeof(Vec3f)));
   if (wide) {
     merged.positions = joinPositions<double>(parts, total);

@@ -3,6 +3,7 @@
 #include "core/cloud/cloud.hpp"
 
 #include <array>
+#include <functional>
 
 namespace voxelscope {
 
@@ -15,8 +16,13 @@ public:
   std::optional<Vec3f> operator[](std::size_t point) const;
 
 private:
+  friend void turnNormals(CloudAttributes& cloud, const std::function<Vec3d(Vec3d)>& turn);
+
   std::array<const Field*, 3> m_fields{};
 };
+
+/// Replaces each point's normal, if the cloud has any.
+void turnNormals(CloudAttributes& cloud, const std::function<Vec3d(Vec3d)>& turn);
 
 /// Whether the normals of its points are a simulated scene's true ones.
 bool hasTruth(const CloudAttributes& cloud);

@@ -13,46 +13,6 @@ constexpr std::size_t kProbes = 256;
 constexpr std::size_t kLandmarks = 1000;
 constexpr std::size_t kNeighbours = 8;
 
-/// About `share` of the distinct finite points, in an order that is random but repeatable.
-std::vector<Vec3f> drawSubset(const Cloud& cloud, double share) {
-  using Drawn = std::pair<std::uint64_t, Vec3f>;
-  const Chunks chunks = Chunks::perThread(cloud.points.size(), 1U << 16U);
-  std::vector<std::vector<Drawn>> parts(chunks.count());
-  chunks.forEach([&](std::size_t chunk, std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      const std::uint64_t hash = hashOf(cloud.points[i]);
-      if (static_cast<double>(hash >> 11U) * 0x1p-53 < share && isFinite(cloud.points[i])) {
-        parts[chunk].emplace_back(hash, cloud.points[i]);
-      }
-    }
-  });
-  std::vector<Drawn> drawn;
-  for (const auto& part : parts) drawn.insert(drawn.end(), part.begin(), part.end());
-  std::sort(drawn.begin(), drawn.end(), [](const Drawn& a, const Drawn& b) { return a.first < b.first; });
-  std::vector<Vec3f> subset;
-  for (const Drawn& entry : drawn) {
-    if (subset.empty() || !(subset.back() == entry.second)) subset.push_back(entry.second);
-  }
-  return subset;
-}
-
-Box<double> findBulk(const std::vector<Vec3f>& subset) {
-  Box<double> bulk;
-  std::vector<float> values(subset.size());
-  for (int axis = 0; axis < 3; ++axis) {
-    std::transform(subset.begin(), subset.end(), values.begin(), [axis](Vec3f point) { return point[axis]; });
-    // At least one point is trimmed from a cloud large enough to have a bulk.
-    const std::size_t trimmed = values.size() < 8 ? 0 : values.size() / 100 + 1;
-    const auto ranked = [&](std::size_t rank) -> double {
-      std::nth_element(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(rank), values.end());
-      return values[rank];
-    };
-    bulk.min[axis] = ranked(trimmed);
-    bulk.max[axis] = ranked(values.size() - 1 - trimmed);
-  }
-  return bulk;
-}
-
 double spacingAround(Vec3f probe, const std::vector<Vec3f>& subset) {
   std::array<float, kNeighbours + 1> nearest{};  // Squared, ascending; the first is the probe itself.
   nearest.fill(std::numeric_limits<float>::infinity());
@@ -90,14 +50,53 @@ UpAxis guessUp(const Cloud& cloud, const Box<double>& bulk) {
 
 }  // namespace
 
+std::vector<Vec3f> drawSubset(std::span<const Vec3f> points, double share) {
+  using Drawn = std::pair<std::uint64_t, Vec3f>;
+  const Chunks chunks = Chunks::perThread(points.size(), 1U << 16U);
+  std::vector<std::vector<Drawn>> parts(chunks.count());
+  chunks.forEach([&](std::size_t chunk, std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const std::uint64_t hash = hashOf(points[i]);
+      if (static_cast<double>(hash >> 11U) * 0x1p-53 < share && isFinite(points[i])) {
+        parts[chunk].emplace_back(hash, points[i]);
+      }
+    }
+  });
+  std::vector<Drawn> drawn;
+  for (const auto& part : parts) drawn.insert(drawn.end(), part.begin(), part.end());
+  std::sort(drawn.begin(), drawn.end(), [](const Drawn& a, const Drawn& b) { return a.first < b.first; });
+  std::vector<Vec3f> subset;
+  for (const Drawn& entry : drawn) {
+    if (subset.empty() || !(subset.back() == entry.second)) subset.push_back(entry.second);
+  }
+  return subset;
+}
+
+Box<double> findBulk(const std::vector<Vec3f>& points) {
+  Box<double> bulk;
+  std::vector<float> values(points.size());
+  for (int axis = 0; axis < 3; ++axis) {
+    std::transform(points.begin(), points.end(), values.begin(), [axis](Vec3f point) { return point[axis]; });
+    // At least one point is trimmed from a cloud large enough to have a bulk.
+    const std::size_t trimmed = values.size() < 8 ? 0 : values.size() / 100 + 1;
+    const auto ranked = [&](std::size_t rank) -> double {
+      std::nth_element(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(rank), values.end());
+      return values[rank];
+    };
+    bulk.min[axis] = ranked(trimmed);
+    bulk.max[axis] = ranked(values.size() - 1 - trimmed);
+  }
+  return bulk;
+}
+
 CloudSurvey surveyCloud(const Cloud& cloud) {
   CloudSurvey survey{.bulk = {{-1, -1, -1}, {1, 1, 1}}, .up = cloud.up.value_or(UpAxis::PlusZ)};
   if (cloud.finitePoints == 0) return survey;
   double share = std::min(1.0, kSubsetSize / static_cast<double>(cloud.finitePoints));
-  std::vector<Vec3f> subset = drawSubset(cloud, share);
+  std::vector<Vec3f> subset = drawSubset(cloud.points, share);
   if (share < 1 && subset.size() < kProbes) {  // Nearly all points are duplicates.
     share = 1;
-    subset = drawSubset(cloud, share);
+    subset = drawSubset(cloud.points, share);
   }
   survey.bulk = findBulk(subset);
   for (std::size_t i = 0; i < std::min(kLandmarks, subset.size()); ++i) {

@@ -2,6 +2,8 @@
 
 #include "core/cloud/cloud.hpp"
 
+#include <span>
+
 namespace voxelscope {
 
 /// Rough facts about a cloud, for choosing settings and placing a camera.
@@ -18,5 +20,11 @@ struct CloudSurvey {
 
 /// Works from a subset chosen by the points' values, so the answer does not depend on their order.
 CloudSurvey surveyCloud(const Cloud& cloud);
+
+/// About `share` of the distinct finite points, in an order that is random but repeatable.
+std::vector<Vec3f> drawSubset(std::span<const Vec3f> points, double share);
+
+/// Around all but the outermost hundredth on each side. There must be a point.
+Box<double> findBulk(const std::vector<Vec3f>& points);
 
 }  // namespace voxelscope

@@ -48,10 +48,14 @@ void tally(const NormalsResult& a, const NormalsResult& b, Comparison& compariso
       if (ours.hasNormal() || theirs.hasNormal()) ++comparison.invalidOnOneSide;
       continue;
     }
-    if (dot(ours.normal, theirs.normal) < 0) ++comparison.signFlips;
+    const bool stable =
+        (ours.status() == Status::Ok || unheeded(a, b)) && (theirs.status() == Status::Ok || unheeded(b, a));
+    if (dot(ours.normal, theirs.normal) < 0) {
+      comparison.signFlips = ++comparison.oppositeSigns;
+      if (stable && entry.angle < kClearFlipDegrees) ++comparison.clearFlips;
+    }
     angles[0].push_back(entry.angle);
-    if ((ours.status() == Status::Ok || unheeded(a, b)) && (theirs.status() == Status::Ok || unheeded(b, a)))
-      angles[1].push_back(entry.angle);
+    if (stable) angles[1].push_back(entry.angle);
     if (comparison.comparesNeighbours && !entry.neighboursDiffer) angles[2].push_back(entry.angle);
   }
   comparison.meanDistance = distances / static_cast<double>(comparison.matched);

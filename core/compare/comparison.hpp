@@ -12,6 +12,8 @@ inline constexpr std::uint32_t kUnmatched = ~0U;
 /// on it.
 inline constexpr double kTieTolerance = 1e-5;
 
+inline constexpr double kClearFlipDegrees = 45;
+
 enum class Matching {
   /// The two grids are equal.
   ByCell,
@@ -55,7 +57,15 @@ struct Comparison {
   /// Those of the invalid voxels that have a normal on one side.
   std::size_t invalidOnOneSide = 0;
   /// The normals point to opposite sides.
+  std::size_t oppositeSigns = 0;
+  /// The same, unless a side follows PCL's rule where the other follows ours: then those that break their
+  /// side's rule.
   std::size_t signFlips = 0;
+  /// Those of the flips that are stable and within kClearFlipDegrees, and so cannot be put down to the fit.
+  std::size_t clearFlips = 0;
+  /// The side, 0 or 1, that was judged by PCL's rule, and the point that its normals face.
+  std::optional<std::size_t> followsPcl;
+  Vec3d pclViewpoint{};
   std::size_t tiePairs = 0;
   std::size_t tieVoxels = 0;
   std::size_t neighboursDiffer = 0;

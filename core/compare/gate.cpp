@@ -25,11 +25,12 @@ std::vector<std::string> AccuracyGate::failures(const Comparison& comparison) co
         fmt::format("Unmatched, or with a normal on one side only: {} ({:.3g}%), over the limit of {}%.",
                     formatCount(missing, "voxel"), percent, limit));
   }
-  const double flips =
-      100 * static_cast<double>(comparison.signFlips) / static_cast<double>(comparison.all.count);
-  if (flipsPercent && flips > *flipsPercent)
-    broken.push_back(fmt::format("There are {} ({:.3g}%), over the limit of {}%.",
-                                 formatCount(comparison.signFlips, "sign flip"), flips, *flipsPercent));
+  const std::size_t flips = flipsPercent ? comparison.signFlips : comparison.clearFlips;
+  const double flipped = 100 * static_cast<double>(flips) / static_cast<double>(comparison.all.count);
+  if (const double limit = flipsPercent.value_or(kDefaultFlipsPercent); !ignoresSigns && flipped > limit)
+    broken.push_back(fmt::format("There are {} ({:.3g}%), over the limit of {}%.{}",
+                                 formatCount(flips, flipsPercent ? "sign flip" : "clear sign flip"), flipped,
+                                 limit, flipsPercent ? "" : " If signs do not matter, give --ignore-signs."));
   return broken;
 }
 

@@ -7,6 +7,8 @@ namespace voxelscope {
 /// Limits that a comparison must keep within.
 struct AccuracyGate {
   static constexpr double kDefaultMissingPercent = 1;
+  /// Of the clear flips.
+  static constexpr double kDefaultFlipsPercent = 1;
 
   std::optional<double> meanDegrees;
   std::optional<double> p95Degrees;
@@ -18,6 +20,7 @@ struct AccuracyGate {
   std::optional<double> flipsPercent;
   /// The angles are those of the voxels that are stable on both sides.
   bool stableOnly = false;
+  bool ignoresSigns = false;
 
   bool isSet() const { return meanDegrees || p95Degrees || maxDegrees || missingPercent || flipsPercent; }
   /// A sentence for each limit that is broken.

@@ -58,7 +58,9 @@ Layer cloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
   if (colouring.kind == Kind::Rgb) {
     legend.title = "Each point's own colour";
   } else {
-    legend.scale = scaleFor(cloud, valueOf, colouring.kind == Kind::Height ? " m" : "");
+    legend.scale =
+        scaleFor(cloud, valueOf,
+                 colouring.kind == Kind::Height ? " " + std::string(cloud.coordinates.unitSymbol()) : "");
   }
 
   const Subset subset(cloud.points.size(), budget.points);

@@ -164,7 +164,10 @@ double BevProber::addLandings(BevProbe& probe, std::uint32_t pixel) const {
   double reach = 0;
   if (m_job.settings.method == BevMethod::FastBev) {
     for (const double height : m_job.settings.heights) {
-      const double depth = (height - pose.translation.z) / pose.rotate(ray).z;
+      const Ground plane{height, m_job.settings.slope};
+      const Vec3d direction = pose.rotate(ray);
+      const double depth =
+          (plane.under(pose.translation) - pose.translation.z) / (direction.z - dot(plane.slope, direction));
       if (!(depth > 0 && std::isfinite(depth))) continue;
       dots.points.push_back(sampleAt(pose, ray, depth));
       reach = std::max(reach, depth);

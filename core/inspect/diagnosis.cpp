@@ -84,7 +84,7 @@ std::optional<Diagnosis> diagnoseFaces(std::span<const Vec3d> neighbours, double
 
 }  // namespace
 
-Diagnosis diagnose(std::span<const Vec3d> neighbours) {
+Diagnosis diagnose(std::span<const Vec3d> neighbours, std::string_view unit) {
   const std::size_t count = neighbours.size();
   if (count < kFewestNeighbours) {
     return {Cause::TooFew, "Too few neighbours",
@@ -116,10 +116,11 @@ Diagnosis diagnose(std::span<const Vec3d> neighbours) {
                           "plane fits them well, so the normal means little.",
                           count)};
     }
-    return {Cause::Rough, "A curved or rough surface",
-            fmt::format(
-                "The neighbours stray {} m from the best plane, so the normal depends on how many are taken.",
-                formatNumber(thickness, 2))};
+    return {
+        Cause::Rough, "A curved or rough surface",
+        fmt::format(
+            "The neighbours stray {} {} from the best plane, so the normal depends on how many are taken.",
+            formatNumber(thickness, 2), unit)};
   }
   if (length(spread.mean - neighbours[0]) > 0.6 * longest)
     return {Cause::Border, "The border of a surface",

@@ -18,6 +18,6 @@ struct Diagnosis {
 };
 
 /// `neighbours` holds the voxel's own centroid first.
-Diagnosis diagnose(std::span<const Vec3d> neighbours);
+Diagnosis diagnose(std::span<const Vec3d> neighbours, std::string_view unit);
 
 }  // namespace voxelscope

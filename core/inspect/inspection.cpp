@@ -51,7 +51,7 @@ InspectedSide inspectSide(const NormalsResult& result, std::uint32_t index) {
     side.neighbours.push_back(result.position(result.voxels[neighbour.index()]));
   side.radius = radiusUsed(result, voxel, nearest.back().squared());
   if (nearest.size() >= kFewestNeighbours) side.spread = principalAxes(side.neighbours);
-  side.diagnosis = diagnose(side.neighbours);
+  side.diagnosis = diagnose(side.neighbours, result.coordinates.unitSymbol());
   return side;
 }
 
@@ -149,6 +149,7 @@ double Inspection::extent() const {
 Inspection inspect(const NormalsReport& report, std::uint32_t voxel, const Task& task) {
   const NormalsResult& a = *report.run(0)->result;
   Inspection inspection{voxel, inspectSide(a, voxel)};
+  inspection.unit = report.input.unit();
   task.throwIfCancelled();
   if (report.comparison) {
     const VoxelComparison& entry = report.comparison->voxels.at(voxel);
@@ -176,14 +177,15 @@ Table inspectionTable(const Inspection& inspection) {
   };
   addRow("status", [](const auto& side) { return std::string(statusName(side.voxel.status())); });
   addRow("neighbours", [](const auto& side) { return countOrDash(side.voxel.neighbours()); });
-  addRow("within, m", [&](const auto& side) { return number(side.diagnosis ? side.radius : NAN, 4); });
+  addRow(fmt::format("within, {}", inspection.unit),
+         [&](const auto& side) { return number(side.diagnosis ? side.radius : NAN, 4); });
   addRow("points", [](const auto& side) { return countOrDash(side.voxel.points); });
   for (int i = 0; i < 3; ++i)
-    addRow(fmt::format("λ{}, m²", i),
+    addRow(fmt::format("λ{}, {}²", i, inspection.unit),
            [&](const auto& side) { return number(side.spread ? side.spread->variances[i] : NAN, 3); });
   addRow("curvature", [&](const auto& side) { return number(side.voxel.curvature, 3); });
   for (int i = 0; i < 3; ++i)
-    addRow(fmt::format("{}, m", "xyz"[i]),
+    addRow(fmt::format("{}, {}", "xyz"[i], inspection.unit),
            [&](const auto& side) { return coordinate(side.position[i], side.voxelSize); });
   for (int i = 0; i < 3; ++i) {
     addRow(fmt::format("normal {}", "xyz"[i]), [&](const auto& side) {
@@ -198,8 +200,8 @@ std::string voxelSummary(const NormalsReport& report, std::uint32_t index) {
   const Voxel& voxel = a.voxels.at(index);
   const Vec3d at = a.position(voxel);
   const double size = a.settings.voxel;
-  std::vector<std::string> lines{
-      fmt::format("{}, {}, {} m", coordinate(at.x, size), coordinate(at.y, size), coordinate(at.z, size))};
+  std::vector<std::string> lines{fmt::format("{}, {}, {} {}", coordinate(at.x, size), coordinate(at.y, size),
+                                             coordinate(at.z, size), report.input.unit())};
   lines.push_back(voxel.hasNormal() ? fmt::format("Normal {:.3f}, {:.3f}, {:.3f} ({})", voxel.normal.x,
                                                   voxel.normal.y, voxel.normal.z, statusName(voxel.status()))
                                     : "No normal");

@@ -33,6 +33,8 @@ struct Inspection {
   double angle = NAN;
   /// Of the side that is worse off, or of the difference between the two.
   Diagnosis verdict = {};
+  /// The symbol of its lengths.
+  std::string_view unit = "m";
 
   /// The distance within which all of it lies.
   double extent() const;

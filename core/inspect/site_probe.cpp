@@ -49,8 +49,9 @@ SiteProbePtr probeSite(const SparseReport& report, std::size_t layer, Site site,
   probe.rules = rulesOf(site, probe.window, SiteIndex(*report.tensorAfter(layer)->sites));
   const Vec3d at = report.placementAfter(layer + 1).centreOf(site);
   probe.title = fmt::format("Row {}: {}", probe.row, siteText(site));
-  probe.detail = fmt::format("At {:.2f}, {:.2f}, {:.2f} m. {} of {} fired.", at.x, at.y, at.z,
-                             probe.rules.size(), formatCount(probe.window.taps(), "tap"));
+  probe.detail =
+      fmt::format("At {:.2f}, {:.2f}, {:.2f} {}. {} of {} fired.", at.x, at.y, at.z, report.input->unit(),
+                  probe.rules.size(), formatCount(probe.window.taps(), "tap"));
   if (const auto& isNew = report.facts->at(layer).isNew; !isNew.empty() && isNew[probe.row] != 0)
     probe.detail += " It is new: its own block is empty.";
   traceBack(probe, report, task);

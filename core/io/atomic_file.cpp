@@ -24,6 +24,7 @@ AtomicFile::AtomicFile(const std::string& path) : m_name(path) {
   if (replacing && access(m_target.c_str(), W_OK) != 0) fail();
 
   m_temporary = target.parent_path() / fmt::format(".voxelscope-{:08x}.part", std::random_device()());
+  m_leftover.emplace(m_temporary);
   // With no name until it is whole, it leaves nothing behind if the program is killed. Naming it needs /proc.
   const std::filesystem::path folder = target.has_parent_path() ? target.parent_path() : ".";
   if (access("/proc/self/fd", X_OK) == 0)
@@ -59,6 +60,14 @@ void AtomicFile::commit() {
 
 void AtomicFile::fail() const {
   throw Error(m_name + ": cannot write it: " + systemReason());
+}
+
+void refuseToOverwrite(const std::optional<std::string>& output, const std::vector<std::string>& inputs) {
+  for (const std::string& input : inputs) {
+    std::error_code missing;
+    if (output && std::filesystem::equivalent(input, *output, missing))
+      throw UsageError(input + ": an output would overwrite this input");
+  }
 }
 
 void saveText(const std::string& path, std::string_view text) {

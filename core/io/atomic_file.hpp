@@ -1,9 +1,12 @@
 #pragma once
 
 #include "core/base/descriptor.hpp"
+#include "core/base/leftovers.hpp"
 
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace voxelscope {
 
@@ -25,9 +28,13 @@ private:
   std::string m_name;
   std::string m_target;
   std::string m_temporary;
+  std::optional<Leftover> m_leftover;
   Descriptor m_file;
   bool m_nameless = false;
 };
+
+/// Throws UsageError if `output` is one of `inputs`, under any name.
+void refuseToOverwrite(const std::optional<std::string>& output, const std::vector<std::string>& inputs);
 
 /// All of a file at once.
 void saveText(const std::string& path, std::string_view text);

@@ -37,6 +37,14 @@ double colourScale(const std::array<const Field*, 3>& channels, std::size_t poin
   return fractional || largest == 1 ? (largest <= 1 ? 255 : 1) : 1;
 }
 
+/// From channels that run from 0 to 255.
+Colour colourOf(Vec3d rgb) {
+  const auto toByte = [](double value) {
+    return static_cast<std::uint8_t>(std::lround(std::clamp(value, 0.0, 255.0)));
+  };
+  return isFinite(rgb) ? Colour{toByte(rgb.x), toByte(rgb.y), toByte(rgb.z), 255} : Colour{};
+}
+
 template <class T>
 void copyStrided(ColumnBytes from, std::size_t begin, std::size_t end, T* to) {
   for (std::size_t i = begin; i < end; ++i) std::memcpy(to + i, from.first + i * from.stride, sizeof(T));
@@ -209,14 +217,10 @@ void CloudBuilder::gatherColourChannels() {
       return column.name == channels[0]->name && column.type == ScalarType::UInt8;
     });
     const double scale = bytes ? 1 : colourScale(channels, m_points);
-    const auto toByte = [scale](double value) {
-      return static_cast<std::uint8_t>(std::lround(std::clamp(value * scale, 0.0, 255.0)));
-    };
     m_cloud.colours.resize(m_points);
     parallelForItems(m_points, [&](std::size_t i) {
       const Vec3d rgb{(*channels[0])[i], (*channels[1])[i], (*channels[2])[i]};
-      m_cloud.colours[i] =
-          isFinite(rgb) ? Colour{toByte(rgb.x), toByte(rgb.y), toByte(rgb.z), 255} : Colour{};
+      m_cloud.colours[i] = colourOf(rgb * scale);
     });
     // Deeper channels hold more than the colours do, so they stay as fields.
     if (!bytes) return;
@@ -224,6 +228,18 @@ void CloudBuilder::gatherColourChannels() {
       return std::count(names.begin(), names.end(), lowerCase(field.name)) > 0;
     });
   }
+}
+
+/// A Gaussian splat keeps its colour as the constant term of spherical harmonics.
+void CloudBuilder::colourSplats() {
+  constexpr double kConstantHarmonic = 0.28209479177387814;
+  const std::array terms{m_cloud.field("f_dc_0"), m_cloud.field("f_dc_1"), m_cloud.field("f_dc_2")};
+  if (!m_cloud.colours.empty() || std::ranges::count(terms, nullptr) > 0) return;
+  m_cloud.colours.resize(m_points);
+  parallelForItems(m_points, [&](std::size_t i) {
+    const Vec3d term{(*terms[0])[i], (*terms[1])[i], (*terms[2])[i]};
+    m_cloud.colours[i] = colourOf((Vec3d{0.5, 0.5, 0.5} + term * kConstantHarmonic) * 255);
+  });
 }
 
 void CloudBuilder::warnOfRoundedIntegers() {
@@ -242,6 +258,7 @@ void CloudBuilder::warnOfRoundedIntegers() {
 RawCloud CloudBuilder::finish(std::string format) && {
   warnOfRoundedIntegers();
   gatherColourChannels();
+  colourSplats();
   m_cloud.sources = {{.name = {}, .format = std::move(format), .points = m_points}};
   return std::move(m_cloud);
 }

@@ -58,6 +58,7 @@ private:
                   std::size_t end);
   void setPackedColour(std::size_t point, std::uint32_t bits);
   void gatherColourChannels();
+  void colourSplats();
   void warnOfRoundedIntegers();
 
   std::vector<Column> m_columns;

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/cloud/proj.hpp"
 
 #include <fmt/core.h>
 
@@ -30,9 +31,10 @@ std::string bareName(std::string_view name) {
 /// Bare names, the likeliest first.
 std::vector<std::string> spellingsOf(std::size_t axis) {
   const std::string letter = kAxes.at(axis);
-  std::vector<std::string> spellings{letter, "points" + std::to_string(axis)};
+  std::vector<std::string> spellings{letter, "points" + std::to_string(axis),
+                                     "pointsmxyz" + std::to_string(axis)};
   for (const char* word :
-       {"point", "pos", "position", "coord", "coordinate", "cartesian", "m", "mm", "ft", "p", "field"})
+       {"point", "pos", "position", "coord", "coordinate", "cartesian", "m", "cm", "mm", "ft", "p", "field"})
     spellings.insert(spellings.end(), {word + letter, letter + word});
   constexpr std::array kSurveyed{"easting east ost rechtswert longitude lon long lng e",
                                  "northing north nord hochwert latitude lat n",
@@ -41,16 +43,40 @@ std::vector<std::string> spellingsOf(std::size_t axis) {
   return spellings;
 }
 
-std::string unitIn(const std::string& nameOfX) {
-  std::string name = lowerCase(nameOfX);
-  if (name.starts_with("lon") || name == "lng") return "degrees";
+/// In metres; 0 if the name has none.
+double unitIn(const std::string& heading) {
+  using enum LengthUnit;
+  constexpr auto kWords = std::to_array<std::pair<std::string_view, LengthUnit>>({{"usft", UsFoot},
+                                                                                  {"ftus", UsFoot},
+                                                                                  {"us", UsFoot},
+                                                                                  {"ft", Foot},
+                                                                                  {"feet", Foot},
+                                                                                  {"foot", Foot},
+                                                                                  {"mm", Millimetre},
+                                                                                  {"millimeters", Millimetre},
+                                                                                  {"millimetres", Millimetre},
+                                                                                  {"cm", Centimetre},
+                                                                                  {"inch", Inch},
+                                                                                  {"inches", Inch},
+                                                                                  {"m", Metre},
+                                                                                  {"meter", Metre},
+                                                                                  {"meters", Metre},
+                                                                                  {"metre", Metre},
+                                                                                  {"metres", Metre},
+                                                                                  {"in", Inch}});
+  std::string name = lowerCase(heading);
   std::ranges::replace_if(
       name, [](char c) { return c < 'a' || c > 'z'; }, ' ');
-  for (const std::string_view word : split(name, ' ')) {
-    if (word == "mm" || word == "xmm") return "millimetres";
-    if (word == "ft" || word == "usft" || word == "ftus" || word == "feet") return "feet";
+  const std::vector<std::string_view> words = split(name, ' ');
+  for (const auto& [spelling, unit] : kWords) {
+    const auto spells = [symbol = spelling](std::string_view word) {
+      return word == symbol || (word.find_first_of("xyz") == 0 && word.substr(1) == symbol);
+    };
+    // "X in km" is not in inches.
+    if (std::ranges::any_of(words, spells) && (spelling != "in" || trimmed(name).ends_with("in")))
+      return infoOf(unit).metres;
   }
-  return "";
+  return 0;
 }
 
 bool isWhole(double value) {
@@ -113,10 +139,24 @@ void nameTriples(std::span<const Values> columns, std::span<std::string> names) 
 
 }  // namespace
 
+StatedCoordinates statedByHeader(const std::vector<std::string>& header,
+                                 const std::vector<std::string>& names) {
+  const auto headingOf = [&](const char* axis) {
+    const auto column = static_cast<std::size_t>(std::ranges::find(names, axis, lowerCase) - names.begin());
+    return column < header.size() ? lowerCase(header[column]) : "";
+  };
+  const std::string x = headingOf("x");
+  const double height = unitIn(headingOf("z"));
+  if (unitIn(x) == 0 && (x.starts_with("lon") || x == "lng" || x.find("deg") != std::string::npos))
+    return {StatedCoordinates::Kind::Degrees, kWgs84Degrees, 0, height};
+  return {.planeMetres = unitIn(x), .heightMetres = height};
+}
+
 std::optional<ColumnNames> namesFromHeader(std::vector<std::string> header) {
   std::vector<std::string> bare(header.size());
   std::ranges::transform(header, bare.begin(), bareName);
   ColumnNames found;
+  const std::vector<std::string> headings = header;
   for (std::size_t axis = 0; axis < kAxes.size(); ++axis) {
     std::vector<std::size_t> places;
     const auto collect = [&](const auto& matches) {
@@ -134,9 +174,9 @@ std::optional<ColumnNames> namesFromHeader(std::vector<std::string> header) {
     if (places.empty()) return std::nullopt;
     if (places.size() > 1)
       found.doubt = fmt::format("{} of its columns could be {}", places.size(), kAxes.at(axis));
-    if (axis == 0) found.unit = unitIn(header[places[0]]);
     header[places[0]] = kAxes.at(axis);
   }
+  found.stated = statedByHeader(headings, header);
   makeDistinct(header);
   found.names = std::move(header);
   return found;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/cloud/coordinates.hpp"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,9 +13,13 @@ struct ColumnNames {
   std::vector<std::string> names;
   /// Why they are no more than a suggestion; empty if they can be trusted.
   std::string doubt = {};
-  /// As CloudSource has it.
-  std::string unit = {};
+  /// What the names say of the units.
+  StatedCoordinates stated = {};
 };
+
+/// The units in the headings of the columns that are named x and z.
+StatedCoordinates statedByHeader(const std::vector<std::string>& header,
+                                 const std::vector<std::string>& names);
 
 /// From a header, with x, y and z for names such as "Easting (m)". Nothing if it lacks one of the three.
 std::optional<ColumnNames> namesFromHeader(std::vector<std::string> header);

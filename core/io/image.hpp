@@ -23,7 +23,7 @@ struct Image {
 
 using ImagePtr = std::shared_ptr<const Image>;
 
-/// PNG or JPEG, as stored: an EXIF orientation is not applied, since a calibration is for the stored pixels.
+/// PNG or JPEG. A JPEG is turned as its EXIF orientation says, as OpenCV turns it.
 /// Throws Error naming the file and the cause.
 Image readImage(const std::string& path);
 
@@ -36,5 +36,6 @@ void savePng(int width, int height, std::span<const std::uint8_t> pixels, const 
 /// The same in memory, and back. Grey comes back as RGB. These throw Error with the cause.
 std::string encodePng(int width, int height, std::span<const std::uint8_t> pixels);
 Image decodePng(std::string_view bytes);
+Image decodeJpeg(std::string_view bytes);
 
 }  // namespace voxelscope

@@ -129,6 +129,7 @@ RecordTable npyTable(std::string_view bytes, const ImportChoices& given) {
   table.description =
       "NumPy array " + shapeText(header.shape) + (named ? "" : "; taken as " + namesText(found.names));
   table.doubt = found.doubt;
+  table.stated = found.stated;
   // numpy.save can be called twice on one open file.
   if (header.data.find("\x93NUMPY", table.points * (header.structured()
                                                         ? recordSize(table.columns)

@@ -1,7 +1,9 @@
 #include "core/io/open_cloud.hpp"
 
 #include "core/cloud/damage.hpp"
-#include "core/cloud/utm.hpp"
+#include "core/cloud/missing_returns.hpp"
+#include "core/cloud/proj.hpp"
+#include "core/cloud/working_frame.hpp"
 #include "core/io/las/las_header.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/pdal_reader.hpp"
@@ -18,7 +20,7 @@ RawCloud readAs(CloudFormat format, const std::string& path, std::string_view by
     case CloudFormat::Ply: return readPly(bytes, options);
     case CloudFormat::Las:
       return LasHeader(bytes).compressed ? readLaz(path, bytes, options) : readLas(bytes, options);
-    case CloudFormat::E57: return readE57(path, bytes, options);
+    case CloudFormat::E57: return readE57(bytes, options);
     case CloudFormat::Npy: return readNpyCloud(bytes, options);
     case CloudFormat::NuScenes: return readNuScenesSweep(bytes, options);
     case CloudFormat::Kitti: return readKittiSweep(bytes, options);
@@ -26,19 +28,56 @@ RawCloud readAs(CloudFormat format, const std::string& path, std::string_view by
   }
 }
 
+/// The user's word outranks the file's.
+void settleWhatIsStated(RawCloud& cloud, const ImportChoices& given) {
+  using Kind = StatedCoordinates::Kind;
+  StatedCoordinates& stated = cloud.stated;
+  if (!given.unit.empty()) {
+    const bool earthCentred = stated.kind == Kind::EarthCentred;
+    stated = StatedCoordinates::in(parseLengthUnit(given.unit));
+    if (earthCentred) stated.kind = Kind::EarthCentred;
+  }
+  const bool unlabelled =
+      !given.fromDegrees && stated.kind == Kind::Plane && stated.planeMetres == 0 && looksLikeDegrees(cloud);
+  if (unlabelled)
+    cloud.warnings.emplace_back(
+        "its x and y look like degrees, and were taken for longitude and latitude. If the latitude comes "
+        "first, give --columns y,x,z; if they are lengths, give --unit");
+  if ((given.fromDegrees || unlabelled) && stated.kind != Kind::Degrees)
+    stated = {Kind::Degrees, kWgs84Degrees, 0, stated.heightMetres};
+  if (stated.kind == Kind::Degrees) cloud.up = UpAxis::PlusZ;
+
+  CloudSource& source = cloud.sources.front();
+  const auto unit = unitOfLength(stated.planeMetres);
+  if (unit && unit != LengthUnit::Metre) source.unit = infoOf(unit).plural;
+  if (stated.kind == Kind::Degrees) source.unit = "degrees";
+  if (unit && unit != LengthUnit::Metre) source.format += "; in " + source.unit;
+}
+
+/// Rows may be in the input file's coordinates, as Voxelscope saves them, or already projected.
+void takeAsResultOf(const Coordinates& input, RawCloud& rows) {
+  const Box<double>& bounds = input.fileBounds;
+  std::size_t first = 0;
+  while (first < rows.size() && !isFinite(rows.position(first))) ++first;
+  if (input.projects() && first < rows.size()) {
+    const Vec3d away = rows.position(first) - bounds.centre();
+    if (std::hypot(away.x, away.y) > 2 * std::hypot(bounds.size().x, bounds.size().y))
+      return convertFromFile(rows, {.unit = input.unit});
+  }
+  convertFromFile(rows, input);
+}
+
 RawCloud readFile(const std::string& path, const ReadOptions& options) {
   const MappedFile file(path);
   const CloudFormat format = formatOf(path, file.bytes());
   RawCloud cloud = file.read([&](std::string_view bytes) { return readAs(format, path, bytes, options); });
-  if (describesItself(format) && options.import != ImportChoices{.fromDegrees = options.import.fromDegrees})
+  const ImportChoices noLayout{.fromDegrees = options.import.fromDegrees, .unit = options.import.unit};
+  if (describesItself(format) && options.import != noLayout)
     cloud.warnings.emplace_back("its header says how to read it, so the layout that was given is not used");
   std::ranges::move(signsOfDamage(cloud), std::back_inserter(cloud.warnings));
-  CloudSource& source = cloud.sources.front();
-  if (!source.unit.empty()) source.format += "; in " + source.unit;
-  if (source.unit == "degrees" && cloud.size() > 0 && !options.import.fromDegrees)
-    cloud.warnings.emplace_back(
-        "x and y are in degrees, so lengths and normals mean nothing until they are projected to metres "
-        "(--from-degrees)");
+  if (format != CloudFormat::E57) leaveOutMissingReturns(cloud);  // An E57's go before each scan's pose.
+  // A result file is in the coordinates of the input that it was made from.
+  if (options.coordinates == nullptr) settleWhatIsStated(cloud, options.import);
   return cloud;
 }
 
@@ -66,11 +105,15 @@ CloudPtr openCloud(const std::vector<std::string>& inputs, const ReadOptions& op
   std::vector<RawCloud> parts;
   parts.reserve(inputs.size());
   for (const std::string& input : inputs) parts.push_back(readInput(input, options));
+  if (options.coordinates == nullptr) bringIntoOneFrame(parts);
   RawCloud merged = mergeClouds(std::move(parts));
-  if (options.import.fromDegrees) {
-    if (const std::string failure = refusalOf([&] { projectToUtm(merged); }); !failure.empty())
-      throw Error(inputs.at(0) + ": " + failure);
+  if (options.coordinates != nullptr) takeAsResultOf(*options.coordinates, merged);
+  if (options.import.fromDegrees && merged.coordinates.projects()) {
+    merged.warnings.push_back(inputs.at(0) + ": " + merged.coordinates.change +
+                              ", in which all is shown and saved.");
+    merged.coordinates = {.unit = merged.coordinates.unit};
   }
+  if (options.inMetres) convertToMetres(merged);
   return std::make_shared<const Cloud>(localise(std::move(merged), options.memory));
 }
 

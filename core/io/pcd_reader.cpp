@@ -25,6 +25,7 @@ struct PcdHeader {
   std::optional<std::size_t> points;
   std::size_t height = 1;
   Vec3d viewpoint{};
+  Rotation viewRotation;
   std::string encoding;
 };
 
@@ -32,6 +33,14 @@ std::vector<std::size_t> countsOn(const LineReader& lines) {
   std::vector<std::size_t> counts;
   for (std::size_t i = 1; i < lines.words().size(); ++i) counts.push_back(lines.count(i));
   return counts;
+}
+
+/// As the file has it, so that it is saved with the same digits.
+Rotation rotationOn(const LineReader& viewpoint) {
+  const Rotation rotation{viewpoint.number(4),
+                          {viewpoint.number(5), viewpoint.number(6), viewpoint.number(7)}};
+  if (!std::isfinite(rotation.w) || !isFinite(rotation.axis)) viewpoint.fail("the viewpoint is not finite");
+  return rotation == Rotation{0} ? Rotation() : rotation;
 }
 
 PcdHeader readHeader(LineReader& lines) {
@@ -57,8 +66,11 @@ PcdHeader readHeader(LineReader& lines) {
     } else if (key == "viewpoint") {
       header.viewpoint = {lines.number(1), lines.number(2), lines.number(3)};
       if (!isFinite(header.viewpoint.as<float>())) lines.fail("the viewpoint is not finite");
+      if (words.size() > 7) header.viewRotation = rotationOn(lines);
     } else if (key == "data") {
       header.encoding = words.size() > 1 ? lowerCase(words[1]) : "";
+      // PCL writes so a cloud whose points were added without setting its size.
+      if ((header.width == 0U || header.height == 0) && header.points > 0U) header.width.reset();
       return header;
     } else {
       lines.fail(inQuotes(words[0]) + " does not belong in a PCD header");
@@ -245,6 +257,7 @@ RawCloud readPcd(std::string_view bytes, const ReadOptions& options) {
     lines.fail("DATA is " + inQuotes(header.encoding) + ", not ascii, binary or binary_compressed");
   }
   cloud.viewpoint = header.viewpoint;
+  cloud.viewRotation = header.viewRotation;
   cloud.rows = header.width && points > 0 ? header.height : 1;
   return cloud;
 }

@@ -41,10 +41,10 @@ struct PlyHeader {
 ScalarType scalarType(const LineReader& lines, std::size_t word) {
   using enum ScalarType;
   static const std::map<std::string, ScalarType> kTypes{
-      {"char", Int8},       {"int8", Int8},      {"uchar", UInt8},    {"uint8", UInt8},   {"short", Int16},
-      {"int16", Int16},     {"ushort", UInt16},  {"uint16", UInt16},  {"int", Int32},     {"int32", Int32},
-      {"uint", UInt32},     {"uint32", UInt32},  {"int64", Int64},    {"uint64", UInt64}, {"float", Float32},
-      {"float32", Float32}, {"double", Float64}, {"float64", Float64}};
+      {"char", Int8},       {"int8", Int8},      {"uchar", UInt8},     {"uint8", UInt8},   {"short", Int16},
+      {"int16", Int16},     {"ushort", UInt16},  {"uint16", UInt16},   {"int", Int32},     {"int32", Int32},
+      {"uint", UInt32},     {"uint32", UInt32},  {"int64", Int64},     {"uint64", UInt64}, {"float", Float32},
+      {"float32", Float32}, {"double", Float64}, {"float64", Float64}, {"bool", UInt8}};
   const auto found = kTypes.find(lowerCase(lines.words()[word]));
   if (found == kTypes.end()) lines.fail(inQuotes(lines.words()[word]) + " is not a PLY type");
   return found->second;
@@ -162,6 +162,12 @@ private:
     }
   }
 
+  double valueOf(std::size_t word) const {
+    const std::string text = word < m_lines.words().size() ? lowerCase(m_lines.words()[word]) : "";
+    if (text == "true") return 1;
+    return text == "false" ? 0 : m_lines.number(word);
+  }
+
   void readTextRow(const Element& element, std::size_t row, CloudBuilder* builder) {
     if (!m_lines.next()) failTruncated(element);
     // Of an element that is passed over, only the last row can show that the file was cut.
@@ -175,7 +181,7 @@ private:
       } else if (builder == nullptr) {
         ++word;
       } else {
-        builder->set(column++, row, m_lines.number(word++));
+        builder->set(column++, row, valueOf(word++));
       }
     }
     if (builder == nullptr && word > words) failTruncated(element);
@@ -190,20 +196,29 @@ private:
   std::endian m_order;
 };
 
-/// PCL stores the viewpoint as the first three properties of a `camera` element.
-std::optional<Vec3d> readViewpoint(Body& body, Element camera) {
+struct Camera {
+  Vec3d position;
+  Rotation rotation;
+};
+
+/// PCL stores the viewpoint as the first three properties of a `camera` element, and the rows of its rotation
+/// as the next nine.
+std::optional<Camera> readCamera(Body& body, Element camera) {
   if (camera.name != "camera" || camera.count != 1 || camera.properties.size() < 3) return std::nullopt;
   for (std::size_t i = 0; i < camera.properties.size(); ++i) {
     std::string& name = camera.properties[i].column.name;
     if (i < 3 && name != std::string("view_p") + "xyz"[i]) return std::nullopt;
-    name = i < 3 ? std::string(1, "xyz"[i]) : "_";
+    if (i < 3) name = "xyz"[i];
+    if (i >= 3 && (i >= 12 || name != fmt::format("{}_axis{}", "xyz"[i / 3 - 1], "xyz"[i % 3]))) name = "_";
   }
   CloudBuilder builder(camera.scalarColumns(), 1, body.encoding(), std::pmr::new_delete_resource());
   body.read(camera, &builder);
-  const auto first = [](const auto& positions) { return positions[0].template as<double>(); };
-  const Vec3d viewpoint = std::visit(first, std::move(builder).finish("").positions);
-  if (!isFinite(viewpoint.as<float>())) throw Error("the camera's position is not finite");
-  return viewpoint;
+  const RawCloud values = std::move(builder).finish("");
+  if (!isFinite(values.position(0).as<float>())) throw Error("the camera's position is not finite");
+  if (values.fields.size() < 9) return Camera{values.position(0), {}};
+  std::array<Vec3d, 3> rows{};
+  for (int i = 0; i < 9; ++i) rows[i / 3][i % 3] = values.fields[i][0];
+  return Camera{values.position(0), Rotation::ofRows(rows)};
 }
 
 RawCloud readVertices(Body& body, const Element& vertices, const std::string& encoding,
@@ -229,20 +244,21 @@ RawCloud readPly(std::string_view bytes, const ReadOptions& options) {
     throw Error("it was saved as UTF-16 text, which ruins binary data");
   Body body(lines, header.encoding, options.task);
   std::optional<RawCloud> cloud;
-  Vec3d viewpoint{};
+  Camera camera{};
   for (const Element& element : header.elements) {
     if (element.name == "vertex") {
       if (cloud) throw Error("it has two vertex elements");
       cloud = readVertices(body, element, header.encoding, options);
-    } else if (const auto camera = readViewpoint(body, element)) {
-      viewpoint = *camera;
+    } else if (const auto found = readCamera(body, element)) {
+      camera = *found;
     } else {
       body.read(element, nullptr);
     }
   }
   if (!cloud) throw Error("it has no vertex element");
   if (body.hasMore()) cloud->warnings.emplace_back("data after the header's last element was not read");
-  cloud->viewpoint = viewpoint;
+  cloud->viewpoint = camera.position;
+  cloud->viewRotation = camera.rotation;
   return std::move(*cloud);
 }
 

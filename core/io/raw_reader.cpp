@@ -175,6 +175,7 @@ namespace {
 RawCloud readSweep(std::string_view bytes, SweepKind kind, const ReadOptions& options) {
   RawCloud cloud = rawTable(bytes, kind, options.import).read(options);
   cloud.up = UpAxis::PlusZ;
+  cloud.scans = {{.count = cloud.size(), .clue = SensorClue::SweepFormat}};
   if (!options.import.columns.empty() || !options.import.type.empty()) return cloud;
   // Under the wrong layout coordinates land in the last column, where they stand out.
   const auto& last = std::get<Buffer<float>>(cloud.fields.back().values);

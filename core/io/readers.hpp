@@ -11,6 +11,10 @@ struct ReadOptions {
   std::pmr::memory_resource* memory = std::pmr::new_delete_resource();
   Task task;
   ImportChoices import = {};
+  /// For a result file: the coordinates of the input that it was made from, which it is brought into.
+  const Coordinates* coordinates = nullptr;
+  /// Converts a cloud that states another unit.
+  bool inMetres = false;
 };
 
 /// The file could be read in more than one way, and ImportChoices must say which.
@@ -30,6 +34,7 @@ private:
 RawCloud readPcd(std::string_view bytes, const ReadOptions& options = {});
 RawCloud readPly(std::string_view bytes, const ReadOptions& options = {});
 RawCloud readLas(std::string_view bytes, const ReadOptions& options = {});
+RawCloud readE57(std::string_view bytes, const ReadOptions& options = {});
 RawCloud readNpyCloud(std::string_view bytes, const ReadOptions& options = {});
 RawCloud readKittiSweep(std::string_view bytes, const ReadOptions& options = {});
 RawCloud readNuScenesSweep(std::string_view bytes, const ReadOptions& options = {});

@@ -28,6 +28,7 @@ RawCloud RecordTable::read(const ReadOptions& options) const {
   builder.readBinary(bytes, order, options.task);
   RawCloud cloud = std::move(builder).finish(description);
   cloud.rows = rows;
+  cloud.stated = stated;
   cloud.warnings.insert(cloud.warnings.end(), warnings.begin(), warnings.end());
   return cloud;
 }

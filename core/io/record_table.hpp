@@ -20,6 +20,7 @@ struct RecordTable {
   std::vector<std::string> warnings = {};
   /// Values that had to be converted first.
   std::shared_ptr<const void> storage = {};
+  StatedCoordinates stated = {};
 
   double valueAt(std::size_t point, std::size_t column) const {
     return loadScalar(bytes[column].first + point * bytes[column].stride, columns[column].type, order);

@@ -55,10 +55,11 @@ Figures figuresOf(const NormalsReport& report, const Inspection* selected) {
   Figures figures;
   if (report.run(0) == nullptr) return figures;
   const NormalsResult& result = *report.run(0)->result;
+  const std::string unit = " " + std::string(report.input.unit());
   figures.values = {{"points", formatCount(result.points.used)},
                     {"voxels", formatCount(result.voxels.size())},
-                    {"voxel", formatNumber(result.settings.voxel) + " m"},
-                    {"radius", formatNumber(result.settings.radius) + " m"},
+                    {"voxel", formatNumber(result.settings.voxel) + unit},
+                    {"radius", formatNumber(result.settings.radius) + unit},
                     {"unstable", formatShare(shareOf(result.counts.unstable, result.voxels.size()))},
                     {"without_normal", formatShare(shareOf(result.counts.none, result.voxels.size()))}};
   if (report.comparison && report.comparison->all.count > 0) {

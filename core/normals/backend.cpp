@@ -5,6 +5,7 @@
 #include "core/normals/cpu/cpu_runner.hpp"
 #include "core/normals/open3d/open3d_runner.hpp"
 #include "core/normals/open3d/python.hpp"
+#include "core/normals/orient/orient.hpp"
 #include "core/normals/pcl/pcl_runner.hpp"
 #include "core/normals/reference.hpp"
 #include "core/normals/workload.hpp"
@@ -67,9 +68,13 @@ NormalsResultPtr computeNormals(const NormalsBackend& backend, CloudPtr cloud,
   validate(settings);
   requireTimely(backend, backend.processor == NormalsBackend::Processor::Threads ? availableThreads() : 1,
                 *cloud, settings);
-  const auto runner = backend.prepare(std::move(cloud), availableThreads());
+  const auto runner = backend.prepare(cloud, availableThreads());
   runner->run(settings, {});
-  return runner->result({});
+  const auto plan = planOrientation(*cloud, settings.orientation);
+  if (!plan) return runner->result({});
+  const auto result = std::make_shared<NormalsResult>(*runner->result({}));
+  orientNormals(*result, *cloud, *plan);
+  return result;
 }
 
 }  // namespace voxelscope

@@ -30,7 +30,8 @@ class NormalsRunner {
 public:
   virtual ~NormalsRunner() = default;
 
-  /// From host input to host result. Throws Declined if this backend cannot do it.
+  /// From host input to host result. Throws Declined if this backend cannot do it. An orientation that takes
+  /// a stage of its own is left to orientNormals(), and the normals here then face the viewpoint.
   virtual Lap run(const NormalsSettings& settings, const Task& task) = 0;
   /// The answer of the last run, which must have succeeded.
   virtual NormalsResultPtr result(const Task& task) = 0;
@@ -78,7 +79,7 @@ private:
 /// The backends that need no GPU.
 std::vector<NormalsBackend> hostNormalsBackends();
 
-/// One untimed run, for programs that only want the answer.
+/// One untimed run, for programs that only want the answer. It gives any orientation.
 NormalsResultPtr computeNormals(const NormalsBackend& backend, CloudPtr cloud,
                                 const NormalsSettings& settings);
 

@@ -131,9 +131,8 @@ struct NormalsRules {
         sensor(settings.orientation.sensor(cloud.viewpoint) -
                Lattice::frameOrigin(settings.voxel, cloud.origin)),
         neighbourhood(settings.radius, Neighbourhood::needsWideSums(settings, cloud.points.size()),
-                      settings.orientation.kind == Orientation::Kind::Axis
-                          ? Facing{settings.orientation.vector.as<float>(), 0}
-                          : Facing{sensor.as<float>(), 1}),
+                      settings.orientation.isDirection() ? Facing{settings.orientation.vector.as<float>(), 0}
+                                                         : Facing{sensor.as<float>(), 1}),
         bricks(settings.radius, settings.voxel) {}
 
   Lattice lattice;

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace voxelscope {
 namespace {
 
@@ -19,8 +21,9 @@ std::string plainName(UpAxis axis) {
 
 Orientation parseOrientation(std::string_view text) {
   const std::string word = lowerCase(trimmed(text));
-  if (word == "viewpoint") return {};
-  if (word == "up") return Orientation::along(UpAxis::PlusZ);
+  for (const NamedOrientation& named : kNamedOrientations) {
+    if (word == named.key) return named.orientation;
+  }
   for (const UpAxis axis : kAllAxes) {
     if (word == plainName(axis) || "+" + word == plainName(axis)) return Orientation::along(axis);
   }
@@ -29,8 +32,10 @@ Orientation parseOrientation(std::string_view text) {
   for (int axis = 0; axis < 3; ++axis) {
     point.vector[axis] = parts.size() == 3 ? parseNumber(trimmed(parts[axis])).value_or(NAN) : NAN;
     if (!(std::abs(point.vector[axis]) <= kFarthestPoint)) {
-      throw UsageError("normals can face the viewpoint, up, an axis such as +z or a point X,Y,Z, but not " +
-                       inQuotes(text));
+      throw UsageError(
+          "an orientation is auto, consistent, outward, inward, viewpoint, up, an axis such as +z or a point "
+          "X,Y,Z, and not " +
+          inQuotes(text));
     }
   }
   return point;
@@ -42,7 +47,18 @@ std::string orientationText(const Orientation& orientation) {
   for (const UpAxis axis : kAllAxes) {
     if (orientation == Orientation::along(axis)) return plainName(axis);
   }
-  return "viewpoint";
+  const auto* named = std::ranges::find(kNamedOrientations, orientation, &NamedOrientation::orientation);
+  return named != kNamedOrientations.end() ? std::string(named->key) : "viewpoint";
+}
+
+AppliedRule ruleOfFit(const Orientation& orientation) {
+  switch (orientation.kind) {
+    case Orientation::Kind::Point:
+      return {FacingRule::Point, orientationText(orientation) + " was asked for"};
+    case Orientation::Kind::Axis: return {FacingRule::Axis, orientationText(orientation) + " was asked for"};
+    case Orientation::Kind::Up: return {FacingRule::Up, std::string(kAskedFor)};
+    default: return {FacingRule::Viewpoint, "PCL's rule was asked for"};
+  }
 }
 
 }  // namespace voxelscope

@@ -52,6 +52,8 @@ std::shared_ptr<NormalsResult> makeResult(const Cloud& cloud, const NormalsSetti
   result->origin = Lattice::frameOrigin(settings.voxel, cloud.origin);
   if (!settings.keepsPoints) result->gridCorner = result->origin;
   result->viewpoint = settings.orientation.sensor(cloud.viewpoint);
+  if (settings.orientation.kind != Orientation::Kind::Point) result->viewRotation = cloud.viewRotation;
+  result->coordinates = cloud.coordinates;
   result->voxels.resize(voxels.size());
 
   DoubtfulVoxels& allDoubtful = result->doubtful.emplace();
@@ -77,7 +79,9 @@ std::shared_ptr<NormalsResult> makeResult(const Cloud& cloud, const NormalsSetti
     allDoubtful.unresolved += doubtful.unresolved;
     allDoubtful.atLargestRadius += doubtful.atLargestRadius;
   });
-  result->points.nonFinite = cloud.points.size() - cloud.finitePoints;
+  result->points.nonFinite = cloud.nonFinitePoints();
+  result->points.withheld = cloud.leftOut.withheld;
+  result->points.noReturn = cloud.leftOut.noReturn;
   result->points.outOfRange = cloud.finitePoints - result->points.used;
   return result;
 }
@@ -96,21 +100,23 @@ std::string_view statusName(Status status) {
 std::vector<std::string> resultWarnings(const NormalsResult& result, bool hint) {
   std::vector<std::string> warnings = result.notes;
   const std::size_t voxels = result.voxels.size();
+  const std::string_view unit = result.coordinates.unitSymbol();
   if (result.points.outOfRange > 0) {
-    warnings.push_back(fmt::format("Left out as out of range, over {:.2g} m from the origin: {}.",
-                                   kFarthestCell * result.settings.voxel,
+    warnings.push_back(fmt::format("Left out as out of range, over {:.2g} {} from the origin: {}.",
+                                   kFarthestCell * result.settings.voxel, unit,
                                    formatCount(result.points.outOfRange, "point")));
   }
   const auto [unresolved, atLargestRadius] = result.doubtful ? *result.doubtful : countDoubtful(result);
   if (unresolved > 0) {
-    warnings.push_back(fmt::format("Too far from the origin for float32 to resolve a {} m cell well: {}.",
-                                   formatNumber(result.settings.voxel, 6), formatCount(unresolved, "voxel")));
+    warnings.push_back(fmt::format("Too far from the origin for float32 to resolve a {} {} cell well: {}.",
+                                   formatNumber(result.settings.voxel, 6), unit,
+                                   formatCount(unresolved, "voxel")));
   }
   if (atLargestRadius > voxels / 2) {
     warnings.push_back(
-        fmt::format("The growing radius is at its limit of {} m for most voxels. Give the sensor's position "
+        fmt::format("The growing radius is at its limit of {} {} for most voxels. Give the sensor's position "
                     "as the point to face, or a smaller growth.",
-                    formatNumber(largestRadius(result.settings), 6)));
+                    formatNumber(largestRadius(result.settings), 6), unit));
   }
   if (voxels == 0) {
     warnings.emplace_back("The input has no usable points.");

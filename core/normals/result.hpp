@@ -22,6 +22,8 @@ struct PointCounts {
   std::size_t used = 0;
   std::size_t nonFinite = 0;
   std::size_t outOfRange = 0;
+  std::size_t withheld = 0;
+  std::size_t noReturn = 0;
 };
 
 /// What resultWarnings() would otherwise have to read every voxel for.
@@ -45,7 +47,7 @@ enum class NormalsSource {
 
 /// A part of space whose voxels were computed apart from the others', to save memory.
 struct CloudTile {
-  /// Of its own cells, in the file's coordinates.
+  /// Of its own cells.
   Box<double> bounds;
   std::size_t points = 0;
   /// Of other tiles, which it needed for its voxels' neighbours.
@@ -58,12 +60,11 @@ struct NormalsResult {
   std::string library;
   /// For averaged normals and files, the voxel size alone has meaning.
   NormalsSettings settings;
-  /// What centroids and cells count from, in the file's coordinates: 0, or whole cells for georeferenced
+  /// What centroids and cells count from: 0, or whole cells for georeferenced
   /// data.
   Vec3d origin{};
-  /// In the file's coordinates.
   Vec3d viewpoint{};
-  /// Where cell (0, 0, 0) starts, in the file's coordinates. Nothing if the voxels are not the cells of a
+  /// Where cell (0, 0, 0) starts. Nothing if the voxels are not the cells of a
   /// grid.
   std::optional<Vec3d> gridCorner;
   /// In CellOrder.
@@ -76,9 +77,15 @@ struct NormalsResult {
   std::vector<CloudTile> tiles;
   /// Nothing if they have not been counted.
   std::optional<DoubtfulVoxels> doubtful;
+  /// Nothing unless a stage after the fit chose the normals' signs.
+  std::optional<AppliedRule> oriented;
+  /// These two are the cloud's. Every position here is in its working coordinates.
+  Coordinates coordinates;
+  Rotation viewRotation;
 
+  /// For a result that was fitted.
+  AppliedRule facing() const { return oriented.value_or(ruleOfFit(settings.orientation)); }
   bool fitted() const { return source == NormalsSource::Fitted || source == NormalsSource::Library; }
-  /// In the file's coordinates.
   std::optional<Box<double>> cellOf(const Voxel& voxel) const;
 
   Vec3d position(const Voxel& voxel) const { return origin + voxel.centroid.as<double>(); }

@@ -74,18 +74,18 @@ double largestRadius(const NormalsSettings& settings) {
          (settings.method == Method::MultiScale ? std::pow(settings.scaleStep, settings.scales - 1) : 1);
 }
 
-std::vector<std::string> settingPhrases(const NormalsSettings& settings) {
-  std::vector<std::string> phrases{"voxel " + kVoxelParameter.format(settings.voxel)};
+std::vector<std::string> settingPhrases(const NormalsSettings& settings, std::string_view unit) {
+  std::vector<std::string> phrases{"voxel " + kVoxelParameter.format(settings.voxel, unit)};
   if (uses(settings.method, kRadiusParameter))
-    phrases.push_back("radius " + kRadiusParameter.format(settings.radius));
+    phrases.push_back("radius " + kRadiusParameter.format(settings.radius, unit));
   if (uses(settings.method, kNeighboursParameter))
     phrases.push_back(formatNumber(settings.neighbours) + " nearest");
   if (settings.method == Method::Growing)
-    phrases.push_back("growing by " + kGrowthParameter.format(settings.growth));
+    phrases.push_back("growing by " + kGrowthParameter.format(settings.growth, unit));
   if (settings.method == Method::MultiScale)
     phrases.push_back(formatNumber(settings.scales) + " scales " +
                       kScaleStepParameter.format(settings.scaleStep) + " apart");
-  if (settings.orientation != Orientation())
+  if (settings.orientation != Orientation::automatic())
     phrases.push_back("facing " + orientationText(settings.orientation));
   return phrases;
 }

@@ -33,7 +33,7 @@ inline const MethodInfo& infoOf(Method method) {
 /// Throws UsageError for an unknown key.
 Method parseMethod(std::string_view key);
 
-/// Lengths are in the cloud's own unit, which is shown as metres.
+/// Lengths are in the cloud's own unit.
 struct NormalsSettings {
   double voxel = 0.05;
   double radius = 0.15;
@@ -75,7 +75,7 @@ inline constexpr NormalsParameter kNeighboursParameter{
 
 inline constexpr NormalsParameter kGrowthParameter{
     {"growth", "--growth", "Growth", "m/m", 0, 1,
-     "Added to the radius for each metre from the sensor, up to ten times the radius."},
+     "The share of the distance from the sensor that is added to the radius, up to ten times the radius."},
     &NormalsSettings::growth};
 
 inline constexpr NormalsParameter kScalesParameter{{"scales", "--scales", "Scales", "", 2, kMostScales,
@@ -115,6 +115,6 @@ double searchRings(const NormalsSettings& settings);
 double largestRadius(const NormalsSettings& settings);
 
 /// A phrase for each setting that the method uses, as in "voxel 0.05 m" and "radius 0.15 m".
-std::vector<std::string> settingPhrases(const NormalsSettings& settings);
+std::vector<std::string> settingPhrases(const NormalsSettings& settings, std::string_view unit = "m");
 
 }  // namespace voxelscope

@@ -21,15 +21,6 @@ std::string trial(const NormalsSettings& settings) {
                      formatNumber(settings.radius, 6));
 }
 
-/// A patch of the globe is a needle in degrees: far from zero for its width, and much taller than it is wide.
-bool looksLikeDegrees(const Input& input) {
-  const Vec3d centre = input.cloud->origin + input.survey.bulk.centre();
-  const Vec3d size = input.survey.bulk.size();
-  const double width = std::max(size.x, size.y);
-  return std::max(std::abs(centre.x), std::abs(centre.y)) <= 180 && std::min(size.x, size.y) > 0 &&
-         width < 1 && std::hypot(centre.x, centre.y) > 100 * width && size.z > 100 * width;
-}
-
 /// The gap between neighbouring floats on an axis, if the points lie on those floats and on no coarser grid.
 double floatStep(const Input& input, int axis) {
   const double origin = input.cloud->origin[axis];
@@ -67,12 +58,13 @@ std::optional<Advice> adviceOnFloats(const Input& input, const NormalsSettings& 
   const NormalsSettings cure = withSizes(
       settings,
       suggestSettings(std::max(input.survey.spacing, *coarsest * kStepsInRadius / (2 * kRadiusInVoxels))));
-  return Advice{CoarseFloats,
-                fmt::format("The file's {} moves in steps of {} m, as UTM coordinates do once they have been "
-                            "float32, and that tilts the normals. "
-                            "Export it again as LAS or float64. {}",
-                            "xyz"[coarsest - steps.begin()], formatNumber(*coarsest), trial(cure)),
-                cure};
+  return Advice{
+      CoarseFloats,
+      fmt::format("The file's {} moves in steps of {} {}, as UTM coordinates do once they have been "
+                  "float32, and that tilts the normals. "
+                  "Export it again as LAS or float64. {}",
+                  "xyz"[coarsest - steps.begin()], formatNumber(*coarsest), input.unit(), trial(cure)),
+      cure};
 }
 
 std::optional<Advice> adviceOnSpacing(const Input& input, const NormalsResult& result) {
@@ -83,9 +75,8 @@ std::optional<Advice> adviceOnSpacing(const Input& input, const NormalsResult& r
     return std::nullopt;
   const Vec3d size = input.survey.bulk.size();
   const double across = std::max({size.x, size.y, size.z});
-  const bool declared = input.cloud->sources.at(0).unit == "millimetres";
-  if (declared ||
-      (input.cloud->origin == Vec3d{} && across > 100 && spacing > 0.3 && spacing > 5 * settings.radius))
+  if (!input.cloud->coordinates.unit && input.cloud->origin == Vec3d{} && across > 100 && spacing > 0.3 &&
+      spacing > 5 * settings.radius)
     return Advice{Millimetres,
                   fmt::format("The cloud is {} across, with points about {} apart, so it is probably in "
                               "millimetres; sizes are in the file's own unit. {}",
@@ -93,11 +84,11 @@ std::optional<Advice> adviceOnSpacing(const Input& input, const NormalsResult& r
                   cure};
   const bool lines = result.counts.unstable > result.counts.none;
   return Advice{lines ? ScanLines : RadiusBelowSpacing,
-                fmt::format("The radius of {} m is {}, and the points are about {} m apart. {}",
-                            formatNumber(settings.radius, 6),
+                fmt::format("The radius of {} {} is {}, and the points are about {} {} apart. {}",
+                            formatNumber(settings.radius, 6), input.unit(),
                             lines ? "too small to reach from one scan line to the next"
                                   : "below what the spacing needs",
-                            formatNumber(spacing, 2), trial(cure)),
+                            formatNumber(spacing, 2), input.unit(), trial(cure)),
                 cure};
 }
 
@@ -105,13 +96,7 @@ std::optional<Advice> adviceOnSpacing(const Input& input, const NormalsResult& r
 
 std::optional<Advice> adviceOn(const Input& input, const NormalsResult& result) {
   if (!result.fitted() || result.voxels.empty() || input.cloud->sources.empty()) return std::nullopt;
-  const CloudSource& source = input.cloud->sources[0];
   const bool poor = 2 * result.counts.ok < result.voxels.size();
-  if (!source.import.fromDegrees && (source.unit == "degrees" || looksLikeDegrees(input)))
-    return Advice{Degrees, source.unit == "degrees" ? ""
-                                                    : "x and y look like degrees of longitude and latitude, "
-                                                      "beside a height in metres. No radius suits "
-                                                      "both, so project them to metres (--from-degrees)."};
   if (auto advice = adviceOnFloats(input, result.settings)) return advice;
   if (!poor) return std::nullopt;
   if (auto advice = adviceOnSpacing(input, result)) return advice;

@@ -6,13 +6,12 @@ namespace voxelscope {
 
 /// The likely cause of a poor result.
 struct Advice {
-  enum class Cause { Degrees, CoarseFloats, Millimetres, RadiusBelowSpacing, ScanLines };
+  enum class Cause { CoarseFloats, Millimetres, RadiusBelowSpacing, ScanLines };
 
   Cause cause;
-  /// Empty where the cloud's own warnings say it.
   std::string sentence;
-  /// Those that should cure it, where any would. Degrees are cured by opening the input with `fromDegrees`.
-  std::optional<NormalsSettings> settings = {};
+  /// Those that should cure it.
+  NormalsSettings settings;
 };
 
 /// Nothing if the result looks sound. It takes no longer for a large cloud.

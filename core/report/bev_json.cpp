@@ -12,7 +12,9 @@ Json toJson(const BevSettings& settings) {
     json[std::string(parameter.key)] = settings.*parameter.member;
   if (settings.lifts()) json["depths"] = depthsText(settings.depths);
   if (settings.method == BevMethod::FastBev)
-    json.update({{"heights", settings.heights}, {"centred", settings.centred}});
+    json.update({{"heights", settings.heights},
+                 {"centred", settings.centred},
+                 {"slope", {settings.slope.x, settings.slope.y}}});
   json.update({{"x_min", grid.xMin}, {"y_min", grid.yMin}});
   return json;
 }

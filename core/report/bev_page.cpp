@@ -17,6 +17,8 @@ void addInput(CommandLine& command, const BevReport& report) {
   command.add("--rig", rig->name);
   if (!overrides.sweep.empty()) command.add("--input", overrides.sweep);
   command.addImport(overrides.import);
+  if (overrides.mend) command.add("--mend-rig");
+  if (overrides.trust) command.add("--trust-rig");
   if (!overrides.images.empty()) command.add("--images");
   for (const std::string& image : overrides.images) command.addPath(image);
   for (const std::string& nudge : nudgeTexts(*rig, report.request.nudges)) command.add("--nudge", nudge);
@@ -27,12 +29,14 @@ void addMethod(CommandLine& command, const BevSettings& settings, const FrameSou
   if (settings.method == BevMethod::Lidar) return;
   if (!sources.features.empty()) command.add("--features", sources.features);
   if (!sources.backbone.empty()) command.add("--backbone", sources.backbone);
+  if (!sources.output.empty()) command.add("--backbone-output", sources.output);
   if (sources.colourAlone) command.add("--colour");
   if (sources.size) command.add("--size", pixelSizeText(*sources.size));
   if (settings.method == BevMethod::LiftSum && !sources.weights.empty())
     command.add("--weights", sources.weights);
   if (settings.lifts()) return command.add("--depths", depthsText(settings.depths));
   if (!settings.heights.empty()) command.add("--heights", heightsText(settings.heights));
+  if (settings.alongGround) command.add("--along-ground");
   if (settings.centred) command.add("--centred");
 }
 

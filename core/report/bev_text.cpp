@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <numbers>
+
 namespace voxelscope {
 namespace {
 
@@ -37,6 +39,11 @@ std::string runText(const BevRun& run, const std::string& title) {
   return text;
 }
 
+std::string tiltText(Vec3d slope) {
+  const double degrees = std::atan(length(slope)) * 180 / std::numbers::pi;
+  return degrees < 0.005 ? "" : fmt::format(", tilted {:.2f}° with the ground", degrees);
+}
+
 }  // namespace
 
 std::string rigText(const Rig& rig) {
@@ -53,7 +60,8 @@ std::string settingsText(const BevSettings& settings) {
     return text + fmt::format(", from cell {} {}", settings.centred ? "centres" : "corners",
                               settings.heights.empty()
                                   ? "on the ground"
-                                  : fmt::format("at z = {:.6g} m", fmt::join(settings.heights, ", ")));
+                                  : fmt::format("at z = {:.6g} m{}", fmt::join(settings.heights, ", "),
+                                                tiltText(settings.slope)));
   return text + fmt::format(", z from {} to {} m", settings.grid().zMin, settings.grid().zMax);
 }
 

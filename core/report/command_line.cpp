@@ -3,6 +3,8 @@
 #include "core/base/text.hpp"
 #include "core/io/text/text_layout.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace voxelscope {
@@ -10,6 +12,14 @@ namespace voxelscope {
 std::string shellWord(std::string_view word) {
   constexpr std::string_view kSafe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/";
   if (!word.empty() && word.find_first_not_of(kSafe) == std::string_view::npos) return std::string(word);
+  if (printable(word) != word) {
+    std::string escaped = "$'";
+    for (const unsigned char c : word)
+      escaped += kSafe.find(static_cast<char>(c)) != std::string_view::npos
+                     ? std::string(1, static_cast<char>(c))
+                     : fmt::format("\\x{:02x}", c);
+    return escaped + "'";
+  }
   std::string quoted = "'";
   for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
   return quoted + "'";
@@ -30,6 +40,7 @@ void CommandLine::addImport(const ImportChoices& choices) {
   if (choices.skip > 0) add("--skip", std::to_string(choices.skip));
   if (!choices.type.empty()) add("--type", choices.type);
   if (choices.fromDegrees) add("--from-degrees");
+  if (!choices.unit.empty()) add("--unit", choices.unit);
 }
 
 std::string CommandLine::text() const {

@@ -22,10 +22,12 @@ std::string sideLetter(std::size_t side) {
 
 NamedStatistics timedFigures(const Timings& timings) {
   NamedStatistics figures{{"total, host to host", timings.total}};
+  if (timings.fit) figures.emplace_back("fit, without orienting", *timings.fit);
   if (const auto& gpu = timings.gpu) {
-    figures.insert(figures.end(), {{"total, pageable memory", gpu->pageable},
-                                   {"device, no transfers", gpu->device},
-                                   {"the two copies alone", gpu->copies}});
+    figures.insert(figures.end(),
+                   {{timings.fit ? "fit, pageable memory" : "total, pageable memory", gpu->pageable},
+                    {"device, no transfers", gpu->device},
+                    {"the two copies alone", gpu->copies}});
   }
   for (const StageStatistics& stage : timings.stages) figures.emplace_back("stage: " + stage.name, stage.ms);
   return figures;
@@ -63,6 +65,13 @@ Table bandwidthTable(const std::vector<Bandwidth>& rows) {
                      known ? formatShare(row.achieved() / row.ceiling) : "–"});
   }
   return table;
+}
+
+std::vector<std::string> leftOutPhrases(const LeftOutPoints& points) {
+  std::vector<std::string> phrases;
+  if (points.withheld > 0) phrases.push_back(formatCount(points.withheld) + " withheld");
+  if (points.noReturn > 0) phrases.push_back(formatCount(points.noReturn) + " with no return");
+  return phrases;
 }
 
 std::string formatNote(const Cloud& cloud) {

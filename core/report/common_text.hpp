@@ -30,4 +30,7 @@ Table bandwidthTable(const std::vector<Bandwidth>& rows);
 /// sample.
 std::string formatNote(const Cloud& cloud);
 
+/// "250 withheld" and "500 with no return", where there are any.
+std::vector<std::string> leftOutPhrases(const LeftOutPoints& points);
+
 }  // namespace voxelscope

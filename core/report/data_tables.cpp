@@ -15,11 +15,16 @@ Table contextTable(const NormalsReport& report) {
   const Cloud& cloud = *report.input.cloud;
   Table table{{"what", "value"}};
   for (const CloudSource& source : cloud.sources) table.push_back({"input", source.name});
-  table.insert(table.end(), {{"points", to_string(cloud.points.size())},
-                             {"finite points", to_string(cloud.finitePoints)},
-                             {"measured on", report.machine.summary()},
-                             {"software", softwareText(report)}});
-  if (report.comparison) table.push_back({"matching", matchingText(*report.comparison)});
+  table.insert(table.end(),
+               {{"points", to_string(cloud.points.size())},
+                {"finite points", to_string(cloud.finitePoints + cloud.leftOut.total())},
+                {"withheld points", to_string(cloud.leftOut.withheld)},
+                {"points with no return", to_string(cloud.leftOut.noReturn)},
+                {"unit", cloud.coordinates.unit ? std::string(report.input.unit()) : "not stated"},
+                {"measured on", report.machine.summary()},
+                {"software", softwareText(report)}});
+  if (const auto facing = report.facing()) table.push_back({"normals face", facing->text()});
+  if (report.comparison) table.push_back({"matching", matchingText(report)});
   for (const std::string& warning : report.warnings()) table.push_back({"warning", warning});
   return table;
 }
@@ -141,8 +146,8 @@ std::vector<TitledTable> studyTables(const Study& study) {
          sweepTable(*study.sweep)});
   if (study.scaling) {
     tables.push_back({"Time against size of " + joined(study.scaling->inputs, ", ") + " at " +
-                          joined(settingPhrases(study.scaling->settings), ", ") + ", on " +
-                          study.scaling->machine.summary(),
+                          joined(settingPhrases(study.scaling->settings, study.scaling->unit), ", ") +
+                          ", on " + study.scaling->machine.summary(),
                       scalingTable(*study.scaling)});
   }
   if (study.sequence) tables.push_back({"Time for each frame", sequenceTable(*study.sequence)});

@@ -55,7 +55,7 @@ std::vector<std::string> findings(const Study& study) {
   const NormalsReport& report = *study.report;
   std::vector<std::string> sentences;
   if (report.comparison)
-    sentences.push_back(comparisonHeadline(report) + " " + joined(comparisonCounts(*report.comparison), " "));
+    sentences.push_back(comparisonHeadline(report) + " " + joined(comparisonCounts(report), " "));
   for (const Speedup& speedup : speedups(report)) sentences.push_back(speedup.sentence());
   if (const auto suggestion = study.sweep ? suggest(*study.sweep) : std::nullopt)
     sentences.push_back("Suggested by the sweep. " + suggestion->reason + " " +

@@ -1,5 +1,6 @@
 #include "core/report/json.hpp"
 
+#include "core/report/common_text.hpp"
 #include "core/report/json_parts.hpp"
 
 namespace voxelscope {
@@ -17,6 +18,20 @@ Json toJson(const NormalsSettings& settings) {
   return json;
 }
 
+Json toJson(const AppliedRule& applied) {
+  return {{"rule", infoOf(applied.rule).key}, {"reason", applied.reason}};
+}
+
+/// Those whose sensor the file states or implies.
+Json scansJson(const Cloud& cloud) {
+  Json scans = Json::array();
+  for (const Scan& scan : cloud.scansOf(cloud.points.size())) {
+    if (scan.clue != SensorClue::None)
+      scans.push_back({{"points", scan.count}, {"sensor", vectorJson(scan.sensor)}});
+  }
+  return scans;
+}
+
 Json toJson(const Input& input) {
   const Cloud& cloud = *input.cloud;
   Json files = Json::array();
@@ -29,6 +44,8 @@ Json toJson(const Input& input) {
                {"fields", fields},
                {"colour", !cloud.colours.empty()},
                {"rows", cloud.rows},
+               {"scans", scansJson(cloud)},
+               {"converted", cloud.coordinates.converts() ? Json(cloud.coordinates.change) : Json()},
                {"origin", vectorJson(cloud.origin)},
                {"viewpoint", vectorJson(cloud.viewpoint)},
                {"spacing", input.survey.spacing > 0 ? Json(input.survey.spacing) : Json()},
@@ -53,7 +70,9 @@ Json toJson(const Side& side, const NormalsRun& run) {
             {"points",
              {{"used", result.points.used},
               {"non_finite", result.points.nonFinite},
-              {"out_of_range", result.points.outOfRange}}}};
+              {"out_of_range", result.points.outOfRange},
+              {"withheld", result.points.withheld},
+              {"no_return", result.points.noReturn}}}};
   if (file) json["file"] = side.name;
   if (!result.library.empty()) json["library"] = result.library;
   if (result.settings.keepsPoints) json["given_centroids"] = true;
@@ -63,6 +82,7 @@ Json toJson(const Side& side, const NormalsRun& run) {
                              {"points", tile.points},
                              {"halo_points", tile.haloPoints}});
   if (!result.fitted()) return json;
+  json["orientation"] = toJson(result.facing());
   if (run.threads > 0) json["threads"] = run.threads;
   json["first_call_ms"] = onceJson(run.firstCallMs);
   if (!run.timings) return json;
@@ -90,6 +110,8 @@ Json toJson(const Comparison& comparison) {
             {"invalid_on_one_side", comparison.invalidOnOneSide}};
   json.update(angles(comparison.all));
   json.update({{"sign_flips", comparison.signFlips},
+               {"clear_flips", comparison.clearFlips},
+               {"opposite_signs", comparison.oppositeSigns},
                {"tie_pairs", comparison.countsTies ? Json(comparison.tiePairs) : Json()},
                {"tie_voxels", comparison.countsTies ? Json(comparison.tieVoxels) : Json()},
                {"neighbours_differ", ofNeighbours(comparison.neighboursDiffer)},
@@ -118,7 +140,12 @@ std::string normalsJson(const NormalsReport& report,
     if (outcome.run) json["runs"].push_back(toJson(outcome.side, *outcome.run));
     addDeclined(json, outcome.side.name, outcome.refusal);
   }
+  const auto facing = report.facing();
+  json["orientation"] = facing ? toJson(*facing) : Json();
   if (report.comparison) json["comparison"] = toJson(*report.comparison);
+  if (report.comparison && report.comparison->followsPcl)
+    json["comparison"]["follows_pcl_rule"] = {{"side", sideLetter(*report.comparison->followsPcl)},
+                                              {"viewpoint", vectorJson(report.comparison->pclViewpoint)}};
   addSpeedups(json, speedups(report));
   addGate(json, gateFailures);
   return jsonText(json);

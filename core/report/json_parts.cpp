@@ -29,9 +29,9 @@ Json machineJson(const Machine& machine) {
 
 }  // namespace
 
-// File and field names need not be valid UTF-8.
+// File and field names need not be valid UTF-8. Escaping all but ASCII keeps their controls off a terminal.
 std::string jsonText(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
 Json headJson(const Machine& machine, const std::vector<std::string>& warnings) {
@@ -48,10 +48,14 @@ Json commonJson(const Machine& machine, const Json& input, double loadMs,
 }
 
 Json extentJson(const Cloud& cloud) {
+  const Box<double>& bounds = cloud.fileBounds();
   return {{"points", cloud.points.size()},
-          {"finite_points", cloud.finitePoints},
-          {"min", cloud.bounds.empty() ? Json() : vectorJson(cloud.bounds.min)},
-          {"max", cloud.bounds.empty() ? Json() : vectorJson(cloud.bounds.max)}};
+          {"finite_points", cloud.finitePoints + cloud.leftOut.total()},
+          {"withheld", cloud.leftOut.withheld},
+          {"no_return", cloud.leftOut.noReturn},
+          {"unit", cloud.coordinates.unit ? Json(cloud.coordinates.unitSymbol()) : Json()},
+          {"min", bounds.empty() ? Json() : vectorJson(bounds.min)},
+          {"max", bounds.empty() ? Json() : vectorJson(bounds.max)}};
 }
 
 Json vectorJson(Vec3d v) {
@@ -76,6 +80,7 @@ Json stagesJson(const std::vector<StageStatistics>& stages) {
 
 Json timingsJson(const Timings& timings) {
   Json json{{"total_ms", timesJson(timings.total)}, {"stages", stagesJson(timings.stages)}};
+  if (timings.fit) json["fit_ms"] = timesJson(*timings.fit);
   if (const auto& gpu = timings.gpu) {
     json.update({{"device_ms", timesJson(gpu->device)},
                  {"copies_ms", timesJson(gpu->copies)},

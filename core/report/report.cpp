@@ -1,11 +1,38 @@
 #include "core/report/report.hpp"
 
+#include "core/compare/pcl_rule.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/normals/orient/orient.hpp"
 #include "core/report/advice.hpp"
 
 #include <algorithm>
 
 namespace voxelscope {
+namespace {
+
+/// Another tool's normals may follow PCL's rule. That is no fault, unless the user asked for another rule.
+void judgeByItsOwnRule(const NormalsReport& report, std::size_t side, Comparison& comparison,
+                       const Task& task) {
+  const Side::Kind kind = report.sides[side].side.kind;
+  const Side& other = report.sides[1 - side].side;
+  // Stored normals may be true ones, which face their sensor too. A few flips against those are ours.
+  const bool foreign = kind == Side::Kind::File ||
+                       (kind == Side::Kind::Stored && comparison.signFlips > comparison.all.count / 100);
+  if (!foreign || other.settings.orientation != Orientation::automatic()) return;
+
+  const NormalsResult& a = *report.run(0)->result;
+  const NormalsResult& b = *report.run(1)->result;
+  const NormalsResult& ofOther = side == 0 ? b : a;
+  if (other.kind == Side::Kind::Backend) return allowForPclsRule(comparison, a, b, side, ofOther);
+  if (other.kind != Side::Kind::File) return;
+  // The other file may be one that Voxelscope saved. Only orienting it again can tell.
+  NormalsResult expected = ofOther;
+  if (const auto plan = planOrientation(*report.input.cloud, Orientation::automatic(), task))
+    orientNormals(expected, *report.input.cloud, *plan, task);
+  allowForPclsRule(comparison, a, b, side, expected);
+}
+
+}  // namespace
 
 Input openInput(const std::vector<std::string>& names, const ReadOptions& options) {
   const Stopwatch watch;
@@ -17,8 +44,7 @@ Input openInput(const std::vector<std::string>& names, const ReadOptions& option
 
 NormalsSettings suggestSettings(const Input& input) {
   NormalsSettings settings = suggestSettings(input.survey.spacing);
-  if (input.cloud && !(input.cloud->origin == Vec3d{}) && input.cloud->viewpoint == Vec3d{})
-    settings.orientation = Orientation::along(UpAxis::PlusZ);
+  settings.orientation = Orientation::automatic();
   return settings;
 }
 
@@ -46,16 +72,27 @@ std::optional<std::size_t> NormalsReport::follower() const {
   return std::nullopt;
 }
 
+std::optional<AppliedRule> NormalsReport::facing() const {
+  for (const std::size_t side : {0, 1}) {
+    if (run(side) != nullptr && run(side)->result->fitted()) return run(side)->result->facing();
+  }
+  return std::nullopt;
+}
+
 std::string NormalsReport::label(std::size_t side) const {
   if (side > 1 || sides.size() < 2) return sides.at(side).side.shortName();
   std::array pair{sides[0].side, sides[1].side};
   if (follower()) pair[1].settings.voxel = pair[0].settings.voxel;
-  return labelAgainst(pair.at(side), pair.at(1 - side));
+  return labelAgainst(pair.at(side), pair.at(1 - side), input.unit());
 }
 
 void NormalsReport::compare(const Task& task) {
-  if (run(0) != nullptr && run(1) != nullptr)
-    comparison = std::make_shared<Comparison>(compareNormals(*run(0)->result, *run(1)->result, task));
+  if (run(0) == nullptr || run(1) == nullptr) return;
+  const auto found = std::make_shared<Comparison>(compareNormals(*run(0)->result, *run(1)->result, task));
+  for (const std::size_t side : {1, 0}) {
+    if (found->signFlips > 0 && !found->followsPcl) judgeByItsOwnRule(*this, side, *found, task);
+  }
+  comparison = found;
 }
 
 std::vector<std::string> NormalsReport::warnings() const {
@@ -66,7 +103,7 @@ std::vector<std::string> NormalsReport::warnings() const {
   const auto advice = run(0) != nullptr ? adviceOn(input, *run(0)->result) : std::nullopt;
   const std::vector<std::string> ofA = run(0) != nullptr ? resultWarnings(*run(0)->result, !advice) : all;
   std::ranges::for_each(ofA, add);
-  if (advice && !advice->sentence.empty()) add(advice->sentence);
+  if (advice) add(advice->sentence);
   for (const std::string& warning : run(1) != nullptr ? resultWarnings(*run(1)->result, !advice) : ofA) {
     if (std::ranges::count(ofA, warning) == 0) add("Side B: " + warning);
   }

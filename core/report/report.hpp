@@ -14,11 +14,14 @@ struct Input {
   CloudPtr cloud;
   CloudSurvey survey;
   double loadMs = 0;
+
+  /// The symbol that follows a length.
+  std::string_view unit() const { return cloud ? cloud->coordinates.unitSymbol() : "m"; }
 };
 
 Input openInput(const std::vector<std::string>& names, const ReadOptions& options = {});
 
-/// Sizes from the spacing. Normals face up for georeferenced data, unless its file has a viewpoint.
+/// Sizes from the spacing, and the automatic orientation.
 NormalsSettings suggestSettings(const Input& input);
 
 /// A side, and its answer or why it has none. With neither, it has not run yet.
@@ -47,6 +50,8 @@ struct NormalsReport {
   double totalMs(std::size_t side) const;
   /// The side that is given the other's centroids: B, unless that is a file and so cannot move.
   std::optional<std::size_t> follower() const;
+  /// Of side A, or of B if only that is a backend. Nothing until such a side has answered.
+  std::optional<AppliedRule> facing() const;
   /// A side's name, and for A and B the settings in which they differ.
   std::string label(std::size_t side) const;
   /// Sets the comparison, if A and B have both answered.

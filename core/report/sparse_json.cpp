@@ -15,7 +15,9 @@ Json inputJson(const SparseReport& report) {
   for (const CloudPtr& frame : report.input->frames) {
     points += frame->points.size();
     all.finitePoints += frame->finitePoints;
-    all.bounds.add(frame->bounds);
+    all.leftOut.add(frame->leftOut);
+    all.coordinates.unit = frame->coordinates.unit;
+    all.bounds.add(frame->fileBounds());
   }
   const Voxelised& voxels = report.voxels;
   Json json = extentJson(all);

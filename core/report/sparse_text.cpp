@@ -38,8 +38,12 @@ std::string voxelsText(const SparseReport& report) {
   std::string text =
       formatCount(voxels.tensor->size(), "site") + " in " + zyxText(voxels.tensor->space.shape);
   if (report.input->given()) return text;
-  return text + "; " + formatCount(voxels.outOfRange, "point") + " out of range" +
-         (voxels.nonFinite > 0 ? ", " + formatCount(voxels.nonFinite) + " not finite" : "");
+  LeftOutPoints leftOut;
+  for (const CloudPtr& frame : report.input->frames) leftOut.add(frame->leftOut);
+  std::vector<std::string> counts = leftOutPhrases(leftOut);
+  if (voxels.nonFinite > 0) counts.insert(counts.begin(), formatCount(voxels.nonFinite) + " not finite");
+  counts.insert(counts.begin(), formatCount(voxels.outOfRange, "point") + " out of range");
+  return text + "; " + joined(counts, ", ");
 }
 
 std::string netSummary(const SparseReport& report) {

@@ -13,8 +13,8 @@ std::string triple(Vec3d v) {
   return fmt::format("{:.10g}  {:.10g}  {:.10g}", v.x, v.y, v.z);
 }
 
-std::string settingsText(const NormalsSettings& settings) {
-  return joined(settingPhrases(settings), ", ");
+std::string settingsText(const NormalsSettings& settings, const Input& input) {
+  return joined(settingPhrases(settings, input.unit()), ", ");
 }
 
 std::string percent(double share) {
@@ -26,10 +26,32 @@ std::string sourceLines(const Input& input) {
   std::string text;
   for (const CloudSource& source : cloud.sources)
     text += labelledLine(text.empty() ? "Input" : "", printable(source.name + " (" + source.format + ")"));
-  return text +
-         labelledLine("Points",
-                      fmt::format("{}, of which {} finite; loaded in {}", formatCount(cloud.points.size()),
-                                  formatCount(cloud.finitePoints), formatDuration(input.loadMs)));
+  text += labelledLine(
+      "Points",
+      fmt::format("{}, of which {} finite; loaded in {}", formatCount(cloud.points.size()),
+                  formatCount(cloud.finitePoints + cloud.leftOut.total()), formatDuration(input.loadMs)));
+  if (cloud.leftOut.total() > 0)
+    text += labelledLine("Left out", joined(leftOutPhrases(cloud.leftOut), ", "));
+  return text;
+}
+
+std::string unitText(const Coordinates& coordinates) {
+  if (!coordinates.unit) return "not stated, so shown as metres";
+  return std::string(infoOf(coordinates.unit).plural) +
+         (coordinates.converts() ? "; results are saved in the file's own coordinates" : "");
+}
+
+std::string flipsSentence(const NormalsReport& report) {
+  const Comparison& comparison = *report.comparison;
+  const std::string flips = formatCount(comparison.signFlips, "sign flip");
+  if (!comparison.followsPcl) return flips + ".";
+  const Vec3d at = comparison.pclViewpoint;
+  return fmt::format(
+      "{}: {} follows PCL's rule, and faces the viewpoint ({:.10g}, {:.10g}, {:.10g}), so {} the other way "
+      "from {}'s.",
+      flips, sideLetter(*comparison.followsPcl), at.x, at.y, at.z,
+      formatCount(comparison.oppositeSigns) + (comparison.oppositeSigns == 1 ? " points" : " point"),
+      sideLetter(1 - *comparison.followsPcl));
 }
 
 std::string runText(const NormalsReport& report, std::size_t side) {
@@ -39,6 +61,7 @@ std::string runText(const NormalsReport& report, std::size_t side) {
       fmt::format("\n{}{}{}: {} ({} unstable)\n", report.sides.size() > 1 ? sideLetter(side) + ", " : "",
                   printable(run.backend), processor.empty() ? "" : " (" + processor + ")",
                   resultSummary(*run.result), formatCount(run.result->counts.unstable));
+  if (run.result->fitted()) text += "  The normals face " + run.result->facing().text() + ".\n";
   return run.timings ? text + timingDetails(*run.timings, run.firstCallMs) : text;
 }
 
@@ -46,7 +69,7 @@ std::string runText(const NormalsReport& report, std::size_t side) {
 
 std::string settingsText(const NormalsReport& report, std::size_t side) {
   if (side >= report.sides.size()) return {};
-  std::vector<std::string> phrases = report.sides[side].side.phrases();
+  std::vector<std::string> phrases = report.sides[side].side.phrases(report.input.unit());
   if (report.follower() == side) phrases.at(0) = "at " + sideLetter(1 - side) + "'s centroids";
   return joined(phrases, ", ");
 }
@@ -73,10 +96,12 @@ NamedStatistics angleGroups(const Comparison& comparison) {
   return groups;
 }
 
-std::string matchingText(const Comparison& comparison) {
+std::string matchingText(const NormalsReport& report) {
+  const Comparison& comparison = *report.comparison;
   if (comparison.matching == Matching::ByCell) return "by cell";
   if (comparison.matching == Matching::SameCentroids) return "on the same centroids";
-  return "by nearest centroid within " + formatNumber(comparison.reach, 2) + " m";
+  return fmt::format("by nearest centroid within {} {}", formatNumber(comparison.reach, 2),
+                     report.input.unit());
 }
 
 std::string comparisonHeadline(const NormalsReport& report) {
@@ -109,19 +134,21 @@ Table angleTable(const Comparison& comparison) {
   return table;
 }
 
-std::vector<std::string> comparisonCounts(const Comparison& comparison) {
+std::vector<std::string> comparisonCounts(const NormalsReport& report) {
+  const Comparison& comparison = *report.comparison;
   const std::string oneSide =
       comparison.invalidOnOneSide > 0
           ? fmt::format(" ({} on one side only)", formatCount(comparison.invalidOnOneSide))
           : "";
-  const std::string apart = comparison.matching == Matching::Nearest && comparison.matched > 0
-                                ? fmt::format(" ({:.2g} m on average)", comparison.meanDistance)
-                                : "";
+  const std::string apart =
+      comparison.matching == Matching::Nearest && comparison.matched > 0
+          ? fmt::format(" ({:.2g} {} on average)", comparison.meanDistance, report.input.unit())
+          : "";
   std::vector sentences{
       fmt::format("{} matched {}{}, {} unmatched, {} without a normal{}.", formatCount(comparison.matched),
-                  matchingText(comparison), apart, formatCount(comparison.unmatched()),
+                  matchingText(report), apart, formatCount(comparison.unmatched()),
                   formatCount(comparison.invalid), oneSide),
-      formatCount(comparison.signFlips, "sign flip") + "."};
+      flipsSentence(report)};
   if (comparison.comparesNeighbours) {
     sentences.push_back(fmt::format(
         "{} differ for {}.",
@@ -141,18 +168,29 @@ std::string infoText(const Input& input) {
   std::string text = sourceLines(input);
   if (cloud.rows > 1)
     text += labelledLine("Organized", fmt::format("{} x {}", cloud.points.size() / cloud.rows, cloud.rows));
-  if (!cloud.bounds.empty())
-    text +=
-        labelledLine("Minimum", triple(cloud.bounds.min)) + labelledLine("Maximum", triple(cloud.bounds.max));
+  if (const Box<double>& bounds = cloud.fileBounds(); !bounds.empty())
+    text += labelledLine("Minimum", triple(bounds.min)) + labelledLine("Maximum", triple(bounds.max));
+  text += labelledLine("Unit", unitText(cloud.coordinates));
   if (!(cloud.origin == Vec3d{}))
     text += labelledLine("Origin", triple(cloud.origin) + " (taken off while computing, put back on saving)");
   std::vector<std::string> fields{"x y z"};
   if (!cloud.colours.empty()) fields.emplace_back("colour");
   for (const Field& field : cloud.fields) fields.push_back(printable(field.name));
-  text += labelledLine("Viewpoint", triple(cloud.viewpoint)) + labelledLine("Fields", joined(fields, ", "));
+  text += labelledLine("Viewpoint", triple(cloud.viewpoint));
+  constexpr std::size_t kMostListed = 8;
+  for (std::size_t i = 0; cloud.scans.size() > 1 && i < std::min(kMostListed, cloud.scans.size()); ++i) {
+    const Scan& scan = cloud.scans[i];
+    text += labelledLine(fmt::format("Scan {}", i + 1),
+                         formatCount(scan.count, "point") +
+                             (scan.clue == SensorClue::None ? "" : ", from " + triple(scan.sensor)));
+  }
+  if (cloud.scans.size() > kMostListed)
+    text += labelledLine("", "and " + formatCount(cloud.scans.size() - kMostListed, "more scan"));
+  text += labelledLine("Fields", joined(fields, ", "));
   if (input.survey.spacing > 0) {
-    text += labelledLine("Spacing", "about " + formatNumber(input.survey.spacing, 2) + " m") +
-            labelledLine("Suggested", settingsText(suggestSettings(input)));
+    text += labelledLine("Spacing",
+                         fmt::format("about {} {}", formatNumber(input.survey.spacing, 2), input.unit())) +
+            labelledLine("Suggested", settingsText(suggestSettings(input), input));
   }
   return text;
 }
@@ -169,7 +207,7 @@ std::string normalsText(const NormalsReport& report) {
 
   text +=
       "\nAngle between the normals of A and B, ignoring sign:\n" + plainText(angleTable(*report.comparison));
-  for (const std::string& sentence : comparisonCounts(*report.comparison)) text += "  " + sentence + "\n";
+  for (const std::string& sentence : comparisonCounts(report)) text += "  " + sentence + "\n";
   text += "\n";
   for (const Speedup& speedup : speedups(report)) text += speedup.sentence() + "\n";
   return text;
@@ -184,8 +222,8 @@ std::string sweepText(const Input& input, const Sweep& sweep) {
                "points judged", "total", ""}};
   for (std::size_t i = 0; i < sweep.tiles.size(); ++i) {
     const SweepTile& tile = sweep.tiles[i];
-    auto& row = table.emplace_back(
-        std::vector{kVoxelParameter.format(tile.settings.voxel), reach.format(tile.settings.*reach.member)});
+    auto& row = table.emplace_back(std::vector{kVoxelParameter.format(tile.settings.voxel, sweep.unit),
+                                               reach.format(tile.settings.*reach.member, sweep.unit)});
     if (!tile.hasResult()) {
       row.emplace_back("declined");
       continue;
@@ -197,7 +235,8 @@ std::string sweepText(const Input& input, const Sweep& sweep) {
                            percent(tile.score.covered), formatDuration(tile.totalMs.median), mark});
   }
   return fmt::format(
-      "{}{}{}\n{}\n{}\nTotal is the median from host input to host result. No other setting beats one on the "
+      "{}{}{}\n{}\n{}\nTotal is the median from host input to host result, without orienting. No other "
+      "setting beats one on the "
       "front in both error and time.\n\n{}\n",
       sourceLines(input),
       labelledLine("Backend", fmt::format("{}, method {}", sweep.backend, infoOf(first.method).key)),
@@ -216,9 +255,10 @@ std::string scalingText(const Input& input, const Scaling& scaling) {
     if (!series.stopped.empty()) stops += series.backend + " stopped: " + series.stopped + ".\n";
   }
   return fmt::format(
-      "{}{}{}\nMedian time from host input to host result, for parts of the cloud around its "
+      "{}{}{}\nMedian time from host input to host result, without orienting, for parts of the cloud around "
+      "its "
       "middle:\n{}\n{}{}\n",
-      sourceLines(input), labelledLine("Settings", settingsText(scaling.settings)),
+      sourceLines(input), labelledLine("Settings", settingsText(scaling.settings, input)),
       machineLines(scaling.machine), plainText(table), stops, scalingVerdict(scaling));
 }
 

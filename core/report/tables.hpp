@@ -19,11 +19,11 @@ NamedStatistics angleGroups(const Comparison& comparison);
 
 Table angleTable(const Comparison& comparison);
 
-/// "by cell", or which other way the voxels were paired.
-std::string matchingText(const Comparison& comparison);
+/// "by cell", or which other way the voxels were paired. This and the next need a comparison.
+std::string matchingText(const NormalsReport& report);
 
 /// A sentence each for the matching, the sign flips and the ties.
-std::vector<std::string> comparisonCounts(const Comparison& comparison);
+std::vector<std::string> comparisonCounts(const NormalsReport& report);
 
 /// The two sides and their mean angle. The report must have a comparison.
 std::string comparisonHeadline(const NormalsReport& report);

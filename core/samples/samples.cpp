@@ -104,6 +104,7 @@ RawCloud makeSample(const SampleSpec& spec, const Task& task) {
   const Sensor sensor = place.build(Workbench(parts), random);
   RawCloud cloud = scan(Scene(std::move(parts)), sensor, {spec.points, spec.noise, spec.seed}, task);
   cloud.sources = {{sampleName(spec), "simulated, " + place.info.description, spec.points}};
+  cloud.stated = StatedCoordinates::in(LengthUnit::Metre);
   return cloud;
 }
 

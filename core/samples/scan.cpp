@@ -163,6 +163,8 @@ RawCloud scan(const Scene& scene, const Sensor& sensor, const ScanOptions& optio
       RawCloud cloud = std::move(columns).toCloud();
       cloud.viewpoint = sensor.viewpoint.as<double>();
       cloud.up = UpAxis::PlusZ;
+      cloud.scans = {
+          {0, cloud.size(), cloud.viewpoint, sensor.moves ? SensorClue::None : SensorClue::Viewpoint}};
       return cloud;
     }
     rays *= 1.01 * static_cast<double>(options.points + 1) / static_cast<double>(columns.size() + 1);

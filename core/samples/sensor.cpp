@@ -79,7 +79,8 @@ Sensor aerialSurvey(std::vector<Vec3f> stations) {
   return {.pattern = pattern,
           .viewpoint = viewpoint,
           .range = 300,
-          .light = normalized(Vec3f{0.35F, -0.5F, 0.8F})};
+          .light = normalized(Vec3f{0.35F, -0.5F, 0.8F}),
+          .moves = true};
 }
 
 }  // namespace voxelscope

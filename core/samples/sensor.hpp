@@ -22,6 +22,8 @@ struct Sensor {
   bool shadows = false;
   /// Above 0 for a spinning LiDAR: ray i belongs to ring i modulo this.
   std::size_t rings = 0;
+  /// It looks from several places, so its points were not seen from the viewpoint.
+  bool moves = false;
 };
 
 /// A pinhole depth camera with a 4:3 image.

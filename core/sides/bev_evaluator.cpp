@@ -1,5 +1,7 @@
 #include "core/sides/bev_evaluator.hpp"
 
+#include <fmt/core.h>
+
 namespace voxelscope {
 namespace {
 
@@ -48,7 +50,21 @@ private:
   BevMapPtr readMap(const std::string& path) {
     const TensorPtr features = m_report.files.get(
         path, "map", [&](auto& warnings) { return readMapTensor(path, warnings); }, m_report.frame.warnings);
-    return std::make_shared<const BevMap>(finishedMap(*features, m_report.frame.job.settings));
+    const BevSettings& settings = m_report.frame.job.settings;
+    auto map = std::make_shared<const BevMap>(finishedMap(*features, settings));
+    if (const BevGrid& grid = map->grid; grid.rows != grid.columns) {
+      warn(fmt::format(
+          "{}: its {} x {} cells are not a square, and the file does not say where they lie. They are "
+          "placed around the LiDAR, {:.6g} m each; the cell size sets that.",
+          path, grid.columns, grid.rows, grid.cell));
+    } else if (grid.columns != settings.grid().columns) {
+      warn(
+          fmt::format("{0}: its {1} x {1} cells are not the grid's {2} x {2}. The file has no scale, so it "
+                      "is stretched to span the range, "
+                      "at {3:.6g} m a cell.",
+                      path, grid.columns, settings.grid().columns, grid.cell));
+    }
+    return map;
   }
 
   std::unique_ptr<BevSession> start(const std::string& backend, const BevJob& job) const {

@@ -22,12 +22,13 @@ NormalsResultPtr withNote(NormalsResult result, std::string note) {
   return std::make_shared<const NormalsResult>(std::move(result));
 }
 
-NormalsResultPtr readRows(const Side& side, const Task& task) {
+NormalsResultPtr readRows(const Side& side, const Cloud& input, const Task& task) {
   if (std::error_code unreadable; side.savedRows && !std::filesystem::exists(side.name, unreadable))
     return withNote(*side.savedRows,
                     side.name + " is not here, so its rows are those saved with the earlier run.");
   try {
-    return resultOfRows(*openCloud({side.name}, {.task = task}), side.settings.voxel);
+    return resultOfRows(*openCloud({side.name}, {.task = task, .coordinates = &input.coordinates}),
+                        side.settings.voxel);
   } catch (const AmbiguousInput& doubt) {
     throw Error(doubt.cause() + "; give a result file a first row such as x,y,z,nx,ny,nz");
   }
@@ -61,22 +62,32 @@ BackendSession& Evaluator::sessionFor(std::size_t side, const std::string& backe
   return *session;
 }
 
+std::optional<OrientStage> Evaluator::orientStage(const CloudPtr& cloud, const Orientation& orientation,
+                                                  const Task& task) {
+  if (std::exchange(m_planned, cloud) != cloud) m_plans.clear();
+  if (!m_plans.contains(orientation.kind))
+    m_plans[orientation.kind] = planOrientation(*cloud, orientation, task);
+  const auto& plan = m_plans[orientation.kind];
+  return plan ? std::optional(OrientStage{cloud, *plan}) : std::nullopt;
+}
+
 NormalsRun Evaluator::compute(const NormalsReport& report, std::size_t index, const NormalsResult* leader,
                               const Task& task) {
   const Side& side = report.sides[index].side;
   const CloudPtr& cloud = report.input.cloud;
   if (side.kind == Side::Kind::Backend) {
-    if (leader == nullptr) return sessionFor(index, side.name, cloud).compute(side.settings, task);
+    const auto orient = orientStage(cloud, side.settings.orientation, task);
+    if (leader == nullptr) return sessionFor(index, side.name, cloud).compute(side.settings, task, orient);
     NormalsSettings settings = side.settings;
     settings.voxel = leader->settings.voxel;
     settings.keepsPoints = true;
-    return sessionFor(index, side.name, cloudOfCentroids(*cloud, *leader)).compute(settings, task);
+    return sessionFor(index, side.name, cloudOfCentroids(*cloud, *leader)).compute(settings, task, orient);
   }
 
   m_sessions.at(std::min<std::size_t>(index, 2)).reset();
   NormalsRun run{.backend = side.shortName()};
   if (side.kind == Side::Kind::File) {
-    run.result = readRows(side, task);
+    run.result = readRows(side, *cloud, task);
     if (report.follower()) run.result = checkedAgainstInput(*run.result, side, *cloud, task);
     return run;
   }

@@ -3,6 +3,7 @@
 #include "core/report/report.hpp"
 
 #include <array>
+#include <map>
 
 namespace voxelscope {
 
@@ -19,6 +20,9 @@ public:
 
 private:
   BackendSession& sessionFor(std::size_t side, const std::string& backend, const CloudPtr& cloud);
+  /// Planned once for a cloud and an orientation, so both sides follow one rule.
+  std::optional<OrientStage> orientStage(const CloudPtr& cloud, const Orientation& orientation,
+                                         const Task& task);
   /// `leader` has the centroids to use, if they are given.
   NormalsRun compute(const NormalsReport& report, std::size_t side, const NormalsResult* leader,
                      const Task& task);
@@ -28,6 +32,8 @@ private:
   int m_threads;
   /// For A, B, and whichever other side is being timed.
   std::array<std::unique_ptr<BackendSession>, 3> m_sessions;
+  CloudPtr m_planned;
+  std::map<Orientation::Kind, std::optional<OrientationPlan>> m_plans;
 };
 
 }  // namespace voxelscope

@@ -52,8 +52,10 @@ NormalsResultPtr average(const Cloud& cloud, const NormalsSettings& settings, Bu
   });
   const auto result = makeResult(cloud, settings, voxels);
   result->source = NormalsSource::Averaged;
-  if (settings.keepsPoints)
-    result->points = {.used = cloud.finitePoints, .nonFinite = result->points.nonFinite};
+  if (settings.keepsPoints) {
+    result->points.used = cloud.finitePoints;
+    result->points.outOfRange = 0;
+  }
   return result;
 }
 
@@ -133,7 +135,8 @@ NormalsResultPtr resultOfRows(const Cloud& rows, double voxel) {
   const auto result = makeResult(rows, {.voxel = voxel}, voxels);
   result->source = NormalsSource::File;
   if (!onGrid) result->gridCorner.reset();
-  result->points = {voxels.size(), rows.points.size() - rows.finitePoints, rows.finitePoints - voxels.size()};
+  result->points.used = voxels.size();
+  result->points.outOfRange = rows.finitePoints - voxels.size();
   result->notes = rows.warnings;
   if (result->points.nonFinite > 0)
     result->notes.push_back(rows.name() + ": left out for having no finite position: " +

@@ -11,9 +11,9 @@ std::string Side::shortName() const {
   return name.substr(name.rfind('/') + 1);
 }
 
-std::vector<std::string> Side::phrases() const {
+std::vector<std::string> Side::phrases(std::string_view unit) const {
   if (kind == Kind::File) return {};
-  std::vector<std::string> all = settingPhrases(settings);
+  std::vector<std::string> all = settingPhrases(settings, unit);
   if (kind != Kind::Backend) all.resize(1);
   return all;
 }
@@ -36,10 +36,10 @@ std::string whyNotInCloud(Side::Kind kind, const Cloud& cloud) {
   return {};
 }
 
-std::string labelAgainst(const Side& side, const Side& other) {
+std::string labelAgainst(const Side& side, const Side& other, std::string_view unit) {
   std::vector<std::string> parts{side.shortName()};
-  const std::vector<std::string> shared = other.phrases();
-  for (const std::string& phrase : side.phrases()) {
+  const std::vector<std::string> shared = other.phrases(unit);
+  for (const std::string& phrase : side.phrases(unit)) {
     const bool comparable =
         other.kind == Side::Kind::Backend || (phrase.starts_with("voxel") && !shared.empty());
     if (comparable && std::ranges::count(shared, phrase) == 0) parts.push_back(phrase);

@@ -20,7 +20,7 @@ struct Side {
   /// Its name, without a file's folder.
   std::string shortName() const;
   /// The settings that it uses, in words.
-  std::vector<std::string> phrases() const;
+  std::vector<std::string> phrases(std::string_view unit) const;
 
   friend bool operator==(const Side&, const Side&) = default;
 };
@@ -33,6 +33,6 @@ Side parseSide(const std::string& name, const NormalsBackends& backends);
 std::string whyNotInCloud(Side::Kind kind, const Cloud& cloud);
 
 /// Its short name, and those of its settings that `other` does not share.
-std::string labelAgainst(const Side& side, const Side& other);
+std::string labelAgainst(const Side& side, const Side& other, std::string_view unit);
 
 }  // namespace voxelscope

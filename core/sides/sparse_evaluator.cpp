@@ -52,11 +52,29 @@ private:
     return tensor;
   }
 
+  /// Voxels are kept from one net to the next, so this goes by the range and not by their present space.
+  void setDepth() {
+    const SparseRequest& request = m_report.request;
+    SparseTensor tensor = *m_report.voxels.tensor;
+    const int inRange = request.grid.shape().z;
+    const int asked = std::min(inRange + request.net.extraZ, kMostCellsAlong);
+    // A net that asks for empty layers has a grid of its own in mind, and a shallow scan should still run.
+    const int depth = request.net.extraZ > 0 ? std::max(asked, leastDepth(request.net)) : asked;
+    if (depth > asked)
+      m_report.fileWarnings.push_back(
+          fmt::format("The net needs {} cells along z, and the range has {}. Empty ones were added on top.",
+                      depth, inRange));
+    if (std::exchange(tensor.space.shape.z, depth) != depth)
+      m_report.voxels.tensor = std::make_shared<const SparseTensor>(tensor);
+  }
+
   void prepare() {
     const SparseInput& input = *m_report.input;
+    requireAllWeightsOrNone(m_report.request.net);
     if (!m_report.voxels.tensor)
       m_report.voxels =
           input.given() ? Voxelised{givenTensor()} : voxelise(input.frames, m_report.request.grid, m_task);
+    if (!input.given()) setDepth();
     m_report.job = planJob(m_report.voxels.tensor, m_report.request.net,
                            [this](const std::string& path) { return read(path).tensor; });
   }

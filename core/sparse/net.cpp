@@ -1,8 +1,11 @@
 #include "core/sparse/net.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace voxelscope {
 namespace {
@@ -37,7 +40,11 @@ SparseNet secondBackbone() {
   for (const int channels : {32, 64, 64}) {
     for (const LayerType type : {Convolution, Submanifold, Submanifold}) add(usualLayer(type, channels));
   }
-  add({Convolution, {.kernel = {1, 1, 3}, .stride = {1, 1, 2}, .padding = {0, 0, 1}}, 128});
+  // On KITTI's 40 layers, z then runs 41, 21, 11, 5 and 2.
+  net.extraZ = 1;
+  std::ranges::find(net.layers.rbegin(), net.layers.rend(), Convolution, &NetLayer::type)->window.padding.z =
+      0;
+  add({Convolution, {.kernel = {1, 1, 3}, .stride = {1, 1, 2}}, 128});
   return net;
 }
 
@@ -80,10 +87,36 @@ std::string layerText(const NetLayer& layer) {
 void validate(const SparseNet& net) {
   if (net.layers.empty() || net.layers.size() > kMostLayers)
     throw UsageError(fmt::format("a net has from 1 to {} layers", kMostLayers));
+  if (net.extraZ < 0 || net.extraZ > kLongestStep)
+    throw UsageError(fmt::format("extra_z must be from 0 to {}", kLongestStep));
   for (std::size_t i = 0; i < net.layers.size(); ++i) {
     if (const std::string failure = refusalOf([&] { validate(net.layers[i]); }); !failure.empty())
       throw UsageError(layerName(i, net.layers[i].type) + ": " + failure);
   }
+}
+
+void requireAllWeightsOrNone(const SparseNet& net) {
+  bool anyFile = false;
+  std::vector<std::string> lacking;
+  for (std::size_t i = 0; i < net.layers.size(); ++i) {
+    const NetLayer& layer = net.layers[i];
+    if (!hasWeights(layer.type)) continue;
+    anyFile = anyFile || !layer.weights.empty() || !layer.bias.empty();
+    if (layer.weights.empty()) lacking.push_back(layerName(i, layer.type));
+  }
+  if (anyFile && !lacking.empty())
+    throw Error("the net has trained values from files, but no weights for " + joined(lacking, ", ") +
+                ", which would run on random ones. Give every convolution its weights, or none");
+}
+
+int leastDepth(const SparseNet& net) {
+  std::int64_t depth = 1;
+  for (auto layer = net.layers.rbegin(); layer != net.layers.rend(); ++layer) {
+    const KernelWindow window = layer->effectiveWindow();
+    depth = std::clamp<std::int64_t>((depth - 1) * window.stride.z + window.span(2) - 2 * window.padding.z, 1,
+                                     kMostCellsAlong);
+  }
+  return static_cast<int>(depth);
 }
 
 const std::vector<NetPreset>& netPresets() {

@@ -45,6 +45,8 @@ NetLayer usualLayer(LayerType type, int outChannels = 0);
 struct SparseNet {
   std::vector<NetLayer> layers;
   std::uint64_t seed = 1;
+  /// Empty layers of cells on top of a voxelised cloud's grid. SECOND has one.
+  int extraZ = 0;
 
   friend bool operator==(const SparseNet&, const SparseNet&) = default;
 };
@@ -59,6 +61,12 @@ std::string layerText(const NetLayer& layer);
 
 /// Throws UsageError, naming the layer, for what is wrong whatever the input.
 void validate(const SparseNet& net);
+
+/// Throws Error, naming the layers, if some have files of weights and the rest would run on seeded ones.
+void requireAllWeightsOrNone(const SparseNet& net);
+
+/// The fewest cells along z that leave every layer an output.
+int leastDepth(const SparseNet& net);
 
 struct NetPreset {
   std::string key;

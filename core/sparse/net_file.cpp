@@ -91,6 +91,7 @@ SparseNet parseNet(std::string_view text, const fs::path& folder, std::vector<st
   if (!json.contains("layers") || !json["layers"].is_array()) throw Error("it has no list of layers");
   SparseNet net;
   if (json.contains("seed")) net.seed = wholeNumber(json["seed"], "seed");
+  if (json.contains("extra_z")) net.extraZ = wholeNumber(json["extra_z"], "extra_z");
   for (const Json& entry : json["layers"]) {
     std::string name = fmt::format("layer {}", net.layers.size() + 1);
     const std::string failure = refusalOf([&] {
@@ -108,6 +109,7 @@ SparseNet parseNet(std::string_view text, const fs::path& folder, std::vector<st
 
 Json toJson(const SparseNet& net) {
   Json json{{"layers", Json::array()}, {"seed", static_cast<std::int64_t>(net.seed)}};
+  if (net.extraZ > 0) json["extra_z"] = net.extraZ;
   for (const NetLayer& layer : net.layers) {
     Json& entry = json["layers"].emplace_back(Json{{"type", keyOf(layer.type)}});
     if (layer.type == LayerType::Relu) continue;

@@ -29,6 +29,9 @@ SparseInputPtr openFrames(const std::vector<std::string>& names, const Task& tas
   for (const std::string& name : names) {
     const CloudPtr& cloud = input.frames.emplace_back(openCloud({name}, {.task = task, .import = import}));
     input.warnings.insert(input.warnings.end(), cloud->warnings.begin(), cloud->warnings.end());
+    if (cloud->coordinates.unitSymbol() != input.unit())
+      throw Error(name + ": it is in " + std::string(infoOf(cloud->coordinates.unit).plural) + ", unlike " +
+                  names[0] + ", and a batch has one grid");
   }
   input.loadMs = loading.ms();
   return std::make_shared<const SparseInput>(std::move(input));

@@ -17,6 +17,8 @@ struct SparseInput {
   bool given() const { return sites != nullptr; }
   /// The first file's, and how many more frames there are.
   std::string name() const;
+  /// The symbol of its lengths.
+  std::string_view unit() const { return frames.empty() ? "m" : frames[0]->coordinates.unitSymbol(); }
   /// What the 3D views' positions are offsets from.
   Vec3d origin() const { return frames.empty() ? Vec3d{} : frames[0]->origin; }
 };

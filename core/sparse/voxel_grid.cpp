@@ -50,23 +50,39 @@ Keyed keyPoints(const Cloud& cloud, std::int32_t batch, const VoxelGrid& grid, c
   return keyed;
 }
 
-/// Returns how many of the points had no finite intensity.
-std::size_t addMeans(const Cloud& cloud, std::span<const Keyed::value_type> points, Vec3d origin,
-                     const Field* intensity, Buffer<float>& features) {
-  Vec3d sum{};
-  double brightness = 0;
-  std::size_t known = 0;
-  for (const auto& [key, point] : points) {
-    sum = sum + (cloud.position(point) - origin);
-    if (intensity == nullptr || !std::isfinite((*intensity)[point])) continue;
-    brightness += (*intensity)[point];
-    ++known;
+using Fields = std::vector<const Field*>;
+
+/// The intensity; or for an array with no names, which was made to be a net's input, every further column.
+Fields featureFields(const Cloud& cloud) {
+  if (const Field* intensity = cloud.intensity()) return {intensity};
+  Fields unnamed;
+  for (const Field& field : cloud.fields) {
+    if (field.name.starts_with("column ")) unnamed.push_back(&field);
   }
+  return unnamed;
+}
+
+/// Returns how many of the fields' values were not finite.
+std::size_t addMeans(const Cloud& cloud, std::span<const Keyed::value_type> points, Vec3d origin,
+                     const Fields& fields, Buffer<float>& features) {
+  Vec3d sum{};
+  for (const auto& [key, point] : points) sum = sum + (cloud.position(point) - origin);
   for (int axis = 0; axis < 3; ++axis)
     features.push_back(static_cast<float>(sum[axis] / static_cast<double>(points.size())));
-  if (intensity == nullptr) return 0;
-  features.push_back(known > 0 ? static_cast<float>(brightness / static_cast<double>(known)) : 0);
-  return points.size() - known;
+
+  std::size_t unknown = 0;
+  for (const Field* field : fields) {
+    double total = 0;
+    std::size_t known = 0;
+    for (const auto& [key, point] : points) {
+      if (!std::isfinite((*field)[point])) continue;
+      total += (*field)[point];
+      ++known;
+    }
+    features.push_back(known > 0 ? static_cast<float>(total / static_cast<double>(known)) : 0);
+    unknown += points.size() - known;
+  }
+  return unknown;
 }
 
 }  // namespace
@@ -152,9 +168,12 @@ Voxelised voxelise(const std::vector<CloudPtr>& frames, const VoxelGrid& grid, c
   const SiteSpace space{static_cast<std::int32_t>(frames.size()), grid.shape()};
   if (space.cells() > kMostSparseCells)
     throw Error(fmt::format("the grid has over {:.0e} cells", kMostSparseCells));
-  const auto lit = std::ranges::count_if(
-      frames, [](const CloudPtr& cloud) { return cloud->field("intensity") != nullptr; });
-  const bool withIntensity = lit == std::ssize(frames);
+  const std::size_t inFirst = frames.empty() ? 0 : featureFields(*frames[0]).size();
+  const bool alike = std::ranges::all_of(
+      frames, [&](const CloudPtr& cloud) { return featureFields(*cloud).size() == inFirst; });
+  const std::size_t further = alike ? inFirst : 0;
+  if (3 + further > kMostChannels) throw Error(fmt::format("a point has over {} values", kMostChannels));
+
   Voxelised result;
   auto sites = std::make_shared<Buffer<Site>>();
   Buffer<float> features;
@@ -162,27 +181,25 @@ Voxelised voxelise(const std::vector<CloudPtr>& frames, const VoxelGrid& grid, c
   for (std::int32_t batch = 0; batch < space.batches; ++batch) {
     task.report("Voxelising", 1.0 * batch / space.batches);
     const Cloud& cloud = *frames[batch];
-    const Field* intensity = withIntensity ? cloud.field("intensity") : nullptr;
+    const Fields fields = alike ? featureFields(cloud) : Fields();
     const Keyed keyed = keyPoints(cloud, batch, grid, space);
     for (auto first = keyed.begin(); first != keyed.end();) {
       const auto last =
           std::find_if(first, keyed.end(), [&](const auto& entry) { return entry.first != first->first; });
       sites->push_back(space.siteOf(first->first));
-      dark += addMeans(cloud, {first, last}, frames[0]->origin, intensity, features);
+      dark += addMeans(cloud, {first, last}, frames[0]->origin, fields, features);
       first = last;
     }
     result.used += keyed.size();
-    result.nonFinite += cloud.points.size() - cloud.finitePoints;
+    result.nonFinite += cloud.nonFinitePoints();
     result.outOfRange += cloud.finitePoints - keyed.size();
   }
   if (sites->size() > kMostSites) throw Error("there are over " + formatCount(kMostSites, "voxel"));
-  if (lit > 0 && !withIntensity)
-    result.warnings.emplace_back("Not every frame has an intensity, so it is no feature.");
+  if (!alike) result.warnings.emplace_back("Not every frame has an intensity, so it is no feature.");
   if (dark > 0)
     result.warnings.push_back("The intensity is not finite at " + formatCount(dark, "point") +
                               ". Means leave those out, and are 0 where there is no other.");
-  result.tensor =
-      makeSparseTensor(space, sites, {{sites->size(), withIntensity ? 4U : 3U}, std::move(features)});
+  result.tensor = makeSparseTensor(space, sites, {{sites->size(), 3 + further}, std::move(features)});
   result.ms = watch.ms();
   return result;
 }

@@ -30,7 +30,7 @@ std::string rangeText(const Box<double>& range);
 
 struct Voxelised {
   SparseTensorPtr tensor;
-  /// Together, every input point.
+  /// Together, every input point but those that the frames leave out.
   std::size_t used = 0;
   std::size_t outOfRange = 0;
   std::size_t nonFinite = 0;
@@ -40,7 +40,7 @@ struct Voxelised {
 };
 
 /// A batch with a frame each, sorted by site. The features are the mean x, y and z from the first frame's
-/// origin, and the mean intensity if every frame has one.
+/// origin, and the mean intensity, or of each column with no name, if every frame has the same.
 Voxelised voxelise(const std::vector<CloudPtr>& frames, const VoxelGrid& grid, const Task& task = {});
 
 /// Where the sites of one layer lie, in the file's coordinates.

@@ -75,6 +75,7 @@ void describe(Io& io, Rig& rig) {
   io("lidar_to_ego", rig.lidarToEgo);
   io("source", rig.source);
   io.added("warnings", rig.warnings);
+  io.added("trusted", rig.trusted);
 }
 
 template <class Io>
@@ -103,6 +104,8 @@ void describe(Io& io, BevSettings& settings) {
   io("depths", settings.depths);
   io("heights", settings.heights);
   io("centred", settings.centred);
+  io.added("along_ground", settings.alongGround);
+  io.added("slope", settings.slope);
   if constexpr (Io::kReads) validate(settings);
 }
 
@@ -119,6 +122,7 @@ void describe(Io& io, FrameSources& sources) {
   io("weights", sources.weights);
   io("size", sources.size);
   io("colour_alone", sources.colourAlone);
+  io.added("output", sources.output);
 }
 
 template <class Io>
@@ -211,6 +215,8 @@ void describe(Io& io, BevReport& report) {
   io("given_sweep", report.input.overrides.sweep);
   io.added("import", report.input.overrides.import);
   io("given_images", report.input.overrides.images);
+  io.added("mend", report.input.overrides.mend);
+  io.added("trust", report.input.overrides.trust);
   io("load_ms", report.input.loadMs);
   io("request", report.request);
   io("frame", report.frame);

@@ -15,6 +15,12 @@ namespace voxelscope {
 constexpr UpAxis lastOf(UpAxis) {
   return UpAxis::MinusZ;
 }
+constexpr LengthUnit lastOf(LengthUnit) {
+  return LengthUnit::Inch;
+}
+constexpr SensorClue lastOf(SensorClue) {
+  return SensorClue::MissingReturns;
+}
 constexpr SpanKind lastOf(SpanKind) {
   return SpanKind::Download;
 }
@@ -84,6 +90,7 @@ void describe(Io& io, ImportChoices& choices) {
   io("skip", choices.skip);
   io("type", choices.type);
   io("from_degrees", choices.fromDegrees);
+  io.added("unit", choices.unit);
 }
 
 template <class Io>
@@ -93,6 +100,32 @@ void describe(Io& io, CloudSource& source) {
   io("points", source.points);
   io.added("unit", source.unit);
   io.added("import", source.import);
+}
+
+template <class Io>
+void describe(Io& io, Rotation& rotation) {
+  io("w", rotation.w);
+  io("axis", rotation.axis);
+}
+
+template <class Io>
+void describe(Io& io, Scan& scan) {
+  io("first", scan.first);
+  io("count", scan.count);
+  io("sensor", scan.sensor);
+  io("clue", scan.clue);
+}
+
+template <class Io>
+void describe(Io& io, Coordinates& coordinates) {
+  io("unit", coordinates.unit);
+  io("earth_centred", coordinates.earthCentred);
+  io("file_system", coordinates.fileSystem);
+  io("working_system", coordinates.workingSystem);
+  io("turn", coordinates.turn);
+  io("scale", coordinates.scale);
+  io("change", coordinates.change);
+  io("file_bounds", coordinates.fileBounds);
 }
 
 template <class Io>
@@ -108,10 +141,21 @@ void describe(Io& io, Cloud& cloud) {
   io("up", cloud.up);
   io("sources", cloud.sources);
   io("warnings", cloud.warnings);
+  io.added("view_rotation", cloud.viewRotation);
+  io.added("scans", cloud.scans);
+  io.added("coordinates", cloud.coordinates);
+  io.added("withheld", cloud.leftOut.withheld);
+  io.added("no_return", cloud.leftOut.noReturn);
   if constexpr (Io::kReads) {
     const auto fits = [&](const auto& values) { return values.size() == cloud.points.size(); };
     io.require(cloud.colours.empty() || fits(cloud.colours), "the colours' count");
     for (const Field& field : cloud.fields) io.require(std::visit(fits, field.values), "a field's size");
+    const std::size_t count = cloud.points.size();
+    for (const Scan& scan : cloud.scans)
+      io.require(scan.first <= count && scan.count <= count - scan.first && isFinite(scan.sensor), "a scan");
+    io.require(std::max(cloud.leftOut.withheld, cloud.leftOut.noReturn) <= count &&
+                   cloud.leftOut.total() + cloud.finitePoints <= count,
+               "the count of points left out");
     io.require(cloud.rows > 0 && !cloud.sources.empty() && isFinite(cloud.origin) &&
                    std::cmp_equal(std::ranges::count_if(cloud.points, isFinite<float>), cloud.finitePoints),
                "a cloud");
@@ -162,6 +206,7 @@ void describe(Io& io, Timings& timings) {
   io("gpu", timings.gpu);
   io.added("trace", timings.trace);
   io.added("bandwidths", timings.bandwidths);
+  io.added("fit", timings.fit);
 }
 
 template <class Io>

@@ -13,7 +13,10 @@ constexpr Method lastOf(Method) {
   return Method::MultiScale;
 }
 constexpr Orientation::Kind lastOf(Orientation::Kind) {
-  return Orientation::Kind::Axis;
+  return Orientation::Kind::Inward;
+}
+constexpr FacingRule lastOf(FacingRule) {
+  return FacingRule::Inward;
 }
 constexpr NormalsSource lastOf(NormalsSource) {
   return NormalsSource::File;
@@ -53,6 +56,12 @@ void describe(Io& io, CloudTile& tile) {
 }
 
 template <class Io>
+void describe(Io& io, AppliedRule& applied) {
+  io("rule", applied.rule);
+  io("reason", applied.reason);
+}
+
+template <class Io>
 void describe(Io& io, NormalsResult& result) {
   io("source", result.source);
   io("library", result.library);
@@ -70,6 +79,11 @@ void describe(Io& io, NormalsResult& result) {
   io("out_of_range_points", result.points.outOfRange);
   io("notes", result.notes);
   io.added("tiles", result.tiles);
+  io.added("withheld_points", result.points.withheld);
+  io.added("no_return_points", result.points.noReturn);
+  io.added("oriented", result.oriented);
+  io.added("coordinates", result.coordinates);
+  io.added("view_rotation", result.viewRotation);
   if constexpr (Io::kReads) {
     validate(result.settings);
     const std::int32_t last = cellFromIndex(kFarthestCell);
@@ -135,6 +149,7 @@ void describe(Io& io, Sweep& sweep) {
   io("tiles", sweep.tiles);
   io("inputs", sweep.inputs);
   io.added("import", sweep.import);
+  io.added("unit", sweep.unit);
   if constexpr (Io::kReads)
     io.require(!sweep.tiles.empty() && sweep.tiles.size() == sweep.voxels.size() * sweep.reaches.size(),
                "the sweep");
@@ -155,6 +170,7 @@ void describe(Io& io, Scaling& scaling) {
   io("sizes", scaling.sizes);
   io("series", scaling.series);
   io("inputs", scaling.inputs);
+  io.added("unit", scaling.unit);
   if constexpr (Io::kReads) {
     for (const ScalingSeries& series : scaling.series)
       io.require(series.totalMs.size() <= scaling.sizes.size(), "a series of times");

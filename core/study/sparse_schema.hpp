@@ -76,6 +76,7 @@ void describe(Io& io, SparseRequest& request) {
   io("shape", request.shape);
   io("layers", request.net.layers);
   io("seed", request.net.seed);
+  io.added("extra_z", request.net.extraZ);
   io("sides", request.sides);
   io("saved_features", request.saved.features);
   io("saved_indices", request.saved.indices);

@@ -6,7 +6,7 @@
 namespace voxelscope {
 
 inline constexpr std::string_view kStudyExtension = ".vxs";
-inline constexpr std::uint32_t kStudyFormat = 1;
+inline constexpr std::uint32_t kStudyFormat = 2;
 
 /// As a study and --workspace name them.
 inline constexpr std::string_view kNormalsWorkspace = "normals";

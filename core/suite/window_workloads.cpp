@@ -30,7 +30,7 @@ void measureWindow(const std::string& input, int launches, const SuiteContext& c
     if (!end) throw Declined("there is no " + command[0]);
     if (end->output.find("there is no display") != std::string::npos)
       throw Declined("it needs a display; xvfb-run gives a virtual one");
-    if (!end->succeeded) throw Error(printable(trimmed(end->output)));
+    if (!end->succeeded) throw Error(onOneLine(end->output));
     const auto json = parseUsersJson(MappedFile(command[4]).bytes());
     result.description = json.at("description");
     if (input.empty())

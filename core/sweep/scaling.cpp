@@ -62,6 +62,7 @@ void runScaling(Scaling& scaling, const Input& input, const NormalsBackends& bac
   if (input.cloud->finitePoints == 0) throw Error(input.cloud->name() + ": it has no finite points to time");
   scaling.sizes = sizesUpTo(input.cloud->finitePoints);
   scaling.inputs = input.cloud->sourceNames();
+  scaling.unit = input.unit();
   scaling.series.clear();
   for (const NormalsBackend& backend : backends.all()) {
     if (backend.available())

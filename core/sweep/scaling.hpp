@@ -22,6 +22,8 @@ struct Scaling {
   std::vector<ScalingSeries> series = {};
   /// The names of what it ran on.
   std::vector<std::string> inputs = {};
+  /// The symbol of their unit of length.
+  std::string unit = "m";
 };
 
 /// Times every available backend, calling `onSize` after each size.

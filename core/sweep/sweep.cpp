@@ -82,6 +82,7 @@ void Sweep::plan(const NormalsSettings& base) {
 void runSweep(Sweep& sweep, const Input& input, const NormalsBackend& backend, int threads,
               const Repetition& repetition, const Task& task, const std::function<void()>& onTile) {
   sweep.inputs = input.cloud->sourceNames();
+  sweep.unit = input.unit();
   if (!input.cloud->sources.empty()) sweep.import = input.cloud->sources[0].import;
   const ErrorMeasure measure(input.cloud, sweep.measure, input.survey.spacing, task);
   BackendSession whole(backend, input.cloud, threads);
@@ -146,7 +147,7 @@ std::optional<Suggestion> suggest(const Sweep& sweep) {
     return sweep.tiles[i].score.meanDegrees <= kNearlyLowest * best.score.meanDegrees;
   });
   const SweepTile& tile = sweep.tiles[chosen];
-  std::string reason = joined(settingPhrases(tile.settings), ", ") + ": ";
+  std::string reason = joined(settingPhrases(tile.settings, sweep.unit), ", ") + ": ";
   reason[0] = 'V';
   if (&tile == &best) {
     reason += fmt::format("its error of {} is the lowest, and no faster setting comes within 5%.",

@@ -44,6 +44,8 @@ struct Sweep {
   /// The names of what it ran on.
   std::vector<std::string> inputs = {};
   ImportChoices import = {};
+  /// The symbol of their unit of length.
+  std::string unit = "m";
 
   /// Lays out the tiles, with the values in order. Throws UsageError for a value that is out of range.
   void plan(const NormalsSettings& base);

@@ -44,9 +44,12 @@ TEST(CliBench, RunsEachWorkspaceOnTheRealFilesWithItsBaseline) {
   const Finished run = bench({"normals/room", "bev/lidar", "sparse/submanifold", "--data", dataPath(""),
                               "--backend=cpu,pcl-omp", "--warmup=0", "--iterations=1"});
   ASSERT_EQ(run.exitCode, 0) << run.err;
-  EXPECT_THAT(run.out, AllOf(HasSubstr("shuffled, 191,976 points, voxel 0.05 m, radius 0.15 m, 4,801 voxels"),
-                             HasSubstr("59,709 sites"), HasSubstr("normals/room: pcl-omp over cpu"),
-                             testing::Not(HasSubstr("did not run"))));
+  EXPECT_THAT(
+      run.out,
+      AllOf(
+          HasSubstr("shuffled, 191,976 points, voxel 0.05 m, radius 0.15 m, facing viewpoint, 4,801 voxels"),
+          HasSubstr("59,709 sites"), HasSubstr("normals/room: pcl-omp over cpu"),
+          testing::Not(HasSubstr("did not run"))));
 }
 
 TEST(CliBench, HoldsPytorchToOurAnswers) {

@@ -58,6 +58,24 @@ TEST(CliImport, KeepsHostileFieldNamesAsText) {
   EXPECT_TRUE(nlohmann::json::accept(cli({"info", "--input", file, "--json"}).out));
 }
 
+TEST(CliImport, SendsNoControlCharacterToTheTerminal) {
+  const Scratch scratch;
+  const std::string nasty = "\x1B[2J\x07\xC2\x9B\x7F";
+  const std::string good = scratch.write(nasty + ".csv", "x,y,z," + nasty + "\n1,2,3,4\n2,2,3,4\n2,3,3,4\n");
+  const std::string bad = scratch.write(nasty + ".ply", "ply\nformat " + nasty + " 1.0\n");
+  for (const std::vector<std::string>& arguments : {std::vector<std::string>{"info", "--input", good},
+                                                    {"info", "--input", good, "--json"},
+                                                    {"info", "--input", bad},
+                                                    {"normals", "--input", good, "--against", good},
+                                                    {"bev", "--rig", bad},
+                                                    {"info", "--" + nasty}}) {
+    const Finished run = cli(arguments);
+    EXPECT_THAT(run.out + run.err,
+                AllOf(testing::Not(testing::IsEmpty()), testing::Not(HasSubstr("\xC2\x9B"))));
+    EXPECT_EQ((run.out + run.err).find_first_of("\x1B\x07\x7F"), std::string::npos) << arguments.back();
+  }
+}
+
 TEST(CliFiles, RigsAndNetsOpenAsEditorsSaveThemOrSayWhyNot) {
   const Scratch scratch;
   const auto sparse = [&](const std::string& net) {

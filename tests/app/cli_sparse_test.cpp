@@ -14,6 +14,24 @@ Finished sparse(std::vector<std::string> arguments) {
   return runProgram(arguments);
 }
 
+TEST(CliSparse, SecondEndsAsTheRealOneDoesOnKittisRange) {
+  const Finished run = sparse({"--input", "sample:street?points=2000", "--net", "preset:second", "--voxel",
+                               "0.05,0.05,0.1", "--range", "0,-40,-3,70.4,40,1", "--json"});
+  ASSERT_EQ(run.exitCode, 0) << run.err;
+  EXPECT_EQ(json::parse(run.out).at("layers").back().at("shape"), json({2, 200, 176}));
+}
+
+TEST(CliSparse, RefusesANetWithWeightsForOnlySomeLayers) {
+  const Scratch scratch;
+  saveNpy({{1, 1, 1, 1, 3}, {1, 2, 3}}, scratch.path("w.npy"));
+  const std::string layer = R"({"type": "subm", "kernel": 1, "out_channels": 1)";
+  const Finished run = sparse(
+      {"--input", scratch.write("a.xyz", "1 2 3\n4 5 6\n"), "--net",
+       scratch.write("net.json", R"({"layers": [)" + layer + R"(, "weights": "w.npy"}, )" + layer + "}]}")});
+  EXPECT_EQ(run.exitCode, 1);
+  EXPECT_THAT(run.err, HasSubstr("no weights for layer 2"));
+}
+
 TEST(CliSparse, RunsANetSavesItAndGatesAgainstTheSavedOutput) {
   const Scratch scratch;
   const std::string indices = scratch.path("i.npy");

@@ -50,12 +50,10 @@ TEST(Advice, NamesTheCauseAndItsCureWorks) {
     ASSERT_TRUE(adviceAt(input, settings));
     const Advice advice = adviceAt(input, settings).value();
     EXPECT_EQ(advice.cause, cause) << advice.sentence;
-    EXPECT_FALSE(adviceAt(input, advice.settings.value())) << advice.sentence;
+    EXPECT_FALSE(adviceAt(input, advice.settings)) << advice.sentence;
     EXPECT_THAT(reportOn(input.cloud, sideOf("cpu", settings), sideOf("cpu", settings)).warnings(),
                 testing::Contains(advice.sentence));
   }
-  const Input degrees = terrain({8.5, 47.3, 400}, {1e-5, 1e-5, 1});
-  EXPECT_EQ(adviceAt(degrees, suggestSettings(degrees)).value().cause, Degrees);
 }
 
 TEST(Advice, IsSilentOnSoundData) {
@@ -76,14 +74,13 @@ TEST(Advice, IsSilentOnSoundData) {
 TEST(Advice, KnowsTheRealFilesTroubles) {
   for (const auto& [name, cause] : {std::pair("pcd/samp11-utm.pcd", CoarseFloats),
                                     {"ply/sofa_ascii.ply", Millimetres},
-                                    {"las/epsg_4326.las", Degrees},
+
                                     {"las/autzen-utm.las", RadiusBelowSpacing}}) {
     REQUIRE_DATA(name);
     EXPECT_EQ(adviceAt(openInput({dataPath(name)}), {0.05, 0.15}).value().cause, cause) << name;
   }
-  const Input projected =
-      openInput({dataPath("las/epsg_4326.las")}, {.task = {}, .import = {.fromDegrees = true}});
-  EXPECT_THAT(projected.cloud->warnings, testing::ElementsAre(HasSubstr("zone 15N")));
+  const Input projected = openInput({dataPath("las/epsg_4326.las")});
+  EXPECT_THAT(projected.cloud->coordinates.change, HasSubstr("zone 15N"));
   EXPECT_FALSE(adviceAt(projected, suggestSettings(projected)));
 }
 

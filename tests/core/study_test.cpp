@@ -83,12 +83,27 @@ TEST(StudyFormat, VersionOneStillOpensWhole) {
   EXPECT_NEAR(report.run(0)->timings.value_or(Timings()).gpu.value_or(GpuTimings()).device.median, 0.025664,
               1e-6);
   EXPECT_EQ(study.history.at(0)->comparison->matching, Matching::SameCentroids);
-  EXPECT_THAT(study.history.at(0)->sides[0].side.phrases(),
+  EXPECT_THAT(study.history.at(0)->sides[0].side.phrases("m"),
               testing::IsSupersetOf({"9 nearest", "facing +z"}));
   EXPECT_NEAR(study.sweep.value_or(Sweep()).tiles.at(3).score.meanDegrees, 29.90599, 1e-5);
   EXPECT_EQ(study.scaling.value_or(Scaling()).series.at(0).totalMs.size(), 5);
   EXPECT_EQ(study.sequence.value_or(Sequence()).frames.size(), 2);
   EXPECT_EQ(study.view.value_or(StudyView()).choices.glyph, Glyph::Cubes);
+
+  EXPECT_EQ(report.sides[0].side.settings.orientation, Orientation());
+  EXPECT_EQ(report.run(0)->result->facing().rule, FacingRule::Viewpoint);
+  EXPECT_THAT(commandFor(report), HasSubstr("--orient viewpoint"));
+}
+
+TEST(StudyFormat, VersionTwoStillOpensWhole) {
+  const Study study = loadStudy(fixturePath("study-2.vxs"));
+  const Cloud& cloud = *study.report->input.cloud;
+  EXPECT_EQ(cloud.coordinates.unit, LengthUnit::Metre);
+  EXPECT_EQ(cloud.coordinates.workingSystem, "EPSG:32632");
+  EXPECT_EQ(cloud.leftOut.withheld, 20);
+  EXPECT_EQ(study.report->run(0)->result->facing().rule, FacingRule::Up);
+  EXPECT_EQ(study.report->run(0)->result->coordinates.turn, cloud.coordinates.turn);
+  EXPECT_THAT(commandFor(*study.report), Not(HasSubstr("--orient")));
 }
 
 TEST_F(Studies, AreRefusedWhenDamagedOrFromALaterVersion) {

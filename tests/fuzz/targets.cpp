@@ -22,6 +22,7 @@
 #include "core/study/bev_study.hpp"
 #include "core/study/image_study.hpp"
 #include "core/study/sparse_study.hpp"
+#include "tests/support/e57_checksums.hpp"
 
 #include <sys/mman.h>
 #include <zlib.h>
@@ -133,7 +134,8 @@ const std::map<std::string, std::function<void(std::string_view)>>& fuzzTargets(
       {"pcd", [](std::string_view bytes) { use(readPcd(bytes)); }},
       {"ply", [](std::string_view bytes) { use(readPly(bytes)); }},
       {"las", [](std::string_view bytes) { use(readLas(bytes)); }},
-      {"pdal", [](std::string_view bytes) { bytes.starts_with("LASF") ? checkLaz(bytes) : checkE57(bytes); }},
+      {"pdal", checkLaz},
+      {"e57", [](std::string_view bytes) { use(readE57(withE57Checksums(std::string(bytes)))); }},
       {"text", fuzzText},
       {"bin",
        [](std::string_view bytes) {

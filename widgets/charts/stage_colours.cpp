@@ -18,7 +18,8 @@ QColor stageColour(const std::string& name) {
       {"layout", 0xa58bf0},       {"rule books", 0x56b4e9}, {"layers", 0xe69f00},
       {"convert", 0xe69f00},      {"to planes", 0xa58bf0},  {"kernels", 0xe69f00},
       {"whole run", 0xe69f00},    {"plan", 0xf0e442},       {"gather", 0xb0875a},
-      {"join", 0x7d9b4e},         {"widen", 0xd55e00}};
+      {"join", 0x7d9b4e},         {"widen", 0xd55e00},      {"orient", 0xe8808f},
+      {"whole fit", 0xe69f00}};
   const auto found = kColours.find(name);
   return found != kColours.end() ? QColor(found->second) : theme().accent;
 }

@@ -19,7 +19,10 @@ constexpr int kStepsEachWay = 30;
 }  // namespace
 
 ParameterSlider::ParameterSlider(const Parameter& parameter)
-    : m_parameter(parameter), m_slider(new QSlider(Qt::Horizontal)), m_box(new QLineEdit) {
+    : m_parameter(parameter),
+      m_slider(new QSlider(Qt::Horizontal)),
+      m_box(new QLineEdit),
+      m_unit(makeLabel(toQt(parameter.unit), "muted")) {
   setObjectName(toQt(parameter.key));
   setToolTip(toQt(parameter.help));
 
@@ -34,7 +37,7 @@ ParameterSlider::ParameterSlider(const Parameter& parameter)
   layout->setSpacing(4);
   layout->addWidget(makeLabel(toQt(parameter.label)), 0, 0);
   layout->addWidget(m_box, 0, 1);
-  layout->addWidget(makeLabel(toQt(parameter.unit), "muted"), 0, 2);
+  layout->addWidget(m_unit, 0, 2);
   layout->setColumnMinimumWidth(2, 11);
   layout->addWidget(m_slider, 1, 0, 1, 3);
   layout->setColumnStretch(0, 1);
@@ -55,6 +58,10 @@ int ParameterSlider::stepOf(double value) const {
                               ? value
                               : std::clamp<double>(std::round(std::log10(value / m_centre) * kStepsPerDecade),
                                                    -kStepsEachWay, kStepsEachWay));
+}
+
+void ParameterSlider::setLengthUnit(std::string_view symbol) {
+  m_unit->setText(toQt(m_parameter.unitWith(symbol)));
 }
 
 void ParameterSlider::centreOn(double typical) {

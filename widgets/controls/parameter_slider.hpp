@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QLabel;
 class QLineEdit;
 class QSlider;
 
@@ -21,6 +22,8 @@ public:
   void setValue(double value);
   /// In place of centreOn(): even steps from `low` to `high`.
   void spanEvenly(double low, double high, double step);
+  /// In place of metres.
+  void setLengthUnit(std::string_view symbol);
 
 signals:
   void edited(double value);
@@ -35,6 +38,7 @@ private:
   Parameter m_parameter;
   QSlider* m_slider;
   QLineEdit* m_box;
+  QLabel* m_unit;
   double m_centre = 1;
   double m_value = 1;
   /// 0 for a slider that is not even.

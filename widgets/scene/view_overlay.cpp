@@ -10,9 +10,10 @@
 namespace voxelscope {
 namespace {
 
-QString lengthText(double metres) {
-  if (metres >= 1000) return toQt(formatNumber(metres / 1000) + " km");
-  return toQt(metres < 0.1 ? formatNumber(metres * 1000) + " mm" : formatNumber(metres) + " m");
+QString lengthText(double length, LengthUnit unit) {
+  if (unit == LengthUnit::Metre && length >= 1000) return toQt(formatNumber(length / 1000) + " km");
+  if (unit == LengthUnit::Metre && length < 0.1) return toQt(formatNumber(length * 1000) + " mm");
+  return toQt(formatNumber(length) + " ") + toQt(infoOf(unit).symbol);
 }
 
 }  // namespace
@@ -82,15 +83,15 @@ void ViewOverlay::drawAxes(QPainter& painter) const {
 }
 
 void ViewOverlay::drawScaleBar(QPainter& painter) const {
-  const double metresPerPixel = m_state.camera().metresPerPixel(viewport());
-  const double metres = roundLengthBelow(metresPerPixel * std::min(130.0, width() / 3.0));
-  const QRectF bar(width() - 14 - metres / metresPerPixel, height() - 16, metres / metresPerPixel, 4);
+  const double perPixel = m_state.camera().metresPerPixel(viewport());
+  const double length = roundLengthBelow(perPixel * std::min(130.0, width() / 3.0));
+  const QRectF bar(width() - 14 - length / perPixel, height() - 16, length / perPixel, 4);
   painter.setPen(Qt::NoPen);
   painter.setBrush(veil(170));
   painter.drawRoundedRect(bar.adjusted(-8, -16, 8, 6), 4, 4);
   painter.setPen(QPen(theme().text, 1.2));
   painter.drawPolyline(QPolygonF({bar.topLeft(), bar.bottomLeft(), bar.bottomRight(), bar.topRight()}));
-  painter.drawText(bar.adjusted(-12, -15, 12, -3), Qt::AlignCenter, lengthText(metres));
+  painter.drawText(bar.adjusted(-12, -15, 12, -3), Qt::AlignCenter, lengthText(length, m_state.unit()));
 }
 
 void ViewOverlay::drawCaption(QPainter& painter, const QString& text, int alignment,

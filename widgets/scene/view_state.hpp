@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/bench/repeat.hpp"
+#include "core/cloud/length_unit.hpp"
 #include "core/display/annotation.hpp"
 #include "core/display/orbit_camera.hpp"
 
@@ -22,6 +23,9 @@ public:
   /// Null if nothing is selected.
   const Annotation* annotation() const { return m_annotation.get(); }
   RedrawWatch& redraws() const { return m_redraws; }
+  /// Of the scene's lengths. It shows from the next redraw.
+  LengthUnit unit() const { return m_unit; }
+  void setUnit(std::optional<LengthUnit> unit) { m_unit = infoOf(unit).unit; }
   /// While true, panes draw a lighter version of their layer.
   bool moving() const { return m_rest.isActive() || m_flight.state() == QAbstractAnimation::Running; }
 
@@ -64,6 +68,7 @@ signals:
 private:
   RedrawWatch& m_redraws;
   OrbitCamera m_camera;
+  LengthUnit m_unit = LengthUnit::Metre;
   ViewOptions m_options;
   DisplayChoices m_choices;
   std::shared_ptr<const Annotation> m_annotation;

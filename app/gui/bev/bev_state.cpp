@@ -19,6 +19,17 @@ void BevState::open(const std::vector<std::string>& names) {
       taker);
 }
 
+void BevState::mendRig() {
+  const std::string name = m_report->input.rig->name;
+  RigOverrides overrides = m_report->input.overrides;
+  overrides.mend = true;
+  openWith(
+      {name}, [name, overrides](const Task& task) { return openBevInput(name, overrides, task); },
+      [this](const BevInput& mended) {
+        take(BevOpening{mended, {}});
+      });
+}
+
 std::array<std::string, 2> BevState::usualSides() const {
   const BevBackend& fastest = requireBackend(m_backends, {});
   return {fastest.name, fastest.processor == BevBackend::Processor::Gpu ? "cpu" : "reference"};
@@ -29,8 +40,7 @@ void BevState::take(const BevOpening& opening) {
   // The method and the backends are the user's habit; the rest belonged to the last input.
   BevMethod method = m_report && !m_report->input.rig->cameras.empty() ? m_report->request.settings.method
                                                                        : BevMethod::FastBev;
-  if (method == BevMethod::FastBev && (!rig.groundHeight() || !opening.maps.empty()))
-    method = BevMethod::LiftMax;
+  if (method == BevMethod::FastBev && (!rig.ground() || !opening.maps.empty())) method = BevMethod::LiftMax;
   BevRequest request = suggestRequest(rig, rig.cameras.empty() ? BevMethod::Lidar : method);
   request.sides = m_report && std::ranges::none_of(m_report->request.sides, isMapFile)
                       ? m_report->request.sides

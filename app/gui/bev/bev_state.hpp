@@ -15,6 +15,8 @@ public:
 
   /// See openTogether(); or a study. If it fails, what was open stays.
   void open(const std::vector<std::string>& names);
+  /// Opens the rig again, without the mistakes that it was refused for.
+  void mendRig();
   /// Runs again at once. An edit that throws UsageError, or leaves the settings invalid, is rejected.
   void edit(const std::function<void(BevRequest&)>& change);
   /// These three also try again to read any image or sweep that was missing.

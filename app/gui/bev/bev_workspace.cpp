@@ -8,6 +8,7 @@
 #include "app/gui/shell/figure_sheet.hpp"
 #include "core/base/text.hpp"
 #include "core/bev/calibration.hpp"
+#include "core/bev/rig_check.hpp"
 #include "core/display/bev/scene_layer.hpp"
 #include "core/io/npy.hpp"
 #include "core/lessons/run_figures.hpp"
@@ -106,6 +107,23 @@ std::string BevWorkspace::summary() const {
   return (report->sides[0].isFile() ? "" : from + " → ") + mapSummary(*report->map(0));
 }
 
+std::vector<std::string> BevWorkspace::filesInUse() const {
+  const Rig& rig = *m_state.report()->input.rig;
+  const BevRequest& request = m_state.report()->request;
+  const FrameSources& sources = request.sources;
+  std::vector<std::string> files{rig.name, rig.sweepPath, sources.features, sources.backbone,
+                                 sources.weights};
+  for (const std::string& side : {request.sides[0], request.sides[1], request.fuseWith}) {
+    if (isMapFile(side)) files.push_back(side);
+  }
+  std::ranges::transform(rig.cameras, std::back_inserter(files), &Camera::imagePath);
+  return files;
+}
+
+bool BevWorkspace::isThrowaway() const {
+  return Workspace::isThrowaway() && !m_state.report()->request.anyNudge();
+}
+
 QStringList BevWorkspace::hints() const {
   return {"On a map, drag to pan, scroll to zoom, and double-click to fit",
           "Click a cell to pin it; the arrow keys then step"};
@@ -169,6 +187,8 @@ void BevWorkspace::restore(const BevStudyView& saved) {
 void BevWorkspace::showState() {
   const BevReportPtr& report = m_state.report();
   showOrigin(report ? &report->machine : nullptr, m_state.machine());
+  const bool mendable = report && report->inputRefusal.find(kMendFlag) != std::string::npos;
+  setErrorRemedy(mendable ? "Mend the rig" : "", [this] { m_state.mendRig(); });
   // Warnings stand until both sides have answered, or the banner would come and go as a slider moves.
   const auto waits = [](const BevOutcome& side) {
     return !side.name.empty() && !side.run && side.refusal.empty();

@@ -20,6 +20,7 @@ public:
   std::string inputName() const override;
   std::string summary() const override;
   QStringList hints() const override;
+  std::vector<std::string> filesInUse() const override;
 
   FileWriter studyWriter() const override;
   std::vector<Export> dataExports() const override;
@@ -30,6 +31,7 @@ public:
   const BevProbePtr& probe() const { return m_pointer.probe(); }
 
 private:
+  bool isThrowaway() const override;
   void restore(const BevStudyView& saved);
   void showState();
 

@@ -19,6 +19,7 @@ public:
   std::string inputName() const override;
   std::string summary() const override { return m_state.report() ? imageSummary(*m_state.report()) : ""; }
   QStringList hints() const override;
+  std::vector<std::string> filesInUse() const override { return {m_state.report()->name}; }
 
   FileWriter studyWriter() const override;
   std::vector<Export> dataExports() const override;

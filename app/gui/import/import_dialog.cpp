@@ -1,6 +1,7 @@
 #include "app/gui/import/import_dialog.hpp"
 
 #include "core/base/text.hpp"
+#include "core/cloud/length_unit.hpp"
 #include "core/io/column_names.hpp"
 #include "core/io/record_table.hpp"
 #include "core/io/text/text_layout.hpp"
@@ -62,7 +63,9 @@ ImportDialog::ImportDialog(std::string path, ImportChoices choices, QWidget* par
       m_failure(new Banner("error")),
       m_table(new QTableWidget),
       m_degrees(makeCheck("x and y are longitude and latitude: project them to UTM", "fromDegrees",
-                          "Lengths and normals need one unit on all three axes")) {
+                          "Results are then saved in UTM too")),
+      m_unit(makeChoice("unit", "What x, y and z are in, if the file does not say or is wrong",
+                        {"As the file says"})) {
   setWindowTitle("How to read " + QFileInfo(toQt(m_path)).fileName().replace("[*]", "[*][*]"));
   const bool described = m_preview.kind == ImportPreview::Kind::Described;
   QLabel* doubt = makeParagraph("doubt");
@@ -72,6 +75,9 @@ ImportDialog::ImportDialog(std::string path, ImportChoices choices, QWidget* par
   form->setFieldGrowthPolicy(QFormLayout::FieldsStayAtSizeHint);
   if (m_preview.kind == ImportPreview::Kind::Text) addTextRows(*form);
   if (m_preview.kind == ImportPreview::Kind::Raw) addRawRows(*form);
+  for (const LengthUnitInfo& unit : kLengthUnits) m_unit->addItem(toQt(unit.plural), toQt(unit.symbol));
+  m_unit->setCurrentIndex(std::max(0, m_unit->findData(toQt(m_given.unit))));
+  form->addRow("Unit", m_unit);
   for (int row = 0; row < form->rowCount(); ++row)
     form->itemAt(row, QFormLayout::FieldRole)->widget()->setFixedWidth(10 * fontMetrics().height());
   m_table->setObjectName("preview");
@@ -152,6 +158,7 @@ void ImportDialog::addRawRows(QFormLayout& form) {
 ImportChoices ImportDialog::choices() const {
   ImportChoices all = m_preview.choices;
   all.fromDegrees = m_degrees->isChecked();
+  all.unit = m_unit->currentData().toString().toStdString();
   return all;
 }
 

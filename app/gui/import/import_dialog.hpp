@@ -5,6 +5,7 @@
 #include <QDialog>
 
 class QCheckBox;
+class QComboBox;
 class QFormLayout;
 class QPushButton;
 class QSpinBox;
@@ -36,6 +37,7 @@ private:
   Banner* m_failure;
   QTableWidget* m_table;
   QCheckBox* m_degrees;
+  QComboBox* m_unit;
   QPushButton* m_open = nullptr;
   QSpinBox* m_width = nullptr;
 };

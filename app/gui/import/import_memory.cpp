@@ -38,7 +38,8 @@ ImportChoices rememberedImport(const std::vector<std::string>& names) {
                         static_cast<char>(saved.value("decimal").toInt()),
                         saved.value("skip").toULongLong(),
                         saved.value("type").toString().toStdString(),
-                        saved.value("fromDegrees").toBool()};
+                        saved.value("fromDegrees").toBool(),
+                        saved.value("unit").toString().toStdString()};
   for (const QString& name : saved.value("columns").toStringList())
     choices.columns.push_back(name.toStdString());
   return choices;
@@ -57,6 +58,7 @@ void rememberImport(const std::vector<std::string>& names, const ImportChoices& 
   saved.setValue("skip", static_cast<qulonglong>(choices.skip));
   saved.setValue("type", toQt(choices.type));
   saved.setValue("fromDegrees", choices.fromDegrees);
+  saved.setValue("unit", toQt(choices.unit));
 }
 
 }  // namespace voxelscope

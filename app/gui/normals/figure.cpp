@@ -25,8 +25,7 @@ std::string captionOf(const NormalsReport& report, const DisplayChoices& choices
                     (ms > 0 ? "; " + formatDuration(ms) + " from host input to host result." : "."));
   }
   if (report.comparison)
-    lines.insert(lines.end(),
-                 {comparisonHeadline(report), joined(comparisonCounts(*report.comparison), " ")});
+    lines.insert(lines.end(), {comparisonHeadline(report), joined(comparisonCounts(report), " ")});
   if (choices.highlight) lines[0] += " Highlighted: angles " + rangeText(*choices.highlight) + ".";
   if (choices.clip) lines[0] += " Clipped to the dashed box.";
   lines.push_back("Measured on " + report.machine.summary() + ". " + softwareText(report) + ".");

@@ -109,6 +109,7 @@ void NormalsPanes::hover(Place place, std::optional<ScreenPoint> at) {
 
 void NormalsPanes::showInput(bool isNextFrame) {
   const Input& input = m_session.input();
+  m_view.setUnit(input.cloud->coordinates.unit);
   const std::vector<CloudColouring> before = std::exchange(m_colourings, cloudColourings(*input.cloud));
   if (!isNextFrame ||
       !std::ranges::equal(before, m_colourings, {}, &CloudColouring::label, &CloudColouring::label)) {

@@ -1,6 +1,5 @@
 #include "app/gui/normals/normals_workspace.hpp"
 
-#include "app/gui/import/import_memory.hpp"
 #include "app/gui/normals/figure.hpp"
 #include "app/gui/normals/inspector.hpp"
 #include "app/gui/normals/normals_panes.hpp"
@@ -11,6 +10,7 @@
 #include "app/gui/normals/results/sweep_panel.hpp"
 #include "app/gui/normals/sidebar/display_panel.hpp"
 #include "app/gui/normals/sidebar/sides_panel.hpp"
+#include "core/base/text.hpp"
 #include "core/display/clipping.hpp"
 #include "core/io/normals_writer.hpp"
 #include "core/lessons/run_figures.hpp"
@@ -138,6 +138,43 @@ std::string NormalsWorkspace::summary() const {
   return a != nullptr ? resultSummary(*a->result) : "";
 }
 
+std::vector<std::string> NormalsWorkspace::filesInUse() const {
+  std::vector<ReportPtr> reports = m_session.history();
+  reports.push_back(m_session.report());
+  std::vector<std::string> files;
+  for (const ReportPtr& report : reports) {
+    std::ranges::copy(report->input.cloud->sourceNames(), std::back_inserter(files));
+    for (const Outcome& outcome : report->sides) {
+      if (outcome.side.kind == Side::Kind::File) files.push_back(outcome.side.name);
+    }
+  }
+  if (const auto& sequence = m_player.sequence())
+    std::ranges::transform(sequence->frames, std::back_inserter(files), &Sequence::Frame::path);
+  return files;
+}
+
+std::string NormalsWorkspace::settingsInHand() const {
+  const NormalsReport& report = *m_session.report();
+  return sideText(report, 0) + "; " + sideText(report, 1);
+}
+
+// Times are never the same twice, so they tell one run from another.
+std::vector<std::string> NormalsWorkspace::resultsInHand() const {
+  std::vector<std::string> marks;
+  const auto mark = [&](double ms) { marks.push_back(formatNumber(ms, 15)); };
+  for (const ReportPtr& pinned : m_session.history())
+    mark(pinned->run(0) != nullptr ? pinned->run(0)->firstCallMs : 0);
+  if (const auto& sweep = m_sweeper.sweep()) {
+    for (const SweepTile& tile : sweep->tiles) {
+      if (tile.hasResult()) mark(tile.totalMs.mean);
+    }
+  }
+  if (const auto& scaling = m_sweeper.scaling()) {
+    for (const ScalingSeries& series : scaling->series) std::ranges::for_each(series.totalMs, mark);
+  }
+  return marks;
+}
+
 FileWriter NormalsWorkspace::studyWriter() const {
   return [saved = study()](const std::string& path, const Task& task) { saveStudy(saved, path, task); };
 }
@@ -149,12 +186,19 @@ std::vector<Export> NormalsWorkspace::dataExports() const {
       saveNormals(*report->run(0)->result, path, task);
     };
   };
+  const auto formats = [this]() -> QStringList {
+    const NormalsReport& report = *m_session.report();
+    if (!savesAsFloat64(*report.input.cloud, report.sides[0].side.settings.voxel))
+      return {"PCD (*.pcd)", "PLY (*.ply)", "CSV (*.csv)"};
+    return {"PLY with float64 positions, for Open3D and PDAL but not PCL (*.ply)", "CSV (*.csv)"};
+  };
   return {{"Side A's normals…",
            QKeySequence("Ctrl+E"),
            "normals",
-           {"PCD (*.pcd)", "PLY (*.ply)", "CSV (*.csv)"},
+           {},
            capture,
-           [this] { return m_session.report()->run(0) != nullptr; }}};
+           [this] { return m_session.report()->run(0) != nullptr; },
+           formats}};
 }
 
 std::function<Page()> NormalsWorkspace::page() const {
@@ -226,16 +270,7 @@ void NormalsWorkspace::offerRemedy() {
   const auto advice =
       report.run(0) != nullptr ? adviceOn(report.input, *report.run(0)->result) : std::nullopt;
   if (!advice) return setRemedy({}, {});
-  if (const auto settings = advice->settings)
-    return setRemedy("Use these sizes", [this, settings] { m_session.setSettings(0, *settings); });
-  setRemedy("Project to UTM", [this, cloud = report.input.cloud] {
-    ImportChoices choices = cloud->sources[0].import;
-    choices.fromDegrees = true;
-    const std::vector<std::string> names =
-        m_player.sequence() && !isStudyName(openedNames().at(0)) ? openedNames() : cloud->sourceNames();
-    rememberImport(names, choices);
-    open(names);
-  });
+  setRemedy("Use these sizes", [this, settings = advice->settings] { m_session.setSettings(0, settings); });
 }
 
 }  // namespace voxelscope

@@ -32,6 +32,7 @@ public:
   std::string summary() const override;
   QStringList hints() const override { return {"Click a voxel to inspect it; C clips off the top"}; }
 
+  std::vector<std::string> filesInUse() const override;
   FileWriter studyWriter() const override;
   std::vector<Export> dataExports() const override;
   QImage figure(double scale) const override;
@@ -47,6 +48,8 @@ public:
   const Selection& selection() const { return m_selection; }
 
 private:
+  std::string settingsInHand() const override;
+  std::vector<std::string> resultsInHand() const override;
   void buildSidebar();
   void buildResults();
   void restore(const StudyView& saved);

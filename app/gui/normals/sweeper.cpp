@@ -47,6 +47,7 @@ void Sweeper::startSweep(std::vector<double> voxels, std::vector<double> reaches
   Sweep sweep{m_session.machine(), backend(), measure, std::move(voxels), std::move(reaches), {}};
   sweep.plan(m_session.settings());
   sweep.inputs = m_session.input().cloud->sourceNames();
+  sweep.unit = m_session.input().unit();
   m_sweep = std::move(sweep);
   m_sweeping = true;
   if (!m_session.answering()) m_session.jobs().cancel();

@@ -89,7 +89,7 @@ public:
     const NormalsSession& session = m_workspace.session();
     return QString("%1, %2 on %3, %4 x %5 on %6")
         .arg(QString::fromStdString(formatCount(session.input().cloud->points.size(), "point")),
-             QString::fromStdString(joined(settingPhrases(session.settings()), ", ")),
+             QString::fromStdString(joined(settingPhrases(session.settings(), session.input().unit()), ", ")),
              QString::fromStdString(session.request().sides[0].name), QString::number(m_window.width()),
              QString::number(m_window.height()), graphics().renderer);
   }

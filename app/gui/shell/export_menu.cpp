@@ -52,11 +52,14 @@ ExportMenu::ExportMenu(Workspace& workspace, JobQueue& saving)
       savePage(page(), path, figure.isNull() ? "" : encoded(figure, "png"));
     };
   };
-  addSaver({"Save the study…", QKeySequence::Save, "study", {"Voxelscope study (*.vxs)"}, [&workspace] {
-              return workspace.studyWriter();
-            }});
+  addSaver({"Save the study…",
+            QKeySequence::Save,
+            "study",
+            {"Voxelscope study (*.vxs)"},
+            [&workspace] { return workspace.studyWriter(); }},
+           Keeps::Everything);
   addSeparator();
-  for (const Export& kind : workspace.dataExports()) addSaver(kind);
+  for (const Export& kind : workspace.dataExports()) addSaver(kind, Keeps::Settings);
   addSaver({"The timeline, as a Chrome trace…",
             {},
             "trace",
@@ -82,19 +85,23 @@ ExportMenu::ExportMenu(Workspace& workspace, JobQueue& saving)
   workspace.addActions(actions());
 }
 
-void ExportMenu::addSaver(const Export& kind) {
-  const auto save = [this, capture = kind.capture](const QString& path) {
-    m_saving.submit([this, path, write = capture(), &redraws = m_workspace.view().redraws()](const Job& job) {
+void ExportMenu::addSaver(const Export& kind, Keeps keeps) {
+  const auto save = [this, keeps, capture = kind.capture](const QString& path) {
+    m_saving.submit([this, path, keeps, write = capture(), inputs = m_workspace.filesInUse(),
+                     keep = m_workspace.keeperOfWork(keeps == Keeps::Everything),
+                     &redraws = m_workspace.view().redraws()](const Job& job) {
       const RedrawWatch::Busy busy(redraws);
+      refuseToOverwrite(path.toStdString(), inputs);
       write(path.toStdString(), job.task);
-      job.deliver([this, path] {
+      job.deliver([this, path, keeps, keep] {
+        if (keeps != Keeps::Nothing) keep();
         emit finished("Saved " + path);
         if (isStudyName(path.toStdString())) emit studySaved(path);
       });
     });
   };
   QAction* action = addAction(kind.text, kind.shortcut, this, [this, kind, save] {
-    askWhereToSave(m_workspace.window(), kind.name, kind.filters, save);
+    askWhereToSave(m_workspace.window(), kind.name, kind.filtersNow ? kind.filtersNow() : kind.filters, save);
   });
   action->setObjectName(kind.name);
   connect(&m_workspace, &Workspace::exportWanted, action, [action](const QString& name) {

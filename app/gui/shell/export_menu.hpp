@@ -18,7 +18,10 @@ signals:
   void studySaved(const QString& path);
 
 private:
-  void addSaver(const Export& kind);
+  /// What saving it keeps from being lost.
+  enum class Keeps { Nothing, Settings, Everything };
+
+  void addSaver(const Export& kind, Keeps keeps = Keeps::Nothing);
   void addCopier(const QString& text, const QKeySequence& shortcut,
                  const std::function<std::string()>& capture);
   void enableWhen(QAction* action, const std::function<bool()>& ready);

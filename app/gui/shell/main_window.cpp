@@ -26,8 +26,11 @@
 #include <QCheckBox>
 #include <QDir>
 #include <QDragEnterEvent>
+#include <QFileDialog>
 #include <QFileInfo>
+#include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
@@ -253,9 +256,45 @@ void MainWindow::showState() {
   m_status->setSummary(toQt(workspace().summary()));
 }
 
+bool MainWindow::askAboutUnsavedWork() {
+  const auto slot = std::ranges::find_if(m_slots, [](const Slot& candidate) {
+    return candidate.workspace != nullptr && !candidate.discarded && candidate.workspace->hasUnsavedWork();
+  });
+  if (slot == m_slots.end()) return false;
+  if (findChild<QMessageBox*>("unsavedWork") != nullptr) return true;
+  showWorkspace(static_cast<std::size_t>(slot - m_slots.begin()));
+
+  auto* question = new QMessageBox(QMessageBox::NoIcon, "Unsaved work", {},
+                                   QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+  question->setObjectName("unsavedWork");
+  question->setAttribute(Qt::WA_DeleteOnClose);
+  question->setTextFormat(Qt::PlainText);
+  question->setText("Save your work on " + toQt(workspace().inputName()) + " as a study?");
+  question->setInformativeText("Otherwise its settings, and any pinned runs and sweeps, are lost.");
+  question->button(QMessageBox::Save)->setText("Save the study…");
+  question->button(QMessageBox::Discard)->setText("Close without saving");
+  for (QAbstractButton* button : question->buttons()) button->setIcon({});
+  question->setDefaultButton(QMessageBox::Save);
+  connect(question, &QMessageBox::finished, this, [this, question, slot](int answer) {
+    question->setObjectName({});
+    if (answer == QMessageBox::Discard) {
+      slot->discarded = true;
+      close();
+    } else {
+      for (Slot& other : m_slots) other.discarded = false;
+    }
+    if (answer != QMessageBox::Save) return;
+    emit slot->workspace->exportWanted("study");
+    if (auto* dialog = findChild<QFileDialog*>())
+      connect(dialog, &QDialog::accepted, this, &QWidget::close, Qt::QueuedConnection);
+  });
+  question->open();
+  return true;
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
   if (m_remembersLayout) QSettings().setValue(kGeometrySetting, saveGeometry());
-  if (!m_saving.busy()) return event->accept();
+  if (!m_saving.busy()) return event->setAccepted(!askAboutUnsavedWork());
   // Closing would abandon the file. If saving fails, the window stays to say so.
   event->ignore();
   workspace().showError({});

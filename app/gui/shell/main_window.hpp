@@ -50,6 +50,8 @@ private:
     QMenu* exports = nullptr;
     QMenu* views = nullptr;
     ViewOptions usualOptions = {};
+    /// While the window closes: the user has let its work go.
+    bool discarded = false;
   };
 
   void buildToolBar();
@@ -62,6 +64,8 @@ private:
   /// whether it did.
   bool askForLayout(const std::vector<std::string>& names, bool always);
   void cancel();
+  /// Asks about the first workspace that has unsaved work. Returns whether there is one.
+  bool askAboutUnsavedWork();
   void remember(const std::vector<std::string>& names);
   void showState();
 

@@ -2,8 +2,10 @@
 
 #include "app/gui/learn/kernel_panel.hpp"
 #include "app/gui/shell/request_state.hpp"
+#include "core/base/resources.hpp"
 #include "core/base/text.hpp"
 #include "core/lessons/run_figures.hpp"
+#include "core/samples/samples.hpp"
 #include "widgets/charts/timing_card.hpp"
 #include "widgets/controls/banner.hpp"
 #include "widgets/controls/labels.hpp"
@@ -29,6 +31,7 @@ Workspace::Workspace(RedrawWatch& redraws)
   m_warnings->setObjectName("warnings");
   connect(this, &Workspace::opened, this,
           [this](const std::vector<std::string>& names) { m_opened = names; });
+  connect(this, &Workspace::opened, this, &Workspace::keepWhatOpens);
 
   m_origin->setObjectName("measuredOn");
   m_origin->setFixedWidth(330);
@@ -101,6 +104,39 @@ Figures Workspace::allFigures() const {
   return all;
 }
 
+bool Workspace::isThrowaway() const {
+  return std::ranges::all_of(m_opened, [](const std::string& name) {
+    return isSampleName(name) || name.starts_with(resourceFolder().string());
+  });
+}
+
+bool Workspace::hasUnsavedWork() const {
+  if (inputName().empty()) return false;
+  return (settingsInHand() != m_keptSettings && !isThrowaway()) ||
+         !std::ranges::all_of(resultsInHand(),
+                              [this](const std::string& mark) { return m_keptResults.contains(mark); });
+}
+
+std::function<void()> Workspace::keeperOfWork(bool withResults) {
+  return [this, settings = settingsInHand(),
+          results = withResults ? resultsInHand() : std::vector<std::string>()] {
+    m_keptSettings = settings;
+    m_keptResults.insert(results.begin(), results.end());
+  };
+}
+
+// The signal comes just before the workspace takes what was opened. Runs that were pinned before it stay.
+void Workspace::keepWhatOpens() {
+  const auto keep = [this, before = resultsInHand()] {
+    if (inputName().empty()) return;
+    m_keptSettings = settingsInHand();
+    for (const std::string& mark : resultsInHand()) {
+      if (std::ranges::count(before, mark) == 0) m_keptResults.insert(mark);
+    }
+  };
+  QMetaObject::invokeMethod(this, keep, Qt::QueuedConnection);
+}
+
 void Workspace::showSidebar(bool shown) {
   m_sidebar->setVisible(shown);
 }
@@ -135,6 +171,10 @@ void Workspace::setWarnings(const std::vector<std::string>& warnings) {
 
 void Workspace::setRemedy(const QString& text, std::function<void()> action) {
   m_warnings->setRemedy(text, std::move(action));
+}
+
+void Workspace::setErrorRemedy(const QString& text, std::function<void()> action) {
+  m_error->setRemedy(text, std::move(action));
 }
 
 bool Workspace::showsWarnings() const {

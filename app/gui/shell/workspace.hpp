@@ -7,6 +7,7 @@
 #include "widgets/scene/view_state.hpp"
 
 #include <QWidget>
+#include <set>
 
 namespace voxelscope {
 
@@ -28,6 +29,9 @@ struct Export {
   /// Takes what will be saved, once the user has named the file. The writer runs on another thread.
   std::function<FileWriter()> capture;
   std::function<bool()> ready = [] { return true; };
+
+  /// In place of `filters`, where they depend on what is open.
+  std::function<QStringList()> filtersNow = {};
 };
 
 /// What the shell needs of a workspace, and the frame that all share: a sidebar, with errors and warnings
@@ -61,6 +65,8 @@ public:
   virtual QStringList hints() const = 0;
 
   // These need something to be open.
+  /// All that it has read, and may read again. No export may replace one.
+  virtual std::vector<std::string> filesInUse() const = 0;
   virtual FileWriter studyWriter() const = 0;
   virtual std::vector<Export> dataExports() const = 0;
   virtual QImage figure(double scale) const = 0;
@@ -78,6 +84,11 @@ public:
   const std::vector<std::string>& openedNames() const { return m_opened; }
   /// Null until something is open.
   const Machine* measuredOn() const { return m_measuredOn ? &*m_measuredOn : nullptr; }
+  /// Whether closing would lose settings or results that were neither opened nor saved.
+  bool hasUnsavedWork() const;
+  /// Call it as a file is being made, and what it returns once that is saved. Only a study holds results.
+  std::function<void()> keeperOfWork(bool withResults);
+
   void showSidebar(bool shown);
 
   ViewState& view() { return m_view; }
@@ -96,6 +107,12 @@ signals:
 protected:
   explicit Workspace(RedrawWatch& redraws);
 
+  /// Text that changes with the settings, and a text for each result that running again would not bring back.
+  virtual std::string settingsInHand() const { return command(); }
+  virtual std::vector<std::string> resultsInHand() const { return {}; }
+  /// Settings that were only tried on a sample are not worth asking about.
+  virtual bool isThrowaway() const;
+
   void setBody(QWidget* body);
   /// Passes on what was opened, and shows failures until the request changes.
   void follow(const StateSignals& state, const JobQueue& jobs);
@@ -110,6 +127,8 @@ protected:
   void setWarnings(const std::vector<std::string>& warnings);
   /// A button beside the warnings; empty text removes it.
   void setRemedy(const QString& text, std::function<void()> action);
+  /// The same beside the error.
+  void setErrorRemedy(const QString& text, std::function<void()> action);
   bool showsWarnings() const;
   /// Names the machine beside the results, unless it is this one.
   void showOrigin(const Machine* measuredOn, const Machine& here);
@@ -120,7 +139,12 @@ protected:
   void addToCorner(QWidget* widget);
 
 private:
+  /// What opening brought is no work of the user's.
+  void keepWhatOpens();
+
   ViewState m_view;
+  std::string m_keptSettings;
+  std::set<std::string> m_keptResults;
   std::optional<Machine> m_measuredOn;
   std::vector<std::string> m_opened;
   Banner* m_error;

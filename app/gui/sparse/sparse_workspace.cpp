@@ -28,7 +28,7 @@ std::string captionOf(const SparseReport& report, const std::vector<PaneFrame*>&
   std::vector<std::string> lines{
       "From the left. " + joined(titles, ". ") + ".",
       report.input->name() + ": " + voxelsText(report) + ". Voxels of " +
-          voxelText(report.request.grid.voxel) + " m. The layer is " +
+          voxelText(report.request.grid.voxel) + " " + std::string(report.input->unit()) + ". The layer is " +
           layerText(report.request.net.layers.at(std::min(layer, report.layers() - 1))) + ".",
       "A: " + report.label(0) + ", " + netSummary(report) + ". " + differenceText(report),
       originCaption(report.machine)};
@@ -64,6 +64,9 @@ SparseWorkspace::SparseWorkspace(const Machine& machine, RedrawWatch& redraws)
   }
   connect(this, &Workspace::opened, this,
           [this, input = std::vector<std::string>()](const auto& names) mutable {
+            for (const std::string& name : names) {
+              if (hasExtension(name, ".json")) m_netFile = name;
+            }
             // A net alone leaves the input as it was.
             if (input.empty() || names.size() != 1 || !hasExtension(names[0], ".json")) input = names;
             setOpenedNames(input);
@@ -71,6 +74,10 @@ SparseWorkspace::SparseWorkspace(const Machine& machine, RedrawWatch& redraws)
   connect(&m_pictures, &SparsePictures::failed, this, &Workspace::showError);
   connect(&m_display, &SparseDisplay::changed, this, [this] {
     if (m_display.differs(&SparseChoices::layer)) emit stateChanged();
+  });
+  connect(&m_state, &SparseState::inputChanged, this, [this] {
+    const std::vector<CloudPtr>& frames = m_state.report()->input->frames;
+    view().setUnit(frames.empty() ? std::nullopt : frames[0]->coordinates.unit);
   });
   connect(&m_state, &SparseState::stateChanged, this, &SparseWorkspace::showState);
   connect(&m_state, &SparseState::studyOpened, this, &SparseWorkspace::restore);
@@ -87,6 +94,22 @@ void SparseWorkspace::fit() {
 
 std::string SparseWorkspace::summary() const {
   return m_state.report() && m_state.report()->facts ? netSummary(*m_state.report()) : "";
+}
+
+std::vector<std::string> SparseWorkspace::filesInUse() const {
+  const SparseReport& report = *m_state.report();
+  const SparseInput& input = *report.input;
+  std::vector<std::string> files{input.indicesPath, input.features.path, report.request.saved.features,
+                                 report.request.saved.indices, m_netFile};
+  for (const CloudPtr& frame : input.frames) files.push_back(frame->sources.at(0).name);
+  for (const NetLayer& layer : report.request.net.layers)
+    files.insert(files.end(), {layer.weights, layer.bias});
+  return files;
+}
+
+bool SparseWorkspace::isThrowaway() const {
+  const SparseNet& net = m_state.report()->request.net;
+  return Workspace::isThrowaway() && std::ranges::count(netPresets(), net, &NetPreset::net) > 0;
 }
 
 QStringList SparseWorkspace::hints() const {

@@ -20,6 +20,7 @@ public:
   std::string inputName() const override { return m_state.report() ? m_state.report()->input->name() : ""; }
   std::string summary() const override;
   QStringList hints() const override;
+  std::vector<std::string> filesInUse() const override;
 
   FileWriter studyWriter() const override;
   std::vector<Export> dataExports() const override;
@@ -30,12 +31,15 @@ public:
   const SiteProbePtr& probe() const { return m_pictures.probe(); }
 
 private:
+  bool isThrowaway() const override;
   void restore(const SparseStudy& study);
   void showState();
 
   SparseDisplay m_display;
   SparsePictures m_pictures;
   SparsePanes* m_panes;
+  /// The last that was opened.
+  std::string m_netFile;
 };
 
 }  // namespace voxelscope

@@ -55,13 +55,13 @@ std::vector<Vec3d> standingPoints(const BevJob& job) {
   constexpr double kTallest = 2.5;
   const Cloud& sweep = *job.rig->sweep;
   // With no ground to measure from, every point is kept.
-  const double ground = job.rig->cameras.empty() ? NAN : job.rig->groundHeight().value_or(NAN);
+  const Ground ground = job.rig->cameras.empty() ? Ground{NAN} : job.rig->ground().value_or(Ground{NAN});
   const Subset subset(sweep.points.size(), kMostPoints);
   std::vector<Vec3d> points;
   for (std::size_t i = 0; i < subset.size(); ++i) {
     const Vec3d point = sweep.position(subset[i]);
-    if (isFinite(point) && !(point.z < ground + kClearance || point.z > ground + kTallest))
-      points.push_back(point);
+    const double above = point.z - ground.under(point);
+    if (isFinite(point) && !(above < kClearance || above > kTallest)) points.push_back(point);
   }
   return points;
 }
@@ -71,7 +71,7 @@ std::vector<Vec3d> standingPoints(const BevJob& job) {
 double groundOf(const BevJob& job) {
   const BevSettings& settings = job.settings;
   if (settings.method == BevMethod::FastBev && !settings.heights.empty()) return settings.heights[0];
-  if (const auto ground = job.rig->groundHeight(); ground && !job.rig->cameras.empty()) return *ground;
+  if (const auto ground = job.rig->cameras.empty() ? std::nullopt : job.rig->ground()) return ground->height;
   const CloudPtr& sweep = job.rig->sweep;
   if (!sweep) return settings.centre.z;
   const Subset subset(sweep->points.size(), kScaleSample);

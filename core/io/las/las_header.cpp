@@ -102,25 +102,6 @@ void addExtraFields(std::string_view record, std::size_t& offset, LasHeader& hea
   }
 }
 
-std::string unitInGeoKeys(std::string_view keys) {
-  constexpr unsigned kModelType = 1024, kGeographic = 2, kLinearUnit = 3076, kFoot = 9002, kSurveyFoot = 9003;
-  for (std::size_t i = 8; i + 8 <= keys.size(); i += 8) {
-    const unsigned key = at<std::uint16_t>(keys, i);
-    const unsigned value = at<std::uint16_t>(keys, i + 6);
-    if (key == kModelType && value == kGeographic) return "degrees";
-    if (key == kLinearUnit && (value == kFoot || value == kSurveyFoot)) return "feet";
-  }
-  return {};
-}
-
-std::string unitInWkt(std::string_view wkt) {
-  const std::string whole = lowerCase(wkt);
-  const std::string plane = whole.substr(0, whole.find("vert"));
-  const auto has = [&](const char* word) { return plane.find(word) != std::string::npos; };
-  if (!has("projcs") && !has("projcrs")) return has("geogcs") || has("geogcrs") ? "degrees" : "";
-  return has("foot") ? "feet" : "";
-}
-
 /// `LengthType` tells the records before the points from those after them.
 template <class LengthType>
 void readRecords(std::string_view bytes, std::size_t count, std::size_t& extraOffset, LasHeader& header) {
@@ -135,8 +116,10 @@ void readRecords(std::string_view bytes, std::size_t count, std::size_t& extraOf
     const unsigned id = at<std::uint16_t>(bytes, 18);
     const std::string_view record = bytes.substr(kHeadBytes, at<LengthType>(bytes, 20));
     if (owner == "LASF_Spec" && id == 4) addExtraFields(record, extraOffset, header);
-    if (owner == "LASF_Projection" && header.unit.empty())
-      header.unit = id == 34735 ? unitInGeoKeys(record) : (id == 2112 ? unitInWkt(record) : "");
+    if (owner == "LASF_Projection" && id == 34735) header.system.geoKeys = record;
+    if (owner == "LASF_Projection" && id == 34736) header.system.geoDoubles = record;
+    if (id == 2112 && (owner == "LASF_Projection" || (owner == "liblas" && header.system.wkt.empty())))
+      header.system.wkt = record;
     bytes.remove_prefix(kHeadBytes + record.size());
   }
 }
@@ -202,8 +185,8 @@ LasHeader::LasHeader(std::string_view bytes) {
                              *this);
   for (; offsetInRecord < recordBytes; ++offsetInRecord)
     fields.push_back({fmt::format("byte {}", offsetInRecord), offsetInRecord, UInt8});
-  // Projected files often keep the label of the system that they came from.
-  if (unit == "degrees" && std::max(std::abs(bounds.max.x), std::abs(bounds.max.y)) > 360) unit.clear();
+  constexpr unsigned kWktBit = 16;
+  system.prefersWkt = (at<std::uint16_t>(bytes, 6) & kWktBit) != 0;
 }
 
 std::string LasHeader::outsideBounds(std::span<const Vec3d> positions) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/box.hpp"
+#include "core/io/las/las_system.hpp"
 #include "core/io/scalar_type.hpp"
 
 #include <optional>
@@ -41,8 +42,7 @@ struct LasHeader {
   /// Those that the point format defines, and the file's own extra bytes.
   std::vector<LasField> fields;
   std::vector<LasField> extraFields;
-  /// As CloudSource has it.
-  std::string unit;
+  LasSystemRecords system;
 
   /// Throws Error with the cause.
   explicit LasHeader(std::string_view bytes);

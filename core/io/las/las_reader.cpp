@@ -1,9 +1,9 @@
+#include "core/io/las/las_reader.hpp"
+
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/io/cloud_builder.hpp"
 #include "core/io/column_names.hpp"
-#include "core/io/las/las_header.hpp"
-#include "core/io/readers.hpp"
 
 namespace voxelscope {
 namespace {
@@ -43,11 +43,35 @@ std::vector<Column> columnsOf(const std::vector<LasField>& fields) {
   return columns;
 }
 
+/// The specification has them left out of processing.
+void leaveOutWithheld(const LasHeader& header, RawCloud& cloud) {
+  const auto flag = std::ranges::find(header.fields, "withheld", &LasField::name);
+  if (flag == header.fields.end() || cloud.field("withheld") == nullptr) return;
+  auto& positions = std::get<Buffer<Vec3d>>(cloud.positions);
+  for (std::size_t point = 0; point < header.points; ++point) {
+    if (flag->valueIn(&header.data[point * header.recordBytes]) == 0) continue;
+    positions[point] = {NAN, NAN, NAN};
+    ++cloud.leftOut.withheld;
+  }
+}
+
+StatedCoordinates statedBy(const LasHeader& header, std::vector<std::string>& warnings) {
+  StatedCoordinates stated = header.system.stated(warnings);
+  // Projected files often keep the label of the system that they came from.
+  const Vec3d farthest = highest(header.bounds.max, -header.bounds.min);
+  if (stated.kind == StatedCoordinates::Kind::Degrees && std::max(farthest.x, farthest.y) > 360) return {};
+  return stated;
+}
+
 }  // namespace
 
 RawCloud readLas(std::string_view bytes, const ReadOptions& options) {
   const LasHeader header(bytes);
   if (header.compressed) throw Error("it is compressed, and LAZ is read from a file, through PDAL");
+  return readLasPoints(header, options);
+}
+
+RawCloud readLasPoints(const LasHeader& header, const ReadOptions& options) {
   const std::vector<LasField> fields = fieldsInUse(header, options.task);
   CloudBuilder builder(columnsOf(fields), header.points, CloudBuilder::Encoding::Binary, options.memory);
 
@@ -70,9 +94,10 @@ RawCloud readLas(std::string_view bytes, const ReadOptions& options) {
   });
   RawCloud cloud = std::move(builder).finish(header.description());
   cloud.up = UpAxis::PlusZ;
-  cloud.sources[0].unit = header.unit;
+  cloud.stated = statedBy(header, cloud.warnings);
   if (std::string outside = header.outsideBounds(std::get<Buffer<Vec3d>>(cloud.positions)); !outside.empty())
     cloud.warnings.push_back(std::move(outside));
+  leaveOutWithheld(header, cloud);
   // A writer that was stopped leaves the count too low.
   const std::string_view trailing = header.data.substr(header.points * header.recordBytes);
   if (trailing.size() >= header.recordBytes && trailing.find_first_not_of('\0') != std::string_view::npos)

@@ -211,7 +211,7 @@ RawCloud readTextTable(std::string_view bytes, TextKind kind, const ReadOptions&
   if (!builder) builder = readRowByRow(text.view(), layout, reader, options, unread);
   RawCloud cloud = std::move(*builder).finish(layout.description);
   cloud.declaresDoubles = false;  // Text declares nothing.
-  cloud.sources[0].unit = layout.columns.unit;
+  cloud.stated = layout.columns.stated;
   cloud.warnings.insert(cloud.warnings.end(), layout.warnings.begin(), layout.warnings.end());
   unread.warn(cloud.warnings);
   return cloud;

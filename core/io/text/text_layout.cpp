@@ -2,6 +2,8 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/io/text/decimal_marks.hpp"
+#include "core/io/text/not_a_cloud.hpp"
 #include "core/io/text/text_preamble.hpp"
 
 #include <fmt/core.h>
@@ -122,11 +124,13 @@ void nameColumns(const Preamble& preamble, std::size_t width, TextKind kind, con
   if (!layout.header.empty()) layout.header.resize(width);
   const auto values = valuesOf(preamble.data, width, layout.marks);
   const auto named = namesFromHeader(layout.header);
+  if (given.empty()) refusePosesAndMatrices(values);
   // A header that is too short may lack its first name, as R's do, and not its last.
   const bool trusted = named && !(preamble.partialHeader && !namesFromValues(values).doubt.empty());
   if (!given.empty()) {
     layout.columns = {
         namesFromUser(given, layout.header.empty() || (named && !trusted) ? Names(width) : layout.header)};
+    layout.columns.stated = statedByHeader(layout.header, layout.columns.names);
   } else {
     layout.columns = trusted ? *named : guessNames(values, kind, layout);
     if (named ? !trusted : !preamble.unmatchedHeader.empty())
@@ -158,6 +162,7 @@ void nameColumns(const Preamble& preamble, std::size_t width, TextKind kind, con
 
 TextLayout layoutOf(std::string_view text, TextKind kind, const ImportChoices& given) {
   refuseWhatIsNoTable(text);
+  if (given.columns.empty()) refuseLabelledCalibration(text);
   TextSample sample = given.separator != 0 ? TextSample(text, given.skip, given.separator)
                                            : TextSample::best(text, given.skip);
   TextLayout layout;
@@ -173,18 +178,21 @@ TextLayout layoutOf(std::string_view text, TextKind kind, const ImportChoices& g
     throw Error(sample.rows.empty() ? "the file is empty"
                                     : "none of its first rows holds the three numbers of a point");
 
-  const MarksFound found = marksIn(preamble.data);
+  const MarksFound found = marksInTable(text, preamble.data, layout);
   layout.marks =
       given.decimal == 0 ? found.marks : (given.decimal == ',' ? Marks::DecimalComma : Marks::DecimalPoint);
   if (found.hasCommas && layout.marks != Marks::DecimalPoint) layout.description += ", decimal commas";
   // Semicolons separate cells where the comma is the decimal mark.
-  if (found.doubtful && given.decimal == 0 && layout.separator != ';')
+  if (found.doubtful && found.besideBareNumber.empty() && given.decimal == 0 && layout.separator != ';')
     layout.warnings.emplace_back(
         "its commas were taken for decimal marks; if they group thousands, give --decimal point");
   nameColumns(preamble, sample.width > 0 ? sample.width : 3, kind, given.columns, layout);
-  if (!pairs) {
+  const bool thousands = given.decimal == 0 && !found.besideBareNumber.empty();
+  if (!pairs || thousands) {
     layout.columns.doubt =
-        "its rows start with whole numbers between commas, so every other comma may be a decimal mark";
+        thousands
+            ? "it has " + found.besideBareNumber + ", so its commas may group thousands or mark decimals"
+            : "its rows start with whole numbers between commas, so every other comma may be a decimal mark";
     layout.remedy = "say which mark it uses, with --decimal point or --decimal comma";
   }
   layout.description.insert(0, "text table");

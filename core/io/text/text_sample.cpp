@@ -99,24 +99,4 @@ TextSample TextSample::best(std::string_view text, std::size_t skippedLines) {
   return *best;
 }
 
-MarksFound marksIn(std::span<const SampleRow> rows) {
-  // A mark is surely decimal where it cannot be grouping thousands.
-  bool commas = false, points = false, sureComma = false, surePoint = false, grouped = false;
-  for (const SampleRow& row : rows) {
-    for (const std::string_view cell : row.cells) {
-      const bool asPoint = parseCell(cell, Marks::DecimalPoint).has_value();
-      const bool asComma = parseCell(cell, Marks::DecimalComma).has_value();
-      if (row.comment || (!asPoint && !asComma)) continue;
-      commas = commas || has(cell, ',');
-      points = points || has(cell, '.');
-      sureComma = sureComma || !asPoint;
-      surePoint = surePoint || !asComma;
-      grouped = grouped || !parseCell(cell);
-    }
-  }
-  if (!sureComma && (commas ? surePoint : grouped && (surePoint || !points))) return {Marks::DecimalPoint};
-  if (sureComma && !surePoint && (points || grouped)) return {Marks::DecimalComma, commas};
-  return {Marks::Either, commas, commas && !sureComma};
-}
-
 }  // namespace voxelscope

@@ -31,13 +31,4 @@ struct TextSample {
   static TextSample best(std::string_view text, std::size_t skippedLines);
 };
 
-struct MarksFound {
-  Marks marks = Marks::Either;
-  bool hasCommas = false;
-  /// Every comma could group thousands as well.
-  bool doubtful = false;
-};
-
-MarksFound marksIn(std::span<const SampleRow> rows);
-
 }  // namespace voxelscope

@@ -80,7 +80,7 @@ public:
   Lap run(const NormalsSettings& settings, const Task& task) override {
     declineIfUnable(settings);
     m_settings = settings;
-    const bool axis = settings.orientation.kind == Orientation::Kind::Axis;
+    const bool axis = settings.orientation.isDirection();
     const Job job{settings.keepsPoints ? 0 : settings.voxel,
                   uses(settings.method, kRadiusParameter) ? settings.radius : 0,
                   uses(settings.method, kNeighboursParameter) ? settings.neighbours : 0, axis ? 0.0 : 1.0,

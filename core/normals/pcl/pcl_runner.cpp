@@ -36,7 +36,7 @@ void declineIfGridOverflows(const Box<float>& bounds, const Lattice& lattice) {
   if (estimate > kLargestInt) {
     const Vec3d span = (max.as<double>() - min.as<double>()) / lattice.voxel() + Vec3d{1, 1, 1};
     throw Declined(
-        fmt::format("PCL's voxel grid overflows: this extent needs {:.3g} cells of {} m and it can number "
+        fmt::format("PCL's voxel grid overflows: this extent needs {:.3g} cells of size {} and it can number "
                     "only 2.15e+09, so it "
                     "would return the input unfiltered. Use a larger voxel or another backend",
                     span.x * span.y * span.z, formatNumber(lattice.voxel(), 6)));
@@ -81,7 +81,7 @@ public:
 
     const NormalsRules rules(m_settings, *m_cloud);
     Buffer<Voxel> voxels = cellsOf(theirs, rules.lattice, task);
-    const bool axis = m_settings.orientation.kind == Orientation::Kind::Axis;
+    const bool axis = m_settings.orientation.isDirection();
     for (std::size_t i = 0; i < voxels.size(); ++i) {
       Voxel& voxel = voxels[i];
       voxel.centroid = theirs[i].centroid;

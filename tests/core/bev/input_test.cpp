@@ -92,8 +92,7 @@ TEST_F(BevInput, WarnsOfWhatARigProbablyMeantOtherwise) {
     std::string text = kOneCamera;
     return openRig(m_scratch.write("rig.json", text.replace(text.find(old), old.size(), with))).warnings;
   };
-  EXPECT_THAT(warningsWith("[80, 0, 79.5], [0, 80, 44.5]", "[0.5, 0, 0.5], [0, 0.9, 0.5]"),
-              ElementsAre(HasSubstr("shares of the image")));
+
   EXPECT_THAT(warningsWith("\"note\"", R"("lidar": {"path": "a.bin"}, "note")"),
               ElementsAre(HasSubstr("has no sweep")));
 }
@@ -110,13 +109,23 @@ TEST_F(BevInput, NeedsImagesOnlyToMakeFeaturesAndNamesAWrongShape) {
   EXPECT_THAT(messageOf<Error>([&] { frameOf(rig, {}); }),
               HasSubstr("camera A: " + m_scratch.path("a.png") + ": cannot open it"));
   const FrameSources sources{.features = m_scratch.path("f.npy"), .weights = m_scratch.path("f.npy")};
-  saveNpy(*randomTensor({1, 2, 3, 4}, 1), sources.features);
+  saveNpy(*randomTensor({1, 2, 3, 5}, 1), sources.features);
   EXPECT_THAT(frameOf(rig, {}, sources).warnings, ElementsAre(HasSubstr("a.png")));
   EXPECT_THAT(messageOf<Error>([&] { frameOf(rig, {BevMethod::LiftSum}, sources); }),
-              HasSubstr("must be [1, 125, 3, 4]"));
+              HasSubstr("must be [1, 125, 3, 5]"));
   saveNpy(*randomTensor({6, 2, 3, 4}, 1), sources.features);
   EXPECT_THAT(messageOf<Error>([&] { frameOf(rig, {}, sources); }),
               HasSubstr("f.npy: its shape is [6, 2, 3, 4], and features for this rig must be [1, C, h, w]"));
+}
+
+TEST_F(BevInput, SaysWhenFeaturesDoNotHaveTheImagesShape) {
+  const std::string rig = m_scratch.write("rig.json", kOneCamera);
+  const FrameSources sources{.features = m_scratch.path("f.npy")};
+  const auto stretched = testing::Contains(HasSubstr("stretched"));
+  saveNpy(*randomTensor({1, 2, 16, 44}, 1), sources.features);
+  EXPECT_THAT(frameOf(rig, {}, sources).warnings, stretched);
+  saveNpy(*randomTensor({1, 2, 25, 44}, 1), sources.features);
+  EXPECT_THAT(frameOf(rig, {}, sources).warnings, testing::Not(stretched));
 }
 
 TEST_F(BevInput, SavesANudgedRigElsewhereAndKeepsWhatItDoesNotUse) {
@@ -139,7 +148,7 @@ TEST_F(BevInput, ProjectsAsKittisOwnFormulaDoes) {
   REQUIRE_DATA(kKitti);
   const Rig rig = openRig(dataPath(kKitti));
   EXPECT_EQ(rig.cameras.at(0).optics.width, 1242);
-  EXPECT_NEAR(rig.groundHeight().value_or(0), -1.7, 0.15);
+  EXPECT_NEAR(rig.ground().value_or(Ground()).height, -1.7, 0.15);
   // P2 * R0_rect * Tr_velo_to_cam * (10, 2, -1, 1), by NumPy.
   const auto seen = Projector(rig.cameras[0].optics)({10, 2, -1}).value_or(Projector::Projection());
   EXPECT_NEAR(seen.pixel.u, 466.2946069, 1e-6);
@@ -219,10 +228,13 @@ TEST_F(BevInput, RunsAnOnnxBackboneAndTimesItApart) {
   };
   const std::string node =
       field(1, "in") + field(2, "out") + field(4, "MaxPool") + twos("kernel_shape") + twos("strides");
-  const std::string path = m_scratch.write(
-      "pool.onnx", field(1, 7) +
-                       field(7, field(1, node) + field(11, tensor("in", 4)) + field(12, tensor("out", 2))) +
-                       field(8, field(2, 11)));
+  const auto model = [&](const std::string& name, const std::string& more) {
+    return m_scratch.write(
+        name, field(1, 7) +
+                  field(7, field(1, node) + field(11, tensor("in", 4)) + field(12, tensor("out", 2)) + more) +
+                  field(8, field(2, 11)));
+  };
+  const std::string path = model("pool.onnx", "");
 
   const auto image = std::make_shared<Image>(Image{4, 4, Buffer<std::uint8_t>(48, 0)});
   image->pixels[3 * 3] = 255;  // Red, at the top right.
@@ -238,6 +250,17 @@ TEST_F(BevInput, RunsAnOnnxBackboneAndTimesItApart) {
   EXPECT_THAT(
       messageOf<Error>([&] { prepareFrame(rig, {}, {.backbone = m_scratch.write("bad.onnx", "no")}, {}); }),
       HasSubstr("bad.onnx: OpenCV"));
+
+  const std::string two = model("two.onnx", field(1, field(1, "in") + field(2, "full") + field(4, "Relu")) +
+                                                field(12, tensor("full", 4)));
+  const auto shapeOf = [&](const char* output) {
+    return prepareFrame(rig, {}, {.backbone = two, .size = PixelSize{4, 4}, .output = output})
+        .job.features->shape;
+  };
+  EXPECT_THAT(messageOf<Error>([&] { shapeOf(""); }),
+              testing::AllOf(HasSubstr("2 outputs"), HasSubstr("full"), HasSubstr("--backbone-output")));
+  EXPECT_THAT(shapeOf("out"), ElementsAre(1, 3, 2, 2));
+  EXPECT_THAT(shapeOf("full"), ElementsAre(1, 3, 4, 4));
 }
 
 TEST_F(BevInput, FusesEqualGridsAndNamesHowOthersDiffer) {

@@ -109,8 +109,8 @@ TEST_F(BevStudies, ReadAFileAgainOnceItHasChangedAndWarnOfOddFeatures) {
   saveNpy(changed, m_request.sources.features);
   const BevReport again = answered(first);
   EXPECT_EQ(again.map(0)->channels(), 30);
-  EXPECT_THAT(again.warnings(),
-              ElementsAre(HasSubstr("looks channel-last"), HasSubstr("infinity in 1 value")));
+  EXPECT_THAT(again.warnings(), ElementsAre(HasSubstr("looks channel-last"), HasSubstr("infinity in 1 value"),
+                                            HasSubstr("stretched")));
 }
 
 TEST_F(BevStudies, SayWhichWorkspaceTheyAreOf) {
@@ -184,7 +184,7 @@ TEST_F(BevStudies, FilesPickedTogetherAreSortedByKind) {
   EXPECT_TRUE(alone.input.empty());
   std::vector<std::string> warnings;
   const BevGrid grid = finishedMap(readMapTensor(alone.maps.at(0), warnings), {}).grid;
-  EXPECT_EQ(std::tuple(grid.cell, grid.xMin, grid.yMin), std::tuple(5, -50, -25));
+  EXPECT_EQ(std::tuple(grid.cell, grid.xMin, grid.yMin), std::tuple(0.5, -5, -2.5));
   EXPECT_EQ(openTogether({map, "sample:room?points=500"}).input.rig->sweep->points.size(), 500);
   EXPECT_THAT(messageOf<Error>([&] { openTogether({m_request.sources.features}); }),
               HasSubstr("features.npy: its shape is [2, 3, 4, 6]"));

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
+
 namespace voxelscope::test {
 namespace {
 
@@ -34,7 +36,7 @@ struct LasFile {
     put(bytes, 0, x, y, z, std::uint16_t{900});
     if (format < 6) put(bytes, 14, std::uint8_t{2 + (3 << 3)}, std::uint8_t{6}, std::int8_t{-12});
     if (format >= 6)
-      put(bytes, 14, std::uint8_t{2 + (3 << 4)}, std::uint8_t{4}, std::uint8_t{6}, std::uint8_t{0},
+      put(bytes, 14, std::uint8_t{2 + (3 << 4)}, std::uint8_t{2}, std::uint8_t{6}, std::uint8_t{0},
           std::int16_t{-2000});
     if (format != 0 && format != 2) put(bytes, format < 6 ? 20 : 22, 1e9 + 0.25);
     if (kColourAt.at(format) > 0)
@@ -85,7 +87,7 @@ TEST(Las, ReadsEveryPointFormatOfEveryVersion) {
                                                    {"scan_angle", -12}};
       for (const Field& field : cloud->fields) fields[field.name] = field[1];
       if (format != 0 && format != 2) wanted["gps_time"] = 1e9 + 0.25;
-      if (format >= 6) wanted["withheld"] = 1;
+      if (format >= 6) wanted["key_point"] = 1;
       if (LasFile::kRecordBytes.at(format) > 50) wanted["wave_dz"] = 0.5;
       if (LasFile::kColourAt.at(format) > 0) wanted.insert({{"red", 65535}, {"green", 0}, {"blue", 257}});
       EXPECT_EQ(fields, wanted);
@@ -222,6 +224,27 @@ TEST_F(Pdal, AgreesOnUtmInEveryQuarterOfTheGlobe) {
     EXPECT_LT(length(openCloud({degrees}, {.task = {}, .import = {.fromDegrees = true}})->position(0) -
                      openCloud({metres})->position(0)),
               1e-3);
+  }
+}
+
+TEST(Laz, LeavesNoFileWhenASignalEndsItsReading) {
+  const Scratch scratch;
+  std::string laz = LasFile().bytes();
+  laz[104] = static_cast<char>(128);
+  put(laz, 227, std::int64_t{-1});
+  std::filesystem::create_directory(scratch.path("tmp"));
+  for (const auto& [name, number] : {std::pair("TERM", SIGTERM), {"INT", SIGINT}, {"HUP", SIGHUP}}) {
+    // It stands in for a conversion that is under way when the signal comes.
+    const std::string pdal = scratch.write(
+        "pdal", fmt::format("#!/bin/sh\nfor d in \"$TMPDIR\"/*; do echo half >\"$d/out.las\" || exit; done\n"
+                            "kill -{} $PPID\nexec sleep 60\n",
+                            name));
+    std::filesystem::permissions(pdal, std::filesystem::perms::owner_all);
+    const Finished run = runProgram({"env", "--default-signal", "PATH=" + scratch.path("") + ":/usr/bin:/bin",
+                                     "TMPDIR=" + scratch.path("tmp"), builtProgram("voxelscope-cli"), "info",
+                                     "--input", scratch.write("a.laz", laz)});
+    EXPECT_EQ(run.exitCode, 128 + number) << run.err;
+    EXPECT_TRUE(std::filesystem::is_empty(scratch.path("tmp"))) << name;
   }
 }
 

@@ -3,6 +3,7 @@
 #include "core/io/line_reader.hpp"
 #include "core/io/normals_writer.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/normals/open3d/python.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
 
@@ -65,22 +66,82 @@ void expectHolds(const Cloud& cloud, const NormalsResult& result, const char* no
   }
 }
 
+const Vec3d kUtm{512'701, 5'403'549, 0};
+
 TEST(Save, RoundTripsPcdAndPlyInTheFilesOwnCoordinates) {
   const Scratch scratch;
-  for (const Vec3d shift : {Vec3d{}, Vec3d{512'701, 5'403'549, 0}}) {
+  for (const auto& [name, normalY, shift] :
+       {std::tuple("n.PCD", "normal_y", Vec3d{}), {"n.ply", "ny", {}}, {"n.ply", "ny", kUtm}}) {
     const auto result = resultToSave(shift);
-    saveNormals(*result, scratch.path("n.PCD"));
-    saveNormals(*result, scratch.path("n.ply"));
-    expectHolds(*openCloud({scratch.path("n.PCD")}), *result, "normal_y", shift.x == 0 ? 0 : 1e-6);
-    expectHolds(*openCloud({scratch.path("n.ply")}), *result, "ny", shift.x == 0 ? 0 : 1e-6);
-    for (const char* name : {"n.PCD", "n.ply"})
-      EXPECT_EQ(openCloud({scratch.path(name)})->viewpoint, result->viewpoint);
+    saveNormals(*result, scratch.path(name));
+    const CloudPtr saved = openCloud({scratch.path(name)});
+    expectHolds(*saved, *result, normalY, shift.x == 0 ? 0 : 1e-6);
+    EXPECT_EQ(saved->viewpoint, result->viewpoint);
   }
+}
+
+TEST(Save, RefusesAPcdThatItsReadersWouldGetWrongAndNamesAnotherFormat) {
+  const Scratch scratch;
+  EXPECT_THAT(messageOf<Error>([&] { saveNormals(*resultToSave(kUtm), scratch.path("n.pcd")); }),
+              testing::AllOf(HasSubstr("float64"), HasSubstr(".ply")));
+  EXPECT_TRUE(std::filesystem::is_empty(scratch.path("")));
+}
+
+TEST(Save, KeepsAViewpointsRotation) {
+  const Scratch scratch;
+  const std::string viewpoint = "VIEWPOINT 1 2 3 0.5 -0.5 0.5 0.5\n";
+  std::string path = scratch.write("a.pcd", "FIELDS x y z\n" + viewpoint + "POINTS 1\nDATA ascii\n4 5 6\n");
+  for (const char* name : {"b.ply", "c.pcd"}) {
+    saveNormals(*normalsOf("cpu", openCloud({path}), {}), scratch.path(name));
+    path = scratch.path(name);
+  }
+  EXPECT_THAT(readFile(path), HasSubstr(viewpoint));
+}
+
+/// What another program made of each file that we can save: rows of x, y, z and the normal's y.
+template <class Read>
+void expectOpensIn(std::initializer_list<std::pair<const char*, Vec3d>> files, const Read& read) {
+  const Scratch scratch;
+  for (const auto& [name, shift] : files) {
+    SCOPED_TRACE(name);
+    const auto result = resultToSave(shift);
+    saveNormals(*result, scratch.path(name));
+    const Finished run = read(scratch.path(name), scratch.path("theirs.txt"));
+    ASSERT_EQ(run.exitCode, 0) << run.err;
+    const CloudPtr theirs = openCloud({scratch.path("theirs.txt")});
+    ASSERT_EQ(theirs->points.size(), result->voxels.size());
+    for (std::size_t i = 0; i < theirs->points.size(); ++i) {
+      const Voxel& voxel = result->voxels[i];
+      ASSERT_LT(length(theirs->position(i) - result->position(voxel)), 1e-5);
+      ASSERT_THAT(theirs->fields.at(0)[i], testing::NanSensitiveDoubleNear(voxel.normal.y, 1e-5));
+    }
+  }
+}
+
+TEST(Save, WritesWhatOpen3dReads) {
+  const NormalsBackend& open3d = *normalsBackends().find("open3d");
+  if (!open3d.available()) GTEST_SKIP() << open3d.unavailable();
+  expectOpensIn({{"n.pcd", {}}, {"n.ply", {}}, {"utm.ply", kUtm}}, [](const auto& ours, const auto& theirs) {
+    return runProgram({open3dPython().program, "-c",
+                       "import sys, numpy as n, open3d as o; c = o.io.read_point_cloud(sys.argv[1]); "
+                       "n.savetxt(sys.argv[2], n.c_[c.points, n.array(c.normals)[:, 1]])",
+                       ours, theirs});
+  });
+}
+
+TEST(Save, WritesWhatPdalReads) {
+  if (runProgram({"pdal", "--version"}).exitCode != 0) GTEST_SKIP() << "pdal is not on the PATH";
+  expectOpensIn(
+      {{"n.pcd", {}}, {"n.ply", {}}, {"utm.ply", kUtm}, {"utm.csv", kUtm}},
+      [](const std::string& ours, const auto& theirs) {
+        return runProgram({"pdal", "translate", ours, theirs, "--writers.text.precision=7",
+                           "--writers.text.keep_unspecified=false", "--writers.text.order=X,Y,Z,NormalY"});
+      });
 }
 
 TEST(Save, WritesCsvThatRoundTrips) {
   const Scratch scratch;
-  const auto result = resultToSave({512'701, 5'403'549, 0});
+  const auto result = resultToSave(kUtm);
   saveNormals(*result, scratch.path("n.csv"));
   const std::string text = readFile(scratch.path("n.csv"));
   EXPECT_THAT(text, testing::StartsWith("x,y,z,nx,ny,nz,curvature,points,neighbours,status\n"));

@@ -95,6 +95,13 @@ TEST(Pcd, WarnsOfPointsThatTheHeaderLeavesOut) {
               testing::ElementsAre(HasSubstr("12 bytes")));
 }
 
+TEST(Pcd, GoesByItsCountOfPointsWhereItsWidthIsZero) {
+  for (const std::string height : {"0", "1"})
+    EXPECT_EQ(readPcd("FIELDS x y z\nWIDTH 0\nHEIGHT " + height + "\nPOINTS 2\nDATA ascii\n1 2 3\n4 5 6\n")
+                  .position(1),
+              (Vec3d{4, 5, 6}));
+}
+
 TEST(Pcd, RefusesEveryTruncationOfABinaryFile) {
   for (const std::string& file : {awkwardFiles()[1], awkwardFiles()[2]}) {
     for (std::size_t size = 0; size < file.size(); ++size)

@@ -71,6 +71,27 @@ TEST(Ply, NamesTheCauseOfBadInput) {
   EXPECT_NO_THROW(readPly(mesh + " 0"));
 }
 
+std::string oneVertexWith(const std::string& properties, const std::string& values) {
+  return "ply\nformat binary_little_endian 1.0\nelement vertex 1\nproperty float x\nproperty float "
+         "y\nproperty float z\n" +
+         properties + "end_header\n" + bytesOf(1.0F, 2.0F, 3.0F) + values;
+}
+
+TEST(Ply, ReadsBoolsAsBytes) {
+  const RawCloud cloud =
+      readPly(oneVertexWith("property bool seen\nproperty float time\n", bytesOf(true, 7.0F)));
+  EXPECT_EQ((*cloud.field("seen"))[0], 1);
+  EXPECT_EQ((*cloud.field("time"))[0], 7);
+}
+
+TEST(Ply, ColoursASplatByItsFirstHarmonic) {
+  // 0.5 + 0.2821 x the coefficient, held between 0 and 1.
+  EXPECT_THAT(readPly(oneVertexWith("property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\n",
+                                    bytesOf(1.0F, -9.0F, 9.0F)))
+                  .colours,
+              testing::ElementsAre(Colour{199, 0, 255, 255}));
+}
+
 TEST(Ply, RefusesEveryTruncationOfABinaryFile) {
   const std::string file = awkwardFile("binary_big_endian");
   for (std::size_t size = 0; size < file.size(); ++size)

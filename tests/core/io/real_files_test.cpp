@@ -24,15 +24,19 @@ void expectBound(double value, std::string_view stated) {
 void expectAsStated(const std::vector<std::string_view>& row) {
   const CloudPtr cloud = openCloud({dataPath(std::string(trimmed(row[1])))});
   EXPECT_EQ(cloud->points.size(), countIn(row[5]));
-  EXPECT_EQ(cloud->finitePoints, countIn(row[6]));
-  for (int axis = 0; axis < 3 && cloud->finitePoints > 0; ++axis) {
+  EXPECT_EQ(cloud->finitePoints + cloud->leftOut.total(), countIn(row[6]));
+  for (int axis = 0; axis < 3 && cloud->finitePoints > 0 && cloud->leftOut.total() == 0; ++axis) {
     const std::string_view range = trimmed(split(row[7], ';').at(axis));
-    expectBound(cloud->bounds.min[axis], range.substr(0, range.find("..")));
-    expectBound(cloud->bounds.max[axis], range.substr(range.find("..") + 2));
+    expectBound(cloud->fileBounds().min[axis], range.substr(0, range.find("..")));
+    expectBound(cloud->fileBounds().max[axis], range.substr(range.find("..") + 2));
   }
-  const bool degrees = row[4].find("degrees") != std::string_view::npos;
-  EXPECT_THAT(cloud->warnings,
-              testing::AllOf(testing::SizeIs(degrees ? 1 : 0), testing::Each(HasSubstr("--from-degrees"))));
+  EXPECT_THAT(cloud->warnings, testing::IsEmpty());
+}
+
+bool isCloudName(const std::string& name) {
+  return std::ranges::any_of(
+      std::array{".pcd", ".ply", ".bin", ".las", ".laz", ".e57", ".xyz", ".pts", ".csv", ".txt"},
+      [&](const char* ending) { return name.ends_with(ending); });
 }
 
 /// The data's README has a table of counts and bounds, measured with other tools.
@@ -43,7 +47,7 @@ void checkFiles(bool throughPdal, int fewest) {
     const std::vector<std::string_view> row = split(line, '|');
     if (row.size() != 9 || row[1].find('/') == std::string_view::npos || trimmed(row[5]).empty()) continue;
     const std::string name(trimmed(row[1]));
-    if ((name.ends_with(".laz") || name.ends_with(".e57")) != throughPdal) continue;
+    if (!isCloudName(name) || name.ends_with(".laz") != throughPdal) continue;
     SCOPED_TRACE(name);
     if (trimmed(row[6]).empty()) {
       EXPECT_THAT(messageOf<Error>([&] { openCloud({dataPath(name)}); }), HasSubstr("no x, y and z fields"));
@@ -57,13 +61,24 @@ void checkFiles(bool throughPdal, int fewest) {
 
 TEST(RealFiles, OpenWithTheCountsAndBoundsInTheirReadme) {
   REQUIRE_DATA("README.md");
-  checkFiles(false, 36);
+  checkFiles(false, 44);
+}
+
+TEST(RealFiles, OfPosesAndCalibrationsAreNoClouds) {
+  for (const auto& [name, likeness] : {std::pair("kitti_sequence_poses/poses.txt", "poses"),
+                                       {"kitti_sequence_poses/calib.txt", "calibration"},
+                                       {"kitti/calib/000001.txt", "calibration"},
+                                       {"depth/camera-intrinsics.txt", "calibration"}}) {
+    REQUIRE_DATA(name);
+    EXPECT_THAT(messageOf<Error>([&, file = name] { openCloud({dataPath(file)}); }),
+                testing::ContainsRegex(std::string("looks like .*") + likeness));
+  }
 }
 
 TEST(RealFiles, OpenThroughPdalWithThoseToo) {
   REQUIRE_DATA("README.md");
   if (runProgram({"pdal", "--version"}).exitCode != 0) GTEST_SKIP() << "pdal is not on the PATH";
-  checkFiles(true, 3);
+  checkFiles(true, 2);
 }
 
 }  // namespace

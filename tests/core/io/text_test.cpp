@@ -33,6 +33,42 @@ protected:
 
 const std::vector<Vec3d> kTwoPoints{{1.5, -2.25, 3}, {4, 5.5, -6.75}};
 
+TEST_F(TextTable, OfPosesOrACalibrationIsNamedForWhatItIs) {
+  const std::string matrix = "0.8 -0.6 0 4{0}0.6 0.8 0 5{0}0 0 1 6";
+  const std::string inRow = fmt::format(fmt::runtime(matrix), ' ');
+  const std::string stacked = fmt::format(fmt::runtime(matrix), '\n') + "\n0 0 0 1\n";
+  for (const auto& [text, likeness] :
+       {std::pair<std::string, const char*>(inRow + "\n" + inRow + "\n", "poses"),
+        {"7 " + inRow + " 0 0 0 1\n", "poses"},
+        {"# time tx ty tz qx qy qz qw\n1.5 1 2 3 0.5 0.5 0.5 0.5\n1.6 1 2 4 0.1 0.7 0.1 0.7\n", "poses"},
+        {stacked + stacked, "poses"},
+        {stacked, "calibration"},
+        {"525 0 319.5\n0 525 239.5\n0 0 1\n", "calibration"},
+        {"P2: " + inRow + "\nTr: " + inRow + "\n", "calibration"}})
+    EXPECT_THAT(messageOf<Error>([&, &file = text] { open("a.txt", file); }), HasSubstr(likeness)) << text;
+  EXPECT_EQ(open("a.txt", inRow, {.columns = {"_", "_", "_", "x", "_", "_", "_", "y", "_", "_", "_", "z"}})
+                ->position(0),
+            (Vec3d{4, 5, 6}));
+  EXPECT_EQ(open("a.txt", "1 2 3 0 0.6 0.8 0\n4 5 6 1 0 0 0.01\n")->points.size(), 2);
+}
+
+TEST_F(TextTable, DoesNotTakeAThousandsCommaForADecimalOne) {
+  for (const char* text : {"1,234\t2,500\t987\n987\t1,000\t1,001\n", "x,y,z\n\"1,234\",20,30\n987,21,31\n"}) {
+    EXPECT_THAT(messageOf<AmbiguousInput>([&] { open("a.csv", text); }), HasSubstr("1,234")) << text;
+    EXPECT_EQ(open("a.csv", text, {.decimal = '.'})->position(0).x, 1234);
+  }
+  EXPECT_EQ(open("a.csv", "1,234;2;3\n987;0,5;3\n")->points[0].x, 1.234F);
+  EXPECT_EQ(open("a.csv", "1,234;2;3\n987;0.5;3\n")->points[0].x, 1234);
+}
+
+TEST_F(TextTable, OfVeloViewHasItsPositionsFound) {
+  for (const char* header :
+       {R"("Points_m_XYZ:0","Points_m_XYZ:1","Points_m_XYZ:2")", "Points:0,Points:1,Points:2"})
+    EXPECT_EQ(positionsOf(*open(
+                  "a.csv", fmt::format("intensity,{},laser_id\n9,1.5,-2.25,3,0\n9,4,5.5,-6.75,1\n", header))),
+              kTwoPoints);
+}
+
 TEST_F(TextTable, OfManyBlocksKeepsItsOrderWhetherOrNotEveryLineIsPlain) {
   constexpr std::size_t kRows = 12'000;
   Random random(5);
@@ -131,9 +167,9 @@ TEST_F(TextTable, ReadsGroupedThousandsAndKeepsTheirMillimetres) {
         << text;
   EXPECT_EQ(open("a.csv", "x;y;z\n1.234;0,5;2\n")->position(0), (Vec3d{1234, 0.5, 2}));
   EXPECT_EQ(open("a.csv", "x,y,z\n\"1,234\",0.5,2\n")->position(0), (Vec3d{1234, 0.5, 2}));
-  const std::string either = "1,250\t2,500\t3\n";
+  const std::string either = "1,250\t2,500\t3,000\n";
   EXPECT_THAT(open("a.txt", either)->warnings, ElementsAre(HasSubstr("--decimal point")));
-  EXPECT_EQ(open("a.txt", either, {.decimal = '.'})->position(0), (Vec3d{1250, 2500, 3}));
+  EXPECT_EQ(open("a.txt", either, {.decimal = '.'})->position(0), (Vec3d{1250, 2500, 3000}));
   for (const char* bad : {"1,23,456.7", "1.2.3", "12,", "0,123.4", "1,234.5,6", "--1", "0x10"})
     EXPECT_EQ(parseCell(bad, Marks::DecimalPoint), std::nullopt) << bad;
 }

@@ -127,13 +127,6 @@ TEST(FarVoxels, AreWarnedOfWhetherOrNotTheResultHasCountedThem) {
   EXPECT_THAT(resultWarnings(result), twoVoxels);
 }
 
-TEST(Orientation, IsUpByDefaultForGeoreferencedDataWithNoViewpoint) {
-  const std::vector<Vec3d> far{{500'000, 5'400'000, 300}};
-  EXPECT_EQ(suggestSettings(Input{cloudOfDoubles(far), {}}).orientation, Orientation::along(UpAxis::PlusZ));
-  EXPECT_EQ(suggestSettings(Input{cloudOfDoubles(far, far[0]), {}}).orientation, Orientation());
-  EXPECT_EQ(suggestSettings(Input{cloudOf({{1, 2, 3}}), {}}).orientation, Orientation());
-}
-
 TEST(Orientation, ReadsWhatItWrites) {
   for (const char* text : {"viewpoint", "+x", "-z", "1.5,-2,5400000.125"})
     EXPECT_EQ(orientationText(parseOrientation(text)), text);

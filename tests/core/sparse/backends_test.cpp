@@ -90,7 +90,7 @@ TEST_P(EverySparseBackend, MatchesTheMaskedDenseResultOnRandomNets) {
 TEST_P(EverySparseBackend, MatchesItForABackboneOnACropOfTheKittiScan) {
   REQUIRE_DATA(kKittiScan);
   const Voxelised crop =
-      voxelise({openCloud({dataPath(kKittiScan)})}, {{0.1, 0.1, 0.2}, {{2, -8, -3}, {14.8, 4.8, 1}}});
+      voxelise({openCloud({dataPath(kKittiScan)})}, {{0.1, 0.1, 0.2}, {{2, -8, -3}, {14.8, 4.8, 2}}});
   ASSERT_GT(crop.tensor->size(), 3000);
   const SparseNet& net = std::ranges::find(netPresets(), "second", &NetPreset::key)->net;
   expectDenseResult(planJob(crop.tensor, net), net);

@@ -48,6 +48,15 @@ TEST_F(SparseInputs, VoxelisingKeepsNegativeCoordinatesAndAccountsForEveryPoint)
   EXPECT_EQ(std::tuple(voxels.used, voxels.outOfRange, voxels.nonFinite), std::tuple(4, 1, 1));
 }
 
+TEST_F(SparseInputs, AnArrayKeepsEveryColumnAsAChannel) {
+  for (const Tensor& array : {Tensor{{1, 4}, {1, 2, 3, 0.5}}, Tensor{{1, 5}, {1, 2, 3, 0.5, 7}}}) {
+    saveNpy(array, m_scratch.path("a.npy"));
+    const Voxelised voxels =
+        voxelise({openCloud({m_scratch.path("a.npy")})}, {{1, 1, 1}, {{0, 0, 0}, {4, 4, 4}}});
+    EXPECT_EQ(voxels.tensor->features->values, array.values);
+  }
+}
+
 TEST_F(SparseInputs, TheSuggestedRangeHoldsAllButAFarOutlier) {
   std::string rows = "1e9,4000000,0,0\n";
   for (int i = 0; i < 900; ++i)

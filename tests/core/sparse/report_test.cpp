@@ -108,12 +108,15 @@ TEST_F(SparseReports, BadIndicesNameTheLayerAndAnEmptyResultSaysWhy) {
 }
 
 TEST_F(SparseReports, ComeBackWholeFromAStudyAndRunAgainWithTheirFilesGone) {
-  const std::string weights = m_request.net.layers[0].weights = m_scratch.path("w.npy");
-  saveNpy(*randomTensor({3, 3, 3, 3, 2}, 4), weights);
+  const std::array<std::size_t, 4> channels{2, 3, 5, 5};
+  for (std::size_t i = 0; i < 3; ++i) {
+    m_request.net.layers[i].weights = m_scratch.path("w" + std::to_string(i) + ".npy");
+    saveNpy(*randomTensor({channels.at(i + 1), 3, 3, 3, channels.at(i)}, 4), m_request.net.layers[i].weights);
+  }
   m_request.siteBudget = 70;
   const SparseStudy saved{answered(), SparseStudyView{.choices = {.layer = 1, .selected = Site{1, 2, 3, 4}}}};
   saveSparseStudy(saved, m_scratch.path("study.vxs"));
-  std::filesystem::remove(weights);
+  for (const NetLayer& layer : m_request.net.layers) std::filesystem::remove(layer.weights);
   const SparseStudy loaded = loadSparseStudy(m_scratch.path("study.vxs"));
   EXPECT_EQ(sparseJson(loaded.report), sparseJson(saved.report));
   EXPECT_EQ(commandFor(loaded.report), commandFor(saved.report));

@@ -23,13 +23,14 @@ constexpr Parameter kDepthCount{"depths",
                                 kMostDepths,
                                 "Samples along each ray, shared among the segments as they are now.",
                                 Parameter::Steps::Whole};
-constexpr Parameter kPlane{"plane",
-                           "--heights",
-                           "Plane z",
-                           "m",
-                           -1e6,
-                           1e6,
-                           "Each cell takes the pixel that sees this height. It starts at the ground's."};
+constexpr Parameter kPlane{
+    "plane",
+    "--heights",
+    "Plane z",
+    "m",
+    -1e6,
+    1e6,
+    "Each cell takes the pixel that sees the plane at this height below the LiDAR. It starts as the ground."};
 const QString kMapFilter = "BEV maps (*.npy)";
 
 BevMethod methodOf(const BevReport& report) {
@@ -71,9 +72,9 @@ void ComputePanel::addInput() {
   });
   QLabel* facts = makeParagraph("facts", 1, "muted");
   addRow({}, facts, always, [facts](const BevReport& report) {
-    facts->setText(toQt(hasInput(report)
-                            ? rigText(*report.input.rig)
-                            : "A finished map. Its file has no scale, so set the range that it spans."));
+    facts->setText(toQt(hasInput(report) ? rigText(*report.input.rig)
+                                         : "A finished map. Its file has no scale, so set the range that it "
+                                           "spans or, if it is not square, its cell size."));
   });
   addRule();
 }
@@ -83,7 +84,7 @@ void ComputePanel::addMethod() {
       "method", "How the input becomes a map",
       {{"lift-max", "Depth samples along each ray, max-pooled into the grid."},
        {"lift-sum", "Depth samples along each ray, weighted and summed, as in LSS and BEVPool."},
-       {"fast-bev", "Each cell copies the one pixel that sees it on a level plane."},
+       {"fast-bev", "Each cell copies the one pixel that sees it on a plane, by default the ground."},
        {"lidar", "Pillars of the sweep: height, intensity, density and slope."}});
   connect(choice, &SourceChoice::chosen, this, [this](int method) {
     m_state.edit([&](BevRequest& request) {
@@ -124,6 +125,15 @@ void ComputePanel::addFeatures() {
     const FrameSources& sources = report.request.sources;
     choice->setSource(sources.colourAlone ? kColour : kFilterBank, sources.features + sources.backbone);
   });
+
+  QLineEdit* output =
+      makeBox("backboneOutput", "Which output holds the features, if the backbone has several",
+              [](BevRequest& request, const std::string& text) { request.sources.output = trimmed(text); });
+  output->setPlaceholderText("the only one");
+  addRow(
+      "Output", output,
+      [](const BevReport& report) { return usesCameras(report) && !report.request.sources.backbone.empty(); },
+      [output](const BevReport& report) { showText(*output, report.request.sources.output); });
 
   QLineEdit* size = makeBox(
       "size",
@@ -170,9 +180,8 @@ void ComputePanel::addGrid() {
     addRow(
         {}, slider,
         [member, isHeight](const BevReport& report) {
-          return member == &BevSettings::range ||
-                 (report.computed() &&
-                  !(isHeight && looksUp(report) && report.request.fuseWith != kFuseLidar));
+          return !isHeight || (report.computed() &&
+                               !(isHeight && looksUp(report) && report.request.fuseWith != kFuseLidar));
         },
         [slider, member](const BevReport& report) { slider->setValue(report.request.settings.*member); });
   }
@@ -195,8 +204,12 @@ void ComputePanel::addDepths() {
 }
 
 void ComputePanel::addHeights() {
-  ParameterSlider* plane =
-      makeSlider(kPlane, [](BevRequest& request, double z) { request.settings.heights = {z}; });
+  ParameterSlider* plane = makeSlider(kPlane, [](BevRequest& request, double z) {
+    BevSettings& settings = request.settings;
+    // Raising the ground's own plane must not tilt it.
+    settings.alongGround = settings.alongGround || settings.heights.empty();
+    settings.heights = {z};
+  });
   plane->spanEvenly(-4, 1, 0.02);
   addRow(
       {}, plane,
@@ -210,9 +223,12 @@ void ComputePanel::addHeights() {
         if (const std::vector<double>& heights = report.frame.job.settings.heights; !heights.empty())
           plane->setValue(std::round(heights[0] * 1000) / 1000);
       });
-  QLineEdit* levels = makeBox(
-      "levels", "The z of several planes, with commas between. Their maps are stacked as channels",
-      [](BevRequest& request, const std::string& text) { request.settings.heights = parseHeights(text); });
+  QLineEdit* levels =
+      makeBox("levels", "The z of several planes, with commas between. Their maps are stacked as channels",
+              [](BevRequest& request, const std::string& text) {
+                request.settings.heights = parseHeights(text);
+                request.settings.alongGround = false;
+              });
   levels->setPlaceholderText("the ground");
   addRow("Levels", levels, looksUp, [levels](const BevReport& report) {
     showText(*levels, heightsText(report.request.settings.heights));

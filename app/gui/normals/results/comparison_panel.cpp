@@ -108,7 +108,7 @@ void ComparisonPanel::showErrors() {
   if (!report.comparison) m_histogram->setHistogram({});
   const bool coming =
       m_session.answering() && std::ranges::all_of(report.sides, &std::string::empty, &Outcome::refusal);
-  m_counts->setText(report.comparison ? toQt(joined(comparisonCounts(*report.comparison), " "))
+  m_counts->setText(report.comparison ? toQt(joined(comparisonCounts(report), " "))
                                       : (coming ? "Waiting for both sides…" : "No comparison."));
   showHighlight();
 }

@@ -30,8 +30,8 @@ Chart chartOf(const Scaling& scaling, const NormalsBackends& backends) {
 
 std::string textOf(const Scaling& scaling) {
   std::string text = scalingVerdict(scaling) + "\n\nOf " + nameOfFiles(scaling.inputs) + " at " +
-                     joined(settingPhrases(scaling.settings), ", ") + ", on " + scaling.machine.summary() +
-                     ".";
+                     joined(settingPhrases(scaling.settings, scaling.unit), ", ") + ", on " +
+                     scaling.machine.summary() + ".";
   std::vector<std::string> stopped;
   for (const ScalingSeries& series : scaling.series) {
     if (!series.stopped.empty()) stopped.push_back(series.backend);

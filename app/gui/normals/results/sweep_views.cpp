@@ -19,8 +19,8 @@ std::string textOf(double number, TileValue value) {
   return value == TileValue::Time ? formatDuration(number) : formatNumber(std::floor(10 * number) / 10) + "%";
 }
 
-QString tooltipOf(const SweepTile& tile) {
-  const std::string settings = joined(settingPhrases(tile.settings), ", ") + "\n";
+QString tooltipOf(const SweepTile& tile, std::string_view unit) {
+  const std::string settings = joined(settingPhrases(tile.settings, unit), ", ") + "\n";
   if (!tile.hasResult())
     return toQt(settings + (tile.done ? "Declined: " + tile.refusal : "Not measured yet"));
   const auto text = [&](TileValue value) { return textOf(valueOf(tile, value), value); };
@@ -54,8 +54,9 @@ Legend legendOf(const Sweep& sweep, TileValue value) {
 Tiles tilesOf(const Sweep& sweep, TileValue value, const NormalsSettings& current) {
   const Method method = sweep.tiles.at(0).settings.method;
   Tiles tiles{method == Method::Nearest ? "voxel ↓  k →" : "voxel ↓ radius", {}, {}, {}, {}};
-  for (const double voxel : sweep.voxels) tiles.rows << toQt(kVoxelParameter.format(voxel));
-  for (const double reach : sweep.reaches) tiles.columns << toQt(reachParameter(method).format(reach));
+  for (const double voxel : sweep.voxels) tiles.rows << toQt(kVoxelParameter.format(voxel, sweep.unit));
+  for (const double reach : sweep.reaches)
+    tiles.columns << toQt(reachParameter(method).format(reach, sweep.unit));
   const ColourScale scale = scaleOf(sweep, value);
   const std::vector<std::size_t> rivals = contenders(sweep);
   const std::vector<std::size_t> front = paretoFront(sweep);
@@ -65,7 +66,7 @@ Tiles tilesOf(const Sweep& sweep, TileValue value, const NormalsSettings& curren
     tiles.tiles.push_back(
         {std::isnan(number) ? std::nullopt : std::optional(scale.colour(number)),
          tile.done ? toQt(tile.refusal.empty() ? textOf(number, value) : "declined") : QString(),
-         tooltipOf(tile), std::ranges::count(front, i) > 0,
+         tooltipOf(tile, sweep.unit), std::ranges::count(front, i) > 0,
          value == TileValue::Error && !std::isnan(number) && std::ranges::count(rivals, i) == 0});
     if (tile.isLoadedIn(current)) tiles.current = i;
   }
@@ -76,7 +77,7 @@ Chart paretoChartOf(const Sweep& sweep, const NormalsSettings& current) {
   using enum ChartSeries::Style;
   const auto pointOf = [&](std::size_t i) {
     return ChartPoint{sweep.tiles[i].totalMs.median, sweep.tiles[i].score.meanDegrees,
-                      tooltipOf(sweep.tiles[i]), i};
+                      tooltipOf(sweep.tiles[i], sweep.unit), i};
   };
   ChartSeries others{"others", theme().muted, Rings};
   ChartSeries front{"Pareto front", seriesColour(0), Line};

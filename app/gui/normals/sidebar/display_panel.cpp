@@ -108,7 +108,8 @@ void DisplayPanel::showView() {
     const auto share = [&](float value) { return (value - limits.min[axis]) / limits.size()[axis]; };
     m_ranges[axis]->setRange(share(box.min[axis]), share(box.max[axis]));
     const QString span = toQt(formatNumber(origin[axis] + box.min[axis], 4) + " to " +
-                              formatNumber(origin[axis] + box.max[axis], 4) + " m. ");
+                              formatNumber(origin[axis] + box.max[axis], 4) + " " +
+                              std::string(m_session.input().unit()) + ". ");
     m_ranges[axis]->setToolTip((choices.clip ? span : QString()) +
                                "Drag a handle, or use the arrow keys and Space");
   }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "widgets/controls/forms.hpp"
+#include "widgets/controls/labels.hpp"
 #include "widgets/controls/parameter_slider.hpp"
 #include "widgets/theme/theme.hpp"
 
@@ -12,9 +13,17 @@
 namespace voxelscope {
 namespace {
 
-// The list of things to face: the viewpoint, a point, and then the axes.
-constexpr int kPointEntry = 1;
-constexpr int kFirstAxisEntry = 2;
+// The list of things to face: those with a name, a point, and then the axes.
+constexpr int kPointEntry = kNamedOrientations.size();
+constexpr int kFirstAxisEntry = kPointEntry + 1;
+
+int entryOf(const Orientation& orientation) {
+  for (const UpAxis axis : kAllAxes) {
+    if (orientation == Orientation::along(axis)) return kFirstAxisEntry + static_cast<int>(axis);
+  }
+  return static_cast<int>(std::ranges::find(kNamedOrientations, orientation, &NamedOrientation::orientation) -
+                          kNamedOrientations.begin());
+}
 
 }  // namespace
 
@@ -28,6 +37,7 @@ SettingsEditor::SettingsEditor(NormalsSession& session, std::size_t side)
     if (!isNextFrame) centreSliders();
   });
   connect(&session, &NormalsSession::requestChanged, this, &SettingsEditor::showSettings);
+  connect(&session, &NormalsSession::stateChanged, this, &SettingsEditor::showRule);
   centreSliders();
   showSettings();
 }
@@ -87,21 +97,26 @@ void SettingsEditor::addRatio() {
 }
 
 void SettingsEditor::addOrientation() {
-  m_facing = makeChoice(named("facing"), "Which side of the surface the normals point to",
-                        {"File's viewpoint", "A point"});
+  m_facing = makeChoice(named("facing"), "Which side of the surface the normals point to");
+  for (const NamedOrientation& entry : kNamedOrientations) {
+    m_facing->addItem(toQt(entry.label));
+    m_facing->setItemData(m_facing->count() - 1, toQt(entry.help), Qt::ToolTipRole);
+  }
+  m_facing->addItem("A point");
   for (const UpAxis axis : kAllAxes) m_facing->addItem(toQt(axisName(axis)) + " axis");
   m_point = new QLineEdit;
   m_point->setObjectName(named("viewpoint"));
-  m_point->setToolTip("X,Y,Z in the file's coordinates. A growing radius is measured from here too");
+  m_point->setToolTip("X,Y,Z in the coordinates on show. A growing radius is measured from here too");
   m_form->addRow("Facing", m_facing);
   m_form->addRow("Point", m_point);
+  m_form->addRow(m_rule = makeParagraph(named("rule"), 1, "muted"));
   connect(m_facing, &QComboBox::activated, this, [this](int index) {
     if (index >= kFirstAxisEntry)
       return setOrientation(Orientation::along(kAllAxes.at(index - kFirstAxisEntry)));
     const CloudPtr& cloud = m_session.input().cloud;
     setOrientation(index == kPointEntry
                        ? Orientation{Orientation::Kind::Point, cloud ? cloud->viewpoint : Vec3d{}}
-                       : Orientation());
+                       : kNamedOrientations.at(index).orientation);
   });
   connect(m_point, &QLineEdit::editingFinished, this, [this] {
     if (!m_point->isModified()) return;
@@ -116,6 +131,18 @@ void SettingsEditor::setOrientation(const Orientation& orientation) {
   NormalsSettings edited = settings();
   edited.orientation = orientation;
   m_session.setSettings(m_side, edited);
+}
+
+void SettingsEditor::showRule() {
+  const NormalsReport& report = *m_session.report();
+  const NormalsRun* run = report.run(m_side);
+  if (m_side == 0 && run != nullptr && !run->result->fitted() && !m_session.request().bHasOwnSettings)
+    run = report.run(1);
+  // The last answer stands until the next, or the sidebar would jump as a slider moves.
+  if (run == nullptr && m_session.answering()) return;
+  const bool chosen = run != nullptr && run->result->oriented;
+  m_rule->setText(chosen ? toQt("They face " + run->result->facing().text() + ".") : QString());
+  m_form->setRowVisible(m_rule, chosen);
 }
 
 void SettingsEditor::centreSliders() {
@@ -135,16 +162,14 @@ void SettingsEditor::showSettings() {
   for (std::size_t i = 0; i < m_sliders.size(); ++i) {
     const NormalsParameter& parameter = kNormalsParameters[i];
     m_sliders[i]->setValue(now.*parameter.member);
+    m_sliders[i]->setLengthUnit(m_session.input().unit());
     m_form->setRowVisible(m_sliders[i], parameter == kVoxelParameter ? m_side == 0 || !request.sameCentroids
                                                                      : fits && uses(now.method, parameter));
   }
   m_linked->setText(toQt("Keep at " + formatNumber(now.radius / now.voxel, 2) + " voxels"));
   m_linked->setVisible(fits && uses(now.method, kRadiusParameter));
 
-  int entry = now.orientation.kind == Orientation::Kind::Point ? kPointEntry : 0;
-  for (const UpAxis axis : kAllAxes) {
-    if (now.orientation == Orientation::along(axis)) entry = kFirstAxisEntry + static_cast<int>(axis);
-  }
+  const int entry = entryOf(now.orientation);
   m_facing->setCurrentIndex(entry);
   m_point->setText(toQt(orientationText(now.orientation)));
   m_form->setRowVisible(m_facing, fits);

@@ -7,6 +7,7 @@
 class QCheckBox;
 class QComboBox;
 class QFormLayout;
+class QLabel;
 class QLineEdit;
 
 namespace voxelscope {
@@ -33,6 +34,7 @@ private:
   void setOrientation(const Orientation& orientation);
   void centreSliders();
   void showSettings();
+  void showRule();
 
   NormalsSession& m_session;
   std::size_t m_side;
@@ -42,6 +44,7 @@ private:
   QCheckBox* m_linked = nullptr;
   QComboBox* m_facing = nullptr;
   QLineEdit* m_point = nullptr;
+  QLabel* m_rule = nullptr;
 };
 
 }  // namespace voxelscope

@@ -144,12 +144,14 @@ void SidesPanel::showInput() {
   const Cloud& cloud = *input.cloud;
   m_name->setFullText(toQt(cloud.name()));
   std::vector<std::string> facts{formatCount(cloud.points.size(), "point")};
-  if (cloud.finitePoints < cloud.points.size())
-    facts[0] += ", " + formatCount(cloud.finitePoints) + " finite";
+  if (cloud.nonFinitePoints() > 0)
+    facts[0] += ", " + formatCount(cloud.points.size() - cloud.nonFinitePoints()) + " finite";
+  if (cloud.leftOut.total() > 0) facts.push_back("Left out: " + joined(leftOutPhrases(cloud.leftOut), ", "));
+  const std::string unit = " " + std::string(input.unit());
   if (const Vec3d size = cloud.bounds.size(); !cloud.bounds.empty())
-    facts.push_back(joined({formatNumber(size.x), formatNumber(size.y), formatNumber(size.z)}, " × ") + " m");
+    facts.push_back(joined({formatNumber(size.x), formatNumber(size.y), formatNumber(size.z)}, " × ") + unit);
   if (input.survey.spacing > 0)
-    facts.push_back("About " + formatNumber(input.survey.spacing, 2) + " m apart");
+    facts.push_back("About " + formatNumber(input.survey.spacing, 2) + unit + " apart");
   if (cloud.sources.size() > 1) facts.push_back(formatCount(cloud.sources.size(), "file") + " merged");
   if (cloud.sources.size() == 1 && !hasTruth(cloud)) facts.push_back(cloud.sources[0].format);
   m_facts->setText(toQt(joined(facts, "\n")));

@@ -59,14 +59,16 @@ private:
         });
     connect(&m_state, &SparseState::inputChanged, slider,
             [this, slider, axis] { slider->centreOn(m_state.report()->request.grid.voxel[axis]); });
-    addRow({}, slider, always,
-           [slider, axis](const SparseReport& report) { slider->setValue(report.request.grid.voxel[axis]); });
+    addRow({}, slider, always, [slider, axis](const SparseReport& report) {
+      slider->setLengthUnit(report.input->unit());
+      slider->setValue(report.request.grid.voxel[axis]);
+    });
   }
 
   void addRange(int axis) {
     const QString letter = QChar("xyz"[axis]);
     QLineEdit* box = makeBox(
-        "range_" + letter, "From and to, in metres. Points outside are counted and left out",
+        "range_" + letter, "From and to, in the voxel's unit. Points outside are counted and left out",
         [axis](SparseRequest& request, const std::string& text) {
           const std::vector<std::string_view> words = split(text, ',');
           const auto low = parseNumber(trimmed(words.front()));

@@ -1,0 +1,86 @@
+#include "core/io/text/decimal_marks.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+#include <map>
+
+namespace voxelscope {
+namespace {
+
+/// A mark is surely decimal where it cannot be grouping thousands.
+class MarkTally {
+public:
+  void add(std::span<const std::string_view> cells) {
+    for (std::size_t column = 0; column < cells.size() && cells.size() > 1; ++column)
+      add(cells[column], column);
+  }
+
+  bool isSure() const { return m_sureComma || (m_surePoint && !m_withComma.empty()); }
+
+  MarksFound found() const {
+    const bool commas = !m_withComma.empty();
+    if (!m_sureComma && (commas ? m_surePoint : m_grouped && (m_surePoint || !m_points)))
+      return {Marks::DecimalPoint};
+    if (m_sureComma && !m_surePoint && (m_points || m_grouped)) return {Marks::DecimalComma, commas};
+    const bool doubtful = commas && !m_sureComma;
+    return {Marks::Either, commas, doubtful, doubtful ? besideBareNumber() : ""};
+  }
+
+private:
+  void add(std::string_view cell, std::size_t column) {
+    const bool asPoint = parseCell(cell, Marks::DecimalPoint).has_value();
+    const bool asComma = parseCell(cell, Marks::DecimalComma).has_value();
+    if (!asPoint && !asComma) return;
+    if (cell.find(',') != std::string_view::npos) m_withComma.try_emplace(column, cell);
+    const std::uint64_t whole = parseCount(cell.substr(cell.starts_with('-') ? 1 : 0)).value_or(0);
+    if (whole > 0 && whole < 1000) m_bare.try_emplace(column, cell);
+    m_points = m_points || cell.find('.') != std::string_view::npos;
+    m_sureComma = m_sureComma || !asPoint;
+    m_surePoint = m_surePoint || !asComma;
+    m_grouped = m_grouped || !parseCell(cell);
+  }
+
+  /// Whole numbers in a column of their own, beside three with commas, are an intensity or a point's number.
+  std::string besideBareNumber() const {
+    for (const auto& [column, bare] : m_bare) {
+      if (m_withComma.contains(column)) return inQuotes(m_withComma.at(column)) + " beside " + inQuotes(bare);
+    }
+    if (m_bare.empty() || m_withComma.size() >= 3) return {};
+    return inQuotes(m_withComma.begin()->second) + " beside " + inQuotes(m_bare.begin()->second);
+  }
+
+  /// By column, the first cell with a comma, and the first whole number under a thousand.
+  std::map<std::size_t, std::string> m_withComma;
+  std::map<std::size_t, std::string> m_bare;
+  bool m_points = false;
+  bool m_sureComma = false;
+  bool m_surePoint = false;
+  bool m_grouped = false;
+};
+
+}  // namespace
+
+MarksFound marksInTable(std::string_view text, std::span<const SampleRow> firstRows,
+                        const TextLayout& layout) {
+  MarkTally tally;
+  for (const SampleRow& row : firstRows) {
+    if (!row.comment) tally.add(row.cells);
+  }
+  if (firstRows.empty() || tally.isSure()) return tally.found();
+
+  // Between commas, only a quoted cell can hold one.
+  const char sign = layout.separator == ',' ? '"' : ',';
+  const std::string_view rest =
+      text.substr(static_cast<std::size_t>(firstRows.back().line.data() - text.data()));
+  if (rest.find(sign) == std::string_view::npos) return tally.found();
+  // A fault in a later row is the reader's to name, with its line.
+  refusalOf([&] {
+    for (TextRows rows = layout.rowsOf(rest); !tally.isSure() && rows.next();) {
+      if (!rows.isComment()) tally.add(rows.cells());
+    }
+  });
+  return tally.found();
+}
+
+}  // namespace voxelscope

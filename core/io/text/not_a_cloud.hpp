@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+// Poses and calibrations are tables of numbers too, and would pass for a few points. These throw Error with
+// what the file looks like.
+
+namespace voxelscope {
+
+/// By the labels at the start of its lines.
+void refuseLabelledCalibration(std::string_view text);
+
+/// By the first values of each column. A column of text has none.
+void refusePosesAndMatrices(const std::vector<std::vector<double>>& columns);
+
+}  // namespace voxelscope

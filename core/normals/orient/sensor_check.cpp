@@ -1,0 +1,132 @@
+#include "core/normals/orient/sensor_check.hpp"
+
+#include "core/bench/statistics.hpp"
+#include "core/cloud/survey.hpp"
+#include "core/search/point_tree.hpp"
+
+namespace voxelscope {
+namespace {
+
+constexpr double kSampled = 20'000;
+constexpr std::size_t kProbes = 500;
+
+/// Some of a scan's points, as its sensor would see them.
+class View {
+public:
+  View(const Cloud& cloud, const Scan& scan) {
+    const Vec3d sensor = scan.sensor - cloud.origin;
+    const auto points = std::span(cloud.points).subspan(scan.first, scan.count);
+    for (const Vec3f& point : drawSubset(points, kSampled / static_cast<double>(points.size()))) {
+      const Vec3f offset = (point.as<double>() - sensor).as<float>();
+      if (const float range = length(offset); range > 0 && std::isfinite(range)) m_points.push_back(offset);
+    }
+    if (m_points.empty()) return;
+    m_bulk = findBulk(m_points);
+    std::vector<double> ranges;
+    for (const Vec3f& point : m_points) ranges.push_back(length(point));
+    m_ranges = summarise(std::move(ranges));
+  }
+
+  bool tooFewToJudge() const { return m_points.size() < 50; }
+  double usualRange() const { return m_ranges.median; }
+  double size() const { return length(m_bulk.size()); }
+
+  /// Of the points, those whose neighbour in direction lies at quite another range. It is near a half where
+  /// every ray would pass through two surfaces, and where all would run along one.
+  double hiddenShare() const {
+    PointTree directions;
+    directions.build(
+        m_points.size(), [this](std::size_t i) { return normalized(m_points[i]); }, 1e-3);
+    std::size_t hidden = 0;
+    for (const Vec3f& point : probes()) {
+      const Neighbour next = directions.nearest(normalized(point), 3).at(1);
+      const double range = length(point);
+      const double jump = std::abs(length(m_points[next.index()]) - range);
+      hidden += jump > 6 * range * std::sqrt(next.squared()) && jump > 0.03 * std::min(range, size()) ? 1 : 0;
+    }
+    return static_cast<double>(hidden) / static_cast<double>(probes().size());
+  }
+
+  /// Whether the spacing grows with the range, nearly in proportion or faster.
+  bool thinsOut() const {
+    if (m_ranges.p95 < 1.8 * m_ranges.p25) return false;
+    PointTree tree;
+    tree.build(
+        m_points.size(), [this](std::size_t i) { return m_points[i]; }, size() / 1000);
+    std::vector<double> near;
+    std::vector<double> far;
+    std::vector<double> farRanges;
+    for (const Vec3f& point : probes()) {
+      const double spacing = std::sqrt(tree.nearest(point, 9).back().squared());
+      if (length(point) <= m_ranges.median) near.push_back(spacing);
+      if (length(point) < m_ranges.p75) continue;
+      far.push_back(spacing);
+      farRanges.push_back(length(point));
+    }
+    return summarise(far).median / summarise(near).median >
+           std::max(1.4, std::sqrt(summarise(farRanges).median / m_ranges.p25));
+  }
+
+  /// As a camera at the origin sees, which looks along +z.
+  bool liesAhead() const {
+    const auto ahead = std::ranges::count_if(m_points, [](Vec3f point) {
+      return std::max(std::abs(point.x), std::abs(point.y)) < 1.3F * point.z;
+    });
+    return static_cast<double>(ahead) > 0.98 * static_cast<double>(m_points.size());
+  }
+
+  /// As terrain does, whose heights count from sea level.
+  bool liesFlatOverhead() const {
+    return m_bulk.centre().z > 0 && m_bulk.size().z < 0.5 * std::min(m_bulk.size().x, m_bulk.size().y) &&
+           m_bulk.min.z > -0.1 * m_bulk.size().z;
+  }
+
+private:
+  std::span<const Vec3f> probes() const {
+    return std::span(m_points).first(std::min(kProbes, m_points.size()));
+  }
+
+  /// From the sensor, in random order.
+  std::vector<Vec3f> m_points;
+  Box<double> m_bulk;
+  Statistics m_ranges{};
+};
+
+std::string whatTheClueSays(SensorClue clue) {
+  switch (clue) {
+    case SensorClue::Viewpoint: return "the file states where the sensor was";
+    case SensorClue::Pose: return "the file states the scanner's pose";
+    case SensorClue::SweepFormat: return "the file is a LiDAR sweep, whose sensor is at the origin";
+    case SensorClue::Organized: return "the cloud is organized, as a sensor at the origin gives it";
+    default: return "the file marks missing returns, as a sensor at the origin does";
+  }
+}
+
+}  // namespace
+
+std::string whySeenFromSensor(const Cloud& cloud, const Scan& scan) {
+  /// No sensor is this many times as far from a scene as the scene is large.
+  constexpr double kFarthestInSizes = 30;
+  constexpr double kFarthestDepthCameraMetres = 8;
+  constexpr double kMostHiddenWithAClue = 0.3;
+  constexpr double kMostHiddenWithout = 0.15;
+
+  if (scan.clue == SensorClue::Viewpoint) return whatTheClueSays(scan.clue);
+  const bool hasClue = scan.clue != SensorClue::None;
+  const View view(cloud, scan);
+  if (view.tooFewToJudge()) return hasClue ? whatTheClueSays(scan.clue) : "";
+  if (view.usualRange() > kFarthestInSizes * view.size()) return {};
+
+  if (hasClue) {
+    const bool heightGrid =
+        scan.clue != SensorClue::Pose && view.liesFlatOverhead() && !view.liesAhead() && !view.thinsOut();
+    return !heightGrid && view.hiddenShare() < kMostHiddenWithAClue ? whatTheClueSays(scan.clue) : "";
+  }
+  const bool camera = !cloud.up && view.liesAhead() &&
+                      view.usualRange() * infoOf(cloud.coordinates.unit).metres < kFarthestDepthCameraMetres;
+  if (!(camera || view.thinsOut()) || view.hiddenShare() >= kMostHiddenWithout) return {};
+  return camera ? "the points lie in view of a depth camera at the origin"
+                : "the points thin out with distance from the origin, as in a scan taken from there";
+}
+
+}  // namespace voxelscope
