@@ -51,9 +51,12 @@ Workload bevWorkload(const std::string& name, BevMethod method, const std::strin
   return {"bev/" + name, measure};
 }
 
-SparseJob jobOf(SparseTensorPtr input, const std::string& net) {
+SparseJob jobOf(const SparseTensorPtr& input, const std::string& net) {
   std::vector<std::string> warnings;
-  return planJob(std::move(input), openNet(net, warnings));
+  const SparseNet opened = openNet(net, warnings);
+  SparseTensor deepened = *input;
+  deepened.space.shape.z += opened.extraZ;
+  return planJob(std::make_shared<const SparseTensor>(deepened), opened);
 }
 
 Workload sparseWorkload(const std::string& name, bool backbone) {
@@ -66,9 +69,9 @@ Workload sparseWorkload(const std::string& name, bool backbone) {
                   .run()
                   .outputs.at(0);
     const SparseJob job = jobOf(input, backbone ? "preset:second" : layer);
-    result.description =
-        fmt::format("{}, {} in {}, {}", kScanFile, formatCount(input->size(), "site"), zyxText(grid.shape()),
-                    backbone ? "preset:second" : "one 3 x 3 x 3 layer of 64 channels");
+    result.description = fmt::format("{}, {} in {}, {}", kScanFile, formatCount(input->size(), "site"),
+                                     zyxText(job.input->space.shape),
+                                     backbone ? "preset:second" : "one 3 x 3 x 3 layer of 64 channels");
     // On this grid a dense layer takes a CPU minutes.
     const auto suits = [&](const SparseBackend& backend) {
       return !backend.dense() || (!backbone && backend.processor == SparseBackend::Processor::Gpu);

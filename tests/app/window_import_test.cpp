@@ -106,7 +106,7 @@ TEST_F(WindowImport, TextAndArraysOfPointsOpenAsCloudsAndNotAsRigsOrFeatures) {
 TEST_F(WindowImport, DegreesAreProjectedAndOneClickCuresSizesInTheWrongUnit) {
   open(toQt(sheet("degrees.xyz", {8.5, 47.3, 400}, {1e-5, 1e-5, 1}, "{1} {2} {3}\n")));
 
-  EXPECT_THAT(warnings(), HasSubstr("UTM zone 32N"));
+  EXPECT_THAT(warnings(), HasSubstr("taken for longitude and latitude"));
   EXPECT_FALSE(find("remedy", &find("warnings")).isVisible());
   EXPECT_EQ(report().run(0)->result->counts.ok, report().run(0)->result->voxels.size());
 

@@ -9,7 +9,6 @@
 
 #include <QAbstractButton>
 #include <QFileDialog>
-#include <QLineEdit>
 #include <QMessageBox>
 #include <QTest>
 
@@ -85,7 +84,7 @@ TEST_F(WindowKeeping, SavesAStudyOnTheWayOut) {
 TEST_F(WindowKeeping, NamesTheRuleAndShowsTheFilesUnit) {
   EXPECT_THAT(textOf("rule"), HasSubstr("outward"));
   open(toQt(m_scratch.write("feet.csv", "x (ft),y (ft),z (ft)\n0,0,1\n1,0,1\n0,1,1\n1,1,1\n")));
-  EXPECT_THAT(find<QLineEdit>({}, &find("voxel")).text().toStdString(), testing::EndsWith("ft"));
+  EXPECT_THAT(textOf("voxel"), testing::EndsWith("|ft"));
 }
 
 TEST_F(WindowKeeping, MendsAMistakenRigWithOneClick) {

@@ -117,6 +117,13 @@ TEST_F(WindowSparse, EditsTheNetAndNamesALayerThatCannotRun) {
   EXPECT_EQ(cell(2, 8), "layer 1's");
   saveNpy(*randomTensor({5, 3, 3, 3, 64}, 1), m_scratch.path("w.npy"));
   pick("weights", "A .npy file…", m_scratch.path("w.npy"));
+
+  EXPECT_THAT(m_window.error().toStdString(), HasSubstr("no weights for layer 1"));
+  saveNpy(*randomTensor({64, 3, 3, 3, 3}, 1), m_scratch.path("first.npy"));
+  QTest::keyClick(&find("layerList"), Qt::Key_Up);
+  pick("weights", "A .npy file…", m_scratch.path("first.npy"));
+  QTest::keyClick(&find("layerList"), Qt::Key_Down);
+  ASSERT_EQ(m_window.error(), "");
   EXPECT_EQ(result().tensorAfter(2)->channels(), 5);
   pick("layerType", "Sparse conv");
   EXPECT_EQ(result().tensorAfter(2)->channels(), 5);

@@ -39,7 +39,8 @@ TEST_F(WindowStudy, SweepsLoadsAClickedTileEvenMidwayAndSuggests) {
   startSweep();
   clickTile(5);
   settle();
-  EXPECT_EQ(report().run(0)->result->settings, (NormalsSettings{0.2, 0.9}));
+  EXPECT_EQ(report().run(0)->result->settings,
+            (NormalsSettings{.voxel = 0.2, .radius = 0.9, .orientation = Orientation::automatic()}));
   const Tiles& tiles = find<TileGrid>().tiles();
   ASSERT_EQ(tiles.tiles.size(), 6);
   EXPECT_EQ(tiles.current, 5);

@@ -64,7 +64,9 @@ TEST_F(WindowWork, RunsAgainAsASliderMovesAndShowsOnlyTheLastAnswer) {
 
   click("linked");
   type("voxel", "0,25");
-  EXPECT_EQ(session().settings(), (NormalsSettings{0.25, settings.radius}));
+  EXPECT_EQ(
+      session().settings(),
+      (NormalsSettings{.voxel = 0.25, .radius = settings.radius, .orientation = Orientation::automatic()}));
   type("normal_radius", "-1");
   EXPECT_THAT(textOf("error"), HasSubstr("must be between"));
   click("suggested");
