@@ -151,6 +151,7 @@ add_library(voxelscope_core STATIC
   io/line_reader.cpp
   io/mapped_file.cpp
   io/normals_writer.cpp
+  io/not_a_cloud.cpp
   io/npy.cpp
   io/npy_cloud.cpp
   io/npy_header.cpp
@@ -165,7 +166,6 @@ add_library(voxelscope_core STATIC
   io/tensor_files.cpp
   io/text/cell_number.cpp
   io/text/decimal_marks.cpp
-  io/text/not_a_cloud.cpp
   io/text/plain_rows.cpp
   io/text/table_reader.cpp
   io/text/text_layout.cpp

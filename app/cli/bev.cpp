@@ -130,14 +130,15 @@ ExitCode runBev(Options options, bool json) {
   return reportRefusals(refusals);
 }
 
-}  // namespace
-
-Action defineBev(CLI::App& command) {
-  const auto options = std::make_shared<Options>();
-  const auto add = [&](const char* group, const std::string& flag, auto& target, const char* type,
-                       const std::string& help) {
+auto adderTo(CLI::App& command) {
+  return [&command](const char* group, const std::string& flag, auto& target, const char* type,
+                    const std::string& help) {
     return command.add_option(flag, target, help)->type_name(type)->group(group);
   };
+}
+
+void addRigAndFeatures(CLI::App& command, Options* options) {
+  const auto add = adderTo(command);
   add("Input", "--rig", options->rig, "FILE",
       "A rig (.json), a KITTI calibration (.txt), sample:street, or a point cloud");
   add("Input", "-i,--input", options->overrides.sweep, "FILE",
@@ -174,6 +175,14 @@ Action defineBev(CLI::App& command) {
       ->excludes(features);
   add("Features", "--weights", options->sources.weights, "IN.npy",
       "For lift-sum, [cameras, depths, h, w]; by default from the sweep");
+}
+
+}  // namespace
+
+Action defineBev(CLI::App& command) {
+  const auto options = std::make_shared<Options>();
+  const auto add = adderTo(command);
+  addRigAndFeatures(command, options.get());
 
   add("Settings", "--method", options->method, "NAME",
       "lift-max (the default), lift-sum, fast-bev, or lidar (the default with no cameras)");

@@ -126,7 +126,7 @@ ExitCode SidesCommand::run(std::vector<Side> sides, bool json) const {
 
   const auto failures =
       gate.isSet() && report->comparison ? std::optional(gate.failures(*report->comparison)) : std::nullopt;
-  print(json ? normalsJson(*report, failures)
+  print(json ? normalsJson(*report, failures, caveat)
              : normalsText(*report) + (failures && failures->empty() ? "The gate passed.\n" : ""));
   printWarnings(report->warnings());
   if (sides.size() > 1 && (!report->comparison || !report->sides[1].refusal.empty())) return kFailure;

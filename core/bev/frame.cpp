@@ -207,9 +207,11 @@ BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sour
       !rig->cameras.empty()) {
     const auto ground = rig->ground();
     if (!ground)
-      throw Error(
-          rig->name +
-          ": the ground's height is unknown without lidar_to_ego or a sweep; give the plane's z (--heights)");
+      throw Error(rig->name +
+                  (rig->lidarToEgo
+                       ? ": its LiDAR lies on its side, so the ground is no plane over x and y"
+                       : ": the ground's height is unknown without lidar_to_ego or a sweep that shows it") +
+                  "; give the plane's z (--heights)");
     if (settings.heights.empty()) settings.heights = {ground->height};
     settings.slope = ground->slope;
   }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
 
 namespace voxelscope {
@@ -21,22 +22,25 @@ std::string namesOf(const Rig& rig, const Indices& cameras) {
 struct PoseMistake {
   const char* text;
   bool inverted;
-  bool xForward;
+  /// From x right, y down and z forward to the axes that the pose was written for.
+  Pose axes = {};
 
-  Pose cured(Pose pose) const {
-    // From x right, y down and z forward to x forward, y left and z up.
-    constexpr Pose kOpticalToBody{{0, 0, 1}, {-1, 0, 0}, {0, -1, 0}};
-    if (inverted) pose = pose.inverse();
-    return xForward ? pose.after(kOpticalToBody) : pose;
-  }
+  Pose cured(const Pose& pose) const { return (inverted ? pose.inverse() : pose).after(axes); }
 };
+
+constexpr Pose kXForward{{0, 0, 1}, {-1, 0, 0}, {0, -1, 0}};
+constexpr PoseMistake kOpenGlAxes{
+    "is for OpenGL's camera axes, with y up and z backward, and must be for y down and z forward",
+    false,
+    {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
 
 constexpr std::array kPoseMistakes{
     PoseMistake{"is inverted: it leads from the LiDAR to the camera, and camera_to_lidar is the reverse",
-                true, false},
+                true},
     PoseMistake{"is for camera axes with x forward and z up, and must be for z forward, x right and y down",
-                false, true},
-    PoseMistake{"is inverted, and is for camera axes with x forward where z forward is meant", true, true}};
+                false, kXForward},
+    PoseMistake{"is inverted, and is for camera axes with x forward where z forward is meant", true,
+                kXForward}};
 
 class PoseCheck {
 public:
@@ -54,6 +58,8 @@ public:
       likeliest = &mistake;
       cameras = curable;
     }
+    if (looksInwardUpsideDown())
+      std::tie(likeliest, cameras) = std::pair(&kOpenGlAxes, camerasWith(kOpenGlAxes));
     if (likeliest == nullptr) return;
     for (const std::size_t i : cameras) poseOf(i) = likeliest->cured(poseOf(i));
     found.push_back("the pose of " + namesOf(m_rig, cameras) + " " + likeliest->text);
@@ -67,16 +73,28 @@ private:
     return std::abs(dot(pose.rotate({1, 0, 0}), m_up)) < 0.4 && dot(pose.rotate({0, -1, 0}), m_up) > 0.6;
   }
 
-  /// A pose can be upright both ways round, so where most have a mistake, so has every one that can.
+  /// None unless it explains most of the cameras that are not upright: in a rig that is all on its side, one
+  /// may fit by chance. A pose can be upright both ways round, so where most have a mistake, so has every one
+  /// that can.
   Indices camerasWith(const PoseMistake& mistake) const {
     Indices curable;
     Indices wrong;
+    std::size_t odd = 0;
     for (std::size_t i = 0; i < m_rig.cameras.size(); ++i) {
+      odd += isUpright(poseOf(i)) ? 0 : 1;
       if (!isUpright(mistake.cured(poseOf(i)))) continue;
       curable.push_back(i);
       if (!isUpright(poseOf(i))) wrong.push_back(i);
     }
+    if (2 * wrong.size() <= odd) return {};
     return 2 * wrong.size() >= m_rig.cameras.size() ? curable : wrong;
+  }
+
+  /// Cameras are often mounted upside down, but not so and looking across the rig.
+  bool looksInwardUpsideDown() const {
+    const Indices cameras = camerasWith(kOpenGlAxes);
+    return cameras.size() >= 3 &&
+           outwardness(kOpenGlAxes, cameras) > 0.1 * static_cast<double>(cameras.size());
   }
 
   /// In metres: cameras stand on the side of a rig that they look out of.
@@ -95,6 +113,13 @@ private:
   Rig& m_rig;
   Vec3d m_up;
 };
+
+/// A depth camera's cloud has z ahead, and upright then means nothing.
+bool hasZUp(const Rig& rig) {
+  if (rig.lidarToEgo || !rig.sweep || rig.sweep->bounds.empty()) return true;
+  const Vec3d size = rig.sweep->bounds.size();
+  return size.z <= 2 * std::min(size.x, size.y);
+}
 
 void mendEgoPose(Rig& rig, std::vector<std::string>& found) {
   constexpr double kClearance = 0.3;
@@ -116,11 +141,28 @@ bool within(double a, double b, double factor) {
 
 /// A principal point is a few percent off the middle, so a usual factor that is as near is the likelier.
 double usualFactorNear(double factor) {
-  for (const double usual : {1.5, 2.0, 3.0, 4.0, 8.0}) {
+  for (const double usual : {1.0, 1.25, 1.5, 2.0, 3.0, 4.0, 8.0}) {
     if (within(factor, usual, 1.03)) return usual;
     if (within(factor, 1 / usual, 1.03)) return 1 / usual;
   }
   return factor;
+}
+
+enum class ImageChange { None, Resized, Cropped };
+
+ImageChange changeOf(const Optics& optics) {
+  if (!(optics.lens.cx > 0 && optics.lens.cy > 0)) return ImageChange::None;
+  const Vec3d scale = impliedScale(optics);
+  // A true principal point lies within 4% of the middle along a row, and up to 12% from it along a column.
+  const auto offBy = [&](double alongX, double alongY) {
+    return (scale.x > alongX && scale.y > alongY) || (scale.x < 1 / alongX && scale.y < 1 / alongY);
+  };
+  // Resizing keeps the pixels as square as the two scales are equal.
+  const double aspect = optics.lens.fx / optics.lens.fy;
+  const double restored = aspect * scale.x / scale.y;
+  const bool squeezed = !within(aspect, 1, 1.2) && within(restored, 1, 1.15);
+  if (squeezed || (offBy(1.12, 1.02) && within(restored, 1, 1.2))) return ImageChange::Resized;
+  return offBy(1.5, 1.5) ? ImageChange::Cropped : ImageChange::None;
 }
 
 /// Returns whether all that it found had a cure.
@@ -129,16 +171,15 @@ bool mendIntrinsics(Rig& rig, std::vector<std::string>& found) {
   Indices cropped;
   for (std::size_t i = 0; i < rig.cameras.size(); ++i) {
     const Optics& optics = rig.cameras[i].optics;
-    const auto [x, y, unused] = impliedScale(optics);
-    const auto bothOffBy = [x = x, y = y](double factor) {
-      return std::min(x, y) > factor || std::max(x, y) < 1 / factor;
+    // Near the threshold, one camera speaks for those that are off as it is.
+    const auto isResizedAlike = [&, own = impliedScale(optics).x](const Camera& other) {
+      return changeOf(other.optics) == ImageChange::Resized && !within(own, 1, 1.06) &&
+             within(own, impliedScale(other.optics).x, 1.06);
     };
-    if (!(optics.lens.cx > 0 && optics.lens.cy > 0) || !bothOffBy(1.17)) continue;
-    // Resizing keeps the pixels as square as the two scales are equal.
-    if (within(optics.lens.fx * x, optics.lens.fy * y, 1.2)) {
-      resized.push_back(i);
-    } else if (bothOffBy(1.5)) {
+    if (changeOf(optics) == ImageChange::Cropped) {
       cropped.push_back(i);
+    } else if (changeOf(optics) == ImageChange::Resized || std::ranges::any_of(rig.cameras, isResizedAlike)) {
+      resized.push_back(i);
     }
   }
 
@@ -146,8 +187,7 @@ bool mendIntrinsics(Rig& rig, std::vector<std::string>& found) {
     const Optics& optics = rig.cameras[cameras[0]].optics;
     found.push_back(
         fmt::format("the intrinsics of {} are those of a {} image: the principal point, ({}, {}), is the "
-                    "middle of one of "
-                    "about {:.0f} x {:.0f}, and the image is {} x {}",
+                    "middle of one of about {:.0f} x {:.0f}, and the image is {} x {}",
                     namesOf(rig, cameras), change, formatNumber(optics.lens.cx), formatNumber(optics.lens.cy),
                     2 * optics.lens.cx, 2 * optics.lens.cy, optics.width, optics.height));
   };
@@ -182,7 +222,7 @@ RigMistakes findMistakes(const Rig& rig) {
   RigMistakes mistakes;
   Rig mended = rig;
   mendEgoPose(mended, mistakes.found);
-  PoseCheck(mended).mend(mistakes.found);
+  if (hasZUp(mended)) PoseCheck(mended).mend(mistakes.found);
   if (mendIntrinsics(mended, mistakes.found)) mistakes.mended = std::move(mended);
   return mistakes;
 }

@@ -47,7 +47,9 @@ std::size_t leaveOut(Buffer<Vec3<T>>& positions, Vec3<T> marker, bool fromSensor
         found += std::count(positions.data() + begin, positions.data() + end, marker);
       });
   if (found == 0 || (found == 1 && !fromSensor)) return 0;
-  if (found <= kMostCopiesOfACorner && liesOnSurface(positions, marker)) return 0;
+  // A polar grid repeats its pole for each spoke.
+  const auto spokes = static_cast<std::size_t>(fromSensor ? 0 : 2 * std::sqrt(positions.size()));
+  if (found <= std::max(kMostCopiesOfACorner, spokes) && liesOnSurface(positions, marker)) return 0;
   std::ranges::replace(positions, marker, Vec3<T>{NAN, NAN, NAN});
   return found;
 }

@@ -45,36 +45,32 @@ std::vector<std::string> spellingsOf(std::size_t axis) {
 
 /// In metres; 0 if the name has none.
 double unitIn(const std::string& heading) {
-  using enum LengthUnit;
-  constexpr auto kWords = std::to_array<std::pair<std::string_view, LengthUnit>>({{"usft", UsFoot},
-                                                                                  {"ftus", UsFoot},
-                                                                                  {"us", UsFoot},
-                                                                                  {"ft", Foot},
-                                                                                  {"feet", Foot},
-                                                                                  {"foot", Foot},
-                                                                                  {"mm", Millimetre},
-                                                                                  {"millimeters", Millimetre},
-                                                                                  {"millimetres", Millimetre},
-                                                                                  {"cm", Centimetre},
-                                                                                  {"inch", Inch},
-                                                                                  {"inches", Inch},
-                                                                                  {"m", Metre},
-                                                                                  {"meter", Metre},
-                                                                                  {"meters", Metre},
-                                                                                  {"metre", Metre},
-                                                                                  {"metres", Metre},
-                                                                                  {"in", Inch}});
+  constexpr auto kUnits =
+      std::to_array<std::pair<std::string_view, double>>({{"usft ftus us", 1200.0 / 3937},
+                                                          {"ft feet foot", 0.3048},
+                                                          {"um micron microns", 1e-6},
+                                                          {"nm", 1e-9},
+                                                          {"mm millimeters millimetres", 0.001},
+                                                          {"cm", 0.01},
+                                                          {"km", 1000},
+                                                          {"inch inches", 0.0254},
+                                                          {"m meter meters metre metres", 1},
+                                                          {"in", 0.0254}});
   std::string name = lowerCase(heading);
+  // The micro sign, and the Greek letter that passes for it.
+  for (const char* micro : {"\u00B5m", "\u03BCm"}) {
+    if (const std::size_t at = name.find(micro); at != std::string::npos) name.replace(at, 2, "u");
+  }
   std::ranges::replace_if(
       name, [](char c) { return c < 'a' || c > 'z'; }, ' ');
   const std::vector<std::string_view> words = split(name, ' ');
-  for (const auto& [spelling, unit] : kWords) {
-    const auto spells = [symbol = spelling](std::string_view word) {
-      return word == symbol || (word.find_first_of("xyz") == 0 && word.substr(1) == symbol);
+  for (const auto& [spellings, metres] : kUnits) {
+    const auto spells = [symbols = split(spellings, ' ')](std::string_view word) {
+      return std::ranges::count(symbols, word.substr(word.find_first_of("xyz") == 0 ? 1 : 0)) > 0;
     };
-    // "X in km" is not in inches.
-    if (std::ranges::any_of(words, spells) && (spelling != "in" || trimmed(name).ends_with("in")))
-      return infoOf(unit).metres;
+    // "X in pixels" is not in inches.
+    if (std::ranges::any_of(words, spells) && (spellings != "in" || trimmed(name).ends_with("in")))
+      return metres;
   }
   return 0;
 }
@@ -176,6 +172,13 @@ std::optional<ColumnNames> namesFromHeader(std::vector<std::string> header) {
       found.doubt = fmt::format("{} of its columns could be {}", places.size(), kAxes.at(axis));
     header[places[0]] = kAxes.at(axis);
   }
+  // ParaView's names for a normal.
+  for (std::size_t axis = 0; axis < kAxes.size(); ++axis) {
+    const auto place =
+        static_cast<std::size_t>(std::ranges::find(bare, "normals" + std::to_string(axis)) - bare.begin());
+    if (place < header.size()) header[place] = std::string("n") + kAxes.at(axis);
+  }
+
   found.stated = statedByHeader(headings, header);
   makeDistinct(header);
   found.names = std::move(header);

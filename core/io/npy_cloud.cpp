@@ -2,6 +2,7 @@
 #include "core/base/tensor.hpp"
 #include "core/base/text.hpp"
 #include "core/io/column_names.hpp"
+#include "core/io/not_a_cloud.hpp"
 #include "core/io/npy_header.hpp"
 #include "core/io/record_table.hpp"
 
@@ -119,6 +120,11 @@ RecordTable npyTable(std::string_view bytes, const ImportChoices& given) {
   RecordTable table = header.structured() ? structuredTable(header) : plainTable(header);
   std::vector<std::string> own;
   for (const Column& column : table.columns) own.push_back(column.name);
+  if (given.columns.empty()) {
+    refuseNamedPoses(own);
+    refusePosesAndMatrices(table.firstValues());
+  }
+
   const auto named = given.columns.empty() ? namesFromHeader(own) : std::nullopt;
   ColumnNames found = named ? *named
                             : (given.columns.empty() ? namesFromValues(table.firstValues())

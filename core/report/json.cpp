@@ -132,8 +132,10 @@ std::string infoJson(const Machine& machine, const Input& input) {
 }
 
 std::string normalsJson(const NormalsReport& report,
-                        const std::optional<std::vector<std::string>>& gateFailures) {
+                        const std::optional<std::vector<std::string>>& gateFailures,
+                        const std::string& savingWarning) {
   Json json = common(report.machine, report.input, report.warnings());
+  if (!savingWarning.empty()) json["warnings"].push_back(savingWarning);
   json["parameters"] = parametersOf(report.sides.at(0).side, report.sides[0].side.settings);
   json["runs"] = json["declined"] = Json::array();
   for (const Outcome& outcome : report.sides) {

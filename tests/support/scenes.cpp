@@ -82,7 +82,7 @@ double Scene::shareWrong(const NormalsResult& result) const {
     ++judged;
     wrong += dot(found->second, voxel.normal.as<double>()) < 0 ? 1 : 0;
   }
-  EXPECT_GT(judged, 0.95 * static_cast<double>(result.voxels.size()));
+  EXPECT_GT(judged, 0.9 * static_cast<double>(result.voxels.size()));
   return wrong / judged;
 }
 

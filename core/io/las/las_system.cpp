@@ -81,6 +81,21 @@ StatedCoordinates statedInKeys(const GeoKeys& keys) {
   return stated;
 }
 
+/// ArcGIS puts a vertical system inside the projected one, where PROJ passes it over. 0 if there is none.
+double nestedHeightUnit(std::string_view wkt) {
+  const std::size_t start = std::min(wkt.find("VERTCS["), wkt.find("VERT_CS["));
+  int depth = 0;
+  for (std::size_t end = start; end < wkt.size(); ++end) {
+    depth += wkt[end] == '[' ? 1 : 0;
+    if (wkt[end] != ']' || --depth > 0) continue;
+    const std::string vertical(wkt.substr(start, end + 1 - start));
+    const double metres = describeSystem(vertical).value_or(StatedCoordinates()).heightMetres;
+    // Some writers give a foot the length of 1.
+    return metres == 1 && lowerCase(vertical).find("foot") != std::string::npos ? 0 : metres;
+  }
+  return 0;
+}
+
 bool statesThePlane(const StatedCoordinates& stated) {
   return stated.kind != Kind::Plane || stated.planeMetres > 0;
 }
@@ -93,6 +108,8 @@ StatedCoordinates LasSystemRecords::stated(std::vector<std::string>& warnings) c
   const auto described = hasWkt ? describeSystem(text) : std::nullopt;
   StatedCoordinates first = statedInKeys(GeoKeys(*this));
   StatedCoordinates second = described.value_or(StatedCoordinates());
+
+  if (second.heightMetres == 0) second.heightMetres = nestedHeightUnit(text);
   if (statesThePlane(second) && (prefersWkt || !statesThePlane(first))) std::swap(first, second);
 
   if (first.heightMetres == 0) first.heightMetres = second.heightMetres;

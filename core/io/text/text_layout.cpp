@@ -2,8 +2,8 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/io/not_a_cloud.hpp"
 #include "core/io/text/decimal_marks.hpp"
-#include "core/io/text/not_a_cloud.hpp"
 #include "core/io/text/text_preamble.hpp"
 
 #include <fmt/core.h>
@@ -117,6 +117,12 @@ ColumnNames guessNames(const std::vector<std::vector<double>>& values, TextKind 
              : guess;
 }
 
+/// The short rows between the matrices of Open3D's would otherwise be refused first, for being short.
+void refuseTrajectory(std::vector<SampleRow> rows) {
+  if (std::erase_if(rows, [](const SampleRow& row) { return row.cells.size() == 3; }) > 0)
+    refusePosesAndMatrices(valuesOf(rows, 4, Marks::Either));
+}
+
 void nameColumns(const Preamble& preamble, std::size_t width, TextKind kind, const Names& given,
                  TextLayout& layout) {
   if (preamble.partialHeader) layout.header.resize(std::max<std::size_t>(3, width));
@@ -124,7 +130,10 @@ void nameColumns(const Preamble& preamble, std::size_t width, TextKind kind, con
   if (!layout.header.empty()) layout.header.resize(width);
   const auto values = valuesOf(preamble.data, width, layout.marks);
   const auto named = namesFromHeader(layout.header);
-  if (given.empty()) refusePosesAndMatrices(values);
+  if (given.empty()) {
+    refuseNamedPoses(layout.header);
+    refusePosesAndMatrices(values);
+  }
   // A header that is too short may lack its first name, as R's do, and not its last.
   const bool trusted = named && !(preamble.partialHeader && !namesFromValues(values).doubt.empty());
   if (!given.empty()) {
@@ -167,6 +176,7 @@ TextLayout layoutOf(std::string_view text, TextKind kind, const ImportChoices& g
                                            : TextSample::best(text, given.skip);
   TextLayout layout;
   layout.separator = sample.separator;
+  if (given.columns.empty() && sample.width == 4) refuseTrajectory(sample.rows);
   Preamble preamble = readPreamble(sample, layout);
   const auto pairs = commaPairsIn(preamble, sample, layout, given);
   layout.commaPairs = pairs.value_or(0);
@@ -191,7 +201,8 @@ TextLayout layoutOf(std::string_view text, TextKind kind, const ImportChoices& g
   if (!pairs || thousands) {
     layout.columns.doubt =
         thousands
-            ? "it has " + found.besideBareNumber + ", so its commas may group thousands or mark decimals"
+            ? "it has " + found.besideBareNumber + ", so its " + (found.hasCommas ? "commas" : "points") +
+                  " may group thousands or mark decimals"
             : "its rows start with whole numbers between commas, so every other comma may be a decimal mark";
     layout.remedy = "say which mark it uses, with --decimal point or --decimal comma";
   }

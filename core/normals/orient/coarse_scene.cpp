@@ -9,9 +9,11 @@
 namespace voxelscope {
 namespace {
 
-// Cosines, of 18 and 11 degrees.
+// Cosines, of 18, 11 and 80 degrees.
 constexpr float kRoughlyParallel = 0.95F;
 constexpr float kParallel = 0.98F;
+
+constexpr float kSquare = 0.17F;
 // Curvatures.
 constexpr float kRough = 0.05F;
 constexpr float kFlat = 0.01F;
@@ -91,7 +93,9 @@ Footprint CoarseScene::footprint(Vec3f direction) const {
     return std::abs(dot(m_voxels[voxel].normal, direction)) > kRoughlyParallel;
   };
 
-  std::size_t layered = 0, below = 0, above = 0, edge = 0, openEdge = 0;
+  const double half = sizeAlong(direction) / 2;
+
+  std::size_t layered = 0, below = 0, above = 0, roofed = 0, edge = 0, openEdge = 0;
   for (std::size_t i = 0; i < lines.columns(); ++i) {
     const SightLines::Column column = lines.column(i);
     const auto sight = lines.sightOf(column, 0);
@@ -99,6 +103,9 @@ Footprint CoarseScene::footprint(Vec3f direction) const {
     layered += single ? 0 : 1;
     below += isLevel(column.front()) ? 1 : 0;
     above += isLevel(column.back()) ? 1 : 0;
+
+    const float span = dot(m_voxels[column.back()].centroid - m_voxels[column.front()].centroid, direction);
+    roofed += !single && span > half && isLevel(column.front()) && isLevel(column.back()) ? 1 : 0;
     const auto isFree = [&](Cell step) { return !occupied.contains(lines.placeOf(column) + step); };
     if (std::ranges::none_of(std::array<Cell, 4>{{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}}}, isFree))
       continue;
@@ -106,7 +113,8 @@ Footprint CoarseScene::footprint(Vec3f direction) const {
     openEdge += single ? 1 : 0;
   }
   const std::size_t all = lines.columns();
-  return {share(layered, all), share(below, all), share(above, all), share(openEdge, edge)};
+  return {share(layered, all), share(below, all), share(above, all), share(roofed, all),
+          share(openEdge, edge)};
 }
 
 Enclosure CoarseScene::enclosure() const {
@@ -144,21 +152,50 @@ double CoarseScene::wallShare(Vec3f up) const {
   return shareOf([&](const Voxel& voxel) { return std::abs(dot(voxel.normal, up)) < 0.3F; });
 }
 
-double CoarseScene::squareShare() const {
-  const auto flatAt = [&](Vec3f normal, float leastCosine, float mostCosine) {
-    return shareOf([&](const Voxel& voxel) {
-      const float cosine = std::abs(dot(voxel.normal, normal));
-      return voxel.curvature < kFlat && cosine >= leastCosine && cosine <= mostCosine;
-    });
-  };
+double CoarseScene::flatShare(Vec3f normal, float leastCosine, float mostCosine) const {
+  return shareOf([&](const Voxel& voxel) {
+    const float cosine = std::abs(dot(voxel.normal, normal));
+    return voxel.curvature < kFlat && cosine >= leastCosine && cosine <= mostCosine;
+  });
+}
+
+Vec3f CoarseScene::largestFlatPart(std::optional<Vec3f> across) const {
   constexpr std::size_t kTried = 40;
-  std::pair<double, Vec3f> largest{0, {0, 0, 1}};
-  for (std::size_t i = 0; i < kTried; ++i) {
-    const Vec3f normal = m_voxels[i * m_voxels.size() / kTried].normal;
-    if (const double flat = flatAt(normal, kParallel, INFINITY); flat > largest.first)
-      largest = {flat, normal};
+  std::vector<Vec3f> normals;
+  for (const Voxel& voxel : m_voxels) {
+    if (!across || std::abs(dot(voxel.normal, *across)) < kSquare) normals.push_back(voxel.normal);
   }
-  return std::min(largest.first, flatAt(largest.second, 0, 0.17F));
+  if (normals.empty()) return perpendicular(across.value_or(Vec3f{0, 0, 1}));
+  std::array<double, kTried> shares{};
+  parallelFor(kTried, [&](std::size_t i) {
+    shares[i] = flatShare(normals[i * normals.size() / kTried], kParallel, INFINITY);
+  });
+  const Vec3f rough = normals[(std::ranges::max_element(shares) - shares.begin()) * normals.size() / kTried];
+
+  Vec3f sum{};
+  for (const Vec3f& normal : normals) {
+    if (const float cosine = dot(normal, rough); std::abs(cosine) >= kParallel) sum = sum + normal * cosine;
+  }
+  return normalized(across ? sum - *across * dot(sum, *across) : sum);
+}
+
+double CoarseScene::squareShare() const {
+  const Vec3f largest = largestFlatPart();
+  return std::min(flatShare(largest, kParallel, INFINITY), flatShare(largest, 0, kSquare));
+}
+
+std::array<Vec3f, 3> CoarseScene::ownAxes() const {
+  const Vec3f first = largestFlatPart();
+  const Vec3f second = largestFlatPart(first);
+  return {first, second, cross(first, second)};
+}
+
+double CoarseScene::alignedShare(Vec3f up) const {
+  const Vec3f wall = largestFlatPart(up);
+  return shareOf([&](const Voxel& voxel) {
+    const Vec3f along{dot(voxel.normal, up), dot(voxel.normal, wall), dot(voxel.normal, cross(up, wall))};
+    return std::max({std::abs(along.x), std::abs(along.y), std::abs(along.z)}) > kRoughlyParallel;
+  });
 }
 
 }  // namespace voxelscope

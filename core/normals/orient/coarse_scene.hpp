@@ -13,6 +13,9 @@ struct Footprint {
   /// The first surface is square to them, and the last.
   double levelBelow;
   double levelAbove;
+  /// The first and the last are both so, and lie over half of the scene's size apart.
+  double roofed;
+
   /// Of those at the edge, the ones that meet a single surface, as where ground is cut off.
   double openEdge;
 };
@@ -51,10 +54,19 @@ public:
   /// The share that is flat and at right angles to the largest flat part, as walls are to a floor.
   double squareShare() const;
 
+  /// The normals of the largest flat part and of the largest at right angles to it, and the axis across both.
+  std::array<Vec3f, 3> ownAxes() const;
+  /// The share that is flat and square to `up` or to the two main directions across it.
+  double alignedShare(Vec3f up) const;
+
 private:
   template <class Test>
   double shareOf(const Test& test) const;
   std::pair<double, double> spanAlong(Vec3f direction) const;
+
+  double flatShare(Vec3f normal, float leastCosine, float mostCosine) const;
+  /// Its normal. With `across`, among those at right angles to that.
+  Vec3f largestFlatPart(std::optional<Vec3f> across = {}) const;
 
   const Task& m_task;
   double m_spacing = 0;

@@ -25,21 +25,27 @@ float agreement(const Voxel& a, const Voxel& b, float spacing) {
 /// Settles the leanings that are open, so that neighbours agree.
 void makeConsistent(Leanings& leanings, std::span<const Voxel> voxels, double spacing, const Task& task) {
   std::vector<std::uint32_t> withNormals;
-  std::vector<std::uint32_t> open;
-  std::vector<std::uint32_t> nodes(voxels.size(), kSettled);
+  bool anyOpen = false;
   for (std::uint32_t i = 0; i < voxels.size(); ++i) {
     if (!voxels[i].hasNormal()) continue;
     withNormals.push_back(i);
-    if (std::abs(leanings[i]) >= 1) continue;
-    nodes[i] = open.size();
-    open.push_back(i);
+    anyOpen = anyOpen || std::abs(leanings[i]) < 1;
   }
-  if (open.empty()) return;
-
+  if (!anyOpen) return;
   PointTree tree;
   tree.build(
       withNormals.size(), [&](std::size_t i) { return voxels[withNormals[i]].centroid; }, spacing);
   const TreeView view = tree.view();
+
+  // In the tree's order, one search finds in the cache what the last one read.
+  std::vector<std::uint32_t> open;
+  std::vector<std::uint32_t> nodes(voxels.size(), kSettled);
+  for (const TreePoint& point : std::span(view.points, view.count)) {
+    const std::uint32_t voxel = withNormals[point.index];
+    if (std::abs(leanings[voxel]) >= 1) continue;
+    nodes[voxel] = open.size();
+    open.push_back(voxel);
+  }
   std::vector<float> bias(open.size());
   std::vector<SignLink> links(open.size() * (kNeighbours + 1));
   const auto linkUp = [&](std::size_t node) {
@@ -48,8 +54,11 @@ void makeConsistent(Leanings& leanings, std::span<const Voxel> voxels, double sp
     // Where nothing else decides, a surface keeps the side that most of it has, which faces the viewpoint.
     bias[node] = leanings[open[node]] + 1e-5F;
     std::array<Neighbour, kNeighbours + 1> nearest{};
-    const std::uint32_t found =
-        view.nearest(voxel.centroid, nearest.size(), TreeView::kAnyDistance, nearest.data());
+    // A search that starts with a bound is quicker, and on a whole surface this one is wide enough.
+    std::uint32_t found = view.nearest(voxel.centroid, nearest.size(),
+                                       static_cast<float>(6 * spacing * spacing), nearest.data());
+    if (found < nearest.size())
+      found = view.nearest(voxel.centroid, nearest.size(), TreeView::kAnyDistance, nearest.data());
     for (std::uint32_t k = 0; k < found; ++k) {
       const std::uint32_t other = withNormals[nearest[k].index()];
       const float weight =

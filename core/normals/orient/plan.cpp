@@ -14,10 +14,10 @@ OrientationPlan planAutomatically(const Cloud& cloud, const Task& task) {
   std::string why;
   for (const Scan& scan : scans) {
     task.throwIfCancelled();
-    std::string reason = whySeenFromSensor(cloud, scan);
-    if (reason.empty()) continue;
-    seen.push_back(scan);
-    if (why.empty()) why = std::move(reason);
+    const auto sensor = findSensor(cloud, scan);
+    if (!sensor) continue;
+    seen.emplace_back(scan).sensor = sensor->position;
+    if (why.empty()) why = sensor->reason;
   }
   if (scans.size() > 1 && !seen.empty())
     why = "each of " + formatCount(seen.size(), "scan") + " faces its own sensor, since " + why;

@@ -28,6 +28,7 @@ public:
 
     const Enclosure enclosure = m_scene.enclosure();
     const Footprint fromAbove = m_scene.footprint(m_up);
+
     if (enclosure.closed > 0.75 && fromAbove.layered > 0.7) {
       for (const Vec3f up : candidatesForUp()) {
         if (const std::string why = whyARoom(up, enclosure); !why.empty()) return {{FacingRule::Inward, why}};
@@ -36,10 +37,7 @@ public:
       if (fromAbove.openEdge < 0.5 || !wide)
         return {{FacingRule::Outward, "the surface is closed, as an object's is"}};
     }
-    if (isOpenTopped(fromAbove))
-      return {.applied = {FacingRule::Inward,
-                          "it has a level floor and walls, as a room without its ceiling has"},
-              .openSide = m_vertical.up};
+    if (hasFloorAndWalls(fromAbove)) return betweenWalls(fromAbove, widest);
     if (isPartOfARoom(enclosure, fromAbove, widest))
       return {
           .applied = {FacingRule::Inward, "its flat parts meet at right angles, as in a corner of a room"},
@@ -65,47 +63,68 @@ private:
             .openSide = m_vertical.up};
   }
 
-  /// Graphics programs and depth cameras have y for the vertical.
-  std::vector<Vec3f> candidatesForUp() const {
-    if (isSurveyed()) return {m_up};
-    return {m_up, {0, 1, 0}, {0, -1, 0}};
+  OrientationPlan betweenWalls(const Footprint& fromAbove, double widest) const {
+    if (fromAbove.roofed > 0.25)
+      return {{FacingRule::Inward, "it has a floor, walls and a ceiling, as a room has"}};
+    if (metres(widest) > 40) return terrain("it has level ground between walls, as a street has");
+    return {
+        .applied = {FacingRule::Inward, "it has a level floor and walls, as a room without its ceiling has"},
+        .openSide = m_vertical.up};
   }
 
-  /// Whether a person could stand in it. A file that states no unit may be in millimetres, or in one of the
-  /// units that only a room's contents make likely.
-  bool isRoomHigh(double height, bool furnished) const {
+  /// Graphics programs and depth cameras have y for the vertical, and a map in its first camera's frame has
+  /// none.
+  std::vector<Vec3f> candidatesForUp() const {
+    if (isSurveyed()) return {m_up};
+    std::vector<Vec3f> ups{m_up, {0, 1, 0}, {0, -1, 0}};
+    for (const Vec3f axis : m_scene.ownAxes()) ups.insert(ups.end(), {axis, -axis});
+    return ups;
+  }
+
+  /// The unit in which a person could stand in it, if any. A file that states none may be in millimetres, or
+  /// in one that only a room's contents make likely.
+  std::optional<LengthUnit> unitOfARoom(double height, bool furnished) const {
     constexpr double kLowestMetres = 2.05;
     const auto fits = [&](LengthUnit unit, double highestMetres) {
       return height * infoOf(unit).metres >= kLowestMetres && height * infoOf(unit).metres <= highestMetres;
     };
-    if (fits(infoOf(m_cloud.coordinates.unit).unit, furnished && isSurveyed() ? 100 : 12)) return true;
-    return !m_cloud.coordinates.unit &&
-           (fits(LengthUnit::Millimetre, 6) || (furnished && fits(LengthUnit::Centimetre, 6)));
+    const LengthUnit shown = infoOf(m_cloud.coordinates.unit).unit;
+    if (fits(shown, furnished && isSurveyed() ? 100 : 12.5)) return shown;
+    if (m_cloud.coordinates.unit) return std::nullopt;
+    if (fits(LengthUnit::Millimetre, 6)) return LengthUnit::Millimetre;
+    return furnished && fits(LengthUnit::Centimetre, 6) ? std::optional(LengthUnit::Centimetre)
+                                                        : std::nullopt;
+  }
+
+  /// A cube is likelier a solid, and so is anything that is taller than it is wide.
+  bool isRoomy(Vec3f up, double height) const {
+    const auto [narrowest, widest] = m_scene.widthsAcross(up);
+    if (std::abs(narrowest / height - 1) < 0.04 && widest < 1.45 * height) return false;
+    // Nobody surveys the underside of a crate.
+    if (isSurveyed() && metres(height) < 3.2 && narrowest > 0.6 * height) return true;
+    return narrowest > height || (narrowest > (up == m_up ? 0.4 : 0.8) * height && widest > 1.45 * height);
   }
 
   /// Empty if it is none. An empty room and a solid of its shape differ in nothing but their likely size.
   std::string whyARoom(Vec3f up, const Enclosure& enclosure) const {
     const Footprint footprint = m_scene.footprint(up);
     const bool usualUp = up == m_up;
-    if (footprint.levelBelow < (usualUp ? 0.6 : 0.75)) return {};
+    if (footprint.levelBelow < (usualUp ? 0.6 : 0.75) || m_scene.wallShare(up) < 0.12) return {};
     const double height = m_scene.sizeAlong(up);
     const bool furnished =
         enclosure.hidden > 0.04 && footprint.levelAbove > 0.7 && m_scene.squareShare() > 0.1;
-    const double walls = m_scene.wallShare(up);
-    if (walls < 0.12 || !isRoomHigh(height, furnished)) return {};
+    const auto unit = unitOfARoom(height, furnished);
+    if (!unit) return {};
 
-    // A cube is likelier a solid, and so is anything that is taller than it is wide.
-    const auto [narrowest, widest] = m_scene.widthsAcross(up);
-    const bool cube = std::abs(narrowest / height - 1) < 0.04 && widest < 1.45 * height;
-    const bool roomy =
-        narrowest > height || (narrowest > (usualUp ? 0.4 : 0.8) * height && widest > 1.45 * height);
-    if (!(furnished && usualUp) && (cube || !roomy)) return {};
+    const bool vaulted = usualUp && footprint.levelAbove < 0.35;
+    const bool built = isSurveyed() || m_scene.alignedShare(up) > (vaulted ? 0.5 : 0.75);
+    if (!(furnished && usualUp) && !(built && isRoomy(up, height))) return {};
     return fmt::format(
         "it is closed, has a level floor and is {} {} high, as a room is (for a solid, orient outward)",
-        formatNumber(height, 2), m_cloud.coordinates.unitSymbol());
+        formatNumber(height, 2), infoOf(unit).symbol);
   }
 
-  bool isOpenTopped(const Footprint& fromAbove) const {
+  bool hasFloorAndWalls(const Footprint& fromAbove) const {
     return fromAbove.levelBelow > 0.5 && fromAbove.openEdge < 0.7 && m_scene.floorShare(m_up) > 0.1 &&
            m_scene.squareShare() > 0.1;
   }

@@ -4,11 +4,16 @@
 #include "core/cloud/survey.hpp"
 #include "core/search/point_tree.hpp"
 
+#include <fmt/core.h>
+
 namespace voxelscope {
 namespace {
 
 constexpr double kSampled = 20'000;
 constexpr std::size_t kProbes = 500;
+
+constexpr double kMostHiddenWithAClue = 0.3;
+constexpr double kMostHiddenWithout = 0.15;
 
 /// Some of a scan's points, as its sensor would see them.
 class View {
@@ -81,6 +86,32 @@ public:
            m_bulk.min.z > -0.1 * m_bulk.size().z;
   }
 
+  /// As where a pose only moves the corner of a survey to zero.
+  bool liesInFirstOctant() const {
+    return std::min({m_bulk.min.x, m_bulk.min.y, m_bulk.min.z}) > -1e-3 * size();
+  }
+
+  /// As a spinning sensor's sweep of the outdoors does.
+  bool spreadsWide() const { return m_bulk.size().z < 0.5 * std::min(m_bulk.size().x, m_bulk.size().y); }
+
+  /// Whether the sensor stands clear of something below it.
+  bool seesGround() const {
+    const auto below =
+        std::ranges::count_if(probes(), [](Vec3f point) { return point.z < -0.1F * length(point); });
+    return static_cast<std::size_t>(below) > probes().size() / 5;
+  }
+
+  /// From the sensor. A spinning one has as many points on one side of it as on the other.
+  Vec3d median() const {
+    Vec3d middle{};
+    for (int axis = 0; axis < 3; ++axis) {
+      std::vector<double> values;
+      for (const Vec3f& point : m_points) values.push_back(point[axis]);
+      middle[axis] = summarise(std::move(values)).median;
+    }
+    return middle;
+  }
+
 private:
   std::span<const Vec3f> probes() const {
     return std::span(m_points).first(std::min(kProbes, m_points.size()));
@@ -102,31 +133,68 @@ std::string whatTheClueSays(SensorClue clue) {
   }
 }
 
-}  // namespace
-
-std::string whySeenFromSensor(const Cloud& cloud, const Scan& scan) {
+std::string whySeenFromItsSensor(const Cloud& cloud, const Scan& scan, const View& view) {
   /// No sensor is this many times as far from a scene as the scene is large.
   constexpr double kFarthestInSizes = 30;
   constexpr double kFarthestDepthCameraMetres = 8;
-  constexpr double kMostHiddenWithAClue = 0.3;
-  constexpr double kMostHiddenWithout = 0.15;
 
-  if (scan.clue == SensorClue::Viewpoint) return whatTheClueSays(scan.clue);
   const bool hasClue = scan.clue != SensorClue::None;
-  const View view(cloud, scan);
   if (view.tooFewToJudge()) return hasClue ? whatTheClueSays(scan.clue) : "";
   if (view.usualRange() > kFarthestInSizes * view.size()) return {};
 
   if (hasClue) {
-    const bool heightGrid =
-        scan.clue != SensorClue::Pose && view.liesFlatOverhead() && !view.liesAhead() && !view.thinsOut();
-    return !heightGrid && view.hiddenShare() < kMostHiddenWithAClue ? whatTheClueSays(scan.clue) : "";
+    const bool survey = scan.clue == SensorClue::Pose ? view.liesInFirstOctant()
+                                                      : view.liesFlatOverhead() && !view.liesAhead();
+    return !(survey && !view.thinsOut()) && view.hiddenShare() < kMostHiddenWithAClue
+               ? whatTheClueSays(scan.clue)
+               : "";
   }
   const bool camera = !cloud.up && view.liesAhead() &&
                       view.usualRange() * infoOf(cloud.coordinates.unit).metres < kFarthestDepthCameraMetres;
   if (!(camera || view.thinsOut()) || view.hiddenShare() >= kMostHiddenWithout) return {};
   return camera ? "the points lie in view of a depth camera at the origin"
                 : "the points thin out with distance from the origin, as in a scan taken from there";
+}
+
+/// The place above the middle of a sweep from which least of it is hidden, if that is under `mostHidden`.
+std::optional<Vec3d> estimateSensor(const Cloud& cloud, Scan scan, const View& stated, double mostHidden) {
+  constexpr double kNearestMetres = 3;
+  constexpr double kFarthestMetres = 40;
+  if (stated.tooFewToJudge() || !stated.spreadsWide()) return std::nullopt;
+  const Vec3d middle = scan.sensor = scan.sensor + stated.median();
+  const View view(cloud, scan);
+  const double metres = infoOf(cloud.coordinates.unit).metres;
+  if (view.usualRange() * metres < kNearestMetres || view.usualRange() * metres > kFarthestMetres ||
+      !view.thinsOut())
+    return std::nullopt;
+
+  std::optional<Vec3d> best;
+  for (const double height : {0.0, 0.5, 1.0, 1.5, 2.0}) {
+    scan.sensor = middle + Vec3d{0, 0, height / metres};
+    const View raised(cloud, scan);
+    const double hidden = raised.seesGround() ? raised.hiddenShare() : 1;
+    if (hidden < mostHidden) std::tie(best, mostHidden) = std::pair(scan.sensor, hidden);
+  }
+  return best;
+}
+
+}  // namespace
+
+std::optional<FoundSensor> findSensor(const Cloud& cloud, const Scan& scan) {
+  if (scan.clue == SensorClue::Viewpoint) return {{scan.sensor, whatTheClueSays(scan.clue)}};
+  const View view(cloud, scan);
+  const std::string reason = whySeenFromItsSensor(cloud, scan, view);
+  // A vehicle's frame has its origin on the ground, from where the road is seen edge-on.
+  if (reason.empty() || (scan.clue != SensorClue::Pose && !view.seesGround())) {
+    double mostHidden = scan.clue == SensorClue::None ? kMostHiddenWithout : kMostHiddenWithAClue;
+    if (!reason.empty()) mostHidden = view.tooFewToJudge() ? 0 : view.hiddenShare() / 2;
+    if (const auto position = estimateSensor(cloud, scan, view, mostHidden))
+      return {
+          {*position,
+           fmt::format("the points thin out around ({:.1f}, {:.1f}, {:.1f}), as in a sweep taken from there",
+                       position->x, position->y, position->z)}};
+  }
+  return reason.empty() ? std::nullopt : std::optional(FoundSensor{scan.sensor, reason});
 }
 
 }  // namespace voxelscope

@@ -32,8 +32,10 @@ float leaningOf(const Votes& votes, const Voxel& voxel, const OrientationPlan& p
   const float mean = votes.lines > 0 ? votes.forFront / votes.lines : 0;
   // Foliage and wires have no inside, so nothing argues against their facing the sky.
   const bool terrain = plan.shape == FacingRule::Up || plan.shape == FacingRule::Vertical;
-  if (terrain && plan.openSide && (voxel.curvature > kRough || voxel.status() != Status::Ok))
-    return 4 * dot(voxel.normal, plan.openSide->as<float>()) + 0.1F * mean;
+  if (terrain && plan.openSide && (voxel.curvature > kRough || voxel.status() != Status::Ok)) {
+    const float rise = dot(voxel.normal, plan.openSide->as<float>());
+    return 4 * rise * std::abs(rise) + 0.3F * mean;
+  }
   if (std::abs(mean) >= kSettled) return mean / kSettled;
   if (plan.openSide) return 0.3F * mean;
   // A sheet is more open on its convex side wherever it bends. That must not outweigh its being one sheet.

@@ -39,6 +39,8 @@ const std::vector<std::pair<const char*, void (*)(Optics&)>> kMistakes{
        optics.toLidar = optics.toLidar.after({{0, -1, 0}, {0, 0, -1}, {1, 0, 0}});
      }},
     {"resized image", [](Optics& optics) { optics.lens = optics.lens.scaled(0.5, 0.5); }},
+    {"resized image", [](Optics& optics) { optics.lens = optics.lens.scaled(0.8, 0.8); }},
+    {"resized image", [](Optics& optics) { optics.lens = optics.lens.scaled(0.5, 1); }},
     {"resized image", [](Optics& optics) { optics.lens = optics.lens.scaled(1.0 / 160, 1.0 / 90); }}};
 
 TEST(RigCheck, NamesEachMistakeAndItsCureRestoresTheRig) {
@@ -60,6 +62,17 @@ TEST(RigCheck, NamesEachMistakeAndItsCureRestoresTheRig) {
       }
     }
   }
+}
+
+TEST(RigCheck, TellsCamerasThatAreMountedOddlyFromOpenGlsAxes) {
+  const auto turned = [](Vec3d axis, double degrees) {
+    Rig rig = ring(6, 1);
+    for (Camera& camera : rig.cameras)
+      camera.optics.toLidar = camera.optics.toLidar.after(Pose::rotation(axis, degrees * kRadians));
+    return rig;
+  };
+  for (const double roll : {30, 90, 180, -90}) EXPECT_EQ(refusalFor(turned({0, 0, 1}, roll)), "") << roll;
+  EXPECT_THAT(refusalFor(turned({1, 0, 0}, 180)), HasSubstr("every camera is for OpenGL's"));
 }
 
 TEST(RigCheck, StopsCameraMapsUnlessTheRigIsTrusted) {

@@ -2,6 +2,7 @@
 #include "core/io/atomic_file.hpp"
 #include "core/io/line_reader.hpp"
 #include "core/io/normals_writer.hpp"
+#include "core/io/npy.hpp"
 #include "core/io/open_cloud.hpp"
 #include "core/normals/open3d/python.hpp"
 #include "tests/support/clouds.hpp"
@@ -37,6 +38,19 @@ TEST(Open, NamesTheFileAndTheCause) {
   for (const auto& [path, cause] : cases) {
     EXPECT_THAT(messageOf<Error>([&, &input = path] { openCloud({input}); }),
                 testing::AllOf(testing::StartsWith(path), HasSubstr(cause)));
+  }
+}
+
+TEST(Open, NamesAnArrayOfPoses) {
+  const Scratch scratch;
+  const std::array pose{0.8F, -0.6F, 0.0F, 4.0F, 0.6F, 0.8F, 0.0F, 5.0F,
+                        0.0F, 0.0F,  1.0F, 6.0F, 0.0F, 0.0F, 0.0F, 1.0F};
+  for (const std::vector<std::size_t>& shape : {std::vector<std::size_t>{30, 4, 4}, {30, 3, 4}, {30, 12}}) {
+    Tensor poses = Tensor::ofShape(shape);
+    for (std::size_t i = 0; i < poses.values.size(); ++i)
+      poses.values[i] = pose.at(i % (poses.values.size() / 30));
+    saveNpy(poses, scratch.path("a.npy"));
+    EXPECT_THAT(messageOf<Error>([&] { openCloud({scratch.path("a.npy")}); }), HasSubstr("a list of poses"));
   }
 }
 

@@ -42,6 +42,9 @@ TEST_F(TextTable, OfPosesOrACalibrationIsNamedForWhatItIs) {
         {"7 " + inRow + " 0 0 0 1\n", "poses"},
         {"# time tx ty tz qx qy qz qw\n1.5 1 2 3 0.5 0.5 0.5 0.5\n1.6 1 2 4 0.1 0.7 0.1 0.7\n", "poses"},
         {stacked + stacked, "poses"},
+
+        {"0 0 1\n" + stacked + "1 1 2\n" + stacked, "poses"},
+        {"time,x,y,z,roll,pitch,yaw\n0,1,2,3,0,0,0.1\n", "poses"},
         {stacked, "calibration"},
         {"525 0 319.5\n0 525 239.5\n0 0 1\n", "calibration"},
         {"P2: " + inRow + "\nTr: " + inRow + "\n", "calibration"}})
@@ -57,8 +60,16 @@ TEST_F(TextTable, DoesNotTakeAThousandsCommaForADecimalOne) {
     EXPECT_THAT(messageOf<AmbiguousInput>([&] { open("a.csv", text); }), HasSubstr("1,234")) << text;
     EXPECT_EQ(open("a.csv", text, {.decimal = '.'})->position(0).x, 1234);
   }
+  EXPECT_THAT(messageOf<AmbiguousInput>([&] { open("a.csv", "1.234;2;3\n987;5;3\n"); }), HasSubstr("1.234"));
+
   EXPECT_EQ(open("a.csv", "1,234;2;3\n987;0,5;3\n")->points[0].x, 1.234F);
   EXPECT_EQ(open("a.csv", "1,234;2;3\n987;0.5;3\n")->points[0].x, 1234);
+}
+
+TEST_F(TextTable, OfParaViewHasItsNormalsFound) {
+  EXPECT_EQ((*open("a.csv", "Normals:0,Normals:1,Normals:2,Points:0,Points:1,Points:2\n0,1,0,4,5,6\n")
+                  ->field("ny"))[0],
+            1);
 }
 
 TEST_F(TextTable, OfVeloViewHasItsPositionsFound) {

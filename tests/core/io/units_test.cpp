@@ -113,6 +113,16 @@ TEST_F(Units, AreReadFromWellKnownText) {
                     R"(COMPD_CS["both",)" + degrees +
                         R"(,VERT_CS["height",VERT_DATUM["local",2005],UNIT["foot",0.3048],AXIS["Up",UP]]])"},
                    LengthUnit::Metre);
+  // As ArcGIS nests them.
+  expectSlopeOfTen(
+      {kUtm,
+       {1, 1, 1 / kFoot},
+       {},
+       R"(PROJCS["UTM",)" + degrees +
+           R"(,PROJECTION["Transverse_Mercator"],PARAMETER["Central_Meridian",9],PARAMETER["False_Easting",500000],)"
+           R"(UNIT["Meter",1],VERTCS["NAVD_1988",VDATUM["North_American_Vertical_Datum_1988"],)"
+           R"(PARAMETER["Vertical_Shift",0],PARAMETER["Direction",1],UNIT["Foot",0.3048]]])"},
+      LengthUnit::Metre);
 }
 
 TEST_F(Units, OfDegreesOrAStretchedMapAreProjectedAndSavedAsTheyCame) {
@@ -136,6 +146,9 @@ TEST_F(Units, OfMergedFilesBecomeThoseOfTheFirst) {
   const std::string metres = m_scratch.write("b.csv", "x [m],y [m],z [m]\n3.048,0,0\n");
   EXPECT_NEAR(openCloud({feet, metres})->position(1).x, 10, 1e-5);
   EXPECT_NEAR(openCloud({metres, feet})->position(1).x, 3.048, 1e-5);
+
+  EXPECT_NEAR(openCloud({m_scratch.write("c.csv", "x [mm],y [mm],z [µm]\n1,2,3000\n")})->position(0).z, 3,
+              1e-5);
 }
 
 TEST_F(Units, CanBeSaidForAFileThatDoesNot) {
@@ -172,7 +185,7 @@ TEST(MissingReturns, AreCountedAndLeftOutButATruePointAtTheOriginStays) {
     EXPECT_EQ(wall.shareWrong(*result), 0);
   }
   // A mesh repeats a corner for each face that meets there.
-  for (const std::size_t copies : {1, 3})
+  for (const std::size_t copies : {1, 3, 64})
     EXPECT_EQ(opened(Scene().addBox({0, 0, 0}, {1, 1, 1}, 0.05), copies)->leftOut.total(), 0);
 }
 

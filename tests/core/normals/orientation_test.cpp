@@ -43,6 +43,9 @@ TEST_P(AutoOrientation, FacesOutOfAnObjectWhereverTheOriginIs) {
 TEST_P(AutoOrientation, FacesIntoARoomAndOutOfWhatStandsInIt) {
   expectFaces(room().placed(kUtm), 0.1, Inward);
   expectFaces(room().placed({20, 0, 0}, {0.8, 0.6, 0}, {-0.6, 0.8, 0}), 0.1, Inward);
+
+  // As in the frame of a hand-held camera's first picture.
+  expectFaces(room().placed({3, 1, 2}, {0.8, 0.6, 0}, {-0.36, 0.48, 0.8}, {0.48, -0.64, 0.6}), 0.1, Inward);
 }
 
 TEST_P(AutoOrientation, FacesUpFromTerrainAboveOrBelowTheOrigin) {
@@ -119,6 +122,39 @@ TEST_P(AutoOrientation, KeepsARealSweepsRoadUp) {
 
 INSTANTIATE_TEST_SUITE_P(Normals, AutoOrientation, testing::ValuesIn(normalsBackends().names()),
                          backendTestName);
+
+TEST(Orientation, FindsTheSensorOfASweepInAVehiclesOrAMapsFrame) {
+  const CloudPtr sweep = openCloud({"sample:street?points=60000"});
+  for (const Vec3d shift : {Vec3d{0.8, 0, 1.8}, Vec3d{120, 40, 3}, kUtm}) {
+    Scene moved;
+    for (std::size_t i = 0; i < sweep->points.size(); ++i) {
+      moved.points.push_back(sweep->position(i) - sweep->viewpoint + shift);
+      moved.normals.push_back(
+          {(*sweep->field("normal_x"))[i], (*sweep->field("normal_y"))[i], (*sweep->field("normal_z"))[i]});
+    }
+    const NormalsResultPtr result = normalsOf("cpu", cloudOfDoubles(moved.points), automaticAt(0.4));
+    EXPECT_EQ(result->facing().rule, Sensor) << shift;
+    EXPECT_LT(moved.shareWrong(*result), 0.04) << "fits to one scan line have no side, and count here too";
+  }
+}
+
+TEST(Orientation, TakesAPoseThatOnlyShiftsASurveyForNoScanner) {
+  const Scratch scratch;
+  const Scene hills = Scene().addHills(100, 6, 0.8).placed({0, 0, 6});
+  const CloudPtr cloud =
+      openCloud({scratch.write("a.e57", e57File({{e57Triple("cartesian", hills.points), kUtm}}))});
+  EXPECT_LT(hills.placed(kUtm).shareWrong(*normalsOf("cpu", cloud, automaticAt(1))), 0.02);
+}
+
+TEST(Orientation, TakesARoundSolidOfARoomsHeightForNoRoom) {
+  Scene drum = Scene()
+                   .addFace({-3, -3, 3}, {6, 0, 0}, {0, 6, 0}, 0.08)
+                   .addFace({-3, -3, 0}, {0, 6, 0}, {6, 0, 0}, 0.08);
+  std::erase_if(drum.points, [](Vec3d point) { return std::hypot(point.x, point.y) > 3; });
+  for (int i = 0; i < 9000; ++i)
+    drum.points.push_back({3 * std::cos(2.4 * i), 3 * std::sin(2.4 * i), i / 3000.0});
+  EXPECT_EQ(normalsOf("cpu", cloudOfDoubles(drum.points), automaticAt(0.2))->facing().rule, Outward);
+}
 
 TEST(Orientation, OutwardAndInwardOverruleTheShape) {
   const Scene box = Scene().addBox({0, 0, 0}, {6, 4, 3}, 0.07);

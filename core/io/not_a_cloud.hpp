@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string_view>
+#include <string>
 #include <vector>
 
 // Poses and calibrations are tables of numbers too, and would pass for a few points. These throw Error with
@@ -10,6 +10,9 @@ namespace voxelscope {
 
 /// By the labels at the start of its lines.
 void refuseLabelledCalibration(std::string_view text);
+
+/// By its header: a position, a rotation, and at most a time and a number besides.
+void refuseNamedPoses(const std::vector<std::string>& header);
 
 /// By the first values of each column. A column of text has none.
 void refusePosesAndMatrices(const std::vector<std::vector<double>>& columns);

@@ -1,4 +1,4 @@
-#include "core/io/text/not_a_cloud.hpp"
+#include "core/io/not_a_cloud.hpp"
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -29,6 +29,11 @@ bool isCameraMatrix(const Rows& m) {
          m[1].x == 0 && m[2] == Vec3d{0, 0, 1};
 }
 
+[[noreturn]] void refuseAs(const std::string& likeness) {
+  throw Error("it is not a point cloud: it looks like " + likeness +
+              ". To read it as points all the same, name its columns with --columns");
+}
+
 class Table {
 public:
   explicit Table(const std::vector<std::vector<double>>& columns) : m_columns(columns) {
@@ -52,7 +57,7 @@ public:
     if (width > 4) return {};
     if (m_rows <= 4 && isCameraMatrix(matrixFromRow(0))) return "a calibration: a camera matrix";
     return holdsStackedPoses() ? (m_rows <= 4 ? "a pose or a calibration: one matrix that rotates and moves"
-                                              : "a list of poses, as 4 x 4 matrices")
+                                              : "a list of poses, one matrix under another")
                                : "";
   }
 
@@ -100,7 +105,10 @@ private:
     // Three points on the axes are a rotation too, so one with no last row must have fractions.
     const Rows first = matrixFromRow(0);
     const bool turns = std::ranges::any_of(first, [](Vec3d row) { return row.x != std::round(row.x); });
-    return (matrices > 0 && 6 * matrices >= m_rows) || (m_rows == 3 && isRotation(first) && turns);
+    std::size_t bare = 0;
+    while (bare + 3 <= m_rows && isRotation(matrixFromRow(bare))) bare += 3;
+    return (matrices > 0 && 6 * matrices >= m_rows) ||
+           (bare + 3 > m_rows && (bare > 3 || (m_rows == 3 && turns)));
   }
 
   const std::vector<std::vector<double>>& m_columns;
@@ -125,10 +133,20 @@ void refuseLabelledCalibration(std::string_view text) {
   }
 }
 
+void refuseNamedPoses(const std::vector<std::string>& header) {
+  const auto hasAll = [&](std::initializer_list<std::string_view> words) {
+    return header.size() <= words.size() + 5 && std::ranges::all_of(words, [&](std::string_view word) {
+             return std::ranges::any_of(
+                 header, [&](const std::string& name) { return lowerCase(name).starts_with(word); });
+           });
+  };
+  if (hasAll({"qx", "qy", "qz", "qw"}) || hasAll({"roll", "pitch", "yaw"}) ||
+      hasAll({"omega", "phi", "kappa"}))
+    refuseAs("a list of poses, a position and a rotation in each row");
+}
+
 void refusePosesAndMatrices(const std::vector<std::vector<double>>& columns) {
-  if (const std::string likeness = Table(columns).likeness(); !likeness.empty())
-    throw Error("it is not a point cloud: it looks like " + likeness +
-                ". To read it as points all the same, name its columns with --columns");
+  if (const std::string likeness = Table(columns).likeness(); !likeness.empty()) refuseAs(likeness);
 }
 
 }  // namespace voxelscope
