@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <numbers>
+
 namespace voxelscope {
 namespace {
 
@@ -94,6 +96,15 @@ public:
   /// As a spinning sensor's sweep of the outdoors does.
   bool spreadsWide() const { return m_bulk.size().z < 0.5 * std::min(m_bulk.size().x, m_bulk.size().y); }
 
+  /// Whether there are about as many points in each direction of the compass, as a spinning sensor gives.
+  bool surrounds() const {
+    std::array<double, 17> counts{};
+    for (const Vec3f& point : m_points)
+      ++counts.at(static_cast<std::size_t>(8 * (std::atan2(point.y, point.x) / std::numbers::pi + 1)));
+    const auto [fewest, most] = std::ranges::minmax(std::span(counts).first(16));
+    return most < 2 * fewest;
+  }
+
   /// Whether the sensor stands clear of something below it.
   bool seesGround() const {
     const auto below =
@@ -165,7 +176,7 @@ std::optional<Vec3d> estimateSensor(const Cloud& cloud, Scan scan, const View& s
   const View view(cloud, scan);
   const double metres = infoOf(cloud.coordinates.unit).metres;
   if (view.usualRange() * metres < kNearestMetres || view.usualRange() * metres > kFarthestMetres ||
-      !view.thinsOut())
+      !view.surrounds() || !view.thinsOut())
     return std::nullopt;
 
   std::optional<Vec3d> best;

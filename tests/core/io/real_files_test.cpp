@@ -1,5 +1,6 @@
 #include "core/base/text.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/normals/orient/plan.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
 
@@ -72,6 +73,19 @@ TEST(RealFiles, OfPosesAndCalibrationsAreNoClouds) {
     REQUIRE_DATA(name);
     EXPECT_THAT(messageOf<Error>([&, file = name] { openCloud({dataPath(file)}); }),
                 testing::ContainsRegex(std::string("looks like .*") + likeness));
+  }
+}
+
+TEST(RealFiles, FromTheAirFaceUpAndSweepsTheirSensor) {
+  for (const char* name : {"las/append-bug.laz", "las/autzen_trim.laz", "las/warsaw_small.las",
+                           "pcd/samp11-utm.pcd", "nuscenes/LIDAR_TOP.pcd.bin", "pcd/room_scan1.pcd"}) {
+    REQUIRE_DATA(name);
+    if (hasExtension(name, ".laz") && runProgram({"pdal", "--version"}).exitCode != 0) continue;
+    const auto plan = planOrientation(*openCloud({dataPath(name)}), Orientation::automatic());
+    const bool scanned =
+        name == std::string("nuscenes/LIDAR_TOP.pcd.bin") || name == std::string("pcd/room_scan1.pcd");
+    EXPECT_EQ(plan.value_or(OrientationPlan()).applied.rule, scanned ? FacingRule::Sensor : FacingRule::Up)
+        << name;
   }
 }
 
