@@ -63,7 +63,7 @@ const NormalsBackend& NormalsBackends::require(std::string_view name) const {
   return *backend;
 }
 
-NormalsResultPtr computeNormals(const NormalsBackend& backend, CloudPtr cloud,
+NormalsResultPtr computeNormals(const NormalsBackend& backend, const CloudPtr& cloud,
                                 const NormalsSettings& settings) {
   validate(settings);
   requireTimely(backend, backend.processor == NormalsBackend::Processor::Threads ? availableThreads() : 1,

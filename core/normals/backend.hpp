@@ -80,7 +80,7 @@ private:
 std::vector<NormalsBackend> hostNormalsBackends();
 
 /// One untimed run, for programs that only want the answer. It gives any orientation.
-NormalsResultPtr computeNormals(const NormalsBackend& backend, CloudPtr cloud,
+NormalsResultPtr computeNormals(const NormalsBackend& backend, const CloudPtr& cloud,
                                 const NormalsSettings& settings);
 
 }  // namespace voxelscope

@@ -21,7 +21,7 @@ protected:
     for (std::size_t i = 0; i < result.voxels.size(); ++i) {
       if (i % 10 < tenths) result.voxels[i].normal = -result.voxels[i].normal;
     }
-    const std::string path = m_scratch.path(orientation + std::to_string(tenths) + ".pcd");
+    std::string path = m_scratch.path(orientation + std::to_string(tenths) + ".pcd");
     saveNormals(result, path);
     return path;
   }

@@ -66,8 +66,9 @@ Points shuffled(Points points, std::uint64_t seed) {
   return points;
 }
 
-NormalsResultPtr normalsOf(const std::string& backend, CloudPtr cloud, const NormalsSettings& settings) {
-  return computeNormals(normalsBackends().require(backend), std::move(cloud), settings);
+NormalsResultPtr normalsOf(const std::string& backend, const CloudPtr& cloud,
+                           const NormalsSettings& settings) {
+  return computeNormals(normalsBackends().require(backend), cloud, settings);
 }
 
 NormalsSettings settingsFor(Method method, double voxel, double radius) {

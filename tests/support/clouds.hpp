@@ -28,7 +28,8 @@ Points sphere(Vec3f centre, float radius, int count, std::uint64_t seed);
 Points mixedScene(int count, std::uint64_t seed);
 Points shuffled(Points points, std::uint64_t seed);
 
-NormalsResultPtr normalsOf(const std::string& backend, CloudPtr cloud, const NormalsSettings& settings);
+NormalsResultPtr normalsOf(const std::string& backend, const CloudPtr& cloud,
+                           const NormalsSettings& settings);
 
 /// With 12 neighbours, a growth of 0.05 and 3 scales.
 NormalsSettings settingsFor(Method method, double voxel, double radius);
@@ -43,8 +44,8 @@ testing::AssertionResult sameBits(const NormalsResult& a, const NormalsResult& b
 class BackendTest : public testing::TestWithParam<std::string> {
 protected:
   void SetUp() override;
-  static NormalsResultPtr run(CloudPtr cloud, const NormalsSettings& settings) {
-    return normalsOf(GetParam(), std::move(cloud), settings);
+  static NormalsResultPtr run(const CloudPtr& cloud, const NormalsSettings& settings) {
+    return normalsOf(GetParam(), cloud, settings);
   }
   static bool isPcl() { return GetParam().starts_with("pcl"); }
 };
