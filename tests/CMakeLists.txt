@@ -85,7 +85,9 @@ core/io/las_test.cpp
   core/sweep_test.cpp
   kernels/gpu_test.cpp
   kernels/gpu_tiling_test.cpp
-  main.cpp)
+  main.cpp
+  promises/command_line_test.cpp
+  promises/studies_test.cpp)
 target_link_libraries(voxelscope-tests PRIVATE voxelscope_test_support voxelscope_fuzz_targets hwy::hwy liblzf::liblzf nlohmann_json::nlohmann_json voxelscope_opencv ${OPENCV_calib3d_LIBRARY})
 target_precompile_headers(voxelscope-tests PRIVATE <gmock/gmock.h> <filesystem> <fmt/format.h>)
 add_dependencies(voxelscope-tests voxelscope-cli voxelscope_old_driver)

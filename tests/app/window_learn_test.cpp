@@ -61,6 +61,23 @@ TEST_F(WindowLearn, EveryStepOfEveryLessonPlaysWithAllItsFigures) {
   }
 }
 
+TEST_F(WindowLearn, EveryDocumentedKeyStillWorks) {
+  const std::filesystem::path folder = LearnPanel::folders().back();
+  std::filesystem::create_directories(folder);
+  std::filesystem::copy(fixturePath("../promises/lesson-keys.md"), folder);
+  std::filesystem::create_directory_symlink(resourceFolder() / "recordings", folder / "recordings");
+  click("learn");
+  const std::vector<Lesson> lessons = find<LearnPanel>().lessons();
+  EXPECT_EQ(lessons.back().title, "Documented keys");
+  start(lessons.size() - 1);
+  for (const LessonStep& step : lessons.back().steps) {
+    EXPECT_EQ(problem(), "") << step.title;
+    EXPECT_THAT(find<LearnPanel>().missing(), testing::IsEmpty()) << step.title;
+    next();
+  }
+  std::filesystem::remove_all(folder);
+}
+
 TEST_F(WindowLearn, ATeachersLessonIsFoundAndItsMistakesAreNamed) {
   const std::filesystem::path folder = LearnPanel::folders().back();
   std::filesystem::create_directories(folder);
