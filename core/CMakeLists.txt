@@ -61,37 +61,36 @@ add_library(voxelscope_core STATIC
   base/tensor.cpp
   base/text.cpp
   base/time_limit.cpp
-  bench/bandwidth.cpp
-  bench/bev_timing.cpp
-  bench/image_timing.cpp
-  bench/machine.cpp
-  bench/normals_timing.cpp
-  bench/passes.cpp
-  bench/repeat.cpp
-  bench/sparse_timing.cpp
-  bench/statistics.cpp
-  bench/timings.cpp
-  bench/trace.cpp
-  bench/verdict.cpp
   bev/backend.cpp
   bev/calibration.cpp
   bev/column_runs.cpp
   bev/cpu/lifting.cpp
   bev/cpu/lookup.cpp
   bev/cpu/pillars.cpp
+  bev/display/camera_pictures.cpp
+  bev/display/rig_marks.cpp
+  bev/display/scene_layer.cpp
+  bev/evaluator.cpp
   bev/features.cpp
   bev/frame.cpp
   bev/gather_table.cpp
   bev/ground.cpp
   bev/job.cpp
-  bev/map.cpp
   bev/opening.cpp
+  bev/probe.cpp
   bev/reference.cpp
+  bev/report/json.cpp
+  bev/report/page.cpp
+  bev/report/report.cpp
+  bev/report/text.cpp
   bev/request.cpp
   bev/rig.cpp
   bev/rig_check.cpp
   bev/rig_json.cpp
   bev/settings.cpp
+  bev/study/study.cpp
+  bev/surround.cpp
+  bev/timing.cpp
   cloud/cloud.cpp
   cloud/coordinates.cpp
   cloud/damage.cpp
@@ -104,36 +103,30 @@ add_library(voxelscope_core STATIC
   cloud/scan.cpp
   cloud/survey.cpp
   cloud/working_frame.cpp
-  compare/comparison.cpp
-  compare/gate.cpp
-  compare/matching.cpp
-  compare/pcl_rule.cpp
-  compare/ties.cpp
   display/annotation.cpp
-  display/bev/camera_pictures.cpp
-  display/bev/map_picture.cpp
-  display/bev/principal_components.cpp
-  display/bev/rig_marks.cpp
-  display/bev/scene_layer.cpp
   display/clipping.cpp
   display/cloud_layer.cpp
   display/colour_scale.cpp
-  display/error_histogram.cpp
-  display/image/image_picture.cpp
   display/layer.cpp
+  display/map_picture.cpp
   display/orbit_camera.cpp
-  display/picking.cpp
-  display/sparse/site_layer.cpp
-  display/voxel_layers.cpp
+  display/principal_components.cpp
+  geometry/cell_sorter.cpp
+  geometry/point_tree.cpp
+  geometry/principal_axes.cpp
   image/backend.cpp
+  image/display/image_picture.cpp
+  image/evaluator.cpp
   image/job.cpp
   image/opencv_converter.cpp
+  image/pixel_owner.cpp
+  image/report/json.cpp
+  image/report/page.cpp
+  image/report/report.cpp
   image/simd_converter.cpp
-  inspect/bev_probe.cpp
-  inspect/diagnosis.cpp
-  inspect/inspection.cpp
-  inspect/pixel_owner.cpp
-  inspect/site_probe.cpp
+  image/study/study.cpp
+  image/test_images.cpp
+  image/timing.cpp
   io/atomic_file.cpp
   io/cloud_builder.cpp
   io/cloud_format.cpp
@@ -150,7 +143,6 @@ add_library(voxelscope_core STATIC
   io/las/las_system.cpp
   io/line_reader.cpp
   io/mapped_file.cpp
-  io/normals_writer.cpp
   io/not_a_cloud.cpp
   io/npy.cpp
   io/npy_cloud.cpp
@@ -177,16 +169,25 @@ add_library(voxelscope_core STATIC
   lessons/kernel_source.cpp
   lessons/lesson.cpp
   lessons/run_figures.cpp
-  lessons/sort_and_reduce.cpp
+  map/map.cpp
   normals/backend.cpp
+  normals/compare/comparison.cpp
+  normals/compare/gate.cpp
+  normals/compare/matching.cpp
+  normals/compare/pcl_rule.cpp
+  normals/compare/ties.cpp
   normals/cpu/brick_grid.cpp
-  normals/cpu/cell_sorter.cpp
   normals/cpu/cpu_runner.cpp
   normals/cpu/estimator.cpp
   normals/cpu/fit_batch.cpp
   normals/cpu/leaf_fitter.cpp
   normals/cpu/simd.cpp
   normals/cpu/voxeliser.cpp
+  normals/display/error_histogram.cpp
+  normals/display/picking.cpp
+  normals/display/voxel_layers.cpp
+  normals/inspect/diagnosis.cpp
+  normals/inspect/inspection.cpp
   normals/open3d/open3d_runner.cpp
   normals/open3d/python.cpp
   normals/orient/coarse_scene.cpp
@@ -202,42 +203,37 @@ add_library(voxelscope_core STATIC
   normals/orientation.cpp
   normals/pcl/pcl_runner.cpp
   normals/pcl/pcl_worker.cpp
-  normals/principal_axes.cpp
   normals/reference.cpp
+  normals/report/advice.cpp
+  normals/report/command.cpp
+  normals/report/data_tables.cpp
+  normals/report/document.cpp
+  normals/report/json.cpp
+  normals/report/report.cpp
+  normals/report/tables.cpp
   normals/result.cpp
   normals/settings.cpp
+  normals/sides/evaluator.cpp
+  normals/sides/given_normals.cpp
+  normals/sides/side.cpp
+  normals/sort_and_reduce.cpp
+  normals/study/study.cpp
+  normals/sweep/error_measure.cpp
+  normals/sweep/scaling.cpp
+  normals/sweep/sweep.cpp
   normals/tiling/tile_joiner.cpp
   normals/tiling/tile_plan.cpp
   normals/tiling/tiled_run.cpp
   normals/tiling/tiled_runner.cpp
+  normals/timing.cpp
   normals/workload.cpp
-  report/advice.cpp
-  report/bev_json.cpp
-  report/bev_page.cpp
-  report/bev_report.cpp
-  report/bev_text.cpp
+  normals/writer.cpp
   report/chrome_trace.cpp
-  report/command.cpp
   report/command_line.cpp
   report/common_text.cpp
-  report/data_tables.cpp
-  report/diagnostics.cpp
-  report/document.cpp
-  report/image_json.cpp
-  report/image_page.cpp
-  report/image_report.cpp
-  report/json.cpp
   report/json_parts.cpp
   report/page.cpp
-  report/report.cpp
-  report/sparse_json.cpp
-  report/sparse_page.cpp
-  report/sparse_report.cpp
-  report/sparse_text.cpp
-  report/suite_reader.cpp
-  report/suite_report.cpp
   report/table.cpp
-  report/tables.cpp
   samples/city.cpp
   samples/outdoor.cpp
   samples/room.cpp
@@ -248,51 +244,55 @@ add_library(voxelscope_core STATIC
   samples/shapes.cpp
   samples/solid.cpp
   samples/street.cpp
-  samples/surround.cpp
-  samples/test_images.cpp
-  search/point_tree.cpp
-  sides/bev_evaluator.cpp
-  sides/evaluator.cpp
-  sides/given_normals.cpp
-  sides/image_evaluator.cpp
-  sides/side.cpp
-  sides/sparse_evaluator.cpp
   sparse/backend.cpp
   sparse/collapse.cpp
   sparse/cpu/dense_pipeline.cpp
   sparse/cpu/row_block.cpp
   sparse/cpu/sparse_pipeline.cpp
+  sparse/display/site_layer.cpp
+  sparse/evaluator.cpp
   sparse/host_runner.cpp
   sparse/job.cpp
   sparse/layer_facts.cpp
   sparse/net.cpp
   sparse/net_file.cpp
+  sparse/occupancy.cpp
   sparse/reference.cpp
+  sparse/report/json.cpp
+  sparse/report/page.cpp
+  sparse/report/report.cpp
+  sparse/report/text.cpp
   sparse/request.cpp
   sparse/rule_book.cpp
+  sparse/site_probe.cpp
   sparse/sparse_tensor.cpp
+  sparse/study/study.cpp
   sparse/tensor_io.cpp
+  sparse/timing.cpp
   sparse/voxel_grid.cpp
-  study/bev_study.cpp
   study/container.cpp
-  study/image_study.cpp
   study/index_check.cpp
-  study/sparse_study.cpp
-  study/study.cpp
   study/study_file.cpp
   suite/changes.cpp
+  suite/diagnostics.cpp
   suite/normals_workloads.cpp
   suite/pytorch.cpp
   suite/reading_workloads.cpp
   suite/suite.cpp
+  suite/suite_reader.cpp
+  suite/suite_report.cpp
   suite/targets.cpp
   suite/tensor_workloads.cpp
   suite/window_workloads.cpp
   suite/workload.cpp
-  sweep/error_measure.cpp
-  sweep/occupancy.cpp
-  sweep/scaling.cpp
-  sweep/sweep.cpp)
+  timing/bandwidth.cpp
+  timing/machine.cpp
+  timing/passes.cpp
+  timing/repeat.cpp
+  timing/statistics.cpp
+  timing/timings.cpp
+  timing/trace.cpp
+  timing/verdict.cpp)
 target_include_directories(voxelscope_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(voxelscope_core PRIVATE
   voxelscope_pcl Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy Iconv::Iconv liblzf::liblzf
@@ -302,6 +302,6 @@ target_include_directories(voxelscope_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} $
 set_source_files_properties(cloud/proj.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXELSCOPE_PROJ_LIBRARY=\"${VOXELSCOPE_PROJ_SONAME}\"")
 set_source_files_properties(bev/cpu/lifting.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
-set_source_files_properties(bench/machine.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(timing/machine.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXELSCOPE_VERSION=\"${PROJECT_VERSION}\";VOXELSCOPE_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 voxelscope_compile_settings(voxelscope_core)

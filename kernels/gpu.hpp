@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/bench/machine.hpp"
 #include "core/bev/backend.hpp"
 #include "core/normals/backend.hpp"
+#include "core/timing/machine.hpp"
 
 // All that the programs know of CUDA. It works the same, with the reason given, where there is none.
 namespace voxelscope {

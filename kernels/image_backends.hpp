@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bench/bandwidth.hpp"
 #include "core/image/backend.hpp"
+#include "core/timing/bandwidth.hpp"
 #include "kernels/gpu.hpp"
 
 namespace voxelscope {

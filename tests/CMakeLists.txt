@@ -34,9 +34,9 @@ add_executable(voxelscope-tests
   app/cli_reference_test.cpp
   app/cli_sparse_test.cpp
   app/cli_test.cpp
-  core/advice_test.cpp
+  core/normals/advice_test.cpp
   core/base_test.cpp
-  core/bench_test.cpp
+  core/timing_test.cpp
   core/bev/backends_test.cpp
   core/bev/display_test.cpp
   core/bev/input_test.cpp
@@ -44,11 +44,11 @@ add_executable(voxelscope-tests
   core/bev/rig_check_test.cpp
   core/bev/study_test.cpp
   core/cloud_test.cpp
-  core/compare_test.cpp
-  core/display_test.cpp
+  core/normals/compare_test.cpp
+  core/normals/display_test.cpp
   core/image/backends_test.cpp
   core/image/display_test.cpp
-  core/inspect_test.cpp
+  core/normals/inspect_test.cpp
   core/io/e57_test.cpp
   
 core/io/fuzz_inputs_test.cpp
@@ -76,13 +76,13 @@ core/io/las_test.cpp
   core/normals/tiling_test.cpp
   core/normals/truth.cpp
   core/samples_test.cpp
-  core/search_test.cpp
-  core/sides_test.cpp
+  core/geometry_test.cpp
+  core/normals/sides_test.cpp
   core/sparse/backends_test.cpp
   core/sparse/input_test.cpp
   core/sparse/report_test.cpp
-  core/study_test.cpp
-  core/sweep_test.cpp
+  core/normals/study_test.cpp
+  core/normals/sweep_test.cpp
   kernels/gpu_test.cpp
   kernels/gpu_tiling_test.cpp
   main.cpp

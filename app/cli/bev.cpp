@@ -1,13 +1,13 @@
 #include "app/cli/options.hpp"
 #include "core/base/text.hpp"
 #include "core/bev/calibration.hpp"
+#include "core/bev/evaluator.hpp"
+#include "core/bev/report/json.hpp"
+#include "core/bev/report/page.hpp"
+#include "core/bev/report/text.hpp"
+#include "core/bev/study/study.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/io/npy.hpp"
-#include "core/report/bev_json.hpp"
-#include "core/report/bev_page.hpp"
-#include "core/report/bev_text.hpp"
-#include "core/sides/bev_evaluator.hpp"
-#include "core/study/bev_study.hpp"
 #include "kernels/gpu.hpp"
 
 namespace voxelscope::cli {

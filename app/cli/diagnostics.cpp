@@ -1,4 +1,4 @@
-#include "core/report/diagnostics.hpp"
+#include "core/suite/diagnostics.hpp"
 
 #include "app/cli/command.hpp"
 #include "core/base/resources.hpp"

@@ -1,9 +1,9 @@
 #include "app/cli/options.hpp"
-#include "core/base/backend_list.hpp"
+#include "core/image/evaluator.hpp"
+#include "core/image/report/page.hpp"
+#include "core/image/study/study.hpp"
 #include "core/io/atomic_file.hpp"
-#include "core/report/image_page.hpp"
-#include "core/sides/image_evaluator.hpp"
-#include "core/study/image_study.hpp"
+#include "core/run/backend_list.hpp"
 #include "kernels/image_backends.hpp"
 
 namespace voxelscope::cli {

@@ -1,6 +1,6 @@
 #include "app/cli/import_options.hpp"
-#include "core/report/json.hpp"
-#include "core/report/tables.hpp"
+#include "core/normals/report/json.hpp"
+#include "core/normals/report/tables.hpp"
 #include "kernels/gpu.hpp"
 
 namespace voxelscope::cli {

@@ -3,7 +3,7 @@
 #include "core/base/leftovers.hpp"
 #include "core/base/text.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
-#include "core/report/json.hpp"
+#include "core/normals/report/json.hpp"
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>

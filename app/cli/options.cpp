@@ -1,9 +1,9 @@
 #include "app/cli/options.hpp"
 
 #include "core/base/text.hpp"
-#include "core/io/normals_writer.hpp"
-#include "core/report/command.hpp"
-#include "core/report/document.hpp"
+#include "core/normals/report/command.hpp"
+#include "core/normals/report/document.hpp"
+#include "core/normals/writer.hpp"
 #include "kernels/gpu.hpp"
 
 #include <fmt/core.h>

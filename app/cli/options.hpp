@@ -3,8 +3,8 @@
 #include "app/cli/import_options.hpp"
 #include "core/base/parallel.hpp"
 #include "core/io/atomic_file.hpp"
+#include "core/normals/study/study.hpp"
 #include "core/report/page.hpp"
-#include "core/study/study.hpp"
 
 // Groups of options that several commands take.
 namespace voxelscope::cli {

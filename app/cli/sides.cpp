@@ -1,9 +1,9 @@
 #include "app/cli/sides.hpp"
 
 #include "core/base/text.hpp"
-#include "core/report/json.hpp"
-#include "core/report/tables.hpp"
-#include "core/sides/evaluator.hpp"
+#include "core/normals/report/json.hpp"
+#include "core/normals/report/tables.hpp"
+#include "core/normals/sides/evaluator.hpp"
 #include "kernels/gpu.hpp"
 
 #include <iostream>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/options.hpp"
-#include "core/compare/gate.hpp"
+#include "core/normals/compare/gate.hpp"
 
 namespace voxelscope::cli {
 

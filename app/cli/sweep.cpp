@@ -1,9 +1,9 @@
 #include "app/cli/options.hpp"
 #include "core/cloud/point_normals.hpp"
-#include "core/report/data_tables.hpp"
-#include "core/report/json.hpp"
-#include "core/report/tables.hpp"
-#include "core/sides/evaluator.hpp"
+#include "core/normals/report/data_tables.hpp"
+#include "core/normals/report/json.hpp"
+#include "core/normals/report/tables.hpp"
+#include "core/normals/sides/evaluator.hpp"
 #include "kernels/gpu.hpp"
 
 namespace voxelscope::cli {

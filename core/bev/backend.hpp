@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/backend_list.hpp"
-#include "core/bench/passes.hpp"
 #include "core/bev/job.hpp"
+#include "core/run/backend_list.hpp"
+#include "core/timing/passes.hpp"
 
 namespace voxelscope {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/bench/repeat.hpp"
 #include "core/bev/features.hpp"
 #include "core/bev/job.hpp"
 #include "core/io/tensor_files.hpp"
+#include "core/timing/repeat.hpp"
 
 namespace voxelscope {
 

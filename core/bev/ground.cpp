@@ -1,7 +1,7 @@
 #include "core/bev/ground.hpp"
 
-#include "core/base/subset.hpp"
-#include "core/normals/principal_axes.hpp"
+#include "core/geometry/principal_axes.hpp"
+#include "core/geometry/subset.hpp"
 
 #include <map>
 

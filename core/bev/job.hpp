@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bev/map.hpp"
 #include "core/bev/rig.hpp"
+#include "core/map/map.hpp"
 
 #include <span>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/vec3.hpp"
+#include "core/geometry/vec3.hpp"
 
 // Cameras, in float64 and IEEE operations alone, so that the CPU and the GPU put a sample in the same cell.
 namespace voxelscope {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bev/grid.hpp"
-#include "core/normals/plane_fit.hpp"
+#include "core/geometry/plane_fit.hpp"
+#include "core/map/grid.hpp"
 
 namespace voxelscope {
 

@@ -1,9 +1,9 @@
 // Each method in its plainest form: no table, no change of layout, and sums in float64.
 
-#include "core/bench/statistics.hpp"
 #include "core/bev/backend.hpp"
 #include "core/bev/pillar.hpp"
-#include "core/normals/principal_axes.hpp"
+#include "core/geometry/principal_axes.hpp"
+#include "core/timing/statistics.hpp"
 
 #include <numbers>
 

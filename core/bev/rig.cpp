@@ -4,11 +4,11 @@
 #include "core/base/text.hpp"
 #include "core/bev/calibration.hpp"
 #include "core/bev/rig_check.hpp"
+#include "core/bev/surround.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/open_cloud.hpp"
 #include "core/io/text/utf8_text.hpp"
 #include "core/samples/samples.hpp"
-#include "core/samples/surround.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/parameter.hpp"
-#include "core/bev/grid.hpp"
+#include "core/map/grid.hpp"
 
 #include <array>
 #include <vector>

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/base/box.hpp"
 #include "core/base/buffer.hpp"
 #include "core/cloud/coordinates.hpp"
 #include "core/cloud/import_choices.hpp"
 #include "core/cloud/scan.hpp"
 #include "core/cloud/up_axis.hpp"
+#include "core/geometry/box.hpp"
 
 #include <memory>
 #include <optional>

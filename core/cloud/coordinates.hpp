@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/box.hpp"
 #include "core/cloud/length_unit.hpp"
+#include "core/geometry/box.hpp"
 
 #include <span>
 #include <string>

@@ -1,7 +1,7 @@
 #include "core/cloud/damage.hpp"
 
-#include "core/base/subset.hpp"
 #include "core/base/text.hpp"
+#include "core/geometry/subset.hpp"
 
 namespace voxelscope {
 namespace {

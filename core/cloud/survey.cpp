@@ -1,7 +1,7 @@
 #include "core/cloud/survey.hpp"
 
 #include "core/base/parallel.hpp"
-#include "core/base/subset.hpp"
+#include "core/geometry/subset.hpp"
 
 #include <array>
 

@@ -1,10 +1,10 @@
 #include "core/cloud/working_frame.hpp"
 
 #include "core/base/error.hpp"
-#include "core/base/subset.hpp"
 #include "core/base/text.hpp"
 #include "core/cloud/point_normals.hpp"
 #include "core/cloud/proj.hpp"
+#include "core/geometry/subset.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/display/layer.hpp"
-#include "core/inspect/inspection.hpp"
+#include "core/normals/inspect/inspection.hpp"
 
 // Lines and dots that are drawn over a picture, so that nothing hides them. Positions are offsets from the
 // cloud's origin.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/report.hpp"
+#include "core/normals/report/report.hpp"
 
 // Boxes here are offsets from the cloud's origin.
 namespace voxelscope {

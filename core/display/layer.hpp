@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/base/subset.hpp"
 #include "core/base/task.hpp"
-#include "core/display/choices.hpp"
 #include "core/display/colour_scale.hpp"
+#include "core/geometry/subset.hpp"
+#include "core/normals/display/choices.hpp"
 
 // What a 3D pane draws, made ready off the UI thread. Positions are offsets from the cloud's origin.
 namespace voxelscope {

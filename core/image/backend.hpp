@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/bench/passes.hpp"
-#include "core/bench/trace.hpp"
 #include "core/image/job.hpp"
+#include "core/timing/passes.hpp"
+#include "core/timing/trace.hpp"
 
 namespace voxelscope {
 

@@ -2,7 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/base/vec3.hpp"
+#include "core/geometry/vec3.hpp"
 
 #include <algorithm>
 #include <array>

@@ -13,12 +13,12 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 
 constexpr auto kSources = std::to_array<KernelSource>({
     {kNormalsWorkspace, "cuda", "kernels/normals/bitmap/bitmap_route.cu", "bitmapNormals"},
-    {kNormalsWorkspace, "cuda", "core/normals/plane_fit.hpp", "fitPlane"},
+    {kNormalsWorkspace, "cuda", "core/geometry/plane_fit.hpp", "fitPlane"},
     {kNormalsWorkspace, "cuda-basic", "kernels/normals/basic.cu", "fitNormals"},
     {kNormalsWorkspace, "cuda-basic", "kernels/normals/basic.cu", "makeKeys"},
     {kNormalsWorkspace, "cuda-basic", "kernels/normals/basic.cu", "run"},
     {kNormalsWorkspace, "cuda-basic", "kernels/normals/basic.cu", "divideSums"},
-    {kNormalsWorkspace, "cpu", "core/normals/plane_fit.hpp", "fitPlane"},
+    {kNormalsWorkspace, "cpu", "core/geometry/plane_fit.hpp", "fitPlane"},
     {kBevWorkspace, "cuda", "kernels/bev/gather.cu", "gatherCells"},
     {kBevWorkspace, "cuda", "kernels/bev/pillars.cu", "sumPoints"},
     {kBevWorkspace, "cuda-basic", "kernels/bev/basic.cu", "scatterSamples"},

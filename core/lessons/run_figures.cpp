@@ -1,7 +1,7 @@
 #include "core/lessons/run_figures.hpp"
 
-#include "core/lessons/sort_and_reduce.hpp"
-#include "core/report/sparse_text.hpp"
+#include "core/normals/sort_and_reduce.hpp"
+#include "core/sparse/report/text.hpp"
 
 namespace voxelscope {
 namespace {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/inspect/inspection.hpp"
-#include "core/inspect/pixel_owner.hpp"
+#include "core/bev/report/report.hpp"
+#include "core/image/pixel_owner.hpp"
+#include "core/image/report/report.hpp"
 #include "core/lessons/figures.hpp"
-#include "core/report/bev_report.hpp"
-#include "core/report/image_report.hpp"
-#include "core/report/sparse_report.hpp"
+#include "core/normals/inspect/inspection.hpp"
+#include "core/sparse/report/report.hpp"
 
 // The names here are a lesson's vocabulary, and docs/lessons.md lists them.
 namespace voxelscope {

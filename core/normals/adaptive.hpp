@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/geometry/tree_view.hpp"
 #include "core/normals/neighbourhood.hpp"
-#include "core/search/tree_view.hpp"
 
 namespace voxelscope {
 

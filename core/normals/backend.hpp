@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/task.hpp"
-#include "core/bench/timings.hpp"
 #include "core/normals/result.hpp"
+#include "core/timing/timings.hpp"
 
 #include <algorithm>
 

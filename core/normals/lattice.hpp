@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/normals/cell.hpp"
+#include "core/geometry/cell.hpp"
 
 namespace voxelscope {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/cloud/cloud.hpp"
+#include "core/geometry/plane_fit.hpp"
 #include "core/normals/lattice.hpp"
-#include "core/normals/plane_fit.hpp"
 #include "core/normals/settings.hpp"
 
 namespace voxelscope {

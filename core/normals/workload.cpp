@@ -1,9 +1,9 @@
 #include "core/normals/workload.hpp"
 
 #include "core/base/parallel.hpp"
-#include "core/base/subset.hpp"
 #include "core/base/text.hpp"
 #include "core/base/time_limit.hpp"
+#include "core/geometry/subset.hpp"
 #include "core/normals/adaptive.hpp"
 #include "core/normals/lattice.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bench/bandwidth.hpp"
-#include "core/bench/machine.hpp"
+#include "core/timing/bandwidth.hpp"
+#include "core/timing/machine.hpp"
 
 namespace voxelscope {
 

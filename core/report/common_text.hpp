@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/bench/machine.hpp"
-#include "core/bench/timings.hpp"
 #include "core/cloud/cloud.hpp"
 #include "core/report/table.hpp"
+#include "core/timing/machine.hpp"
+#include "core/timing/timings.hpp"
 
 // The wording that every workspace shares.
 namespace voxelscope {

@@ -1,6 +1,6 @@
 #include "core/report/json_parts.hpp"
 
-#include "core/report/json.hpp"
+#include "core/normals/report/json.hpp"
 
 namespace voxelscope {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bench/machine.hpp"
-#include "core/bench/normals_timing.hpp"
+#include "core/normals/timing.hpp"
+#include "core/timing/machine.hpp"
 
 #include <nlohmann/json.hpp>
 

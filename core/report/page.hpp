@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/bench/machine.hpp"
-#include "core/bench/statistics.hpp"
 #include "core/report/table.hpp"
+#include "core/timing/machine.hpp"
+#include "core/timing/statistics.hpp"
 
 namespace voxelscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/box.hpp"
+#include "core/geometry/box.hpp"
 
 #include <array>
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bench/passes.hpp"
 #include "core/sparse/job.hpp"
+#include "core/timing/passes.hpp"
 
 namespace voxelscope {
 

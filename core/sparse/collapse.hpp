@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bev/map.hpp"
+#include "core/map/map.hpp"
 #include "core/sparse/voxel_grid.hpp"
 
 namespace voxelscope {

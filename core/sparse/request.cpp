@@ -1,9 +1,9 @@
 #include "core/sparse/request.hpp"
 
 #include "core/base/text.hpp"
-#include "core/bench/lap.hpp"
 #include "core/io/npy.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/timing/lap.hpp"
 
 #include <filesystem>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/vec3.hpp"
+#include "core/geometry/vec3.hpp"
 
 #include <compare>
 

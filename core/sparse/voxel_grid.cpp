@@ -1,11 +1,11 @@
 #include "core/sparse/voxel_grid.hpp"
 
 #include "core/base/parallel.hpp"
-#include "core/base/subset.hpp"
 #include "core/base/text.hpp"
-#include "core/bench/lap.hpp"
 #include "core/cloud/survey.hpp"
 #include "core/display/orbit_camera.hpp"
+#include "core/geometry/subset.hpp"
+#include "core/timing/lap.hpp"
 
 #include <fmt/core.h>
 #include <tbb/parallel_sort.h>

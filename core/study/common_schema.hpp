@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/bench/machine.hpp"
-#include "core/bench/normals_timing.hpp"
-#include "core/display/choices.hpp"
 #include "core/display/orbit_camera.hpp"
+#include "core/normals/display/choices.hpp"
+#include "core/normals/timing.hpp"
+#include "core/timing/machine.hpp"
 
 #include <algorithm>
 

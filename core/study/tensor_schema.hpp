@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/display/bev/choices.hpp"
+#include "core/bev/display/choices.hpp"
 #include "core/io/tensor_files.hpp"
 #include "core/study/common_schema.hpp"
 

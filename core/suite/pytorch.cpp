@@ -1,18 +1,18 @@
 #include "core/suite/pytorch.hpp"
 
-#include "core/base/backend_list.hpp"
 #include "core/base/python.hpp"
 #include "core/base/resources.hpp"
 #include "core/base/run_program.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
-#include "core/bench/bev_timing.hpp"
-#include "core/bench/sparse_timing.hpp"
+#include "core/bev/timing.hpp"
 #include "core/io/json_file.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/npy.hpp"
 #include "core/normals/cpu/voxeliser.hpp"
+#include "core/run/backend_list.hpp"
 #include "core/sparse/tensor_io.hpp"
+#include "core/sparse/timing.hpp"
 
 namespace voxelscope {
 namespace {

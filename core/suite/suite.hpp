@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bench/machine.hpp"
-#include "core/bench/statistics.hpp"
+#include "core/timing/machine.hpp"
+#include "core/timing/statistics.hpp"
 
 #include <optional>
 #include <string_view>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bench/normals_timing.hpp"
+#include "core/normals/timing.hpp"
 #include "core/suite/suite.hpp"
 
 namespace voxelscope {

@@ -2,7 +2,7 @@
 // voxels, then centroids by brick, so that the candidates for a centroid are nine contiguous ranges whatever
 // the radius. For the other methods the second sort is along a Hilbert curve, for a tree.
 
-#include "core/search/hilbert_key.hpp"
+#include "core/geometry/hilbert_key.hpp"
 #include "kernels/normals/tree_normals.hpp"
 #include "kernels/normals/tuned.hpp"
 #include "kernels/normals/voxel_sums.cuh"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/search/tree_view.hpp"
+#include "core/geometry/tree_view.hpp"
 #include "kernels/normals/pipeline.hpp"
 
 namespace voxelscope::gpu {

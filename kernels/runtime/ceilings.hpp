@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bench/bandwidth.hpp"
+#include "core/timing/bandwidth.hpp"
 
 namespace voxelscope::gpu {
 

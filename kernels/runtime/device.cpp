@@ -1,7 +1,7 @@
 #include "kernels/runtime/device.hpp"
 
 #include "core/base/error.hpp"
-#include "core/bench/lap.hpp"
+#include "core/timing/lap.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bench/machine.hpp"
+#include "core/timing/machine.hpp"
 #include "kernels/runtime/cuda_call.hpp"
 #include "kernels/runtime/pinned_memory.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bench/lap.hpp"
+#include "core/timing/lap.hpp"
 #include "kernels/runtime/profiler_range.hpp"
 #include "kernels/runtime/resources.hpp"
 

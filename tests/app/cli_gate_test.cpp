@@ -1,6 +1,6 @@
 // What a gate makes of normals that face the other way.
 
-#include "core/io/normals_writer.hpp"
+#include "core/normals/writer.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/scenes.hpp"
 

@@ -3,7 +3,7 @@
 #include "app/gui/import/import_dialog.hpp"
 #include "core/base/random.hpp"
 #include "core/io/npy.hpp"
-#include "core/report/command.hpp"
+#include "core/normals/report/command.hpp"
 #include "kernels/gpu.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/clouds.hpp"

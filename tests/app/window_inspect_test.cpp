@@ -2,8 +2,8 @@
 
 #include "app/gui/normals/normals_workspace.hpp"
 #include "core/base/text.hpp"
-#include "core/display/voxel_layers.hpp"
-#include "core/io/normals_writer.hpp"
+#include "core/normals/display/voxel_layers.hpp"
+#include "core/normals/writer.hpp"
 #include "kernels/gpu.hpp"
 #include "tests/app/window_driver.hpp"
 #include "widgets/charts/histogram_chart.hpp"

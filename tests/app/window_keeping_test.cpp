@@ -1,7 +1,7 @@
 // Nothing of the user's is lost or misread without a word.
 
 #include "core/bev/calibration.hpp"
-#include "core/study/study.hpp"
+#include "core/normals/study/study.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/scenes.hpp"
 #include "widgets/controls/banner.hpp"

@@ -2,8 +2,8 @@
 #include "core/lessons/figures.hpp"
 #include "core/lessons/kernel_source.hpp"
 #include "core/lessons/lesson.hpp"
-#include "core/lessons/sort_and_reduce.hpp"
-#include "core/report/report.hpp"
+#include "core/normals/report/report.hpp"
+#include "core/normals/sort_and_reduce.hpp"
 #include "tests/support/files.hpp"
 
 namespace voxelscope::test {

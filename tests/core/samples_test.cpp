@@ -2,8 +2,8 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/compare/comparison.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/normals/compare/comparison.hpp"
 #include "core/samples/scene.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"

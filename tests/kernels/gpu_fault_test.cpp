@@ -1,10 +1,10 @@
 // What happens when the card is full, or cannot run this build's code.
 
+#include "core/bev/evaluator.hpp"
+#include "core/image/evaluator.hpp"
 #include "core/io/open_cloud.hpp"
-#include "core/sides/bev_evaluator.hpp"
-#include "core/sides/evaluator.hpp"
-#include "core/sides/image_evaluator.hpp"
-#include "core/sides/sparse_evaluator.hpp"
+#include "core/normals/sides/evaluator.hpp"
+#include "core/sparse/evaluator.hpp"
 #include "kernels/image_backends.hpp"
 #include "kernels/runtime/resources.hpp"
 #include "kernels/sparse_backends.hpp"

@@ -1,7 +1,7 @@
 #include "core/base/random.hpp"
-#include "core/bench/normals_timing.hpp"
 #include "core/cloud/point_normals.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/normals/timing.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
 

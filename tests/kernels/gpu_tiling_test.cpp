@@ -1,7 +1,7 @@
 // With too little GPU memory, cuda goes in tiles, and not a bit of its result changes.
 
-#include "core/bench/bandwidth.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/timing/bandwidth.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
 

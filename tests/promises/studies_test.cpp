@@ -1,10 +1,10 @@
 // Nothing that a released format holds is dropped or changed on its way through this version.
 
-#include "core/study/bev_study.hpp"
+#include "core/bev/study/study.hpp"
+#include "core/image/study/study.hpp"
+#include "core/normals/study/study.hpp"
+#include "core/sparse/study/study.hpp"
 #include "core/study/container.hpp"
-#include "core/study/image_study.hpp"
-#include "core/study/sparse_study.hpp"
-#include "core/study/study.hpp"
 #include "tests/support/files.hpp"
 
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #include "tests/support/clouds.hpp"
 
 #include "core/base/random.hpp"
-#include "core/sides/evaluator.hpp"
+#include "core/normals/sides/evaluator.hpp"
 
 namespace voxelscope::test {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cloud/raw_cloud.hpp"
-#include "core/report/report.hpp"
+#include "core/normals/report/report.hpp"
 #include "kernels/gpu.hpp"
 
 #include <gmock/gmock.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bench/bev_timing.hpp"
 #include "core/bev/frame.hpp"
+#include "core/bev/timing.hpp"
 #include "tests/support/clouds.hpp"
 
 namespace voxelscope::test {

@@ -1,6 +1,6 @@
 #include "tests/support/sparse.hpp"
 
-#include "core/base/backend_list.hpp"
+#include "core/run/backend_list.hpp"
 #include "kernels/sparse_backends.hpp"
 
 namespace voxelscope::test {

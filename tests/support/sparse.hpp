@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/sparse/layer_facts.hpp"
-#include "core/sweep/occupancy.hpp"
+#include "core/sparse/occupancy.hpp"
 
 namespace voxelscope::test {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bench/repeat.hpp"
+#include "core/timing/repeat.hpp"
 
 #include <QPixmap>
 #include <QWidget>

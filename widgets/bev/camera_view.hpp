@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/inspect/bev_probe.hpp"
+#include "core/bev/probe.hpp"
 #include "widgets/bev/cached_view.hpp"
 
 #include <map>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/display/bev/map_picture.hpp"
-#include "core/display/bev/rig_marks.hpp"
-#include "core/inspect/bev_probe.hpp"
+#include "core/bev/display/rig_marks.hpp"
+#include "core/bev/probe.hpp"
+#include "core/display/map_picture.hpp"
 #include "widgets/charts/tile_layout.hpp"
 
 #include <QPainter>

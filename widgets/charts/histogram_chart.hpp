@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/display/error_histogram.hpp"
+#include "core/normals/display/error_histogram.hpp"
 
 #include <QWidget>
 

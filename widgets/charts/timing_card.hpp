@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bench/bandwidth.hpp"
+#include "core/timing/bandwidth.hpp"
 #include "widgets/charts/timing_chart.hpp"
 
 #include <QFrame>

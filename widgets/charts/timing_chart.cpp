@@ -1,7 +1,7 @@
 #include "widgets/charts/timing_chart.hpp"
 
 #include "core/base/text.hpp"
-#include "core/report/tables.hpp"
+#include "core/normals/report/tables.hpp"
 #include "widgets/charts/stage_colours.hpp"
 #include "widgets/theme/theme.hpp"
 

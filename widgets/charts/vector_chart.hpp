@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/display/bev/map_picture.hpp"
+#include "core/display/map_picture.hpp"
 
 #include <QWidget>
 

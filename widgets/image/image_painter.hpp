@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/display/image/image_picture.hpp"
-#include "core/inspect/pixel_owner.hpp"
+#include "core/image/display/image_picture.hpp"
+#include "core/image/pixel_owner.hpp"
 
 #include <QPainter>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/inspect/pixel_owner.hpp"
+#include "core/image/pixel_owner.hpp"
 
 #include <QWidget>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/bench/repeat.hpp"
 #include "core/cloud/length_unit.hpp"
 #include "core/display/annotation.hpp"
 #include "core/display/orbit_camera.hpp"
+#include "core/timing/repeat.hpp"
 
 #include <QObject>
 #include <QTimer>

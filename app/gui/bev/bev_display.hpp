@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/shell/choices.hpp"
-#include "core/display/bev/choices.hpp"
+#include "core/bev/display/choices.hpp"
 
 namespace voxelscope {
 

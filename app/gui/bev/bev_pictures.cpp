@@ -1,6 +1,6 @@
 #include "app/gui/bev/bev_pictures.hpp"
 
-#include "core/display/bev/scene_layer.hpp"
+#include "core/bev/display/scene_layer.hpp"
 #include "widgets/scene/graphics.hpp"
 
 namespace voxelscope {

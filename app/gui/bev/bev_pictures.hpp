@@ -2,9 +2,9 @@
 
 #include "app/gui/bev/bev_display.hpp"
 #include "app/gui/bev/bev_state.hpp"
-#include "core/display/bev/camera_pictures.hpp"
-#include "core/display/bev/map_picture.hpp"
-#include "core/display/bev/rig_marks.hpp"
+#include "core/bev/display/camera_pictures.hpp"
+#include "core/bev/display/rig_marks.hpp"
+#include "core/display/map_picture.hpp"
 
 namespace voxelscope {
 

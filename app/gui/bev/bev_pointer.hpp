@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/bev/bev_pictures.hpp"
-#include "core/inspect/bev_probe.hpp"
+#include "core/bev/probe.hpp"
 
 namespace voxelscope {
 

@@ -2,7 +2,7 @@
 
 #include "app/gui/import/import_memory.hpp"
 #include "core/base/parallel.hpp"
-#include "core/sides/bev_evaluator.hpp"
+#include "core/bev/evaluator.hpp"
 
 namespace voxelscope {
 

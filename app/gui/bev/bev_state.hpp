@@ -2,7 +2,7 @@
 
 #include "app/gui/shell/request_state.hpp"
 #include "core/bev/opening.hpp"
-#include "core/study/bev_study.hpp"
+#include "core/bev/study/study.hpp"
 
 namespace voxelscope {
 

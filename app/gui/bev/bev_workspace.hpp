@@ -2,7 +2,7 @@
 
 #include "app/gui/bev/bev_pointer.hpp"
 #include "app/gui/shell/state_workspace.hpp"
-#include "core/report/bev_page.hpp"
+#include "core/bev/report/page.hpp"
 
 namespace voxelscope {
 

@@ -1,8 +1,8 @@
 #include "app/gui/image/image_panels.hpp"
 #include "app/gui/shell/request_panel.hpp"
 #include "app/gui/shell/source_choice.hpp"
-#include "core/report/tables.hpp"
-#include "core/samples/test_images.hpp"
+#include "core/image/test_images.hpp"
+#include "core/normals/report/tables.hpp"
 #include "widgets/controls/labels.hpp"
 
 namespace voxelscope {

@@ -1,7 +1,7 @@
 #include "app/gui/image/image_state.hpp"
 
-#include "core/base/backend_list.hpp"
 #include "core/base/parallel.hpp"
+#include "core/run/backend_list.hpp"
 
 namespace voxelscope {
 

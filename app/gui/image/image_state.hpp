@@ -2,8 +2,8 @@
 
 #include "app/gui/shell/choices.hpp"
 #include "app/gui/shell/request_state.hpp"
-#include "core/sides/image_evaluator.hpp"
-#include "core/study/image_study.hpp"
+#include "core/image/evaluator.hpp"
+#include "core/image/study/study.hpp"
 
 namespace voxelscope {
 

@@ -1,5 +1,5 @@
 #include "app/gui/image/image_panels.hpp"
-#include "core/report/tables.hpp"
+#include "core/normals/report/tables.hpp"
 #include "widgets/charts/timing_card.hpp"
 #include "widgets/theme/theme.hpp"
 

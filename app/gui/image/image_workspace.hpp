@@ -2,7 +2,7 @@
 
 #include "app/gui/image/image_panes.hpp"
 #include "app/gui/shell/state_workspace.hpp"
-#include "core/report/image_page.hpp"
+#include "core/image/report/page.hpp"
 
 namespace voxelscope {
 

@@ -2,7 +2,7 @@
 
 #include "app/gui/shell/figure_sheet.hpp"
 #include "core/base/text.hpp"
-#include "core/report/tables.hpp"
+#include "core/normals/report/tables.hpp"
 #include "widgets/charts/histogram_chart.hpp"
 #include "widgets/charts/legend_strip.hpp"
 #include "widgets/scene/pane.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/display/error_histogram.hpp"
-#include "core/report/report.hpp"
+#include "core/normals/display/error_histogram.hpp"
+#include "core/normals/report/report.hpp"
 
 #include <QImage>
 

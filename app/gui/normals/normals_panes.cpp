@@ -1,6 +1,6 @@
 #include "app/gui/normals/normals_panes.hpp"
 
-#include "core/report/tables.hpp"
+#include "core/normals/report/tables.hpp"
 #include "widgets/scene/graphics.hpp"
 #include "widgets/scene/pane.hpp"
 #include "widgets/scene/view_overlay.hpp"

@@ -3,8 +3,8 @@
 #include "app/gui/normals/selection.hpp"
 #include "app/gui/shell/patience.hpp"
 #include "core/display/cloud_layer.hpp"
-#include "core/display/error_histogram.hpp"
-#include "core/display/voxel_layers.hpp"
+#include "core/normals/display/error_histogram.hpp"
+#include "core/normals/display/voxel_layers.hpp"
 
 #include <QWidget>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/gui/jobs/job_queue.hpp"
-#include "core/sides/evaluator.hpp"
-#include "core/study/study.hpp"
+#include "core/normals/sides/evaluator.hpp"
+#include "core/normals/study/study.hpp"
 
 namespace voxelscope {
 

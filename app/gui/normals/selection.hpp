@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/gui/normals/normals_session.hpp"
-#include "core/display/picking.hpp"
-#include "core/inspect/inspection.hpp"
+#include "core/normals/display/picking.hpp"
+#include "core/normals/inspect/inspection.hpp"
 
 namespace voxelscope {
 

@@ -1,6 +1,6 @@
 #include "app/gui/normals/sequence_player.hpp"
 
-#include "core/report/tables.hpp"
+#include "core/normals/report/tables.hpp"
 
 namespace voxelscope {
 

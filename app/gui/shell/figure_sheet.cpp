@@ -1,6 +1,6 @@
 #include "app/gui/shell/figure_sheet.hpp"
 
-#include "core/bench/machine.hpp"
+#include "core/timing/machine.hpp"
 #include "widgets/controls/pane_frame.hpp"
 #include "widgets/theme/theme.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bench/machine.hpp"
-#include "core/report/diagnostics.hpp"
+#include "core/suite/diagnostics.hpp"
+#include "core/timing/machine.hpp"
 
 #include <functional>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/gui/jobs/job_queue.hpp"
-#include "core/bench/machine.hpp"
-#include "core/bench/repeat.hpp"
+#include "core/timing/machine.hpp"
+#include "core/timing/repeat.hpp"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 
 #include "app/gui/shell/sample_dialog.hpp"
 #include "core/base/resources.hpp"
+#include "core/image/test_images.hpp"
 #include "core/samples/samples.hpp"
-#include "core/samples/test_images.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QDir>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bench/machine.hpp"
+#include "core/timing/machine.hpp"
 
 #include <QStatusBar>
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/gui/jobs/job_queue.hpp"
-#include "core/bench/machine.hpp"
 #include "core/lessons/figures.hpp"
 #include "core/report/page.hpp"
+#include "core/timing/machine.hpp"
 #include "widgets/scene/view_state.hpp"
 
 #include <QWidget>

@@ -6,9 +6,9 @@
 #include "app/gui/sparse/sparse_workspace.hpp"
 #include "core/base/text.hpp"
 #include "core/bev/opening.hpp"
+#include "core/image/test_images.hpp"
 #include "core/io/npy.hpp"
 #include "core/io/open_cloud.hpp"
-#include "core/samples/test_images.hpp"
 #include "core/sparse/net_file.hpp"
 #include "widgets/theme/theme.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/gui/sparse/sparse_state.hpp"
-#include "core/display/bev/map_picture.hpp"
-#include "core/display/sparse/site_layer.hpp"
+#include "core/display/map_picture.hpp"
+#include "core/sparse/display/site_layer.hpp"
 
 namespace voxelscope {
 

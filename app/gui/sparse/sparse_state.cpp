@@ -1,11 +1,11 @@
 #include "app/gui/sparse/sparse_state.hpp"
 
 #include "app/gui/import/import_memory.hpp"
-#include "core/base/backend_list.hpp"
 #include "core/base/parallel.hpp"
-#include "core/base/subset.hpp"
+#include "core/geometry/subset.hpp"
 #include "core/io/cloud_format.hpp"
-#include "core/sides/sparse_evaluator.hpp"
+#include "core/run/backend_list.hpp"
+#include "core/sparse/evaluator.hpp"
 #include "core/sparse/net_file.hpp"
 
 namespace voxelscope {

@@ -2,7 +2,7 @@
 
 #include "app/gui/shell/choices.hpp"
 #include "app/gui/shell/request_state.hpp"
-#include "core/study/sparse_study.hpp"
+#include "core/sparse/study/study.hpp"
 
 namespace voxelscope {
 

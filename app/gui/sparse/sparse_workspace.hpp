@@ -2,7 +2,7 @@
 
 #include "app/gui/shell/state_workspace.hpp"
 #include "app/gui/sparse/sparse_pictures.hpp"
-#include "core/report/sparse_page.hpp"
+#include "core/sparse/report/page.hpp"
 
 namespace voxelscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/box.hpp"
+#include "core/geometry/box.hpp"
 #include "core/io/las/las_system.hpp"
 #include "core/io/scalar_type.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/geometry/point_tree.hpp"
 #include "core/normals/cpu/brick_grid.hpp"
-#include "core/search/point_tree.hpp"
 
 namespace voxelscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/task.hpp"
-#include "core/normals/cpu/cell_sorter.hpp"
+#include "core/geometry/cell_sorter.hpp"
 #include "core/normals/lattice.hpp"
 #include "core/normals/voxel.hpp"
 

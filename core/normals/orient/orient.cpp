@@ -1,8 +1,8 @@
 #include "core/normals/orient/orient.hpp"
 
+#include "core/geometry/point_tree.hpp"
 #include "core/normals/orient/leanings.hpp"
 #include "core/normals/orient/sign_solver.hpp"
-#include "core/search/point_tree.hpp"
 
 namespace voxelscope {
 namespace {

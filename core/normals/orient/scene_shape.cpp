@@ -1,8 +1,8 @@
 #include "core/normals/orient/scene_shape.hpp"
 
 #include "core/base/text.hpp"
+#include "core/geometry/principal_axes.hpp"
 #include "core/normals/orient/coarse_scene.hpp"
-#include "core/normals/principal_axes.hpp"
 
 #include <fmt/core.h>
 

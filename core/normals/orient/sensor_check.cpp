@@ -1,8 +1,8 @@
 #include "core/normals/orient/sensor_check.hpp"
 
-#include "core/bench/statistics.hpp"
 #include "core/cloud/survey.hpp"
-#include "core/search/point_tree.hpp"
+#include "core/geometry/point_tree.hpp"
+#include "core/timing/statistics.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
+#include "core/geometry/point_tree.hpp"
 #include "core/normals/cpu/voxeliser.hpp"
 #include "core/normals/orient/coarse_surface.hpp"
 #include "core/normals/orient/leanings.hpp"
-#include "core/search/point_tree.hpp"
 
 #include <numbers>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/normals/cpu/cell_sorter.hpp"
+#include "core/geometry/cell_sorter.hpp"
 #include "core/normals/voxel.hpp"
 
 #include <array>

@@ -2,7 +2,7 @@
 
 #include "core/normals/pcl/pcl_session.hpp"
 
-#include "core/bench/lap.hpp"
+#include "core/timing/lap.hpp"
 
 #include <pcl/features/normal_3d_omp.h>
 #include <pcl/filters/voxel_grid.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/task.hpp"
-#include "core/base/vec3.hpp"
+#include "core/geometry/vec3.hpp"
 
 #include <memory>
 #include <span>

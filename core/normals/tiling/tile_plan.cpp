@@ -1,7 +1,7 @@
 #include "core/normals/tiling/tile_plan.hpp"
 
 #include "core/base/parallel.hpp"
-#include "core/base/subset.hpp"
+#include "core/geometry/subset.hpp"
 #include "core/normals/cpu/simd.hpp"
 
 #include <array>

@@ -1,9 +1,9 @@
 #include "core/normals/tiling/tiled_run.hpp"
 
 #include "core/base/parallel.hpp"
+#include "core/geometry/point_tree.hpp"
 #include "core/normals/adaptive.hpp"
 #include "core/normals/tiling/tile_joiner.hpp"
-#include "core/search/point_tree.hpp"
 
 #include <bit>
 #include <deque>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/base/task.hpp"
-#include "core/bench/lap.hpp"
 #include "core/normals/neighbourhood.hpp"
 #include "core/normals/result.hpp"
+#include "core/timing/lap.hpp"
 
 namespace voxelscope {
 

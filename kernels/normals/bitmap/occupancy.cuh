@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/normals/cell.hpp"
+#include "core/geometry/cell.hpp"
 #include "kernels/normals/bitmap/whole_grid.cuh"
 
 namespace voxelscope::gpu {

@@ -1,12 +1,12 @@
 // What is drawn of a map, and what the pointer finds in it.
 
+#include "core/bev/display/rig_marks.hpp"
+#include "core/bev/display/scene_layer.hpp"
+#include "core/bev/evaluator.hpp"
 #include "core/bev/pillar.hpp"
-#include "core/display/bev/principal_components.hpp"
-#include "core/display/bev/rig_marks.hpp"
-#include "core/display/bev/scene_layer.hpp"
-#include "core/inspect/bev_probe.hpp"
+#include "core/bev/probe.hpp"
+#include "core/display/principal_components.hpp"
 #include "core/io/npy.hpp"
-#include "core/sides/bev_evaluator.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/rigs.hpp"
 

@@ -1,14 +1,14 @@
 // Requests, their answers, and the studies that keep them.
 
-#include "core/study/study.hpp"
+#include "core/normals/study/study.hpp"
 
 #include "core/base/random.hpp"
+#include "core/bev/evaluator.hpp"
 #include "core/bev/opening.hpp"
+#include "core/bev/report/json.hpp"
+#include "core/bev/report/page.hpp"
+#include "core/bev/study/study.hpp"
 #include "core/io/npy.hpp"
-#include "core/report/bev_json.hpp"
-#include "core/report/bev_page.hpp"
-#include "core/sides/bev_evaluator.hpp"
-#include "core/study/bev_study.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/rigs.hpp"
 

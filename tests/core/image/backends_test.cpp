@@ -1,10 +1,10 @@
 // One suite for every exact image backend, and what is said of their runs.
 
-#include "core/base/backend_list.hpp"
 #include "core/base/random.hpp"
-#include "core/bench/image_timing.hpp"
+#include "core/image/test_images.hpp"
+#include "core/image/timing.hpp"
 #include "core/io/image.hpp"
-#include "core/samples/test_images.hpp"
+#include "core/run/backend_list.hpp"
 #include "kernels/image_backends.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"

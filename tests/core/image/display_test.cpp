@@ -1,8 +1,8 @@
-#include "core/display/image/image_picture.hpp"
-#include "core/inspect/pixel_owner.hpp"
-#include "core/report/image_page.hpp"
-#include "core/sides/image_evaluator.hpp"
-#include "core/study/image_study.hpp"
+#include "core/image/display/image_picture.hpp"
+#include "core/image/evaluator.hpp"
+#include "core/image/pixel_owner.hpp"
+#include "core/image/report/page.hpp"
+#include "core/image/study/study.hpp"
 #include "tests/support/files.hpp"
 
 #include <bit>

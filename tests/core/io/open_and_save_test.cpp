@@ -1,10 +1,10 @@
 #include "core/base/text.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/io/line_reader.hpp"
-#include "core/io/normals_writer.hpp"
 #include "core/io/npy.hpp"
 #include "core/io/open_cloud.hpp"
 #include "core/normals/open3d/python.hpp"
+#include "core/normals/writer.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
 

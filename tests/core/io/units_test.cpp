@@ -1,7 +1,7 @@
 // What the numbers in a file mean, and which of its points are measurements.
 
-#include "core/io/normals_writer.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/normals/writer.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/scenes.hpp"
 

@@ -1,8 +1,8 @@
 // One suite for every backend on PCL's grid. Open3D has a grid of its own, and so a suite of its own too.
 
 #include "core/base/random.hpp"
-#include "core/compare/comparison.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/normals/compare/comparison.hpp"
 #include "tests/core/normals/truth.hpp"
 #include "tests/support/files.hpp"
 

@@ -1,5 +1,5 @@
 #include "core/base/random.hpp"
-#include "core/compare/comparison.hpp"
+#include "core/normals/compare/comparison.hpp"
 #include "core/normals/neighbourhood.hpp"
 #include "tests/support/clouds.hpp"
 

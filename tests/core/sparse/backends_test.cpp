@@ -1,8 +1,8 @@
 // One suite for every sparse backend.
 
-#include "core/base/backend_list.hpp"
 #include "core/base/random.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/run/backend_list.hpp"
 #include "core/sparse/voxel_grid.hpp"
 #include "kernels/sparse_backends.hpp"
 #include "tests/support/files.hpp"

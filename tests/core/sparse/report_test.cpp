@@ -1,11 +1,11 @@
 // Sides, probes and studies of a sparse net.
 
-#include "core/inspect/site_probe.hpp"
 #include "core/io/npy.hpp"
-#include "core/report/sparse_json.hpp"
-#include "core/report/sparse_page.hpp"
-#include "core/sides/sparse_evaluator.hpp"
-#include "core/study/sparse_study.hpp"
+#include "core/sparse/evaluator.hpp"
+#include "core/sparse/report/json.hpp"
+#include "core/sparse/report/page.hpp"
+#include "core/sparse/site_probe.hpp"
+#include "core/sparse/study/study.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/rigs.hpp"
 #include "tests/support/sparse.hpp"

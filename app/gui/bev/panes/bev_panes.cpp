@@ -1,7 +1,7 @@
 #include "app/gui/bev/panes/bev_panes.hpp"
 
 #include "app/gui/bev/panes/probe_card.hpp"
-#include "core/display/bev/scene_layer.hpp"
+#include "core/bev/display/scene_layer.hpp"
 #include "core/display/cloud_layer.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/scene/pane.hpp"

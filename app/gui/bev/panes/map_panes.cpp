@@ -1,7 +1,7 @@
 #include "app/gui/bev/panes/map_panes.hpp"
 
 #include "core/base/text.hpp"
-#include "core/report/bev_text.hpp"
+#include "core/bev/report/text.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/theme/theme.hpp"
 

@@ -1,7 +1,7 @@
 #include "app/gui/bev/results/result_panels.hpp"
 #include "core/base/text.hpp"
+#include "core/bev/report/text.hpp"
 #include "core/display/colour_scale.hpp"
-#include "core/report/bev_text.hpp"
 #include "widgets/charts/xy_chart.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/theme/theme.hpp"

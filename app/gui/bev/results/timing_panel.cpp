@@ -1,6 +1,6 @@
 #include "app/gui/bev/results/result_panels.hpp"
 #include "core/base/text.hpp"
-#include "core/report/bev_text.hpp"
+#include "core/bev/report/text.hpp"
 #include "widgets/charts/timing_card.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/theme/theme.hpp"

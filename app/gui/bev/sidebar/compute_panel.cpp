@@ -2,7 +2,7 @@
 
 #include "app/gui/shell/source_choice.hpp"
 #include "core/base/text.hpp"
-#include "core/report/bev_text.hpp"
+#include "core/bev/report/text.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/controls/parameter_slider.hpp"

@@ -1,8 +1,8 @@
 #include "app/gui/normals/results/comparison_panel.hpp"
 
 #include "core/base/text.hpp"
-#include "core/display/voxel_layers.hpp"
-#include "core/report/tables.hpp"
+#include "core/normals/display/voxel_layers.hpp"
+#include "core/normals/report/tables.hpp"
 #include "widgets/charts/histogram_chart.hpp"
 #include "widgets/charts/timing_card.hpp"
 #include "widgets/controls/forms.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/normals/normals_session.hpp"
-#include "core/display/error_histogram.hpp"
+#include "core/normals/display/error_histogram.hpp"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #include "app/gui/normals/results/history_panel.hpp"
 
 #include "core/base/text.hpp"
-#include "core/report/tables.hpp"
+#include "core/normals/report/tables.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/theme/theme.hpp"

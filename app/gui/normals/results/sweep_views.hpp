@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/display/layer.hpp"
-#include "core/sweep/sweep.hpp"
+#include "core/normals/sweep/sweep.hpp"
 #include "widgets/charts/tile_grid.hpp"
 #include "widgets/charts/xy_chart.hpp"
 

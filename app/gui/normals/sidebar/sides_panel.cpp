@@ -4,7 +4,7 @@
 #include "app/gui/shell/file_dialogs.hpp"
 #include "core/base/text.hpp"
 #include "core/cloud/point_normals.hpp"
-#include "core/report/tables.hpp"
+#include "core/normals/report/tables.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/theme/theme.hpp"

@@ -1,6 +1,6 @@
 #include "app/gui/sparse/results/sparse_results.hpp"
 #include "core/base/text.hpp"
-#include "core/report/sparse_text.hpp"
+#include "core/sparse/report/text.hpp"
 #include "widgets/charts/xy_chart.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/theme/theme.hpp"

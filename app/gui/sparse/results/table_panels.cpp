@@ -1,7 +1,7 @@
 #include "app/gui/shell/patience.hpp"
 #include "app/gui/sparse/results/sparse_results.hpp"
 #include "core/base/text.hpp"
-#include "core/report/sparse_text.hpp"
+#include "core/sparse/report/text.hpp"
 #include "widgets/charts/timing_card.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/table_list.hpp"

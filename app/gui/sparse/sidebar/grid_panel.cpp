@@ -3,7 +3,7 @@
 #include "app/gui/shell/source_choice.hpp"
 #include "app/gui/sparse/sidebar/sidebar_panels.hpp"
 #include "core/base/text.hpp"
-#include "core/report/sparse_text.hpp"
+#include "core/sparse/report/text.hpp"
 #include "widgets/controls/labels.hpp"
 
 #include <QPushButton>

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/geometry/vec3.hpp"
+
+#include <optional>
+
+// What the user chose to see of a BEV map, as plain values, so that a study can hold it.
+namespace voxelscope {
+
+enum class MapLook { Colour, Channel, ContactSheet, Maximum, Norm, PrincipalComponents, Samples };
+
+enum class BevPane { Map, Scene, Difference, Camera };
+
+struct MapViewport {
+  /// At 1 the whole grid fits.
+  double zoom = 1;
+  /// From the middle of the grid to the middle of the view, in metres.
+  Vec3d pan{};
+
+  friend bool operator==(const MapViewport&, const MapViewport&) = default;
+};
+
+struct BevChoices {
+  MapLook look = MapLook::Colour;
+  std::size_t channel = 0;
+  bool showsB = false;
+  /// Otherwise y is up.
+  bool forwardUp = true;
+  bool rigOnMap = true;
+  bool lidarOnMap = false;
+  bool lidarOnImages = true;
+  /// 0 for plain; otherwise one more than its place among cloudColourings().
+  std::size_t cloudColouring = 0;
+  bool cloudInScene = true;
+  bool samplesInScene = true;
+  bool mapInScene = true;
+  MapViewport viewport = {};
+  /// A place rather than a cell, so that it outlasts a change of grid.
+  std::optional<Vec3d> pinned = {};
+  /// The one that is nudged, and shown large.
+  std::size_t camera = 0;
+  bool enlarged = false;
+  std::optional<BevPane> maximised = {};
+
+  friend bool operator==(const BevChoices&, const BevChoices&) = default;
+};
+
+}  // namespace voxelscope

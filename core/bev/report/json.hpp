@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/bev/report/report.hpp"
+
+namespace voxelscope {
+
+std::string bevJson(const BevReport& report);
+
+}  // namespace voxelscope

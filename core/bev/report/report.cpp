@@ -1,0 +1,174 @@
+#include "core/bev/report/report.hpp"
+
+#include "core/base/text.hpp"
+#include "core/bev/pillar.hpp"
+#include "core/cloud/survey.hpp"
+#include "core/io/npy.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <numeric>
+
+namespace voxelscope {
+namespace {
+
+std::vector<MapChannel> pillarChannels() {
+  return {{"height", " m"}, {"intensity"}, {"density", "/m²"}, {"slope", "°", kNoSlope}};
+}
+
+std::vector<MapChannel> cameraChannels(const BevFrame& frame) {
+  const BevJob& job = frame.job;
+  const bool builtIn = frame.sources.features.empty() && frame.sources.backbone.empty();
+  std::vector<MapChannel> channels;
+  for (std::uint32_t level = 0; level < job.levels(); ++level) {
+    for (std::uint32_t i = 0; i < job.shape().channels; ++i) {
+      std::string name = builtIn ? filterBankChannelName(i) : "";
+      if (job.levels() > 1)
+        name += fmt::format("{}at z = {:.4g} m", builtIn ? " " : "", job.settings.heights[level]);
+      channels.push_back({name});
+    }
+  }
+  return channels;
+}
+
+std::string adviceOnEmptyMap(const BevJob& job) {
+  if (job.settings.method != BevMethod::Lidar) return "Check the range, the height limits and the poses.";
+  const Cloud& sweep = *job.rig->sweep;
+  const Box<double> bulk = surveyCloud(sweep).bulk;
+  const double below = sweep.origin.z - job.settings.centre.z;
+  return fmt::format("Check the range and the height limits: most points have z from {} to {} m.",
+                     formatNumber(bulk.min.z + below, 4), formatNumber(bulk.max.z + below, 4));
+}
+
+}  // namespace
+
+std::string BevOutcome::shortName() const {
+  return std::filesystem::path(name).filename().string();
+}
+
+BevReport BevReport::blank(Machine machine, BevInput input, BevRequest request, TensorFiles files) {
+  files.keepOnly({request.sources.features, request.sources.backbone, request.sources.weights,
+                  request.sides[0], request.sides[1], request.fuseWith});
+  BevFrame frame{{nudgedRig(input.rig, request.nudges), request.settings}};
+  if (input.rig->cameras.empty() && input.rig->sweep) frame.job.settings.centre = input.rig->sweep->origin;
+  std::vector<BevOutcome> sides{{request.sides[0]}, {request.sides[1]}};
+  return {std::move(machine), std::move(input), std::move(request),
+          std::move(frame),   std::move(sides), std::move(files)};
+}
+
+bool BevReport::computed() const {
+  return std::ranges::any_of(sides,
+                             [](const BevOutcome& side) { return !side.name.empty() && !side.isFile(); });
+}
+
+const BevRun* BevReport::run(std::size_t side) const {
+  if (side >= sides.size()) return nullptr;
+  const auto& answer = sides[side].run;
+  return answer ? &*answer : nullptr;
+}
+
+BevMapPtr BevReport::map(std::size_t side) const {
+  if (side == 0 && fused) return fused;
+  return run(side) != nullptr ? run(side)->map : nullptr;
+}
+
+std::vector<MapChannel> BevReport::channels(std::size_t side) const {
+  if (run(side) == nullptr) return {};
+  std::vector<MapChannel> all;
+  if (!sides[side].isFile())
+    all = frame.job.settings.method == BevMethod::Lidar ? pillarChannels() : cameraChannels(frame);
+  all.resize(run(side)->map->channels());
+  if (side == 0 && fused && request.fuseWith == kFuseLidar)
+    std::ranges::copy(pillarChannels(), std::back_inserter(all));
+  all.resize(map(side)->channels());
+  return all;
+}
+
+BevJob BevReport::job(std::size_t side) const {
+  BevJob given = frame.job;
+  if (side != 1 || !request.undoesNudgesForB()) return given;
+  given.rig = input.rig;
+  if (given.settings.method == BevMethod::LiftSum && given.features && frame.sources.weights.empty())
+    given.weights = std::make_shared<const Tensor>(depthWeightsFromSweep(given));
+  return given;
+}
+
+std::string BevReport::label(std::size_t side) const {
+  return sides.at(side).shortName() + (side == 1 && request.undoesNudgesForB() ? " without the nudges" : "");
+}
+
+void BevReport::fuse() {
+  if (run(0) == nullptr || !stacked) return;
+  fusionRefusal =
+      refusalOf([&] { fused = std::make_shared<const BevMap>(voxelscope::fuse(*run(0)->map, *stacked)); });
+  if (!fusionRefusal.empty()) fusionRefusal = request.fuseWith + ": " + fusionRefusal;
+}
+
+void BevReport::compare() {
+  if (run(0) == nullptr || run(1) == nullptr) return;
+  // A file with the fused map's channels is held against that.
+  const BevMap& a = fused && fused->channels() == run(1)->map->channels() ? *fused : *run(0)->map;
+  comparisonRefusal =
+      refusalOf([&] { difference = std::make_shared<const BevDifference>(compareMaps(a, *run(1)->map)); });
+  if (!comparisonRefusal.empty())
+    comparisonRefusal = sides[sides[1].isFile() ? 1 : 0].name + ": " + comparisonRefusal;
+}
+
+std::vector<std::string> BevReport::refusals() const {
+  std::vector<std::string> all{inputRefusal};
+  for (const BevOutcome& side : sides) {
+    if (!side.refusal.empty())
+      all.push_back(side.isFile() ? side.refusal
+                                  : input.rig->name + ": " + side.name + " did not run: " + side.refusal);
+  }
+  all.insert(all.end(), {fusionRefusal, comparisonRefusal});
+  std::erase(all, "");
+  return all;
+}
+
+std::vector<std::string> BevReport::warnings() const {
+  std::vector<std::string> all = frame.warnings;
+  if (run(0) == nullptr) return all;
+  const BevMap& map = *run(0)->map;
+  if (!sides[0].isFile() && map.filledCells() == 0)
+    all.push_back("Nothing lands in the grid. " + adviceOnEmptyMap(frame.job));
+  if (fused && isMapFile(request.fuseWith))
+    all.push_back(request.fuseWith + " has no scale, so it is taken to span the same range.");
+  const auto nonFinite =
+      std::ranges::count_if(map.features.values, [](float value) { return !std::isfinite(value); });
+  if (nonFinite > 0)
+    all.push_back(
+        "The map holds NaN or infinity, which came from its input: " + formatCount(nonFinite, "value") + ".");
+  if (frame.job.settings.method != BevMethod::Lidar || sides[0].isFile()) return all;
+  const std::size_t points = frame.job.rig->sweep->points.size();
+  const std::size_t used = std::accumulate(map.counts.begin(), map.counts.end(), std::size_t{0});
+  if (used < points / 2)
+    all.push_back(fmt::format("Only {} of {} lie within the range and the height limits.", formatCount(used),
+                              formatCount(points, "point")));
+  return all;
+}
+
+void saveMap(const BevReport& report, const std::string& path) {
+  if (!report.map(0) || !report.fusionRefusal.empty())
+    throw Error(path + ": there is no map to save. " + joined(report.refusals(), ". "));
+  checkNpyPath(path);
+  saveNpy(report.map(0)->features, path);
+}
+
+void saveCounts(const BevReport& report, const std::string& path) {
+  if (report.run(0) == nullptr || report.sides[0].isFile())
+    throw Error(path + ": side A has no counts to save");
+  checkNpyPath(path);
+  const BevMap& map = *report.run(0)->map;
+  saveNpy({{map.features.shape[1], map.features.shape[2]}, {map.counts.begin(), map.counts.end()}}, path);
+}
+
+std::vector<Speedup> BevReport::speedups(std::size_t side) const {
+  const BevRun* a = run(side);
+  const BevRun* b = run(1);
+  if (a == nullptr || b == nullptr || !a->timings || !b->timings) return {};
+  return speedupsBetween({label(side), *a->timings}, {label(1), *b->timings});
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,142 @@
+#include "core/bev/report/text.hpp"
+
+#include "core/base/text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <numbers>
+
+namespace voxelscope {
+namespace {
+
+std::string inputText(const BevReport& report) {
+  const BevJob& job = report.frame.job;
+  std::string text;
+  if (!report.input.empty())
+    text += labelledLine("Rig", fmt::format("{}: {}; loaded in {}", job.rig->name, rigText(*job.rig),
+                                            formatDuration(report.input.loadMs)));
+  if (job.features)
+    text += labelledLine("Features", shapeText(job.features->shape) + " from " + report.frame.featureSource);
+  if (!report.frame.weightSource.empty())
+    text += labelledLine("Weights", "from " + report.frame.weightSource);
+  if (report.computed()) text += labelledLine("Method", settingsText(job.settings));
+  if (const BevMapPtr map = report.map(0)) text += labelledLine("Grid", gridText(map->grid));
+  for (const StageStatistics& stage : report.frame.preparation)
+    text += labelledLine("Before", fmt::format("{}: {} on the CPU, in no total below", stage.name,
+                                               formatDuration(stage.ms.median)));
+  return text + machineLines(report.machine);
+}
+
+std::string runText(const BevRun& run, const std::string& title) {
+  std::string text = fmt::format("\n{}{}: {}\n", printable(title),
+                                 run.timings ? " (" + processorOf(run) + ")" : "", mapSummary(*run.map));
+  if (!run.timings) return text;
+  text += timingDetails(*run.timings, run.firstCallMs, furtherFigures(run));
+  text += fmt::format("  Its buffers take {} of {} memory.\n", formatBytes(run.memoryBytes),
+                      run.threads == 0 ? "GPU" : "host");
+  for (const std::string& sentence : soakText(run)) text += "  " + sentence + "\n";
+  return text;
+}
+
+std::string tiltText(Vec3d slope) {
+  const double degrees = std::atan(length(slope)) * 180 / std::numbers::pi;
+  return degrees < 0.005 ? "" : fmt::format(", tilted {:.2f}° with the ground", degrees);
+}
+
+}  // namespace
+
+std::string rigText(const Rig& rig) {
+  return formatCount(rig.cameras.size(), "camera") + ", " +
+         (rig.sweep ? formatCount(rig.sweep->points.size(), "point") + formatNote(*rig.sweep) : "no sweep");
+}
+
+std::string settingsText(const BevSettings& settings) {
+  std::string text(keyOf(settings.method));
+  if (settings.lifts())
+    text += fmt::format(", {} at {}", formatCount(settings.depthSamples().size(), "depth"),
+                        depthsText(settings.depths));
+  if (settings.method == BevMethod::FastBev)
+    return text + fmt::format(", from cell {} {}", settings.centred ? "centres" : "corners",
+                              settings.heights.empty()
+                                  ? "on the ground"
+                                  : fmt::format("at z = {:.6g} m{}", fmt::join(settings.heights, ", "),
+                                                tiltText(settings.slope)));
+  return text + fmt::format(", z from {} to {} m", settings.grid().zMin, settings.grid().zMax);
+}
+
+std::string gridText(const BevGrid& grid) {
+  return fmt::format("{} x {} cells of {:.9g} m, from ({:.12g}, {:.12g}) m", grid.columns, grid.rows,
+                     grid.cell, grid.xMin, grid.yMin);
+}
+
+std::string mapSummary(const BevMap& map) {
+  return fmt::format("{}, {} of {} ({})", shapeText(map.features.shape), formatCount(map.filledCells()),
+                     formatCount(map.grid.cells(), "cell"), filledText(map));
+}
+
+std::string filledText(const BevMap& map) {
+  const auto share = [&](std::size_t cells, const char* what) {
+    return fmt::format("{:.1f}% {}", 100.0 * static_cast<double>(cells) / map.grid.cells(), what);
+  };
+  const std::size_t nonZero = map.nonZeroCells();
+  if (map.counts.empty()) return share(nonZero, "non-zero");
+  // Samples of weight 0 fill a cell and leave nothing in it.
+  const std::size_t filled = map.filledCells();
+  return share(filled, "filled") + (10 * nonZero < 9 * filled ? ", " + share(nonZero, "non-zero") : "");
+}
+
+std::string differenceHeadline(const BevDifference& d) {
+  if (d.differingCells == 0)
+    return d.filledOnlyInA + d.filledOnlyInB == 0 ? "A and B are equal" : "A and B fill different cells";
+  return fmt::format("{} off, by up to {:.3g}", formatCount(d.differingCells, "cell"),
+                     d.nonFiniteMismatches > 0 ? INFINITY : d.largest);
+}
+
+std::string differenceText(const BevDifference& d) {
+  if (d.differingValues == 0 && d.filledOnlyInA + d.filledOnlyInB == 0)
+    return fmt::format("A and B are equal in all {}.", formatCount(d.values, "value"));
+  return fmt::format(
+      "A and B differ in {} of {}, in {}, by at most {:.3g} and {:.3g} on average. Not finite on one side: "
+      "{}. Filled only in A: {}; only in B: {}.",
+      formatCount(d.differingValues), formatCount(d.values, "value"), formatCount(d.differingCells, "cell"),
+      d.largest, d.mean, formatCount(d.nonFiniteMismatches), formatCount(d.filledOnlyInA),
+      formatCount(d.filledOnlyInB));
+}
+
+std::string processorOf(const BevRun& run) {
+  return processorText(run.threads);
+}
+
+NamedStatistics furtherFigures(const BevRun& run) {
+  NamedStatistics figures;
+  if (run.poolMs) figures.emplace_back("pool alone, channel-last", *run.poolMs);
+  if (run.tableMs) figures.emplace_back("table, once a calibration", *run.tableMs);
+  return figures;
+}
+
+std::vector<std::string> soakText(const BevRun& run) {
+  if (!run.soak) return {};
+  const Statistics latency = summarise(run.soak->latenciesMs);
+  const std::vector<std::size_t>& memory = run.soak->memoryBytes;
+  return {fmt::format("Soak of {}: median {}, P95 {}, P99 {}, worst {}.", formatCount(latency.count, "frame"),
+                      formatDuration(latency.median), formatDuration(latency.p95),
+                      formatDuration(latency.p99), formatDuration(latency.max)),
+          fmt::format("Memory in use {}: {} after the first, {} at most, {} after the last.",
+                      run.threads == 0 ? "on the whole GPU" : "by this process", formatBytes(memory.front()),
+                      formatBytes(std::ranges::max(memory)), formatBytes(memory.back()))};
+}
+
+std::string bevText(const BevReport& report) {
+  std::string text = inputText(report);
+  for (std::size_t side = 0; side < report.sides.size(); ++side) {
+    if (const BevRun* run = report.run(side))
+      text += runText(*run, (report.run(1) != nullptr ? sideLetter(side) + ", " : "") + report.label(side));
+  }
+  if (report.fused) text += "\nFused: " + shapeText(report.fused->features.shape) + ".\n";
+  if (report.difference) text += "\n" + differenceText(*report.difference) + "\n";
+  for (const Speedup& speedup : report.speedups()) text += speedup.sentence() + "\n";
+  return text;
+}
+
+}  // namespace voxelscope

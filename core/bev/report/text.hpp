@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/bev/report/report.hpp"
+#include "core/normals/report/tables.hpp"
+
+// A BEV report as words, for the terminal and the window alike.
+namespace voxelscope {
+
+/// "6 cameras, 34,688 points".
+std::string rigText(const Rig& rig);
+std::string settingsText(const BevSettings& settings);
+std::string gridText(const BevGrid& grid);
+/// "[64, 200, 200], 35,120 of 40,000 cells (87.8% filled)".
+std::string mapSummary(const BevMap& map);
+/// "87.8% filled".
+std::string filledText(const BevMap& map);
+/// Short enough for a title.
+std::string differenceHeadline(const BevDifference& difference);
+std::string differenceText(const BevDifference& difference);
+/// "GPU" or "16 threads".
+std::string processorOf(const BevRun& run);
+/// The pool alone and the table, where the backend has them.
+NamedStatistics furtherFigures(const BevRun& run);
+/// A sentence each on the latency and the memory. Empty if it did not soak.
+std::vector<std::string> soakText(const BevRun& run);
+
+std::string bevText(const BevReport& report);
+
+}  // namespace voxelscope

@@ -1,0 +1,265 @@
+#pragma once
+
+#include "core/bev/study/study.hpp"
+#include "core/study/tensor_schema.hpp"
+
+// What a study of BEV maps holds. See common_schema.hpp.
+namespace voxelscope {
+
+constexpr BevMethod lastOf(BevMethod) {
+  return BevMethod::Lidar;
+}
+
+constexpr BevPane lastOf(BevPane) {
+  return BevPane::Camera;
+}
+
+template <class Io>
+void describe(Io& io, Image& image) {
+  io("width", image.width);
+  io("height", image.height);
+  io("pixels", image.pixels);
+  if constexpr (Io::kReads)
+    io.require(
+        image.width > 0 && 3.0 * image.width * image.height == static_cast<double>(image.pixels.size()),
+        "an image's size");
+}
+
+template <class Io>
+void describe(Io& io, Pose& pose) {
+  io("x", pose.x);
+  io("y", pose.y);
+  io("z", pose.z);
+  io("translation", pose.translation);
+}
+
+template <class Io>
+void describe(Io& io, Lens& lens) {
+  for (const auto& [key, value] : {std::pair("fx", &lens.fx),
+                                   {"fy", &lens.fy},
+                                   {"cx", &lens.cx},
+                                   {"cy", &lens.cy},
+                                   {"skew", &lens.skew},
+                                   {"k1", &lens.k1},
+                                   {"k2", &lens.k2},
+                                   {"p1", &lens.p1},
+                                   {"p2", &lens.p2},
+                                   {"k3", &lens.k3},
+                                   {"k4", &lens.k4},
+                                   {"k5", &lens.k5},
+                                   {"k6", &lens.k6}})
+    io(key, *value);
+}
+
+template <class Io>
+void describe(Io& io, Camera& camera) {
+  io("name", camera.name);
+  io("width", camera.optics.width);
+  io("height", camera.optics.height);
+  io("lens", camera.optics.lens);
+  io("camera_to_lidar", camera.optics.toLidar);
+  io("image_path", camera.imagePath);
+  io.nullable("image", camera.image);
+  io("image_failure", camera.imageFailure);
+  if constexpr (Io::kReads)
+    io.require(camera.optics.width > 0 && camera.optics.height > 0, "a camera's size");
+}
+
+template <class Io>
+void describe(Io& io, Rig& rig) {
+  io("name", rig.name);
+  io("cameras", rig.cameras);
+  io("sweep_path", rig.sweepPath);
+  io.nullable("sweep", rig.sweep);
+  io("sweep_failure", rig.sweepFailure);
+  io("lidar_to_ego", rig.lidarToEgo);
+  io("source", rig.source);
+  io.added("warnings", rig.warnings);
+  io.added("trusted", rig.trusted);
+}
+
+template <class Io>
+void describe(Io& io, Nudge& nudge) {
+  io("yaw", nudge.yawDegrees);
+  io("pitch", nudge.pitchDegrees);
+  io("roll", nudge.rollDegrees);
+  io("shift", nudge.shift);
+}
+
+template <class Io>
+void describe(Io& io, DepthSegment& segment) {
+  io("from", segment.from);
+  io("to", segment.to);
+  io("count", segment.count);
+}
+
+template <class Io>
+void describe(Io& io, BevSettings& settings) {
+  io("method", settings.method);
+  io("range", settings.range);
+  io("cell", settings.cell);
+  io("z_min", settings.zMin);
+  io("z_max", settings.zMax);
+  io("centre", settings.centre);
+  io("depths", settings.depths);
+  io("heights", settings.heights);
+  io("centred", settings.centred);
+  io.added("along_ground", settings.alongGround);
+  io.added("slope", settings.slope);
+  if constexpr (Io::kReads) validate(settings);
+}
+
+template <class Io>
+void describe(Io& io, PixelSize& size) {
+  io("rows", size.rows);
+  io("columns", size.columns);
+}
+
+template <class Io>
+void describe(Io& io, FrameSources& sources) {
+  io("features", sources.features);
+  io("backbone", sources.backbone);
+  io("weights", sources.weights);
+  io("size", sources.size);
+  io("colour_alone", sources.colourAlone);
+  io.added("output", sources.output);
+}
+
+template <class Io>
+void describe(Io& io, BevRequest& request) {
+  io("settings", request.settings);
+  io("sources", request.sources);
+  io("nudges", request.nudges);
+  io("sides", request.sides);
+  io("b_unnudged", request.bUnnudged);
+  io("fuse_with", request.fuseWith);
+}
+
+template <class Io>
+void describe(Io& io, BevFrame& frame) {
+  BevJob& job = frame.job;
+  io("rig", job.rig);
+  io("settings", job.settings);
+  io.nullable("features", job.features);
+  io.nullable("weights", job.weights);
+  io("sources", frame.sources);
+  io("feature_source", frame.featureSource);
+  io("weight_source", frame.weightSource);
+  io("preparation", frame.preparation);
+  io("warnings", frame.warnings);
+  if constexpr (Io::kReads) {
+    if (!job.features) return;
+    std::vector<std::size_t> shape = job.features->shape;
+    io.require(shape.size() == 4 && shape[0] == job.rig->cameras.size() && !job.features->values.empty(),
+               "the features' shape");
+    shape[1] = job.settings.depthSamples().size();
+    io.require(job.settings.method != BevMethod::LiftSum || (job.weights && job.weights->shape == shape),
+               "the weights' shape");
+  }
+}
+
+template <class Io>
+void describe(Io& io, BevMap& map) {
+  BevGrid& grid = map.grid;
+  io("x_min", grid.xMin);
+  io("y_min", grid.yMin);
+  io("cell", grid.cell);
+  io("columns", grid.columns);
+  io("rows", grid.rows);
+  io("z_min", grid.zMin);
+  io("z_max", grid.zMax);
+  io("features", map.features);
+  io("counts", map.counts);
+  if constexpr (Io::kReads) {
+    const std::vector<std::size_t>& shape = map.features.shape;
+    io.require(shape.size() == 3 && !map.features.values.empty() && std::cmp_equal(shape[1], grid.rows) &&
+                   std::cmp_equal(shape[2], grid.columns) && grid.cell > 0 &&
+                   (map.counts.empty() || map.counts.size() == grid.cells()),
+               "a map");
+  }
+}
+
+template <class Io>
+void describe(Io& io, Soak& soak) {
+  io("latencies_ms", soak.latenciesMs);
+  io("memory_bytes", soak.memoryBytes);
+  if constexpr (Io::kReads)
+    io.require(!soak.latenciesMs.empty() && soak.latenciesMs.size() == soak.memoryBytes.size(), "the soak");
+}
+
+template <class Io>
+void describe(Io& io, BevRun& run) {
+  io("backend", run.backend);
+  io("threads", run.threads);
+  io("map", run.map);
+  io("first_call_ms", run.firstCallMs);
+  io("memory_bytes", run.memoryBytes);
+  io("timings", run.timings);
+  io("table_ms", run.tableMs);
+  io("pool_ms", run.poolMs);
+  io("soak", run.soak);
+}
+
+template <class Io>
+void describe(Io& io, BevOutcome& outcome) {
+  io("name", outcome.name);
+  io("run", outcome.run);
+  io("refusal", outcome.refusal);
+}
+
+/// The fused map and the difference follow from the rest, and are worked out on loading.
+template <class Io>
+void describe(Io& io, BevReport& report) {
+  io("machine", report.machine);
+  io("rig", report.input.rig);
+  io("given_sweep", report.input.overrides.sweep);
+  io.added("import", report.input.overrides.import);
+  io("given_images", report.input.overrides.images);
+  io.added("mend", report.input.overrides.mend);
+  io.added("trust", report.input.overrides.trust);
+  io("load_ms", report.input.loadMs);
+  io("request", report.request);
+  io("frame", report.frame);
+  io("sides", report.sides);
+  io("files", report.files.entries);
+  io("input_refusal", report.inputRefusal);
+  io.nullable("stacked", report.stacked);
+  io("fusion_refusal", report.fusionRefusal);
+  if constexpr (Io::kReads)
+    io.require(!report.sides.empty() && report.request.nudges.size() == report.input.rig->cameras.size(),
+               "the request");
+}
+
+template <class Io>
+void describe(Io& io, BevChoices& choices) {
+  io("look", choices.look);
+  io("channel", choices.channel);
+  io("shows_b", choices.showsB);
+  io("forward_up", choices.forwardUp);
+  io("rig_on_map", choices.rigOnMap);
+  io("lidar_on_map", choices.lidarOnMap);
+  io("lidar_on_images", choices.lidarOnImages);
+  io("cloud_colouring", choices.cloudColouring);
+  io("cloud_in_scene", choices.cloudInScene);
+  io("samples_in_scene", choices.samplesInScene);
+  io("map_in_scene", choices.mapInScene);
+  io("zoom", choices.viewport.zoom);
+  io("pan", choices.viewport.pan);
+  io("pinned", choices.pinned);
+  io("camera", choices.camera);
+  io("enlarged", choices.enlarged);
+  io("maximised", choices.maximised);
+}
+
+template <class Io>
+void describe(Io& io, BevStudyView& view) {
+  describeView(io, view);
+}
+
+template <class Io>
+void describe(Io& io, BevStudy& study) {
+  io("report", study.report);
+  io("view", study.view);
+}
+
+}  // namespace voxelscope

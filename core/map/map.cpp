@@ -1,0 +1,129 @@
+#include "core/map/map.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/io/npy.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace voxelscope {
+
+bool BevMap::filled(std::uint32_t cell) const {
+  if (!counts.empty()) return counts[cell] > 0;
+  for (std::size_t i = cell; i < features.values.size(); i += grid.cells()) {
+    if (features.values[i] != 0) return true;
+  }
+  return false;
+}
+
+std::size_t BevMap::filledCells() const {
+  return counts.empty() ? nonZeroCells() : counts.size() - std::ranges::count(counts, 0U);
+}
+
+std::size_t BevMap::nonZeroCells() const {
+  std::vector<int> any(grid.cells());
+  for (std::size_t first = 0; first < features.values.size(); first += any.size()) {
+    for (std::size_t cell = 0; cell < any.size(); ++cell)
+      any[cell] |= features.values[first + cell] != 0 ? 1 : 0;
+  }
+  return std::ranges::count(any, 1);
+}
+
+Tensor readMapTensor(const std::string& path, std::vector<std::string>& warnings) {
+  Tensor features = readNpy(path, warnings);
+  std::vector<std::size_t>& shape = features.shape;
+  const std::string given = shapeText(shape);
+  if (shape.size() == 4 && shape[0] == 1) shape.erase(shape.begin());
+  if (shape.size() != 3 || features.values.empty() || std::max(shape[1], shape[2]) > kMostCellsAcross)
+    throw Error(fmt::format(
+        "{}: its shape is {}, and a BEV map must be [C, y, x], at most {} cells across{}", path, given,
+        kMostCellsAcross,
+        shape.size() == 4 ? ". For camera features, open a rig and choose this file as its features" : ""));
+  if (shape[0] == shape[1] && shape[2] < shape[1])
+    warnings.push_back(
+        fmt::format("{}: its shape {} is read as [C, y, x], but looks channel-last.", path, given));
+  return features;
+}
+
+BevMap finishedMap(Tensor features, const BevSettings& settings) {
+  BevMap map{settings.grid(), std::move(features)};
+  const std::vector<std::size_t>& shape = map.features.shape;
+  // A square map can span the range. Any other keeps the size of its cells, around the grid's middle.
+  const Vec3d size{static_cast<double>(shape[2]), static_cast<double>(shape[1]), 0};
+  if (shape[1] != shape[2]) {
+    map.grid.xMin += map.grid.cell * (map.grid.columns - size.x) / 2;
+    map.grid.yMin += map.grid.cell * (map.grid.rows - size.y) / 2;
+  } else if (std::cmp_not_equal(shape[2], map.grid.columns)) {
+    map.grid.cell = 2 * settings.range / size.x;
+  }
+  map.grid.rows = static_cast<int>(shape[1]);
+  map.grid.columns = static_cast<int>(shape[2]);
+  return map;
+}
+
+std::string gridDifference(const BevGrid& a, const BevGrid& b) {
+  const auto differs = [&](double first, double second) { return std::abs(first - second) > 1e-9 * a.cell; };
+  std::vector<std::string> parts;
+  if (a.columns != b.columns || a.rows != b.rows)
+    parts.push_back(fmt::format("{} x {} cells against {} x {}", a.columns, a.rows, b.columns, b.rows));
+  if (differs(a.cell, b.cell))
+    parts.push_back(fmt::format("cells of {:.9g} m against {:.9g} m", a.cell, b.cell));
+  if (differs(a.xMin, b.xMin) || differs(a.yMin, b.yMin))
+    parts.push_back(fmt::format("a corner at ({}, {}) m against ({}, {}) m", a.xMin, a.yMin, b.xMin, b.yMin));
+  return joined(parts, "; ");
+}
+
+BevMap fuse(const BevMap& first, const BevMap& second) {
+  if (const std::string difference = gridDifference(first.grid, second.grid); !difference.empty())
+    throw Error("the maps cannot be fused, since their grids differ: " + difference);
+  std::vector<std::size_t> shape = first.features.shape;
+  shape[0] += second.channels();
+  BevMap fused{first.grid, Tensor::ofShape(shape), Buffer<std::uint32_t>(first.grid.cells())};
+  std::ranges::copy(second.features.values,
+                    std::ranges::copy(first.features.values, fused.features.values.begin()).out);
+  if (first.counts.empty() || second.counts.empty()) fused.counts.clear();
+  for (std::size_t cell = 0; cell < fused.counts.size(); ++cell)
+    fused.counts[cell] = first.counts[cell] + second.counts[cell];
+  return fused;
+}
+
+BevDifference compareMaps(const BevMap& a, const BevMap& b) {
+  if (a.features.shape != b.features.shape)
+    throw Error(fmt::format("the maps cannot be compared: A is {} and B is {}", shapeText(a.features.shape),
+                            shapeText(b.features.shape)));
+  if (const std::string difference = gridDifference(a.grid, b.grid); !difference.empty())
+    throw Error("the maps cannot be compared, since their grids differ: " + difference);
+
+  BevDifference result;
+  result.values = a.features.values.size();
+  result.byCell.assign(a.grid.cells(), 0);
+  std::vector<bool> differs(a.grid.cells());
+  for (std::size_t i = 0; i < result.values; ++i) {
+    const float ofA = a.features.values[i];
+    const float ofB = b.features.values[i];
+    if (ofA == ofB || (std::isnan(ofA) && std::isnan(ofB))) continue;
+    ++result.differingValues;
+    differs[i % differs.size()] = true;
+    const double gap = std::abs(static_cast<double>(ofA) - ofB);
+    if (!std::isfinite(gap)) {
+      ++result.nonFiniteMismatches;
+      result.byCell[i % differs.size()] = INFINITY;
+      continue;
+    }
+    result.largest = std::max(result.largest, gap);
+    result.mean += gap / static_cast<double>(result.values);
+    result.byCell[i % differs.size()] = std::max(result.byCell[i % differs.size()], static_cast<float>(gap));
+  }
+  for (std::uint32_t cell = 0; cell < differs.size(); ++cell) {
+    result.differingCells += differs[cell] ? 1 : 0;
+    // A cell of equal values, on a side that has no counts, cannot be told from an empty one.
+    if (a.filled(cell) == b.filled(cell) || (!differs[cell] && (a.counts.empty() || b.counts.empty())))
+      continue;
+    ++(a.filled(cell) ? result.filledOnlyInA : result.filledOnlyInB);
+  }
+  return result;
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/geometry/box.hpp"
+
+#include <optional>
+
+// What the user chose to see, as plain values, so that a study can hold it.
+namespace voxelscope {
+
+struct ViewOptions {
+  int pointSize = 2;
+  bool eyeDome = true;
+  bool axes = true;
+  bool scaleBar = true;
+
+  friend bool operator==(const ViewOptions&, const ViewOptions&) = default;
+};
+
+enum class Glyph { Points, Discs, Cubes };
+enum class VoxelColouring { Normal, Curvature, Neighbours, Status };
+
+/// In degrees, from `low` up to but not including `high`.
+struct AngleRange {
+  double low = 0;
+  double high = 0;
+
+  bool contains(double angle) const { return angle >= low && angle < high; }
+  friend bool operator==(AngleRange, AngleRange) = default;
+};
+
+struct DisplayChoices {
+  /// Among cloudColourings().
+  std::size_t cloudColouring = 0;
+  VoxelColouring voxelColouring = VoxelColouring::Normal;
+  /// The middle pane shows side B in place of A.
+  bool showsB = false;
+  /// See errorScale().
+  bool fittedScale = true;
+  Glyph glyph = Glyph::Discs;
+  /// An arrow for one voxel in so many; 0 for none.
+  std::size_t arrowEvery = 0;
+  /// As offsets from the cloud's origin. What lies outside is hidden, and still counts in every figure.
+  std::optional<Box<float>> clip = {};
+  std::optional<AngleRange> highlight = {};
+  std::optional<std::size_t> maximisedPane = {};
+  bool outlinesTiles = false;
+
+  friend bool operator==(const DisplayChoices&, const DisplayChoices&) = default;
+};
+
+}  // namespace voxelscope

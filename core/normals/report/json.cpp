@@ -1,0 +1,202 @@
+#include "core/normals/report/json.hpp"
+
+#include "core/report/common_text.hpp"
+#include "core/report/json_parts.hpp"
+
+namespace voxelscope {
+namespace {
+
+Json toJson(const NormalsSettings& settings) {
+  Json json;
+  for (const NormalsParameter& parameter : parametersOf(settings.method)) {
+    const double value = settings.*parameter.member;
+    json[std::string(parameter.key)] =
+        parameter.steps == Parameter::Steps::Whole ? Json(static_cast<int>(value)) : Json(value);
+  }
+  json["method"] = infoOf(settings.method).key;
+  json["orient"] = orientationText(settings.orientation);
+  return json;
+}
+
+Json toJson(const AppliedRule& applied) {
+  return {{"rule", infoOf(applied.rule).key}, {"reason", applied.reason}};
+}
+
+/// Those whose sensor the file states or implies.
+Json scansJson(const Cloud& cloud) {
+  Json scans = Json::array();
+  for (const Scan& scan : cloud.scansOf(cloud.points.size())) {
+    if (scan.clue != SensorClue::None)
+      scans.push_back({{"points", scan.count}, {"sensor", vectorJson(scan.sensor)}});
+  }
+  return scans;
+}
+
+Json toJson(const Input& input) {
+  const Cloud& cloud = *input.cloud;
+  Json files = Json::array();
+  for (const CloudSource& source : cloud.sources)
+    files.push_back({{"name", source.name}, {"format", source.format}, {"points", source.points}});
+  Json fields = Json::array();
+  for (const Field& field : cloud.fields) fields.push_back(field.name);
+  Json json = extentJson(cloud);
+  json.update({{"files", files},
+               {"fields", fields},
+               {"colour", !cloud.colours.empty()},
+               {"rows", cloud.rows},
+               {"scans", scansJson(cloud)},
+               {"converted", cloud.coordinates.converts() ? Json(cloud.coordinates.change) : Json()},
+               {"origin", vectorJson(cloud.origin)},
+               {"viewpoint", vectorJson(cloud.viewpoint)},
+               {"spacing", input.survey.spacing > 0 ? Json(input.survey.spacing) : Json()},
+               {"suggested", toJson(suggestSettings(input))}});
+  return json;
+}
+
+Json parametersOf(const Side& side, const NormalsSettings& settings) {
+  if (side.kind == Side::Kind::Backend) return toJson(settings);
+  return {{"voxel", side.settings.voxel > 0 ? Json(side.settings.voxel) : Json()}};
+}
+
+Json toJson(const Side& side, const NormalsRun& run) {
+  const NormalsResult& result = *run.result;
+  const bool file = side.kind == Side::Kind::File;
+  Json json{{"backend", file ? "file" : run.backend},
+            {"parameters", parametersOf(side, result.settings)},
+            {"voxels", result.voxels.size()},
+            {"valid_normals", result.counts.validNormals},
+            {"status",
+             {{"ok", result.counts.ok}, {"unstable", result.counts.unstable}, {"none", result.counts.none}}},
+            {"points",
+             {{"used", result.points.used},
+              {"non_finite", result.points.nonFinite},
+              {"out_of_range", result.points.outOfRange},
+              {"withheld", result.points.withheld},
+              {"no_return", result.points.noReturn}}}};
+  if (file) json["file"] = side.name;
+  if (!result.library.empty()) json["library"] = result.library;
+  if (result.settings.keepsPoints) json["given_centroids"] = true;
+  for (const CloudTile& tile : result.tiles)
+    json["tiles"].push_back({{"min", vectorJson(tile.bounds.min)},
+                             {"max", vectorJson(tile.bounds.max)},
+                             {"points", tile.points},
+                             {"halo_points", tile.haloPoints}});
+  if (!result.fitted()) return json;
+  json["orientation"] = toJson(result.facing());
+  if (run.threads > 0) json["threads"] = run.threads;
+  json["first_call_ms"] = onceJson(run.firstCallMs);
+  if (!run.timings) return json;
+  json.update(timingsJson(*run.timings));
+  if (run.timings->gpu && result.settings.method == Method::Radius)
+    json["rings"] = static_cast<std::uint64_t>(searchRings(result.settings));
+  return json;
+}
+
+Json angles(const Statistics& degrees) {
+  return {{"compared", degrees.count}, {"mean_deg", degrees.mean}, {"median_deg", degrees.median},
+          {"p95_deg", degrees.p95},    {"p99_deg", degrees.p99},   {"max_deg", degrees.max}};
+}
+
+Json toJson(const Comparison& comparison) {
+  constexpr std::array kMatchings{"cell", "same_centroids", "nearest_centroid"};
+  const auto ofNeighbours = [&](const Json& value) { return comparison.comparesNeighbours ? value : Json(); };
+  Json json{{"matching", kMatchings.at(static_cast<std::size_t>(comparison.matching))},
+            {"mean_distance", comparison.meanDistance},
+            {"matched", comparison.matched},
+            {"unmatched", comparison.unmatched()},
+            {"only_in_a", comparison.onlyInA},
+            {"only_in_b", comparison.onlyInB.size()},
+            {"invalid", comparison.invalid},
+            {"invalid_on_one_side", comparison.invalidOnOneSide}};
+  json.update(angles(comparison.all));
+  json.update({{"sign_flips", comparison.signFlips},
+               {"clear_flips", comparison.clearFlips},
+               {"opposite_signs", comparison.oppositeSigns},
+               {"tie_pairs", comparison.countsTies ? Json(comparison.tiePairs) : Json()},
+               {"tie_voxels", comparison.countsTies ? Json(comparison.tieVoxels) : Json()},
+               {"neighbours_differ", ofNeighbours(comparison.neighboursDiffer)},
+               {"stable", angles(comparison.stable)},
+               {"same_neighbours", ofNeighbours(angles(comparison.sameNeighbours))}});
+  if (comparison.matching == Matching::Nearest) json["reach"] = comparison.reach;
+  return json;
+}
+
+Json common(const Machine& machine, const Input& input, const std::vector<std::string>& warnings) {
+  return commonJson(machine, toJson(input), input.loadMs, warnings);
+}
+
+}  // namespace
+
+std::string infoJson(const Machine& machine, const Input& input) {
+  return jsonText(common(machine, input, input.cloud->warnings));
+}
+
+std::string normalsJson(const NormalsReport& report,
+                        const std::optional<std::vector<std::string>>& gateFailures,
+                        const std::string& savingWarning) {
+  Json json = common(report.machine, report.input, report.warnings());
+  if (!savingWarning.empty()) json["warnings"].push_back(savingWarning);
+  json["parameters"] = parametersOf(report.sides.at(0).side, report.sides[0].side.settings);
+  json["runs"] = json["declined"] = Json::array();
+  for (const Outcome& outcome : report.sides) {
+    if (outcome.run) json["runs"].push_back(toJson(outcome.side, *outcome.run));
+    addDeclined(json, outcome.side.name, outcome.refusal);
+  }
+  const auto facing = report.facing();
+  json["orientation"] = facing ? toJson(*facing) : Json();
+  if (report.comparison) json["comparison"] = toJson(*report.comparison);
+  if (report.comparison && report.comparison->followsPcl)
+    json["comparison"]["follows_pcl_rule"] = {{"side", sideLetter(*report.comparison->followsPcl)},
+                                              {"viewpoint", vectorJson(report.comparison->pclViewpoint)}};
+  addSpeedups(json, speedups(report));
+  addGate(json, gateFailures);
+  return jsonText(json);
+}
+
+std::string sweepJson(const Input& input, const Sweep& sweep) {
+  Json json = common(sweep.machine, input, sweepWarnings(input, sweep));
+  json["measure"] = {{"name", measureKey(sweep.measure)}, {"definition", measureText(sweep.measure)}};
+  json["runs"] = json["declined"] = Json::array();
+  const std::vector<std::size_t> front = paretoFront(sweep);
+  for (std::size_t i = 0; i < sweep.tiles.size(); ++i) {
+    const SweepTile& tile = sweep.tiles[i];
+    Json entry{{"backend", sweep.backend}, {"parameters", toJson(tile.settings)}};
+    if (!tile.hasResult()) {
+      entry["reason"] = tile.refusal;
+    } else {
+      entry.update({{"voxels", tile.voxels},
+                    {"valid_normals", tile.validNormals},
+                    {"error_deg", tile.score.meanDegrees},
+                    {"covered", tile.score.covered},
+                    {"total_ms", timesJson(tile.totalMs)},
+                    {"pareto", std::ranges::count(front, i) > 0}});
+    }
+    json[tile.hasResult() ? "runs" : "declined"].push_back(entry);
+  }
+  const auto suggestion = suggest(sweep);
+  json["suggestion"] = suggestion ? Json{{"parameters", toJson(sweep.tiles[suggestion->tile].settings)},
+                                         {"reason", suggestion->reason}}
+                                  : Json();
+  return jsonText(json);
+}
+
+std::string scalingJson(const Input& input, const Scaling& scaling) {
+  Json json = common(scaling.machine, input, input.cloud->warnings);
+  json["parameters"] = toJson(scaling.settings);
+  json["sizes"] = scaling.sizes;
+  for (const ScalingSeries& series : scaling.series) {
+    json["series"].push_back({{"backend", series.backend},
+                              {"median_totals", series.totalMs},
+                              {"stopped", series.stopped.empty() ? Json() : Json(series.stopped)}});
+  }
+  const auto from = crossover(scaling);
+  json["crossover_points"] = from ? Json(*from) : Json();
+  json["verdict"] = scalingVerdict(scaling);
+  return jsonText(json);
+}
+
+std::string errorJson(const std::string& message) {
+  return jsonText({{"format", kReportFormat}, {"error", message}, {"warnings", Json::array()}});
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,128 @@
+#include "core/normals/report/report.hpp"
+
+#include "core/io/open_cloud.hpp"
+#include "core/normals/compare/pcl_rule.hpp"
+#include "core/normals/orient/orient.hpp"
+#include "core/normals/report/advice.hpp"
+
+#include <algorithm>
+
+namespace voxelscope {
+namespace {
+
+/// Another tool's normals may follow PCL's rule. That is no fault, unless the user asked for another rule.
+void judgeByItsOwnRule(const NormalsReport& report, std::size_t side, Comparison& comparison,
+                       const Task& task) {
+  const Side::Kind kind = report.sides[side].side.kind;
+  const Side& other = report.sides[1 - side].side;
+  // Stored normals may be true ones, which face their sensor too. A few flips against those are ours.
+  const bool foreign = kind == Side::Kind::File ||
+                       (kind == Side::Kind::Stored && comparison.signFlips > comparison.all.count / 100);
+  if (!foreign || other.settings.orientation != Orientation::automatic()) return;
+
+  const NormalsResult& a = *report.run(0)->result;
+  const NormalsResult& b = *report.run(1)->result;
+  const NormalsResult& ofOther = side == 0 ? b : a;
+  if (other.kind == Side::Kind::Backend) return allowForPclsRule(comparison, a, b, side, ofOther);
+  if (other.kind != Side::Kind::File) return;
+  // The other file may be one that Voxelscope saved. Only orienting it again can tell.
+  NormalsResult expected = ofOther;
+  if (const auto plan = planOrientation(*report.input.cloud, Orientation::automatic(), task))
+    orientNormals(expected, *report.input.cloud, *plan, task);
+  allowForPclsRule(comparison, a, b, side, expected);
+}
+
+}  // namespace
+
+Input openInput(const std::vector<std::string>& names, const ReadOptions& options) {
+  const Stopwatch watch;
+  CloudPtr cloud = openCloud(names, options);
+  const double loadMs = watch.ms();
+  const CloudSurvey survey = surveyCloud(*cloud);
+  return {std::move(cloud), survey, loadMs};
+}
+
+NormalsSettings suggestSettings(const Input& input) {
+  NormalsSettings settings = suggestSettings(input.survey.spacing);
+  settings.orientation = Orientation::automatic();
+  return settings;
+}
+
+std::string Outcome::refusalSentence() const {
+  // An error in a file starts with the file's name.
+  return (side.kind == Side::Kind::File ? "" : side.name + " did not run: ") + refusal + ".";
+}
+
+const NormalsRun* NormalsReport::run(std::size_t side) const {
+  if (side >= sides.size()) return nullptr;
+  const auto& answer = sides[side].run;
+  return answer ? &*answer : nullptr;
+}
+
+double NormalsReport::totalMs(std::size_t side) const {
+  const NormalsRun* answer = run(side);
+  return answer != nullptr && answer->timings ? answer->timings->total.median : NAN;
+}
+
+std::optional<std::size_t> NormalsReport::follower() const {
+  if (!sameCentroids || sides.size() < 2) return std::nullopt;
+  for (const std::size_t side : {1, 0}) {
+    if (sides[side].side.kind != Side::Kind::File) return side;
+  }
+  return std::nullopt;
+}
+
+std::optional<AppliedRule> NormalsReport::facing() const {
+  for (const std::size_t side : {0, 1}) {
+    if (run(side) != nullptr && run(side)->result->fitted()) return run(side)->result->facing();
+  }
+  return std::nullopt;
+}
+
+std::string NormalsReport::label(std::size_t side) const {
+  if (side > 1 || sides.size() < 2) return sides.at(side).side.shortName();
+  std::array pair{sides[0].side, sides[1].side};
+  if (follower()) pair[1].settings.voxel = pair[0].settings.voxel;
+  return labelAgainst(pair.at(side), pair.at(1 - side), input.unit());
+}
+
+void NormalsReport::compare(const Task& task) {
+  if (run(0) == nullptr || run(1) == nullptr) return;
+  const auto found = std::make_shared<Comparison>(compareNormals(*run(0)->result, *run(1)->result, task));
+  for (const std::size_t side : {1, 0}) {
+    if (found->signFlips > 0 && !found->followsPcl) judgeByItsOwnRule(*this, side, *found, task);
+  }
+  comparison = found;
+}
+
+std::vector<std::string> NormalsReport::warnings() const {
+  std::vector<std::string> all = input.cloud->warnings;
+  const auto add = [&](const std::string& warning) {
+    if (std::ranges::count(all, warning) == 0) all.push_back(warning);
+  };
+  const auto advice = run(0) != nullptr ? adviceOn(input, *run(0)->result) : std::nullopt;
+  const std::vector<std::string> ofA = run(0) != nullptr ? resultWarnings(*run(0)->result, !advice) : all;
+  std::ranges::for_each(ofA, add);
+  if (advice) add(advice->sentence);
+  for (const std::string& warning : run(1) != nullptr ? resultWarnings(*run(1)->result, !advice) : ofA) {
+    if (std::ranges::count(ofA, warning) == 0) add("Side B: " + warning);
+  }
+  if (comparison && comparison->matched == 0 && comparison->unmatched() > 0)
+    add("No voxel of A has a match in B. Are the two in the same frame and unit?");
+  for (const Outcome& outcome : sides) {
+    if (!outcome.refusal.empty()) add(outcome.refusalSentence());
+  }
+  return all;
+}
+
+std::vector<Speedup> speedups(const NormalsReport& report) {
+  if (report.run(0) == nullptr || report.run(1) == nullptr) return {};
+  std::array runs{*report.run(0), *report.run(1)};
+  for (std::size_t side = 0; side < runs.size(); ++side) {
+    std::string& name = runs[side].backend = report.label(side);
+    if (const std::size_t comma = name.find(", "); comma != std::string::npos) name.replace(comma, 2, " at ");
+  }
+  return speedups(runs[0], runs[1]);
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,50 @@
+#include "core/normals/sides/side.hpp"
+
+#include "core/base/text.hpp"
+#include "core/cloud/point_normals.hpp"
+
+#include <algorithm>
+
+namespace voxelscope {
+
+std::string Side::shortName() const {
+  return name.substr(name.rfind('/') + 1);
+}
+
+std::vector<std::string> Side::phrases(std::string_view unit) const {
+  if (kind == Kind::File) return {};
+  std::vector<std::string> all = settingPhrases(settings, unit);
+  if (kind != Kind::Backend) all.resize(1);
+  return all;
+}
+
+Side parseSide(const std::string& name, const NormalsBackends& backends) {
+  if (name == "truth") return {Side::Kind::Truth, name};
+  if (name == "stored") return {Side::Kind::Stored, name};
+  if (name.find_first_of("./") != std::string::npos) return {Side::Kind::File, name};
+  if (backends.find(name) == nullptr) {
+    throw UsageError("there is no backend " + inQuotes(name) + "; choose from " +
+                     joined(backends.names(), ", ") + ", or truth, stored or a result file");
+  }
+  return {Side::Kind::Backend, name};
+}
+
+std::string whyNotInCloud(Side::Kind kind, const Cloud& cloud) {
+  if (kind == Side::Kind::Truth && !hasTruth(cloud)) return "only the built-in samples have a ground truth";
+  if (kind == Side::Kind::Stored && !PointNormals::of(cloud))
+    return "the input has no normals (fields normal_x, normal_y, normal_z, or nx, ny, nz)";
+  return {};
+}
+
+std::string labelAgainst(const Side& side, const Side& other, std::string_view unit) {
+  std::vector<std::string> parts{side.shortName()};
+  const std::vector<std::string> shared = other.phrases(unit);
+  for (const std::string& phrase : side.phrases(unit)) {
+    const bool comparable =
+        other.kind == Side::Kind::Backend || (phrase.starts_with("voxel") && !shared.empty());
+    if (comparable && std::ranges::count(shared, phrase) == 0) parts.push_back(phrase);
+  }
+  return joined(parts, ", ");
+}
+
+}  // namespace voxelscope

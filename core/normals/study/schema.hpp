@@ -1,0 +1,229 @@
+#pragma once
+
+#include "core/normals/lattice.hpp"
+#include "core/normals/study/study.hpp"
+#include "core/study/common_schema.hpp"
+
+#include <algorithm>
+
+// What a study of normals holds. See common_schema.hpp.
+namespace voxelscope {
+
+constexpr Method lastOf(Method) {
+  return Method::MultiScale;
+}
+constexpr Orientation::Kind lastOf(Orientation::Kind) {
+  return Orientation::Kind::Inward;
+}
+constexpr FacingRule lastOf(FacingRule) {
+  return FacingRule::Inward;
+}
+constexpr NormalsSource lastOf(NormalsSource) {
+  return NormalsSource::File;
+}
+constexpr Side::Kind lastOf(Side::Kind) {
+  return Side::Kind::File;
+}
+constexpr Measure lastOf(Measure) {
+  return Measure::HeldOut;
+}
+constexpr Glyph lastOf(Glyph) {
+  return Glyph::Cubes;
+}
+constexpr VoxelColouring lastOf(VoxelColouring) {
+  return VoxelColouring::Status;
+}
+
+template <class Io>
+void describe(Io& io, NormalsSettings& settings) {
+  io("voxel", settings.voxel);
+  io("normal_radius", settings.radius);
+  io("method", settings.method);
+  io("neighbours", settings.neighbours);
+  io("growth", settings.growth);
+  io("scales", settings.scales);
+  io("scale_step", settings.scaleStep);
+  io("orientation", settings.orientation.kind);
+  io("orientation_vector", settings.orientation.vector);
+  io("keeps_points", settings.keepsPoints);
+}
+
+template <class Io>
+void describe(Io& io, CloudTile& tile) {
+  io("bounds", tile.bounds);
+  io("points", tile.points);
+  io("halo_points", tile.haloPoints);
+}
+
+template <class Io>
+void describe(Io& io, AppliedRule& applied) {
+  io("rule", applied.rule);
+  io("reason", applied.reason);
+}
+
+template <class Io>
+void describe(Io& io, NormalsResult& result) {
+  io("source", result.source);
+  io("library", result.library);
+  io("settings", result.settings);
+  io("origin", result.origin);
+  io("viewpoint", result.viewpoint);
+  io("grid_corner", result.gridCorner);
+  io("voxels", result.voxels);
+  io("ok", result.counts.ok);
+  io("unstable", result.counts.unstable);
+  io("none", result.counts.none);
+  io("valid_normals", result.counts.validNormals);
+  io("used_points", result.points.used);
+  io("non_finite_points", result.points.nonFinite);
+  io("out_of_range_points", result.points.outOfRange);
+  io("notes", result.notes);
+  io.added("tiles", result.tiles);
+  io.added("withheld_points", result.points.withheld);
+  io.added("no_return_points", result.points.noReturn);
+  io.added("oriented", result.oriented);
+  io.added("coordinates", result.coordinates);
+  io.added("view_rotation", result.viewRotation);
+  if constexpr (Io::kReads) {
+    validate(result.settings);
+    const std::int32_t last = cellFromIndex(kFarthestCell);
+    const CellBox lattice{{-last, -last, -last}, {last, last, last}};
+    const auto sound = [&](const Voxel& voxel) {
+      return isFinite(voxel.centroid) && lattice.contains(voxel.cell) && voxel.status() <= Status::None;
+    };
+    io.require(std::ranges::all_of(result.voxels, sound), "a voxel");
+    io.require(isFinite(result.origin) && isFinite(result.gridCorner.value_or(Vec3d{})), "a grid's place");
+    result.doubtful = countDoubtful(result);
+  }
+}
+
+template <class Io>
+void describe(Io& io, NormalsRun& run) {
+  io("backend", run.backend);
+  io("threads", run.threads);
+  io("result", run.result);
+  io("first_call_ms", run.firstCallMs);
+  io("timings", run.timings);
+}
+
+template <class Io>
+void describe(Io& io, Outcome& outcome) {
+  io("kind", outcome.side.kind);
+  io("name", outcome.side.name);
+  io("settings", outcome.side.settings);
+  io("run", outcome.run);
+  io("refusal", outcome.refusal);
+}
+
+/// The survey and the comparison follow from the rest, and are worked out on loading.
+template <class Io>
+void describe(Io& io, NormalsReport& report) {
+  io("machine", report.machine);
+  io("cloud", report.input.cloud);
+  io("load_ms", report.input.loadMs);
+  io("sides", report.sides);
+  io("same_centroids", report.sameCentroids);
+  if constexpr (Io::kReads) io.require(!report.sides.empty(), "the list of sides");
+}
+
+template <class Io>
+void describe(Io& io, SweepTile& tile) {
+  io("settings", tile.settings);
+  io("done", tile.done);
+  io("refusal", tile.refusal);
+  io("voxels", tile.voxels);
+  io("valid_normals", tile.validNormals);
+  io("total_ms", tile.totalMs);
+  io("mean_deg", tile.score.meanDegrees);
+  io("covered", tile.score.covered);
+  if constexpr (Io::kReads) io.require(!(tile.score.meanDegrees < 0), "an angle");
+}
+
+template <class Io>
+void describe(Io& io, Sweep& sweep) {
+  io("machine", sweep.machine);
+  io("backend", sweep.backend);
+  io("measure", sweep.measure);
+  io("voxels", sweep.voxels);
+  io("reaches", sweep.reaches);
+  io("tiles", sweep.tiles);
+  io("inputs", sweep.inputs);
+  io.added("import", sweep.import);
+  io.added("unit", sweep.unit);
+  if constexpr (Io::kReads)
+    io.require(!sweep.tiles.empty() && sweep.tiles.size() == sweep.voxels.size() * sweep.reaches.size(),
+               "the sweep");
+}
+
+template <class Io>
+void describe(Io& io, ScalingSeries& series) {
+  io("backend", series.backend);
+  io("on_gpu", series.onGpu);
+  io("total_ms", series.totalMs);
+  io("stopped", series.stopped);
+}
+
+template <class Io>
+void describe(Io& io, Scaling& scaling) {
+  io("machine", scaling.machine);
+  io("settings", scaling.settings);
+  io("sizes", scaling.sizes);
+  io("series", scaling.series);
+  io("inputs", scaling.inputs);
+  io.added("unit", scaling.unit);
+  if constexpr (Io::kReads) {
+    for (const ScalingSeries& series : scaling.series)
+      io.require(series.totalMs.size() <= scaling.sizes.size(), "a series of times");
+  }
+}
+
+template <class Io>
+void describe(Io& io, Sequence::Frame& frame) {
+  io("path", frame.path);
+  io("total_ms", frame.totalMs);
+  io("voxels", frame.voxels);
+}
+
+template <class Io>
+void describe(Io& io, Sequence& sequence) {
+  io("frames", sequence.frames);
+  io("current", sequence.current);
+  if constexpr (Io::kReads) io.require(sequence.current < sequence.frames.size(), "the frame's number");
+}
+
+template <class Io>
+void describe(Io& io, AngleRange& range) {
+  io("low", range.low);
+  io("high", range.high);
+}
+
+template <class Io>
+void describe(Io& io, StudyView& view) {
+  describeScene(io, view.camera, view.options);
+  io("cloud_colouring", view.choices.cloudColouring);
+  io("voxel_colouring", view.choices.voxelColouring);
+  io("shows_b", view.choices.showsB);
+  io("fitted_scale", view.choices.fittedScale);
+  io("glyph", view.choices.glyph);
+  io("arrow_every", view.choices.arrowEvery);
+  io.added("outlines_tiles", view.choices.outlinesTiles);
+  io("clip", view.choices.clip);
+  io("highlight", view.choices.highlight);
+  io("maximised_pane", view.choices.maximisedPane);
+  io("selection", view.selection);
+  io("pane_share", view.paneShare);
+  io("results_tab", view.resultsTab);
+  io("sidebar_tab", view.sidebarTab);
+}
+
+template <class Io>
+void describe(Io& io, Study& study) {
+  io("report", study.report);
+  io("history", study.history);
+  io("sweep", study.sweep);
+  io("scaling", study.scaling);
+  io("sequence", study.sequence);
+  io("view", study.view);
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/display/orbit_camera.hpp"
+#include "core/normals/display/choices.hpp"
+#include "core/normals/sweep/scaling.hpp"
+#include "core/normals/sweep/sweep.hpp"
+#include "core/study/study_file.hpp"
+
+namespace voxelscope {
+
+/// A folder of sweeps, and what has been measured of it with the present sides.
+struct Sequence {
+  struct Frame {
+    std::string path;
+    /// Median totals of A and B; NaN until measured.
+    std::array<double, 2> totalMs{NAN, NAN};
+    std::size_t voxels = 0;
+  };
+
+  std::vector<Frame> frames;
+  std::size_t current = 0;
+};
+
+/// How the window was arranged.
+struct StudyView {
+  CameraPose camera;
+  ViewOptions options;
+  DisplayChoices choices;
+  /// In the file's coordinates.
+  std::optional<Vec3d> selection;
+  /// The share of the height that the panes had.
+  double paneShare = 0.6;
+  std::string resultsTab;
+  std::string sidebarTab;
+};
+
+/// Everything needed to show a piece of work again, on any machine.
+struct Study {
+  ReportPtr report;
+  std::vector<ReportPtr> history = {};
+  std::optional<Sweep> sweep = {};
+  std::optional<Scaling> scaling = {};
+  std::optional<Sequence> sequence = {};
+  /// The command line has none to save.
+  std::optional<StudyView> view = {};
+};
+
+/// On failure an existing file stays as it was.
+void saveStudy(const Study& study, const std::string& path, const Task& task = {});
+
+/// Throws Error naming the file and the cause.
+Study loadStudy(const std::string& path, const Task& task = {});
+
+}  // namespace voxelscope

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "core/normals/report/report.hpp"
+#include "core/normals/sweep/error_measure.hpp"
+
+namespace voxelscope {
+
+struct SweepTile {
+  NormalsSettings settings;
+  bool done = false;
+  /// Why the backend gave no result; empty if it gave one.
+  std::string refusal = {};
+  std::size_t voxels = 0;
+  std::size_t validNormals = 0;
+  /// From host input to host result, on the whole cloud.
+  Statistics totalMs = summarise({});
+  Score score = {};
+
+  /// Its settings, with the side that `present` faces.
+  NormalsSettings loadedOver(const NormalsSettings& present) const {
+    NormalsSettings loaded = settings;
+    loaded.orientation = present.orientation;
+    return loaded;
+  }
+  bool isLoadedIn(const NormalsSettings& present) const { return loadedOver(present) == present; }
+  bool hasResult() const { return done && refusal.empty(); }
+  double validShare() const {
+    return voxels > 0 ? static_cast<double>(validNormals) / static_cast<double>(voxels) : 0;
+  }
+};
+
+/// One backend over a grid of settings.
+struct Sweep {
+  static constexpr std::size_t kMostValues = 32;
+
+  Machine machine;
+  std::string backend;
+  Measure measure = Measure::Truth;
+  std::vector<double> voxels;
+  /// Of the radius, or of k for the method that has no radius.
+  std::vector<double> reaches;
+  /// A row of reaches for each voxel size.
+  std::vector<SweepTile> tiles;
+  /// The names of what it ran on.
+  std::vector<std::string> inputs = {};
+  ImportChoices import = {};
+  /// The symbol of their unit of length.
+  std::string unit = "m";
+
+  /// Lays out the tiles, with the values in order. Throws UsageError for a value that is out of range.
+  void plan(const NormalsSettings& base);
+};
+
+const NormalsParameter& reachParameter(Method method);
+
+/// Round values around those of `centre`.
+std::vector<double> voxelsAround(const NormalsSettings& centre);
+std::vector<double> reachesAround(const NormalsSettings& centre);
+
+/// Fills in the tiles that are not done, calling `onTile` after each.
+void runSweep(
+    Sweep& sweep, const Input& input, const NormalsBackend& backend, int threads,
+    const Repetition& repetition, const Task& task, const std::function<void()>& onTile = [] {});
+
+/// An error over a few easy points says nothing, so a tile competes only if it covers this share of what the
+/// best covered does.
+inline constexpr double kLeastCoverage = 0.95;
+std::vector<std::size_t> contenders(const Sweep& sweep);
+
+/// The contenders that no other beats on both error and time, from the fastest to the most accurate.
+std::vector<std::size_t> paretoFront(const Sweep& sweep);
+
+/// The input's warnings, and why any settings were declined.
+std::vector<std::string> sweepWarnings(const Input& input, const Sweep& sweep);
+
+inline constexpr std::string_view kNothingToJudge =
+    "Nothing could be judged: no setting gave normals, or the cloud has too few points for the measure.";
+
+struct Suggestion {
+  std::size_t tile;
+  std::string reason;
+};
+
+/// The fastest on the front whose error is within 5% of the lowest.
+std::optional<Suggestion> suggest(const Sweep& sweep);
+
+}  // namespace voxelscope

@@ -1,0 +1,157 @@
+#include "core/sparse/report/report.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace voxelscope {
+namespace {
+
+std::string whyNoInput(const SparseReport& report) {
+  if (report.input->given()) return "the indices have no rows";
+  if (report.voxels.outOfRange == 0) return "the input has no finite points";
+  return "all " + formatCount(report.voxels.outOfRange, "point") + " lie outside the range";
+}
+
+std::size_t framesIn(const SparseTensor& tensor) {
+  std::vector<bool> used(tensor.space.batches);
+  for (const Site site : *tensor.sites) used[site.batch] = true;
+  return std::count(used.begin(), used.end(), true);
+}
+
+bool allFinite(const SparseTensor& tensor) {
+  return std::ranges::all_of(tensor.features->values, [](float value) { return std::isfinite(value); });
+}
+
+/// Looks for the first layer only if the last one shows that there is one.
+void warnOfLayers(const SparseReport& report, std::vector<std::string>& all) {
+  const auto firstWhere = [&](const auto& holds) -> std::string {
+    if (!holds(*report.tensorAfter(report.layers()))) return {};
+    std::size_t layer = 0;
+    while (!holds(*report.tensorAfter(layer + 1))) ++layer;
+    return layerName(layer, report.job.steps[layer].type);
+  };
+  if (const std::string layer = firstWhere([](const SparseTensor& t) { return t.size() == 0; });
+      !layer.empty())
+    all.push_back("The result is empty: no window of " + layer +
+                  " covers an active site. Check its kernel, stride and padding.");
+  if (const std::string layer = firstWhere(std::not_fn(allFinite)); !layer.empty())
+    all.push_back("The output holds NaN or infinity, from " + layer + " on." +
+                  (report.label(0).ends_with("fp16") ? " float16 ends at 65,504." : ""));
+  std::vector<std::string> over;
+  for (std::size_t i = 0; i < report.layers(); ++i) {
+    if (report.overBudget(i)) over.push_back(std::to_string(i + 1));
+  }
+  if (!over.empty())
+    all.push_back(fmt::format("Over the budget of {} a frame: {} {}.",
+                              formatCount(report.request.siteBudget, "site"),
+                              over.size() == 1 ? "layer" : "layers", joined(over, ", ")));
+}
+
+}  // namespace
+
+SparseReport SparseReport::blank(Machine machine, SparseInputPtr input, SparseRequest request,
+                                 TensorFiles files) {
+  std::vector<std::string> named{request.saved.features, request.saved.indices};
+  for (const NetLayer& layer : request.net.layers) named.insert(named.end(), {layer.weights, layer.bias});
+  files.keepOnly(named);
+  std::vector<SparseOutcome> sides{{request.sides[0]}, {request.sides[1]}};
+  return {std::move(machine), std::move(input), std::move(request), std::move(sides), std::move(files)};
+}
+
+const SparseRun* SparseReport::run(std::size_t side) const {
+  if (side >= sides.size()) return nullptr;
+  const auto& answer = sides[side].run;
+  return answer ? &*answer : nullptr;
+}
+
+std::string SparseReport::label(std::size_t side) const {
+  return sides.at(side).isFile() ? std::filesystem::path(request.saved.features).filename().string()
+                                 : sides[side].name;
+}
+
+const SparseTensorPtr& SparseReport::tensorAfter(std::size_t count) const {
+  return count == 0 ? voxels.tensor : run(0)->outputs.at(count - 1);
+}
+
+Placement SparseReport::placementAfter(std::size_t count) const {
+  Placement placement = Placement::of(request.grid);
+  for (std::size_t i = 0; i < count; ++i) placement = placement.after(job.steps.at(i).window);
+  return placement;
+}
+
+const SparseDifference* SparseReport::difference(std::size_t layer) const {
+  return layer < differences.size() ? differences[layer].get() : nullptr;
+}
+
+std::optional<std::size_t> SparseReport::comparedLayer() const {
+  for (std::size_t layer = differences.size(); layer > 0; --layer) {
+    if (differences[layer - 1]) return layer - 1;
+  }
+  return std::nullopt;
+}
+
+bool SparseReport::overBudget(std::size_t layer) const {
+  return facts && request.siteBudget > 0 && facts->at(layer).sitesInFullestFrame > request.siteBudget;
+}
+
+void SparseReport::findFacts(const Task& task) {
+  if (run(0) != nullptr)
+    facts = std::make_shared<const std::vector<LayerFacts>>(factsOf(job, run(0)->outputs, task));
+}
+
+void SparseReport::compare() {
+  if (run(0) == nullptr || run(1) == nullptr) return;
+  differences.resize(layers());
+  parallelFor(layers(), [this](std::size_t i) {
+    if (const SparseTensorPtr& b = run(1)->outputs[i])
+      differences[i] = std::make_shared<const SparseDifference>(compareTensors(*run(0)->outputs[i], *b));
+  });
+}
+
+std::vector<std::string> SparseReport::refusals() const {
+  std::vector<std::string> all;
+  if (!inputRefusal.empty()) all.push_back(inputRefusal);
+  for (const SparseOutcome& side : sides) {
+    if (!side.refusal.empty())
+      all.push_back(side.isFile() ? side.refusal
+                                  : input->name() + ": " + side.name + " did not run: " + side.refusal);
+  }
+  return all;
+}
+
+std::vector<std::string> SparseReport::warnings() const {
+  std::vector<std::string> all = input->warnings;
+  for (const auto* more : {&voxels.warnings, &fileWarnings})
+    all.insert(all.end(), more->begin(), more->end());
+  if (!voxels.tensor) return all;
+  if (voxels.tensor->size() == 0) {
+    all.push_back("The result is empty: " + whyNoInput(*this) + ".");
+    return all;
+  }
+  if (voxels.outOfRange > voxels.used)
+    all.push_back(fmt::format("Only {} of {} lie within the range.", formatCount(voxels.used),
+                              formatCount(voxels.used + voxels.outOfRange, "finite point")));
+  if (const std::size_t frames = voxels.tensor->space.batches;
+      input->given() && 2 * framesIn(*voxels.tensor) < frames)
+    all.push_back(
+        fmt::format("{}: its batch indices run to {}, and most of those frames are empty. Its columns must "
+                    "be (batch, z, y, x).",
+                    input->indicesPath, frames - 1));
+  if (input->given() && !allFinite(*voxels.tensor))
+    all.push_back(input->features.path + ": it holds NaN or infinity.");
+  if (run(0) != nullptr) warnOfLayers(*this, all);
+  return all;
+}
+
+std::vector<Speedup> SparseReport::speedups(std::size_t side) const {
+  const SparseRun* a = run(side);
+  const SparseRun* b = run(1);
+  if (a == nullptr || b == nullptr || !a->timings || !b->timings) return {};
+  return speedupsBetween({label(side), *a->timings}, {label(1), *b->timings});
+}
+
+}  // namespace voxelscope

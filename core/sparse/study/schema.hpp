@@ -1,0 +1,190 @@
+#pragma once
+
+#include "core/sparse/study/study.hpp"
+#include "core/study/tensor_schema.hpp"
+
+// What a study of a sparse net holds. See common_schema.hpp.
+namespace voxelscope {
+
+constexpr LayerType lastOf(LayerType) {
+  return LayerType::Relu;
+}
+constexpr SiteColouring lastOf(SiteColouring) {
+  return SiteColouring::Error;
+}
+constexpr SparsePane lastOf(SparsePane) {
+  return SparsePane::Map;
+}
+constexpr LayerMeasure lastOf(LayerMeasure) {
+  return LayerMeasure::Time;
+}
+
+template <class Io>
+void describe(Io& io, Site& site) {
+  io("batch", site.batch);
+  io("z", site.z);
+  io("y", site.y);
+  io("x", site.x);
+}
+
+template <class Io>
+void describe(Io& io, SparseTensor& tensor) {
+  io("batches", tensor.space.batches);
+  io("shape", tensor.space.shape);
+  io("sites", tensor.sites);
+  io("features", tensor.features);
+  if constexpr (Io::kReads) {
+    const std::vector<std::size_t>& shape = tensor.features->shape;
+    io.require(shape.size() == 2 && shape[0] == tensor.size() && shape[1] > 0 && tensor.space.contains({}) &&
+                   std::ranges::all_of(*tensor.sites, [&](Site site) { return tensor.space.contains(site); }),
+               "a sparse tensor");
+    constexpr int kLongest = 1 << 30;  // Padding it must not overflow.
+    const Vec3i cells = tensor.space.shape;
+    io.require(std::max({cells.x, cells.y, cells.z}) < kLongest, "a grid's shape");
+  }
+}
+
+template <class Io>
+void describe(Io& io, SparseInput& input) {
+  io("frames", input.frames);
+  io("indices_path", input.indicesPath);
+  io.nullable("sites", input.sites);
+  io("features_path", input.features.path);
+  io.nullable("features", input.features.tensor);
+  io("load_ms", input.loadMs);
+  io("warnings", input.warnings);
+  if constexpr (Io::kReads)
+    io.require(input.given() ? input.features.tensor != nullptr : !input.frames.empty(), "the input");
+}
+
+template <class Io>
+void describe(Io& io, NetLayer& layer) {
+  io("type", layer.type);
+  io("kernel", layer.window.kernel);
+  io("stride", layer.window.stride);
+  io("padding", layer.window.padding);
+  io("dilation", layer.window.dilation);
+  io("out_channels", layer.outChannels);
+  io("weights", layer.weights);
+  io("bias", layer.bias);
+}
+
+template <class Io>
+void describe(Io& io, SparseRequest& request) {
+  io("voxel", request.grid.voxel);
+  io("range", request.grid.range);
+  io("shape", request.shape);
+  io("layers", request.net.layers);
+  io("seed", request.net.seed);
+  io.added("extra_z", request.net.extraZ);
+  io("sides", request.sides);
+  io("saved_features", request.saved.features);
+  io("saved_indices", request.saved.indices);
+  io("saved_layer", request.saved.layer);
+  io("site_budget", request.siteBudget);
+  if constexpr (Io::kReads) validate(request.net);
+}
+
+template <class Io>
+void describe(Io& io, Voxelised& voxels) {
+  io.nullable("tensor", voxels.tensor);
+  io("used", voxels.used);
+  io("out_of_range", voxels.outOfRange);
+  io("non_finite", voxels.nonFinite);
+  io("ms", voxels.ms);
+  io("warnings", voxels.warnings);
+}
+
+template <class Io>
+void describe(Io& io, LayerTimes& times) {
+  io("book", times.book);
+  io("compute", times.compute);
+}
+
+template <class Io>
+void describe(Io& io, SparseRun& run) {
+  std::vector<std::optional<SparseTensorPtr>> outputs;
+  outputs.reserve(run.outputs.size());
+  for (const SparseTensorPtr& output : run.outputs)
+    outputs.push_back(output ? std::optional(output) : std::nullopt);
+  io("outputs", outputs);
+  if constexpr (Io::kReads) {
+    for (const auto& output : outputs) run.outputs.push_back(output.value_or(nullptr));
+  }
+  io("backend", run.backend);
+  io("threads", run.threads);
+  io("layer_times", run.layerTimes);
+  io("first_call_ms", run.firstCallMs);
+  io("memory_bytes", run.memoryBytes);
+  io("timings", run.timings);
+}
+
+template <class Io>
+void describe(Io& io, SparseOutcome& outcome) {
+  io("name", outcome.name);
+  io("run", outcome.run);
+  io("refusal", outcome.refusal);
+}
+
+template <class Io>
+void describe(Io& io, OccupancySweep::Point& point) {
+  io("occupancy", point.occupancy);
+  io("book", point.book);
+  io("sparse", point.sparse);
+  io("dense", point.dense);
+}
+
+template <class Io>
+void describe(Io& io, OccupancySweep& sweep) {
+  io("backend", sweep.backend);
+  io("rival", sweep.rival);
+  io("on_gpu", sweep.onGpu);
+  io("shape", sweep.shape);
+  io("channels", sweep.channels);
+  io("points", sweep.points);
+}
+
+/// The job, the facts and the differences follow from the rest, and are worked out on loading.
+template <class Io>
+void describe(Io& io, SparseReport& report) {
+  io("machine", report.machine);
+  io("input", report.input);
+  io("request", report.request);
+  io("voxels", report.voxels);
+  io("sides", report.sides);
+  io("files", report.files.entries);
+  io("input_refusal", report.inputRefusal);
+  io("file_warnings", report.fileWarnings);
+  io("sweep", report.sweep);
+  if constexpr (Io::kReads) io.require(report.sides.size() >= 2, "the sides");
+}
+
+template <class Io>
+void describe(Io& io, SparseChoices& choices) {
+  io("layer", choices.layer);
+  io("frame", choices.frame);
+  io("colouring", choices.colouring);
+  io("channel", choices.channel);
+  io("marks_new", choices.marksNew);
+  io("raw_cloud", choices.rawCloud);
+  io("selected", choices.selected);
+  io("traces", choices.traces);
+  io("map_look", choices.mapLook);
+  io("zoom", choices.viewport.zoom);
+  io("pan", choices.viewport.pan);
+  io("measure", choices.measure);
+  io("maximised", choices.maximised);
+}
+
+template <class Io>
+void describe(Io& io, SparseStudyView& view) {
+  describeView(io, view);
+}
+
+template <class Io>
+void describe(Io& io, SparseStudy& study) {
+  io("report", study.report);
+  io("view", study.view);
+}
+
+}  // namespace voxelscope
