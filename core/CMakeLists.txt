@@ -70,15 +70,18 @@ add_library(voxelscope_core STATIC
   bev/display/camera_pictures.cpp
   bev/display/rig_marks.cpp
   bev/display/scene_layer.cpp
+  bev/display/suggested_look.cpp
   bev/evaluator.cpp
   bev/features.cpp
   bev/frame.cpp
   bev/gather_table.cpp
   bev/ground.cpp
   bev/job.cpp
+  bev/map_file.cpp
   bev/opening.cpp
   bev/probe.cpp
   bev/reference.cpp
+  bev/report/figures.cpp
   bev/report/json.cpp
   bev/report/page.cpp
   bev/report/report.cpp
@@ -120,6 +123,7 @@ add_library(voxelscope_core STATIC
   image/job.cpp
   image/opencv_converter.cpp
   image/pixel_owner.cpp
+  image/report/figures.cpp
   image/report/json.cpp
   image/report/page.cpp
   image/report/report.cpp
@@ -183,6 +187,7 @@ add_library(voxelscope_core STATIC
   normals/cpu/leaf_fitter.cpp
   normals/cpu/simd.cpp
   normals/cpu/voxeliser.cpp
+  normals/display/annotate.cpp
   normals/display/error_histogram.cpp
   normals/display/picking.cpp
   normals/display/voxel_layers.cpp
@@ -208,6 +213,7 @@ add_library(voxelscope_core STATIC
   normals/report/command.cpp
   normals/report/data_tables.cpp
   normals/report/document.cpp
+  normals/report/figures.cpp
   normals/report/json.cpp
   normals/report/report.cpp
   normals/report/tables.cpp
@@ -258,6 +264,7 @@ add_library(voxelscope_core STATIC
   sparse/net_file.cpp
   sparse/occupancy.cpp
   sparse/reference.cpp
+  sparse/report/figures.cpp
   sparse/report/json.cpp
   sparse/report/page.cpp
   sparse/report/report.cpp
@@ -298,7 +305,7 @@ target_link_libraries(voxelscope_core PRIVATE
   voxelscope_pcl Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy Iconv::Iconv liblzf::liblzf
   nlohmann_json::nlohmann_json TBB::tbb
   ZLIB::ZLIB PkgConfig::Images pugixml::pugixml voxelscope_opencv ${CMAKE_DL_LIBS})
-target_include_directories(voxelscope_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${PROJ_INCLUDE_DIR})
+target_include_directories(voxelscope_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${PCL_INCLUDE_DIR} ${PROJ_INCLUDE_DIR})
 set_source_files_properties(cloud/proj.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXELSCOPE_PROJ_LIBRARY=\"${VOXELSCOPE_PROJ_SONAME}\"")
 set_source_files_properties(bev/cpu/lifting.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)

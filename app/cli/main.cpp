@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
 #include "core/normals/report/json.hpp"
+#include "core/report/json_format.hpp"
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>

@@ -1,6 +1,10 @@
 #include "core/bev/evaluator.hpp"
 
+#include "core/bev/map_file.hpp"
+
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace voxelscope {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/bev/rig.hpp"
+#include "core/bev/settings.hpp"
 #include "core/map/map.hpp"
 
 #include <span>

@@ -1,6 +1,7 @@
 #include "core/bev/opening.hpp"
 
 #include "core/base/text.hpp"
+#include "core/bev/map_file.hpp"
 #include "core/io/cloud_format.hpp"
 
 #include <algorithm>

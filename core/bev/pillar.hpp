@@ -51,13 +51,13 @@ struct PillarSums {
     const double* t = terms;
     const auto spread = [t](Term product, Term a, Term b) { return t[product] - t[a] * t[b] / t[kCount]; };
     const double trace = spread(kXX, kX, kX) + spread(kYY, kY, kY) + spread(kZZ, kZ, kZ);
-    if (t[kCount] < kFewestNeighbours || !(trace > 1e-12 * (t[kXX] + t[kYY] + t[kZZ]))) return kNoSlope;
+    if (t[kCount] < kFewestForPlane || !(trace > 1e-12 * (t[kXX] + t[kYY] + t[kZZ]))) return kNoSlope;
     const auto unit = [&](Term product, Term a, Term b) {
       return static_cast<float>(spread(product, a, b) / trace);
     };
     const PlaneFit fit = fitPlane({unit(kXX, kX, kX), unit(kXY, kX, kY), unit(kXZ, kX, kZ), unit(kYY, kY, kY),
                                    unit(kYZ, kY, kZ), unit(kZZ, kZ, kZ)});
-    if (statusOf(fit.l0, fit.l1, fit.l2) != Status::Ok) return kNoSlope;
+    if (isPlaneAmbiguous(fit.l0, fit.l1, fit.l2)) return kNoSlope;
     return 57.29578F * std::atan2(std::sqrt(fit.normal.x * fit.normal.x + fit.normal.y * fit.normal.y),
                                   std::fabs(fit.normal.z));
   }

@@ -65,9 +65,9 @@ void lookUp(const BevJob& job, BevMap& map, const Task& task) {
 }
 
 double slopeOf(const std::vector<Vec3d>& points) {
-  if (points.size() < kFewestNeighbours) return kNoSlope;
+  if (points.size() < kFewestForPlane) return kNoSlope;
   const PrincipalAxes spread = principalAxes(points);
-  if (statusOf(spread.variances[0], spread.variances[1], spread.variances[2]) != Status::Ok) return kNoSlope;
+  if (isPlaneAmbiguous(spread.variances[0], spread.variances[1], spread.variances[2])) return kNoSlope;
   return std::acos(std::min(1.0, std::abs(spread.axes[0].z))) * 180 / std::numbers::pi;
 }
 

@@ -83,7 +83,6 @@ inline constexpr std::array kBevParameters{
         {"z_max", "--z-max", "Highest z", "m", -1e6, 1e6, "Samples and points from here up are left out."},
         &BevSettings::zMax}};
 
-inline constexpr int kMostCellsAcross = 4096;
 inline constexpr std::size_t kMostDepths = 4096;
 inline constexpr std::size_t kMostHeights = 64;
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/bev/backend.hpp"
-#include "core/normals/timing.hpp"
+#include "core/timing/timings.hpp"
 
 namespace voxelscope {
 

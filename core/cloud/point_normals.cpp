@@ -1,7 +1,7 @@
 #include "core/cloud/point_normals.hpp"
 
 #include "core/base/parallel.hpp"
-#include "core/samples/samples.hpp"
+#include "core/cloud/sample_name.hpp"
 
 #include <algorithm>
 

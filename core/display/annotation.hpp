@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/display/layer.hpp"
-#include "core/normals/inspect/inspection.hpp"
 
 // Lines and dots that are drawn over a picture, so that nothing hides them. Positions are offsets from the
 // cloud's origin.
@@ -47,9 +46,5 @@ struct Annotation {
 std::vector<Vec3d> ellipse(Vec3d centre, Vec3d u, Vec3d v);
 
 std::vector<Stroke> edgesOf(const Box<double>& box, Colour colour, Stroke::Style style = Stroke::Style::Line);
-
-/// A voxel's cell and points, the search and its neighbours, the plane and ellipsoid fitted to them, and both
-/// normals.
-Annotation annotate(const Inspection& inspection, Vec3d cloudOrigin);
 
 }  // namespace voxelscope

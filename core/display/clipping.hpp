@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/normals/report/report.hpp"
+#include "core/cloud/input.hpp"
 
 // Boxes here are offsets from the cloud's origin.
 namespace voxelscope {

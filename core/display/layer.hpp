@@ -2,8 +2,9 @@
 
 #include "core/base/task.hpp"
 #include "core/display/colour_scale.hpp"
+#include "core/display/view_options.hpp"
+#include "core/geometry/box.hpp"
 #include "core/geometry/subset.hpp"
-#include "core/normals/display/choices.hpp"
 
 // What a 3D pane draws, made ready off the UI thread. Positions are offsets from the cloud's origin.
 namespace voxelscope {

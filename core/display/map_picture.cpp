@@ -194,17 +194,6 @@ std::string channelTitle(const std::vector<MapChannel>& channels, std::size_t ch
   return fmt::format("Channel {}{}{}", channel, name.empty() ? "" : ", ", name);
 }
 
-MapLook suggestedLook(const BevReport& report, std::size_t side) {
-  const std::vector<MapChannel> channels = report.channels(side);
-  if (channels.size() < 3 || channels[0].name == "height") return MapLook::Channel;
-  // Most of its cells are 0, and the few that have weight stand out best by their size.
-  if (report.frame.job.settings.method == BevMethod::LiftSum && !report.sides[side].isFile())
-    return MapLook::Norm;
-  const bool topView =
-      report.frame.job.settings.method == BevMethod::FastBev && channels[0].name.starts_with("red");
-  return topView || channels.size() == 3 ? MapLook::Colour : MapLook::PrincipalComponents;
-}
-
 std::string whyNotShownAs(MapLook look, const BevMap& map) {
   if (look == MapLook::Samples && map.counts.empty())
     return "A finished map does not say how many samples a cell had.";

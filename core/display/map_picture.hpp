@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/bev/display/choices.hpp"
-#include "core/bev/report/report.hpp"
 #include "core/display/layer.hpp"
+#include "core/display/map_choices.hpp"
+#include "core/map/map.hpp"
 
 namespace voxelscope {
 
@@ -33,9 +33,6 @@ inline constexpr std::array<std::pair<const char*, const char*>, 7> kMapLooks{
 
 /// "Channel 3, slope".
 std::string channelTitle(const std::vector<MapChannel>& channels, std::size_t channel);
-
-/// The look that says most about this side's map.
-MapLook suggestedLook(const BevReport& report, std::size_t side);
 
 /// Why this map cannot be shown so; empty if it can.
 std::string whyNotShownAs(MapLook look, const BevMap& map);

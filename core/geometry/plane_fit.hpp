@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/normals/orientation.hpp"
-#include "core/normals/voxel.hpp"
+#include "core/geometry/vec3.hpp"
 
 namespace voxelscope {
 
@@ -20,6 +19,14 @@ struct PlaneFit {
   Vec3f normal;
   float l0, l1, l2;
 };
+
+inline constexpr std::uint32_t kFewestForPlane = 3;
+
+/// For eigenvalues l0 <= l1 <= l2. On a line the two smallest are nearly equal, and the normal is arbitrary.
+template <class T>
+VOXELSCOPE_SHARED bool isPlaneAmbiguous(T l0, T l1, T l2) {
+  return l1 - l0 <= T(0.01) * l2;
+}
 
 namespace detail {
 
@@ -76,14 +83,6 @@ VOXELSCOPE_SHARED PlaneFit fitPlane(const Symmetric3<float>& c) {
   if (gap < 1e-15F) return {u, middle, middle, apartValue};
   const Vec3f normal = half >= 0 ? w * (half + gap) - u * uw : u * (gap - half) - w * uw;
   return {normalized(normal), middle - gap, middle + gap, apartValue};
-}
-
-/// Orients the fit's normal and stores it.
-VOXELSCOPE_SHARED void applyFit(Voxel& voxel, const PlaneFit& fit, std::uint32_t neighbours,
-                                const Facing& facing) {
-  const float trace = (fit.l0 + fit.l1) + fit.l2;
-  voxel.setNormal(facing.turn(fit.normal, voxel.centroid), fit.l0 > 0 ? fit.l0 / trace : 0, neighbours,
-                  statusOf(fit.l0, fit.l1, fit.l2));
 }
 
 }  // namespace voxelscope

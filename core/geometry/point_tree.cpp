@@ -1,7 +1,7 @@
 #include "core/geometry/point_tree.hpp"
 
+#include "core/geometry/bricks.hpp"
 #include "core/geometry/hilbert_key.hpp"
-#include "core/normals/neighbourhood.hpp"
 
 namespace voxelscope {
 namespace {
@@ -41,11 +41,6 @@ void PointTree::build(std::size_t count, const std::function<Vec3f(std::size_t)>
         [&](std::size_t i) { m_boxes[level + i] = tree.boundsOf(level + static_cast<std::uint32_t>(i)); },
         kPointsPerTask / 4);
   }
-}
-
-void PointTree::build(std::span<const Voxel> voxels, double grain) {
-  build(
-      voxels.size(), [voxels](std::size_t i) { return voxels[i].centroid; }, grain);
 }
 
 TreeView PointTree::view() const {

@@ -2,7 +2,6 @@
 
 #include "core/geometry/cell_sorter.hpp"
 #include "core/geometry/tree_view.hpp"
-#include "core/normals/voxel.hpp"
 
 #include <optional>
 #include <span>
@@ -13,11 +12,19 @@ namespace voxelscope {
 class PointTree {
 public:
   PointTree() = default;
-  PointTree(std::span<const Voxel> voxels, double grain) { build(voxels, grain); }
+  template <class Voxels>
+  PointTree(const Voxels& voxels, double grain) {
+    build(voxels, grain);
+  }
 
   /// `grain` is about the distance between points; it affects speed alone. Positions must be finite.
   void build(std::size_t count, const std::function<Vec3f(std::size_t)>& positionOf, double grain);
-  void build(std::span<const Voxel> voxels, double grain);
+  /// Over the centroids of a range of voxels.
+  template <class Voxels>
+  void build(const Voxels& voxels, double grain) {
+    build(
+        voxels.size(), [&](std::size_t i) { return voxels[i].centroid; }, grain);
+  }
 
   TreeView view() const;
 

@@ -3,6 +3,8 @@
 #include "core/image/test_images.hpp"
 #include "core/run/backend_list.hpp"
 
+#include <algorithm>
+
 namespace voxelscope {
 namespace {
 

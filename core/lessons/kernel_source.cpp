@@ -1,7 +1,7 @@
 #include "core/lessons/kernel_source.hpp"
 
 #include "core/base/text.hpp"
-#include "core/study/study_file.hpp"
+#include "core/run/workspace_names.hpp"
 
 #include <algorithm>
 #include <array>

@@ -4,6 +4,8 @@
 
 namespace voxelscope {
 
+inline constexpr int kMostCellsAcross = 4096;
+
 /// Square cells over the LiDAR's x and y. Cell (row, column) starts at (xMin + column cell, yMin + row cell).
 struct BevGrid {
   static constexpr std::uint32_t kOutside = ~0U;

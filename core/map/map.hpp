@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/base/tensor.hpp"
-#include "core/bev/settings.hpp"
+#include "core/map/grid.hpp"
 
+#include <memory>
 #include <optional>
 
 namespace voxelscope {
@@ -21,13 +22,14 @@ struct BevMap {
   std::size_t nonZeroCells() const;
 };
 
+struct MapChannel {
+  std::string name;
+  std::string unit = {};
+  /// Stands for no value.
+  std::optional<float> unknown = {};
+};
+
 using BevMapPtr = std::shared_ptr<const BevMap>;
-
-/// [C, y, x], taken to span the settings' range in x, with square cells and centred in y.
-BevMap finishedMap(Tensor features, const BevSettings& settings);
-
-/// A file's [C, y, x] or [1, C, y, x]. Throws Error naming the file.
-Tensor readMapTensor(const std::string& path, std::vector<std::string>& warnings);
 
 /// How the second grid differs from the first in x and y; empty if it does not.
 std::string gridDifference(const BevGrid& first, const BevGrid& second);

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "core/cloud/cloud.hpp"
-#include "core/geometry/plane_fit.hpp"
+#include "core/geometry/bricks.hpp"
 #include "core/normals/lattice.hpp"
 #include "core/normals/settings.hpp"
+#include "core/normals/voxel_fit.hpp"
 
 namespace voxelscope {
 
@@ -109,20 +110,6 @@ private:
 
 using NarrowMoments = Moments<std::int32_t, std::int64_t>;
 using WideMoments = Moments<std::int64_t, __int128_t>;
-
-/// Cubes of at least the search radius: whatever lies within it of a point is in the 27 bricks around.
-class Bricks {
-public:
-  Bricks(double radius, double voxel) : m_inverse(1 / (greater(radius, voxel) * 1.00001)) {}
-
-  VOXELSCOPE_SHARED Cell of(Vec3f point) const {
-    const Vec3d scaled = point.as<double>() * m_inverse;
-    return cellFromIndex(Vec3d{std::floor(scaled.x), std::floor(scaled.y), std::floor(scaled.z)}.as<float>());
-  }
-
-private:
-  double m_inverse;
-};
 
 /// The rules of one run, which every backend follows.
 struct NormalsRules {

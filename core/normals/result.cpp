@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/io/status_words.hpp"
 #include "core/normals/adaptive.hpp"
 
 #include <fmt/core.h>
@@ -93,8 +94,7 @@ DoubtfulVoxels countDoubtful(const NormalsResult& result) {
 }
 
 std::string_view statusName(Status status) {
-  if (status == Status::Ok) return "ok";
-  return status == Status::Unstable ? "unstable" : "none";
+  return kStatusWords.at(static_cast<std::size_t>(status));
 }
 
 std::vector<std::string> resultWarnings(const NormalsResult& result, bool hint) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/geometry/cell.hpp"
+#include "core/geometry/plane_fit.hpp"
 
 namespace voxelscope {
 
@@ -13,12 +14,12 @@ enum class Status : std::uint8_t {
 };
 
 /// A voxel counts as one of its own neighbours.
-inline constexpr std::uint32_t kFewestNeighbours = 3;
+inline constexpr std::uint32_t kFewestNeighbours = kFewestForPlane;
 
 /// For eigenvalues l0 <= l1 <= l2.
 template <class T>
 VOXELSCOPE_SHARED Status statusOf(T l0, T l1, T l2) {
-  return l1 - l0 <= T(0.01) * l2 ? Status::Unstable : Status::Ok;
+  return isPlaneAmbiguous(l0, l1, l2) ? Status::Unstable : Status::Ok;
 }
 
 /// One occupied cell. GPU kernels write these as they are, in three 16-byte stores.

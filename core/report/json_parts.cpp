@@ -1,7 +1,5 @@
 #include "core/report/json_parts.hpp"
 
-#include "core/normals/report/json.hpp"
-
 namespace voxelscope {
 namespace {
 
@@ -104,6 +102,10 @@ void addDeclined(Json& report, const std::string& backend, const std::string& re
 
 void addGate(Json& report, const std::optional<std::vector<std::string>>& failures) {
   if (failures) report["gate"] = {{"passed", failures->empty()}, {"failures", *failures}};
+}
+
+std::string errorJson(const std::string& message) {
+  return jsonText({{"format", kReportFormat}, {"error", message}, {"warnings", Json::array()}});
 }
 
 }  // namespace voxelscope

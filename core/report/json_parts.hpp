@@ -1,7 +1,9 @@
 #pragma once
 
-#include "core/normals/timing.hpp"
+#include "core/cloud/cloud.hpp"
+#include "core/report/json_format.hpp"
 #include "core/timing/machine.hpp"
+#include "core/timing/timings.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -8,8 +8,6 @@
 namespace voxelscope {
 namespace {
 
-constexpr std::string_view kPrefix = "sample:";
-
 struct Place {
   SampleInfo info;
   Sensor (*build)(const Workbench&, Random&);
@@ -72,12 +70,8 @@ std::vector<SampleInfo> builtInSamples() {
   return samples;
 }
 
-bool isSampleName(std::string_view input) {
-  return input.starts_with(kPrefix);
-}
-
 SampleSpec parseSampleName(std::string_view input) {
-  if (isSampleName(input)) input.remove_prefix(kPrefix.size());
+  if (isSampleName(input)) input.remove_prefix(kSamplePrefix.size());
   const auto takeUntil = [&input](std::string_view separators) {
     const std::string_view taken = input.substr(0, input.find_first_of(separators));
     input.remove_prefix(std::min(input.size(), taken.size() + 1));
@@ -94,7 +88,7 @@ std::string sampleName(const SampleSpec& spec) {
   if (spec.points != defaults.points) options.push_back(fmt::format("points={}", spec.points));
   if (spec.noise != defaults.noise) options.push_back(fmt::format("noise={}", spec.noise));
   if (spec.seed != defaults.seed) options.push_back(fmt::format("seed={}", spec.seed));
-  return fmt::format("{}{}{}{}", kPrefix, spec.name, options.empty() ? "" : "?", joined(options, "&"));
+  return fmt::format("{}{}{}{}", kSamplePrefix, spec.name, options.empty() ? "" : "?", joined(options, "&"));
 }
 
 RawCloud makeSample(const SampleSpec& spec, const Task& task) {

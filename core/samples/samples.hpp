@@ -2,6 +2,7 @@
 
 #include "core/base/task.hpp"
 #include "core/cloud/raw_cloud.hpp"
+#include "core/cloud/sample_name.hpp"
 
 #include <span>
 
@@ -23,8 +24,6 @@ struct SampleInfo {
 inline constexpr double kMostSampleNoise = 10;
 
 std::vector<SampleInfo> builtInSamples();
-
-bool isSampleName(std::string_view input);
 
 /// Reads "sample:city?points=2000000&noise=0.01&seed=7". Throws Error for anything it does not know.
 SampleSpec parseSampleName(std::string_view input);

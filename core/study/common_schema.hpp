@@ -1,9 +1,10 @@
 #pragma once
 
+#include "core/cloud/cloud.hpp"
 #include "core/display/orbit_camera.hpp"
-#include "core/normals/display/choices.hpp"
-#include "core/normals/timing.hpp"
+#include "core/display/view_options.hpp"
 #include "core/timing/machine.hpp"
+#include "core/timing/timings.hpp"
 
 #include <algorithm>
 

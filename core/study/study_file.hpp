@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/run/workspace_names.hpp"
+
 #include <cstdint>
 #include <string>
 
@@ -7,12 +9,6 @@ namespace voxelscope {
 
 inline constexpr std::string_view kStudyExtension = ".vxs";
 inline constexpr std::uint32_t kStudyFormat = 2;
-
-/// As a study and --workspace name them.
-inline constexpr std::string_view kNormalsWorkspace = "normals";
-inline constexpr std::string_view kBevWorkspace = "bev";
-inline constexpr std::string_view kSparseWorkspace = "sparse";
-inline constexpr std::string_view kImageWorkspace = "image";
 
 bool isStudyName(const std::string& path);
 

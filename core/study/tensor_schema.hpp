@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bev/display/choices.hpp"
+#include "core/display/map_choices.hpp"
 #include "core/io/tensor_files.hpp"
 #include "core/study/common_schema.hpp"
 

@@ -2,10 +2,10 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
-#include "core/normals/cpu/simd.hpp"
-#include "core/normals/pcl/pcl_session.hpp"
 
 #include <fmt/core.h>
+#include <hwy/targets.h>
+#include <pcl/pcl_config.h>
 #include <sys/utsname.h>
 
 #include <fstream>
@@ -28,6 +28,11 @@ std::string systemName() {
                              : "unknown";
 }
 
+/// The best that is both compiled in and supported, which is the one that Highway dispatches to.
+std::string simdName() {
+  return hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
+}
+
 }  // namespace
 
 std::string Machine::cpuSummary() const {
@@ -43,7 +48,7 @@ std::string Machine::summary() const {
 
 Machine describeMachine(GpuInfo gpu) {
   return {cpuModel(),     availableThreads(),  simdName(),          systemName(),
-          std::move(gpu), voxelscopeVersion(), VOXELSCOPE_COMPILER, pclVersion()};
+          std::move(gpu), voxelscopeVersion(), VOXELSCOPE_COMPILER, PCL_VERSION_PRETTY};
 }
 
 std::string voxelscopeVersion() {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/normals/timing.hpp"
+#include "core/base/task.hpp"
+#include "core/timing/timings.hpp"
 
 namespace voxelscope {
 

@@ -3,6 +3,7 @@
 #include "kernels/runtime/device.hpp"
 #include "kernels/runtime/timeline.hpp"
 
+#include <algorithm>
 #include <deque>
 
 namespace voxelscope::gpu {

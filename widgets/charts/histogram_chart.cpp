@@ -1,6 +1,7 @@
 #include "widgets/charts/histogram_chart.hpp"
 
 #include "core/base/text.hpp"
+#include "core/normals/display/choices.hpp"
 #include "widgets/charts/legend_strip.hpp"
 #include "widgets/theme/theme.hpp"
 

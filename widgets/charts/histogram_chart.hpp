@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/normals/display/choices.hpp"
 #include "core/normals/display/error_histogram.hpp"
 
 #include <QWidget>

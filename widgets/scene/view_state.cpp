@@ -1,5 +1,7 @@
 #include "widgets/scene/view_state.hpp"
 
+#include "core/normals/display/choices.hpp"
+
 namespace voxelscope {
 
 ViewState::ViewState(RedrawWatch& redraws) : m_redraws(redraws) {

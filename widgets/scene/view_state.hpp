@@ -3,6 +3,7 @@
 #include "core/cloud/length_unit.hpp"
 #include "core/display/annotation.hpp"
 #include "core/display/orbit_camera.hpp"
+#include "core/normals/display/choices.hpp"
 #include "core/timing/repeat.hpp"
 
 #include <QObject>

@@ -1,6 +1,7 @@
 #include "app/gui/bev/bev_pictures.hpp"
 
 #include "core/bev/display/scene_layer.hpp"
+#include "core/bev/display/suggested_look.hpp"
 #include "widgets/scene/graphics.hpp"
 
 namespace voxelscope {

@@ -3,7 +3,7 @@
 #include "app/gui/image/image_panels.hpp"
 #include "app/gui/shell/figure_sheet.hpp"
 #include "core/base/text.hpp"
-#include "core/lessons/run_figures.hpp"
+#include "core/image/report/figures.hpp"
 #include "kernels/image_backends.hpp"
 #include "widgets/charts/timeline_chart.hpp"
 #include "widgets/controls/forms.hpp"

@@ -1,5 +1,6 @@
 #include "app/gui/normals/selection.hpp"
 
+#include "core/normals/display/annotate.hpp"
 #include "widgets/scene/view_state.hpp"
 
 namespace voxelscope {

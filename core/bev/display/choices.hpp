@@ -1,24 +1,13 @@
 #pragma once
 
-#include "core/geometry/vec3.hpp"
+#include "core/display/map_choices.hpp"
 
 #include <optional>
 
 // What the user chose to see of a BEV map, as plain values, so that a study can hold it.
 namespace voxelscope {
 
-enum class MapLook { Colour, Channel, ContactSheet, Maximum, Norm, PrincipalComponents, Samples };
-
 enum class BevPane { Map, Scene, Difference, Camera };
-
-struct MapViewport {
-  /// At 1 the whole grid fits.
-  double zoom = 1;
-  /// From the middle of the grid to the middle of the view, in metres.
-  Vec3d pan{};
-
-  friend bool operator==(const MapViewport&, const MapViewport&) = default;
-};
 
 struct BevChoices {
   MapLook look = MapLook::Colour;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/bev/display/choices.hpp"
 #include "core/bev/job.hpp"
 #include "core/display/map_picture.hpp"
 #include "core/display/orbit_camera.hpp"

@@ -18,13 +18,6 @@ struct BevOutcome {
   std::string shortName() const;
 };
 
-struct MapChannel {
-  std::string name;
-  std::string unit = {};
-  /// Stands for no value.
-  std::optional<float> unknown = {};
-};
-
 /// The one record that the window, the tables, the JSON and a study all show.
 struct BevReport {
   Machine machine;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/bev/report/report.hpp"
-#include "core/normals/report/tables.hpp"
+#include "core/report/common_text.hpp"
 
 // A BEV report as words, for the terminal and the window alike.
 namespace voxelscope {

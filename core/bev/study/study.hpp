@@ -3,7 +3,7 @@
 #include "core/bev/display/choices.hpp"
 #include "core/bev/report/report.hpp"
 #include "core/display/orbit_camera.hpp"
-#include "core/normals/display/choices.hpp"
+#include "core/display/view_options.hpp"
 #include "core/study/study_file.hpp"
 
 namespace voxelscope {

@@ -1,7 +1,9 @@
 #include "core/image/report/page.hpp"
 
-#include "core/normals/report/tables.hpp"
 #include "core/report/command_line.hpp"
+#include "core/report/common_text.hpp"
+
+#include <algorithm>
 
 namespace voxelscope {
 namespace {

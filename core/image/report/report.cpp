@@ -1,9 +1,11 @@
 #include "core/image/report/report.hpp"
 
 #include "core/base/text.hpp"
-#include "core/normals/report/tables.hpp"
+#include "core/report/common_text.hpp"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace voxelscope {
 

@@ -2,10 +2,10 @@
 
 #include "core/base/text.hpp"
 #include "core/io/cloud_builder.hpp"
+#include "core/io/status_words.hpp"
 #include "core/io/text/plain_rows.hpp"
 #include "core/io/text/text_preamble.hpp"
 #include "core/io/text/utf8_text.hpp"
-#include "core/normals/result.hpp"
 
 #include <fmt/core.h>
 
@@ -82,10 +82,9 @@ void forEachPoint(std::string_view text, const TextLayout& layout, Unread& unrea
 }
 
 std::optional<double> statusCode(std::string_view word) {
-  for (const Status status : {Status::Ok, Status::Unstable, Status::None}) {
-    if (lowerCase(word) == statusName(status)) return static_cast<double>(status);
-  }
-  return std::nullopt;
+  const auto* found = std::ranges::find(kStatusWords, lowerCase(word));
+  if (found == kStatusWords.end()) return std::nullopt;
+  return static_cast<double>(found - kStatusWords.begin());
 }
 
 class RowReader {

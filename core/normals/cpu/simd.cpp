@@ -165,10 +165,6 @@ NarrowMoments sumCandidates(Vec3f centre, const Candidates& candidates, const Sp
 
 #endif
 
-const char* targetName() {
-  return hwy::TargetName(HWY_TARGET);
-}
-
 }  // namespace voxelscope::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -178,7 +174,6 @@ namespace voxelscope {
 HWY_EXPORT(quantiseBlock);
 HWY_EXPORT(testPoints);
 HWY_EXPORT(sumCandidates);
-HWY_EXPORT(targetName);
 
 std::size_t quantise(const Vec3f* points, std::size_t count, const Lattice& lattice, QuantisedBlock& block) {
   return HWY_DYNAMIC_DISPATCH(quantiseBlock)(points, count, lattice, block);
@@ -191,10 +186,6 @@ std::uint64_t whichAreWithin(const Vec3f* points, std::size_t count, const Latti
 
 NarrowMoments sumNeighbours(Vec3f centre, const Candidates& candidates, const Sphere& sphere) {
   return HWY_DYNAMIC_DISPATCH(sumCandidates)(centre, candidates, sphere);
-}
-
-std::string simdName() {
-  return HWY_DYNAMIC_DISPATCH(targetName)();
 }
 
 }  // namespace voxelscope

@@ -51,7 +51,4 @@ Sums sumOneByOne(Vec3f centre, const Candidates& candidates, const Sphere& spher
 /// The same with SIMD, for a neighbourhood that is not wide.
 NarrowMoments sumNeighbours(Vec3f centre, const Candidates& candidates, const Sphere& sphere);
 
-/// The instruction set in use, such as "AVX2".
-std::string simdName();
-
 }  // namespace voxelscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/display/view_options.hpp"
 #include "core/geometry/box.hpp"
 
 #include <optional>
@@ -7,16 +8,6 @@
 // What the user chose to see, as plain values, so that a study can hold it.
 namespace voxelscope {
 
-struct ViewOptions {
-  int pointSize = 2;
-  bool eyeDome = true;
-  bool axes = true;
-  bool scaleBar = true;
-
-  friend bool operator==(const ViewOptions&, const ViewOptions&) = default;
-};
-
-enum class Glyph { Points, Discs, Cubes };
 enum class VoxelColouring { Normal, Curvature, Neighbours, Status };
 
 /// In degrees, from `low` up to but not including `high`.

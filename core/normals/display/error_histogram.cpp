@@ -1,6 +1,7 @@
 #include "core/normals/display/error_histogram.hpp"
 
 #include "core/base/text.hpp"
+#include "core/normals/display/choices.hpp"
 
 #include <algorithm>
 

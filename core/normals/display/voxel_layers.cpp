@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/normals/display/choices.hpp"
 
 #include <fmt/core.h>
 

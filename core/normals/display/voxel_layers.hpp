@@ -2,6 +2,7 @@
 
 #include "core/display/layer.hpp"
 #include "core/normals/compare/comparison.hpp"
+#include "core/normals/display/choices.hpp"
 
 namespace voxelscope {
 

@@ -1,7 +1,7 @@
 #include "core/normals/report/advice.hpp"
 
 #include "core/base/text.hpp"
-#include "core/geometry/plane_fit.hpp"
+#include "core/normals/voxel_fit.hpp"
 
 #include <fmt/core.h>
 

@@ -195,8 +195,4 @@ std::string scalingJson(const Input& input, const Scaling& scaling) {
   return jsonText(json);
 }
 
-std::string errorJson(const std::string& message) {
-  return jsonText({{"format", kReportFormat}, {"error", message}, {"warnings", Json::array()}});
-}
-
 }  // namespace voxelscope

@@ -5,9 +5,6 @@
 
 namespace voxelscope {
 
-/// Keys are only ever added under one version.
-inline constexpr int kReportFormat = 1;
-
 std::string infoJson(const Machine& machine, const Input& input);
 /// `gateFailures` is there if a gate was set.
 std::string normalsJson(const NormalsReport& report,
@@ -15,6 +12,4 @@ std::string normalsJson(const NormalsReport& report,
                         const std::string& savingWarning = {});
 std::string sweepJson(const Input& input, const Sweep& sweep);
 std::string scalingJson(const Input& input, const Scaling& scaling);
-std::string errorJson(const std::string& message);
-
 }  // namespace voxelscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/cloud/input.hpp"
 #include "core/cloud/survey.hpp"
 #include "core/io/readers.hpp"
 #include "core/normals/compare/comparison.hpp"
@@ -8,16 +9,6 @@
 #include "core/timing/machine.hpp"
 
 namespace voxelscope {
-
-/// A cloud as opened, with what was learnt on the way.
-struct Input {
-  CloudPtr cloud;
-  CloudSurvey survey;
-  double loadMs = 0;
-
-  /// The symbol that follows a length.
-  std::string_view unit() const { return cloud ? cloud->coordinates.unitSymbol() : "m"; }
-};
 
 Input openInput(const std::vector<std::string>& names, const ReadOptions& options = {});
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/normals/display/choices.hpp"
 #include "core/normals/lattice.hpp"
 #include "core/normals/study/study.hpp"
 #include "core/study/common_schema.hpp"

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "core/bev/display/choices.hpp"
+#include "core/display/map_choices.hpp"
 #include "core/sparse/site.hpp"
+
+#include <optional>
 
 // What the user chose to see of a sparse net, as plain values, so that a study can hold it.
 namespace voxelscope {

@@ -1,7 +1,7 @@
 #include "core/sparse/report/text.hpp"
 
 #include "core/base/text.hpp"
-#include "core/normals/report/tables.hpp"
+#include "core/report/common_text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/text.hpp"
-#include "core/normals/report/tables.hpp"
+#include "core/report/common_text.hpp"
 #include "core/sparse/report/report.hpp"
 
 // A sparse report as words, for the terminal and the window alike.

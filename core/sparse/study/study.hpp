@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/display/orbit_camera.hpp"
-#include "core/normals/display/choices.hpp"
+#include "core/display/view_options.hpp"
 #include "core/sparse/display/choices.hpp"
 #include "core/sparse/report/report.hpp"
 #include "core/study/study_file.hpp"

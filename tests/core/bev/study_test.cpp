@@ -4,6 +4,7 @@
 
 #include "core/base/random.hpp"
 #include "core/bev/evaluator.hpp"
+#include "core/bev/map_file.hpp"
 #include "core/bev/opening.hpp"
 #include "core/bev/report/json.hpp"
 #include "core/bev/report/page.hpp"

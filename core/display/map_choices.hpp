@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/geometry/vec3.hpp"
+
+namespace voxelscope {
+
+enum class MapLook { Colour, Channel, ContactSheet, Maximum, Norm, PrincipalComponents, Samples };
+
+struct MapViewport {
+  /// At 1 the whole grid fits.
+  double zoom = 1;
+  /// From the middle of the grid to the middle of the view, in metres.
+  Vec3d pan{};
+
+  friend bool operator==(const MapViewport&, const MapViewport&) = default;
+};
+
+}  // namespace voxelscope

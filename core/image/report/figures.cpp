@@ -1,0 +1,41 @@
+#include "core/image/report/figures.hpp"
+
+#include "core/base/text.hpp"
+#include "core/lessons/run_figures.hpp"
+
+namespace voxelscope {
+
+Figures figuresOf(const ImageReport& report, const PixelOwner* owner) {
+  const ImageJob& job = report.job;
+  Figures figures{{{"width", formatCount(job.image->width)},
+                   {"height", formatCount(job.image->height)},
+                   {"pixels", formatCount(job.input().pixels())},
+                   {"frames", formatCount(job.settings.frames)},
+                   {"block_size", formatCount(job.settings.blockSize)},
+                   {"bytes.in", formatBytes(static_cast<std::size_t>(report.traffic().inputBytes))},
+                   {"bytes.out", formatBytes(static_cast<std::size_t>(report.traffic().resultBytes))}}};
+  if (const auto& d = report.difference)
+    figures.values.insert({{"differing", formatCount(d->differingPixels)},
+                           {"differing_share", formatShare(shareOf(d->differingPixels, d->pixels))},
+                           {"difference.max", formatCount(d->largest)},
+                           {"difference.mean", formatNumber(d->mean)}});
+  if (const ImageRun* a = report.run(0); a != nullptr && a->uploadsMs)
+    figures.values.insert({{"a.uploads", formatDuration(a->uploadsMs->median)},
+                           {"a.over_uploads", formatRatio(a->timings.total.median / a->uploadsMs->median)}});
+  if (owner != nullptr)
+    figures.values.insert({{"pixel.x", formatCount(owner->pixel.x)},
+                           {"pixel.y", formatCount(owner->pixel.y)},
+                           {"pixel.thread", formatCount(owner->thread)},
+                           {"pixel.block", formatCount(owner->block())},
+                           {"pixel.thread_in_block", formatCount(owner->threadInBlock())},
+                           {"pixel.warp", formatCount(owner->warpInBlock())},
+                           {"pixel.lane", formatCount(owner->lane())},
+                           {"warp.sectors", formatCount(owner->sectors())},
+                           {"warp.pixels", formatCount(kWarpThreads * pixelsPerThread(owner->kernel))},
+                           {"warp.used", formatShare(owner->usedShare())},
+                           {"blocks", formatCount(blocksLaunched(owner->kernel, job))}});
+  addSpeedupFigures(figures, report.speedups());
+  return figures;
+}
+
+}  // namespace voxelscope
