@@ -114,10 +114,13 @@ TEST_F(WindowImage, EveryWorkspaceHasATimelineBandwidthsAndAVerdict) {
     clickTab(find<QTabBar>("timingView"), "Timeline");
     auto& timeline = find<TimelineChart>("timeline");
     const Timings timings = m_window.workspace().timingRows().at(0).timings.value_or(Timings());
-    // Measured spans can have a gap at any one place.
+    // Measured spans can have a gap at any one place, and orienting follows a GPU's work in a lane of its
+    // own.
     double x = timeline.width() / 2.0;
-    while (x < timeline.width() && timeline.spanAt({x, 19}) == nullptr) ++x;
-    const Span* span = timeline.spanAt({x, 19});
+    const Span* span = nullptr;
+    while (span == nullptr && ++x < timeline.width()) {
+      for (double y = 19; span == nullptr && y < 50; y += 5) span = timeline.spanAt({x, y});
+    }
     ASSERT_NE(span, nullptr) << workspace;
     EXPECT_NEAR((span->startMs + span->endMs) / 2, endMs(timings.trace) * x / timeline.width(),
                 (span->endMs - span->startMs) / 2 + 0.1 * endMs(timings.trace));
@@ -128,7 +131,8 @@ TEST_F(WindowImage, EveryWorkspaceHasATimelineBandwidthsAndAVerdict) {
     for (const Bandwidth& row : timings.bandwidths)
       EXPECT_GT(std::min(row.bytes, row.ceiling), 0) << workspace;
     if (QString(workspace) != "Image") clickTab(find<QTabBar>("timingView"), "Bandwidth");
-    const char* onGpu = disturbanceOf(timings).empty() ? "of the stages' time" : "probably shared";
+    const char* advice = timings.fit ? "Orienting, on the CPU" : "of the stages' time";
+    const char* onGpu = disturbanceOf(timings).empty() ? advice : "probably shared";
     EXPECT_THAT(textOf("timingVerdict"), HasSubstr(timings.gpu ? onGpu : "Nothing ran on a GPU"));
   }
 }
