@@ -136,10 +136,10 @@ TEST(Save, WritesWhatOpen3dReads) {
   const NormalsBackend& open3d = *normalsBackends().find("open3d");
   if (!open3d.available()) GTEST_SKIP() << open3d.unavailable();
   expectOpensIn({{"n.pcd", {}}, {"n.ply", {}}, {"utm.ply", kUtm}}, [](const auto& ours, const auto& theirs) {
-    return runProgram({open3dPython().program, "-c",
-                       "import sys, numpy as n, open3d as o; c = o.io.read_point_cloud(sys.argv[1]); "
-                       "n.savetxt(sys.argv[2], n.c_[c.points, n.array(c.normals)[:, 1]])",
-                       ours, theirs});
+    const char* script =
+        "import sys, numpy as n, open3d as o; c = o.io.read_point_cloud(sys.argv[1]); "
+        "n.savetxt(sys.argv[2], n.c_[c.points, n.array(c.normals)[:, 1]])";
+    return runProgram({open3dPython().program, "-c", script, ours, theirs});
   });
 }
 

@@ -37,17 +37,17 @@ TEST_F(TextTable, OfPosesOrACalibrationIsNamedForWhatItIs) {
   const std::string matrix = "0.8 -0.6 0 4{0}0.6 0.8 0 5{0}0 0 1 6";
   const std::string inRow = fmt::format(fmt::runtime(matrix), ' ');
   const std::string stacked = fmt::format(fmt::runtime(matrix), '\n') + "\n0 0 0 1\n";
-  for (const auto& [text, likeness] :
-       {std::pair<std::string, const char*>(inRow + "\n" + inRow + "\n", "poses"),
-        {"7 " + inRow + " 0 0 0 1\n", "poses"},
-        {"# time tx ty tz qx qy qz qw\n1.5 1 2 3 0.5 0.5 0.5 0.5\n1.6 1 2 4 0.1 0.7 0.1 0.7\n", "poses"},
-        {stacked + stacked, "poses"},
-
-        {"0 0 1\n" + stacked + "1 1 2\n" + stacked, "poses"},
-        {"time,x,y,z,roll,pitch,yaw\n0,1,2,3,0,0,0.1\n", "poses"},
-        {stacked, "calibration"},
-        {"525 0 319.5\n0 525 239.5\n0 0 1\n", "calibration"},
-        {"P2: " + inRow + "\nTr: " + inRow + "\n", "calibration"}})
+  const std::vector<std::pair<std::string, const char*>> files{
+      {inRow + "\n" + inRow + "\n", "poses"},
+      {"7 " + inRow + " 0 0 0 1\n", "poses"},
+      {"# time tx ty tz qx qy qz qw\n1.5 1 2 3 0.5 0.5 0.5 0.5\n1.6 1 2 4 0.1 0.7 0.1 0.7\n", "poses"},
+      {stacked + stacked, "poses"},
+      {"0 0 1\n" + stacked + "1 1 2\n" + stacked, "poses"},
+      {"time,x,y,z,roll,pitch,yaw\n0,1,2,3,0,0,0.1\n", "poses"},
+      {stacked, "calibration"},
+      {"525 0 319.5\n0 525 239.5\n0 0 1\n", "calibration"},
+      {"P2: " + inRow + "\nTr: " + inRow + "\n", "calibration"}};
+  for (const auto& [text, likeness] : files)
     EXPECT_THAT(messageOf<Error>([&, &file = text] { open("a.txt", file); }), HasSubstr(likeness)) << text;
   EXPECT_EQ(open("a.txt", inRow, {.columns = {"_", "_", "_", "x", "_", "_", "_", "y", "_", "_", "_", "z"}})
                 ->position(0),
