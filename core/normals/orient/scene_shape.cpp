@@ -31,7 +31,9 @@ public:
 
     if (enclosure.closed > 0.75 && fromAbove.layered > 0.7) {
       for (const Vec3f up : candidatesForUp()) {
-        if (const std::string why = whyARoom(up, enclosure); !why.empty()) return {{FacingRule::Inward, why}};
+        const Footprint footprint = up == m_up ? fromAbove : m_scene.footprint(up);
+        if (const std::string why = whyARoom(up, footprint, enclosure); !why.empty())
+          return {{FacingRule::Inward, why}};
       }
       // Two open sheets, such as a roof over the ground, are layered too.
       if (fromAbove.openEdge < 0.5 || !wide)
@@ -106,8 +108,7 @@ private:
   }
 
   /// Empty if it is none. An empty room and a solid of its shape differ in nothing but their likely size.
-  std::string whyARoom(Vec3f up, const Enclosure& enclosure) const {
-    const Footprint footprint = m_scene.footprint(up);
+  std::string whyARoom(Vec3f up, const Footprint& footprint, const Enclosure& enclosure) const {
     const bool usualUp = up == m_up;
     if (footprint.levelBelow < (usualUp ? 0.6 : 0.75) || m_scene.wallShare(up) < 0.12) return {};
     const double height = m_scene.sizeAlong(up);

@@ -84,8 +84,7 @@ public:
 
   /// As terrain does, whose heights count from sea level.
   bool liesFlatOverhead() const {
-    return m_bulk.centre().z > 0 && m_bulk.size().z < 0.5 * std::min(m_bulk.size().x, m_bulk.size().y) &&
-           m_bulk.min.z > -0.1 * m_bulk.size().z;
+    return m_bulk.centre().z > 0 && spreadsWide() && m_bulk.min.z > -0.1 * m_bulk.size().z;
   }
 
   /// As where a pose only moves the corner of a survey to zero.

@@ -180,8 +180,8 @@ void ComputePanel::addGrid() {
     addRow(
         {}, slider,
         [member, isHeight](const BevReport& report) {
-          return !isHeight || (report.computed() &&
-                               !(isHeight && looksUp(report) && report.request.fuseWith != kFuseLidar));
+          return !isHeight ||
+                 (report.computed() && !(looksUp(report) && report.request.fuseWith != kFuseLidar));
         },
         [slider, member](const BevReport& report) { slider->setValue(report.request.settings.*member); });
   }
