@@ -23,7 +23,7 @@ struct List {
   }
 };
 
-/// Never destroyed, since a signal can come while the program exits.
+/// The list is never destroyed, since a signal can come while the program exits.
 List& list() {
   static auto* const kList = new List;
   return *kList;

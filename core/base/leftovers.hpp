@@ -28,7 +28,8 @@ private:
 /// destroys a Leftover afterwards waits for ever.
 void clearLeftovers();
 
-/// Has SIGINT, SIGTERM and SIGHUP do that before they end the program. For main() to call.
+/// Makes SIGINT, SIGTERM and SIGHUP call clearLeftovers() before they end the program. It installs handlers
+/// for the whole process, so only main() may call it.
 void clearLeftoversOnSignals();
 
 }  // namespace voxelscope

@@ -24,7 +24,7 @@ std::size_t residentBytes() {
 
 std::size_t peakResidentBytes(bool restart) {
 #ifdef __GLIBC__
-  if (restart) malloc_trim(0);  // Or memory that was freed earlier would be used again unseen.
+  if (restart) malloc_trim(0);  // Otherwise memory that was freed earlier would be used again unseen.
 #endif
   if (restart && !(std::ofstream("/proc/self/clear_refs") << "5" << std::flush))
     throw Error("this system cannot restart its record of a process's peak memory");

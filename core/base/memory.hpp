@@ -8,7 +8,7 @@ namespace voxelscope {
 /// request and kill the process later.
 void requireMemory(double bytes, const std::string& purpose);
 
-/// In bytes. Infinite if the system does not say.
+/// This machine's memory in bytes, or its container's limit. It is infinite if the system does not say.
 double physicalMemory();
 
 /// The memory that this process holds, as the system counts it.

@@ -35,7 +35,7 @@ VOXELSCOPE_SHARED int binaryExponent(float value) {
   return ((floatBits(value) >> 23) & 0xff) - 127;
 }
 
-/// For exponents from -126 to 127.
+/// Returns 2 to this power, which must lie from -126 to 127.
 VOXELSCOPE_SHARED float powerOfTwo(int exponent) {
   return floatFromBits((exponent + 127) << 23);
 }

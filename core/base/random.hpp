@@ -13,8 +13,8 @@ constexpr std::uint64_t scramble(std::uint64_t bits) {
   return bits ^ (bits >> 31U);
 }
 
-/// Cheap enough to seed once for each ray, and unlike <random>'s distributions the same in every standard
-/// library.
+/// A generator that is cheap enough to seed once for each ray. Unlike <random>'s distributions, it gives the
+/// same numbers with every standard library.
 class Random {
 public:
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0)

@@ -11,10 +11,10 @@ namespace voxelscope {
 /// How long work learns that it should stop, and says how far it is. The default does neither.
 struct Task {
   std::stop_token stop;
-  /// `fraction` runs from 0 to 1 within each activity. Called on the thread that started the work.
+  /// `fraction` runs from 0 to 1 within each activity. It is called on the thread that started the work.
   std::function<void(const std::string& activity, double fraction)> onProgress;
 
-  /// Safe on any thread.
+  /// Any thread may call this.
   void throwIfCancelled() const {
     if (stop.stop_requested()) throw Cancelled();
   }

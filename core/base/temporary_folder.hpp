@@ -9,7 +9,7 @@
 
 namespace voxelscope {
 
-/// Under $TMPDIR. It is removed with its contents, also when a signal ends the program.
+/// A folder under $TMPDIR. It is removed with its contents, also when a signal ends the program.
 class TemporaryFolder {
 public:
   TemporaryFolder() {

@@ -18,7 +18,7 @@ struct Tensor {
 
 using TensorPtr = std::shared_ptr<const Tensor>;
 
-/// "[6, 64, 16, 44]".
+/// Formats a shape as "[6, 64, 16, 44]".
 std::string shapeText(const std::vector<std::size_t>& shape);
 
 }  // namespace voxelscope

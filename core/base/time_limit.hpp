@@ -8,7 +8,7 @@ namespace voxelscope {
 /// hours.
 void requireTimely(double seconds, const std::string& remedy);
 
-/// In minutes, hours or days.
+/// Formats a long wait in minutes, hours or days.
 std::string formatWait(double seconds);
 
 }  // namespace voxelscope

@@ -33,7 +33,7 @@ struct StatedCoordinates {
 /// Normals need true lengths in one unit on all three axes. These working coordinates are the file's own,
 /// unless the file has degrees, a stretched map or two units. This is the way between the two.
 struct Coordinates {
-  /// Of the working coordinates. Nothing if the file states none.
+  /// The unit of the working coordinates. It is empty if the file states none.
   std::optional<LengthUnit> unit = {};
   bool earthCentred = false;
 
@@ -42,11 +42,11 @@ struct Coordinates {
   std::string workingSystem = {};
   /// How far that projection turns directions, anticlockwise about z, in radians.
   double turn = 0;
-  /// Applied after any projection.
+  /// This scale is applied after any projection.
   Vec3d scale{1, 1, 1};
   /// What was converted, as a phrase. Empty if nothing was.
   std::string change = {};
-  /// Around the points as the file has them. Empty if nothing was converted.
+  /// The bounds of the points in the file's coordinates. They are empty if nothing was converted.
   Box<double> fileBounds = {};
 
   bool projects() const { return !fileSystem.empty(); }

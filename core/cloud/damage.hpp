@@ -10,7 +10,7 @@ inline bool isWild(double coordinate) {
   return size > 0 && (size < 1e-25 || (size > 1e15 && size < 1e38));
 }
 
-/// Phrases on what in the points themselves suggests that their file is not what its header says.
+/// Returns a phrase for each sign, in the points themselves, that their file is not what its header says.
 std::vector<std::string> signsOfDamage(const RawCloud& cloud);
 
 }  // namespace voxelscope

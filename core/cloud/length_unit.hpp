@@ -10,7 +10,7 @@ enum class LengthUnit { Metre, Centimetre, Millimetre, Foot, UsFoot, Inch };
 
 struct LengthUnitInfo {
   LengthUnit unit;
-  /// In flags and JSON, and after a number.
+  /// How the unit is written in flags, in JSON and after a number.
   std::string_view symbol;
   std::string_view plural;
   double metres;
@@ -32,7 +32,7 @@ inline const LengthUnitInfo& infoOf(std::optional<LengthUnit> unit) {
 /// The unit that is so many metres long, if it is one of ours.
 std::optional<LengthUnit> unitOfLength(double metres);
 
-/// By its symbol. Throws UsageError for any other text.
+/// Finds the unit with this symbol. Throws UsageError for any other text.
 LengthUnit parseLengthUnit(std::string_view symbol);
 
 }  // namespace voxelscope

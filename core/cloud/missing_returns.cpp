@@ -11,7 +11,7 @@ namespace {
 /// A mesh's corner is repeated for each face that meets there.
 constexpr std::size_t kMostCopiesOfACorner = 16;
 
-/// Up to kCount distinct points, the nearest first, apart from those at `centre` and at `marker`.
+/// Finds up to kCount distinct points, the nearest first, apart from those at `centre` and at `marker`.
 template <std::size_t kCount, class T>
 std::vector<Vec3d> nearestTo(Vec3d centre, const Buffer<Vec3<T>>& positions, Vec3<T> marker) {
   const auto distance = [centre](Vec3d point) { return dot(point - centre, point - centre); };

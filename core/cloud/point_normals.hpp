@@ -12,7 +12,7 @@ class PointNormals {
 public:
   static std::optional<PointNormals> of(const CloudAttributes& cloud);
 
-  /// Of unit length. Nothing if it is zero or not finite.
+  /// The point's normal, scaled to unit length. Returns nothing if it is zero or not finite.
   std::optional<Vec3f> operator[](std::size_t point) const;
 
 private:

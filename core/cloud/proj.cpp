@@ -41,7 +41,7 @@ public:
 
   PJ_CONTEXT* get() const { return m_context.get(); }
 
-  /// Null if it is no system.
+  /// Returns null if the text describes no coordinate system.
   Object system(const std::string& text) const {
     // A file's text could also be a PROJ string, which may name other files to read.
     if (!text.starts_with("EPSG:") && !text.ends_with(']')) return nullptr;
@@ -64,7 +64,7 @@ private:
   std::unique_ptr<PJ_CONTEXT, Destroy> m_context;
 };
 
-/// In metres; 0 if the system has no such axis.
+/// The length of the axis's unit in metres, or 0 if the system has no such axis.
 double axisUnit(const Context& context, const PJ* system, int axis) {
   const Object axes(PROJ(proj_crs_get_coordinate_system)(context.get(), system));
   if (!axes || axis >= PROJ(proj_cs_get_axis_count)(context.get(), axes.get())) return 0;
@@ -75,7 +75,7 @@ double axisUnit(const Context& context, const PJ* system, int axis) {
   return std::isfinite(metres) && metres > 0 ? metres : 0;
 }
 
-/// The cylindrical maps of the whole world, whose scale grows with latitude.
+/// Whether this is one of the cylindrical maps of the whole world, whose scale grows with latitude.
 bool isStretched(const Context& context, const PJ* projected) {
   const Object projection(PROJ(proj_crs_get_coordoperation)(context.get(), projected));
   const auto describeMethod = PROJ(proj_coordoperation_get_method_info);

@@ -10,7 +10,7 @@ namespace voxelscope {
 
 inline constexpr const char* kWgs84Degrees = "EPSG:4326";
 
-/// Nothing if PROJ does not know the system. A vertical system gives `heightMetres` alone.
+/// Returns nothing if PROJ does not know the system. A vertical system gives `heightMetres` alone.
 std::optional<StatedCoordinates> describeSystem(const std::string& system);
 
 /// Metres in the unit with this EPSG code. 0 if it is no unit of length.

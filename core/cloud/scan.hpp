@@ -10,9 +10,9 @@ namespace voxelscope {
 /// What a file says of where its points were seen from.
 enum class SensorClue {
   None,
-  /// It gives the position outright.
+  /// The file gives the sensor's position outright.
   Viewpoint,
-  /// It gives each scan's pose, which some programs use for a mere offset.
+  /// The file gives each scan's pose, which some programs use for a mere offset.
   Pose,
   // The rest imply a sensor at the origin.
   SweepFormat,
@@ -33,7 +33,7 @@ struct Rotation {
   double w = 1;
   Vec3d axis{};
 
-  /// From the rows of its matrix. A matrix that is no rotation gives the identity.
+  /// Makes a rotation from the rows of its matrix. A matrix that is no rotation gives the identity.
   static Rotation ofRows(const std::array<Vec3d, 3>& rows);
   std::array<Vec3d, 3> rows() const;
 

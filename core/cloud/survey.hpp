@@ -8,13 +8,13 @@ namespace voxelscope {
 
 /// Rough facts about a cloud, for choosing settings and placing a camera.
 struct CloudSurvey {
-  /// Around the points other than far outliers, as offsets from the cloud's origin.
+  /// The box around all points but far outliers, as offsets from the cloud's origin.
   Box<double> bulk;
   /// Up to a thousand of the points in that box, to frame a picture by.
   std::vector<Vec3f> landmarks = {};
   /// Distance between neighbouring points on a surface; three quarters of the cloud is denser. 0 if unknown.
   double spacing = 0;
-  /// The cloud's own, or a guess.
+  /// The up axis that the cloud states, or else a guess.
   UpAxis up = UpAxis::PlusZ;
 };
 
@@ -24,7 +24,7 @@ CloudSurvey surveyCloud(const Cloud& cloud);
 /// About `share` of the distinct finite points, in an order that is random but repeatable.
 std::vector<Vec3f> drawSubset(std::span<const Vec3f> points, double share);
 
-/// Around all but the outermost hundredth on each side. There must be a point.
+/// The box around all but the outermost hundredth of the points on each side. There must be a point.
 Box<double> findBulk(const std::vector<Vec3f>& points);
 
 }  // namespace voxelscope

@@ -47,7 +47,7 @@ std::string unitName(double metres) {
 /// What all parts are brought into.
 struct Target {
   std::string system;
-  /// For a message.
+  /// How a message names the target.
   std::string name;
   LengthUnit unit;
   /// Metres in one unit of that system, which is `unit` unless that is none of ours.

@@ -2,7 +2,7 @@
 
 #include "core/cloud/raw_cloud.hpp"
 
-// From what files state to the working coordinates. Errors and warnings name the file.
+// These convert what files state into the working coordinates. Their errors and warnings name the file.
 
 namespace voxelscope {
 
@@ -13,7 +13,7 @@ void bringIntoOneFrame(std::span<RawCloud> parts);
 /// Converts the positions and the stored normals of a cloud that is in the file's coordinates.
 void convertFromFile(RawCloud& cloud, const Coordinates& coordinates);
 
-/// For a cloud whose working coordinates are in another unit.
+/// Scales a cloud whose working coordinates are in another unit.
 void convertToMetres(RawCloud& cloud);
 
 /// Whether the cloud is a patch of the globe in degrees, with its height in a unit of length: a needle, far

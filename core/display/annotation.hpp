@@ -12,7 +12,7 @@ struct Stroke {
   std::vector<Vec3d> points;
   Colour colour;
   Style style = Style::Line;
-  /// At an arrow's tip.
+  /// The label is drawn at an arrow's tip.
   std::string label = {};
 };
 
@@ -38,11 +38,11 @@ struct Annotation {
   std::vector<Dots> dots;
   /// Says what each colour is.
   std::vector<Swatch> key;
-  /// Close up, the picture is dimmed behind it.
+  /// Whether the picture behind the annotation is dimmed when the camera is close.
   bool dims = true;
 };
 
-/// With the semi-axes `u` and `v`.
+/// Returns points on the ellipse with the semi-axes `u` and `v`.
 std::vector<Vec3d> ellipse(Vec3d centre, Vec3d u, Vec3d v);
 
 std::vector<Stroke> edgesOf(const Box<double>& box, Colour colour, Stroke::Style style = Stroke::Style::Line);

@@ -18,7 +18,7 @@ std::vector<CloudColouring> cloudColourings(const Cloud& cloud);
 Layer cloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
                  const std::optional<Box<float>>& clip, const DrawBudget& budget, const Task& task = {});
 
-/// The same, to be shared.
+/// Does what cloudLayer() does, and returns a layer that can be shared.
 LayerPtr makeCloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
                         const std::optional<Box<float>>& clip, const DrawBudget& budget,
                         const Task& task = {});

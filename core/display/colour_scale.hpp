@@ -9,13 +9,13 @@ constexpr Colour opaque(std::uint32_t hex) {
           static_cast<std::uint8_t>(hex), 255};
 }
 
-/// Both rise steadily in lightness, so they read in grey and with any colour vision.
+/// Both maps rise steadily in lightness, so they read in grey and with any colour vision.
 enum class ColourMap { Viridis, Plasma };
 
 /// `position` runs from 0 to 1.
 Colour colourAt(ColourMap map, double position);
 
-/// For things that have no colour of their own, apart for all kinds of colour vision.
+/// Colours for things that have none of their own. They stay apart for all kinds of colour vision.
 Colour distinctColour(std::size_t index);
 
 /// Red, green and blue rise with x, y and z.
@@ -36,7 +36,7 @@ struct ColourScale {
   bool clippedBelow = false;
   bool clippedAbove = false;
 
-  /// Clamped to run from 0 to 1.
+  /// Where a value lies on the scale, clamped to run from 0 to 1.
   double position(double value) const;
   double valueAt(double position) const;
   Colour colour(double value) const { return colourAt(map, position(value)); }
@@ -44,7 +44,7 @@ struct ColourScale {
   std::vector<Tick> ticks() const;
 };
 
-/// From the 1st to the 99th percentile of the finite values, so that outliers do not flatten the picture.
+/// Spans the 1st to the 99th percentile of the finite values, so that outliers do not flatten the picture.
 ColourScale fitScale(std::vector<double> values, std::string unit = {});
 
 }  // namespace voxelscope

@@ -12,7 +12,8 @@ namespace voxelscope {
 struct Swatch {
   Colour colour;
   std::string label;
-  /// Drawn as the ring that marks a point. A swatch with a transparent colour is drawn hatched.
+  /// Whether the swatch is drawn as the ring that marks a point. One with a transparent colour is drawn
+  /// hatched.
   bool ring = false;
 };
 
@@ -25,15 +26,15 @@ struct Legend {
 struct Marks {
   Buffer<Vec3f> positions;
   Buffer<Colour> colours;
-  /// For discs and arrows alone.
+  /// Only discs and arrows have directions.
   Buffer<Vec3f> directions;
-  /// Of glyphs, as shares of the voxel. Empty if all are whole.
+  /// The glyphs' sizes as shares of the voxel. It is empty if all are whole.
   Buffer<float> sizes = {};
 
   std::size_t size() const { return positions.size(); }
 };
 
-/// Drawn over the picture, so that nothing can hide it.
+/// A ring is drawn over the picture, so that nothing can hide it.
 struct Ring {
   Vec3f position;
   bool bold;
@@ -69,7 +70,8 @@ struct DrawBudget {
   std::size_t pointsInMovingSlice = 80'000;
   /// A new layer of fewer slices is shown only once it is whole, since a thinned one first would flicker.
   double slicesWorthAWait = 0;
-  /// That time, for one view. Three then leave most of a 60 Hz frame to the window.
+  /// The time that one view may take while the camera moves. Three views then leave most of a 60 Hz frame to
+  /// the window.
   double msWhileMoving = 1.2;
 
   static DrawBudget forSoftware();
@@ -86,12 +88,12 @@ struct Layer {
   /// Stands in for all of the above while the camera moves. Empty if they are quick enough to draw.
   Marks whileMoving;
   std::vector<Ring> rings;
-  /// Drawn over the picture, by their edges.
+  /// The edges of these boxes are drawn over the picture.
   std::vector<Box<double>> outlines;
   std::optional<Carpet> carpet;
   /// Sets the size of glyphs and arrows.
   float voxel = 0;
-  /// Of cubes, along each axis.
+  /// How far cubes are stretched along each axis.
   Vec3f stretch{1, 1, 1};
   Legend legend;
   /// Says what was left out to stay within the budget.
@@ -120,7 +122,8 @@ inline Marks thinned(const Marks& marks, std::size_t most) {
   return result;
 }
 
-/// For Layer::whileMoving. However many of its first slices are drawn, they are spread over all of the marks.
+/// Makes the marks for Layer::whileMoving. However many of their first slices are drawn, those are spread
+/// over all of `marks`.
 Marks standInFor(const Marks& marks, const DrawBudget& budget);
 
 }  // namespace voxelscope

@@ -7,9 +7,9 @@ namespace voxelscope {
 enum class MapLook { Colour, Channel, ContactSheet, Maximum, Norm, PrincipalComponents, Samples };
 
 struct MapViewport {
-  /// At 1 the whole grid fits.
+  /// At a zoom of 1 the whole grid fits.
   double zoom = 1;
-  /// From the middle of the grid to the middle of the view, in metres.
+  /// The offset from the middle of the grid to the middle of the view, in metres.
   Vec3d pan{};
 
   friend bool operator==(const MapViewport&, const MapViewport&) = default;

@@ -9,8 +9,8 @@ namespace voxelscope {
 /// A map as colours. An empty cell is transparent, which no value is.
 struct MapPicture {
   BevGrid grid;
-  /// Each spans the grid, with its first row at the lowest y. A contact sheet has one for each channel, and
-  /// any other picture one.
+  /// Each tile spans the grid, with its first row at the lowest y. A contact sheet has a tile for each
+  /// channel, and any other picture has one.
   std::vector<Raster> tiles;
   Legend legend;
   bool isSheet = false;
@@ -31,7 +31,7 @@ inline constexpr std::array<std::pair<const char*, const char*>, 7> kMapLooks{
      {"Components", "The first three principal components as red, green and blue"},
      {"Samples a cell", "How many samples, points or sites lie in each cell"}}};
 
-/// "Channel 3, slope".
+/// Returns a title such as "Channel 3, slope".
 std::string channelTitle(const std::vector<MapChannel>& channels, std::size_t channel);
 
 /// Why this map cannot be shown so; empty if it can.

@@ -8,7 +8,7 @@
 
 namespace voxelscope {
 
-/// In pixels, from the top left.
+/// A position in pixels, from the top left.
 struct ScreenPoint {
   double x = 0;
   double y = 0;
@@ -31,7 +31,7 @@ struct CameraPose {
   Vec3d focus{};
   double focusRadius = 0;
 
-  /// `share` of the way to `target`, with the distance changing by a steady factor.
+  /// The pose that lies `share` of the way to `target`. The distance changes by a steady factor.
   CameraPose towards(const CameraPose& target, double share) const;
 };
 
@@ -48,14 +48,15 @@ public:
 
   void orbit(double rightPixels, double downPixels);
   void pan(double rightPixels, double downPixels, Viewport viewport);
-  /// Above 1 moves closer. What lies at `towards`, at the pivot's depth, stays there.
+  /// A factor above 1 moves closer. What lies at `towards`, at the pivot's depth, stays there.
   void zoom(double factor, ScreenPoint towards, Viewport viewport);
   /// Turns to `pivot` without moving the eye.
   void setPivot(Vec3d pivot);
 
   CameraPose pose() const { return {m_up, m_pivot, m_distance, m_yaw, m_pitch, m_focus, m_focusRadius}; }
   void setPose(const CameraPose& pose);
-  /// From the present direction, with a ball of this radius in focus and filling most of the view.
+  /// A pose that looks from the present direction, with a ball of this radius in focus and filling most of
+  /// the view.
   CameraPose poseFraming(Vec3d centre, double radius) const;
 
   void dropFocus() { m_focusRadius = 0; }
@@ -71,10 +72,10 @@ public:
   double farClip() const;
   static double focalPixels(Viewport viewport);
   static double verticalDegrees(Viewport viewport);
-  /// At the pivot's depth.
+  /// The size of a pixel at the pivot's depth.
   double metresPerPixel(Viewport viewport) const;
 
-  /// Nothing for a point behind the eye.
+  /// Returns nothing for a point behind the eye.
   std::optional<ScreenPoint> project(Vec3d point, Viewport viewport) const;
   /// The nearest to the eye of the points drawn within `pixels` of `at`.
   std::optional<Vec3d> pick(std::initializer_list<std::span<const Vec3f>> pointSets, ScreenPoint at,

@@ -8,7 +8,7 @@
 namespace voxelscope {
 namespace {
 
-/// A row for each cell.
+/// Returns a matrix with a row for each sampled cell.
 cv::Mat sampleOf(const BevMap& map, std::span<const std::uint32_t> cells) {
   // The matrix to be solved is as wide as the fewer of cells and channels.
   constexpr std::size_t kWidest = 256;

@@ -12,7 +12,7 @@ using CellBox = Box<std::int32_t>;
 inline constexpr std::int32_t kLastDenseCell = 1 << 24;
 inline constexpr std::int32_t kLastDenseCellBits = 0x4b800000;
 
-/// `index` is a whole, finite float.
+/// `index` must be whole and finite.
 VOXELSCOPE_SHARED std::int32_t cellFromIndex(float index) {
   const float magnitude = std::fabs(index);
   if (magnitude <= static_cast<float>(kLastDenseCell)) return static_cast<std::int32_t>(index);

@@ -22,7 +22,8 @@ struct PlaneFit {
 
 inline constexpr std::uint32_t kFewestForPlane = 3;
 
-/// For eigenvalues l0 <= l1 <= l2. On a line the two smallest are nearly equal, and the normal is arbitrary.
+/// Takes eigenvalues l0 <= l1 <= l2. On a line the two smallest are nearly equal, and the normal is
+/// arbitrary.
 template <class T>
 VOXELSCOPE_SHARED bool isPlaneAmbiguous(T l0, T l1, T l2) {
   return l1 - l0 <= T(0.01) * l2;
@@ -49,9 +50,9 @@ VOXELSCOPE_SHARED Vec3f nullVector(Vec3f row0, Vec3f row1, Vec3f row2) {
 
 }  // namespace detail
 
-/// For a covariance scaled to a trace of 1. It finds first the eigenvector whose eigenvalue stands farthest
-/// from the others, which is always well conditioned, then solves the 2x2 problem at right angles to it. So
-/// it stays accurate on lines as on planes, with no iteration and no trigonometry.
+/// Fits a plane to a covariance that is scaled to a trace of 1. It finds first the eigenvector whose
+/// eigenvalue stands farthest from the others, which is always well conditioned, then solves the 2x2 problem
+/// at right angles to it. So it stays accurate on lines as on planes, with no iteration and no trigonometry.
 VOXELSCOPE_SHARED PlaneFit fitPlane(const Symmetric3<float>& c) {
   const float mean = c.trace() * (1.0F / 3);
   const Vec3f diagonal{c.xx - mean, c.yy - mean, c.zz - mean};

@@ -19,7 +19,7 @@ public:
 
   /// `grain` is about the distance between points; it affects speed alone. Positions must be finite.
   void build(std::size_t count, const std::function<Vec3f(std::size_t)>& positionOf, double grain);
-  /// Over the centroids of a range of voxels.
+  /// Builds the tree over the centroids of a range of voxels.
   template <class Voxels>
   void build(const Voxels& voxels, double grain) {
     build(
@@ -28,7 +28,7 @@ public:
 
   TreeView view() const;
 
-  /// Up to `most` points, the nearest first.
+  /// Finds up to `most` points, the nearest first.
   std::vector<Neighbour> nearest(Vec3f centre, std::size_t most) const;
   std::optional<Neighbour> closest(Vec3f centre, double within) const;
 

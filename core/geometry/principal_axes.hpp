@@ -16,10 +16,10 @@ struct PrincipalAxes {
 
 void addOuterProduct(Symmetric3<double>& sum, Vec3d v);
 
-/// The mean is left at zero.
+/// A covariance holds no mean, so the result's is zero.
 PrincipalAxes principalAxes(const Symmetric3<double>& covariance);
 
-/// Of at least one point.
+/// There must be at least one point.
 PrincipalAxes principalAxes(std::span<const Vec3d> points);
 
 }  // namespace voxelscope

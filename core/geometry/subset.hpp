@@ -26,7 +26,7 @@ private:
   std::size_t m_size;
 };
 
-/// For choosing points by their values, so that their order does not matter.
+/// Hashes a position, so that points can be chosen by their values and their order does not matter.
 inline std::uint64_t hashOf(Vec3f point) {
   const auto bits = [](float value) -> std::uint64_t { return static_cast<std::uint32_t>(floatBits(value)); };
   return scramble(scramble(bits(point.x) << 32U | bits(point.y)) + bits(point.z) + 1);

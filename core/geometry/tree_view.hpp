@@ -40,7 +40,7 @@ struct TreeView {
     return leaves;
   }
 
-  /// For building: it needs the boxes of the node's children.
+  /// Computes a node's box while the tree is built. The boxes of its children must be ready.
   VOXELSCOPE_SHARED Box<float> boundsOf(std::uint32_t node) const {
     Box<float> box;
     if (node < firstLeaf) {
@@ -112,7 +112,8 @@ struct TreeView {
   }
 
 private:
-  /// Rounds as the points' distances do, so it never exceeds that of a point in the box.
+  /// The squared distance to a node's box. It rounds as the points' distances do, so it never exceeds that of
+  /// a point in the box.
   VOXELSCOPE_SHARED Neighbour distanceTo(std::uint32_t node, Vec3f centre) const {
     const Vec3f gap = highest(highest(boxes[node].min - centre, centre - boxes[node].max), Vec3f{});
     return Neighbour::at(dot(gap, gap), node);

@@ -4,7 +4,7 @@
 
 namespace voxelscope {
 
-/// Trivial on purpose: large arrays of it are allocated without being written.
+/// This type is trivial on purpose: large arrays of it are allocated without being written.
 template <class T>
 struct Vec3 {
   T x, y, z;

@@ -36,7 +36,7 @@ private:
 /// Throws UsageError if `output` is one of `inputs`, under any name.
 void refuseToOverwrite(const std::optional<std::string>& output, const std::vector<std::string>& inputs);
 
-/// All of a file at once.
+/// Writes a whole file at once, through an AtomicFile.
 void saveText(const std::string& path, std::string_view text);
 
 }  // namespace voxelscope

@@ -37,7 +37,7 @@ double colourScale(const std::array<const Field*, 3>& channels, std::size_t poin
   return fractional || largest == 1 ? (largest <= 1 ? 255 : 1) : 1;
 }
 
-/// From channels that run from 0 to 255.
+/// Makes a colour from channels that run from 0 to 255.
 Colour colourOf(Vec3d rgb) {
   const auto toByte = [](double value) {
     return static_cast<std::uint8_t>(std::lround(std::clamp(value, 0.0, 255.0)));

@@ -21,14 +21,14 @@ using Values = std::vector<double>;
 constexpr std::array kAxes{"x", "y", "z"};
 constexpr std::size_t kMostUnnamed = 32;
 
-/// Letters and digits alone, without a unit in brackets.
+/// Keeps only a name's letters and digits, and drops a unit in brackets.
 std::string bareName(std::string_view name) {
   std::string bare = lowerCase(name.substr(0, name.find_first_of("([")));
   std::erase_if(bare, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });
   return bare;
 }
 
-/// Bare names, the likeliest first.
+/// The bare names that an axis goes by, the likeliest first.
 std::vector<std::string> spellingsOf(std::size_t axis) {
   const std::string letter = kAxes.at(axis);
   std::vector<std::string> spellings{letter, "points" + std::to_string(axis),
@@ -43,7 +43,7 @@ std::vector<std::string> spellingsOf(std::size_t axis) {
   return spellings;
 }
 
-/// In metres; 0 if the name has none.
+/// The length in metres of the unit that a heading names, or 0 if it names none.
 double unitIn(const std::string& heading) {
   constexpr auto kUnits =
       std::to_array<std::pair<std::string_view, double>>({{"usft ftus us", 1200.0 / 3937},
@@ -79,7 +79,8 @@ bool isWhole(double value) {
   return value == std::floor(value);
 }
 
-/// As a point's number or its time does, with the odd repeat. A few coordinates can rise by chance.
+/// Whether the values rise as a point's number or its time does, with the odd repeat. A few coordinates can
+/// rise by chance.
 bool keepsRising(const Values& values) {
   constexpr std::size_t kMany = 20;
   std::size_t rises = 0;

@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-// Which column holds what, where a format leaves that open.
+// These work out which column holds what, where a format leaves that open.
 namespace voxelscope {
 
 struct ColumnNames {
   std::vector<std::string> names;
-  /// Why they are no more than a suggestion; empty if they can be trusted.
+  /// Why the names are no more than a suggestion. It is empty if they can be trusted.
   std::string doubt = {};
   /// What the names say of the units.
   StatedCoordinates stated = {};
@@ -21,19 +21,22 @@ struct ColumnNames {
 StatedCoordinates statedByHeader(const std::vector<std::string>& header,
                                  const std::vector<std::string>& names);
 
-/// From a header, with x, y and z for names such as "Easting (m)". Nothing if it lacks one of the three.
+/// Takes the names from a header, with x, y and z for names such as "Easting (m)". Returns nothing if the
+/// header lacks one of the three.
 std::optional<ColumnNames> namesFromHeader(std::vector<std::string> header);
 
-/// From some values of each column, where there is no header. A column of text has none.
+/// Guesses the names from some values of each column, where there is no header. A column of text has no
+/// values.
 ColumnNames namesFromValues(const std::vector<std::vector<double>>& columns);
 
-/// The user's, followed by the rest of `own`. Throws Error unless they fit and include x, y and z.
+/// Returns the user's names, followed by the rest of `own`. Throws Error unless they fit and include x, y and
+/// z.
 std::vector<std::string> namesFromUser(const std::vector<std::string>& given, std::vector<std::string> own);
 
 /// "column 1", "column 2" and so on.
 std::vector<std::string> numberedNames(std::size_t count);
 
-/// Numbers the empty ones, and marks repeats, as in "time (2)".
+/// Numbers the empty names, and marks repeats, as in "time (2)".
 void makeDistinct(std::vector<std::string>& names);
 
 /// A short list for a message.

@@ -1,4 +1,5 @@
-// Not through OpenCV: Debian's build of its codecs loads GDAL and much else at every start.
+// Images are not read through OpenCV, since Debian's build of its codecs loads GDAL and much else at every
+// start.
 
 #include "core/io/image.hpp"
 

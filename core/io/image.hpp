@@ -23,17 +23,17 @@ struct Image {
 
 using ImagePtr = std::shared_ptr<const Image>;
 
-/// PNG or JPEG. A JPEG is turned as its EXIF orientation says, as OpenCV turns it.
-/// Throws Error naming the file and the cause.
+/// Reads a PNG or a JPEG. A JPEG is turned as its EXIF orientation says, as OpenCV turns it. Throws Error
+/// naming the file and the cause.
 Image readImage(const std::string& path);
 
-/// By its extension.
+/// Whether the path has an image's extension.
 bool isImageFile(const std::string& path);
 
-/// Grey or RGB, by how many bytes there are. On failure an existing file stays as it was.
+/// Saves grey or RGB pixels, as the number of bytes says. On failure an existing file stays as it was.
 void savePng(int width, int height, std::span<const std::uint8_t> pixels, const std::string& path);
 
-/// The same in memory, and back. Grey comes back as RGB. These throw Error with the cause.
+/// These encode and decode in memory. Grey comes back as RGB. They throw Error with the cause.
 std::string encodePng(int width, int height, std::span<const std::uint8_t> pixels);
 Image decodePng(std::string_view bytes);
 Image decodeJpeg(std::string_view bytes);

@@ -15,19 +15,19 @@ struct ImportPreview {
   };
 
   Kind kind = Kind::Described;
-  /// Those given, completed by what was worked out.
+  /// The choices that were given, completed by what was worked out.
   ImportChoices choices = {};
   /// Why the file needs the user's word; empty if it does not.
   std::string doubt = {};
-  /// Why it cannot be read this way.
+  /// Why the file cannot be read this way.
   std::string failure = {};
-  /// Of a text file, as they stand.
+  /// A text file's first lines, as they stand.
   std::vector<std::string> firstLines = {};
   /// Values as they would be read, one for each of the choices' columns.
   std::vector<std::vector<std::string>> rows = {};
 };
 
-/// Quick for a file of any size. It throws nothing.
+/// Reads only the file's start, so it is quick at any size. It throws nothing.
 ImportPreview previewImport(const std::string& path, const ImportChoices& given);
 
 }  // namespace voxelscope

@@ -10,7 +10,7 @@
 namespace voxelscope {
 namespace {
 
-/// EXIF's number, from 1 to 8. 1 is upright.
+/// Returns EXIF's orientation, from 1 to 8, where 1 is upright.
 int orientationOf(std::string_view bytes) {
   const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
       exif_data_new_from_data(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()),

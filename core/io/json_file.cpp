@@ -11,7 +11,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::size_t kMostBytes = 64'000'000;
-/// Copying and printing a value recurse.
+/// Depth is limited because copying and printing a value recurse.
 constexpr std::size_t kDeepest = 100;
 /// An object that keeps its order is searched key by key.
 constexpr std::size_t kMostKeys = 10'000;

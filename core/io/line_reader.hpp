@@ -13,7 +13,7 @@ public:
 
   explicit LineReader(std::string_view text);
 
-  /// Moves to the next line that has words. False at the end.
+  /// Moves to the next line that has words. Returns false at the end.
   bool next(Commas commas = Commas::InWords);
 
   /// Passes over so many bytes of rest(), which hold so many lines.

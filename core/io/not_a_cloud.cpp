@@ -12,7 +12,7 @@ namespace {
 
 using Rows = std::array<Vec3d, 3>;
 
-/// Four decimals are enough.
+/// A rotation that was written with four decimals still passes.
 constexpr double kTolerance = 2e-3;
 
 bool isUnit(double squared) {
@@ -40,7 +40,7 @@ public:
     for (const auto& column : columns) m_rows = std::max(m_rows, column.size());
   }
 
-  /// What it looks like; empty if it could be points.
+  /// Says what the table looks like. The answer is empty if it could be points.
   std::string likeness() const {
     const std::size_t width = m_columns.size();
     // A number, a time or a name may come first.
@@ -73,7 +73,7 @@ private:
   }
   Rows matrixFromRow(std::size_t row) const { return {three(row, 0), three(row + 1, 0), three(row + 2, 0)}; }
 
-  /// But for the odd one that tracking lost.
+  /// Whether nine rows in ten pass, since tracking can lose the odd pose.
   template <class Test>
   bool inEveryRow(const Test& test) const {
     std::size_t passed = 0;

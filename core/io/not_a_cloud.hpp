@@ -8,13 +8,13 @@
 
 namespace voxelscope {
 
-/// By the labels at the start of its lines.
+/// Recognises a calibration by the labels at the start of its lines.
 void refuseLabelledCalibration(std::string_view text);
 
-/// By its header: a position, a rotation, and at most a time and a number besides.
+/// Recognises poses by their header: a position, a rotation, and at most a time and a number besides.
 void refuseNamedPoses(const std::vector<std::string>& header);
 
-/// By the first values of each column. A column of text has none.
+/// Recognises poses and matrices by the first values of each column. A column of text has no values.
 void refusePosesAndMatrices(const std::vector<std::vector<double>>& columns);
 
 }  // namespace voxelscope

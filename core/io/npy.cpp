@@ -25,7 +25,7 @@ std::size_t reversedPlace(std::size_t index, const std::vector<std::size_t>& sha
   return place;
 }
 
-/// Also says whether any value was rounded.
+/// Returns the values as float32, and whether that rounded any.
 std::pair<Tensor, bool> readValues(const NpyHeader& header) {
   const NpyType type = NpyType::named(header.type);
   const std::size_t size = sizeOf(type.scalar);

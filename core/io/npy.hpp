@@ -6,11 +6,11 @@
 
 namespace voxelscope {
 
-/// NumPy's format, in either byte order and either order of axes. float16, float64 and integers become
+/// Reads NumPy's format, in either byte order and either order of axes. float16, float64 and integers become
 /// float32, with a warning if that rounds any. Throws Error naming the file and the cause.
 Tensor readNpy(const std::string& path, std::vector<std::string>& warnings);
 
-/// From the header alone. Empty if that cannot be read.
+/// Reads the shape from the header alone. It is empty if the header cannot be read.
 std::vector<std::size_t> peekNpyShape(const std::string& path);
 
 /// On failure an existing file stays as it was.
@@ -23,7 +23,8 @@ class AtomicFile;
 /// Leaves the commit to the caller, for files that belong together.
 void writeNpy(const Tensor& tensor, AtomicFile& file);
 
-/// For use before long work. Throws UsageError unless `path` ends in .npy, and Error if it cannot be written.
+/// Call this before long work. Throws UsageError unless `path` ends in .npy, and Error if it cannot be
+/// written.
 void checkNpyPath(const std::string& path);
 
 }  // namespace voxelscope

@@ -23,7 +23,7 @@ std::optional<std::string> takeQuoted(std::string_view& text) {
   return quoted;
 }
 
-/// The size of padding, text or a date.
+/// The size of a field that holds no number: padding, text or a date.
 std::optional<std::uint64_t> bytesOfNoNumber(std::string_view type) {
   if (type.size() < 3 || std::string_view("VSUMm").find(type[1]) == std::string_view::npos)
     return std::nullopt;
@@ -38,7 +38,8 @@ void setRows(const std::vector<std::size_t>& grid, RecordTable& table) {
   table.rows = grid.size() == 2 && table.points > 0 ? grid[0] : 1;
 }
 
-/// From a list such as [('x', '<f4'), ('', '|V4'), ('rgb', '|u1', (3,))].
+/// Lays out a structured array, whose type is a list such as [('x', '<f4'), ('', '|V4'), ('rgb', '|u1',
+/// (3,))].
 RecordTable structuredTable(const NpyHeader& header) {
   RecordTable table;
   std::optional<std::endian> order;

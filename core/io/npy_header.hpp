@@ -8,17 +8,17 @@
 namespace voxelscope {
 
 struct NpyType {
-  /// For float16, that of its bits.
+  /// For float16 this is the integer type that holds its bits.
   ScalarType scalar;
   std::endian order;
   bool half;
 
-  /// From NumPy's name for it, such as "<f4". Throws Error unless it is a plain number.
+  /// Parses NumPy's name for a type, such as "<f4". Throws Error unless it is a plain number.
   static NpyType named(const std::string& name);
   double load(const char* bytes) const;
 };
 
-/// It refers to the file's bytes.
+/// The header of a .npy file. It refers to the file's bytes.
 struct NpyHeader {
   /// A type's name, or for a structured array Python's text for the list of its fields.
   std::string type;
@@ -34,7 +34,7 @@ struct NpyHeader {
   void requireData(std::size_t itemBytes) const;
 };
 
-/// Python's text for a tuple of counts, as in "(4, 3)", at the start of `text`. Throws Error.
+/// Parses Python's text for a tuple of counts, as in "(4, 3)", at the start of `text`. Throws Error.
 std::vector<std::size_t> parseNpyShape(std::string_view text);
 
 }  // namespace voxelscope

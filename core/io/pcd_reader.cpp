@@ -35,7 +35,7 @@ std::vector<std::size_t> countsOn(const LineReader& lines) {
   return counts;
 }
 
-/// As the file has it, so that it is saved with the same digits.
+/// Keeps the viewpoint's quaternion as the file has it, so that it is saved with the same digits.
 Rotation rotationOn(const LineReader& viewpoint) {
   const Rotation rotation{viewpoint.number(4),
                           {viewpoint.number(5), viewpoint.number(6), viewpoint.number(7)}};

@@ -7,7 +7,7 @@ namespace voxelscope {
 
 RawCloud readLaz(const std::string& path, std::string_view bytes, const ReadOptions& options = {});
 
-/// The points that the file promises, once what can be checked without PDAL has been. Throws Error.
+/// Checks what can be checked without PDAL, and returns how many points the file promises. Throws Error.
 std::size_t checkLaz(std::string_view bytes);
 
 }  // namespace voxelscope

@@ -14,7 +14,7 @@ namespace {
 
 struct Property {
   Column column;
-  /// Set for a list: the type of its length.
+  /// Only a list has this: it is the type of the list's length.
   std::optional<ScalarType> lengthType;
 };
 

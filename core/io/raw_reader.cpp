@@ -17,8 +17,8 @@ constexpr std::size_t kSampledValues = 6000;
 constexpr std::size_t kFewestToJudge = 64;
 constexpr std::size_t kWidestTried = 9;
 
-/// From the middle, since a scanner's first points are often all zero. It starts at a point, whatever the
-/// layout.
+/// Takes values from the middle, since a scanner's first points are often all zero. The sample starts at a
+/// point, whatever the layout.
 std::vector<double> sampleOf(std::string_view bytes, ScalarType type) {
   constexpr std::size_t kEveryStride = 8 * 2520;
   bytes.remove_prefix(bytes.size() / 2 / kEveryStride * kEveryStride);
@@ -54,7 +54,7 @@ struct Fit {
   double roughness = INFINITY;
 };
 
-/// Its width is 0 if no layout of plain floats suits. Multiples of `assumed` are for widerFit().
+/// The fit's width is 0 if no layout of plain floats suits. Multiples of `assumed` are left to widerFit().
 Fit likeliestFit(std::string_view bytes, std::size_t assumed) {
   Fit best;
   for (const ScalarType type : {Float32, Float64}) {
@@ -70,8 +70,8 @@ Fit likeliestFit(std::string_view bytes, std::size_t assumed) {
   return best;
 }
 
-/// A multiple of `assumed`, as PCL's padded points have. It must fit far better, since lasers that fire in
-/// turns also make every other point the nearer.
+/// Tries multiples of `assumed`, as PCL's padded points have. One must fit far better, since lasers that fire
+/// in turns also make every other point the nearer.
 Fit widerFit(std::string_view bytes, const std::vector<double>& values, std::size_t assumed) {
   for (const std::size_t width : {2 * assumed, 3 * assumed}) {
     const double rough = roughness(values, width);
@@ -110,7 +110,7 @@ std::string misfit(std::string_view bytes, const RecordTable& table) {
       formatCount(bytes.size(), "byte"), stride, table.description);
 }
 
-/// In place of a table that the values speak against.
+/// Suggests another layout, in place of one that the values speak against.
 RecordTable suggestion(std::string_view bytes, RecordTable assumed, const Fit& fit,
                        const std::string& doubt) {
   Names names = numberedNames(std::max<std::size_t>(fit.width, 3));

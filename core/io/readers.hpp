@@ -24,7 +24,7 @@ public:
       : Error(cause + "; " + remedy), m_causeSize(cause.size()) {}
 
   std::string cause() const { return {what(), m_causeSize}; }
-  /// It names the flag.
+  /// The remedy names the flag that settles the doubt.
   std::string remedy() const { return what() + m_causeSize + 2; }
 
 private:

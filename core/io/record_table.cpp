@@ -5,7 +5,7 @@
 namespace voxelscope {
 namespace {
 
-// In ScalarType's order.
+// The names are in ScalarType's order.
 constexpr std::array kTypeNames{"int8",   "uint8", "int16",  "uint16",  "int32",
                                 "uint32", "int64", "uint64", "float32", "float64"};
 

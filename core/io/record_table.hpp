@@ -11,7 +11,7 @@ struct RecordTable {
   std::vector<ColumnBytes> bytes;
   std::size_t points = 0;
   std::endian order = std::endian::little;
-  /// Of an organized cloud.
+  /// An organized cloud has more than one row.
   std::size_t rows = 1;
   std::string description = {};
   /// Why this is no more than a suggestion, and the flags that would settle it.
@@ -26,7 +26,7 @@ struct RecordTable {
     return loadScalar(bytes[column].first + point * bytes[column].stride, columns[column].type, order);
   }
 
-  /// Of each column, its first values.
+  /// Returns the first values of each column.
   std::vector<std::vector<double>> firstValues() const;
   /// Throws AmbiguousInput if there is a doubt.
   RawCloud read(const ReadOptions& options) const;
@@ -39,7 +39,7 @@ enum class SweepKind { Kitti, NuScenes };
 RecordTable rawTable(std::string_view bytes, SweepKind kind, const ImportChoices& given);
 RecordTable npyTable(std::string_view bytes, const ImportChoices& given);
 
-/// "float32", "uint8" and so on. The second throws UsageError.
+/// Types are named "float32", "uint8" and so on. Parsing another name throws UsageError.
 std::string typeName(ScalarType type);
 ScalarType parseTypeName(std::string_view name);
 

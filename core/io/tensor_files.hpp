@@ -22,7 +22,8 @@ struct TensorFiles {
 
   std::vector<Entry> entries;
 
-  /// What `read` throws passes through, and then nothing changes.
+  /// Calls `read` unless the file is unchanged or gone. What `read` throws passes through, and then nothing
+  /// changes.
   TensorPtr get(const std::string& path, const std::string& recipe, const Read& read,
                 std::vector<std::string>& warnings);
   void keepOnly(const std::vector<std::string>& paths);

@@ -83,7 +83,7 @@ void addKerbside(const Workbench& side, Random& random) {
 }  // namespace
 
 Sensor buildCity(const Workbench& bench, Random& random) {
-  // Off the cell borders of round voxel sizes, as real ground is.
+  // The ground lies off the cell borders of round voxel sizes, as real ground does.
   const Workbench ground = bench.at({0, 0, 0.035F});
   ground.box({-kHalfCity, -kHalfCity, -0.2F}, {kHalfCity, kHalfCity, 0}, roads);
   std::vector<Vec3f> stations{{0, 0, 55}};
@@ -102,7 +102,7 @@ Sensor buildCity(const Workbench& bench, Random& random) {
       addTerraces(block, random);
     }
   }
-  // Over every crossing, and over the middle of every stretch of road.
+  // A station stands over every crossing, and over the middle of every stretch of road.
   for (int i = 0; i < 49; ++i) {
     const Vec3<int> step{i % 7 - 3, i / 7 - 3, 0};
     if (step.x % 2 != 0 || step.y % 2 != 0)

@@ -12,7 +12,7 @@ void addWheels(const Workbench& bench, float axle, float halfTrack, float radius
     bench.cylinder({x, -halfTrack, radius}, {x, halfTrack, radius}, radius, plain(0x202124));
 }
 
-/// For walls that run along the scene's x or y axis.
+/// Paints a wall that runs along the scene's x or y axis.
 Paint facade(std::uint32_t colour, float ground) {
   return [=](Vec3f p, Vec3f n) {
     if (n.z > 0.5F) return rgb(0x7c7f83) * (0.9F + 0.2F * blotch(p / 1.5F));

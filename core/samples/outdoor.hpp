@@ -15,7 +15,7 @@ void addStreetLamp(const Workbench& bench);
 
 void addTree(const Workbench& bench, Random& random);
 
-/// Its front runs along x from 0 to `width` and faces -y.
+/// The house's front runs along x from 0 to `width` and faces -y.
 void addHouse(const Workbench& bench, float width, float depth, int storeys, Random& random);
 
 /// Asphalt with a dashed centre line and edge lines, by distance along and across the road.

@@ -62,7 +62,7 @@ void addShell(const Workbench& bench) {
   }
 }
 
-/// Faces -y, with its back at y = 0.
+/// The seat faces -y, with its back at y = 0.
 void addSeat(const Workbench& bench, int places, std::uint32_t colour) {
   const Paint cloth = mottled(colour, 0.02F, 0.1F);
   const float half = 0.32F * static_cast<float>(places);
@@ -96,7 +96,7 @@ void addCoffeeTable(const Workbench& bench) {
   bench.cylinder({0.16F, -0.24F, 0.41F}, {0.16F, -0.24F, 0.51F}, 0.042F, plain(0xc8473a));
 }
 
-/// Faces -y, with its back at y = 0.
+/// The bookcase faces -y, with its back at y = 0.
 void addBookcase(const Workbench& bench, Random& random) {
   const Paint wood = plain(kWhite);
   for (const float x : {-0.5F, 0.5F}) bench.box({x - 0.015F, -0.3F, 0}, {x + 0.015F, 0, 1.93F}, wood);

@@ -28,7 +28,7 @@ std::vector<SampleInfo> builtInSamples();
 /// Reads "sample:city?points=2000000&noise=0.01&seed=7". Throws Error for anything it does not know.
 SampleSpec parseSampleName(std::string_view input);
 
-/// The reverse, leaving out options that are at their default.
+/// Reverses parseSampleName(), and leaves out options that are at their default.
 std::string sampleName(const SampleSpec& spec);
 
 /// Each point's true normal is in the fields normal_x, normal_y and normal_z.

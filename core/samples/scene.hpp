@@ -17,7 +17,7 @@ constexpr Vec3f rgb(std::uint32_t hex) {
 using Paint = std::function<Vec3f(Vec3f position, Vec3f normal)>;
 
 Paint plain(std::uint32_t hex);
-/// Lighter and darker in blotches of about `size`.
+/// A paint that is lighter and darker in blotches of about `size`.
 Paint mottled(std::uint32_t hex, float size, float contrast);
 /// A repeatable value from 0 to 1 for the unit cube that holds `position`.
 float blotch(Vec3f position);

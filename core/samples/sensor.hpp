@@ -17,18 +17,18 @@ struct Sensor {
   std::function<RayPattern(std::size_t rays)> pattern;
   Vec3f viewpoint;
   float range;
-  /// Towards the light. With one, points get a colour; without, an intensity.
+  /// The direction towards the light. With a light, points get a colour; without, an intensity.
   std::optional<Vec3f> light;
   bool shadows = false;
-  /// Above 0 for a spinning LiDAR: ray i belongs to ring i modulo this.
+  /// A spinning LiDAR has rings, and ray i belongs to ring i modulo their number. Other sensors have 0.
   std::size_t rings = 0;
-  /// It looks from several places, so its points were not seen from the viewpoint.
+  /// Whether the sensor looks from several places, so that its points were not seen from the viewpoint.
   bool moves = false;
 };
 
 /// A pinhole depth camera with a 4:3 image.
 Sensor depthCamera(Vec3f position, Vec3f target, float horizontalDegrees);
-/// 64 beams, at the origin.
+/// A LiDAR with 64 beams, at the origin.
 Sensor spinningLidar();
 /// A scanner that looks down from each station in turn. Its viewpoint is high above the first.
 Sensor aerialSurvey(std::vector<Vec3f> stations);
@@ -40,8 +40,8 @@ struct ScanOptions {
   std::uint64_t seed;
 };
 
-/// Exactly `options.points` points, with their true normals in the fields normal_x, normal_y and normal_z.
-/// The result does not depend on the number of threads.
+/// Returns exactly `options.points` points, with their true normals in the fields normal_x, normal_y and
+/// normal_z. The result does not depend on the number of threads.
 RawCloud scan(const Scene& scene, const Sensor& sensor, const ScanOptions& options, const Task& task);
 
 }  // namespace voxelscope

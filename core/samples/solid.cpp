@@ -8,7 +8,7 @@ namespace {
 // These work in the solid's unit space, where a direction is not of unit length but distances are unchanged.
 using Hit = std::optional<SurfaceHit>;
 
-/// The points with dot(normal, p) <= 1.
+/// The solid is the points p with dot(normal, p) <= 1 for every face.
 Hit enterConvex(const Ray& ray, std::span<const Vec3f> faces) {
   SurfaceHit entry{-std::numeric_limits<float>::infinity(), {}};
   float exit = std::numeric_limits<float>::infinity();

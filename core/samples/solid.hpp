@@ -16,7 +16,7 @@ struct Ray {
 
 struct SurfaceHit {
   float distance;
-  /// Exact, of unit length, and pointing out of the solid.
+  /// The normal is exact, has unit length, and points out of the solid.
   Vec3f normal;
 };
 
@@ -27,9 +27,9 @@ struct Solid {
     /// A prism with its ridge along x, at the top.
     Gable,
     Ellipsoid,
-    /// Along z. `ratio` is the top radius over the bottom one: 1 for a cylinder, 0 for a point.
+    /// A cone along z. `ratio` is the top radius over the bottom one: 1 for a cylinder, 0 for a point.
     Cone,
-    /// Around z. `ratio` is the tube's radius over the outer radius.
+    /// A torus around z. `ratio` is the tube's radius over the outer radius.
     Torus,
   };
 

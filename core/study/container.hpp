@@ -15,11 +15,11 @@ void writeContainer(const std::string& path, std::string_view index,
 
 struct Container {
   std::string_view index;
-  /// End to end.
+  /// The arrays lie end to end.
   std::string_view arrays;
 };
 
-/// Unchecked, and so quick. Empty if the bytes are no study.
+/// Finds the index without checking the file, and so is quick. It is empty if the bytes are no study.
 std::string_view peekIndex(std::string_view bytes);
 
 /// Throws Error for a file that is no study, is from a later version, or is damaged.

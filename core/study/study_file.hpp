@@ -12,10 +12,12 @@ inline constexpr std::uint32_t kStudyFormat = 2;
 
 bool isStudyName(const std::string& path);
 
-/// For use before long work. Throws UsageError for another extension, and Error if it cannot be written.
+/// Call this before long work. Throws UsageError for another extension, and Error if the file cannot be
+/// written.
 void checkStudyPath(const std::string& path);
 
-/// Empty if it cannot be told, in which case loading the study gives the reason.
+/// The workspace that saved a study. It is empty if that cannot be told, and then loading the study gives the
+/// reason.
 std::string workspaceOfStudy(const std::string& path);
 
 }  // namespace voxelscope

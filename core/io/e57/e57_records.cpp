@@ -18,7 +18,7 @@ std::string_view typeOf(pugi::xml_node element) {
   return element.attribute("type").value();
 }
 
-// Not by pugixml, whose numbers follow the locale.
+// pugixml does not parse the number, since its parsing follows the locale.
 double numberIn(std::string_view text, std::string_view owner) {
   const auto value = trimmed(text).empty() ? 0 : parseNumber(trimmed(text));
   if (!value) throw Error("its " + inQuotes(owner) + " holds " + inQuotes(text) + ", which is not a number");
@@ -51,7 +51,7 @@ E57Field describeField(pugi::xml_node element) {
   return field;
 }
 
-/// Each of these has a stream, in this order.
+/// Collects the leaves of a prototype. Each leaf has a stream, in the order they are found.
 class Leaves : public pugi::xml_tree_walker {
 public:
   bool for_each(pugi::xml_node& node) override {

@@ -14,10 +14,10 @@ double e57Number(pugi::xml_node element, double absent = 0);
 
 /// One value of every point of a scan, as a stream of bits.
 struct E57Field {
-  /// Without the prefix of an extension.
+  /// The field's name, without the prefix of an extension.
   std::string name;
   bool isFloat = false;
-  /// For each point. An integer is stored as its distance from `minimum`.
+  /// How many bits each point takes. An integer is stored as its distance from `minimum`.
   unsigned bits = 0;
   std::int64_t minimum = 0;
   double scale = 1;
@@ -38,7 +38,7 @@ struct E57Records {
   /// Throws Error with the cause.
   E57Records(const E57Pages& pages, pugi::xml_node element, const Task& task);
 
-  /// Null if there is none.
+  /// Returns null if no field has this name.
   const E57Field* find(std::string_view name) const;
 
   std::size_t points = 0;

@@ -16,7 +16,7 @@ struct LasField {
   std::string name;
   std::size_t offset;
   ScalarType type;
-  /// For a part of a byte: how many bits, from which.
+  /// For a field that is part of a byte, these say how many bits it has and where they start.
   unsigned bits = 0;
   unsigned firstBit = 0;
   double scale = 1;
@@ -39,7 +39,7 @@ struct LasHeader {
   Vec3d scale{};
   Vec3d offset{};
   Box<double> bounds;
-  /// Those that the point format defines, and the file's own extra bytes.
+  /// The fields that the point format defines, and the file's own extra bytes.
   std::vector<LasField> fields;
   std::vector<LasField> extraFields;
   LasSystemRecords system;
@@ -48,7 +48,7 @@ struct LasHeader {
   explicit LasHeader(std::string_view bytes);
 
   std::string description() const;
-  /// A phrase on the points that lie outside the bounds; empty if none does.
+  /// Returns a phrase on the points that lie outside the bounds, which is empty if none does.
   std::string outsideBounds(std::span<const Vec3d> positions) const;
 };
 

@@ -43,7 +43,7 @@ std::vector<Column> columnsOf(const std::vector<LasField>& fields) {
   return columns;
 }
 
-/// The specification has them left out of processing.
+/// Leaves out the points that are marked as withheld, as the specification asks.
 void leaveOutWithheld(const LasHeader& header, RawCloud& cloud) {
   const auto flag = std::ranges::find(header.fields, "withheld", &LasField::name);
   if (flag == header.fields.end() || cloud.field("withheld") == nullptr) return;

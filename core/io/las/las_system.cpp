@@ -9,7 +9,7 @@ namespace {
 
 using Kind = StatedCoordinates::Kind;
 
-// From the GeoTIFF standard.
+// These numbers come from the GeoTIFF standard.
 enum Key : unsigned {
   kModel = 1024,
   kGeodeticSystem = 2048,
@@ -27,7 +27,7 @@ class GeoKeys {
 public:
   explicit GeoKeys(const LasSystemRecords& records) : m_records(records) {}
 
-  /// 0 if the key is absent.
+  /// Returns 0 if the key is absent.
   unsigned operator[](Key key) const { return find(key).value_or(0); }
 
   StatedCoordinates system(Key key) const {
@@ -36,7 +36,7 @@ public:
     return describeSystem("EPSG:" + std::to_string(code)).value_or(StatedCoordinates());
   }
 
-  /// In metres; 0 if it is not given.
+  /// The length in metres of the unit under this key, or 0 if it is not given.
   double unit(Key key) const {
     const unsigned code = (*this)[key];
     if (code != kUserDefined) return code == 0 ? 0 : metresInUnit(code);
@@ -81,7 +81,8 @@ StatedCoordinates statedInKeys(const GeoKeys& keys) {
   return stated;
 }
 
-/// ArcGIS puts a vertical system inside the projected one, where PROJ passes it over. 0 if there is none.
+/// ArcGIS puts a vertical system inside the projected one, where PROJ passes it over. Returns its unit in
+/// metres, or 0 if there is none.
 double nestedHeightUnit(std::string_view wkt) {
   const std::size_t start = std::min(wkt.find("VERTCS["), wkt.find("VERT_CS["));
   int depth = 0;

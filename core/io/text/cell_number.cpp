@@ -32,7 +32,8 @@ void replaceAll(std::string& text, std::string_view from, char to) {
     text.replace(at, from.size(), 1, to);
 }
 
-/// False unless the marks fall between groups of three digits, before the point.
+/// Removes the marks that group thousands. Returns false unless they fall between groups of three digits,
+/// before the point.
 bool ungroup(std::string& text) {
   if (text.find(kGroup) == std::string::npos) return true;
   const std::size_t first = text[0] == '-' || text[0] == '+' ? 1 : 0;

@@ -15,8 +15,8 @@ enum class Marks {
   DecimalComma,
 };
 
-/// A number as programs and spreadsheets write it. An empty cell, NA and the like are NaN; other text is
-/// nothing.
+/// Parses a number as programs and spreadsheets write it. An empty cell, NA and the like give NaN; other text
+/// gives nothing.
 std::optional<double> parseCell(std::string_view cell, Marks marks = Marks::Either);
 
 }  // namespace voxelscope

@@ -59,7 +59,7 @@ private:
     return inQuotes(m_withComma.begin()->second) + " beside " + inQuotes(m_bare.begin()->second);
   }
 
-  /// By column, the first cell with each mark, and the first whole number under a thousand.
+  /// These hold, for each column, the first cell with each mark and the first whole number under a thousand.
   std::map<std::size_t, std::string> m_withComma;
 
   std::map<std::size_t, std::string> m_withPoint;

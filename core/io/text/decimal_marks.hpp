@@ -10,11 +10,13 @@ struct MarksFound {
   bool hasCommas = false;
   /// Every comma could group thousands as well.
   bool doubtful = false;
-  /// And there is a number that would then be in the same range, as in "1,234" beside "987". Empty if not.
+  /// Quotes two cells that would be in the same range if the mark grouped thousands, as in "1,234" beside
+  /// "987". It is empty if there are none.
   std::string besideBareNumber = {};
 };
 
-/// From the first rows of data and, where those leave the meaning of a comma open, from the rest of the text.
+/// Judges the marks by the first rows of data and, where those leave the meaning of a comma open, by the rest
+/// of the text.
 MarksFound marksInTable(std::string_view text, std::span<const SampleRow> firstRows,
                         const TextLayout& layout);
 

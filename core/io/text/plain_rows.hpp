@@ -17,7 +17,7 @@ public:
 
   PlainRows(std::string_view text, const Task& task);
 
-  /// Of lines, without blank ones at the end.
+  /// The number of lines, without blank ones at the end.
   std::size_t count() const { return m_blocks.back().firstRow; }
 
   /// Puts the first `rows` lines into `builder`, and returns how many bytes they take.
@@ -32,7 +32,7 @@ private:
   std::string_view textOf(std::size_t block) const;
 
   std::string_view m_text;
-  /// Each starts at a line. The last marks the end.
+  /// Each block starts at a line, and the last one marks the end.
   std::vector<Block> m_blocks;
   const Task& m_task;
 };

@@ -42,7 +42,7 @@ struct Unread {
   }
 };
 
-/// Such as END, on the last line.
+/// Whether this is a last line that holds no number, such as END.
 bool isFooter(TextRows& row) {
   return std::ranges::none_of(row.line(), [](char c) { return c >= '0' && c <= '9'; }) &&
          !parseCell(row.cells().at(0)) && !TextRows(row).next();
@@ -142,7 +142,7 @@ private:
   std::size_t m_status = SIZE_MAX;
 };
 
-/// Nothing unless every line after the header, and after a first count, is nothing but numbers.
+/// Returns nothing unless every line after the header, and after a first count, holds only numbers.
 std::optional<CloudBuilder> readPlainly(std::string_view text, const TextLayout& layout,
                                         const RowReader& reader, const ReadOptions& options) {
   if (layout.commaPairs > 0 || std::ranges::count(layout.textual, true) > 0) return std::nullopt;

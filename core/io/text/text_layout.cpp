@@ -49,7 +49,7 @@ std::vector<std::vector<double>> valuesOf(std::span<const SampleRow> rows, std::
   return columns;
 }
 
-/// Without the empty columns that a separator at the end of each line makes.
+/// The table's width without the empty columns that a separator at the end of each line makes.
 std::size_t filledWidth(std::span<const SampleRow> rows, const Names& header, std::size_t width) {
   const auto filled = [&](std::size_t column) {
     return (column < header.size() && !header[column].empty()) ||
@@ -61,7 +61,8 @@ std::size_t filledWidth(std::span<const SampleRow> rows, const Names& header, st
   return width;
 }
 
-/// As "1,5,2,25,3,0" does, from a program that wrote in the user's locale.
+/// Whether commas could be both separator and decimal mark, as in "1,5,2,25,3,0" from a program that wrote in
+/// the user's locale.
 bool couldBeCommaPairs(std::span<const SampleRow> rows, const TextSample& sample) {
   static constexpr std::size_t kCells = 6;
   return sample.separator == ',' && sample.width >= kCells &&
@@ -76,7 +77,7 @@ bool couldBeCommaPairs(std::span<const SampleRow> rows, const TextSample& sample
          });
 }
 
-/// How many values have a comma within them. Nothing if only the user can say whether any has.
+/// Counts the values that have a comma within them. Returns nothing if only the user can say whether any has.
 std::optional<std::size_t> commaPairsIn(const Preamble& preamble, const TextSample& sample,
                                         const TextLayout& layout, const ImportChoices& given) {
   if (preamble.data.empty() || given.decimal == '.' || !couldBeCommaPairs(preamble.data, sample)) return 0;
@@ -87,7 +88,7 @@ std::optional<std::size_t> commaPairsIn(const Preamble& preamble, const TextSamp
   return given.columns.empty() ? std::nullopt : std::optional<std::size_t>(0);
 }
 
-/// Empty where the header has x, y and z themselves.
+/// Says which headings were taken for x, y and z. It is empty where the header has those very names.
 std::string renamedAxes(const Names& header, const Names& names) {
   Names phrases;
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -117,7 +118,8 @@ ColumnNames guessNames(const std::vector<std::vector<double>>& values, TextKind 
              : guess;
 }
 
-/// The short rows between the matrices of Open3D's would otherwise be refused first, for being short.
+/// Refuses an Open3D trajectory as what it is. The short rows between its matrices would otherwise be refused
+/// first, for being short.
 void refuseTrajectory(std::vector<SampleRow> rows) {
   if (std::erase_if(rows, [](const SampleRow& row) { return row.cells.size() == 3; }) > 0)
     refusePosesAndMatrices(valuesOf(rows, 4, Marks::Either));

@@ -14,9 +14,10 @@ enum class TextKind { Any, Xyzn, XyzRgb, Pts };
 struct TextLayout {
   char separator = ' ';
   Marks marks = Marks::Either;
-  /// See TextRows.
+  /// How many values in a row have a decimal comma that is also the separator. See TextRows.
   std::size_t commaPairs = 0;
-  /// Of the first row that is data, or that counts the points which follow. Past the end if there is none.
+  /// The line of the first row that is data, or that counts the points which follow. It lies past the end if
+  /// there is none.
   std::size_t firstLine = 0;
   /// A row that is one whole number counts the points which follow, as in PTS.
   bool hasCounts = false;
@@ -41,7 +42,8 @@ struct TextLayout {
 /// Throws Error for text that is no table of points. Where the layout is a guess, `columns.doubt` says why.
 TextLayout layoutOf(std::string_view text, TextKind kind, const ImportChoices& given);
 
-/// "comma", "tab" and so on, or the character itself. The second throws UsageError.
+/// A separator is named "comma", "tab" and so on, or by the character itself. Parsing another name throws
+/// UsageError.
 std::string separatorName(char separator);
 char parseSeparator(std::string_view name);
 

@@ -18,7 +18,8 @@ bool hasMark(std::string_view cell) {
   return cell.find_first_of(".,") != std::string_view::npos && parseCell(cell);
 }
 
-/// As pandas heads columns that have no names. Its index's is blank.
+/// Whether the row is 0, 1, 2 and so on, as pandas heads columns that have no names. Its index has a blank
+/// heading.
 bool countsFromZero(const SampleRow& row) {
   const std::size_t first = !row.cells.empty() && row.cells[0].empty() ? 1 : 0;
   for (std::size_t i = first; i < row.cells.size(); ++i) {
@@ -34,7 +35,7 @@ bool numbersItsColumns(std::span<const SampleRow> rows) {
                               hasMark));
 }
 
-/// Without a label such as "Columns:", and with each unit beside its name.
+/// Splits a header into names. It drops a label such as "Columns:", and keeps each unit beside its name.
 Names wordsOf(std::string_view line, char separator) {
   TextRows reader(line, separator);
   Names names;
@@ -60,7 +61,7 @@ bool startsLikeHeader(const Names& names) {
 }
 
 struct HeaderFound {
-  /// Empty if the row is no header.
+  /// There are no names if the row is no header.
   Names names = {};
   bool partial = false;
   bool unmatched = false;

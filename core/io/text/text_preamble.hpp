@@ -15,10 +15,10 @@ struct Preamble {
   std::string unmatchedHeader = {};
 };
 
-/// Sorts those rows into titles, comments and a header, and puts what they say in `layout`.
+/// Sorts the rows before the data into titles, comments and a header, and puts what they say in `layout`.
 Preamble readPreamble(const TextSample& sample, TextLayout& layout);
 
-/// It counts the points that follow.
+/// Whether the row counts the points that follow.
 bool isCount(const SampleRow& row);
 
 /// Whether a comment could as well be a point whose name starts with the mark.

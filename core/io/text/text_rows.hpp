@@ -14,15 +14,15 @@ public:
   TextRows(std::string_view text, char separator, std::size_t commaPairs = 0)
       : m_rest(text), m_separator(separator), m_commaPairs(commaPairs) {}
 
-  /// False at the end.
+  /// Moves to the next row. Returns false at the end.
   bool next();
 
   std::string_view line() const { return m_line; }
-  /// Counts from 1.
+  /// Lines are counted from 1.
   std::size_t lineNumber() const { return m_number; }
-  /// It starts with #, % or //.
+  /// A comment starts with #, % or //.
   bool isComment() const { return m_markSize > 0; }
-  /// Trimmed and unquoted; of a comment, what follows its mark.
+  /// The row's cells, trimmed and unquoted. A comment's cells are what follows its mark.
   const std::vector<std::string_view>& cells();
 
   /// Throws Error naming the line.

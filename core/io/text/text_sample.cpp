@@ -26,7 +26,7 @@ std::optional<double> parseAnyhow(std::string_view cell, char separator) {
   return parseCell(cell, Marks::DecimalComma);
 }
 
-/// Numbers less words, in the rows of the usual width.
+/// Counts numbers less words, in the rows of the usual width.
 std::ptrdiff_t meritOf(const TextSample& sample) {
   std::ptrdiff_t merit = 0;
   for (const SampleRow& row : sample.rows) {
@@ -42,7 +42,8 @@ std::ptrdiff_t meritOf(const TextSample& sample) {
   return merit == 0 && header != sample.rows.end() && header->cells.size() >= 3 ? 1 : merit;
 }
 
-/// Cutting at blanks would then make more numbers, and the wrong ones.
+/// Whether blanks group thousands, as in "1 234,5". Cutting at blanks would then make more numbers, and the
+/// wrong ones.
 bool groupsByBlanks(const TextSample& sample) {
   return std::ranges::any_of(sample.rows, [&](const SampleRow& row) {
     return row.numbers >= 3 && row.cells.size() == sample.width &&

@@ -12,7 +12,7 @@ struct SampleRow {
   std::size_t lineNumber;
   bool comment;
   std::vector<std::string_view> cells;
-  /// Cells that are numbers, and those that are neither that nor missing.
+  /// These count the cells that are numbers, and the cells that are neither numbers nor missing.
   std::size_t numbers = 0;
   std::size_t words = 0;
 };
@@ -27,7 +27,7 @@ struct TextSample {
   TextSample(std::string_view text, std::size_t skippedLines, char separatorToTry,
              std::size_t commaPairs = 0);
 
-  /// By whichever separator makes the most numbers of it.
+  /// Cuts the text at whichever separator makes the most numbers of it.
   static TextSample best(std::string_view text, std::size_t skippedLines);
 };
 

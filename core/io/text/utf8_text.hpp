@@ -6,7 +6,7 @@
 
 namespace voxelscope {
 
-/// By a byte-order mark, or by the zeros between its first letters.
+/// Recognises UTF-16 and UTF-32 by a byte-order mark, or by the zeros between the first letters.
 bool isWideText(std::string_view bytes);
 
 /// A text file as UTF-8, with no byte-order mark and a line feed ending each line. It refers to `bytes`
