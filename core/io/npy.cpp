@@ -55,9 +55,11 @@ Tensor readNpy(const std::string& path, std::vector<std::string>& warnings) {
 }
 
 std::vector<std::size_t> peekNpyShape(const std::string& path) {
-  std::vector<std::size_t> shape;
-  refusalOf([&] { shape = NpyHeader(MappedFile(path).bytes()).shape; });
-  return shape;
+  try {
+    return NpyHeader(MappedFile(path).bytes()).shape;
+  } catch (const Error&) {
+    return {};  // Reading the file gives the reason.
+  }
 }
 
 namespace {

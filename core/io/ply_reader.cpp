@@ -120,7 +120,11 @@ public:
     for (std::size_t row = 0; row < element.count; ++row) {
       if (row % kRowsPerReport == 0)
         m_task.report("Reading", static_cast<double>(row) / static_cast<double>(element.count));
-      m_text ? readTextRow(element, row, builder) : readBinaryRow(element, row, builder);
+      if (m_text) {
+        readTextRow(element, row, builder);
+      } else {
+        readBinaryRow(element, row, builder);
+      }
     }
   }
 

@@ -117,7 +117,11 @@ private:
   void forEachColumn(const Visit& visit) {
     visit(m_positions);
     for (Buffer<float>& column : m_normals) visit(column);
-    m_coloured ? visit(m_colours) : visit(m_intensities);
+    if (m_coloured) {
+      visit(m_colours);
+    } else {
+      visit(m_intensities);
+    }
     if (m_ringed) visit(m_rings);
   }
 

@@ -33,7 +33,11 @@ std::string_view checkedIndex(std::string_view cbor) {
     for (unsigned i = 0; size >= 24 && i < 1U << (size - 24); ++i) count = count << 8U | takeByte();
     if (major < kBytes || major > kMap) continue;
     require(count <= rest.size() && unread.size() < kDeepest);
-    major <= kText ? rest.remove_prefix(count) : unread.push_back(major == kMap ? 2 * count : count);
+    if (major <= kText) {
+      rest.remove_prefix(count);
+    } else {
+      unread.push_back(major == kMap ? 2 * count : count);
+    }
   }
   return cbor;
 }

@@ -14,12 +14,11 @@ void checkStudyPath(const std::string& path) {
 }
 
 std::string workspaceOfStudy(const std::string& path) {
-  std::string workspace;
-  refusalOf([&] {
-    workspace =
-        archive::workspaceIn(archive::Node::from_cbor(checkedIndex(peekIndex(MappedFile(path).bytes()))));
-  });
-  return workspace;
+  try {
+    return archive::workspaceIn(archive::Node::from_cbor(checkedIndex(peekIndex(MappedFile(path).bytes()))));
+  } catch (const std::exception&) {
+    return {};  // The file is unreadable or its index is damaged. Loading the study says which.
+  }
 }
 
 }  // namespace voxelscope

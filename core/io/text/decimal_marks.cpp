@@ -85,12 +85,13 @@ MarksFound marksInTable(std::string_view text, std::span<const SampleRow> firstR
   const std::string_view rest =
       text.substr(static_cast<std::size_t>(firstRows.back().line.data() - text.data()));
   if (rest.find(sign) == std::string_view::npos) return tally.found(layout.separator);
-  // A fault in a later row is the reader's to name, with its line.
-  refusalOf([&] {
+  try {
     for (TextRows rows = layout.rowsOf(rest); !tally.isSure() && rows.next();) {
       if (!rows.isComment()) tally.add(rows.cells());
     }
-  });
+  } catch (const Error&) {
+    // The rows before the fault decide. The reader will meet it too, and name its line.
+  }
   return tally.found(layout.separator);
 }
 

@@ -39,13 +39,19 @@ bool numbersItsColumns(std::span<const SampleRow> rows) {
 Names wordsOf(std::string_view line, char separator) {
   TextRows reader(line, separator);
   Names names;
-  refusalOf([&] {
-    if (!reader.next()) return;
+  try {
+    if (!reader.next()) return {};
     for (const std::string_view cell : reader.cells()) {
       const bool isUnit = separator == ' ' && !names.empty() && cell.find_first_of("([") == 0;
-      isUnit ? void(names.back().append(" ").append(cell)) : void(names.emplace_back(cell));
+      if (isUnit) {
+        names.back().append(" ").append(cell);
+      } else {
+        names.emplace_back(cell);
+      }
     }
-  });
+  } catch (const Error&) {
+    return {};  // A line that cannot be cut at this separator, as with an open quote, is no header.
+  }
   if (names.empty()) return names;
   if (const std::size_t label = names[0].find(": "); label != std::string::npos) names[0].erase(0, label + 2);
   if (names[0].ends_with(':')) names.erase(names.begin());
