@@ -39,11 +39,6 @@ RawCloud readNpyCloud(std::string_view bytes, const ReadOptions& options = {});
 RawCloud readKittiSweep(std::string_view bytes, const ReadOptions& options = {});
 RawCloud readNuScenesSweep(std::string_view bytes, const ReadOptions& options = {});
 
-/// A table in text, with or without a header.
-RawCloud readCsv(std::string_view bytes, const ReadOptions& options = {});
-/// Open3D's six columns of position and normal.
-RawCloud readXyzn(std::string_view bytes, const ReadOptions& options = {});
-
 /// Readers of text report progress once in this many rows.
 inline constexpr std::size_t kRowsPerReport = 1U << 16U;
 

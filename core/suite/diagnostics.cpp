@@ -34,7 +34,7 @@ std::string pdalVersion(const Task& task) {
 
 std::vector<Fact> diagnose(const Machine& machine, const Task& task) {
   const GpuInfo& gpu = machine.gpu;
-  const Open3dPython& python = open3dPython();
+  const Python& python = open3dPython();
   const double memory = physicalMemory();
   std::vector<Fact> facts{
       {"Voxelscope", machine.version + ", built by " + machine.compiler},

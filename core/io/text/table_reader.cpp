@@ -216,12 +216,4 @@ RawCloud readTextTable(std::string_view bytes, TextKind kind, const ReadOptions&
   return cloud;
 }
 
-RawCloud readCsv(std::string_view bytes, const ReadOptions& options) {
-  return readTextTable(bytes, TextKind::Any, options);
-}
-
-RawCloud readXyzn(std::string_view bytes, const ReadOptions& options) {
-  return readTextTable(bytes, TextKind::Xyzn, options);
-}
-
 }  // namespace voxelscope

@@ -2,7 +2,7 @@
 
 namespace voxelscope {
 
-const Open3dPython& open3dPython() {
+const Python& open3dPython() {
   static const Python python =
       findPython("open3d", "Open3D", "apt install python3-open3d or pip install open3d");
   return python;

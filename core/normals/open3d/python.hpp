@@ -4,9 +4,7 @@
 
 namespace voxelscope {
 
-using Open3dPython = Python;
-
-/// Looks for it on the first call.
-const Open3dPython& open3dPython();
+/// The Python that has Open3D. It is looked for on the first call.
+const Python& open3dPython();
 
 }  // namespace voxelscope
