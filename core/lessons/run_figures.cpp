@@ -20,10 +20,6 @@ std::string formatRatio(double ratio) {
   return formatNumber(ratio, 3) + "×";
 }
 
-double shareOf(std::size_t part, std::size_t whole) {
-  return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
-}
-
 void addTimingFigures(Figures& figures, const std::string& side, const Timings& timings, double firstCallMs) {
   const auto add = [&](const std::string& name, std::string value) {
     figures.values[side + "." + nameOf(name)] = std::move(value);

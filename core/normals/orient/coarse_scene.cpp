@@ -1,5 +1,6 @@
 #include "core/normals/orient/coarse_scene.hpp"
 
+#include "core/base/share.hpp"
 #include "core/normals/orient/coarse_surface.hpp"
 #include "core/normals/orient/sight_lines.hpp"
 
@@ -18,15 +19,11 @@ constexpr float kSquare = 0.17F;
 constexpr float kRough = 0.05F;
 constexpr float kFlat = 0.01F;
 
-double share(std::size_t part, std::size_t whole) {
-  return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
-}
-
 }  // namespace
 
 template <class Test>
-double CoarseScene::shareOf(const Test& test) const {
-  return share(std::ranges::count_if(m_voxels, test), m_voxels.size());
+double CoarseScene::shareWhere(const Test& test) const {
+  return shareOf(std::ranges::count_if(m_voxels, test), m_voxels.size());
 }
 
 CoarseScene::CoarseScene(const Cloud& cloud, const CloudSurvey& survey, const Task& task) : m_task(task) {
@@ -46,7 +43,7 @@ CoarseScene::CoarseScene(const Cloud& cloud, const CloudSurvey& survey, const Ta
   };
   coarsen(1.3 * survey.spacing / std::sqrt(drawn));
   while (m_voxels.size() > kMostVoxels && m_spacing < kWidestSpacing)
-    coarsen(1.1 * m_spacing * std::sqrt(share(m_voxels.size(), kMostVoxels)));
+    coarsen(1.1 * m_spacing * std::sqrt(shareOf(m_voxels.size(), kMostVoxels)));
   // Noise is gone at a larger scale. Foliage stays rough.
   while (isRough() && m_voxels.size() > kMostVoxels / 8 && m_spacing < kWidestSpacing)
     coarsen(1.5 * m_spacing);
@@ -54,7 +51,7 @@ CoarseScene::CoarseScene(const Cloud& cloud, const CloudSurvey& survey, const Ta
 }
 
 bool CoarseScene::isRough() const {
-  return shareOf([](const Voxel& voxel) { return voxel.curvature > kRough; }) > 0.4;
+  return shareWhere([](const Voxel& voxel) { return voxel.curvature > kRough; }) > 0.4;
 }
 
 std::pair<double, double> CoarseScene::spanAlong(Vec3f direction) const {
@@ -113,8 +110,8 @@ Footprint CoarseScene::footprint(Vec3f direction) const {
     openEdge += single ? 1 : 0;
   }
   const std::size_t all = lines.columns();
-  return {share(layered, all), share(below, all), share(above, all), share(roofed, all),
-          share(openEdge, edge)};
+  return {shareOf(layered, all), shareOf(below, all), shareOf(above, all), shareOf(roofed, all),
+          shareOf(openEdge, edge)};
 }
 
 Enclosure CoarseScene::enclosure() const {
@@ -136,24 +133,24 @@ Enclosure CoarseScene::enclosure() const {
     lines.lookAlong(direction);
     for (std::size_t i = 0; i < lines.columns(); ++i) lines.forEachSight(i, add);
   }
-  return {share(closed, sights), share(std::ranges::count(escapes, 0), escapes.size()),
+  return {shareOf(closed, sights), shareOf(std::ranges::count(escapes, 0), escapes.size()),
           bulge / static_cast<double>(std::max<std::size_t>(sights, 1))};
 }
 
 double CoarseScene::floorShare(Vec3f up) const {
   const auto [low, high] = spanAlong(up);
   const double top = low + std::max(0.1 * (high - low), m_spacing);
-  return shareOf([&](const Voxel& voxel) {
+  return shareWhere([&](const Voxel& voxel) {
     return dot(voxel.centroid, up) < top && std::abs(dot(voxel.normal, up)) > kParallel;
   });
 }
 
 double CoarseScene::wallShare(Vec3f up) const {
-  return shareOf([&](const Voxel& voxel) { return std::abs(dot(voxel.normal, up)) < 0.3F; });
+  return shareWhere([&](const Voxel& voxel) { return std::abs(dot(voxel.normal, up)) < 0.3F; });
 }
 
 double CoarseScene::flatShare(Vec3f normal, float leastCosine, float mostCosine) const {
-  return shareOf([&](const Voxel& voxel) {
+  return shareWhere([&](const Voxel& voxel) {
     const float cosine = std::abs(dot(voxel.normal, normal));
     return voxel.curvature < kFlat && cosine >= leastCosine && cosine <= mostCosine;
   });
@@ -192,7 +189,7 @@ std::array<Vec3f, 3> CoarseScene::ownAxes() const {
 
 double CoarseScene::alignedShare(Vec3f up) const {
   const Vec3f wall = largestFlatPart(up);
-  return shareOf([&](const Voxel& voxel) {
+  return shareWhere([&](const Voxel& voxel) {
     const Vec3f along{dot(voxel.normal, up), dot(voxel.normal, wall), dot(voxel.normal, cross(up, wall))};
     return std::max({std::abs(along.x), std::abs(along.y), std::abs(along.z)}) > kRoughlyParallel;
   });

@@ -61,7 +61,7 @@ public:
 
 private:
   template <class Test>
-  double shareOf(const Test& test) const;
+  double shareWhere(const Test& test) const;
   std::pair<double, double> spanAlong(Vec3f direction) const;
 
   double flatShare(Vec3f normal, float leastCosine, float mostCosine) const;
