@@ -55,6 +55,7 @@ add_library(voxelscope_core STATIC
   base/memory.cpp
   base/parallel.cpp
   base/parameter.cpp
+  base/process.cpp
   base/python.cpp
   base/resources.cpp
   base/run_program.cpp

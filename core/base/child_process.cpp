@@ -1,10 +1,8 @@
 #include "core/base/child_process.hpp"
 
 #include <poll.h>
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 
 #include <array>
 #include <cerrno>
@@ -52,26 +50,9 @@ ChildProcess::ChildProcess(std::vector<std::string> command) {
   }
   m_channel = Channel(Descriptor(ends[0]));
   const Descriptor childEnd(ends[1]);
-
-  std::vector<char*> arguments(command.size() + 1);
-  for (std::size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, childEnd.get(), STDIN_FILENO);
   // Whatever a library prints must stay out of the parent's JSON.
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  const int failure = posix_spawnp(&m_id, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) {
-    errno = failure;
-    throw Error("cannot start a worker process: " + systemReason());
-  }
-}
-
-ChildProcess::~ChildProcess() {
-  kill(m_id, SIGKILL);
-  while (waitpid(m_id, nullptr, 0) < 0 && errno == EINTR) {
-  }
+  const Process::Streams streams{.input = childEnd.get(), .output = STDERR_FILENO};
+  m_process.emplace(std::move(command), streams, "a worker process");
 }
 
 Channel ChildProcess::channelToParent() {

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "core/base/descriptor.hpp"
+#include "core/base/process.hpp"
 #include "core/base/task.hpp"
-
-#include <sys/types.h>
 
 #include <span>
 #include <string>
@@ -50,16 +49,13 @@ private:
   Descriptor m_socket;
 };
 
-/// A program, started with no shell, for work that cannot be interrupted. Its standard input is the channel,
-/// in both directions. Destruction kills it.
+/// A worker for what cannot be interrupted. Its standard input is the channel, in both directions.
+/// Destruction kills it.
 class ChildProcess {
 public:
   static constexpr const char* kThisProgram = "/proc/self/exe";
 
   explicit ChildProcess(std::vector<std::string> command);
-  ChildProcess(const ChildProcess&) = delete;
-  ChildProcess& operator=(const ChildProcess&) = delete;
-  ~ChildProcess();
 
   const Channel& channel() const { return m_channel; }
 
@@ -67,8 +63,9 @@ public:
   static Channel channelToParent();
 
 private:
-  pid_t m_id = 0;
   Channel m_channel;
+  /// It comes last, so that the worker is killed before it can see its channel close.
+  std::optional<Process> m_process;
 };
 
 }  // namespace voxelscope

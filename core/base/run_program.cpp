@@ -2,15 +2,13 @@
 
 #include "core/base/descriptor.hpp"
 #include "core/base/leftovers.hpp"
+#include "core/base/process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
-#include <sys/wait.h>
 
 #include <array>
 #include <cerrno>
-#include <csignal>
 #include <ctime>
 
 namespace voxelscope {
@@ -21,7 +19,7 @@ class IdleWatch {
 public:
   explicit IdleWatch(pid_t process) : m_known(clock_getcpuclockid(process, &m_clock) == 0) {}
 
-  /// For how long the process has not been seen to work.
+  /// Returns how long it is since the process was last seen to work.
   std::chrono::steady_clock::duration idle() {
     timespec used{};
     if (!m_known || clock_gettime(m_clock, &used) != 0 || used.tv_sec != m_used.tv_sec ||
@@ -38,54 +36,48 @@ private:
   std::chrono::steady_clock::time_point m_since = std::chrono::steady_clock::now();
 };
 
-}  // namespace
-
-std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task& task,
-                                   std::chrono::milliseconds longestIdle) {
+/// Reads until the process closes its output, and kills it if it is stuck or the task is cancelled.
+std::string outputOf(const Process& process, const Descriptor& pipe, const Task& task,
+                     std::chrono::milliseconds longestIdle) {
   constexpr int kCancelPollMs = 20;
   constexpr std::size_t kMostOutput = 1U << 16U;
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
-    throw Error("cannot start " + command.at(0) + ": " + systemReason());
-  const Descriptor reading(ends[0]);
-  Descriptor writing(ends[1]);
-
-  std::vector<char*> arguments(command.size() + 1);
-  for (std::size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, writing.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, writing.get(), STDERR_FILENO);
-  pid_t child = 0;
-  errno = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  const int failure = errno;
-  const std::string reason = systemReason();
-  posix_spawn_file_actions_destroy(&actions);
-  if (failure == ENOENT) return std::nullopt;
-  if (failure != 0) throw Error("cannot start " + command[0] + ": " + reason);
-  std::optional<Leftover> leftover(std::in_place, child);
-  writing = Descriptor();
-
+  const Leftover leftover(process.id());
   std::string output;
   std::array<char, 4096> piece{};
-  IdleWatch watch(child);
+  IdleWatch watch(process.id());
   bool stuck = false;
-  for (pollfd request{reading.get(), POLLIN, 0}; !task.stop.stop_requested() && !stuck;) {
+  for (pollfd request{pipe.get(), POLLIN, 0}; !task.stop.stop_requested() && !stuck;) {
     stuck = watch.idle() > longestIdle;
     if (poll(&request, 1, kCancelPollMs) <= 0) continue;
-    const ssize_t count = read(reading.get(), piece.data(), piece.size());
+    const ssize_t count = read(pipe.get(), piece.data(), piece.size());
     if (count == 0 || (count < 0 && errno != EINTR)) break;
     if (count > 0 && output.size() < kMostOutput) output.append(piece.data(), count);
   }
   if (stuck) output.insert(0, "it stopped working, and was ended. ");
-  if (stuck || task.stop.stop_requested()) kill(child, SIGKILL);
-  leftover.reset();  // Once it is reaped, its number may become another process's.
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  if (stuck || task.stop.stop_requested()) process.kill();
+  return output;
+}
+
+}  // namespace
+
+std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task& task,
+                                   std::chrono::milliseconds longestIdle) {
+  const std::string name = command.at(0);
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot start " + name + ": " + systemReason());
+  const Descriptor reading(ends[0]);
+  Descriptor writing(ends[1]);
+  const Descriptor noInput(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  try {
+    Process process(std::move(command), {noInput.get(), writing.get(), writing.get()}, name);
+    writing = Descriptor();  // The pipe ends only once no copy of this end is open.
+    std::string output = outputOf(process, reading, task, longestIdle);
+    const bool succeeded = process.wait() == 0;
+    task.throwIfCancelled();
+    return ProgramEnd{succeeded, std::move(output)};
+  } catch (const ProgramMissing&) {
+    return std::nullopt;
   }
-  task.throwIfCancelled();
-  return ProgramEnd{WIFEXITED(status) && WEXITSTATUS(status) == 0, std::move(output)};
 }
 
 }  // namespace voxelscope

@@ -14,8 +14,8 @@ struct ProgramEnd {
   std::string output;
 };
 
-/// Runs a program from the PATH with no shell. Nothing if there is none. Cancelling kills it, and so does
-/// using no processor time for `longestIdle`, after which it has failed.
+/// Runs a program and collects what it prints. Returns nothing if there is no such program. Cancelling kills
+/// it, and so does using no processor time for `longestIdle`, after which it has failed.
 std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task& task,
                                    std::chrono::milliseconds longestIdle = std::chrono::hours(24));
 

@@ -1,8 +1,11 @@
 #include "core/base/parallel.hpp"
+#include "core/base/process.hpp"
 #include "core/base/run_program.hpp"
 #include "core/base/text.hpp"
 
 #include <gmock/gmock.h>
+
+#include <csignal>
 
 namespace voxelscope::test {
 namespace {
@@ -42,6 +45,27 @@ TEST(Parallel, VisitsEveryItemOnceAndPassesExceptionsOn) {
 
 TEST(Parallel, HoldsWorkToTheThreadLimit) {
   for (const int limit : {1, 5}) ThreadLimit(limit).run([&] { EXPECT_EQ(currentThreads(), limit); });
+}
+
+TEST(Process, GivesTheExitCodeThatAShellWould) {
+  EXPECT_EQ(Process({"sh", "-c", "exit 3"}, {}, "sh").wait(), 3);
+  Process sleeper({"sleep", "1000"}, {}, "sleep");
+  sleeper.kill();
+  EXPECT_EQ(sleeper.wait(), 128 + SIGKILL);
+  EXPECT_THROW(Process({"/absent/program"}, {}, "it"), ProgramMissing);
+}
+
+TEST(Process, EndsWithItsOwner) {
+  const pid_t id = Process({"sleep", "1000"}, {}, "sleep").id();
+  EXPECT_NE(kill(id, 0), 0);
+}
+
+TEST(RunProgram, CollectsBothStreamsAndTellsAMissingProgramFromAFailedOne) {
+  const ProgramEnd end = runToEnd({"sh", "-c", "cat; echo out; echo err >&2; exit 1"}, {}).value();
+  EXPECT_FALSE(end.succeeded);
+  EXPECT_EQ(end.output, "out\nerr\n");
+  EXPECT_FALSE(runToEnd({"/absent/program"}, {}));
+  EXPECT_THROW(runToEnd({"/"}, {}), Error);
 }
 
 TEST(RunProgram, EndsOneThatWaitsForEver) {

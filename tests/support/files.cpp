@@ -1,9 +1,9 @@
 #include "tests/support/files.hpp"
 
+#include "core/base/descriptor.hpp"
+#include "core/base/process.hpp"
+
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <fstream>
 #include <sstream>
@@ -50,25 +50,18 @@ std::string dataPath(const std::string& name) {
 
 Finished runProgram(std::vector<std::string> arguments) {
   const Scratch scratch;
-  std::vector<char*> pointers;
-  pointers.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) pointers.push_back(argument.data());
-  pointers.push_back(nullptr);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, scratch.path("out").c_str(), O_WRONLY | O_CREAT,
-                                   0600);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, scratch.path("err").c_str(), O_WRONLY | O_CREAT,
-                                   0600);
-  pid_t child = 0;
-  const int failure = posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) return {127, "", ""};
-  int status = 0;
-  waitpid(child, &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), readFile(scratch.path("out")),
-          readFile(scratch.path("err"))};
+  const auto create = [&](const char* name) {
+    return Descriptor(open(scratch.path(name).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  };
+  const Descriptor out = create("out");
+  const Descriptor err = create("err");
+  try {
+    Process process(std::move(arguments), {.output = out.get(), .errors = err.get()}, "it");
+    const int exitCode = process.wait();
+    return {exitCode, readFile(scratch.path("out")), readFile(scratch.path("err"))};
+  } catch (const Error& failure) {
+    return {127, "", failure.what()};
+  }
 }
 
 std::string libraryPathSetting(const std::string& first) {

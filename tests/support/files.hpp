@@ -42,7 +42,7 @@ struct Finished {
   std::string err;
 };
 
-/// Runs a program with no shell. The exit code is 127 if it cannot be found.
+/// Runs a program with no shell. The exit code is 127 if it cannot be started.
 Finished runProgram(std::vector<std::string> arguments);
 
 /// For `env`. The inherited path stays, since the built programs may need it to start.
