@@ -55,6 +55,7 @@ core/io/fuzz_inputs_test.cpp
   core/io/jpeg_test.cpp
   
 core/io/las_test.cpp
+  core/io/mapped_file_test.cpp
   core/io/open_and_save_test.cpp
   core/io/pcd_test.cpp
   core/io/ply_test.cpp

@@ -2,6 +2,7 @@
 #include "app/cli/reference.hpp"
 #include "core/base/leftovers.hpp"
 #include "core/base/text.hpp"
+#include "core/io/guarded_mapping.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
 #include "core/normals/report/json.hpp"
 #include "core/report/json_format.hpp"
@@ -75,6 +76,7 @@ int main(int argc, char** argv) {
   enablePclWorkers(argc, argv);
   std::signal(SIGXFSZ, SIG_IGN);  // A quota then fails the write, which says so.
   clearLeftoversOnSignals();
+  enableFileMapping();
   // Found by hand, so that a mistake in the other arguments is reported as JSON too.
   const bool json = std::any_of(
       argv + 1, argv + argc, [](std::string_view word) { return word == "--json" || word == "--json=true"; });

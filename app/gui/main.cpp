@@ -7,6 +7,7 @@
 #include "core/base/leftovers.hpp"
 #include "core/base/text.hpp"
 #include "core/io/atomic_file.hpp"
+#include "core/io/guarded_mapping.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
 #include "kernels/gpu.hpp"
 #include "widgets/scene/graphics.hpp"
@@ -187,6 +188,7 @@ int main(int argc, char** argv) {
   voxelscope::enablePclWorkers(argc, argv);
   std::signal(SIGXFSZ, SIG_IGN);  // A quota then fails the write, which says so.
   voxelscope::clearLeftoversOnSignals();
+  voxelscope::enableFileMapping();
   try {
     return voxelscope::run(argc, argv);
   } catch (const std::exception& failure) {

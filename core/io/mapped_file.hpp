@@ -1,23 +1,26 @@
 #pragma once
 
+#include "core/base/buffer.hpp"
 #include "core/base/descriptor.hpp"
+#include "core/io/guarded_mapping.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace voxelscope {
 
-/// A whole file's bytes, read-only. Throws Error with the cause if it cannot be read. Bytes that vanish while
-/// it is open, as when the file is cut short or its drive is pulled, read as zeros.
+/// A whole file's bytes, read-only. They are mapped if the program called enableFileMapping(), and otherwise
+/// copied, so a file that is cut short cannot crash either kind. Throws Error with the cause if it cannot be
+/// read.
 class MappedFile {
 public:
   explicit MappedFile(const std::string& path);
   MappedFile(const MappedFile&) = delete;
   MappedFile& operator=(const MappedFile&) = delete;
-  ~MappedFile();
 
-  std::string_view bytes() const { return {static_cast<const char*>(m_data), m_size}; }
+  std::string_view bytes() const { return m_bytes; }
 
   /// Returns `parse(bytes())`. If the file changed meanwhile, it throws Error saying so instead.
   template <class Parse>
@@ -36,10 +39,10 @@ private:
   void requireUnchanged() const;
 
   Descriptor m_file;
-  void* m_data = nullptr;
-  std::size_t m_size = 0;
+  std::optional<GuardedMapping> m_mapping;
+  Buffer<char> m_copy;
+  std::string_view m_bytes;
   std::int64_t m_modified = 0;
-  std::size_t m_guard = 0;
 };
 
 }  // namespace voxelscope
