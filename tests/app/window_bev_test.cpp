@@ -36,6 +36,16 @@ protected:
   const BevReport& result() const { return *bev().state().report(); }
   MapView& map(const QString& name = "mapPane") { return find<MapView>({}, &find(name)); }
   QPoint onMap(double x, double y) { return map().geometry().toScreen({x, y, 0}).toPoint(); }
+  QPoint onTile(std::size_t tile) {
+    const MapPainter sheet = map().geometry();
+    QRect area;
+    for (int y = 0; y < map().height(); y += 4) {
+      for (int x = 0; x < map().width(); x += 4) {
+        if (sheet.tileAt(QPointF(x, y)) == tile) area |= QRect(x, y, 1, 1);
+      }
+    }
+    return area.center();
+  }
 
   void look(const QString& entry) {
     choose(find<PaneFrame>("mapPane").choice(), entry);
@@ -116,7 +126,7 @@ TEST_F(WindowBev, ShowsEveryLookAndRunsAgainAsSettingsChange) {
     look(entry);
     EXPECT_THAT(find<PaneFrame>("mapPane").legend().title, testing::StartsWith(legend));
   }
-  QTest::mouseClick(&map(), Qt::LeftButton, {}, map().geometry().tileArea(3).center().toPoint());
+  QTest::mouseClick(&map(), Qt::LeftButton, {}, onTile(3));
   settle();
   EXPECT_EQ(find<PaneFrame>("mapPane").legend().title, "Channel 3, grey");
 

@@ -65,10 +65,6 @@ std::optional<Vec3d> MapPainter::placeAt(QPointF point) const {
   return toMap(point);
 }
 
-QRectF MapPainter::tileArea(std::size_t tile) const {
-  return sheetLayout().at(tile);
-}
-
 TileLayout MapPainter::sheetLayout() const {
   return {m_scene.picture->tiles.size(), turnedExtent(), QRectF({}, m_size).adjusted(6, 0, -6, 0), 2};
 }

@@ -28,8 +28,7 @@ public:
   Vec3d toMap(QPointF point) const;
   /// Nothing outside the axes, and on a contact sheet.
   std::optional<Vec3d> placeAt(QPointF point) const;
-  /// Of a contact sheet.
-  QRectF tileArea(std::size_t tile) const;
+  /// Only a contact sheet has tiles.
   std::optional<std::size_t> tileAt(QPointF point) const;
 
 private:
