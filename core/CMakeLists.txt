@@ -139,6 +139,7 @@ add_library(voxelscope_core STATIC
   io/e57/e57_pages.cpp
   io/e57/e57_reader.cpp
   io/e57/e57_records.cpp
+  io/format_table.cpp
   io/guarded_mapping.cpp
   io/image.cpp
   io/import_preview.cpp

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/io/cloud_format.hpp"
 
 #include <iostream>
 
@@ -10,9 +11,10 @@ namespace voxelscope::cli {
 CLI::Option* addInputOption(CLI::App& command, std::vector<std::string>& inputs) {
   return command
       .add_option("-i,--input", inputs,
-                  "PCD, PLY, LAS, LAZ, E57, text, .npy or headerless .bin files, merged into one cloud; or "
-                  "sample:room, sample:street, sample:city or sample:shapes, with options as in "
-                  "sample:city?points=2000000&noise=0.01&seed=1")
+                  listed(cloudFormatNames(), "or") +
+                      " files, merged into one cloud; or "
+                      "sample:room, sample:street, sample:city or sample:shapes, with options as in "
+                      "sample:city?points=2000000&noise=0.01&seed=1")
       ->type_name("FILE");
 }
 

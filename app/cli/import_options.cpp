@@ -2,16 +2,18 @@
 
 #include "core/base/text.hpp"
 #include "core/cloud/length_unit.hpp"
+#include "core/io/cloud_format.hpp"
 #include "core/io/record_table.hpp"
 #include "core/io/text/text_layout.hpp"
 
 namespace voxelscope::cli {
 
 void addImportOptions(CLI::App& command, ImportChoices& choices) {
-  constexpr const char* kGroup = "Reading text, .bin and .npy, where the layout cannot be worked out";
+  const std::string group =
+      "Reading " + listed(openLayoutFormatNames(), "and") + ", where the layout cannot be worked out";
   const auto add = [&](const char* flag, const char* type, const char* help,
                        const std::function<void(const std::string&)>& take) {
-    command.add_option_function<std::string>(flag, take, help)->type_name(type)->group(kGroup);
+    command.add_option_function<std::string>(flag, take, help)->type_name(type)->group(group);
   };
   add("--columns", "NAME,...",
       "The columns in order, such as _,x,y,z,intensity. _ passes one over; in a .bin, ring:uint16 gives one "

@@ -89,6 +89,13 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
+std::string listed(std::vector<std::string> parts, const std::string& conjunction) {
+  if (parts.size() < 2) return joined(parts, "");
+  const std::string last = std::move(parts.back());
+  parts.pop_back();
+  return joined(parts, ", ") + " " + conjunction + " " + last;
+}
+
 std::string printable(std::string_view text) {
   namespace utf = boost::locale::utf;
   std::string result;

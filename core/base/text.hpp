@@ -42,6 +42,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 
+/// Lists the parts as a sentence does: "a, b or c", where "or" is the conjunction.
+std::string listed(std::vector<std::string> parts, const std::string& conjunction);
+
 /// Text from a file, shortened and with unprintable bytes replaced, in quotes: safe inside a message.
 std::string inQuotes(std::string_view text);
 

@@ -2,28 +2,14 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/io/format_table.hpp"
 #include "core/io/mapped_file.hpp"
-#include "core/io/record_table.hpp"
-#include "core/io/text/utf8_text.hpp"
 
 #include <algorithm>
 #include <array>
 
 namespace voxelscope {
 namespace {
-
-using enum CloudFormat;
-using Sign = std::pair<std::string_view, CloudFormat>;
-
-// ".pcd.bin" must come before ".bin".
-constexpr std::array kEndings{
-    Sign{".pcd", Pcd},  Sign{".ply", Ply},   Sign{".pcd.bin", NuScenes}, Sign{".bin", Kitti},
-    Sign{".csv", Text}, Sign{".xyzn", Xyzn}, Sign{".las", Las},          Sign{".laz", Las},
-    Sign{".e57", E57},  Sign{".xyz", Text},  Sign{".xyzrgb", XyzRgb},    Sign{".pts", Pts},
-    Sign{".asc", Text}, Sign{".tsv", Text},  Sign{".txt", Text},         Sign{".npy", Npy}};
-
-constexpr std::array kSignatures{Sign{"ply\n", Ply}, Sign{"ply\r", Ply},    Sign{"# .PCD", Pcd},
-                                 Sign{"LASF", Las},  Sign{"ASTM-E57", E57}, Sign{"\x93NUMPY", Npy}};
 
 /// What a download or an export leaves under a cloud's name.
 constexpr std::array<std::pair<std::string_view, const char*>, 6> kImpostors{
@@ -35,53 +21,85 @@ constexpr std::array<std::pair<std::string_view, const char*>, 6> kImpostors{
      {"<!DOCTYPE", "it is a web page, as a failed download leaves"},
      {"<html", "it is a web page, as a failed download leaves"}}};
 
+void addOnce(std::vector<std::string>& names, const std::string& name) {
+  if (std::ranges::count(names, name) == 0) names.push_back(name);
+}
+
 }  // namespace
 
-CloudFormat formatOf(const std::string& path, std::string_view bytes) {
+std::string cloudExtensionOf(const std::string& path) {
   const std::string name = lowerCase(path);
-  if (name.ends_with(".vxs")) throw Error("it is a study, which opens on its own in the window");
-  for (const auto& [signature, format] : kSignatures) {
-    if (bytes.starts_with(signature)) return format;
+  std::string longest;
+  for (const std::string& extension : cloudExtensions()) {
+    if (name.ends_with(extension) && extension.size() > longest.size()) longest = extension;
   }
-  const auto* known =
-      std::ranges::find_if(kEndings, [&](const Sign& ending) { return name.ends_with(ending.first); });
+  return longest;
+}
+
+const CloudFormat* formatByName(const std::string& path) {
+  const std::string extension = cloudExtensionOf(path);
+  for (const CloudFormat& format : cloudFormats()) {
+    if (std::ranges::count(format.extensions, extension) > 0) return &format;
+  }
+  return nullptr;
+}
+
+const CloudFormat& formatOf(const std::string& path, std::string_view bytes) {
+  if (hasExtension(path, ".vxs")) throw Error("it is a study, which opens on its own in the window");
+  for (const CloudFormat& format : cloudFormats()) {
+    for (const std::string& signature : format.signatures) {
+      if (bytes.starts_with(signature)) return format;
+    }
+  }
+  const CloudFormat* named = formatByName(path);
+  const bool raw = named != nullptr && named->layout == ImportPreview::Kind::Raw;
   for (const auto& [start, cause] : kImpostors) {
     // A float can start with any four bytes.
-    if (bytes.starts_with(start) && (start.size() > 4 || !name.ends_with(".bin"))) throw Error(cause);
+    if (bytes.starts_with(start) && (start.size() > 4 || !raw)) throw Error(cause);
   }
-  if (known == kEndings.end())
+  if (named == nullptr)
     throw Error("its format is not one that Voxelscope reads: " + joined(cloudExtensions(), ", "));
-  return known->second;
+  return *named;
+}
+
+bool isCloudFile(const std::string& path) {
+  const CloudFormat* format = formatByName(path);
+  if (format == nullptr) return false;
+  if (format->holdsCloud == nullptr) return true;
+  try {
+    return format->holdsCloud(MappedFile(path).bytes());
+  } catch (const Error&) {
+    return false;  // It is then opened as a map or a calibration, whose reader gives the reason.
+  }
 }
 
 std::vector<std::string> cloudExtensions() {
   std::vector<std::string> extensions;
-  extensions.reserve(kEndings.size());
-  for (const Sign& ending : kEndings) extensions.emplace_back(ending.first);
+  for (const CloudFormat& format : cloudFormats())
+    std::ranges::copy(format.extensions, std::back_inserter(extensions));
   return extensions;
 }
 
-bool isCloudFile(const std::string& path) {
-  const bool text = hasExtension(path, ".txt");
-  if (!text && !hasExtension(path, ".npy"))
-    return std::ranges::any_of(kEndings,
-                               [&](const Sign& ending) { return hasExtension(path, ending.first); });
-  bool cloud = false;
-  refusalOf([&] {
-    constexpr std::size_t kLongestCalibration = 16384;
-    constexpr std::size_t kWidestSmallMap = 16;
-    const MappedFile file(path);
-    if (!text) {
-      // A small map, as [C, y, x], has the shape of a narrow organized cloud.
-      const RecordTable table = npyTable(file.bytes(), {});
-      return void(cloud = table.rows == 1 || table.points / table.rows > kWidestSmallMap);
-    }
-    if (file.bytes().size() > kLongestCalibration) return void(cloud = true);
-    const std::string all = "\n" + std::string(Utf8Text(file.bytes()).view());
-    cloud = all.find("\nP2:") == std::string::npos && all.find("\nTr") == std::string::npos &&
-            !trimmed(all).starts_with('{');
-  });
-  return cloud;
+std::vector<std::string> resultExtensions() {
+  std::vector<std::string> extensions;
+  for (const CloudFormat& format : cloudFormats()) {
+    if (format.usualForNormals) std::ranges::copy(format.extensions, std::back_inserter(extensions));
+  }
+  return extensions;
+}
+
+std::vector<std::string> cloudFormatNames() {
+  std::vector<std::string> names;
+  for (const CloudFormat& format : cloudFormats()) addOnce(names, format.name);
+  return names;
+}
+
+std::vector<std::string> openLayoutFormatNames() {
+  std::vector<std::string> names;
+  for (const CloudFormat& format : cloudFormats()) {
+    if (format.layout != ImportPreview::Kind::Described) addOnce(names, format.name);
+  }
+  return names;
 }
 
 }  // namespace voxelscope

@@ -3,22 +3,31 @@
 #include <string>
 #include <vector>
 
+// What follows from the table of formats in format_table.cpp.
 namespace voxelscope {
 
-enum class CloudFormat { Pcd, Ply, Las, E57, Npy, NuScenes, Kitti, Text, Xyzn, XyzRgb, Pts };
+struct CloudFormat;
 
-/// Its header names its columns and their types.
-inline bool describesItself(CloudFormat format) {
-  return format <= CloudFormat::E57;
-}
+/// The longest of the formats' extensions that `path` ends in. It is empty if there is none.
+std::string cloudExtensionOf(const std::string& path);
 
-/// By what the file says of itself, or else by its name. Throws Error with the cause if it is no cloud.
-CloudFormat formatOf(const std::string& path, std::string_view bytes);
+/// Returns null if the path has no format's extension.
+const CloudFormat* formatByName(const std::string& path);
 
-/// The endings that select a reader, in lower case: ".pcd", ".ply" and so on.
-std::vector<std::string> cloudExtensions();
+/// Judges by the file's first bytes, or else by its name. Throws Error with the cause if it is no cloud.
+const CloudFormat& formatOf(const std::string& path, std::string_view bytes);
 
-/// By its name. Calibrations and maps end in .txt and .npy too, so for those by its start.
+/// Judges by the name. Where calibrations or maps have the same extension, it looks into the file too.
 bool isCloudFile(const std::string& path);
+
+/// The extensions that select a reader, in lower case: ".pcd", ".ply" and so on.
+std::vector<std::string> cloudExtensions();
+/// The extensions under which other tools commonly save normals.
+std::vector<std::string> resultExtensions();
+
+/// What help texts call the formats, each name once: "PCD", "PLY" and so on.
+std::vector<std::string> cloudFormatNames();
+/// The names of the formats whose layout the user may have to give.
+std::vector<std::string> openLayoutFormatNames();
 
 }  // namespace voxelscope

@@ -9,6 +9,8 @@
 #include "core/io/atomic_file.hpp"
 #include "core/io/mapped_file.hpp"
 
+#include <algorithm>
+
 namespace voxelscope {
 
 Image Image::ofSize(std::size_t width, std::size_t height) {
@@ -29,8 +31,13 @@ Image readImage(const std::string& path) {
   return image;
 }
 
+std::vector<std::string> imageExtensions() {
+  return {".png", ".jpg", ".jpeg"};
+}
+
 bool isImageFile(const std::string& path) {
-  return hasExtension(path, ".png") || hasExtension(path, ".jpg") || hasExtension(path, ".jpeg");
+  return std::ranges::any_of(imageExtensions(),
+                             [&](const std::string& extension) { return hasExtension(path, extension); });
 }
 
 void savePng(int width, int height, std::span<const std::uint8_t> pixels, const std::string& path) {

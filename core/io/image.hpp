@@ -27,7 +27,8 @@ using ImagePtr = std::shared_ptr<const Image>;
 /// naming the file and the cause.
 Image readImage(const std::string& path);
 
-/// Whether the path has an image's extension.
+std::vector<std::string> imageExtensions();
+/// Whether the path has one of those extensions.
 bool isImageFile(const std::string& path);
 
 /// Saves grey or RGB pixels, as the number of bytes says. On failure an existing file stays as it was.

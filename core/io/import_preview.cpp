@@ -1,9 +1,11 @@
 #include "core/io/import_preview.hpp"
 
 #include "core/base/text.hpp"
+#include "core/io/cloud_format.hpp"
+#include "core/io/format_table.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/record_table.hpp"
-#include "core/io/text/table_reader.hpp"
+#include "core/io/text/text_layout.hpp"
 #include "core/io/text/utf8_text.hpp"
 
 #include <fmt/format.h>
@@ -12,6 +14,8 @@ namespace voxelscope {
 namespace {
 
 constexpr std::size_t kRows = 8;
+
+}  // namespace
 
 void previewText(std::string_view bytes, TextKind kind, ImportPreview& preview) {
   constexpr std::size_t kStartBytes = 1U << 20U;
@@ -54,20 +58,13 @@ void previewRecords(const RecordTable& table, ImportPreview& preview) {
   }
 }
 
-}  // namespace
-
 ImportPreview previewImport(const std::string& path, const ImportChoices& given) {
-  using enum ImportPreview::Kind;
   ImportPreview preview{.choices = given};
   preview.failure = refusalOf([&] {
     const MappedFile file(path);
-    const CloudFormat format = formatOf(path, file.bytes());
-    if (describesItself(format)) return;
-    const bool raw = format == CloudFormat::Kitti || format == CloudFormat::NuScenes;
-    preview.kind = raw ? Raw : (format == CloudFormat::Npy ? Array : Text);
-    if (preview.kind == Text) return previewText(file.bytes(), textKindOf(format), preview);
-    const SweepKind sweep = format == CloudFormat::Kitti ? SweepKind::Kitti : SweepKind::NuScenes;
-    previewRecords(raw ? rawTable(file.bytes(), sweep, given) : npyTable(file.bytes(), given), preview);
+    const CloudFormat& format = formatOf(path, file.bytes());
+    preview.kind = format.layout;
+    if (format.preview) format.preview(file.bytes(), preview);
   });
   return preview;
 }

@@ -4,6 +4,9 @@
 
 namespace voxelscope {
 
+struct RecordTable;
+enum class TextKind;
+
 /// How the start of a file would be read, for the user to check and correct.
 struct ImportPreview {
   enum class Kind {
@@ -29,5 +32,10 @@ struct ImportPreview {
 
 /// Reads only the file's start, so it is quick at any size. It throws nothing.
 ImportPreview previewImport(const std::string& path, const ImportChoices& given);
+
+/// These fill in a preview for the table of formats. They start from its choices, and throw Error with the
+/// cause.
+void previewText(std::string_view bytes, TextKind kind, ImportPreview& preview);
+void previewRecords(const RecordTable& table, ImportPreview& preview);
 
 }  // namespace voxelscope

@@ -148,6 +148,13 @@ RecordTable npyTable(std::string_view bytes, const ImportChoices& given) {
   return table;
 }
 
+bool npyHoldsCloud(std::string_view bytes) {
+  // A small map, as [C, y, x], has the shape of a narrow organized cloud.
+  constexpr std::size_t kWidestSmallMap = 16;
+  const RecordTable table = npyTable(bytes, {});
+  return table.rows == 1 || table.points / table.rows > kWidestSmallMap;
+}
+
 RawCloud readNpyCloud(std::string_view bytes, const ReadOptions& options) {
   return npyTable(bytes, options.import).read(options);
 }

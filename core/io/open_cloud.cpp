@@ -4,29 +4,12 @@
 #include "core/cloud/missing_returns.hpp"
 #include "core/cloud/proj.hpp"
 #include "core/cloud/working_frame.hpp"
-#include "core/io/las/las_header.hpp"
+#include "core/io/format_table.hpp"
 #include "core/io/mapped_file.hpp"
-#include "core/io/pdal_reader.hpp"
-#include "core/io/text/table_reader.hpp"
 #include "core/samples/samples.hpp"
 
 namespace voxelscope {
 namespace {
-
-RawCloud readAs(CloudFormat format, const std::string& path, std::string_view bytes,
-                const ReadOptions& options) {
-  switch (format) {
-    case CloudFormat::Pcd: return readPcd(bytes, options);
-    case CloudFormat::Ply: return readPly(bytes, options);
-    case CloudFormat::Las:
-      return LasHeader(bytes).compressed ? readLaz(path, bytes, options) : readLas(bytes, options);
-    case CloudFormat::E57: return readE57(bytes, options);
-    case CloudFormat::Npy: return readNpyCloud(bytes, options);
-    case CloudFormat::NuScenes: return readNuScenesSweep(bytes, options);
-    case CloudFormat::Kitti: return readKittiSweep(bytes, options);
-    default: return readTextTable(bytes, textKindOf(format), options);
-  }
-}
 
 /// The user's word outranks the file's.
 void settleWhatIsStated(RawCloud& cloud, const ImportChoices& given) {
@@ -69,13 +52,13 @@ void takeAsResultOf(const Coordinates& input, RawCloud& rows) {
 
 RawCloud readFile(const std::string& path, const ReadOptions& options) {
   const MappedFile file(path);
-  const CloudFormat format = formatOf(path, file.bytes());
-  RawCloud cloud = file.read([&](std::string_view bytes) { return readAs(format, path, bytes, options); });
+  const CloudFormat& format = formatOf(path, file.bytes());
+  RawCloud cloud = file.read([&](std::string_view bytes) { return format.read(path, bytes, options); });
   const ImportChoices noLayout{.fromDegrees = options.import.fromDegrees, .unit = options.import.unit};
-  if (describesItself(format) && options.import != noLayout)
+  if (format.layout == ImportPreview::Kind::Described && options.import != noLayout)
     cloud.warnings.emplace_back("its header says how to read it, so the layout that was given is not used");
   std::ranges::move(signsOfDamage(cloud), std::back_inserter(cloud.warnings));
-  if (format != CloudFormat::E57) leaveOutMissingReturns(cloud);  // An E57's go before each scan's pose.
+  if (!format.findsMissingReturns) leaveOutMissingReturns(cloud);
   // A result file is in the coordinates of the input that it was made from.
   if (options.coordinates == nullptr) settleWhatIsStated(cloud, options.import);
   return cloud;

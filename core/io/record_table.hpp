@@ -39,6 +39,9 @@ enum class SweepKind { Kitti, NuScenes };
 RecordTable rawTable(std::string_view bytes, SweepKind kind, const ImportChoices& given);
 RecordTable npyTable(std::string_view bytes, const ImportChoices& given);
 
+/// Whether the array is points, and not a small BEV map. Throws Error if it cannot be read as points.
+bool npyHoldsCloud(std::string_view bytes);
+
 /// Types are named "float32", "uint8" and so on. Parsing another name throws UsageError.
 std::string typeName(ScalarType type);
 ScalarType parseTypeName(std::string_view name);

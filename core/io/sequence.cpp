@@ -1,7 +1,8 @@
 #include "core/io/sequence.hpp"
 
 #include "core/base/text.hpp"
-#include "core/io/open_cloud.hpp"
+#include "core/io/cloud_format.hpp"
+#include "core/io/format_table.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -27,25 +28,24 @@ std::string sortingName(const std::string& name) {
 
 std::vector<std::string> listSequence(const std::string& folder) {
   // Sweeps are all of one format. Beside them may lie a table of poses, or a saved result.
-  std::map<std::string, std::vector<std::string>> byFormat;
+  std::map<std::string, std::vector<std::string>> byExtension;
   std::error_code failure;
   for (const auto& entry : std::filesystem::directory_iterator(folder, failure)) {
-    const std::string name = lowerCase(entry.path().filename().string());
-    const std::vector<std::string> known = cloudExtensions();
-    const auto format =
-        std::ranges::find_if(known, [&](const std::string& ending) { return name.ends_with(ending); });
+    const std::string name = entry.path().filename().string();
+    const std::string extension = cloudExtensionOf(name);
     std::error_code unreadable;
-    if (format != known.end() && !name.starts_with('.') && !entry.is_directory(unreadable))
-      byFormat[*format].push_back(entry.path().string());
+    if (!extension.empty() && !name.starts_with('.') && !entry.is_directory(unreadable))
+      byExtension[extension].push_back(entry.path().string());
   }
   if (failure) throw Error(folder + ": cannot list it: " + failure.message());
-  if (byFormat.empty())
+  if (byExtension.empty())
     throw Error(folder + ": it holds no point clouds (" + joined(cloudExtensions(), ", ") + ")");
   // Labels and poses, one for each sweep, can outnumber the sweeps.
   const auto standing = [](const auto& entry) {
-    return std::pair(entry.first != ".txt" && entry.first != ".npy", entry.second.size());
+    const bool surelyClouds = formatByName(entry.first)->holdsCloud == nullptr;
+    return std::pair(surelyClouds, entry.second.size());
   };
-  std::vector<std::string> files = std::ranges::max_element(byFormat, {}, standing)->second;
+  std::vector<std::string> files = std::ranges::max_element(byExtension, {}, standing)->second;
   std::ranges::sort(files, {}, sortingName);
   return files;
 }

@@ -25,6 +25,12 @@ TEST(Text, FormatsCountsAndMeasures) {
   EXPECT_EQ(formatDuration(2371), "2.37 s");
 }
 
+TEST(Text, ListsAsASentenceDoes) {
+  EXPECT_EQ(listed({}, "or"), "");
+  EXPECT_EQ(listed({"a"}, "or"), "a");
+  EXPECT_EQ(listed({"a", "b", "c"}, "and"), "a, b and c");
+}
+
 TEST(Text, ParsesOnlyWholeNumbers) {
   EXPECT_EQ(parseNumber("+1.5e2"), 150);
   for (const char* bad : {"", "1.5x", "1,5", "+-1", " 1"}) EXPECT_FALSE(parseNumber(bad)) << bad;

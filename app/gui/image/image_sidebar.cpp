@@ -1,4 +1,5 @@
 #include "app/gui/image/image_panels.hpp"
+#include "app/gui/shell/file_dialogs.hpp"
 #include "app/gui/shell/request_panel.hpp"
 #include "app/gui/shell/source_choice.hpp"
 #include "core/image/test_images.hpp"
@@ -39,7 +40,7 @@ private:
     std::vector<SourceChoice::Entry> entries;
     entries.reserve(kBuiltInImages.size() + 1);
     for (const auto& [name, title] : kBuiltInImages) entries.push_back({title, name});
-    entries.push_back({"A file…", "A PNG or JPEG of your own.", "Images (*.png *.jpg *.jpeg)"});
+    entries.push_back({"A file…", "A PNG or JPEG of your own.", fileFilter("Images", imageExtensions())});
     auto* choice = new SourceChoice("image", "What is converted", entries);
     connect(choice, &SourceChoice::chosen, this, [this](int entry, const std::string& path) {
       m_state.open({path.empty() ? kBuiltInImages.at(entry).name : path});

@@ -32,6 +32,13 @@ void openFor(QFileDialog* dialog, const PathHandler& take) {
 
 }  // namespace
 
+QString fileFilter(const QString& label, const std::vector<std::string>& extensions) {
+  QStringList patterns;
+  for (const std::string& extension : extensions) patterns << "*" + QString::fromStdString(extension);
+  patterns.removeDuplicates();
+  return label + " (" + patterns.join(' ') + ")";
+}
+
 void askForFiles(QWidget* window, const QString& title, const QString& filter,
                  const std::function<void(const QStringList&)>& take) {
   QFileDialog* dialog = makeDialog(window, title, QFileDialog::ExistingFiles, {filter, "All files (*)"});

@@ -2,14 +2,19 @@
 
 #include <QStringList>
 #include <functional>
+#include <string>
+#include <vector>
 
 class QWidget;
 
-// These return at once, and call back if something is chosen.
 namespace voxelscope {
 
 using PathHandler = std::function<void(const QString&)>;
 
+/// Makes a filter such as "Images (*.png *.jpg)" from extensions with their dots.
+QString fileFilter(const QString& label, const std::vector<std::string>& extensions);
+
+// These return at once, and call back if something is chosen.
 void askForFiles(QWidget* window, const QString& title, const QString& filter,
                  const std::function<void(const QStringList&)>& take);
 void askForFile(QWidget* window, const QString& title, const QString& filter, const PathHandler& take);

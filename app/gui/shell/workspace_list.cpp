@@ -3,12 +3,14 @@
 #include "app/gui/bev/bev_workspace.hpp"
 #include "app/gui/image/image_workspace.hpp"
 #include "app/gui/normals/normals_workspace.hpp"
+#include "app/gui/shell/file_dialogs.hpp"
 #include "app/gui/sparse/sparse_workspace.hpp"
 #include "core/base/text.hpp"
 #include "core/bev/opening.hpp"
 #include "core/image/test_images.hpp"
+#include "core/io/cloud_format.hpp"
+#include "core/io/image.hpp"
 #include "core/io/npy.hpp"
-#include "core/io/open_cloud.hpp"
 #include "core/sparse/net_file.hpp"
 #include "widgets/theme/theme.hpp"
 
@@ -74,12 +76,11 @@ std::size_t workspaceFor(const std::vector<std::string>& names, std::size_t pref
 }
 
 QString openFilter() {
-  QStringList patterns{"*" + toQt(kStudyExtension)};
-  for (const std::string& extension : cloudExtensions()) patterns << "*" + toQt(extension);
-  for (const std::string_view extension : kBevExtensions) patterns << "*" + toQt(extension);
-  patterns.removeDuplicates();
-  return QString("Point clouds, images, rigs, nets, tensors and studies (%1 *.png *.jpg *.jpeg)")
-      .arg(patterns.join(' '));
+  std::vector<std::string> extensions{std::string(kStudyExtension)};
+  std::ranges::copy(cloudExtensions(), std::back_inserter(extensions));
+  extensions.insert(extensions.end(), kBevExtensions.begin(), kBevExtensions.end());
+  std::ranges::copy(imageExtensions(), std::back_inserter(extensions));
+  return fileFilter("Point clouds, images, rigs, nets, tensors and studies", extensions);
 }
 
 }  // namespace voxelscope

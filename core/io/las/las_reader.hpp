@@ -5,7 +5,7 @@
 
 namespace voxelscope {
 
-/// What readLas() does once it has the header, which must be of an uncompressed file.
+/// Does what readLas() does once it has the header, which must be of an uncompressed file.
 RawCloud readLasPoints(const LasHeader& header, const ReadOptions& options);
 
 }  // namespace voxelscope

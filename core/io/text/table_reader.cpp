@@ -193,12 +193,6 @@ CloudBuilder readRowByRow(std::string_view text, const TextLayout& layout, const
 
 }  // namespace
 
-TextKind textKindOf(CloudFormat format) {
-  if (format == CloudFormat::Xyzn) return TextKind::Xyzn;
-  if (format == CloudFormat::XyzRgb) return TextKind::XyzRgb;
-  return format == CloudFormat::Pts ? TextKind::Pts : TextKind::Any;
-}
-
 RawCloud readTextTable(std::string_view bytes, TextKind kind, const ReadOptions& options) {
   const Utf8Text text(bytes);
   const TextLayout layout = layoutOf(text.view(), kind, options.import);
@@ -214,6 +208,14 @@ RawCloud readTextTable(std::string_view bytes, TextKind kind, const ReadOptions&
   cloud.warnings.insert(cloud.warnings.end(), layout.warnings.begin(), layout.warnings.end());
   unread.warn(cloud.warnings);
   return cloud;
+}
+
+bool textHoldsCloud(std::string_view bytes) {
+  constexpr std::size_t kLongestCalibration = 16384;
+  if (bytes.size() > kLongestCalibration) return true;
+  const std::string all = "\n" + std::string(Utf8Text(bytes).view());
+  return all.find("\nP2:") == std::string::npos && all.find("\nTr") == std::string::npos &&
+         !trimmed(all).starts_with('{');
 }
 
 }  // namespace voxelscope

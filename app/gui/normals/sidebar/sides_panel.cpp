@@ -4,6 +4,7 @@
 #include "app/gui/shell/file_dialogs.hpp"
 #include "core/base/text.hpp"
 #include "core/cloud/point_normals.hpp"
+#include "core/io/cloud_format.hpp"
 #include "core/normals/report/tables.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
@@ -92,7 +93,7 @@ void SidesPanel::takeSource(std::size_t side, int index) {
     case kChooseFile:
       showRequest();
       return askForFile(
-          window(), "Choose another tool's normals", "Normals (*.pcd *.ply *.csv *.xyzn)",
+          window(), "Choose another tool's normals", fileFilter("Normals", resultExtensions()),
           [this, side](const QString& path) { setSource(side, Side::Kind::File, path.toStdString()); });
     default: setSource(side, Side::Kind::Backend, names.at(index));
   }
