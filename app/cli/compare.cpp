@@ -1,4 +1,5 @@
 #include "app/cli/sides.hpp"
+#include "core/normals/writer.hpp"
 #include "kernels/gpu.hpp"
 
 #include <filesystem>
@@ -10,8 +11,8 @@ Action defineCompare(CLI::App& command) {
   const auto names = std::make_shared<std::vector<std::string>>();
   command
       .add_option("sides", *names,
-                  "A and B. Each is a result file (PCD, PLY or CSV with normals), or with --input a backend, "
-                  "truth or stored")
+                  "A and B. Each is a result file (" + normalsFormatsText() +
+                      " with normals), or with --input a backend, truth or stored")
       ->type_name("SIDE")
       ->required();
   addInputOption(command, options->inputs);

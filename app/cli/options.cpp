@@ -118,10 +118,10 @@ void TimingOptions::addTo(CLI::App& command) {
 }
 
 void OutputOptions::addTo(CLI::App& command, bool withNormals) {
-  const auto add = [&](const char* flag, std::optional<std::string>& path, const char* help) {
+  const auto add = [&](const char* flag, std::optional<std::string>& path, const std::string& help) {
     command.add_option(flag, path, help)->type_name("FILE")->group("Output");
   };
-  if (withNormals) add("--save-normals", m_normals, "Save side A's result as .pcd, .ply or .csv");
+  if (withNormals) add("--save-normals", m_normals, "Save side A's result as " + normalsExtensionsText());
   add("--save-study", m_study,
       "Save the input, results and timings as .vxs, which the window opens on any machine");
   command

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -131,30 +132,75 @@ std::string plyHeader(const Output& output) {
 }
 
 struct Format {
-  std::string_view extension;
+  const char* extension;
+  const char* name;
   std::string (*header)(const Output&);
   void (*row)(std::string&, const Output&, std::size_t);
   void (*ending)(std::string&, const Output&) = nullptr;
+  /// Whether positions in float64 are of use to any of the format's usual readers.
+  bool holdsFloat64 = true;
+  /// Who reads those, where PCL reads the format but cannot.
+  const char* float64Readers = nullptr;
 };
 
+constexpr std::array kFormats{
+    Format{.extension = ".pcd", .name = "PCD", .header = pcdHeader, .row = binaryRow, .holdsFloat64 = false},
+    Format{.extension = ".ply",
+           .name = "PLY",
+           .header = plyHeader,
+           .row = binaryRow,
+           .ending = plyEnding,
+           .float64Readers = "Open3D and PDAL"},
+    Format{.extension = ".csv", .name = "CSV", .header = csvHeader, .row = csvRow}};
+
+std::string listOf(const char* Format::*column) {
+  std::vector<std::string> cells(kFormats.size());
+  std::ranges::transform(kFormats, cells.begin(), column);
+  return listed(cells, "or");
+}
+
 const Format& formatOf(const std::string& path) {
-  static constexpr std::array kFormats{Format{".pcd", pcdHeader, binaryRow},
-                                       Format{".ply", plyHeader, binaryRow, plyEnding},
-                                       Format{".csv", csvHeader, csvRow}};
   for (const Format& format : kFormats) {
     if (hasExtension(path, format.extension)) return format;
   }
-  throw UsageError(path + ": normals are saved as .pcd, .ply or .csv");
+  throw UsageError(path + ": normals are saved as " + normalsExtensionsText());
 }
 
-void refuseDoublesInPcd(const std::string& path) {
-  if (hasExtension(path, ".pcd"))
-    throw Error(path +
-                ": these coordinates need float64, and PCL and Open3D read a PCD's as float32 alone. Save as "
-                ".ply, which Open3D and PDAL read in full, or as .csv");
+void requireFloat64(const Format& format, const std::string& path) {
+  if (format.holdsFloat64) return;
+  std::vector<std::string> others;
+  for (const Format& other : kFormats) {
+    if (!other.holdsFloat64) continue;
+    others.emplace_back(other.extension);
+    if (other.float64Readers != nullptr)
+      others.back() += fmt::format(", which {} read in full", other.float64Readers);
+  }
+  throw Error(fmt::format(
+      "{}: these coordinates need float64, and PCL and Open3D read a {}'s as float32 alone. Save as {}", path,
+      format.name, joined(others, ", or as ")));
 }
 
 }  // namespace
+
+std::vector<NormalsFormat> normalsFormats(bool float64) {
+  std::vector<NormalsFormat> formats;
+  for (const Format& format : kFormats) {
+    if (float64 && !format.holdsFloat64) continue;
+    formats.push_back({format.extension, format.name});
+    if (float64 && format.float64Readers != nullptr)
+      formats.back().label +=
+          fmt::format(" with float64 positions, for {} but not PCL", format.float64Readers);
+  }
+  return formats;
+}
+
+std::string normalsExtensionsText() {
+  return listOf(&Format::extension);
+}
+
+std::string normalsFormatsText() {
+  return listOf(&Format::name);
+}
 
 void checkNormalsPath(const std::string& path) {
   formatOf(path);
@@ -167,17 +213,18 @@ bool savesAsFloat64(const Cloud& cloud, double voxel) {
 
 std::string checkNormalsFormat(const std::string& path, const Cloud& cloud, double voxel) {
   if (!savesAsFloat64(cloud, voxel)) return {};
-  refuseDoublesInPcd(path);
-  if (!hasExtension(path, ".ply")) return {};
-  return path +
-         ": these coordinates need float64. Open3D and PDAL read that from a PLY; PCL's point types cannot "
-         "hold it.";
+  const Format& format = formatOf(path);
+  requireFloat64(format, path);
+  if (format.float64Readers == nullptr) return {};
+  return fmt::format(
+      "{}: these coordinates need float64. {} read that from a {}; PCL's point types cannot hold it.", path,
+      format.float64Readers, format.name);
 }
 
 void saveNormals(const NormalsResult& result, const std::string& path, const Task& task) {
   const Format& format = formatOf(path);
   const Output output(result);
-  if (output.doubles) refuseDoublesInPcd(path);
+  if (output.doubles) requireFloat64(format, path);
   AtomicFile file(path);
   file.write(format.header(output));
 

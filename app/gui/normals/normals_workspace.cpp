@@ -10,6 +10,7 @@
 #include "app/gui/normals/results/sweep_panel.hpp"
 #include "app/gui/normals/sidebar/display_panel.hpp"
 #include "app/gui/normals/sidebar/sides_panel.hpp"
+#include "app/gui/shell/file_dialogs.hpp"
 #include "core/base/text.hpp"
 #include "core/display/clipping.hpp"
 #include "core/normals/report/advice.hpp"
@@ -188,9 +189,11 @@ std::vector<Export> NormalsWorkspace::dataExports() const {
   };
   const auto formats = [this]() -> QStringList {
     const NormalsReport& report = *m_session.report();
-    if (!savesAsFloat64(*report.input.cloud, report.sides[0].side.settings.voxel))
-      return {"PCD (*.pcd)", "PLY (*.ply)", "CSV (*.csv)"};
-    return {"PLY with float64 positions, for Open3D and PDAL but not PCL (*.ply)", "CSV (*.csv)"};
+    const bool float64 = savesAsFloat64(*report.input.cloud, report.sides[0].side.settings.voxel);
+    QStringList filters;
+    for (const NormalsFormat& format : normalsFormats(float64))
+      filters << fileFilter(QString::fromStdString(format.label), {format.extension});
+    return filters;
   };
   return {{"Side A's normals…",
            QKeySequence("Ctrl+E"),

@@ -6,6 +6,7 @@
 #include "core/cloud/point_normals.hpp"
 #include "core/io/cloud_format.hpp"
 #include "core/normals/report/tables.hpp"
+#include "core/normals/writer.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/theme/theme.hpp"
@@ -117,9 +118,10 @@ void SidesPanel::showSource(std::size_t side) {
                 cloud ? whyNotInCloud(Side::Kind::Truth, *cloud) : "");
   describeEntry(choice, extras + kStored, "The normals in the input file, averaged in each voxel.",
                 cloud ? whyNotInCloud(Side::Kind::Stored, *cloud) : "");
-  describeEntry(
-      choice, extras + kChooseFile,
-      "Positions and normals from PCL, Open3D or your own code, as PCD, PLY or CSV. Run reads it again.", "");
+  describeEntry(choice, extras + kChooseFile,
+                "Positions and normals from PCL, Open3D or your own code, as " + normalsFormatsText() +
+                    ". Run reads it again.",
+                "");
 
   const Side& chosen = m_session.request().sides.at(side);
   choice.removeItem(extras + kChosenFile);
