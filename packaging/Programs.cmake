@@ -21,6 +21,18 @@ install(DIRECTORY ../docs ../examples DESTINATION ${manual} PATTERN regenerate E
 install(FILES ../README.md ../CHANGELOG.md third-party.md DESTINATION ${manual})
 install(FILES ../LICENSE DESTINATION ${manual} RENAME copyright)
 
+# The desktop's files name the formats, so a program writes them from the table in core/io/format_table.cpp.
+find_package(fmt REQUIRED)
+add_executable(fill-in-formats desktop/fill_in_formats.cpp)
+target_link_libraries(fill-in-formats PRIVATE voxelscope_core fmt::fmt)
+set_target_properties(fill-in-formats PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+voxelscope_compile_settings(fill-in-formats)
+foreach(name voxelscope.desktop voxelscope.xml)
+  set(template ${CMAKE_CURRENT_SOURCE_DIR}/desktop/${name}.in)
+  add_custom_command(OUTPUT ${name} DEPENDS fill-in-formats ${template} COMMAND fill-in-formats ${template} ${name})
+endforeach()
+add_custom_target(desktop-files ALL DEPENDS voxelscope.desktop voxelscope.xml)
+
 if(NOT VOXELSCOPE_GUI)
   return()
 endif()
@@ -30,7 +42,7 @@ install_man_page(${CMAKE_CURRENT_SOURCE_DIR}/desktop/voxelscope.1)
 install(FILES desktop/voxelscope.bash DESTINATION ${completions} RENAME voxelscope)
 install(DIRECTORY ../resources/baselines ../resources/lessons ../resources/recordings DESTINATION ${CMAKE_INSTALL_DATADIR}/voxelscope
   PATTERN record EXCLUDE)
-install(FILES desktop/voxelscope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/voxelscope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES desktop/voxelscope.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
-install(FILES desktop/voxelscope.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/voxelscope.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
 install(FILES desktop/org.voxelscope.voxelscope.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
