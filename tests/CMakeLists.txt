@@ -50,6 +50,7 @@ add_executable(voxelscope-tests
   core/image/display_test.cpp
   core/normals/inspect_test.cpp
   core/io/e57_test.cpp
+  core/io/format_table_test.cpp
   
 core/io/fuzz_inputs_test.cpp
   core/io/jpeg_test.cpp
@@ -104,6 +105,7 @@ if(VOXELSCOPE_WITH_CUDA)
 endif()
 
 if(TARGET voxelscope_library)
+  add_dependencies(voxelscope-tests desktop-files)
   add_test(NAME Install.ServesAProjectFromOutside
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/install-and-use ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
 endif()

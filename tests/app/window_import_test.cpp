@@ -1,7 +1,9 @@
 // Files that need the user's word, advice with a button, and work that is overtaken at random.
 
 #include "app/gui/import/import_dialog.hpp"
+#include "app/gui/shell/workspace_list.hpp"
 #include "core/base/random.hpp"
+#include "core/io/format_table.hpp"
 #include "core/io/npy.hpp"
 #include "core/normals/report/command.hpp"
 #include "kernels/gpu.hpp"
@@ -23,6 +25,14 @@ namespace voxelscope::test {
 namespace {
 
 using testing::HasSubstr;
+
+TEST(OpenDialog, OffersEveryCloudFormat) {
+  const QStringList patterns = openFilter().section('(', 1).chopped(1).split(' ');
+  for (const CloudFormat& format : cloudFormats()) {
+    for (const std::string& extension : format.extensions)
+      EXPECT_TRUE(patterns.contains("*" + toQt(extension))) << extension;
+  }
+}
 
 class WindowImport : public Window {
 protected:
