@@ -2,6 +2,20 @@
 
 include(CMakePackageConfigHelpers)
 
+# The headers that docs/installing.md promises. Whatever they include is installed with them.
+set(public_headers
+  core/base/error.hpp
+  core/cloud/cloud.hpp
+  core/cloud/raw_cloud.hpp
+  core/io/normals_writer.hpp
+  core/io/open_cloud.hpp
+  core/normals/backend.hpp
+  core/normals/pcl_clouds.hpp
+  core/normals/result.hpp
+  core/normals/settings.hpp
+  core/normals/voxel.hpp
+  kernels/gpu.hpp)
+
 foreach(part voxelscope_pcl voxelscope_core voxelscope_kernels)
   set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${part} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
@@ -24,8 +38,8 @@ set_target_properties(voxelscope_library PROPERTIES
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/voxelscope)
 set(package_files ${CMAKE_INSTALL_LIBDIR}/cmake/Voxelscope)
 install(TARGETS voxelscope_library EXPORT Voxelscope INCLUDES DESTINATION ${headers})
-install(DIRECTORY ../core DESTINATION ${headers} FILES_MATCHING PATTERN *.hpp)
-install(FILES ../kernels/gpu.hpp DESTINATION ${headers}/kernels)
+install(SCRIPT InstallHeaders.cmake)
+install(CODE "install_headers_with_includes([[${PROJECT_SOURCE_DIR}]] [[${headers}]] ${public_headers})")
 install(EXPORT Voxelscope NAMESPACE Voxelscope:: FILE VoxelscopeConfig.cmake DESTINATION ${package_files})
 write_basic_package_version_file(VoxelscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/VoxelscopeConfigVersion.cmake DESTINATION ${package_files})
