@@ -72,7 +72,6 @@ add_library(voxelscope_core STATIC
   bev/display/rig_marks.cpp
   bev/display/scene_layer.cpp
   bev/display/suggested_look.cpp
-  bev/evaluator.cpp
   bev/features.cpp
   bev/frame.cpp
   bev/gather_table.cpp
@@ -94,7 +93,7 @@ add_library(voxelscope_core STATIC
   bev/settings.cpp
   bev/study/study.cpp
   bev/surround.cpp
-  bev/timing.cpp
+  bev/traits.cpp
   cloud/cloud.cpp
   cloud/coordinates.cpp
   cloud/damage.cpp
@@ -120,7 +119,6 @@ add_library(voxelscope_core STATIC
   geometry/principal_axes.cpp
   image/backend.cpp
   image/display/image_picture.cpp
-  image/evaluator.cpp
   image/job.cpp
   image/opencv_converter.cpp
   image/pixel_owner.cpp
@@ -131,7 +129,7 @@ add_library(voxelscope_core STATIC
   image/simd_converter.cpp
   image/study/study.cpp
   image/test_images.cpp
-  image/timing.cpp
+  image/traits.cpp
   io/atomic_file.cpp
   io/cloud_builder.cpp
   io/cloud_format.cpp
@@ -183,10 +181,11 @@ add_library(voxelscope_core STATIC
   normals/compare/matching.cpp
   normals/compare/pcl_rule.cpp
   normals/compare/ties.cpp
+  normals/compute_normals.cpp
   normals/cpu/brick_grid.cpp
   normals/cpu/cpu_runner.cpp
-  normals/cpu/estimator.cpp
   normals/cpu/fit_batch.cpp
+  normals/cpu/fitter.cpp
   normals/cpu/leaf_fitter.cpp
   normals/cpu/simd.cpp
   normals/cpu/voxeliser.cpp
@@ -194,6 +193,8 @@ add_library(voxelscope_core STATIC
   normals/display/error_histogram.cpp
   normals/display/picking.cpp
   normals/display/voxel_layers.cpp
+  normals/estimator.cpp
+  normals/evaluation.cpp
   normals/inspect/diagnosis.cpp
   normals/inspect/inspection.cpp
   normals/open3d/open3d_runner.cpp
@@ -221,8 +222,8 @@ add_library(voxelscope_core STATIC
   normals/report/report.cpp
   normals/report/tables.cpp
   normals/result.cpp
+  normals/sequence.cpp
   normals/settings.cpp
-  normals/sides/evaluator.cpp
   normals/sides/given_normals.cpp
   normals/sides/side.cpp
   normals/sort_and_reduce.cpp
@@ -243,6 +244,7 @@ add_library(voxelscope_core STATIC
   report/json_parts.cpp
   report/page.cpp
   report/table.cpp
+  run/backend.cpp
   samples/city.cpp
   samples/outdoor.cpp
   samples/room.cpp
@@ -259,7 +261,7 @@ add_library(voxelscope_core STATIC
   sparse/cpu/row_block.cpp
   sparse/cpu/sparse_pipeline.cpp
   sparse/display/site_layer.cpp
-  sparse/evaluator.cpp
+  sparse/evaluation.cpp
   sparse/host_runner.cpp
   sparse/job.cpp
   sparse/layer_facts.cpp
@@ -285,6 +287,7 @@ add_library(voxelscope_core STATIC
   study/study_file.cpp
   suite/changes.cpp
   suite/diagnostics.cpp
+  suite/frame_workloads.cpp
   suite/normals_workloads.cpp
   suite/pytorch.cpp
   suite/reading_workloads.cpp

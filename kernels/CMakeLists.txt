@@ -1,4 +1,4 @@
-add_library(voxelscope_kernels STATIC gpu.cpp image_backends.cpp sparse_backends.cpp)
+add_library(voxelscope_kernels STATIC backends.cpp gpu.cpp)
 target_link_libraries(voxelscope_kernels PUBLIC voxelscope_core)
 voxelscope_compile_settings(voxelscope_kernels)
 
@@ -21,6 +21,7 @@ target_sources(voxelscope_kernels PRIVATE
   normals/basic.cu
   normals/bitmap/bitmap_route.cu
   normals/fitting_runner.cpp
+  normals/pack_points.cu
   normals/runner.cpp
   normals/sort_route.cu
   normals/tiled_runner.cpp
@@ -30,6 +31,7 @@ target_sources(voxelscope_kernels PRIVATE
   runtime/cuda_call.cpp
   runtime/device.cpp
   runtime/device_memory.cpp
+  runtime/device_runner.cpp
   runtime/pinned_memory.cpp
   runtime/probe.cu
   runtime/timeline.cpp

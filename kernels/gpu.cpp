@@ -1,10 +1,14 @@
 #include "kernels/gpu.hpp"
 
+#include "core/base/text.hpp"
+
 #ifdef VOXELSCOPE_WITH_CUDA
-#include "kernels/bev/pipeline.hpp"
-#include "kernels/normals/pipeline.hpp"
 #include "kernels/runtime/device.hpp"
+#include "kernels/runtime/resources.hpp"
 #endif
+
+#include <cstdlib>
+#include <atomic>
 
 namespace voxelscope {
 
@@ -16,10 +20,12 @@ const GpuInfo& gpuInfo() {
 }
 
 std::pmr::memory_resource* fastestHostMemory() {
-  return gpuInfo().usable() ? gpu::pinnedIfPossible() : std::pmr::new_delete_resource();
+  return gpuInfo().usable() && gpu::lossOfGpu().empty() ? gpu::pinnedIfPossible()
+                                                        : std::pmr::new_delete_resource();
 }
 
 std::size_t limitGpuMemory(std::size_t bytes) {
+  releaseKeptBuffers();  // They may be over the new limit.
   return gpu::limitDeviceBytes(bytes);
 }
 
@@ -27,8 +33,14 @@ std::size_t peakGpuMemory(bool restart) {
   return gpu::peakDeviceBytes(restart);
 }
 
-#define VOXELSCOPE_GPU_RUNNER(prepare) [](CloudPtr cloud, int) { return prepare; }
-#define VOXELSCOPE_GPU_BEV(prepare) gpu::prepare
+std::shared_ptr<const void> copyToGpu(std::span<const std::byte> bytes) {
+  if (!gpuInfo().usable()) throw Error(gpuInfo().unavailable);
+  const auto copy = std::make_shared<gpu::Array<std::byte>>();
+  const gpu::Stream stream;
+  gpu::copyAsync(copy->reserve(bytes.size()), bytes.data(), bytes.size(), stream.get());
+  stream.wait();
+  return {copy, copy->data()};
+}
 
 #else
 
@@ -42,51 +54,36 @@ std::pmr::memory_resource* fastestHostMemory() {
   return std::pmr::new_delete_resource();
 }
 
-std::size_t limitGpuMemory(std::size_t) {
-  return 0;
+std::size_t limitGpuMemory(std::size_t bytes) {
+  static std::atomic<std::size_t> limit = 0;
+  return limit.exchange(bytes);
 }
 
 std::size_t peakGpuMemory(bool) {
   return 0;
 }
 
-#define VOXELSCOPE_GPU_RUNNER(prepare) \
-  [](const CloudPtr&, int) -> std::unique_ptr<NormalsRunner> { throw Error(gpuInfo().unavailable); }
-#define VOXELSCOPE_GPU_BEV(prepare) nullptr
+std::shared_ptr<const void> copyToGpu(std::span<const std::byte>) {
+  throw Error(gpuInfo().unavailable);
+}
 
 #endif
 
-const NormalsBackends& normalsBackends() {
-  static const NormalsBackends backends = [] {
-    constexpr auto kGpu = NormalsBackend::Processor::Gpu;
-    std::vector<NormalsBackend> list{
-        {"cuda", "Tuned for the GPU: an occupancy bitmap in place of a sort, in one kernel.", kGpu,
-         VOXELSCOPE_GPU_RUNNER(gpu::prepareFittingRunner(std::move(cloud)))},
-        {"cuda-basic",
-         "The textbook GPU method: sort, reduce, and a binary search for each cell.",
-         kGpu,
-         VOXELSCOPE_GPU_RUNNER(gpu::prepareRunner(std::move(cloud), gpu::makeBasicPipeline())),
-         {Method::Radius}},
-    };
-    for (NormalsBackend& backend : list) backend.unavailable = [] { return gpuInfo().unavailable; };
-    for (NormalsBackend& backend : hostNormalsBackends()) list.push_back(std::move(backend));
-    return NormalsBackends(std::move(list));
-  }();
-  return backends;
-}
-
-const std::vector<BevBackend>& bevBackends() {
-  static const std::vector<BevBackend> backends = [] {
-    constexpr auto kGpu = BevBackend::Processor::Gpu;
-    std::vector<BevBackend> list{
-        {"cuda", kGpu, VOXELSCOPE_GPU_BEV(prepareTunedBev),
-         "A table built once, and a gather with no atomics.", gpuInfo().unavailable},
-        {"cuda-basic", kGpu, VOXELSCOPE_GPU_BEV(prepareBasicBev),
-         "The direct version: a thread a sample, with atomics.", gpuInfo().unavailable, BevMethod::LiftMax}};
-    for (BevBackend& backend : hostBevBackends()) list.push_back(std::move(backend));
-    return list;
-  }();
-  return backends;
+// CUDA's own choice of a device holds for one thread alone, and not for a child such as PyTorch.
+void chooseGpu(int number) {
+  std::string card = std::to_string(number);
+  const std::string refusal = "GPU " + card + " cannot be used: ";
+  if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES")) {
+    const std::string listed = visible;
+    const auto cards = split(listed, ',');
+    if (listed.empty() || std::cmp_greater_equal(number, cards.size()))
+      throw Error(refusal + "CUDA_VISIBLE_DEVICES names fewer cards");
+    card = cards.at(number);
+  } else {
+    setenv("CUDA_DEVICE_ORDER", "PCI_BUS_ID", 0);
+  }
+  setenv("CUDA_VISIBLE_DEVICES", card.c_str(), 1);
+  if (!gpuInfo().usable()) throw Error(refusal + gpuInfo().unavailable);
 }
 
 }  // namespace voxelscope

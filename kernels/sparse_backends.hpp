@@ -6,6 +6,6 @@
 namespace voxelscope {
 
 /// The GPU backends, available or not, and then the others.
-const std::vector<SparseBackend>& sparseBackends();
+const SparseBackends& sparseBackends();
 
 }  // namespace voxelscope

@@ -2,7 +2,7 @@
 
 include(CMakePackageConfigHelpers)
 
-# The headers that docs/installing.md promises. Whatever they include is installed with them.
+# The headers that docs/library.md promises. Whatever they include is installed with them.
 set(public_headers
   core/base/error.hpp
   core/cloud/cloud.hpp
@@ -10,6 +10,7 @@ set(public_headers
   core/io/normals_writer.hpp
   core/io/open_cloud.hpp
   core/normals/backend.hpp
+  core/normals/estimator.hpp
   core/normals/pcl_clouds.hpp
   core/normals/result.hpp
   core/normals/settings.hpp

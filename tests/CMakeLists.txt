@@ -28,6 +28,7 @@ set_target_properties(voxelscope_old_driver PROPERTIES
 
 add_executable(voxelscope-tests
   app/cli_bench_test.cpp
+  app/cli_engine_test.cpp
   app/cli_fault_test.cpp
 
   app/cli_gate_test.cpp
@@ -68,6 +69,7 @@ core/io/las_test.cpp
   core/io/units_test.cpp
   core/lessons_test.cpp
   core/normals/backends_test.cpp
+  core/normals/estimator_test.cpp
   core/normals/exact_backends_test.cpp
   core/normals/methods_test.cpp
   core/normals/open3d_test.cpp
@@ -98,7 +100,7 @@ target_compile_options(voxelscope-tests PRIVATE -O0)
 gtest_discover_tests(voxelscope-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -GpuFault.* PROPERTIES TIMEOUT 600)
 
 if(VOXELSCOPE_WITH_CUDA)
-  target_sources(voxelscope-tests PRIVATE kernels/gpu_fault_test.cpp)
+  target_sources(voxelscope-tests PRIVATE kernels/device_frames_test.cpp kernels/gpu_fault_test.cpp)
   target_include_directories(voxelscope-tests SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
   # They fill the card, so nothing may run beside them.
   gtest_discover_tests(voxelscope-tests DISCOVERY_MODE PRE_TEST TEST_FILTER GpuFault.* PROPERTIES TIMEOUT 600 RUN_SERIAL ON)
@@ -120,6 +122,7 @@ add_executable(voxelscope-window-tests
   app/window_driver.cpp
   app/window_gl_fault_test.cpp
   app/window_help_test.cpp
+  app/window_history_test.cpp
   app/window_image_test.cpp
   app/window_import_test.cpp
   app/window_inspect_test.cpp

@@ -40,11 +40,8 @@ ExitCode compareReports(const std::vector<std::string>& paths, bool json) {
 
 void check(const Options& options) {
   for (const std::string& name : options.backends) {
-    const auto among = [&](const auto& backends) {
-      return std::ranges::any_of(backends, [&](const auto& backend) { return backend.name == name; });
-    };
-    if (name != kPytorch && !among(normalsBackends().all()) && !among(bevBackends()) &&
-        !among(sparseBackends()) && !among(imageBackends()))
+    const auto among = [&](const auto&... lists) { return ((lists.find(name) != nullptr) || ...); };
+    if (name != kPytorch && !among(normalsBackends(), bevBackends(), sparseBackends(), imageBackends()))
       throw UsageError("there is no backend " + inQuotes(name));
   }
   if (!options.save) return;
@@ -65,7 +62,8 @@ ExitCode runBench(const Options& options, bool json) {
                              options.data,
                              options.backends,
                              limitGpuMemory,
-                             peakGpuMemory};
+                             peakGpuMemory,
+                             copyToGpu};
   SuiteReport report{describeMachine(gpuInfo())};
   report.machine.threads = options.timing.threads;
   if (!json) print(report.machine.summary() + "\n");

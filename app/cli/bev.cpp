@@ -1,14 +1,16 @@
 #include "app/cli/options.hpp"
 #include "core/base/text.hpp"
 #include "core/bev/calibration.hpp"
-#include "core/bev/evaluator.hpp"
+#include "core/bev/parameters.hpp"
 #include "core/bev/report/json.hpp"
 #include "core/bev/report/page.hpp"
 #include "core/bev/report/text.hpp"
 #include "core/bev/study/study.hpp"
+#include "core/bev/traits.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/io/npy.hpp"
 #include "kernels/gpu.hpp"
+#include <fmt/format.h>
 
 namespace voxelscope::cli {
 namespace {
@@ -16,9 +18,8 @@ namespace {
 struct Options {
   std::string rig;
   RigOverrides overrides;
-  std::optional<std::string> method;
-  std::optional<std::string> depths;
-  std::optional<std::string> size;
+  ParameterOptions<BevSettings> givenSettings;
+  ParameterOptions<FrameSources> givenSources;
   BevSettings settings;
   FrameSources sources;
   std::vector<std::string> nudges;
@@ -28,6 +29,7 @@ struct Options {
   bool bUnnudged = false;
   std::optional<std::string> fuseWith;
   std::size_t soakFrames = 0;
+  std::optional<double> mostDifference;
   std::optional<std::string> save;
   std::optional<std::string> saveCounts;
   std::optional<std::string> saveRig;
@@ -50,12 +52,12 @@ void check(Options& options) {
   if (options.rig.empty() && backendB) throw UsageError("a backend as side B needs --rig or --input");
   if (options.bUnnudged && (!backendB || options.nudges.empty()))
     throw UsageError("--b-unnudged needs --nudge, and a backend for --against");
-  if (options.method) options.settings.method = parseBevMethod(*options.method);
-  if (options.depths) options.settings.depths = parseDepths(*options.depths);
-  if (options.size) options.sources.size = parsePixelSize(*options.size);
+  if (options.mostDifference && !options.against) throw UsageError("--max-abs needs --against");
+  options.settings = options.givenSettings.over({});
+  options.sources = options.givenSources.over({});
   validate(options.settings);
-  requireBackend(bevBackends(), options.backend);
-  if (backendB) requireBackend(bevBackends(), options.against);
+  bevBackends().choose(options.backend);
+  if (backendB) bevBackends().choose(options.against);
   if (options.fuseWith && options.fuseWith != kFuseLidar && !isMapFile(*options.fuseWith))
     throw UsageError("--fuse takes lidar or a .npy file");
   for (const auto& output : {options.save, options.saveCounts}) {
@@ -75,19 +77,18 @@ std::vector<std::string> unusedOptions(const Options& options) {
   const BevMethod method = options.settings.method;
   const FrameSources& sources = options.sources;
   if (options.map && (!options.against || isMapFile(*options.against)) &&
-      (options.method || options.depths || sources != FrameSources()))
+      (options.givenSettings.has(kBevMethodParameter) || options.settings.depths != BevSettings().depths ||
+       options.givenSources.any()))
     return {"A finished map does not use a method, depths or features."};
+  std::vector<std::string> unused = options.givenSettings.unusedBy(options.settings);
+  if (!sources.weights.empty() && method != BevMethod::LiftSum) unused.emplace_back("--weights");
+  if (method == BevMethod::Lidar &&
+      (sources.size || sources.colourAlone || !(sources.features + sources.backbone).empty()))
+    unused.emplace_back("features");
   std::vector<std::string> warnings;
-  for (const auto& [flags, unused] :
-       {std::pair("--depths", options.depths && !options.settings.lifts()),
-        {"--weights", !sources.weights.empty() && method != BevMethod::LiftSum},
-        {"--heights or --centred",
-         (!options.settings.heights.empty() || options.settings.centred || options.settings.alongGround) &&
-             method != BevMethod::FastBev},
-        {"features", method == BevMethod::Lidar && (sources.size || sources.colourAlone ||
-                                                    !(sources.features + sources.backbone).empty())}}) {
-    if (unused) warnings.push_back(std::string(keyOf(method)) + " does not use " + flags + ".");
-  }
+  warnings.reserve(unused.size());
+  for (const std::string& flag : unused)
+    warnings.push_back(std::string(keyOf(method)) + " does not use " + flag + ".");
   return warnings;
 }
 
@@ -99,14 +100,25 @@ void save(const Options& options, const BevReport& report) {
     options.output.save([&](const std::string& path) { saveBevStudy({report}, path); }, pageOf(report));
 }
 
+std::vector<std::string> gateFailures(const BevDifference& difference, double limit) {
+  std::vector<std::string> broken;
+  if (difference.largest > limit)
+    broken.push_back(
+        fmt::format("The largest difference is {:.6g}, over the limit of {}.", difference.largest, limit));
+  if (difference.nonFiniteMismatches > 0)
+    broken.push_back("Not finite on one side only: " + formatCount(difference.nonFiniteMismatches, "value") +
+                     ".");
+  return broken;
+}
+
 BevRequest requestOf(const Options& options, const Rig& rig) {
-  BevRequest request{options.settings,
-                     options.sources,
-                     std::vector<Nudge>(rig.cameras.size()),
-                     {options.map.value_or(requireBackend(bevBackends(), options.backend).name),
-                      options.against.value_or("")},
-                     options.bUnnudged,
-                     options.fuseWith.value_or("")};
+  BevRequest request{
+      options.settings,
+      options.sources,
+      std::vector<Nudge>(rig.cameras.size()),
+      {options.map.value_or(bevBackends().choose(options.backend).name), options.against.value_or("")},
+      options.bUnnudged,
+      options.fuseWith.value_or("")};
   for (const std::string& nudge : options.nudges) parseNudge(nudge, rig, request.nudges);
   return request;
 }
@@ -116,18 +128,21 @@ ExitCode runBev(Options options, bool json) {
   const BevInput input = options.rig.empty() ? inputForMapAlone(options.map.value_or(""))
                                              : openBevInput(options.rig, options.overrides);
   protect(options, {input.rig->sweepPath});
-  if (!options.method && input.rig->cameras.empty()) options.settings.method = BevMethod::Lidar;
+  if (!options.givenSettings.has(kBevMethodParameter) && input.rig->cameras.empty())
+    options.settings.method = BevMethod::Lidar;
   BevReport report = BevReport::blank(options.output.machine(), input, requestOf(options, *input.rig));
-  answer(report, bevBackends(), {options.timing.threads, options.timing.repetition, options.soakFrames});
+  report.soakFrames = options.soakFrames;
+  BevEvaluator(bevBackends(), options.timing.threads).answer(report, options.timing.repetition);
   std::ranges::copy(unusedOptions(options), std::back_inserter(report.frame.warnings));
-  const std::vector<std::string> refusals = report.refusals();
-  if (report.run(0) == nullptr || !report.fusionRefusal.empty()) throw Error(refusals.at(0));
-  // A's map is worth having whatever became of B, but a bad file leaves nothing to report.
-  save(options, report);
-  if (!refusals.empty() && report.sides[1].isFile()) throw Error(refusals[0]);
-  print(json ? bevJson(report) : bevText(report));
-  printWarnings(report.warnings());
-  return reportRefusals(refusals);
+  // A's map is worth having whatever became of B.
+  if (report.run(0) != nullptr && report.fusionRefusal.empty()) save(options, report);
+  requireAnswer(report);
+  if (!report.fusionRefusal.empty()) throw Error(report.fusionRefusal);
+  if (!report.comparisonRefusal.empty() && report.sides[1].side.isFile())
+    throw Error(report.comparisonRefusal);
+  if (options.mostDifference && report.refusals().empty())
+    report.gateFailures = gateFailures(*report.difference, *options.mostDifference);
+  return conclude(report, json ? bevJson(report) : bevText(report), json);
 }
 
 auto adderTo(CLI::App& command) {
@@ -156,25 +171,10 @@ void addRigAndFeatures(CLI::App& command, Options* options) {
       ->group("Input");
   add("Input", "--nudge", options->nudges, "NAME:yaw=DEG,...",
       "Turn a camera by yaw, pitch and roll, or move it by x, y and z");
-  CLI::Option* features =
-      add("Features", "--features", options->sources.features, "IN.npy",
-          "float32 [cameras, C, h, w], spanning the whole images; by default their colour and a filter bank");
-  CLI::Option* backbone = add("Features", "--backbone", options->sources.backbone, "IN.onnx",
-                              "A network that takes [1, 3, rows, columns] and gives [1, C, h, w]")
-                              ->excludes(features);
-  add("Features", "--backbone-output", options->sources.output, "NAME",
-      "Which output holds the features, if the backbone has several")
-      ->needs(backbone);
-  command
-      .add_flag("--colour", options->sources.colourAlone, "The images' colour alone, without the filter bank")
-      ->excludes(features)
-      ->excludes(backbone)
-      ->group("Features");
-  add("Features", "--size", options->size, "ROWSxCOLUMNS",
-      "Of the filter bank's output (by default 64 rows) or the backbone's input (256x704)")
-      ->excludes(features);
-  add("Features", "--weights", options->sources.weights, "IN.npy",
-      "For lift-sum, [cameras, depths, h, w]; by default from the sweep");
+  options->givenSources.addTo(command, kSourceParameters, "Features");
+  command.get_option("--features")->excludes("--backbone", "--colour", "--size");
+  command.get_option("--backbone")->excludes("--colour");
+  command.get_option("--backbone-output")->needs("--backbone");
 }
 
 }  // namespace
@@ -184,28 +184,8 @@ Action defineBev(CLI::App& command) {
   const auto add = adderTo(command);
   addRigAndFeatures(command, options.get());
 
-  add("Settings", "--method", options->method, "NAME",
-      "lift-max (the default), lift-sum, fast-bev, or lidar (the default with no cameras)");
-  for (const BevParameter& parameter : kBevParameters)
-    add("Settings", std::string(parameter.flag), options->settings.*parameter.member, "m",
-        std::string(parameter.help))
-        ->capture_default_str();
-  add("Settings", "--depths", options->depths, "FROM:TO:COUNT,...",
-      "Samples along each ray; by default " + depthsText(options->settings.depths));
-  add("Settings", "--heights", options->settings.heights, "Z,...",
-      "For fast-bev, the z of each level; by default the ground's")
-      ->delimiter(',');
-  command
-      .add_flag("--along-ground", options->settings.alongGround,
-                "For fast-bev, tilt the given heights with the ground, as the default level is")
-      ->group("Settings");
-  command
-      .add_flag("--centred", options->settings.centred,
-                "For fast-bev, project cell centres, not corners as Fast-BEV does")
-      ->group("Settings");
-
-  CLI::Option* backend = add("Options", "--backend", options->backend, "NAME",
-                             "cuda, cuda-basic, cpu or reference; by default the fastest available");
+  options->givenSettings.addTo(command, kBevParameters, "Settings");
+  CLI::Option* backend = addBackendOption(command, options->backend, bevBackends().names());
   CLI::Option* map =
       add("Options", "--map", options->map, "IN.npy", "A finished [C, y, x] as side A, in place of a backend")
           ->excludes(backend);
@@ -213,6 +193,7 @@ Action defineBev(CLI::App& command) {
   command.add_flag("--b-unnudged", options->bUnnudged, "Side B uses the rig without the nudges");
   add("Options", "--fuse", options->fuseWith, "MAP",
       "Stack another map on A's before saving: lidar, or a .npy");
+  addLimit(command, "--max-abs", options->mostDifference, "Limit of the difference in any value", "E");
   addImportOptions(command, options->overrides.import);
   options->timing.addTo(command);
   add("Timing", "--soak", options->soakFrames, "FRAMES",

@@ -18,11 +18,10 @@ CLI::Option* addInputOption(CLI::App& command, std::vector<std::string>& inputs)
       ->type_name("FILE");
 }
 
-void addBackendOption(CLI::App& command, std::optional<std::string>& backend) {
-  command
-      .add_option(
-          "--backend", backend,
-          "cuda, cuda-basic, cpu, pcl-omp, open3d, pcl or reference; by default the fastest available")
+CLI::Option* addBackendOption(CLI::App& command, std::optional<std::string>& backend,
+                              const std::vector<std::string>& names) {
+  return command
+      .add_option("--backend", backend, joined(names, ", ") + "; by default the first that is available")
       ->type_name("NAME");
 }
 

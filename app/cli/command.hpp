@@ -25,7 +25,9 @@ Action defineBench(CLI::App& command);
 Action defineDiagnostics(CLI::App& command);
 
 CLI::Option* addInputOption(CLI::App& command, std::vector<std::string>& inputs);
-void addBackendOption(CLI::App& command, std::optional<std::string>& backend);
+/// `names` are those of a pipeline's backends.
+CLI::Option* addBackendOption(CLI::App& command, std::optional<std::string>& backend,
+                              const std::vector<std::string>& names);
 
 /// To standard output, without control characters. Throws Error if that fails, as on a full disk.
 void print(const std::string& text);

@@ -24,12 +24,12 @@ Action defineCompare(CLI::App& command) {
   return [options, names](bool json) {
     if (names->size() != (options->backend ? 1 : 2))
       throw UsageError("name two sides, or one and --backend (see --help)");
-    std::vector<Side> sides;
+    std::vector<NormalsSide> sides;
     if (options->backend) sides.push_back(options->backendSide());
     for (const std::string& name : *names) {
       std::error_code unreadable;
       const bool bareFile = options->inputs.empty() && std::filesystem::is_regular_file(name, unreadable);
-      sides.push_back(bareFile ? Side{Side::Kind::File, name} : parseSide(name, normalsBackends()));
+      sides.push_back(bareFile ? NormalsSide{Side::Kind::File, name} : parseSide(name, normalsBackends()));
     }
     return options->run(sides, json);
   };

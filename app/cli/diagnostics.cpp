@@ -1,6 +1,6 @@
 #include "core/suite/diagnostics.hpp"
 
-#include "app/cli/command.hpp"
+#include "app/cli/options.hpp"
 #include "core/base/resources.hpp"
 #include "core/base/run_program.hpp"
 #include "core/base/text.hpp"
@@ -19,7 +19,8 @@ std::vector<Fact> askTheWindow() {
 
 }  // namespace
 
-Action defineDiagnostics(CLI::App& /*command*/) {
+Action defineDiagnostics(CLI::App& command) {
+  addGpuOption(command);
   return [](bool json) {
     const Machine machine = describeMachine(gpuInfo());
     std::vector<Fact> facts = diagnose(machine, {});

@@ -1,6 +1,7 @@
 #include "app/cli/options.hpp"
 
 #include "core/base/text.hpp"
+#include "core/normals/parameters.hpp"
 #include "core/normals/report/command.hpp"
 #include "core/normals/report/document.hpp"
 #include "core/normals/writer.hpp"
@@ -16,35 +17,37 @@ namespace voxelscope::cli {
 
 void SettingsOptions::addTo(CLI::App& command, Role role) {
   m_role = role;
+  const std::string group =
+      role == Role::SideB ? "Side B's settings, where they differ from A's" : "Settings";
   const auto add = [&](std::string_view flag, auto& target, const std::string& help,
                        const std::string& type) {
     if (role != Role::SideB)
-      return command.add_option(std::string(flag), target, help)->type_name(type)->group("Settings");
-    return command.add_option(flagForB(flag), target)
-        ->type_name(type)
-        ->group("Side B's settings, where they differ from A's");
+      return command.add_option(std::string(flag), target, help)->type_name(type)->group(group);
+    return command.add_option(flagForB(flag), target)->type_name(type)->group(group);
   };
-  std::string methods;
-  for (const MethodInfo& info : kMethods)
-    methods += fmt::format("{}{}: {}", methods.empty() ? "" : "\n", info.key, info.help);
-  add("--method", m_method, methods, "NAME");
+  m_choices.addTo(command, kNormalsChoices, group, role == Role::SideB ? flagForB : nullptr);
   for (std::size_t i = 0; i < kNormalsParameters.size(); ++i) {
     const NormalsParameter& parameter = kNormalsParameters[i];
     CLI::Option* option =
         add(parameter.flag, m_values[i], std::string(parameter.help), parameter.unit == "m" ? "LENGTH" : "N");
-    role == Role::Sweep ? option->delimiter(',') : option->expected(1)->allow_extra_args(false);
+    if (role == Role::Sweep) {
+      option->delimiter(',');
+    } else {
+      option->expected(1)->allow_extra_args(false);
+    }
   }
-  std::string orientations = "What normals face; by default auto\n";
+  if (role == Role::SideB) return;
+  CLI::Option* orient = command.get_option(std::string(kOrientParameter.flag));
+  std::string orientations = orient->get_description() + "\n";
   for (const NamedOrientation& named : kNamedOrientations)
     orientations += fmt::format("{}: {}\n", named.key, named.help);
-  add("--orient", m_orientation, orientations + "An axis such as +z, or a point X,Y,Z: that one", "TO");
+  orient->description(orientations + "An axis such as +z, or a point X,Y,Z: that one");
 }
 
 void SettingsOptions::check() const {
   for (const NormalsParameter& parameter : kNormalsParameters) {
     for (const double value : values(parameter)) parameter.validate(value);
   }
-  over({});
 }
 
 void SettingsOptions::requireUsedBy(const std::vector<Method>& methods) const {
@@ -54,7 +57,7 @@ void SettingsOptions::requireUsedBy(const std::vector<Method>& methods) const {
       continue;
     std::vector<std::string> users;
     for (const MethodInfo& info : kMethods) {
-      if (uses(info.method, parameter)) users.emplace_back(info.key);
+      if (uses(info.value, parameter)) users.emplace_back(info.key);
     }
     const auto flag = [this](std::string_view plain) {
       return m_role == Role::SideB ? flagForB(plain) : std::string(plain);
@@ -73,8 +76,7 @@ const std::vector<double>& SettingsOptions::values(const NormalsParameter& param
 }
 
 NormalsSettings SettingsOptions::over(NormalsSettings base) const {
-  base.method = methodOr(base.method);
-  if (m_orientation) base.orientation = parseOrientation(*m_orientation);
+  base = m_choices.over(base);
   for (const NormalsParameter& parameter : kNormalsParameters) {
     if (!values(parameter).empty()) base.*parameter.member = values(parameter)[values(parameter).size() / 2];
   }
@@ -115,6 +117,14 @@ void TimingOptions::addTo(CLI::App& command) {
       ->check(CLI::Range(1, 10'000'000))
       ->type_name("MB")
       ->group("Timing");
+  addGpuOption(command)->group("Timing");
+}
+
+CLI::Option* addGpuOption(CLI::App& command) {
+  return command
+      .add_option_function<int>("--gpu", chooseGpu, "The card to use, from 0 as nvidia-smi lists them")
+      ->check(CLI::Range(0, 1023))
+      ->type_name("N");
 }
 
 void OutputOptions::addTo(CLI::App& command, bool withNormals) {
@@ -161,9 +171,23 @@ void checkOutputs(const std::vector<std::optional<std::string>>& outputs,
   }
 }
 
-ExitCode reportRefusals(const std::vector<std::string>& refusals) {
-  for (const std::string& refusal : refusals) std::cerr << "voxelscope-cli: " << printable(refusal) << '\n';
-  return refusals.empty() ? kSuccess : kFailure;
+CLI::Option* addLimit(CLI::App& command, const std::string& flag, std::optional<double>& limit,
+                      const std::string& help, const std::string& form) {
+  const auto take = [flag, &limit](double value) {
+    if (!(value >= 0)) throw UsageError(flag + ": a limit of the gate must be zero or more");
+    limit = value;
+  };
+  return command.add_option_function<double>(flag, take, help)->type_name(form)->group(kGateGroup);
+}
+
+ExitCode conclude(const std::string& output, bool json, const std::vector<std::string>& warnings,
+                  bool complete, const std::optional<std::vector<std::string>>& gateFailures) {
+  const bool passed = gateFailures && gateFailures->empty();
+  print(output + (passed && !json ? "The gate passed.\n" : ""));
+  printWarnings(warnings);
+  if (!gateFailures || passed) return complete ? kSuccess : kFailure;
+  std::cerr << "voxelscope-cli: the gate failed. " << printable(joined(*gateFailures, " ")) << '\n';
+  return kGateFailed;
 }
 
 void OutputOptions::save(const std::function<void(const std::string&)>& saveStudy, const Page& page) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/import_options.hpp"
+#include "app/cli/parameter_options.hpp"
 #include "core/base/parallel.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/normals/study/study.hpp"
@@ -23,9 +24,9 @@ public:
   void requireUsedBy(const std::vector<Method>& methods) const;
 
   bool any() const;
-  bool choosesFit() const { return m_method || m_orientation; }
+  bool choosesFit() const { return m_choices.any(); }
   const std::vector<double>& values(const NormalsParameter& parameter) const;
-  Method methodOr(Method fallback) const { return m_method ? parseMethod(*m_method) : fallback; }
+  Method methodOr(Method fallback) const { return m_choices.over({.method = fallback}).method; }
 
   /// `base`, with what was given in its place; of a list, the middle value.
   NormalsSettings over(NormalsSettings base) const;
@@ -35,8 +36,7 @@ public:
 private:
   Role m_role = Role::SideA;
   std::array<std::vector<double>, kNormalsParameters.size()> m_values;
-  std::optional<std::string> m_method;
-  std::optional<std::string> m_orientation;
+  ParameterOptions<NormalsSettings> m_choices;
 };
 
 struct TimingOptions {
@@ -45,6 +45,9 @@ struct TimingOptions {
 
   void addTo(CLI::App& command);
 };
+
+/// --gpu, which takes effect as it is parsed.
+CLI::Option* addGpuOption(CLI::App& command);
 
 /// Files to write besides what is printed.
 class OutputOptions {
@@ -71,8 +74,31 @@ private:
 void checkOutputs(const std::vector<std::optional<std::string>>& outputs,
                   const std::vector<std::string>& inputs);
 
-/// Says what could not be done, after the rest has been reported.
-ExitCode reportRefusals(const std::vector<std::string>& refusals);
+inline constexpr const char* kGateGroup = "Accuracy gate, which exits with 3 if a limit is broken";
+
+/// A limit of a gate, which may not be negative.
+CLI::Option* addLimit(CLI::App& command, const std::string& flag, std::optional<double>& limit,
+                      const std::string& help, const std::string& form);
+
+/// Throws Error unless there is something to report: side A has answered, and no side's file is bad.
+template <class Report>
+void requireAnswer(const Report& report) {
+  for (const auto& outcome : report.sides) {
+    if (!outcome.refusal.empty() && outcome.side.isFile()) throw Error(outcome.refusal);
+  }
+  if (report.run(0) == nullptr && !report.waitsFor(0))
+    throw Error(report.inputName() + ": " + report.sides[0].refusalSentence());
+}
+
+/// Prints a command's output and warnings, and gives its exit code. `complete` says that all which was asked
+/// for was done.
+ExitCode conclude(const std::string& output, bool json, const std::vector<std::string>& warnings,
+                  bool complete, const std::optional<std::vector<std::string>>& gateFailures);
+
+template <class Report>
+ExitCode conclude(const Report& report, const std::string& output, bool json) {
+  return conclude(output, json, report.warnings(), report.refusals().empty(), report.gateFailures);
+}
 
 /// Into pinned memory if a GPU will read it.
 Input openFor(const std::vector<std::string>& names, bool gpu, const ImportChoices& import);

@@ -3,7 +3,8 @@
 #include "core/base/text.hpp"
 #include "core/normals/report/json.hpp"
 #include "core/normals/report/tables.hpp"
-#include "core/normals/sides/evaluator.hpp"
+#include "core/normals/sequence.hpp"
+#include "core/normals/traits.hpp"
 #include "kernels/gpu.hpp"
 
 #include <iostream>
@@ -11,12 +12,12 @@
 namespace voxelscope::cli {
 namespace {
 
-bool isFile(const Side& side) {
+bool isFile(const NormalsSide& side) {
   return side.kind == Side::Kind::File;
 }
 
 /// Everything that can be refused before any work is done.
-void check(const SidesCommand& command, const std::vector<Side>& sides) {
+void check(const SidesCommand& command, const std::vector<NormalsSide>& sides) {
   command.settings.check();
   command.settingsOfB.check();
   const Method ofA = command.settings.methodOr(Method::Radius);
@@ -30,23 +31,20 @@ void check(const SidesCommand& command, const std::vector<Side>& sides) {
   if (command.sameCentroids && !command.settingsOfB.values(kVoxelParameter).empty())
     throw UsageError("--b-voxel has no meaning with --same-centroids");
   if ((command.settings.choosesFit() || command.settingsOfB.choosesFit()) &&
-      std::ranges::count(sides, Side::Kind::Backend, &Side::kind) == 0)
+      std::ranges::count(sides, Side::Kind::Backend, &NormalsSide::kind) == 0)
     throw UsageError("--method and --orient need a side that is a backend");
   if (command.inputs.empty() && command.import != ImportChoices())
     throw UsageError("--columns and the like are for --input, and not for result files");
   if (command.inputs.empty() && !std::ranges::all_of(sides, isFile))
     throw UsageError("a side that is not a file needs --input");
-  for (const auto& limit : {command.gate.meanDegrees, command.gate.p95Degrees, command.gate.maxDegrees,
-                            command.gate.missingPercent, command.gate.flipsPercent}) {
-    if (limit && !(*limit >= 0)) throw UsageError("a limit of the gate must be zero or more");
-  }
+
   if (command.gate.stableOnly && !command.gate.isSet())
     throw UsageError("--stable-only needs a limit, such as --max-mean-deg");
 
   if (command.gate.ignoresSigns && command.gate.flipsPercent)
     throw UsageError("choose one of --ignore-signs and --max-flips");
   std::vector<std::string> read = command.inputs;
-  for (const Side& side : sides) {
+  for (const NormalsSide& side : sides) {
     if (isFile(side)) read.push_back(side.name);
   }
   command.output.check(read);
@@ -59,47 +57,34 @@ void SidesCommand::addTo(CLI::App& command) {
   command.add_flag("--same-centroids", sameCentroids,
                    "Give side B the centroids of side A, or A those of B if B is a file");
   settingsOfB.addTo(command, SettingsOptions::Role::SideB);
-  constexpr const char* kGate = "Accuracy gate, which exits with 3 if a limit is broken";
-  command.add_option("--max-mean-deg", gate.meanDegrees, "Limit of the mean angle")
-      ->type_name("DEG")
-      ->group(kGate);
-  command.add_option("--max-p95-deg", gate.p95Degrees, "Limit of the 95th percentile")
-      ->type_name("DEG")
-      ->group(kGate);
-  command.add_option("--max-deg", gate.maxDegrees, "Limit of the largest angle")
-      ->type_name("DEG")
-      ->group(kGate);
-  command
-      .add_option("--max-missing", gate.missingPercent,
-                  "Limit of the voxels that are unmatched or have a normal on one side only; 1 if any other "
-                  "limit is set")
-      ->type_name("PERCENT")
-      ->group(kGate);
-  command
-      .add_option("--max-flips", gate.flipsPercent,
-                  "Limit of the normals that face the other way; if any other limit is set, 1 of those that "
-                  "clearly do")
-      ->type_name("PERCENT")
-      ->group(kGate);
-  command.add_flag("--ignore-signs", gate.ignoresSigns, "Pass flipped normals")->group(kGate);
-  command.add_flag("--stable-only", gate.stableOnly, "Judge the angles of stable voxels alone")->group(kGate);
+  addLimit(command, "--max-mean-deg", gate.meanDegrees, "Limit of the mean angle", "DEG");
+  addLimit(command, "--max-p95-deg", gate.p95Degrees, "Limit of the 95th percentile", "DEG");
+  addLimit(command, "--max-deg", gate.maxDegrees, "Limit of the largest angle", "DEG");
+  addLimit(
+      command, "--max-missing", gate.missingPercent,
+      "Limit of the voxels that are unmatched or have a normal on one side only; 1 if any other limit is set",
+      "PERCENT");
+  addLimit(
+      command, "--max-flips", gate.flipsPercent,
+      "Limit of the normals that face the other way; if any other limit is set, 1 of those that clearly do",
+      "PERCENT");
+  command.add_flag("--ignore-signs", gate.ignoresSigns, "Pass flipped normals")->group(kGateGroup);
+  command.add_flag("--stable-only", gate.stableOnly, "Judge the angles of stable voxels alone")
+      ->group(kGateGroup);
   addImportOptions(command, import);
   timing.addTo(command);
   output.addTo(command, true);
 }
 
-Side SidesCommand::backendSide() const {
-  return {Side::Kind::Backend,
-          (backend ? normalsBackends().require(*backend) : normalsBackends().fastest()).name};
+NormalsSide SidesCommand::backendSide() const {
+  return {Side::Kind::Backend, normalsBackends().choose(backend).name};
 }
 
-ExitCode SidesCommand::run(std::vector<Side> sides, bool json) const {
+ExitCode SidesCommand::run(std::vector<NormalsSide> sides, bool json) const {
   check(*this, sides);
   bool onGpu = false;
-  for (const Side& side : sides) {
-    if (side.kind == Side::Kind::Backend &&
-        normalsBackends().require(side.name).processor == NormalsBackend::Processor::Gpu)
-      onGpu = true;
+  for (const NormalsSide& side : sides) {
+    if (side.kind == Side::Kind::Backend && normalsBackends().require(side.name).onGpu()) onGpu = true;
   }
   // Two files need no input, and the first stands in for one.
   const Input input = openFor(inputs.empty() ? std::vector{sides[0].name} : inputs, onGpu, import);
@@ -112,27 +97,35 @@ ExitCode SidesCommand::run(std::vector<Side> sides, bool json) const {
   if (!caveat.empty()) printWarnings({caveat});
 
   const auto report =
-      std::make_shared<NormalsReport>(NormalsReport{output.machine(), input, {}, sameCentroids});
-  for (const Side& side : sides) report->sides.push_back({side});
-  Evaluator(normalsBackends(), timing.threads).answer(*report, timing.repetition, {}, [&] {
-    // Without side A, or with a bad file, there is nothing to report. If B declines, A is still worth having.
-    for (const Outcome& outcome : report->sides) {
-      if (!outcome.refusal.empty() && isFile(outcome.side)) throw Error(outcome.refusal);
-    }
-    if (!report->sides[0].refusal.empty())
-      throw Error(input.cloud->name() + ": " + report->sides[0].refusalSentence());
+      std::make_shared<NormalsReport>(NormalsReport::blank(output.machine(), input, sides, sameCentroids));
+  NormalsEvaluator(normalsBackends(), timing.threads).answer(*report, timing.repetition, {}, [&] {
+    requireAnswer(*report);
   });
   output.save({report});
+  if (gate.isSet() && report->refusals().empty()) report->gateFailures = gate.failures(*report->comparison);
+  return conclude(*report, json ? normalsJson(*report, caveat) : normalsText(*report), json);
+}
 
-  const auto failures =
-      gate.isSet() && report->comparison ? std::optional(gate.failures(*report->comparison)) : std::nullopt;
-  print(json ? normalsJson(*report, failures, caveat)
-             : normalsText(*report) + (failures && failures->empty() ? "The gate passed.\n" : ""));
-  printWarnings(report->warnings());
-  if (sides.size() > 1 && (!report->comparison || !report->sides[1].refusal.empty())) return kFailure;
-  if (!failures || failures->empty()) return kSuccess;
-  std::cerr << "voxelscope-cli: the gate failed. " << joined(*failures, " ") << '\n';
-  return kGateFailed;
+ExitCode SidesCommand::runSequence(bool json) const {
+  check(*this, {backendSide()});
+  if (output.any()) throw UsageError("--sequence saves no files; --json has its figures");
+  const NormalsBackend& chosen = normalsBackends().choose(backend);
+  const std::vector<std::string> frames = framesOf(inputs);
+  // The first frame that can be read suggests the settings for all.
+  Input first;
+  std::string failure;
+  for (std::size_t i = 0; i < frames.size() && !first.cloud; ++i) {
+    const std::string refusal = refusalOf([&] { first = openFor({frames[i]}, false, import); });
+    if (failure.empty()) failure = refusal;
+  }
+  if (!first.cloud) throw Error(failure);
+  SequenceReport report{output.machine(), settings.overSuggested(first), std::string(first.unit())};
+  first = {};
+  voxelscope::runSequence(
+      report, frames, {chosen.onGpu() ? fastestHostMemory() : std::pmr::new_delete_resource(), {}, import},
+      chosen, timing.threads, timing.repetition);
+  return conclude(json ? sequenceJson(report) : sequenceText(report), json, report.warnings,
+                  report.complete(), std::nullopt);
 }
 
 }  // namespace voxelscope::cli

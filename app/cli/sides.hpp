@@ -20,8 +20,10 @@ struct SidesCommand {
 
   /// All but the inputs and the backend.
   void addTo(CLI::App& command);
-  Side backendSide() const;
-  ExitCode run(std::vector<Side> sides, bool json) const;
+  NormalsSide backendSide() const;
+  ExitCode run(std::vector<NormalsSide> sides, bool json) const;
+  /// Takes the inputs one after another, on side A alone.
+  ExitCode runSequence(bool json) const;
 };
 
 }  // namespace voxelscope::cli

@@ -1,13 +1,13 @@
 #include "app/cli/options.hpp"
 #include "core/io/npy.hpp"
-#include "core/run/backend_list.hpp"
 #include "core/sparse/collapse.hpp"
-#include "core/sparse/evaluator.hpp"
 #include "core/sparse/net_file.hpp"
+#include "core/sparse/parameters.hpp"
 #include "core/sparse/report/json.hpp"
 #include "core/sparse/report/page.hpp"
 #include "core/sparse/report/text.hpp"
 #include "core/sparse/study/study.hpp"
+#include "core/sparse/traits.hpp"
 #include "kernels/sparse_backends.hpp"
 
 #include <iostream>
@@ -25,7 +25,7 @@ struct Options {
   std::optional<std::string> range;
   std::optional<std::string> net;
   std::optional<std::uint32_t> seed;
-  std::size_t siteBudget = 0;
+  ParameterOptions<SparseRequest> given;
   std::optional<std::string> backend;
   std::string against;
   std::string againstIndices;
@@ -57,17 +57,17 @@ void checkPaths(const Options& options, const SparseNet& net) {
 }
 
 void chooseSides(const Options& options, SparseRequest& request) {
-  const SparseBackend& a = requireBackend(sparseBackends(), options.backend);
+  const SparseBackend& a = sparseBackends().choose(options.backend);
   request.sides = {a.name, options.against};
   // Half precision is never shown without its error.
   if (a.half() && options.against.empty()) request.sides[1] = "cuda";
-  if (options.against.find_first_of("./") != std::string::npos) {
+  if (Side::named(options.against).isFile()) {
     request.sides[1] = kFileSide;
     request.saved = {options.against, options.againstIndices};
     if (options.againstLayer) request.saved.layer = *options.againstLayer - 1;
     return;
   }
-  if (!options.against.empty()) requireBackend(sparseBackends(), options.against);
+  if (!options.against.empty()) sparseBackends().choose(options.against);
   if (!options.againstIndices.empty() || options.againstLayer)
     throw UsageError("--against-indices and --against-layer need a .npy file for --against");
   if (options.mostRelative && request.sides[1].empty()) throw UsageError("--max-relative needs --against");
@@ -77,8 +77,7 @@ void chooseSides(const Options& options, SparseRequest& request) {
 SparseReport blankReport(const Options& options) {
   if (options.inputs.empty() && options.indices.empty())
     throw UsageError("name point clouds with --input, or a tensor with --indices, --features and --shape");
-  if (!(options.mostRelative.value_or(0) >= 0)) throw UsageError("--max-relative takes a number from 0 up");
-  SparseRequest request;
+  SparseRequest request = options.given.over({});
   const auto voxel = options.voxel ? std::optional(parseVoxel(*options.voxel)) : std::nullopt;
   const Box<double> range = options.range ? parseRange(*options.range) : Box<double>();
   if (options.shape) request.shape = parseShape(*options.shape);
@@ -86,7 +85,7 @@ SparseReport blankReport(const Options& options) {
   std::vector<std::string> warnings;
   if (options.net) request.net = openNet(*options.net, warnings);
   if (options.seed) request.net.seed = *options.seed;
-  request.siteBudget = options.siteBudget;
+
   checkPaths(options, request.net);
 
   const SparseInputPtr input = options.inputs.empty() ? openSites(options.indices, options.features)
@@ -113,7 +112,7 @@ std::vector<std::string> gateFailures(const SparseReport& report, double mostRel
   for (std::size_t i = 0; i < report.layers(); ++i) {
     const SparseDifference* d = report.difference(i);
     if (d != nullptr && !(d->sameSites() && d->nonFiniteMismatches == 0 && d->relative <= mostRelative))
-      return {"The accuracy gate failed at " + layerName(i, report.job.steps[i].type) + "."};
+      return {"The sides first differ at " + layerName(i, report.job.steps[i].type) + "."};
   }
   return {};
 }
@@ -127,27 +126,22 @@ ExitCode runSparse(const Options& options, bool json) {
     if (!std::exchange(said, true) && work > 1e11 * threads && report.request.sides[1] == "cpu-dense")
       std::cerr << "note: each run of cpu-dense is " << formatLarge(work) << " multiply-adds.\n";
   };
-  answer(report, sparseBackends(), {threads, repetition, noteLongWork});
-  std::vector<std::string> refusals = report.refusals();
-  if (report.run(0) == nullptr) throw Error(refusals.at(0));
-  const auto failures = options.mostRelative && refusals.empty()
-                            ? std::optional(gateFailures(report, *options.mostRelative))
-                            : std::nullopt;
+  SparseEvaluator(sparseBackends(), threads).answer(report, repetition, {}, noteLongWork);
+  if (report.run(0) == nullptr) requireAnswer(report);
+  bool complete = report.refusals().empty();
+  if (options.mostRelative && complete) report.gateFailures = gateFailures(report, *options.mostRelative);
   if (options.crossoverChannels > 0) {
     const std::string refusal = refusalOf([&] {
       report.sweep = sweepOccupancy(sparseBackends(), report.request.sides[0], options.crossoverChannels,
                                     threads, {repetition.warmup, repetition.iterations, 100});
     });
-    if (!refusal.empty()) refusals.push_back("the crossover was not measured: " + refusal);
+    if (!refusal.empty()) report.fileWarnings.push_back("The crossover was not measured: " + refusal + ".");
+    complete = complete && refusal.empty();
   }
   // A's result is worth having whatever became of the rest.
   save(options, report);
-  print(json ? gatedSparseJson(report, failures) : sparseText(report));
-  printWarnings(report.warnings());
-  const bool gateFailed = failures && !failures->empty();
-  if (gateFailed) std::cerr << failures->front() << '\n';
-  const ExitCode status = reportRefusals(refusals);
-  return gateFailed ? kGateFailed : status;
+  return conclude(json ? sparseJson(report) : sparseText(report), json, report.warnings(), complete,
+                  report.gateFailures);
 }
 
 }  // namespace
@@ -170,24 +164,22 @@ Action defineSparse(CLI::App& command) {
   add("Input", "--range", options->range, "X,Y,Z,X,Y,Z",
       "The lowest corner and the highest; by default around the points");
 
+  std::vector<std::string> presets;
+  for (const NetPreset& preset : netPresets()) presets.emplace_back(preset.key);
   add("Net", "--net", options->net, "NET.json",
-      "A file, JSON text, or preset:each (the default), submanifold, stride-2, pool or second");
+      "A file, JSON text, or preset:NAME for " + joined(presets, ", ") + "; by default the first");
   add("Net", "--seed", options->seed, "N", "For the weights that no file gives; by default the net's, or 1")
       ->check(CLI::Range(0, 999'999'999));
-  add("Net", "--site-budget", options->siteBudget, "N", "Flag a layer with more active sites in a frame")
-      ->check(CLI::Range(0, 1'000'000'000));
-
-  add("Sides", "--backend", options->backend, "NAME",
-      "cuda, cuda-fp16, cuda-basic, cuda-dense, cuda-dense-fp16, cpu, reference or cpu-dense; by default the "
-      "fastest available in float32");
+  options->given.addTo(command, kSparseParameters, "Net");
+  addBackendOption(command, options->backend, sparseBackends().names())->group("Sides");
   add("Sides", "--against", options->against, "SIDE",
       "A backend, or a layer's output as .npy: [N, C], or dense [B, C, z, y, x]");
   add("Sides", "--against-indices", options->againstIndices, "I.npy", "The indices of that file's rows");
   add("Sides", "--against-layer", options->againstLayer, "N",
       "The layer that the file is of, from 1; by default the last")
       ->check(CLI::Range(std::size_t{1}, kMostLayers));
-  add("Sides", "--max-relative", options->mostRelative, "E",
-      "Exit with 3 if a layer's sites differ, or its relative error is larger");
+  addLimit(command, "--max-relative", options->mostRelative,
+           "Limit of each layer's relative error; its sites must agree too", "E");
   addImportOptions(command, options->import);
   options->timing.addTo(command);
   add("Timing", "--crossover", options->crossoverChannels, "CHANNELS",

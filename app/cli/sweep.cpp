@@ -3,7 +3,7 @@
 #include "core/normals/report/data_tables.hpp"
 #include "core/normals/report/json.hpp"
 #include "core/normals/report/tables.hpp"
-#include "core/normals/sides/evaluator.hpp"
+#include "core/normals/traits.hpp"
 #include "kernels/gpu.hpp"
 
 namespace voxelscope::cli {
@@ -56,9 +56,10 @@ Sweep planSweep(const Options& options, const Input& input, const std::string& b
 /// A study opens on a result, so it gets one: at the suggested setting, against the truth if there is one.
 ReportPtr reportAt(const NormalsSettings& settings, const Options& options, const Input& input,
                    const std::string& backend) {
-  NormalsReport report{options.output.machine(), input, {{{Side::Kind::Backend, backend, settings}}}};
-  if (hasTruth(*input.cloud)) report.sides.push_back({{Side::Kind::Truth, "truth", settings}});
-  Evaluator(normalsBackends(), options.timing.threads).answer(report, options.timing.repetition, {});
+  NormalsReport report =
+      NormalsReport::blank(options.output.machine(), input, {{{Side::Kind::Backend, backend}, settings}});
+  if (hasTruth(*input.cloud)) report.add({{Side::Kind::Truth, "truth"}, settings});
+  NormalsEvaluator(normalsBackends(), options.timing.threads).answer(report, options.timing.repetition, {});
   return std::make_shared<const NormalsReport>(std::move(report));
 }
 
@@ -97,7 +98,7 @@ ExitCode sweepSettings(const Options& options, const Input& input, const Normals
 Action defineSweep(CLI::App& command) {
   const auto options = std::make_shared<Options>();
   addInputOption(command, options->inputs)->required();
-  addBackendOption(command, options->backend);
+  addBackendOption(command, options->backend, normalsBackends().names());
   command
       .add_option("--measure", options->measure, "truth, which samples have, or held-out, which needs none")
       ->type_name("NAME");
@@ -113,10 +114,8 @@ Action defineSweep(CLI::App& command) {
       "surround the suggested settings.");
   return [options](bool json) {
     check(*options, json);
-    const NormalsBackend& backend =
-        options->backend ? normalsBackends().require(*options->backend) : normalsBackends().fastest();
-    const Input input =
-        openFor(options->inputs, backend.processor == NormalsBackend::Processor::Gpu, options->import);
+    const NormalsBackend& backend = normalsBackends().choose(options->backend);
+    const Input input = openFor(options->inputs, backend.onGpu(), options->import);
     return (options->sizes ? sweepSizes : sweepSettings)(*options, input, backend, json);
   };
 }

@@ -31,10 +31,10 @@ add_library(voxelscope_gui STATIC
   normals/figure.cpp
   normals/inspector.cpp
   normals/normals_panes.cpp
-  normals/normals_session.cpp
+  normals/normals_state.cpp
   normals/normals_workspace.cpp
   normals/results/comparison_panel.cpp
-  normals/results/history_panel.cpp
+  shell/history_panel.cpp
   normals/results/scaling_panel.cpp
   normals/results/sequence_panel.cpp
   normals/results/sweep_panel.cpp

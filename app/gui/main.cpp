@@ -45,11 +45,25 @@ Lesson stepNamed(const std::string& name) {
   return lesson;
 }
 
+void applyGpuOptions(const QCommandLineParser& parser) {
+  if (parser.isSet("gpu")) {
+    bool whole = false;
+    const int number = parser.value("gpu").toInt(&whole);
+    if (!whole || number < 0) throw UsageError("--gpu takes a card's number, from 0");
+    chooseGpu(number);
+  }
+  if (parser.isSet("gpu-memory")) {
+    const int megabytes = parser.value("gpu-memory").toInt();
+    if (megabytes < 1) throw UsageError("--gpu-memory takes a whole number of megabytes, as in 2000");
+    limitGpuMemory(std::size_t{1'000'000} * megabytes);
+  }
+}
+
 /// Before there is a QApplication, so that help and mistakes need no display. Nothing if there is no more to
 /// do.
 std::optional<Arguments> parseArguments(const QStringList& words) {
   QCommandLineParser parser;
-  for (const char* name : {"workspace", "screenshot", "measure", "size", "gpu-memory", "setup"})
+  for (const char* name : {"workspace", "screenshot", "measure", "size", "gpu", "gpu-memory", "setup"})
     parser.addOption(QCommandLineOption(name, QString(), "value"));
   parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
   for (const char* name : {"graphics", "version"}) parser.addOption(QCommandLineOption(name));
@@ -66,6 +80,7 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
            "  --measure OUT.json    time the launch, and with clouds their loading, a slider and an orbit; "
            "then exit\n"
            "  --size WIDTHxHEIGHT   the window's size\n"
+           "  --gpu N               the card to use, from 0 as nvidia-smi lists them\n"
            "  --gpu-memory MB       the most for buffers on the GPU; normals then go in tiles if they must\n"
            "  --graphics            print the versions of Qt, VTK and OpenGL, and exit\n"
            "  --version\n";
@@ -99,11 +114,7 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
     if (!match.hasMatch()) throw UsageError("--size takes a width and a height, as in 1366x768");
     arguments.size = {match.captured(1).toInt(), match.captured(2).toInt()};
   }
-  if (parser.isSet("gpu-memory")) {
-    const int megabytes = parser.value("gpu-memory").toInt();
-    if (megabytes < 1) throw UsageError("--gpu-memory takes a whole number of megabytes, as in 2000");
-    limitGpuMemory(std::size_t{1'000'000} * megabytes);
-  }
+  applyGpuOptions(parser);
   return arguments;
 }
 

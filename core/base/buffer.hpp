@@ -33,6 +33,9 @@ public:
     ::new (static_cast<void*>(place)) U;
   }
 
+  /// A copy goes to ordinary memory, since pinned memory is scarce and slow to get.
+  BufferAllocator select_on_container_copy_construction() const { return {}; }
+
   std::pmr::memory_resource* memory() const { return m_memory; }
   friend bool operator==(const BufferAllocator& a, const BufferAllocator& b) {
     return a.m_memory == b.m_memory;
@@ -45,10 +48,20 @@ private:
 template <class T>
 using Buffer = std::vector<T, BufferAllocator<T>>;
 
+/// What to reserve when `needed` no longer fits `capacity`. A buffer that has to grow once gets room to
+/// spare, since frames differ a little in size.
+inline std::size_t grownCapacity(std::size_t capacity, std::size_t needed) {
+  return capacity == 0 ? needed : needed + needed / 8;
+}
+
 /// Resizes scratch space without copying its old contents.
 template <class T>
 void resizeScratch(Buffer<T>& buffer, std::size_t size) {
-  if (size > buffer.capacity()) buffer.clear();
+  if (size > buffer.capacity()) {
+    const std::size_t capacity = grownCapacity(buffer.capacity(), size);
+    buffer = Buffer<T>(buffer.get_allocator());
+    buffer.reserve(capacity);
+  }
   buffer.resize(size);
 }
 

@@ -24,6 +24,13 @@ public:
   using Error::Error;
 };
 
+/// The GPU has failed for good, as after a fault in a kernel or a reset by the display's watchdog. Its
+/// backends are unavailable from then on.
+class GpuLost : public Error {
+public:
+  using Error::Error;
+};
+
 /// Results that must be identical are not.
 class Mismatch : public Error {
 public:

@@ -33,6 +33,8 @@ ThreadLimit::ThreadLimit(int threads) : m_arena(std::make_unique<Arena>()) {
 ThreadLimit::~ThreadLimit() = default;
 
 void ThreadLimit::run(const std::function<void()>& work) {
+  // Threads take a moment to move between arenas, so work stays in one that has the right size.
+  if (currentThreads() == m_arena->arena.max_concurrency()) return work();
   m_arena->arena.execute(work);
 }
 

@@ -18,6 +18,15 @@ std::string Parameter::format(double value, std::string_view length) const {
   return formatNumber(value, 9) + (unit.empty() || unit == "×" ? "" : " ") + unitWith(length);
 }
 
+void Parameter::refuseChoice(std::string_view word, const std::vector<std::string>& keys) const {
+  throw UsageError(
+      fmt::format("there is no {} {}; choose from {}", lowerCase(label), inQuotes(word), joined(keys, ", ")));
+}
+
+std::string exactText(double value) {
+  return fmt::format("{}", value);
+}
+
 void Parameter::validate(double value) const {
   const bool whole = steps == Steps::Whole;
   if (value >= min && value <= max && (!whole || value == std::floor(value))) return;

@@ -22,14 +22,19 @@ std::array<std::span<const float>, 2> BevJob::inputs() const {
           second};
 }
 
-BevMap BevJob::blankMap() const {
+bool BevJob::sameGeometryAs(const BevJob& other) const {
+  return settings == other.settings && shape() == other.shape() &&
+         std::ranges::equal(rig->cameras, other.rig->cameras, {}, &Camera::optics, &Camera::optics);
+}
+
+BevMap BevJob::blankMap(std::pmr::memory_resource* memory) const {
   const BevGrid grid = settings.grid();
   const std::size_t channels = settings.method == BevMethod::Lidar ? std::size_t{kPillarChannels}
                                                                    : std::size_t{levels()} * shape().channels;
   return {grid,
-          Tensor::ofShape(
-              {channels, static_cast<std::size_t>(grid.rows), static_cast<std::size_t>(grid.columns)}),
-          Buffer<std::uint32_t>(grid.cells(), 0)};
+          {{channels, static_cast<std::size_t>(grid.rows), static_cast<std::size_t>(grid.columns)},
+           Buffer<float>(channels * grid.cells(), memory)},
+          Buffer<std::uint32_t>(grid.cells(), 0, memory)};
 }
 
 Vec3d BevJob::rayOf(std::uint32_t pixel) const {

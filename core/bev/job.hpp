@@ -17,6 +17,8 @@ struct FeatureShape {
   VOXELSCOPE_SHARED std::uint32_t perCamera() const { return static_cast<std::uint32_t>(rows * columns); }
   /// They are numbered camera by camera, and then row by row.
   VOXELSCOPE_SHARED std::uint32_t pixels() const { return cameras * perCamera(); }
+
+  friend bool operator==(const FeatureShape&, const FeatureShape&) = default;
 };
 
 /// One frame to turn into a map.
@@ -34,7 +36,9 @@ struct BevJob {
   /// What a frame brings: the features or the points, and then the weights.
   std::array<std::span<const float>, 2> inputs() const;
   /// With its values unwritten and its counts at 0.
-  BevMap blankMap() const;
+  BevMap blankMap(std::pmr::memory_resource* memory = std::pmr::new_delete_resource()) const;
+  /// Whether one table serves both: only the features, the weights and the sweep differ.
+  bool sameGeometryAs(const BevJob& other) const;
 
   /// Where a feature pixel looks, with z = 1 in its camera's frame.
   Vec3d rayOf(std::uint32_t pixel) const;

@@ -40,6 +40,8 @@ struct Pose {
     };
     return Pose{turned({1, 0, 0}), turned({0, 1, 0}), turned({0, 0, 1})}.transposed();
   }
+
+  friend bool operator==(const Pose&, const Pose&) = default;
 };
 
 /// Whole numbers are pixel centres.
@@ -103,6 +105,8 @@ private:
     return {ray.x * gain + 2 * p1 * ray.x * ray.y + p2 * (r2 + 2 * ray.x * ray.x),
             ray.y * gain + p1 * (r2 + 2 * ray.y * ray.y) + 2 * p2 * ray.x * ray.y, 1};
   }
+
+  friend bool operator==(const Lens&, const Lens&) = default;
 };
 
 struct Optics {
@@ -116,6 +120,8 @@ struct Optics {
     return {(column + 0.5) * (static_cast<double>(width) / columns) - 0.5,
             (row + 0.5) * (static_cast<double>(height) / rows) - 0.5};
   }
+
+  friend bool operator==(const Optics&, const Optics&) = default;
 };
 
 }  // namespace voxelscope

@@ -36,7 +36,7 @@ public:
   std::vector<std::uint32_t> feeders(std::uint32_t cell) const;
 
 private:
-  bool computed() const { return !m_report->sides[m_side].isFile(); }
+  bool computed() const { return !m_report->sides[m_side].side.isFile(); }
   ImagePatch patchOf(std::uint32_t pixel) const;
   void addFeeders(BevProbe& probe, std::uint32_t cell) const;
   void addPoints(BevProbe& probe, std::uint32_t cell) const;

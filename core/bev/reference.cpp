@@ -108,26 +108,21 @@ void pillars(const BevJob& job, BevMap& map, const Task& task) {
 
 class ReferenceRunner final : public BevRunner {
 public:
-  explicit ReferenceRunner(const BevJob& job) : m_job(job), m_map(job.blankMap()) {}
+  explicit ReferenceRunner(const BevJob& job) : BevRunner(job) {}
 
-  Lap run(const Task& task) override {
+  Lap runFrame(const Task& task) override {
     Stopwatch watch;
-    std::ranges::fill(m_map.counts, 0);
+    BevMap& map = nextMap();
+    std::ranges::fill(map.counts, 0);
     (m_job.settings.lifts() ? lift : (m_job.settings.method == BevMethod::FastBev ? lookUp : pillars))(
-        m_job, m_map, task);
+        m_job, map, task);
     watch.endStage("pool");
     return watch.lap();
   }
 
-  BevMap result() override { return m_map; }
-
   std::size_t memoryBytes() const override {
-    return m_map.features.values.size() * (sizeof(float) + (m_job.settings.lifts() ? sizeof(double) : 0));
+    return result()->features.values.size() * (sizeof(float) + (m_job.settings.lifts() ? sizeof(double) : 0));
   }
-
-private:
-  BevJob m_job;
-  BevMap m_map;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/cloud/survey.hpp"
+#include "core/run/sides.hpp"
 
 #include <fmt/core.h>
 
@@ -58,7 +59,7 @@ bool BevRequest::anyNudge() const {
 }
 
 bool isMapFile(std::string_view side) {
-  return side.find_first_of("./") != std::string_view::npos;
+  return Side::named(std::string(side)).isFile();
 }
 
 std::array<double*, kNudgeParameters.size()> partsOf(Nudge& nudge) {

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/bev/parameters.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -17,14 +18,6 @@ double cellsAcross(const BevSettings& settings) {
 }
 
 }  // namespace
-
-BevMethod parseBevMethod(std::string_view key) {
-  const auto* found = std::ranges::find(kBevMethodKeys, key);
-  if (found == kBevMethodKeys.end())
-    throw UsageError(
-        fmt::format("there is no method {}; choose from {}", inQuotes(key), fmt::join(kBevMethodKeys, ", ")));
-  return static_cast<BevMethod>(found - kBevMethodKeys.begin());
-}
 
 std::vector<double> parseHeights(std::string_view text) {
   std::vector<double> heights;
@@ -92,7 +85,7 @@ std::vector<double> BevSettings::depthSamples() const {
 }
 
 void validate(const BevSettings& settings) {
-  for (const BevParameter& parameter : kBevParameters) parameter.validate(settings.*parameter.member);
+  validateRanges(kBevParameters, settings);
   if (!(settings.zMin < settings.zMax))
     throw UsageError("the lowest z (--z-min) must be below the highest (--z-max)");
   if (cellsAcross(settings) > kMostCellsAcross)

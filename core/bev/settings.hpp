@@ -10,14 +10,17 @@ namespace voxelscope {
 
 enum class BevMethod { LiftMax, LiftSum, FastBev, Lidar };
 
-inline constexpr std::array<std::string_view, 4> kBevMethodKeys{"lift-max", "lift-sum", "fast-bev", "lidar"};
+inline constexpr auto kBevMethods = std::to_array<Choice<BevMethod>>(
+    {{BevMethod::LiftMax, "lift-max", "lift-max", "Depth samples along each ray, max-pooled into the grid."},
+     {BevMethod::LiftSum, "lift-sum", "lift-sum",
+      "Depth samples along each ray, weighted and summed, as in LSS and BEVPool."},
+     {BevMethod::FastBev, "fast-bev", "fast-bev",
+      "Each cell copies the one pixel that sees it on a plane, by default the ground."},
+     {BevMethod::Lidar, "lidar", "lidar", "Pillars of the sweep: height, intensity, density and slope."}});
 
 inline std::string_view keyOf(BevMethod method) {
-  return kBevMethodKeys.at(static_cast<std::size_t>(method));
+  return kBevMethods.at(static_cast<std::size_t>(method)).key;
 }
-
-/// Throws UsageError for an unknown key.
-BevMethod parseBevMethod(std::string_view key);
 
 /// Reads "-1.8,0,1.5". Throws UsageError.
 std::vector<double> parseHeights(std::string_view text);
@@ -67,21 +70,6 @@ struct BevSettings {
 
   friend bool operator==(const BevSettings&, const BevSettings&) = default;
 };
-
-using BevParameter = BoundParameter<BevSettings>;
-
-inline constexpr std::array kBevParameters{
-    BevParameter{{"range", "--range", "Range", "m", 1e-3, 1e6,
-                  "The grid reaches this far from the LiDAR along x and y."},
-                 &BevSettings::range},
-    BevParameter{{"cell", "--cell", "Cell size", "m", 1e-5, 1e6, "Edge of the square cells."},
-                 &BevSettings::cell},
-    BevParameter{
-        {"z_min", "--z-min", "Lowest z", "m", -1e6, 1e6, "Samples and points below this are left out."},
-        &BevSettings::zMin},
-    BevParameter{
-        {"z_max", "--z-max", "Highest z", "m", -1e6, 1e6, "Samples and points from here up are left out."},
-        &BevSettings::zMax}};
 
 inline constexpr std::size_t kMostDepths = 4096;
 inline constexpr std::size_t kMostHeights = 64;

@@ -19,6 +19,7 @@ constexpr double kFarFromZero = 2048;
 constexpr double kFarFromZeroForDoubles = 256;
 constexpr double kOriginStep = 10;
 constexpr std::size_t kRunPoints = 2048;
+constexpr std::size_t kChunkPoints = 8 * kRunPoints;
 // Keeps origin / voxel within 64 bits. Nothing on Earth is near it, even in micrometres.
 constexpr double kFarthestOrigin = 1e12;
 
@@ -46,15 +47,24 @@ bool addIfAllFinite(std::span<const Vec3<T>, kRunPoints> run, Box<T>& box) {
 
 template <class T>
 void measure(const Buffer<Vec3<T>>& positions, Cloud& cloud) {
-  const Chunks chunks = Chunks::perThread(positions.size(), 1U << 16U);
+  const Chunks chunks = Chunks::ofSize(positions.size(), kChunkPoints);
   std::vector<std::pair<Box<T>, std::size_t>> parts(chunks.count());
-  chunks.forEach([&](std::size_t chunk, std::size_t begin, std::size_t end) {
+  parallelFor(chunks.count(), [&](std::size_t chunk) {
+    // Whole runs, so that only the cloud's last points take the slow way.
+    std::size_t begin = chunk * kChunkPoints;
+    const std::size_t end = std::min(positions.size(), begin + kChunkPoints);
     Box<T> box;
     std::size_t finite = end - begin;
     for (; begin < end; begin += kRunPoints) {
       const auto run = std::span(positions).subspan(begin, std::min(kRunPoints, end - begin));
       if (run.size() == kRunPoints && addIfAllFinite<T>(run.template first<kRunPoints>(), box)) continue;
-      for (const Vec3<T>& position : run) isFinite(position) ? box.add(position) : void(--finite);
+      for (const Vec3<T>& position : run) {
+        if (isFinite(position)) {
+          box.add(position);
+        } else {
+          --finite;
+        }
+      }
     }
     parts[chunk] = {box, finite};
   });
@@ -101,6 +111,11 @@ void requireRoomForPoints(std::uint64_t points, std::size_t bytesPerPoint) {
                 formatCount(points, "point"));
 }
 
+bool isNearZero(const Box<double>& bounds) {
+  const Vec3d farthest = highest(-bounds.min, bounds.max);
+  return std::max({farthest.x, farthest.y, farthest.z}) < kFarFromZero;
+}
+
 Cloud localise(RawCloud raw, std::pmr::memory_resource* memory) {
   Cloud cloud;
   std::visit(
@@ -115,6 +130,12 @@ Cloud localise(RawCloud raw, std::pmr::memory_resource* memory) {
   auto* single = std::get_if<Buffer<Vec3f>>(&raw.positions);
   if (single != nullptr && cloud.origin == Vec3d{} && single->get_allocator().memory() == memory) {
     cloud.points = std::move(*single);
+  } else if (single != nullptr && cloud.origin == Vec3d{}) {
+    cloud.points = Buffer<Vec3f>(single->size(), memory);
+    Chunks::ofSize(single->size(), kChunkPoints)
+        .forEach([&](std::size_t, std::size_t begin, std::size_t end) {
+          std::copy(single->data() + begin, single->data() + end, cloud.points.data() + begin);
+        });
   } else {
     cloud.points = Buffer<Vec3f>(raw.size(), memory);
     std::visit(

@@ -29,6 +29,9 @@ void requireRoomForPoints(std::uint64_t points, std::size_t bytesPerPoint);
 /// missing for its points.
 RawCloud mergeClouds(std::vector<RawCloud> parts);
 
+/// Whether float32 positions within these bounds are sure to keep their origin at zero.
+bool isNearZero(const Box<double>& bounds);
+
 /// Chooses the origin and narrows positions to float32 offsets, held in `memory`.
 /// The result does not depend on the order of the points.
 Cloud localise(RawCloud raw, std::pmr::memory_resource* memory = std::pmr::new_delete_resource());

@@ -13,6 +13,13 @@ public:
   HostRunner(const ImageJob& job, int threads, Convert convert)
       : m_job(job), m_threads(threads), m_frames(job), m_convert(convert) {}
 
+  bool take(const ImageJob& job) override {
+    if (!m_job.sameShapeAs(job)) return false;
+    m_job = job;
+    m_frames.fill(*job.image);
+    return true;
+  }
+
   Lap run(const Task& task) override {
     Trace spans = trace(task);
     const double ms = spans.back().endMs;
@@ -68,12 +75,14 @@ void convertPlainly(const FrameView& frame) {
 
 std::vector<ImageBackend> hostImageBackends() {
   using enum Processor;
-  return {{"cpu", Threads, prepareOnHost<convertWithSimd>, "SIMD in 16-bit lanes, on all threads."},
-          {"opencv", Threads, prepareOnHost<convertWithOpenCv>, "OpenCV's cvtColor."},
-          {"reference", OneThread, prepareOnHost<convertPlainly<greyOf>>,
-           "The definition as plain loops on one thread."},
-          {"float-truncated", OneThread, prepareOnHost<convertPlainly<truncatedGrey>>,
-           "0.299 R + 0.587 G + 0.114 B in float32, cast to a byte. It is not exact.", false}};
+  using enum Purpose;
+  return {{{"cpu", "SIMD in 16-bit lanes, on all threads.", Threads, prepareOnHost<convertWithSimd>}},
+          {{"opencv", "OpenCV's cvtColor.", Threads, prepareOnHost<convertWithOpenCv>, Library}},
+          {{"reference", "The definition as plain loops on one thread.", OneThread,
+            prepareOnHost<convertPlainly<greyOf>>, Definition}},
+          {{"float-truncated", "0.299 R + 0.587 G + 0.114 B in float32, cast to a byte. It is not exact.",
+            OneThread, prepareOnHost<convertPlainly<truncatedGrey>>, Teaching},
+           false}};
 }
 
 }  // namespace voxelscope

@@ -1,43 +1,29 @@
 #pragma once
 
 #include "core/image/job.hpp"
-#include "core/timing/passes.hpp"
-#include "core/timing/trace.hpp"
+#include "core/run/backend.hpp"
 
 namespace voxelscope {
 
-class ImageGpuPasses : public TransferPasses {
+/// It takes any image of the same size, with the same settings.
+class ImageRunner : public Runner<ImageJob> {
 public:
-  /// Wall clock of the batch's uploads, with nothing else.
-  virtual double uploadsMs() = 0;
-};
-
-/// A backend bound to one job. One thread at a time may use it.
-class ImageRunner {
-public:
-  virtual ~ImageRunner() = default;
-
   /// The whole batch, from host input to host result.
   virtual Lap run(const Task& task) = 0;
   /// The same, with the start and end of every step.
   virtual Trace trace(const Task& task) = 0;
-  /// The answer of the last run.
+  /// The first frame of the last run, once the others have been checked against it.
   virtual Converted result() = 0;
-  virtual ImageGpuPasses* gpuPasses() { return nullptr; }
+  /// On a GPU, the wall clock of the batch's uploads with nothing else.
+  virtual std::optional<double> uploadsMs() { return std::nullopt; }
 };
 
-struct ImageBackend {
-  using Processor = voxelscope::Processor;
-
-  std::string name;
-  Processor processor = Processor::OneThread;
-  std::function<std::unique_ptr<ImageRunner>(const ImageJob& job, int threads)> prepare;
-  std::string description;
+struct ImageBackend : Backend<ImageRunner> {
   /// Whether it equals OpenCV on every colour.
   bool exact = true;
-  /// Why it cannot run on this machine; empty if it can.
-  std::string unavailable = {};
 };
+
+using ImageBackends = Backends<ImageBackend>;
 
 /// The backends that need no GPU, from the fastest.
 std::vector<ImageBackend> hostImageBackends();

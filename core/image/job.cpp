@@ -4,18 +4,12 @@
 #include "core/base/memory.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/image/parameters.hpp"
 
 namespace voxelscope {
 
-ImageOp parseImageOp(std::string_view key) {
-  const auto* known = std::ranges::find(kImageOpKeys, key);
-  if (known == kImageOpKeys.end())
-    throw UsageError("there is no operation " + inQuotes(key) + "; choose from gray, swap, fused");
-  return static_cast<ImageOp>(known - kImageOpKeys.begin());
-}
-
 void validate(const ImageSettings& settings) {
-  for (const ImageParameter& parameter : kImageParameters) parameter.validate(settings.*parameter.member);
+  validateRanges(kImageParameters, settings);
   if (settings.blockSize % 32 != 0) throw UsageError("the block size must be a multiple of 32");
 }
 
@@ -26,13 +20,17 @@ HostFrames::HostFrames(const ImageJob& job, std::pmr::memory_resource* memory)
                 "a batch of " + formatCount(frames, "frame"));
   m_input.resize(frames * m_inputLayout.bytes());
   m_output.resize(frames * m_outputLayout.bytes());
+  fill(*job.image);
+}
+
+void HostFrames::fill(const Image& image) {
   const std::size_t length = m_inputLayout.rowBytes();
   parallelForItems(
-      frames * m_inputLayout.height,
+      m_input.size() / m_inputLayout.step,
       [&](std::size_t row) {
         std::uint8_t* start = &m_input[row * m_inputLayout.step];
-        std::fill_n(std::copy_n(&job.image->pixels[row % m_inputLayout.height * length], length, start),
-                    job.settings.rowPadding, 0);
+        std::fill_n(std::copy_n(&image.pixels[row % m_inputLayout.height * length], length, start),
+                    m_inputLayout.step - length, 0);
         std::fill_n(&m_output[row * m_outputLayout.step], m_outputLayout.step, 0);
       },
       64);

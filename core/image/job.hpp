@@ -8,14 +8,14 @@
 
 namespace voxelscope {
 
-inline constexpr std::array<std::string_view, 3> kImageOpKeys{"gray", "swap", "fused"};
+inline constexpr auto kImageOps = std::to_array<Choice<ImageOp>>(
+    {{ImageOp::Gray, "gray", "RGB to grey", "RGB to grey by BT.601, in OpenCV's integers."},
+     {ImageOp::Swap, "swap", "BGR to RGB", "The first and third bytes of each pixel change places."},
+     {ImageOp::Fused, "fused", "Both, fused", "The swap and then the grey, in one pass over memory."}});
 
 inline std::string_view keyOf(ImageOp op) {
-  return kImageOpKeys.at(static_cast<std::size_t>(op));
+  return kImageOps.at(static_cast<std::size_t>(op)).key;
 }
-
-/// Throws UsageError for an unknown key.
-ImageOp parseImageOp(std::string_view key);
 
 struct ImageSettings {
   ImageOp op = ImageOp::Gray;
@@ -25,28 +25,9 @@ struct ImageSettings {
   int streams = 2;
   int blockSize = 256;
   bool pinned = true;
-};
 
-struct ImageParameter : Parameter {
-  using Member = int ImageSettings::*;
-  Member member;
+  friend bool operator==(const ImageSettings&, const ImageSettings&) = default;
 };
-
-inline constexpr std::array kImageParameters{
-    ImageParameter{
-        {"frames", "--frames", "Frames", "", 1, 1000,
-         "Copies of the image that make the batch, each in memory of its own.", Parameter::Steps::Whole},
-        &ImageSettings::frames},
-    ImageParameter{{"row_padding", "--row-padding", "Row padding", "B", 0, 4096,
-                    "Unused bytes after each row of the input and the output.", Parameter::Steps::Whole},
-                   &ImageSettings::rowPadding},
-    ImageParameter{{"streams", "--streams", "Streams", "", 1, 8,
-                    "Frames take turns on so many streams, so that their transfers and kernels can overlap.",
-                    Parameter::Steps::Whole},
-                   &ImageSettings::streams},
-    ImageParameter{{"block_size", "--block-size", "Block size", "", 32, 1024,
-                    "Threads in a block: a whole number of warps of 32.", Parameter::Steps::Whole},
-                   &ImageSettings::blockSize}};
 
 /// Throws UsageError.
 void validate(const ImageSettings& settings);
@@ -66,6 +47,12 @@ struct ImageJob {
   PixelLayout input() const { return layoutOf(3); }
   PixelLayout output() const { return layoutOf(settings.op == ImageOp::Swap ? 3 : 1); }
 
+  /// Whether only the pixels differ.
+  bool sameShapeAs(const ImageJob& other) const {
+    return settings == other.settings && image->width == other.image->width &&
+           image->height == other.image->height;
+  }
+
 private:
   PixelLayout layoutOf(int channels) const {
     return {image->width, image->height, channels,
@@ -79,6 +66,9 @@ public:
   /// Throws Error if they cannot fit in memory.
   explicit HostFrames(const ImageJob& job,
                       std::pmr::memory_resource* memory = std::pmr::new_delete_resource());
+
+  /// Fills the batch with another image of the same size.
+  void fill(const Image& image);
 
   const std::uint8_t* input(int frame) const { return &m_input[frame * m_inputLayout.bytes()]; }
   std::uint8_t* output(int frame) { return &m_output[frame * m_outputLayout.bytes()]; }

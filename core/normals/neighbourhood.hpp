@@ -114,10 +114,13 @@ using WideMoments = Moments<std::int64_t, __int128_t>;
 /// The rules of one run, which every backend follows.
 struct NormalsRules {
   NormalsRules(const NormalsSettings& settings, const Cloud& cloud)
+      : NormalsRules(settings, cloud, cloud.points.size()) {}
+  /// For so many points that the cloud describes and does not hold.
+  NormalsRules(const NormalsSettings& settings, const Cloud& cloud, std::size_t points)
       : lattice(settings.voxel, cloud.origin),
         sensor(settings.orientation.sensor(cloud.viewpoint) -
                Lattice::frameOrigin(settings.voxel, cloud.origin)),
-        neighbourhood(settings.radius, Neighbourhood::needsWideSums(settings, cloud.points.size()),
+        neighbourhood(settings.radius, Neighbourhood::needsWideSums(settings, points),
                       settings.orientation.isDirection() ? Facing{settings.orientation.vector.as<float>(), 0}
                                                          : Facing{sensor.as<float>(), 1}),
         bricks(settings.radius, settings.voxel) {}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/parallel.hpp"
 #include "core/cloud/raw_cloud.hpp"
 #include "core/normals/result.hpp"
 
@@ -10,9 +11,8 @@ namespace voxelscope {
 template <class PclCloud>
 CloudPtr cloudFromPcl(const PclCloud& cloud,
                       std::pmr::memory_resource* memory = std::pmr::new_delete_resource()) {
-  Buffer<Vec3f> positions(memory);
-  positions.reserve(cloud.size());
-  for (const auto& point : cloud) positions.push_back({point.x, point.y, point.z});
+  Buffer<Vec3f> positions(cloud.size(), memory);
+  parallelForItems(cloud.size(), [&](std::size_t i) { positions[i] = {cloud[i].x, cloud[i].y, cloud[i].z}; });
   RawCloud raw;
   raw.positions = std::move(positions);
   raw.viewpoint = {cloud.sensor_origin_[0], cloud.sensor_origin_[1], cloud.sensor_origin_[2]};
@@ -29,7 +29,7 @@ void copyToPcl(const NormalsResult& result, PclCloud& cloud) {
   cloud.is_dense = result.counts.validNormals == result.voxels.size();
   for (int axis = 0; axis < 3; ++axis)
     cloud.sensor_origin_[axis] = static_cast<float>(result.viewpoint[axis]);
-  for (std::size_t i = 0; i < result.voxels.size(); ++i) {
+  const auto copy = [&](std::size_t i) {
     const Voxel& voxel = result.voxels[i];
     const Vec3f position = result.position(voxel).as<float>();
     for (int axis = 0; axis < 3; ++axis) {
@@ -37,7 +37,8 @@ void copyToPcl(const NormalsResult& result, PclCloud& cloud) {
       cloud[i].normal[axis] = voxel.normal[axis];
     }
     cloud[i].curvature = voxel.curvature;
-  }
+  };
+  parallelForItems(result.voxels.size(), copy, 4096);
 }
 
 }  // namespace voxelscope

@@ -155,20 +155,19 @@ public:
   Lap run(const NormalsSettings& settings, const Task& task) override {
     Stopwatch watch;
     const NormalsRules rules(settings, *m_cloud);
-    m_settings = settings;
-    m_voxels = findCentroids(*m_cloud, rules.lattice, settings.keepsPoints, task);
+    std::vector<Voxel> voxels = findCentroids(*m_cloud, rules.lattice, settings.keepsPoints, task);
     watch.endStage("voxels");
-    findNormals(m_voxels, settings, rules, task);
+    findNormals(voxels, settings, rules, task);
+    m_result = makeResult(*m_cloud, settings, voxels);
     watch.endStage("normals");
     return watch.lap();
   }
 
-  NormalsResultPtr result(const Task&) override { return makeResult(*m_cloud, m_settings, m_voxels); }
+  NormalsResultPtr result(const Task&) override { return m_result; }
 
 private:
   CloudPtr m_cloud;
-  NormalsSettings m_settings;
-  std::vector<Voxel> m_voxels;
+  NormalsResultPtr m_result;
 };
 
 }  // namespace

@@ -12,11 +12,15 @@
 namespace voxelscope {
 namespace {
 
+/// Here float32 steps reach about a thirtieth of a voxel, which turns normals by tenths of a degree.
+constexpr std::int32_t kLastResolved = 1 << 18;
+
+std::int32_t distanceOf(Cell cell) {
+  return std::max({std::abs(cell.x), std::abs(cell.y), std::abs(cell.z)});
+}
+
 void countIfDoubtful(const Voxel& voxel, const NormalsResult& result, DoubtfulVoxels& counts) {
-  // Where float32 steps reach about a thirtieth of a voxel, which turns normals by tenths of a degree.
-  constexpr std::int32_t kLastResolved = 1 << 18;
-  if (std::max({std::abs(voxel.cell.x), std::abs(voxel.cell.y), std::abs(voxel.cell.z)}) > kLastResolved)
-    ++counts.unresolved;
+  if (distanceOf(voxel.cell) > kLastResolved) ++counts.unresolved;
   const NormalsSettings& settings = result.settings;
   if (settings.method == Method::Growing &&
       AdaptiveEstimator::grownRadius(settings, voxel.centroid, result.viewpoint - result.origin) ==
@@ -46,51 +50,69 @@ std::optional<std::uint32_t> findCell(std::span<const Voxel> voxels, Cell cell) 
   return index < voxels.size() && voxels[index].cell == cell ? std::optional(index) : std::nullopt;
 }
 
+VoxelTally tallyVoxels(std::span<const Voxel> voxels) {
+  VoxelTally all;
+  std::mutex adding;
+  Chunks::perThread(voxels.size(), 1U << 13U).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
+    VoxelTally part;
+    for (const Voxel& voxel : voxels.subspan(begin, end - begin)) {
+      part.counts.ok += voxel.status() == Status::Ok ? 1 : 0;
+      part.counts.unstable += voxel.status() == Status::Unstable ? 1 : 0;
+      part.counts.validNormals += voxel.hasNormal() ? 1 : 0;
+      part.usedPoints += voxel.points;
+      part.farthestCell = std::max(part.farthestCell, distanceOf(voxel.cell));
+    }
+    const std::lock_guard lock(adding);
+    all.counts.ok += part.counts.ok;
+    all.counts.unstable += part.counts.unstable;
+    all.counts.validNormals += part.counts.validNormals;
+    all.usedPoints += part.usedPoints;
+    all.farthestCell = std::max(all.farthestCell, part.farthestCell);
+  });
+  all.counts.none = voxels.size() - all.counts.ok - all.counts.unstable;
+  return all;
+}
+
+void completeResult(NormalsResult& result, const Cloud& cloud, const NormalsSettings& settings,
+                    const VoxelTally& tally) {
+  Buffer<Voxel> voxels = std::move(result.voxels);
+  result = {};
+  result.voxels = std::move(voxels);
+  result.settings = settings;
+  result.origin = Lattice::frameOrigin(settings.voxel, cloud.origin);
+  if (!settings.keepsPoints) result.gridCorner = result.origin;
+  result.viewpoint = settings.orientation.sensor(cloud.viewpoint);
+  if (settings.orientation.kind != Orientation::Kind::Point) result.viewRotation = cloud.viewRotation;
+  result.coordinates = cloud.coordinates;
+  result.counts = tally.counts;
+  result.points = {tally.usedPoints, cloud.nonFinitePoints(),
+                   cloud.finitePoints - std::min(cloud.finitePoints, tally.usedPoints),
+                   cloud.leftOut.withheld, cloud.leftOut.noReturn};
+  const bool mayBeDoubtful = tally.farthestCell > kLastResolved || settings.method == Method::Growing;
+  result.doubtful = mayBeDoubtful ? countDoubtful(result) : DoubtfulVoxels();
+}
+
 std::shared_ptr<NormalsResult> makeResult(const Cloud& cloud, const NormalsSettings& settings,
                                           std::span<const Voxel> voxels) {
   auto result = std::make_shared<NormalsResult>();
-  result->settings = settings;
-  result->origin = Lattice::frameOrigin(settings.voxel, cloud.origin);
-  if (!settings.keepsPoints) result->gridCorner = result->origin;
-  result->viewpoint = settings.orientation.sensor(cloud.viewpoint);
-  if (settings.orientation.kind != Orientation::Kind::Point) result->viewRotation = cloud.viewRotation;
-  result->coordinates = cloud.coordinates;
   result->voxels.resize(voxels.size());
-
-  DoubtfulVoxels& allDoubtful = result->doubtful.emplace();
-  std::mutex totals;
-  Chunks::perThread(voxels.size(), 1U << 15U).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
-    std::array<std::size_t, 3> byStatus{};
-    std::size_t valid = 0;
-    std::size_t used = 0;
-    DoubtfulVoxels doubtful;
-    for (std::size_t i = begin; i < end; ++i) {
-      const Voxel& voxel = result->voxels[i] = voxels[i];
-      ++byStatus.at(static_cast<std::size_t>(voxel.status()));
-      valid += voxel.hasNormal() ? 1 : 0;
-      used += voxel.points;
-      countIfDoubtful(voxel, *result, doubtful);
-    }
-    const std::lock_guard lock(totals);
-    result->counts.ok += byStatus[static_cast<std::size_t>(Status::Ok)];
-    result->counts.unstable += byStatus[static_cast<std::size_t>(Status::Unstable)];
-    result->counts.none += byStatus[static_cast<std::size_t>(Status::None)];
-    result->counts.validNormals += valid;
-    result->points.used += used;
-    allDoubtful.unresolved += doubtful.unresolved;
-    allDoubtful.atLargestRadius += doubtful.atLargestRadius;
-  });
-  result->points.nonFinite = cloud.nonFinitePoints();
-  result->points.withheld = cloud.leftOut.withheld;
-  result->points.noReturn = cloud.leftOut.noReturn;
-  result->points.outOfRange = cloud.finitePoints - result->points.used;
+  parallelForItems(voxels.size(), [&](std::size_t i) { result->voxels[i] = voxels[i]; });
+  completeResult(*result, cloud, settings, tallyVoxels(voxels));
   return result;
 }
 
 DoubtfulVoxels countDoubtful(const NormalsResult& result) {
-  DoubtfulVoxels counts;
-  for (const Voxel& voxel : result.voxels) countIfDoubtful(voxel, result, counts);
-  return counts;
+  DoubtfulVoxels all;
+  std::mutex adding;
+  Chunks::perThread(result.voxels.size(), 1U << 13U)
+      .forEach([&](std::size_t, std::size_t begin, std::size_t end) {
+        DoubtfulVoxels part;
+        for (std::size_t i = begin; i < end; ++i) countIfDoubtful(result.voxels[i], result, part);
+        const std::lock_guard lock(adding);
+        all.unresolved += part.unresolved;
+        all.atLargestRadius += part.atLargestRadius;
+      });
+  return all;
 }
 
 std::string_view statusName(Status status) {

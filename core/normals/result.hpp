@@ -93,6 +93,20 @@ struct NormalsResult {
 
 using NormalsResultPtr = std::shared_ptr<const NormalsResult>;
 
+/// What a result says of its voxels as a whole.
+struct VoxelTally {
+  VoxelCounts counts;
+  std::size_t usedPoints = 0;
+  /// No cell is farther from zero along any axis.
+  std::int32_t farthestCell = 0;
+};
+
+VoxelTally tallyVoxels(std::span<const Voxel> voxels);
+
+/// Sets all of a result but its voxels, whatever it held before.
+void completeResult(NormalsResult& result, const Cloud& cloud, const NormalsSettings& settings,
+                    const VoxelTally& tally);
+
 /// Copies a backend's voxels out of its scratch space and counts them.
 std::shared_ptr<NormalsResult> makeResult(const Cloud& cloud, const NormalsSettings& settings,
                                           std::span<const Voxel> voxels);

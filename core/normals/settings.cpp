@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/normals/parameters.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -17,19 +18,11 @@ double tidy(double value, const Parameter& parameter) {
 }  // namespace
 
 Method parseMethod(std::string_view key) {
-  std::vector<std::string> keys;
-  for (const MethodInfo& info : kMethods) {
-    if (info.key == key) return info.method;
-    keys.emplace_back(info.key);
-  }
-  throw UsageError("there is no method " + inQuotes(key) + "; choose from " + joined(keys, ", "));
+  return kMethodParameter.fromText(key);
 }
 
 bool uses(Method method, const NormalsParameter& parameter) {
-  if (parameter == kVoxelParameter) return true;
-  if (parameter == kRadiusParameter) return method != Method::Nearest;
-  if (parameter == kNeighboursParameter) return method == Method::Nearest || method == Method::Capped;
-  return method == (parameter == kGrowthParameter ? Method::Growing : Method::MultiScale);
+  return parameter.appliesTo({.method = method});
 }
 
 std::vector<NormalsParameter> parametersOf(Method method) {
@@ -47,7 +40,7 @@ bool sameNeighbourRule(const NormalsSettings& a, const NormalsSettings& b) {
 }
 
 void validate(const NormalsSettings& settings) {
-  for (const NormalsParameter& parameter : kNormalsParameters) parameter.validate(settings.*parameter.member);
+  validateRanges(kNormalsParameters, settings);
 }
 
 NormalsSettings settingsForVoxel(double voxel, double radiusInVoxels) {

@@ -11,12 +11,7 @@ namespace voxelscope {
 /// How a voxel's neighbours are chosen. Each gives some number of the nearest centroids.
 enum class Method { Radius, Nearest, Capped, Growing, MultiScale };
 
-struct MethodInfo {
-  Method method;
-  std::string_view key;
-  std::string_view label;
-  std::string_view help;
-};
+using MethodInfo = Choice<Method>;
 
 inline constexpr std::array kMethods{
     MethodInfo{Method::Radius, "radius", "Radius", "Every centroid within the radius."},
@@ -58,6 +53,11 @@ inline constexpr double kMostGrowth = 10;
 /// A few points always lie near some plane, so a scale with fewer neighbours cannot win for being planar.
 inline constexpr unsigned kFewestForScale = 8;
 
+template <Method... kUsers>
+bool hasMethod(const NormalsSettings& settings) {
+  return ((settings.method == kUsers) || ...);
+}
+
 inline constexpr NormalsParameter kVoxelParameter{
     {"voxel", "--voxel", "Voxel size", "m", 1e-6, 1e6,
      "Edge of the cubic cells. The points in a cell are averaged into one centroid."},
@@ -66,26 +66,32 @@ inline constexpr NormalsParameter kVoxelParameter{
 inline constexpr NormalsParameter kRadiusParameter{
     {"normal_radius", "--normal-radius", "Normal radius", "m", 1e-6, 1e9,
      "A normal is fitted to the centroids closer than this. Growing and multi-scale start from it."},
-    &NormalsSettings::radius};
+    &NormalsSettings::radius,
+    hasMethod<Method::Radius, Method::Capped, Method::Growing, Method::MultiScale>};
 
 inline constexpr NormalsParameter kNeighboursParameter{
     {"neighbours", "--neighbours", "Neighbours, k", "", 3, kMostNearest,
      "The most centroids that a normal is fitted to, the voxel's own included.", Parameter::Steps::Whole},
-    &NormalsSettings::neighbours};
+    &NormalsSettings::neighbours,
+    hasMethod<Method::Nearest, Method::Capped>};
 
 inline constexpr NormalsParameter kGrowthParameter{
     {"growth", "--growth", "Growth", "m/m", 0, 1,
      "The share of the distance from the sensor that is added to the radius, up to ten times the radius."},
-    &NormalsSettings::growth};
+    &NormalsSettings::growth,
+    hasMethod<Method::Growing>};
 
 inline constexpr NormalsParameter kScalesParameter{{"scales", "--scales", "Scales", "", 2, kMostScales,
                                                     "How many radii are tried.", Parameter::Steps::Whole},
-                                                   &NormalsSettings::scales};
+                                                   &NormalsSettings::scales,
+                                                   hasMethod<Method::MultiScale>};
 
 inline constexpr NormalsParameter kScaleStepParameter{
     {"scale_step", "--scale-step", "Scale step", "×", 1.1, 3, "Each radius over the one before."},
-    &NormalsSettings::scaleStep};
+    &NormalsSettings::scaleStep,
+    hasMethod<Method::MultiScale>};
 
+/// The numbers. A sweep can vary them. core/normals/parameters.hpp has the other kinds.
 inline constexpr std::array kNormalsParameters{kVoxelParameter,  kRadiusParameter, kNeighboursParameter,
                                                kGrowthParameter, kScalesParameter, kScaleStepParameter};
 

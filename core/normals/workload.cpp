@@ -59,14 +59,20 @@ double expectedPairs(const Cloud& cloud, const NormalsSettings& settings) {
              : static_cast<double>(sample.size()) / share * (1 + near / static_cast<double>(probes) / share);
 }
 
+bool isSurelyTimely(const NormalsBackend& backend, int threads, std::size_t points,
+                    const NormalsSettings& settings) {
+  constexpr double kSurelyQuickSeconds = 600;
+  if (uses(settings.method, kNeighboursParameter)) return true;
+  const auto voxels = static_cast<double>(points);
+  const double mostCells = std::pow(2 * largestRadius(settings) / settings.voxel + 1, 3);
+  return voxels * std::min(voxels, mostCells) <
+         kSurelyQuickSeconds * backend.pairsPerSecond * std::max(1, threads);
+}
+
 void requireTimely(const NormalsBackend& backend, int threads, const Cloud& cloud,
                    const NormalsSettings& settings) {
-  if (uses(settings.method, kNeighboursParameter)) return;
+  if (isSurelyTimely(backend, threads, cloud.finitePoints, settings)) return;
   const double rate = backend.pairsPerSecond * std::max(1, threads);
-  const auto points = static_cast<double>(cloud.finitePoints);
-  const double mostCells = std::pow(2 * largestRadius(settings) / settings.voxel + 1, 3);
-  constexpr double kSurelyQuick = 600;
-  if (points * std::min(points, mostCells) < kSurelyQuick * rate) return;
   const double pairs = expectedPairs(cloud, settings);
   requireTimely(pairs / rate, "That radius gives the voxels about " + formatNumber(pairs / 1e9, 2) +
                                   " billion neighbours in all; use a smaller one, or a larger voxel");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/parameter.hpp"
 #include "core/cloud/import_choices.hpp"
 
 #include <string>
@@ -19,6 +20,19 @@ public:
   void addPath(const std::string& path) { add(path.starts_with('-') ? "./" + path : path); }
   void add(std::string_view flag, const std::string& value);
   void addImport(const ImportChoices& choices);
+
+  /// The flags of a table's parameters that apply, and that differ from what the command would take.
+  template <class Table, class Settings>
+  void addChanged(const Table& table, const Settings& settings, const Settings& implied = {}) {
+    forEachParameter(table, [&]<class P>(const P& parameter) {
+      if (!parameter.appliesTo(settings) || settings.*parameter.member == implied.*parameter.member) return;
+      if constexpr (P::kIsSwitch) {
+        add(parameter.flag);
+      } else {
+        add(parameter.flag, parameter.textIn(settings));
+      }
+    });
+  }
   std::string text() const;
 
 private:

@@ -33,23 +33,38 @@ NamedStatistics timedFigures(const Timings& timings) {
   return figures;
 }
 
-std::string timingDetails(const Timings& timings, double firstCallMs, const NamedStatistics& more) {
-  NamedStatistics figures = timedFigures(timings);
-  figures.insert(figures.end(), more.begin(), more.end());
+Table figuresTable(const NamedStatistics& figures) {
   Table table{{"", "median", "min", "P95", "spread", "runs"}};
   for (const auto& [label, ms] : figures) {
     table.push_back({label, formatDuration(ms.median), formatDuration(ms.min), formatDuration(ms.p95),
                      ms.count > 1 ? fmt::format("{:.1f}%", 100 * ms.spread()) : "–", formatCount(ms.count)});
   }
 
-  std::string text = plainText(table);
+  return table;
+}
+
+std::string timingDetails(const RunRecord& run, const NamedStatistics& further) {
+  if (!run.timings) return {};
+  const Timings& timings = *run.timings;
+  NamedStatistics figures = timedFigures(timings);
+  figures.insert(figures.end(), further.begin(), further.end());
+  std::string text = plainText(figuresTable(figures));
   if (const auto& gpu = timings.gpu) {
     text +=
         fmt::format("  Method: {}. The total uses {}.\n  The stages are a separate pass with {}.\n",
                     gpu->route, transferName(gpu->transfer),
                     transferName(gpu->transfer == Transfer::Mapped ? Transfer::PinnedCopies : gpu->transfer));
   }
-  return text + fmt::format("  The first call, not counted above, took {}.\n", formatDuration(firstCallMs));
+  text += fmt::format("  The first call, not counted above, took {}.\n", formatDuration(run.firstCallMs));
+  if (run.memoryBytes == 0) return text;
+  return text + fmt::format("  Its buffers take {} of {} memory.\n", formatBytes(run.memoryBytes),
+                            timings.gpu ? "GPU" : "host");
+}
+
+std::string linesOf(const std::vector<std::string>& sentences, std::string_view indent) {
+  std::string text;
+  for (const std::string& sentence : sentences) text += fmt::format("{}{}\n", indent, sentence);
+  return text;
 }
 
 std::string processorText(int threads) {

@@ -76,8 +76,18 @@ Json stagesJson(const std::vector<StageStatistics>& stages) {
   return list;
 }
 
-Json timingsJson(const Timings& timings) {
-  Json json{{"total_ms", timesJson(timings.total)}, {"stages", stagesJson(timings.stages)}};
+Json runJson(const RunRecord& run) {
+  Json json{{"first_call_ms", onceJson(run.firstCallMs)}};
+  if (run.threads > 0) json["threads"] = run.threads;
+  if (run.memoryBytes > 0) json["memory_bytes"] = run.memoryBytes;
+  if (!run.timings) return json;
+  const Timings& timings = *run.timings;
+  json.update({{"total_ms", timesJson(timings.total)}, {"stages", stagesJson(timings.stages)}});
+  for (const Bandwidth& row : timings.bandwidths)
+    json["bandwidth"].push_back({{"name", row.what},
+                                 {"bytes", row.bytes},
+                                 {"gb_per_s", row.achieved()},
+                                 {"ceiling_gb_per_s", row.ceiling > 0 ? Json(row.ceiling) : Json()}});
   if (timings.fit) json["fit_ms"] = timesJson(*timings.fit);
   if (const auto& gpu = timings.gpu) {
     json.update({{"device_ms", timesJson(gpu->device)},
@@ -92,16 +102,6 @@ Json timingsJson(const Timings& timings) {
 void addSpeedups(Json& report, const std::vector<Speedup>& speedups) {
   for (const Speedup& speedup : speedups)
     report["speedup"][speedup.kind] = {{"ratio", speedup.ratio}, {"boundary", speedup.boundary}};
-}
-
-void addDeclined(Json& report, const std::string& backend, const std::string& refusal) {
-  Json& list = report["declined"];
-  if (list.is_null()) list = Json::array();
-  if (!refusal.empty()) list.push_back({{"backend", backend}, {"reason", refusal}});
-}
-
-void addGate(Json& report, const std::optional<std::vector<std::string>>& failures) {
-  if (failures) report["gate"] = {{"passed", failures->empty()}, {"failures", *failures}};
 }
 
 std::string errorJson(const std::string& message) {

@@ -37,12 +37,10 @@ std::string base64(std::string_view bytes) {
 
 }  // namespace
 
-void addProvenance(Table& table, const Machine& machine, const std::vector<std::string>& warnings,
-                   const std::vector<std::string>& refusals) {
+void addProvenance(Table& table, const Machine& machine, const std::vector<std::string>& warnings) {
   table.push_back({"measured on", machine.summary()});
   table.push_back({"software", "Voxelscope " + machine.version + ", " + machine.compiler});
   for (const std::string& warning : warnings) table.push_back({"warning", warning});
-  for (const std::string& refusal : refusals) table.push_back({"not done", refusal});
 }
 
 void addTimes(Table& table, const std::string& side, const std::string& source,

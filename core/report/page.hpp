@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report/common_text.hpp"
 #include "core/report/table.hpp"
 #include "core/timing/machine.hpp"
 #include "core/timing/statistics.hpp"
@@ -18,12 +19,28 @@ struct Page {
 };
 
 /// Rows of a table of what and value.
-void addProvenance(Table& table, const Machine& machine, const std::vector<std::string>& warnings,
-                   const std::vector<std::string>& refusals);
+void addProvenance(Table& table, const Machine& machine, const std::vector<std::string>& warnings);
 
 /// A row for each figure, under a heading that an empty table gets first.
 void addTimes(Table& table, const std::string& side, const std::string& source,
               const std::vector<std::pair<std::string, Statistics>>& figures);
+
+/// Adds the rows of every side that has been timed.
+template <class Report>
+void addTimes(Table& table, const Report& report) {
+  for (std::size_t side = 0; side < report.sides.size(); ++side) {
+    if (report.timings(side) == nullptr) continue;
+    const auto& run = *report.run(side);
+    addTimes(table, sideLetter(side), run.backend, timedFigures(*report.timings(side)));
+    addTimes(table, sideLetter(side), run.backend, run.furtherFigures());
+  }
+}
+
+/// Ends the findings with the ratios of A's and B's times.
+template <class Report>
+void addSpeedups(Page& page, const Report& report) {
+  for (const std::string& sentence : speedupSentences(report)) page.findings.push_back(sentence);
+}
 
 /// Escapes the text.
 std::string htmlElement(std::string_view tag, std::string_view text);

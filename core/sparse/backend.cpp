@@ -19,14 +19,23 @@ std::string layerStage(std::size_t step, bool book) {
   return fmt::format("#{}{}", step, book ? " book" : "");
 }
 
+bool SparseRunner::take(const SparseJob& job) {
+  if (!m_job.sameNetAs(job)) return false;
+  m_job.input = job.input;
+  return true;
+}
+
 std::vector<SparseBackend> hostSparseBackends() {
   using enum Processor;
-  return {{"cpu", Threads, prepareOnHost<makeCpuPipeline>,
-           "Rule books by merging sorted sites, and SIMD products, on all threads.", "cpu-dense"},
-          {"reference", OneThread, prepareOnHost<makeReferencePipeline>,
-           "The definition as plain loops, summed in float64 on one thread.", "cpu-dense"},
-          {"cpu-dense", Threads, prepareOnHost<makeCpuDensePipeline>,
-           "A dense convolution of the whole grid with the same SIMD products, then masked.", "cpu-dense"}};
+  return {{{"cpu", "Rule books by merging sorted sites, and SIMD products, on all threads.", Threads,
+            prepareOnHost<makeCpuPipeline>},
+           "cpu-dense"},
+          {{"reference", "The definition as plain loops, summed in float64 on one thread.", OneThread,
+            prepareOnHost<makeReferencePipeline>, Purpose::Definition},
+           "cpu-dense"},
+          {{"cpu-dense", "A dense convolution of the whole grid with the same SIMD products, then masked.",
+            Threads, prepareOnHost<makeCpuDensePipeline>, Purpose::Teaching},
+           "cpu-dense"}};
 }
 
 std::size_t requireDenseRoom(const SparseJob& job, std::size_t valueBytes, std::size_t (*padded)(std::size_t),

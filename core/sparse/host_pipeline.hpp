@@ -14,7 +14,7 @@ public:
   virtual ~HostPipeline() = default;
 
   /// Takes the input into its own layout.
-  virtual void begin() = 0;
+  virtual void begin(const SparseTensorPtr& input) = 0;
   virtual void buildBook(std::size_t step, const Task& task) = 0;
   virtual void compute(std::size_t step, const Task& task) = 0;
   /// Of the step that was computed last.

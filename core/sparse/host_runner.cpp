@@ -7,13 +7,16 @@ namespace {
 class HostRunner final : public SparseRunner {
 public:
   HostRunner(SparseJob job, int threads, std::unique_ptr<HostPipeline> pipeline)
-      : m_job(std::move(job)), m_threads(threads), m_pipeline(std::move(pipeline)) {}
+      : SparseRunner(std::move(job)), m_threads(threads), m_pipeline(std::move(pipeline)) {}
 
   Lap run(const Task& task) override { return runKeeping(nullptr, task); }
+
+  SparseTensorPtr result() const override { return m_result; }
 
   std::vector<SparseTensorPtr> outputs(const Task& task) override {
     std::vector<SparseTensorPtr> all;
     runKeeping(&all, task);
+    m_result = all.back();
     return all;
   }
 
@@ -35,21 +38,21 @@ private:
       return ms;
     };
     m_threads.run([&] {
-      time(layout, [&] { m_pipeline->begin(); });
+      time(layout, [&] { m_pipeline->begin(m_job.input); });
       for (std::size_t i = 0; i < m_job.steps.size(); ++i) {
         if (m_job.steps[i].buildsBook)
           lap.stages.push_back({layerStage(i, true), time(books, [&] { m_pipeline->buildBook(i, task); })});
         lap.stages.push_back({layerStage(i, false), time(layers, [&] { m_pipeline->compute(i, task); })});
         if (all != nullptr) all->push_back(m_pipeline->output(i));
       }
-      if (all == nullptr) time(layout, [&] { m_pipeline->output(m_job.steps.size() - 1); });
+      if (all == nullptr) time(layout, [&] { m_result = m_pipeline->output(m_job.steps.size() - 1); });
     });
     lap.ms = whole.ms();
     lap.stages.insert(lap.stages.end(), {layout, books, layers});
     return lap;
   }
 
-  SparseJob m_job;
+  SparseTensorPtr m_result;
   ThreadLimit m_threads;
   std::unique_ptr<HostPipeline> m_pipeline;
 };

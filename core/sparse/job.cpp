@@ -161,6 +161,16 @@ double SparseJob::denseMultiplyAdds() const {
   return sum;
 }
 
+bool SparseJob::sameNetAs(const SparseJob& other) const {
+  const auto same = [](const TensorPtr& a, const TensorPtr& b) {
+    return a == b || (a && b && a->values == b->values);
+  };
+  return std::ranges::equal(steps, other.steps, [&](const SparseStep& a, const SparseStep& b) {
+    return a.type == b.type && a.window == b.window && a.in == b.in && a.inChannels == b.inChannels &&
+           a.outChannels == b.outChannels && same(a.weights, b.weights) && same(a.bias, b.bias);
+  });
+}
+
 SparseJob planJob(SparseTensorPtr input, const SparseNet& net, const TensorSource& files) {
   validate(net);
   SparseJob job{std::move(input)};

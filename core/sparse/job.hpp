@@ -44,6 +44,8 @@ struct SparseJob {
   double denseMultiplyAdds() const;
   /// Before any rule book is built, taking the sites to lie on surfaces.
   double expectedMultiplyAdds() const;
+  /// Whether only the input's sites and their features differ.
+  bool sameNetAs(const SparseJob& other) const;
 };
 
 using TensorSource = std::function<TensorPtr(const std::string& path)>;

@@ -168,12 +168,12 @@ std::string netArgument(const SparseNet& net) {
 }
 
 bool isNetFile(const std::string& path) {
-  bool found = false;
-  if (lowerCase(path).ends_with(".json"))
-    refusalOf([&] {
-      found = Utf8Text(MappedFile(path).bytes()).view().find("\"layers\"") != std::string_view::npos;
-    });
-  return found;
+  if (!lowerCase(path).ends_with(".json")) return false;
+  try {
+    return Utf8Text(MappedFile(path).bytes()).view().find("\"layers\"") != std::string_view::npos;
+  } catch (const Error&) {
+    return false;  // Whichever workspace gets the file will say why it cannot be read.
+  }
 }
 
 void checkNetPath(const SparseNet& net, const std::string& path, std::vector<std::string> others) {

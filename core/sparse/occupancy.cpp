@@ -1,11 +1,12 @@
 #include "core/sparse/occupancy.hpp"
 
 #include "core/base/random.hpp"
-#include "core/run/backend_list.hpp"
+#include "core/sparse/traits.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "core/base/text.hpp"
 
 namespace voxelscope {
 namespace {
@@ -49,14 +50,14 @@ std::string OccupancySweep::verdict() const {
                      where(true), where(false));
 }
 
-OccupancySweep sweepOccupancy(const std::vector<SparseBackend>& backends, const std::string& backend,
+OccupancySweep sweepOccupancy(const SparseBackends& backends, const std::string& backend,
                               std::size_t channels, int threads, const Repetition& repetition,
                               const Task& task) {
-  const SparseBackend& named = requireBackend(backends, backend);
-  const SparseBackend& dense = requireBackend(backends, named.rival);
+  const SparseBackend& named = backends.require(backend);
+  const SparseBackend& dense = backends.require(named.rival);
   const SparseBackend& sparse =
       named.dense() ? *std::ranges::find(backends, backend, &SparseBackend::rival) : named;
-  const bool onGpu = sparse.processor == SparseBackend::Processor::Gpu;
+  const bool onGpu = sparse.onGpu();
   OccupancySweep sweep{sparse.name, dense.name, onGpu, onGpu ? kGpuShape : kCpuShape, channels};
   const Task quiet{task.stop, {}};
   for (const double occupancy : kOccupancies) {
@@ -65,9 +66,9 @@ OccupancySweep sweepOccupancy(const std::vector<SparseBackend>& backends, const 
     const SparseJob job = planJob(randomSparseTensor({1, sweep.shape}, occupancy, channels, 1),
                                   {{usualLayer(LayerType::Submanifold)}});
     const auto time = [&](const SparseBackend& timed) {
-      SparseSession session(timed, job, threads, quiet);
-      session.timeLayers(repetition, quiet);
-      return session.run().layerTimes[0];
+      SparseHarness harness(timed, threads);
+      harness.compute(job, quiet);
+      return timeLayers(harness.runner(), 1, harness.timer(repetition, quiet))[0];
     };
     const LayerTimes times = time(sparse);
     sweep.points.push_back({static_cast<double>(job.input->size()) / job.input->space.cells(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sparse/timing.hpp"
+#include "core/sparse/run.hpp"
 
 namespace voxelscope {
 
@@ -29,7 +29,7 @@ struct OccupancySweep {
 };
 
 /// A dense `backend` is held against the first sparse one that it is the rival of.
-OccupancySweep sweepOccupancy(const std::vector<SparseBackend>& backends, const std::string& backend,
+OccupancySweep sweepOccupancy(const SparseBackends& backends, const std::string& backend,
                               std::size_t channels, int threads, const Repetition& repetition,
                               const Task& task = {});
 

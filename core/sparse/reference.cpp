@@ -16,7 +16,7 @@ public:
                   "Use another backend or a smaller net");
   }
 
-  void begin() override { m_tensor = m_job.input; }
+  void begin(const SparseTensorPtr& input) override { m_tensor = input; }
 
   void buildBook(std::size_t index, const Task& task) override {
     const SparseStep& step = m_job.steps[index];

@@ -1,6 +1,4 @@
-#include "core/sparse/timing.hpp"
-
-#include "core/timing/bandwidth.hpp"
+#include "core/sparse/traits.hpp"
 
 namespace voxelscope {
 namespace {
@@ -9,51 +7,45 @@ double bytesOf(const SparseTensor& tensor) {
   return static_cast<double>(tensor.size() * (sizeof(Site) + tensor.channels() * sizeof(float)));
 }
 
+std::vector<LayerTimes> layerTimesIn(const std::vector<StageStatistics>& stages, std::size_t layers) {
+  std::vector<LayerTimes> times(layers);
+  for (std::size_t i = 0; i < layers; ++i) {
+    for (const StageStatistics& stage : stages) {
+      if (stage.name == layerStage(i, true)) times[i].book = stage.ms;
+      if (stage.name == layerStage(i, false)) times[i].compute = stage.ms;
+    }
+  }
+  return times;
+}
+
 }  // namespace
 
-SparseSession::SparseSession(const SparseBackend& backend, const SparseJob& job, int threads,
-                             const Task& task)
-    : m_run{backend.name, threadsUsed(backend.processor, threads)} {
-  task.report("Running " + backend.name, 0);
+std::vector<LayerTimes> timeLayers(SparseRunner& runner, std::size_t layers, const PassTimer& timer) {
+  return layerTimesIn(timer.laps([&] { return runner.layerStages(timer.task()); }).stages, layers);
+}
+
+Lap SparseTraits::compute(Runner& runner, const Job& job, Run& run, const Task& task) {
   const Stopwatch watch;
-  m_runner = backend.prepare(job, threads);
-  m_run.outputs = m_runner->outputs(task);
-  m_run.firstCallMs = watch.ms();
-  m_run.memoryBytes = m_runner->memoryBytes();
-  m_traffic = {bytesOf(*job.input), bytesOf(*m_run.outputs.back())};
+  run.outputs = runner.outputs(task);
   // Layers on the same sites share one copy of them.
   SitesPtr sites = job.input->sites;
-  for (SparseTensorPtr& output : m_run.outputs) {
+  for (SparseTensorPtr& output : run.outputs) {
     if (*output->sites != *sites) sites = output->sites;
     output = std::make_shared<const SparseTensor>(SparseTensor{output->space, sites, output->features});
   }
+  return {watch.ms(), {}};
 }
 
-void SparseSession::time(const Repetition& repetition, const Task& task) {
-  SparseGpuPasses* gpu = m_runner->gpuPasses();
-  Timings timings =
-      PassTimer{m_run.backend, repetition, task}.timings([&] { return m_runner->run(task); }, gpu);
-  gpu != nullptr ? timeLayers(repetition, task) : takeLayerTimes(timings.stages);
+Timings SparseTraits::time(Runner& runner, const Job& job, Run& run, const PassTimer& timer) {
+  Timings timings = timer.timings([&] { return runner.run(timer.task()); });
+  const std::size_t layers = job.steps.size();
+  run.layerTimes = timings.gpu ? timeLayers(runner, layers, timer) : layerTimesIn(timings.stages, layers);
   std::erase_if(timings.stages, [](const StageStatistics& stage) { return stage.name.starts_with('#'); });
-  addBandwidths(timings, m_traffic, gpu, m_run.threads, repetition, task);
-  m_run.timings = std::move(timings);
+  return timings;
 }
 
-void SparseSession::timeLayers(const Repetition& repetition, const Task& task) {
-  SparseGpuPasses* gpu = m_runner->gpuPasses();
-  takeLayerTimes(PassTimer{m_run.backend, repetition, task}
-                     .laps([&] { return gpu != nullptr ? gpu->layerStages() : m_runner->run(task); })
-                     .stages);
-}
-
-void SparseSession::takeLayerTimes(const std::vector<StageStatistics>& stages) {
-  m_run.layerTimes.assign(m_run.outputs.size(), {});
-  for (std::size_t i = 0; i < m_run.layerTimes.size(); ++i) {
-    for (const StageStatistics& stage : stages) {
-      if (stage.name == layerStage(i, true)) m_run.layerTimes[i].book = stage.ms;
-      if (stage.name == layerStage(i, false)) m_run.layerTimes[i].compute = stage.ms;
-    }
-  }
+Traffic SparseTraits::traffic(const Job& job, const Run& run) {
+  return {bytesOf(*job.input), bytesOf(*run.outputs.back())};
 }
 
 }  // namespace voxelscope

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "core/base/parameter.hpp"
 #include "core/cloud/cloud.hpp"
 #include "core/display/orbit_camera.hpp"
 #include "core/display/view_options.hpp"
+#include "core/run/sides.hpp"
 #include "core/timing/machine.hpp"
-#include "core/timing/timings.hpp"
 
 #include <algorithm>
 
@@ -208,6 +209,40 @@ void describe(Io& io, Timings& timings) {
   io.added("trace", timings.trace);
   io.added("bandwidths", timings.bandwidths);
   io.added("fit", timings.fit);
+}
+
+/// A study that is older than a parameter leaves it at its default.
+template <class Io, class Table, class Settings>
+void describeParameters(Io& io, const Table& table, Settings& settings) {
+  forEachParameter(
+      table, [&](const auto& parameter) { io.added(parameter.key.data(), settings.*parameter.member); });
+}
+
+template <class Io>
+void describeRun(Io& io, RunRecord& run) {
+  io("backend", run.backend);
+  io("threads", run.threads);
+  io("first_call_ms", run.firstCallMs);
+  io.added("memory_bytes", run.memoryBytes);
+}
+
+/// A pipeline with sides of more kinds has a describe() of its own.
+template <class Io, class Run>
+void describe(Io& io, Outcome<Side, Run>& outcome) {
+  io("name", outcome.side.name);
+  io("run", outcome.run);
+  io("refusal", outcome.refusal);
+  if constexpr (Io::kReads) outcome.side = Side::named(outcome.side.name);
+}
+
+/// Works out again what a study does not store of each pinned report.
+template <class Report, class Complete>
+void completeHistory(std::vector<std::shared_ptr<const Report>>& history, const Complete& complete) {
+  for (std::shared_ptr<const Report>& stored : history) {
+    const auto whole = std::make_shared<Report>(*stored);
+    complete(*whole);
+    stored = whole;
+  }
 }
 
 template <class Io>

@@ -2,6 +2,7 @@
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/normals/traits.hpp"
 #include "core/suite/pytorch.hpp"
 
 #include <fmt/core.h>
@@ -15,7 +16,8 @@ struct NormalsCase {
   /// A sample, or a real file.
   std::string input;
   NormalsSettings settings;
-  std::vector<std::string> backends;
+  /// The backends that it times, by what they are for. PyTorch counts as a library.
+  std::vector<Purpose> purposes;
   bool shuffled = false;
   /// If set, cuda is timed under this limit too.
   std::size_t gpuMegabytes = 0;
@@ -38,25 +40,6 @@ CloudPtr load(const NormalsCase& job, const SuiteContext& context) {
   return cloud;
 }
 
-/// NaNs may differ in their payload.
-bool sameVoxels(const NormalsResult& a, const NormalsResult& b) {
-  return std::ranges::equal(a.voxels, b.voxels, [](const Voxel& x, const Voxel& y) {
-    return x.cell == y.cell && x.centroid == y.centroid && x.points == y.points &&
-           x.neighboursAndStatus == y.neighboursAndStatus &&
-           (x.hasNormal() ? x.normal == y.normal && x.curvature == y.curvature : !y.hasNormal());
-  });
-}
-
-/// From points to centroids, on the device.
-double voxelStageMs(const Timings& timings) {
-  double ms = 0;
-  for (const StageStatistics& stage : timings.stages) {
-    if (stage.name != "upload") ms += stage.ms.median;
-    if (stage.name == "centroids") break;
-  }
-  return ms;
-}
-
 class NormalsBench {
 public:
   NormalsBench(const NormalsCase& job, const SuiteContext& context, WorkloadResult& result)
@@ -68,11 +51,19 @@ public:
 
   void measure(const NormalsBackend& backend) {
     constexpr int kFewThreads = 2;
-    attempt(m_result, backend.name, backend.unavailable(), [&] {
-      time(backend, backend.name, m_context.threads);
-      if (backend.processor == NormalsBackend::Processor::Threads && m_context.threads > kFewThreads)
-        time(backend, backend.name + ", 2 threads", kFewThreads);
-    });
+    time(backend, backend.name, m_context.threads);
+    if (backend.processor == Processor::Threads && m_context.threads > kFewThreads)
+      time(backend, backend.name + ", 2 threads", kFewThreads);
+  }
+
+  /// PyTorch's work is points to centroids. With the least radius no voxel has a neighbour to fit to, so our
+  /// whole call does that and little more.
+  void measureCentroids(const NormalsBackend& backend) {
+    NormalsHarness harness(backend, m_context.threads);
+    harness.compute({m_cloud, {m_settings.voxel, kRadiusParameter.min}});
+    GpuPasses& gpu = *harness.runner().gpuPasses();
+    m_result.add(backend.name, "centroids",
+                 harness.timer(m_context.repetition, {}).times([&] { return gpu.deviceMs({}); }));
   }
 
   void measurePytorch() { timePytorchVoxels(m_cloud, m_settings.voxel, m_context, m_result); }
@@ -88,18 +79,16 @@ private:
   void time(const NormalsBackend& backend, const std::string& subject, int threads) {
     std::size_t before = 0;
     const std::string noPeak = refusalOf([&] { before = peakResidentBytes(true); });
-    const bool countsGpu = backend.processor == NormalsBackend::Processor::Gpu && m_context.peakGpuMemory;
+    const bool countsGpu = backend.onGpu() && m_context.peakGpuMemory;
     if (countsGpu) m_context.peakGpuMemory(true);
-    BackendSession session(backend, m_cloud, threads);
-    const NormalsRun run = session.compute(m_settings, {});
+    NormalsHarness harness(backend, threads);
+    NormalsRun run = harness.compute({m_cloud, m_settings});
     if (countsGpu)
       m_result.add(subject, "GPU memory",
                    summarise({static_cast<double>(m_context.peakGpuMemory(false)) / 1e6}), "MB");
     const std::size_t peak = noPeak.empty() ? peakResidentBytes() : 0;
-    const Timings timings = session.time(m_settings, m_context.repetitionAfter(run.firstCallMs), {});
-    addTimings(m_result, subject, timings);
-    if (timings.gpu && run.result->tiles.empty())
-      m_result.add(subject, "voxel stage", summarise({voxelStageMs(timings)}));
+    harness.time(run, m_context.repetitionAfter(run.firstCallMs));
+    addTimings(m_result, subject, run.timings.value());
     // The libraries work in other processes, and a GPU in its own memory.
     if (subject == "cpu")
       attempt(m_result, "cpu's memory", noPeak, [&] {
@@ -109,7 +98,7 @@ private:
             "MB");
       });
 
-    if (backend.name != "cpu" && backend.name != "cuda") return;
+    if (backend.purpose != Purpose::Tuned) return;
     if (!m_exact) {
       m_exact = run.result;
       m_result.description += ", " + formatCount(m_exact->voxels.size(), "voxel");
@@ -128,10 +117,14 @@ private:
 Workload workloadOf(const std::string& name, const NormalsCase& job, bool onRequest = false) {
   const auto measure = [job](const SuiteContext& context, WorkloadResult& result) {
     NormalsBench bench(job, context, result);
-    for (const std::string& backend : job.backends) {
-      if (!context.wants(backend)) continue;
-      backend == kPytorch ? bench.measurePytorch() : bench.measure(*context.normals.find(backend));
-    }
+    const auto has = [&](Purpose purpose) { return std::ranges::count(job.purposes, purpose) > 0; };
+    forEachBackend(
+        context.normals, context, result, [&](const NormalsBackend& backend) { return has(backend.purpose); },
+        [&](const NormalsBackend& backend) {
+          bench.measure(backend);
+          if (backend.onGpu() && has(Purpose::Library)) bench.measureCentroids(backend);
+        });
+    if (has(Purpose::Library)) bench.measurePytorch();
     if (job.gpuMegabytes > 0 && context.limitGpuMemory && context.wants("cuda"))
       bench.measureUnder(job.gpuMegabytes, *context.normals.find("cuda"));
   };
@@ -140,9 +133,18 @@ Workload workloadOf(const std::string& name, const NormalsCase& job, bool onRequ
 
 }  // namespace
 
+bool sameVoxels(const NormalsResult& a, const NormalsResult& b) {
+  return std::ranges::equal(a.voxels, b.voxels, [](const Voxel& x, const Voxel& y) {
+    return x.cell == y.cell && x.centroid == y.centroid && x.points == y.points &&
+           x.neighboursAndStatus == y.neighboursAndStatus &&
+           (x.hasNormal() ? x.normal == y.normal && x.curvature == y.curvature : !y.hasNormal());
+  });
+}
+
 std::vector<Workload> normalsWorkloads() {
-  const std::vector<std::string> ours{"cuda", "cuda-basic", "cpu"};
-  const std::vector<std::string> all{"cuda", "cuda-basic", "cpu", "pcl-omp", "open3d", "pcl", kPytorch};
+  using enum Purpose;
+  const std::vector ours{Tuned, Teaching};
+  const std::vector all{Tuned, Teaching, Library};
   std::vector<Workload> workloads;
   for (const auto& [name, input, settings] :
        {std::tuple<std::string, std::string, NormalsSettings>{"room", kRoomFile, {0.05, 0.15}},
@@ -153,7 +155,7 @@ std::vector<Workload> normalsWorkloads() {
     workloads.push_back(workloadOf(name + "/shuffled", {input, settings, ours, true}));
     workloads.push_back(workloadOf(name + "/radius-6", {input, {settings.voxel, 2 * settings.radius}, ours}));
   }
-  NormalsCase huge{"sample:city?points=200000000", {0.1, 0.3}, {"cuda", "cpu"}, false, 2000};
+  NormalsCase huge{"sample:city?points=200000000", {0.1, 0.3}, {Tuned}, false, 2000};
   workloads.push_back(workloadOf("city-200m", huge, true));
   huge.shuffled = true;
   workloads.push_back(workloadOf("city-200m/shuffled", huge, true));

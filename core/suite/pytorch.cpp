@@ -5,14 +5,13 @@
 #include "core/base/run_program.hpp"
 #include "core/base/temporary_folder.hpp"
 #include "core/base/text.hpp"
-#include "core/bev/timing.hpp"
+#include "core/bev/traits.hpp"
 #include "core/io/json_file.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/npy.hpp"
 #include "core/normals/cpu/voxeliser.hpp"
-#include "core/run/backend_list.hpp"
 #include "core/sparse/tensor_io.hpp"
-#include "core/sparse/timing.hpp"
+#include "core/sparse/traits.hpp"
 
 namespace voxelscope {
 namespace {
@@ -83,7 +82,7 @@ void timePytorchVoxels(const CloudPtr& cloud, double voxel, const SuiteContext& 
 
 void timePytorchPool(const BevJob& job, const SuiteContext& context, WorkloadResult& result) {
   const auto save = [&](const TemporaryFolder& folder) {
-    const BevMapPtr ours = BevSession(requireBackend(context.bev, "cpu"), job, context.threads).run().map;
+    const BevMapPtr ours = BevHarness(context.bev.require("cpu"), context.threads).compute(job).map;
     const auto samples = samplesOf(job, ours->grid);
     saveNpy("<i4", {samples.size(), 2}, std::as_bytes(std::span(samples)), folder / "samples.npy");
     saveNpy(*job.features, folder / "features.npy");
@@ -94,11 +93,11 @@ void timePytorchPool(const BevJob& job, const SuiteContext& context, WorkloadRes
 
 void timePytorchLayer(const SparseJob& job, const SuiteContext& context, WorkloadResult& result) {
   const auto save = [&](const TemporaryFolder& folder) {
-    const SparseSession ours(requireBackend(context.sparse, "cpu"), job, context.threads);
+    const SparseRun ours = SparseHarness(context.sparse.require("cpu"), context.threads).compute(job);
     saveIndices(*job.input, folder / "indices.npy");
     saveNpy(*job.input->features, folder / "features.npy");
     saveNpy(*job.steps.at(0).weights, folder / "weights.npy");
-    saveNpy(*ours.run().outputs.at(0)->features, folder / "expected.npy");
+    saveNpy(*ours.outputs.at(0)->features, folder / "expected.npy");
   };
   timeStep("layer", 5e-3, save, context, result);
 }

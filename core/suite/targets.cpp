@@ -58,6 +58,20 @@ void checkNormals(Checker& c) {
   }
 }
 
+void checkNewFrames(Checker& c) {
+  c.turnTo("normals/new-frames");
+  for (const auto& [measure, mostMs] : {std::pair<std::string, double>("from device memory", 0.06),
+                                        {"from pinned memory", 0.12},
+                                        {"from ordinary memory", 0.35},
+                                        {"computeNormals", 1},
+                                        {"computeNormals, PCL's types", 1}})
+    c.atMost(1000 * mostMs, " µs", "cuda, " + measure, 1000 * c.of("cuda", measure));
+  c.atMost(50, " MB", "cuda's GPU memory", c.of("cuda", "GPU memory"));
+  for (const std::string measure : {"from ordinary memory", "computeNormals"})
+    c.atMost(1.35, "×", "cpu, " + measure + ", over one sweep repeated",
+             c.of("cpu", measure) / c.of("cpu", "one sweep repeated"));
+}
+
 void checkWindow(Checker& c, bool gpu) {
   c.turnTo("window/launch");
   if (gpu) c.atMost(1500, " ms", "launch to first result", c.of("window", "launch to first result"));
@@ -76,6 +90,7 @@ void checkWindow(Checker& c, bool gpu) {
 std::vector<TargetResult> checkTargets(const SuiteReport& report) {
   Checker c(report);
   checkNormals(c);
+  checkNewFrames(c);
   c.turnTo("reading/binary-pcd");
   c.atMost(2, "×", "voxelscope over a plain read", c.of("voxelscope", "read") / c.of("plain read", "read"));
   c.turnTo("reading/ascii-pcd");

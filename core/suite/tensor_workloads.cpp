@@ -1,13 +1,12 @@
 #include "core/base/text.hpp"
 #include "core/bev/frame.hpp"
 #include "core/bev/request.hpp"
-#include "core/bev/timing.hpp"
+#include "core/bev/traits.hpp"
 #include "core/image/test_images.hpp"
-#include "core/image/timing.hpp"
+#include "core/image/traits.hpp"
 #include "core/io/open_cloud.hpp"
-#include "core/run/backend_list.hpp"
 #include "core/sparse/net_file.hpp"
-#include "core/sparse/timing.hpp"
+#include "core/sparse/traits.hpp"
 #include "core/sparse/voxel_grid.hpp"
 #include "core/suite/pytorch.hpp"
 
@@ -16,14 +15,15 @@
 namespace voxelscope {
 namespace {
 
-template <class Backend>
-void forEachBackend(const std::vector<Backend>& backends, const SuiteContext& context, WorkloadResult& result,
-                    const std::function<bool(const Backend&)>& suits,
-                    const std::function<void(const Backend&)>& work) {
-  for (const Backend& backend : backends) {
-    if (backend.name != "reference" && suits(backend) && context.wants(backend.name))
-      attempt(result, backend.name, backend.unavailable, [&] { work(backend); });
-  }
+/// Computes and times the job, and adds the figures that every pipeline has.
+template <class P>
+typename P::Run measured(const typename P::Backend& backend, const typename P::Job& job,
+                         const SuiteContext& context, WorkloadResult& result) {
+  Harness<P> harness(backend, context.threads);
+  typename P::Run run = harness.compute(job);
+  harness.time(run, context.repetitionAfter(run.firstCallMs));
+  addTimings(result, backend.name, run.timings.value());
+  return run;
 }
 
 Workload bevWorkload(const std::string& name, BevMethod method, const std::string& depths = {}) {
@@ -36,13 +36,10 @@ Workload bevWorkload(const std::string& name, BevMethod method, const std::strin
     result.description = file +
                          (method == BevMethod::Lidar ? ", its sweep" : ", 6 x 64 x 64 x 176 features") +
                          (settings.lifts() ? ", depths " + depthsText(settings.depths) : "");
-    forEachBackend<BevBackend>(
+    forEachBackend(
         context.bev, context, result, [&](const BevBackend& backend) { return backend.has(method); },
         [&](const BevBackend& backend) {
-          BevSession session(backend, frame.job, context.threads);
-          session.time(context.repetitionAfter(session.run().firstCallMs));
-          const BevRun& run = session.run();
-          if (run.timings) addTimings(result, backend.name, *run.timings);
+          const BevRun run = measured<BevTraits>(backend, frame.job, context, result);
           if (run.poolMs) result.add(backend.name, "pool", *run.poolMs);
           if (run.tableMs) result.add(backend.name, "table", *run.tableMs);
         });
@@ -65,8 +62,8 @@ Workload sparseWorkload(const std::string& name, bool backbone) {
     SparseTensorPtr input = voxelise({openCloud({context.realFile(kScanFile)})}, grid).tensor;
     const std::string layer = R"({"layers": [{"type": "subm", "out_channels": 64}]})";
     if (!backbone)
-      input = SparseSession(requireBackend(context.sparse, "cpu"), jobOf(input, layer), context.threads)
-                  .run()
+      input = SparseHarness(context.sparse.require("cpu"), context.threads)
+                  .compute(jobOf(input, layer))
                   .outputs.at(0);
     const SparseJob job = jobOf(input, backbone ? "preset:second" : layer);
     result.description = fmt::format("{}, {} in {}, {}", kScanFile, formatCount(input->size(), "site"),
@@ -74,13 +71,10 @@ Workload sparseWorkload(const std::string& name, bool backbone) {
                                      backbone ? "preset:second" : "one 3 x 3 x 3 layer of 64 channels");
     // On this grid a dense layer takes a CPU minutes.
     const auto suits = [&](const SparseBackend& backend) {
-      return !backend.dense() || (!backbone && backend.processor == SparseBackend::Processor::Gpu);
+      return !backend.dense() || (!backbone && backend.onGpu());
     };
-    forEachBackend<SparseBackend>(context.sparse, context, result, suits, [&](const SparseBackend& backend) {
-      SparseSession session(backend, job, context.threads);
-      session.time(context.repetitionAfter(session.run().firstCallMs));
-      const SparseRun& run = session.run();
-      if (run.timings) addTimings(result, backend.name, *run.timings);
+    forEachBackend(context.sparse, context, result, suits, [&](const SparseBackend& backend) {
+      const SparseRun run = measured<SparseTraits>(backend, job, context, result);
       if (backbone) return;
       const LayerTimes& times = run.layerTimes.at(0);
       if (times.book && !backend.dense()) result.add(backend.name, "rule book", *times.book);
@@ -96,16 +90,14 @@ Workload imageWorkload(const std::string& name, const std::string& size, int fra
     const std::string sample = "sample:chart?size=" + size;
     const ImageJob job{std::make_shared<const Image>(openImage(sample)), {.frames = frames}};
     result.description = sample + " to grey, " + formatCount(frames, "frame");
-    forEachBackend<ImageBackend>(
-        context.image, context, result, &ImageBackend::exact, [&](const ImageBackend& backend) {
-          const ImageRun run = runImageBackend(backend, job, context.threads, context.repetition);
-          addTimings(result, backend.name, run.timings);
-          if (run.uploadsMs) result.add(backend.name, "uploads", *run.uploadsMs);
-          // How long the card's own copy would take to read and write as many bytes.
-          const auto bytes = static_cast<double>((job.input().bytes() + job.output().bytes()) * frames);
-          if (run.gpuCeilings.device > 0)
-            result.add(backend.name, "device copy", summarise({bytes / run.gpuCeilings.device / 1e6}));
-        });
+    forEachBackend(context.image, context, result, &ImageBackend::exact, [&](const ImageBackend& backend) {
+      const ImageRun run = measured<ImageTraits>(backend, job, context, result);
+      if (run.uploadsMs) result.add(backend.name, "uploads", *run.uploadsMs);
+      // How long the card's own copy would take to read and write as many bytes.
+      const auto bytes = static_cast<double>((job.input().bytes() + job.output().bytes()) * frames);
+      if (run.gpuCeilings.device > 0)
+        result.add(backend.name, "device copy", summarise({bytes / run.gpuCeilings.device / 1e6}));
+    });
   };
   return {"image/" + name, measure};
 }

@@ -29,7 +29,8 @@ Repetition SuiteContext::repetitionAfter(double firstCallMs) const {
 
 std::vector<Workload> allWorkloads() {
   std::vector<Workload> all;
-  for (const auto list : {normalsWorkloads, readingWorkloads, tensorWorkloads, windowWorkloads})
+  for (const auto list :
+       {normalsWorkloads, frameWorkloads, readingWorkloads, tensorWorkloads, windowWorkloads})
     std::ranges::move(list(), std::back_inserter(all));
   return all;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/normals/timing.hpp"
+#include "core/normals/backend.hpp"
 #include "core/suite/suite.hpp"
 
 namespace voxelscope {
@@ -12,9 +12,9 @@ struct SparseBackend;
 /// What workloads run with.
 struct SuiteContext {
   const NormalsBackends& normals;
-  const std::vector<BevBackend>& bev;
-  const std::vector<SparseBackend>& sparse;
-  const std::vector<ImageBackend>& image;
+  const Backends<BevBackend>& bev;
+  const Backends<SparseBackend>& sparse;
+  const Backends<ImageBackend>& image;
   /// For clouds: pinned, if a GPU will read them.
   std::pmr::memory_resource* memory;
   int threads;
@@ -26,6 +26,8 @@ struct SuiteContext {
   /// limitGpuMemory and peakGpuMemory, which core cannot call itself.
   std::function<std::size_t(std::size_t bytes)> limitGpuMemory = {};
   std::function<std::size_t(bool restart)> peakGpuMemory = {};
+  /// Likewise copyToGpu.
+  std::function<std::shared_ptr<const void>(std::span<const std::byte> bytes)> copyToGpu = {};
 
   bool wants(const std::string& backend) const;
   /// Throws Declined if it is not there.
@@ -42,6 +44,8 @@ struct Workload {
 };
 
 std::vector<Workload> normalsWorkloads();
+/// What each new frame of a stream costs.
+std::vector<Workload> frameWorkloads();
 std::vector<Workload> readingWorkloads();
 /// For the BEV, Sparse conv and Image workspaces.
 std::vector<Workload> tensorWorkloads();
@@ -58,6 +62,21 @@ WorkloadResult runWorkload(const Workload& workload, const SuiteContext& context
 void attempt(WorkloadResult& result, const std::string& subject, const std::string& unavailable,
              const std::function<void()>& work);
 void addTimings(WorkloadResult& result, const std::string& subject, const Timings& timings);
+
+/// Calls `work` for each backend that was asked for and that `suits`. A definition is too slow to be worth
+/// timing.
+template <class Backend>
+void forEachBackend(const Backends<Backend>& backends, const SuiteContext& context, WorkloadResult& result,
+                    const std::type_identity_t<std::function<bool(const Backend&)>>& suits,
+                    const std::type_identity_t<std::function<void(const Backend&)>>& work) {
+  for (const Backend& backend : backends) {
+    if (backend.purpose != Purpose::Definition && suits(backend) && context.wants(backend.name))
+      attempt(result, backend.name, backend.unavailable(), [&] { work(backend); });
+  }
+}
+
+/// NaNs may differ in their payload.
+bool sameVoxels(const NormalsResult& a, const NormalsResult& b);
 
 inline constexpr const char* kRoomFile = "open3d/cloud_bin_0_recovered.pcd";
 inline constexpr const char* kScanFile = "kitti/velodyne/000001.bin";

@@ -34,15 +34,20 @@ double hostCeiling(int threads, RedrawWatch* redraws, const Task& task) {
   static std::map<int, double> known;
   const std::lock_guard lock(mutex);
   double& ceiling = known[threads];
-  if (ceiling == 0) refusalOf([&] { ceiling = measureHostCeiling(threads, redraws, task); });
+  try {
+    if (ceiling == 0) ceiling = measureHostCeiling(threads, redraws, task);
+  } catch (const std::bad_alloc&) {
+    return 0;
+  } catch (const Error&) {
+    return 0;
+  }
   return ceiling;
 }
 
 std::vector<Bandwidth> bandwidthsOf(const Timings& timings, Traffic traffic, const GpuCeilings& gpu,
                                     double host) {
-  const auto [in, out] = traffic;
-  std::vector<Bandwidth> rows{
-      {timings.fit ? "whole fit" : "whole run", in + out, timings.own().median, host}};
+  const auto [in, out, work] = traffic;
+  std::vector<Bandwidth> rows{{work, in + out, timings.own().median, host}};
   if (timings.gpu)
     rows = {{"upload", in, stageMs(timings, "upload"), gpu.upload},
             {"kernels", in + out, timings.gpu->device.median, gpu.device},
@@ -51,7 +56,7 @@ std::vector<Bandwidth> bandwidthsOf(const Timings& timings, Traffic traffic, con
   return rows;
 }
 
-void addBandwidths(Timings& timings, Traffic traffic, const CeilingSource* gpu, int threads,
+void addBandwidths(Timings& timings, Traffic traffic, const GpuPasses* gpu, int threads,
                    const Repetition& repetition, const Task& task) {
   const bool onHost = gpu == nullptr && repetition.measuresHostCeiling;
   timings.bandwidths = bandwidthsOf(timings, traffic, gpu != nullptr ? gpu->ceilings() : GpuCeilings(),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/task.hpp"
-#include "core/timing/timings.hpp"
+#include "core/timing/passes.hpp"
 
 namespace voxelscope {
 
@@ -14,7 +14,7 @@ double hostCeiling(int threads, RedrawWatch* redraws = nullptr, const Task& task
 std::vector<Bandwidth> bandwidthsOf(const Timings& timings, Traffic traffic, const GpuCeilings& gpu,
                                     double host);
 /// `gpu` is null for a run on so many `threads`.
-void addBandwidths(Timings& timings, Traffic traffic, const CeilingSource* gpu, int threads,
+void addBandwidths(Timings& timings, Traffic traffic, const GpuPasses* gpu, int threads,
                    const Repetition& repetition, const Task& task);
 
 /// The median of the stages of this name, or 0.

@@ -43,6 +43,8 @@ private:
   double m_quickestMs = std::numeric_limits<double>::infinity();
 };
 
+}  // namespace
+
 PassStatistics summarisePass(std::vector<Lap> laps) {
   std::vector<double> totals;
   std::vector<std::pair<std::string, std::vector<double>>> stages;
@@ -61,8 +63,6 @@ PassStatistics summarisePass(std::vector<Lap> laps) {
   if (!laps.empty()) pass.trace = traceOf(laps[laps.size() / 2]);
   return pass;
 }
-
-}  // namespace
 
 std::uint64_t RedrawWatch::waitForRest(const Task& task) const {
   using namespace std::chrono_literals;

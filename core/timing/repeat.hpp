@@ -59,6 +59,8 @@ struct Repetition {
   std::size_t fewest = kFewestIterations;
   /// The host's copy bandwidth takes a moment and half a gigabyte to measure, once for each count of threads.
   bool measuresHostCeiling = false;
+  /// Nothing is repeated: the call that gave the answer gives the time too. It is for a stream of frames.
+  bool answerAlone = false;
 
   /// Shorter than the command line's, since someone is waiting.
   static Repetition whileWaitedFor(RedrawWatch& redraws) {
@@ -82,6 +84,8 @@ struct PassStatistics {
   /// Of the run with the median time.
   Trace trace = {};
 };
+
+PassStatistics summarisePass(std::vector<Lap> laps);
 
 /// Warms up, then times `run` repeatedly. Progress is reported as `activity`, between runs only.
 PassStatistics repeat(const std::function<Lap()>& run, const Repetition& repetition,

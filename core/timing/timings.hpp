@@ -36,7 +36,7 @@ struct GpuTimings {
 inline constexpr const char* kOrientStage = "orient";
 
 struct Timings {
-  /// Wall clock from host input to host result.
+  /// Wall clock from host input to the result as a caller gets it.
   Statistics total;
   /// For a GPU these come from a pass of their own with pinned copies, so they need not add up to the total.
   std::vector<StageStatistics> stages;
@@ -51,6 +51,12 @@ struct Timings {
   /// What the backend itself took.
   const Statistics& own() const { return fit ? *fit : total; }
 };
+
+inline Timings timingsOf(PassStatistics pass) {
+  return {pass.ms, std::move(pass.stages), std::nullopt, std::move(pass.trace)};
+}
+
+using NamedStatistics = std::vector<std::pair<std::string, Statistics>>;
 
 struct NamedTimings {
   std::string backend;

@@ -8,6 +8,8 @@ namespace voxelscope {
 struct Traffic {
   double inputBytes = 0;
   double resultBytes = 0;
+  /// What a CPU's one row of bandwidth is called.
+  const char* work = "whole run";
 };
 
 /// What plain copies reach on this machine, in GB/s. Copies within one memory count bytes read and written.
@@ -15,14 +17,6 @@ struct GpuCeilings {
   double upload = 0;
   double download = 0;
   double device = 0;
-};
-
-/// A GPU backend's way to say what its card can do.
-class CeilingSource {
-public:
-  virtual ~CeilingSource() = default;
-  /// 0 for what was not measured.
-  virtual GpuCeilings ceilings() const { return {}; }
 };
 
 struct Bandwidth {

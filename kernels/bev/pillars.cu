@@ -37,16 +37,16 @@ __global__ void finishPillars(BevGrid grid, const PillarSums* sums, float* map, 
 
 class PillarPipeline final : public BevPipeline {
 public:
-  explicit PillarPipeline(const BevJob& job) : m_sweep(job.rig->sweep), m_grid(job.settings.grid()) {}
+  explicit PillarPipeline(const BevJob& job) :  m_grid(job.settings.grid()) {}
 
   void run(const DeviceFrame& frame, Timeline& timeline) override {
     const cudaStream_t stream = timeline.stream();
-    const auto count = static_cast<std::uint32_t>(m_sweep->points.size());
+    const auto count = static_cast<std::uint32_t>(frame.job.rig->sweep->points.size());
     timeline.beginStage("sum");
     CUDA_CALL(
         cudaMemsetAsync(m_sums.reserve(m_grid.cells()), 0, m_grid.cells() * sizeof(PillarSums), stream));
     launch(sumPoints, count, stream, reinterpret_cast<const Vec3f*>(frame.input), frame.weights, count,
-           m_sweep->origin, m_grid, m_sums.data());
+           frame.job.rig->sweep->origin, m_grid, m_sums.data());
     timeline.endStage();
     timeline.beginStage("pillars");
     launch(finishPillars, m_grid.cells(), stream, m_grid, m_sums.data(), frame.map, frame.counts);
@@ -57,7 +57,7 @@ public:
   const char* route() const override { return "sums by atomics, then a thread a cell"; }
 
 private:
-  CloudPtr m_sweep;
+  
   BevGrid m_grid;
   Array<PillarSums> m_sums;
 };

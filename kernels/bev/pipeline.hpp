@@ -11,10 +11,12 @@ struct DeviceFrame {
   const float* weights;
   float* map;
   std::uint32_t* counts;
+  /// The frame itself, on the host.
+  const BevJob& job;
 };
 
-/// The device work of one backend on one job. Transfers and timing passes are the runner's, and the same for
-/// all.
+/// The device work of one backend for one calibration. Transfers and timing passes are the runner's, and the
+/// same for all.
 class BevPipeline {
 public:
   virtual ~BevPipeline() = default;

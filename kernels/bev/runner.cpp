@@ -1,50 +1,45 @@
 #include "core/base/parallel.hpp"
 #include "kernels/bev/pipeline.hpp"
-#include "kernels/runtime/ceilings.hpp"
-#include "kernels/runtime/device.hpp"
+#include "kernels/runtime/device_runner.hpp"
+#include "kernels/runtime/host_input.hpp"
 
 namespace voxelscope::gpu {
 namespace {
 
-class GpuRunner final : public BevRunner, public BevGpuPasses {
+class GpuRunner final : public BevRunner, public DeviceRunner {
 public:
-  /// The frame is copied to pinned memory here, outside any timing, as if it had been made there.
   GpuRunner(const BevJob& job, int threads, std::unique_ptr<BevPipeline> pipeline)
-      : m_job(job),
-        m_threads(threads),
-        m_pipeline(std::move(pipeline)),
-        m_map(job.blankMap()),
-        m_pinnedMap(m_map.features.values.size(), pinnedMemory()) {
-    for (std::size_t i = 0; i < m_inputs.size(); ++i) {
-      const std::span<const float> input = job.inputs()[i];
-      m_pinnedInputs[i] = Buffer<float>(input.begin(), input.end(), pinnedMemory());
-      m_inputs[i].reserve(input.size());
-    }
-    m_frame = {m_inputs[0].data(), m_inputs[1].data(), m_deviceMap.reserve(m_pinnedMap.size()),
-               m_counts.reserve(m_map.counts.size())};
+      : BevRunner(job), m_threads(threads), m_pipeline(std::move(pipeline)) {
+    const BevMap& map = nextMapFor(Transfer::PinnedCopies);
+    m_map.reserve(map.features.values.size());
+    m_counts.reserve(map.counts.size());
+    takeInputs();
+  }
+
+  bool take(const BevJob& job) override {
+    if (!BevRunner::take(job)) return false;
+    takeInputs();
+    return true;
   }
 
   bool buildTable(const Task& task) override {
     bool built = false;
-    m_timeline.begin(Timeline::Detail::Nothing);
-    m_threads.run([&] { built = m_pipeline->buildTable(m_frame, m_timeline, task); });
+    timelineOf(0).begin(Timeline::Detail::Nothing);
+    m_threads.run([&] { built = m_pipeline->buildTable(frame(), timelineOf(0), task); });
     return built;
   }
 
-  Lap run(const Task& task) override {
-    task.throwIfCancelled();
-    return {totalMs(true, true), {}};
-  }
+  BevMapPtr result() const override { return m_maps.at(m_lastWasPageable ? 1 : 0).last(); }
 
-  BevMap result() override {
-    m_timeline.begin(Timeline::Detail::Nothing);
-    copyAsync(m_map.counts.data(), m_counts.data(), m_map.counts.size(), m_timeline.stream());
-    download(false);
-    return m_map;
+  std::optional<double> poolMs() override {
+    bool pooled = false;
+    const Lap lap = timeCold(Timeline::Detail::Whole,
+                             [&](Timeline& timeline) { pooled = m_pipeline->poolAgain(frame(), timeline); });
+    return pooled ? std::optional(lap.ms) : std::nullopt;
   }
 
   std::size_t memoryBytes() const override {
-    return m_inputs[0].bytes() + m_inputs[1].bytes() + m_deviceMap.bytes() + m_counts.bytes() +
+    return m_inputs[0].bytes() + m_inputs[1].bytes() + m_map.bytes() + m_counts.bytes() +
            m_pipeline->memoryBytes();
   }
 
@@ -55,76 +50,57 @@ public:
     return total - free;
   }
 
-  BevGpuPasses* gpuPasses() override { return this; }
-  double pageableTotalMs() override { return totalMs(false, true); }
-  double copiesMs() override { return totalMs(true, false); }
-  std::string route() const override { return m_pipeline->route(); }
-  GpuCeilings ceilings() const override { return knownCeilings(); }
-
-  double deviceMs() override {
-    beginCold(Timeline::Detail::Whole);
-    m_pipeline->run(m_frame, m_timeline);
-    m_timeline.wait();
-    return m_timeline.lap().ms;
-  }
-
-  std::optional<double> poolMs() override {
-    beginCold(Timeline::Detail::Whole);
-    const bool pooled = m_pipeline->poolAgain(m_frame, m_timeline);
-    m_timeline.wait();
-    return pooled ? std::optional(m_timeline.lap().ms) : std::nullopt;
-  }
-
-  Lap stages() override {
-    beginCold(Timeline::Detail::Stages);
-    upload(true);
-    m_pipeline->run(m_frame, m_timeline);
-    download(true);
-    return m_timeline.lap();
-  }
+  GpuPasses* gpuPasses() override { return this; }
 
 private:
-  void beginCold(Timeline::Detail detail) {
-    m_timeline.flushCache();
-    m_timeline.begin(detail);
+  Lap runFrame(const Task& task) override { return {totalMs(Transfer::PinnedCopies, task), {}}; }
+
+  DeviceFrame frame() const {
+    return {m_inputs[0].data(), m_inputs[1].data(), m_map.data(), m_counts.data(), m_job};
   }
 
-  double totalMs(bool pinned, bool computes) {
-    const Stopwatch watch;
-    m_timeline.begin(Timeline::Detail::Nothing);
-    upload(pinned);
-    if (computes) m_pipeline->run(m_frame, m_timeline);
-    download(pinned);
-    return watch.ms();
+  void takeInputs() {
+    for (std::size_t i = 0; i < m_inputs.size(); ++i) {
+      m_hostInputs[i].take(m_job.inputs()[i]);
+      m_inputs[i].reserve(m_hostInputs[i].size());
+    }
+    invalidate();
   }
 
-  void upload(bool pinned) {
-    m_timeline.beginStage("upload");
+  BevMap& nextMapFor(Transfer transfer) {
+    m_lastWasPageable = transfer == Transfer::PageableCopies;
+    return m_maps.at(m_lastWasPageable ? 1 : 0).next([&] { return m_job.blankMap(memoryFor(transfer)); });
+  }
+
+  void stageInput(Transfer transfer) override {
+    for (HostInput<float>& input : m_hostInputs) input.in(transfer);
+  }
+
+  void upload(const Turn& turn) override {
     for (std::size_t i = 0; i < m_inputs.size(); ++i)
-      copyAsync(m_inputs[i].data(), pinned ? m_pinnedInputs[i].data() : m_job.inputs()[i].data(),
-                m_pinnedInputs[i].size(), m_timeline.stream());
-    m_timeline.endStage();
+      copyAsync(m_inputs[i].data(), m_hostInputs[i].in(turn.transfer), m_hostInputs[i].size(),
+                turn.timeline.stream());
   }
 
-  void download(bool pinned) {
-    m_timeline.beginStage("download");
-    copyAsync(pinned ? m_pinnedMap.data() : m_map.features.values.data(), m_deviceMap.data(),
-              m_pinnedMap.size(), m_timeline.stream());
-    m_timeline.endStage();
-    m_timeline.wait();
+  void compute(const Turn& turn) override { m_pipeline->run(frame(), turn.timeline); }
+
+  void download(const Turn& turn) override {
+    BevMap& map = nextMapFor(turn.transfer);
+    copyAsync(map.features.values.data(), m_map.data(), map.features.values.size(), turn.timeline.stream());
+    copyAsync(map.counts.data(), m_counts.data(), map.counts.size(), turn.timeline.stream());
   }
 
-  BevJob m_job;
+  std::string method() const override { return m_pipeline->route(); }
+
   ThreadLimit m_threads;
-  Timeline m_timeline;
   std::unique_ptr<BevPipeline> m_pipeline;
-  BevMap m_map;
-  Buffer<float> m_pinnedMap;
-  std::array<Buffer<float>, 2> m_pinnedInputs;
+  std::array<HostInput<float>, 2> m_hostInputs;
   std::array<Array<float>, 2> m_inputs;
-  Array<float> m_deviceMap;
+  Array<float> m_map;
   Array<std::uint32_t> m_counts;
-  DeviceFrame m_frame{};
+  /// In pinned memory, and in ordinary memory.
+  std::array<Recycler<BevMap>, 2> m_maps;
+  bool m_lastWasPageable = false;
 };
 
 }  // namespace

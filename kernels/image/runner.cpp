@@ -1,7 +1,6 @@
 #include "kernels/image/converter.hpp"
-#include "kernels/runtime/ceilings.hpp"
-#include "kernels/runtime/device.hpp"
-#include "kernels/runtime/timeline.hpp"
+#include "kernels/runtime/device_runner.hpp"
+#include "kernels/runtime/host_input.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -9,9 +8,8 @@
 namespace voxelscope::gpu {
 namespace {
 
-/// A stream and the buffers of the frame that it is working on.
+/// The buffers of the frame that a stream is working on.
 struct Lane {
-  Stream stream;
   Array<std::uint8_t> in;
   Array<std::uint8_t> out;
   Array<std::uint8_t> scratch;
@@ -25,19 +23,20 @@ void copyRows(std::uint8_t* to, const PixelLayout& toLayout, const std::uint8_t*
                               cudaMemcpyDefault, stream));
 }
 
-class GpuRunner final : public ImageRunner, public ImageGpuPasses {
+class GpuRunner final : public ImageRunner, public DeviceRunner {
 public:
   GpuRunner(const ImageJob& job, Converter converter)
-      : m_job(job),
+      : DeviceRunner(job.settings.frames, job.settings.streams),
+        m_job(job),
         m_converter(std::move(converter)),
         m_lanes(std::min(job.settings.streams, job.settings.frames)) {
     if (job.input().pixels() > 2'000'000'000) throw Declined("its kernels number pixels in 32 bits");
     ImageJob onDevice = job;
     if (m_converter.needsPackedRows) onDevice.settings.rowPadding = 0;
     for (Lane& lane : m_lanes) {
-      const auto cleared = [&lane](Array<std::uint8_t>& array, const PixelLayout& layout) {
+      const auto cleared = [this](Array<std::uint8_t>& array, const PixelLayout& layout) {
         CUDA_CALL(cudaMemsetAsync(array.reserve(layout.bytes() + kImageSlack), 0,
-                                  layout.bytes() + kImageSlack, lane.stream.get()));
+                                  layout.bytes() + kImageSlack, timelineOf(0).stream()));
         return array.data();
       };
       lane.image = {
@@ -45,30 +44,40 @@ public:
           onDevice.input(),  cleared(lane.out, onDevice.output()),
           onDevice.output(), m_converter.needsScratch ? cleared(lane.scratch, onDevice.input()) : nullptr};
     }
+    waitForAll();
   }
 
-  Lap run(const Task& task) override {
-    task.throwIfCancelled();
-    return {wallMs(frames(m_job.settings.pinned), {SpanKind::Upload, SpanKind::Compute, SpanKind::Download}),
-            {}};
+  bool take(const ImageJob& job) override {
+    if (!m_job.sameShapeAs(job)) return false;
+    m_job = job;
+    for (const auto& frames : m_frames) {
+      if (frames) frames->fill(*job.image);
+    }
+    invalidate();
+    return true;
   }
+
+  Lap run(const Task& task) override { return {totalMs(usualTransfer(), task), {}}; }
 
   Trace trace(const Task& task) override {
     task.throwIfCancelled();
-    HostFrames& host = frames(m_job.settings.pinned);
+    stageInput(usualTransfer());
     const std::deque<Event> events(2 * (m_converter.kernels.size() + 2) * m_job.settings.frames);
     auto next = events.begin();
     Trace spans;
     for (int frame = 0; frame < m_job.settings.frames; ++frame) {
-      const std::size_t index = frame % m_lanes.size();
-      const cudaStream_t stream = m_lanes[index].stream.get();
-      forEachStep(host, frame, m_lanes[index], stream,
-                  [&](const char* name, SpanKind kind, const auto& queue) {
-                    next++->record(stream);
-                    queue();
-                    next++->record(stream);
-                    spans.push_back({"stream " + std::to_string(index + 1), name, kind, frame});
-                  });
+      const Turn turn{usualTransfer(), frame, timelineOf(frame), task};
+      const auto step = [&](const char* name, SpanKind kind, const auto& queue) {
+        const ProfilerRange range(name);
+        next++->record(turn.timeline.stream());
+        queue();
+        next++->record(turn.timeline.stream());
+        spans.push_back({"stream " + std::to_string(frame % m_lanes.size() + 1), name, kind, frame});
+      };
+      step("upload", SpanKind::Upload, [&] { upload(turn); });
+      for (const Converter::Kernel& kernel : m_converter.kernels)
+        step(kernel.name, SpanKind::Compute, [&] { launch(kernel, turn); });
+      step("download", SpanKind::Download, [&] { download(turn); });
     }
     waitForAll();
     for (std::size_t i = 0; i < spans.size(); ++i) {
@@ -82,96 +91,62 @@ public:
     return spans;
   }
 
-  Converted result() override { return frames(m_job.settings.pinned).result(); }
+  Converted result() override { return frames(usualTransfer()).result(); }
 
-  ImageGpuPasses* gpuPasses() override { return this; }
-  std::string route() const override { return m_converter.route; }
-  GpuCeilings ceilings() const override { return knownCeilings(); }
-  double uploadsMs() override { return wallMs(frames(m_job.settings.pinned), {SpanKind::Upload}); }
-  double copiesMs() override { return wallMs(frames(true), {SpanKind::Upload, SpanKind::Download}); }
-  double pageableTotalMs() override {
-    return wallMs(frames(false), {SpanKind::Upload, SpanKind::Compute, SpanKind::Download});
+  std::optional<double> uploadsMs() override {
+    stageInput(usualTransfer());
+    return wallMs(kUpload, usualTransfer(), {});
   }
 
-  double deviceMs() override {
-    double ms = 0;
-    for (int frame = 0; frame < m_job.settings.frames; ++frame)
-      ms += timeAlone(frame, Timeline::Detail::Whole).ms;
-    return ms;
-  }
-
-  Lap stages() override {
-    Lap sum = timeAlone(0, Timeline::Detail::Stages);
-    for (int frame = 1; frame < m_job.settings.frames; ++frame) {
-      const Lap lap = timeAlone(frame, Timeline::Detail::Stages);
-      sum.ms += lap.ms;
-      for (std::size_t i = 0; i < lap.stages.size(); ++i) sum.stages[i].ms += lap.stages[i].ms;
-    }
-    return sum;
-  }
+  GpuPasses* gpuPasses() override { return this; }
+  std::vector<Transfer> transfers() const override { return {usualTransfer()}; }
 
 private:
-  HostFrames& frames(bool pinned) {
-    std::unique_ptr<HostFrames>& kept = pinned ? m_pinned : m_pageable;
-    if (!kept)
-      kept = std::make_unique<HostFrames>(m_job, pinned ? pinnedMemory() : std::pmr::new_delete_resource());
+  Transfer usualTransfer() const {
+    return m_job.settings.pinned ? Transfer::PinnedCopies : Transfer::PageableCopies;
+  }
+
+  HostFrames& frames(Transfer transfer) {
+    std::unique_ptr<HostFrames>& kept = m_frames.at(transfer == Transfer::PageableCopies ? 1 : 0);
+    if (!kept) kept = std::make_unique<HostFrames>(m_job, memoryFor(transfer));
     return *kept;
   }
 
-  /// Calls `take(name, kind, queue)` for each step of a frame, in order.
-  template <class Take>
-  void forEachStep(HostFrames& host, int frame, Lane& lane, cudaStream_t stream, const Take& take) const {
-    const auto step = [&](const char* name, SpanKind kind, const auto& queue) {
-      take(name, kind, [&] {
-        const ProfilerRange range(name);
-        queue();
-      });
-    };
-    step("upload", SpanKind::Upload,
-         [&] { copyRows(lane.in.data(), lane.image.input, host.input(frame), m_job.input(), stream); });
-    for (const Converter::Kernel& kernel : m_converter.kernels)
-      step(kernel.name, SpanKind::Compute,
-           [&] { kernel.launch(lane.image, m_job.settings.blockSize, stream); });
-    step("download", SpanKind::Download,
-         [&] { copyRows(host.output(frame), m_job.output(), lane.out.data(), lane.image.output, stream); });
+  Lane& laneOf(const Turn& turn) { return m_lanes[turn.frame % m_lanes.size()]; }
+
+  void launch(const Converter::Kernel& kernel, const Turn& turn) {
+    kernel.launch(laneOf(turn).image, m_job.settings.blockSize, turn.timeline.stream());
   }
 
-  double wallMs(HostFrames& host, std::initializer_list<SpanKind> kinds) {
-    const Stopwatch watch;
-    for (int frame = 0; frame < m_job.settings.frames; ++frame) {
-      Lane& lane = m_lanes[frame % m_lanes.size()];
-      forEachStep(host, frame, lane, lane.stream.get(), [&](const char*, SpanKind kind, const auto& queue) {
-        if (std::ranges::count(kinds, kind) > 0) queue();
-      });
+  void stageInput(Transfer transfer) override { frames(transfer); }
+
+  void upload(const Turn& turn) override {
+    const Lane& lane = laneOf(turn);
+    copyRows(lane.in.data(), lane.image.input, frames(turn.transfer).input(turn.frame), m_job.input(),
+             turn.timeline.stream());
+  }
+
+  void compute(const Turn& turn) override {
+    for (const Converter::Kernel& kernel : m_converter.kernels) {
+      turn.timeline.beginStage(kernel.name);
+      launch(kernel, turn);
+      turn.timeline.endStage();
     }
-    waitForAll();
-    return watch.ms();
   }
 
-  /// One frame with nothing beside it and the L2 cache flushed: its stages, or as a whole its kernels alone.
-  Lap timeAlone(int frame, Timeline::Detail detail) {
-    HostFrames& host = frames(m_job.settings.pinned);
-    m_timeline.flushCache();
-    m_timeline.begin(detail);
-    forEachStep(host, frame, m_lanes[0], m_timeline.stream(),
-                [&](const char* name, SpanKind kind, const auto& queue) {
-                  if (kind == SpanKind::Compute || m_timeline.timesStages()) queue();
-                  m_timeline.endStage(name);
-                });
-    m_timeline.wait();
-    return m_timeline.lap();
+  void download(const Turn& turn) override {
+    const Lane& lane = laneOf(turn);
+    copyRows(frames(turn.transfer).output(turn.frame), m_job.output(), lane.out.data(), lane.image.output,
+             turn.timeline.stream());
   }
 
-  void waitForAll() const {
-    for (const Lane& lane : m_lanes) lane.stream.wait();
-  }
+  std::string method() const override { return m_converter.route; }
 
   ImageJob m_job;
   Converter m_converter;
-  std::unique_ptr<HostFrames> m_pinned;
-  std::unique_ptr<HostFrames> m_pageable;
+  /// In pinned memory, and in ordinary memory.
+  std::array<std::unique_ptr<HostFrames>, 2> m_frames;
   std::vector<Lane> m_lanes;
-  Timeline m_timeline;
 };
 
 }  // namespace

@@ -8,12 +8,16 @@ class FittingRunner final : public NormalsRunner {
 public:
   explicit FittingRunner(CloudPtr cloud) : m_cloud(std::move(cloud)) {}
 
+  bool take(const CloudPtr& cloud) override {
+    m_cloud = cloud;
+    if (m_runner && !m_runner->take(cloud)) forgetTiles();
+    return true;
+  }
+
   Lap run(const NormalsSettings& settings, const Task& task) override {
     if (m_tiledFor != settings) {
       try {
-        if (std::exchange(m_tiledFor, std::nullopt)) m_runner.reset();
-        if (!m_runner) m_runner = prepareRunner(m_cloud, makeTunedPipeline());
-        return m_runner->run(settings, task);
+        return inOnePiece().run(settings, task);
       } catch (const OutOfMemory&) {
         m_runner.reset();
       }
@@ -25,12 +29,21 @@ public:
 
   NormalsResultPtr result(const Task& task) override { return m_runner->result(task); }
 
-  GpuPasses* gpuPasses() override {
-    if (!m_runner) m_runner = prepareRunner(m_cloud, makeTunedPipeline());
-    return m_runner->gpuPasses();
-  }
+  GpuPasses* gpuPasses() override { return m_runner ? m_runner->gpuPasses() : nullptr; }
+  InPlaceNormals* inPlace() override { return inOnePiece().inPlace(); }
 
 private:
+  void forgetTiles() {
+    m_runner.reset();
+    m_tiledFor.reset();
+  }
+
+  NormalsRunner& inOnePiece() {
+    if (m_tiledFor) forgetTiles();
+    if (!m_runner) m_runner = prepareRunner(m_cloud, makeTunedPipeline());
+    return *m_runner;
+  }
+
   CloudPtr m_cloud;
   std::unique_ptr<NormalsRunner> m_runner;
   /// The settings that did not fit in one piece.

@@ -25,12 +25,6 @@ struct OnDevice {
   Array<Voxel> voxels = {};
 };
 
-/// With room to spare, since tiles differ and growing a buffer stops every stream.
-template <class T>
-T* reserveAmply(Array<T>& array, std::size_t count) {
-  return array.reserve(count > array.capacity() ? count + count / 8 : count);
-}
-
 class StreamWorker final : public TileWorker {
 public:
   StreamWorker(std::pmr::memory_resource* memory, std::size_t tilePoints, std::size_t bitmapBytes)
@@ -43,7 +37,7 @@ public:
     if (points.empty()) return {};
     if (!m_device) m_device = OnDevice{makeTunedPipeline(m_bitmapBytes)};
     OnDevice& device = *m_device;
-    Vec3f* onDevice = reserveAmply(device.points, points.size());
+    Vec3f* onDevice = device.points.reserve(points.size());
     m_timeline.begin(Timeline::Detail::Stages);
     m_timeline.beginStage("upload");
     copyAsync(onDevice, points.data(), points.size(), m_timeline.stream());
@@ -83,33 +77,32 @@ public:
                               kLargestTile);
   }
 
+  bool take(const CloudPtr& cloud) override { return cloud == m_run.cloud(); }
+
   Lap run(const NormalsSettings& settings, const Task& task) override {
-    return pass(settings, pinnedMemory(), kMostStreams, task);
+    m_settings = settings;
+    return pass(m_settings, pinnedMemory(), kMostStreams, task);
   }
   NormalsResultPtr result(const Task&) override { return m_run.result(); }
   GpuPasses* gpuPasses() override { return this; }
 
-  std::vector<Transfer> pinnedTransfers() const override { return {Transfer::PinnedCopies}; }
-
-  double totalMs(const NormalsSettings& settings, Transfer transfer, const Task& task) override {
+  double totalMs(Transfer transfer, const Task& task) override {
     const bool pinned = transfer != Transfer::PageableCopies;
-    return pass(settings, pinned ? pinnedMemory() : std::pmr::new_delete_resource(), kMostStreams,
+    return pass(m_settings, pinned ? pinnedMemory() : std::pmr::new_delete_resource(), kMostStreams,
                 quietly(task))
         .ms;
   }
 
   /// On one stream, so that no tile's time holds a wait for another's.
-  double deviceMs(const NormalsSettings& settings, const Task& task) override {
+  double deviceMs(const Task& task) override {
     double ms = 0;
-    for (const Span& span : pass(settings, pinnedMemory(), 1, quietly(task)).trace) {
+    for (const Span& span : pass(m_settings, pinnedMemory(), 1, quietly(task)).trace) {
       if (span.lane != "host" && span.kind == SpanKind::Compute) ms += span.endMs - span.startMs;
     }
     return ms;
   }
 
-  Lap stages(const NormalsSettings& settings, const Task& task) override {
-    return run(settings, quietly(task));
-  }
+  Lap stages(const Task& task) override { return run(m_settings, quietly(task)); }
 
   double copiesMs() override {
     const std::size_t piece = m_tilePoints * sizeof(Vec3f);
@@ -123,7 +116,7 @@ public:
     };
     const Stopwatch watch;
     copy(device.data(), m_copied.data(), m_points * sizeof(Vec3f));
-    copy(m_copied.data(), device.data(), m_run.voxelCount() * sizeof(Voxel));
+    copy(m_copied.data(), device.data(), m_run.result()->voxels.size() * sizeof(Voxel));
     stream.wait();
     return watch.ms();
   }
@@ -173,6 +166,7 @@ private:
 
   std::size_t m_points;
   TiledRun m_run;
+  NormalsSettings m_settings;
   std::size_t m_streams;
   std::size_t m_bitmapBytes;
   std::size_t m_tilePoints;

@@ -5,7 +5,7 @@ namespace {
 
 class TunedPipeline final : public Pipeline {
 public:
-  explicit TunedPipeline(std::size_t bitmapBytes) : m_bitmap(makeBitmapRoute(bitmapBytes)) {}
+  TunedPipeline(std::size_t bitmapBytes, unsigned blocks) : m_bitmap(makeBitmapRoute(bitmapBytes, blocks)) {}
 
   bool usesMappedMemory() const override { return true; }
 
@@ -25,8 +25,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Pipeline> makeTunedPipeline(std::size_t bitmapBytes) {
-  return std::make_unique<TunedPipeline>(bitmapBytes);
+std::unique_ptr<Pipeline> makeTunedPipeline(std::size_t bitmapBytes, unsigned blocks) {
+  return std::make_unique<TunedPipeline>(bitmapBytes, blocks);
 }
 
 }  // namespace voxelscope::gpu

@@ -13,11 +13,12 @@ class BitmapRoute {
 public:
   virtual ~BitmapRoute() = default;
   static bool suits(const NormalsSettings& settings);
-  /// Nothing if the extent turns out too large. Either way the points are on the device afterwards.
+  /// Nothing if the extent turns out too large, or if the card cannot run all blocks at once. Either way the
+  /// points are on the device afterwards.
   virtual std::optional<PipelineOutcome> run(const PipelineJob& job) = 0;
 };
 
-std::unique_ptr<BitmapRoute> makeBitmapRoute(std::size_t bitmapBytes);
+std::unique_ptr<BitmapRoute> makeBitmapRoute(std::size_t bitmapBytes, unsigned blocks);
 
 /// For any method, radius and extent.
 std::unique_ptr<Pipeline> makeSortRoute();

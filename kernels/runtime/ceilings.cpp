@@ -12,11 +12,12 @@ GpuCeilings measureCeilings() {
   Array<char> device;
   PinnedArray<char> host;
   Timeline timeline;
+  const CacheFlusher flusher;
   CUDA_CALL(cudaMemsetAsync(device.reserve(2 * kOnDevice), 1, 2 * kOnDevice, timeline.stream()));
   host.reserve(kTransferred);
   const auto rate = [&](char* to, const char* from, std::size_t bytes) {
     const auto copy = [&] {
-      timeline.flushCache();
+      flusher.queueFlush(timeline.stream());
       timeline.begin(Timeline::Detail::Whole);
       copyAsync(to, from, bytes, timeline.stream());
       timeline.wait();
@@ -31,11 +32,15 @@ GpuCeilings measureCeilings() {
           2 * rate(device.data() + kOnDevice, device.data(), kOnDevice)};
 }
 
-const GpuCeilings& knownCeilings() {
+GpuCeilings knownCeilings() {
   static std::mutex mutex;
   static GpuCeilings ceilings;
   const std::lock_guard lock(mutex);
-  if (ceilings.device == 0) refusalOf([] { ceilings = measureCeilings(); });
+  try {
+    if (ceilings.device == 0) ceilings = measureCeilings();
+  } catch (const OutOfMemory&) {
+    return {};
+  }
   return ceilings;
 }
 

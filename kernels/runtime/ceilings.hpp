@@ -8,6 +8,6 @@ namespace voxelscope::gpu {
 GpuCeilings measureCeilings();
 
 /// Measured once. 0 while the card has too little free memory for that.
-const GpuCeilings& knownCeilings();
+GpuCeilings knownCeilings();
 
 }  // namespace voxelscope::gpu

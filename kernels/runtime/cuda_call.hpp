@@ -12,11 +12,14 @@ public:
   using Error::Error;
 };
 
-/// Throws Error unless `status` is success.
+/// Throws Error unless `status` is success: GpuLost if CUDA will fail from now on, and OutOfMemory for that.
 void check(cudaError_t status, const char* call);
 
 /// For destructors, which cannot throw: reports a failure on standard error.
 void checkRelease(cudaError_t status) noexcept;
+
+/// Why the GPU was lost; empty if it has not been.
+std::string lossOfGpu();
 
 }  // namespace voxelscope::gpu
 

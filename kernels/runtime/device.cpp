@@ -14,6 +14,12 @@ std::string versionText(int version) {
   return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
+int currentDevice() {
+  int device = 0;
+  CUDA_CALL(cudaGetDevice(&device));
+  return device;
+}
+
 void describeDevice(GpuInfo& info) {
   int driver = 0;
   CUDA_CALL(cudaDriverGetVersion(&driver));
@@ -33,13 +39,11 @@ void describeDevice(GpuInfo& info) {
   check(status, "cudaGetDeviceCount");
 
   cudaDeviceProp properties{};
-  CUDA_CALL(cudaGetDeviceProperties(&properties, 0));
+  CUDA_CALL(cudaGetDeviceProperties(&properties, currentDevice()));
   info.name = properties.name;
   info.memoryBytes = properties.totalGlobalMem;
   info.computeCapability = fmt::format("{}.{}", properties.major, properties.minor);
-  if (properties.cooperativeLaunch == 0 || properties.unifiedAddressing == 0) {
-    throw Error(info.name + " lacks cooperative launch or unified addressing");
-  }
+  if (properties.unifiedAddressing == 0) throw Error(info.name + " lacks unified addressing");
 
   CUDA_CALL(cudaFree(nullptr));  // Creates the context.
   const cudaError_t loaded = loadProbeKernel();
@@ -73,7 +77,7 @@ GpuInfo probeDevice() {
 
 int deviceAttribute(cudaDeviceAttr attribute) {
   int value = 0;
-  CUDA_CALL(cudaDeviceGetAttribute(&value, attribute, 0));
+  CUDA_CALL(cudaDeviceGetAttribute(&value, attribute, currentDevice()));
   return value;
 }
 

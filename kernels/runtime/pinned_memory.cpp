@@ -4,8 +4,10 @@
 #include "core/base/parallel.hpp"
 #include "kernels/runtime/device.hpp"
 
+#include <bit>
 #include <map>
 #include <mutex>
+#include <vector>
 
 namespace voxelscope::gpu {
 namespace {
@@ -22,8 +24,8 @@ private:
   void* do_allocate(std::size_t bytes, std::size_t) override {
     if (bytes >= 8 * kHugePage && deviceAttribute(cudaDevAttrCanUseHostPointerForRegisteredMem) != 0) {
       void* memory = makeBlock(bytes);
-      if (refusalOf([&] { CUDA_CALL(cudaHostRegister(memory, bytes, cudaHostRegisterMapped)); }).empty())
-        return keep(memory, true);
+      if (cudaHostRegister(memory, bytes, cudaHostRegisterMapped) == cudaSuccess) return keep(memory, true);
+      cudaGetLastError();  // The other way is tried next, and reports its own failure.
       freeBlock(memory);
     }
     try {
@@ -71,6 +73,58 @@ private:
   std::map<void*, bool> m_isRegistered;
 };
 
+/// Keeps small blocks that are freed, for the next frame's cloud.
+class KeepingResource final : public std::pmr::memory_resource {
+public:
+  explicit KeepingResource(std::pmr::memory_resource* upstream) : m_upstream(upstream) {}
+
+private:
+  static constexpr std::size_t kLargestKept = std::size_t{16} << 20U;
+  static constexpr std::size_t kMostKept = 4;
+
+  struct Block {
+    void* memory;
+    std::size_t bytes;
+  };
+
+  /// Four sizes for each doubling, so that frames of nearly one size share blocks.
+  static std::size_t rounded(std::size_t bytes) {
+    const std::size_t step = std::max<std::size_t>(std::bit_floor(bytes) / 4, 1);
+    return bytes > kLargestKept ? bytes : (bytes + step - 1) / step * step;
+  }
+
+  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
+    std::unique_lock lock(m_mutex);
+    const auto kept = std::ranges::find(m_blocks, rounded(bytes), &Block::bytes);
+    if (kept == m_blocks.end()) {
+      lock.unlock();
+      return m_upstream->allocate(rounded(bytes), alignment);
+    }
+    void* memory = kept->memory;
+    m_blocks.erase(kept);
+    return memory;
+  }
+
+  void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
+    Block freed{memory, rounded(bytes)};
+    if (bytes <= kLargestKept) {
+      const std::lock_guard lock(m_mutex);
+      m_blocks.push_back(freed);
+      if (m_blocks.size() <= kMostKept) return;
+      freed = m_blocks.front();
+      m_blocks.erase(m_blocks.begin());
+    }
+    m_upstream->deallocate(freed.memory, freed.bytes, alignment);
+  }
+
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+  std::pmr::memory_resource* m_upstream;
+  std::mutex m_mutex;
+  /// The oldest first.
+  std::vector<Block> m_blocks;
+};
+
 }  // namespace
 
 // Neither is ever destroyed, since a program's static clouds may outlive them.
@@ -80,14 +134,23 @@ std::pmr::memory_resource* pinnedMemory() {
 }
 
 std::pmr::memory_resource* pinnedIfPossible() {
-  static auto* const resource = new PinnedResource(true);
+  static auto* const resource = new KeepingResource(new PinnedResource(true));
   return resource;
 }
 
-bool isPinned(const void* memory) {
+Residence residenceOf(const void* memory) {
   cudaPointerAttributes attributes{};
   CUDA_CALL(cudaPointerGetAttributes(&attributes, memory));
-  return attributes.type == cudaMemoryTypeHost;
+  if (attributes.type == cudaMemoryTypeDevice) return Residence::Device;
+  if (attributes.type == cudaMemoryTypeManaged) return Residence::Managed;
+  // Memory that a program registered itself may have another address on the device.
+  return attributes.type == cudaMemoryTypeHost && attributes.devicePointer == memory ? Residence::Pinned
+                                                                                     : Residence::Ordinary;
+}
+
+bool isPinned(const void* memory, std::size_t bytes) {
+  return bytes > 0 && residenceOf(memory) == Residence::Pinned &&
+         residenceOf(static_cast<const char*>(memory) + bytes - 1) == Residence::Pinned;
 }
 
 }  // namespace voxelscope::gpu

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/buffer.hpp"
 #include "kernels/runtime/cuda_call.hpp"
 #include "kernels/runtime/device_memory.hpp"
 #include "kernels/runtime/pinned_memory.hpp"
@@ -69,6 +70,7 @@ public:
   /// Growing loses the contents.
   T* reserve(std::size_t count) {
     if (count <= m_capacity) return data();
+    count = grownCapacity(m_capacity, count);
     m_data.reset();
     m_capacity = 0;
     if constexpr (kMemory == Memory::Device) {

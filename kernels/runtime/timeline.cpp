@@ -8,6 +8,7 @@ namespace voxelscope::gpu {
 
 void Timeline::begin(Detail detail) {
   m_detail = detail;
+  m_ended = false;
   m_stageParts.clear();
   if (detail != Detail::Nothing) m_start.record(stream());
 }
@@ -29,9 +30,13 @@ void Timeline::splitLastStage(std::vector<StageTime> parts) {
   m_stageParts.back() = std::move(parts);
 }
 
+void Timeline::endSpan() {
+  m_ended = true;
+}
+
 void Timeline::wait() {
-  if (m_detail == Detail::Whole) m_end.record(stream());
-  m_stream.wait();
+  if (m_detail == Detail::Whole && !m_ended) m_end.record(stream());
+  CUDA_CALL(cudaStreamSynchronize(stream()));
 }
 
 Lap Timeline::lap() const {
@@ -55,13 +60,12 @@ Lap Timeline::lap() const {
   return lap;
 }
 
-void Timeline::prepareFlush() {
-  m_cacheFiller.reserve(2 * static_cast<std::size_t>(deviceAttribute(cudaDevAttrL2CacheSize)));
+CacheFlusher::CacheFlusher() {
+  m_filler.reserve(2 * static_cast<std::size_t>(deviceAttribute(cudaDevAttrL2CacheSize)));
 }
 
-void Timeline::flushCache() {
-  prepareFlush();
-  CUDA_CALL(cudaMemsetAsync(m_cacheFiller.data(), 0, m_cacheFiller.bytes(), stream()));
+void CacheFlusher::queueFlush(cudaStream_t stream) const {
+  CUDA_CALL(cudaMemsetAsync(m_filler.data(), 0, m_filler.bytes(), stream));
 }
 
 }  // namespace voxelscope::gpu

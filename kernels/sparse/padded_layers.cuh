@@ -57,7 +57,8 @@ public:
                              static_cast<int>(gpuRowLength(step.inChannels)),
                              static_cast<int>(length)};
     if (length == 16) return multiply<16>(rows, product, stream);
-    length == 32 ? multiply<32>(rows, product, stream) : multiply<64>(rows, product, stream);
+    if (length == 32) return multiply<32>(rows, product, stream);
+    multiply<64>(rows, product, stream);
   }
 
   /// As float32 with no padding.

@@ -1,5 +1,6 @@
-#include "kernels/runtime/ceilings.hpp"
-#include "kernels/runtime/device.hpp"
+#include "core/base/recycler.hpp"
+#include "kernels/runtime/device_runner.hpp"
+#include "kernels/runtime/host_input.hpp"
 #include "kernels/sparse/pipeline.hpp"
 
 namespace voxelscope::gpu {
@@ -7,153 +8,150 @@ namespace {
 
 struct HostTensor {
   Buffer<Site> sites;
-  Buffer<float> features;
+  Tensor features;
 
-  explicit HostTensor(std::pmr::memory_resource* memory = std::pmr::new_delete_resource())
-      : sites(memory), features(memory) {}
+  explicit HostTensor(std::pmr::memory_resource* memory)
+      : sites(memory), features{{}, Buffer<float>(memory)} {}
 };
 
-class GpuRunner final : public SparseRunner, public SparseGpuPasses {
+SparseTensorPtr asSparseTensor(const std::shared_ptr<HostTensor>& host, const SiteSpace& space) {
+  return std::make_shared<const SparseTensor>(
+      SparseTensor{space, {host, &host->sites}, {host, &host->features}});
+}
+
+class GpuRunner final : public SparseRunner, public DeviceRunner {
 public:
-  /// The input is copied to pinned memory here, outside any timing, as if it had been made there.
-  GpuRunner(SparseJob job, std::unique_ptr<SparsePipeline> pipeline)
-      : m_job(std::move(job)), m_pipeline(std::move(pipeline)) {
-    const SparseTensor& input = *m_job.input;
-    m_pinnedInput.sites.assign(input.sites->begin(), input.sites->end());
-    m_pinnedInput.features.assign(input.features->values.begin(), input.features->values.end());
-    m_input = {{m_sites.reserve(input.size()), static_cast<std::uint32_t>(input.size())},
-               m_features.reserve(input.features->values.size())};
+  GpuRunner(const SparseJob& job, std::unique_ptr<SparsePipeline> pipeline)
+      : SparseRunner(job), m_pipeline(std::move(pipeline)) {
+    takeInput();
   }
 
-  Lap run(const Task& task) override {
-    task.throwIfCancelled();
-    return {totalMs(true, true), {}};
+  bool take(const SparseJob& job) override {
+    if (!SparseRunner::take(job)) return false;
+    takeInput();
+    return true;
   }
+
+  Lap run(const Task& task) override { return {totalMs(Transfer::PinnedCopies, task), {}}; }
+  SparseTensorPtr result() const override { return m_result; }
 
   std::vector<SparseTensorPtr> outputs(const Task& task) override {
     std::vector<SparseTensorPtr> all;
-    m_timeline.begin(Timeline::Detail::Nothing);
-    upload(true);
-    m_pipeline->begin(m_input, m_timeline);
+    Timeline& timeline = timelineOf(0);
+    stageInput(Transfer::PinnedCopies);
+    wallMs(kUpload, Transfer::PinnedCopies, task);
+    invalidate();
+    m_pipeline->begin(m_input, timeline);
     for (const SparseStep& step : m_job.steps) {
       task.throwIfCancelled();
-      runStep(all.size());
-      m_output = m_pipeline->output(all.size(), m_timeline);
-      HostTensor host;
-      download(host, step);
-      all.push_back(makeSparseTensor(step.out, std::make_shared<const Buffer<Site>>(std::move(host.sites)),
-                                     {{m_output.count, step.outChannels}, std::move(host.features)}));
+      runStep(all.size(), timeline);
+      m_output = m_pipeline->output(all.size(), timeline);
+      const auto host = std::make_shared<HostTensor>(std::pmr::new_delete_resource());
+      copyOutput(*host, step, timeline);
+      timeline.wait();
+      all.push_back(asSparseTensor(host, step.out));
     }
-    // Pinning the result's memory is part of the first call, and not of a timed one.
-    download(m_pinnedResult, m_job.steps.back());
+    m_result = all.back();
     return all;
   }
 
-  std::size_t memoryBytes() const override {
-    return m_sites.bytes() + m_features.bytes() + m_pipeline->memoryBytes();
-  }
-
-  SparseGpuPasses* gpuPasses() override { return this; }
-  double pageableTotalMs() override { return totalMs(false, true); }
-  double copiesMs() override { return totalMs(true, false); }
-  std::string route() const override { return m_pipeline->route(); }
-  GpuCeilings ceilings() const override { return knownCeilings(); }
-  double deviceMs() override {
-    return coldMs([&] { runNet(); });
-  }
-
-  Lap stages() override {
-    m_timeline.flushCache();
-    m_timeline.begin(Timeline::Detail::Stages);
-    upload(true);
-    runNet();
-    download(m_pinnedResult, m_job.steps.back());
-    return m_timeline.lap();
-  }
-
-  Lap layerStages() override {
+  Lap layerStages(const Task& task) override {
     const Stopwatch watch;
+    const auto coldMs = [this](const std::function<void(Timeline&)>& work) {
+      return timeCold(Timeline::Detail::Whole, work).ms;
+    };
     Lap lap;
-    coldMs([&] { m_pipeline->begin(m_input, m_timeline); });
+    invalidate();
+    coldMs([&](Timeline& timeline) { m_pipeline->begin(m_input, timeline); });
     for (std::size_t i = 0; i < m_job.steps.size(); ++i) {
+      task.throwIfCancelled();
       if (m_job.steps[i].buildsBook)
-        lap.stages.push_back({layerStage(i, true), coldMs([&] { m_pipeline->buildBook(i, m_timeline); })});
-      lap.stages.push_back({layerStage(i, false), coldMs([&] { m_pipeline->compute(i, m_timeline); })});
+        lap.stages.push_back(
+            {layerStage(i, true), coldMs([&](Timeline& timeline) { m_pipeline->buildBook(i, timeline); })});
+      lap.stages.push_back(
+          {layerStage(i, false), coldMs([&](Timeline& timeline) { m_pipeline->compute(i, timeline); })});
     }
     lap.ms = watch.ms();
     return lap;
   }
 
+  std::size_t memoryBytes() const override {
+    return m_sites.bytes() + m_features.bytes() + m_pipeline->memoryBytes();
+  }
+  GpuPasses* gpuPasses() override { return this; }
+
 private:
-  template <class Work>
-  double coldMs(const Work& work) {
-    m_timeline.flushCache();
-    m_timeline.begin(Timeline::Detail::Whole);
-    work();
-    m_timeline.wait();
-    return m_timeline.lap().ms;
-  }
-
-  void runStep(std::size_t step) {
-    if (m_job.steps[step].buildsBook) {
-      m_timeline.beginStage("rule books");
-      m_pipeline->buildBook(step, m_timeline);
-      m_timeline.endStage();
-    }
-    m_timeline.beginStage("layers");
-    m_pipeline->compute(step, m_timeline);
-    m_timeline.endStage();
-  }
-
-  void runNet() {
-    m_timeline.beginStage("layout");
-    m_pipeline->begin(m_input, m_timeline);
-    m_timeline.endStage();
-    for (std::size_t step = 0; step < m_job.steps.size(); ++step) runStep(step);
-    m_timeline.beginStage("layout");
-    m_output = m_pipeline->output(m_job.steps.size() - 1, m_timeline);
-    m_timeline.endStage();
-  }
-
-  double totalMs(bool pinned, bool computes) {
-    const Stopwatch watch;
-    m_timeline.begin(Timeline::Detail::Nothing);
-    upload(pinned);
-    if (computes) runNet();
-    download(pinned ? m_pinnedResult : m_pageableResult, m_job.steps.back());
-    return watch.ms();
-  }
-
-  void upload(bool pinned) {
+  void takeInput() {
     const SparseTensor& input = *m_job.input;
-    m_timeline.beginStage("upload");
-    copyAsync(m_sites.data(), (pinned ? m_pinnedInput.sites : *input.sites).data(), input.size(),
-              m_timeline.stream());
-    copyAsync(m_features.data(), (pinned ? m_pinnedInput.features : input.features->values).data(),
-              input.features->values.size(), m_timeline.stream());
-    m_timeline.endStage();
+    m_hostSites.take(*input.sites);
+    m_hostFeatures.take(input.features->values);
+    m_input = {{m_sites.reserve(input.size()), static_cast<std::uint32_t>(input.size())},
+               m_features.reserve(m_hostFeatures.size())};
+    invalidate();
   }
 
-  void download(HostTensor& host, const SparseStep& step) {
+  void runStep(std::size_t step, Timeline& timeline) {
+    if (m_job.steps[step].buildsBook) {
+      timeline.beginStage("rule books");
+      m_pipeline->buildBook(step, timeline);
+      timeline.endStage();
+    }
+    timeline.beginStage("layers");
+    m_pipeline->compute(step, timeline);
+    timeline.endStage();
+  }
+
+  void copyOutput(HostTensor& host, const SparseStep& step, const Timeline& timeline) const {
+    host.features.shape = {m_output.count, step.outChannels};
     resizeScratch(host.sites, m_output.count);
-    resizeScratch(host.features, m_output.count * step.outChannels);
-    m_timeline.beginStage("download");
-    copyAsync(host.sites.data(), m_output.sites, host.sites.size(), m_timeline.stream());
-    copyAsync(host.features.data(), m_output.features, host.features.size(), m_timeline.stream());
-    m_timeline.endStage();
-    m_timeline.wait();
+    resizeScratch(host.features.values, m_output.count * step.outChannels);
+    copyAsync(host.sites.data(), m_output.sites, host.sites.size(), timeline.stream());
+    copyAsync(host.features.values.data(), m_output.features, host.features.values.size(), timeline.stream());
   }
 
-  SparseJob m_job;
-  Timeline m_timeline;
+  void stageInput(Transfer transfer) override {
+    m_hostSites.in(transfer);
+    m_hostFeatures.in(transfer);
+  }
+
+  void upload(const Turn& turn) override {
+    copyAsync(m_sites.data(), m_hostSites.in(turn.transfer), m_hostSites.size(), turn.timeline.stream());
+    copyAsync(m_features.data(), m_hostFeatures.in(turn.transfer), m_hostFeatures.size(),
+              turn.timeline.stream());
+  }
+
+  void compute(const Turn& turn) override {
+    Timeline& timeline = turn.timeline;
+    timeline.beginStage("layout");
+    m_pipeline->begin(m_input, timeline);
+    timeline.endStage();
+    for (std::size_t step = 0; step < m_job.steps.size(); ++step) runStep(step, timeline);
+    timeline.beginStage("layout");
+    m_output = m_pipeline->output(m_job.steps.size() - 1, timeline);
+    timeline.endStage();
+  }
+
+  void download(const Turn& turn) override {
+    m_result.reset();
+    Recycler<HostTensor>& results =
+        turn.transfer == Transfer::PageableCopies ? m_ordinaryResults : m_pinnedResults;
+    copyOutput(results.next([&] { return HostTensor(memoryFor(turn.transfer)); }), m_job.steps.back(),
+               turn.timeline);
+    m_result = asSparseTensor(results.last(), m_job.steps.back().out);
+  }
+
+  std::string method() const override { return m_pipeline->route(); }
+
   std::unique_ptr<SparsePipeline> m_pipeline;
-  HostTensor m_pinnedInput{pinnedMemory()};
-  HostTensor m_pinnedResult{pinnedMemory()};
-  HostTensor m_pageableResult;
+  HostInput<Site> m_hostSites;
+  HostInput<float> m_hostFeatures;
   Array<Site> m_sites;
   Array<float> m_features;
   DeviceTensor m_input{};
   DeviceTensor m_output{};
+  Recycler<HostTensor> m_pinnedResults;
+  Recycler<HostTensor> m_ordinaryResults;
+  SparseTensorPtr m_result;
 };
 
 }  // namespace

@@ -142,7 +142,10 @@ DeviceSites SiteLists::decode(const std::uint64_t* keys, std::uint32_t count, co
   if (count > kMostSites) throw Error("a layer would activate over " + formatCount(kMostSites, "site"));
   m_lastList = 1 - m_lastList;
   // Both grow together, so that a later run allocates nothing whichever it starts with.
-  Site* sites = m_lists[m_lastList].reserve(std::max<std::size_t>(count, m_lists[1 - m_lastList].capacity()));
+  Array<Site>& list = m_lists[m_lastList];
+  // The two lists take turns, so one that has to grow takes the other's size at once.
+  if (list.capacity() < count) list.reserve(std::max<std::size_t>(count, m_lists[1 - m_lastList].capacity()));
+  Site* sites = list.data();
   launch(decodeKeys, count, stream, keys, count, space, sites);
   return {sites, count};
 }

@@ -75,7 +75,7 @@ def voxels(bench: Bench) -> None:
         return points.new_zeros(len(counts), 3).index_add_(0, owners, points).div_(counts[:, None])
 
     bench.check(centroids(), bench.load("expected"))
-    bench.time("voxel stage", centroids)
+    bench.time("centroids", centroids)
 
 
 def pool(bench: Bench) -> None:

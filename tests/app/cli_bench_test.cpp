@@ -61,7 +61,7 @@ TEST(CliBench, HoldsPytorchToOurAnswers) {
   const Finished run = bench({"normals/scan", "bev/lift-max/4-depths", "sparse/submanifold", "--data",
                               dataPath(""), "--backend=pytorch", "--json"});
   ASSERT_EQ(run.exitCode, 0) << run.err;
-  EXPECT_THAT(run.out, AllOf(HasSubstr("voxel stage"), HasSubstr("pool"), HasSubstr("rule book")));
+  EXPECT_THAT(run.out, AllOf(HasSubstr("centroids"), HasSubstr("pool"), HasSubstr("rule book")));
 }
 
 TEST(CliBench, ComparesTwoReportsAgainstTheirSpread) {

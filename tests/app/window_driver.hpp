@@ -59,8 +59,8 @@ protected:
   const NormalsWorkspace& normals() const {
     return dynamic_cast<const NormalsWorkspace&>(m_window.workspace());
   }
-  const NormalsSession& session() const { return normals().session(); }
-  const NormalsReport& report() const { return *session().report(); }
+  const NormalsState& state() const { return normals().state(); }
+  const NormalsReport& report() const { return *state().report(); }
   OrbitCamera camera() const { return m_window.workspace().view().camera(); }
 
   Scratch m_scratch;

@@ -69,8 +69,8 @@ TEST_F(WindowImage, SavesAndReopensItsWorkAndKeepsItWhenAFileIsBad) {
   type("frames", "5");
   enter("pixel", "3, 4");
   choose(find<PaneFrame>("inputPane").choice(), "No overlay");
-  const double total = result().runs.at(0).timings.total.median;
-  EXPECT_EQ(readImage(save("Side A's image", "out.png")).pixels, result().runs[0].result->bytes);
+  const double total = result().totalMs(0);
+  EXPECT_EQ(readImage(save("Side A's image", "out.png")).pixels, result().run(0)->result->bytes);
   EXPECT_THAT(readFile(save("The timeline", "trace.json")), HasSubstr("\"frame\": 4"));
   EXPECT_THAT(readFile(save("A report", "report.html")), HasSubstr("--op swap --frames 5"));
   showTab("results", "Kernel");
@@ -78,7 +78,7 @@ TEST_F(WindowImage, SavesAndReopensItsWorkAndKeepsItWhenAFileIsBad) {
   showTab("results", "Timing");
   open(toQt(m_scratch.write("bad.png", "no")));
   EXPECT_THAT(m_window.error().toStdString(), HasSubstr("bad.png: "));
-  EXPECT_EQ(result().runs.at(0).timings.total.median, total);
+  EXPECT_EQ(result().totalMs(0), total);
 
   open("sample:room?points=2000");
   EXPECT_GT(report().run(0)->result->voxels.size(), 0);
@@ -87,7 +87,7 @@ TEST_F(WindowImage, SavesAndReopensItsWorkAndKeepsItWhenAFileIsBad) {
   choose(find<PaneFrame>("inputPane").choice(), "cuda");
   open(toQt(study));
   EXPECT_FALSE(image().choices().overlay);
-  EXPECT_EQ(result().runs.at(0).timings.total.median, total);
+  EXPECT_EQ(result().totalMs(0), total);
   EXPECT_EQ(image().choices().pinned, (Pixel{3, 4}));
   EXPECT_TRUE(find<QWidget>("sourceText").isVisible());
 }

@@ -63,14 +63,14 @@ protected:
 
 TEST_F(WindowImport, AnAmbiguousFileGetsAPreviewWhoseAnswerIsRemembered) {
   const std::string path = sheet("<i>survey.csv", {100, 200, 0}, {1, 1, 1}, "{0},{2},{1},{3}\n");
-  const CloudPtr before = session().input().cloud;
+  const CloudPtr before = state().input().cloud;
   open(toQt(path));
   ASSERT_NE(dialog(), nullptr);
   EXPECT_THAT(textOf("doubt"), HasSubstr("first column only rises"));
   EXPECT_EQ(find<QTableWidget>("preview").item(1, 1)->text(), "200.1");
   dialog()->reject();
   EXPECT_THAT(m_window.error().toStdString(), HasSubstr("survey.csv: it has no header"));
-  EXPECT_EQ(session().input().cloud, before);
+  EXPECT_EQ(state().input().cloud, before);
   ASSERT_EQ(dialog(), nullptr);
 
   open(toQt(path));
@@ -79,7 +79,7 @@ TEST_F(WindowImport, AnAmbiguousFileGetsAPreviewWhoseAnswerIsRemembered) {
   choose(find<QComboBox>("column3"), "x");
   click("import");
   settle();
-  EXPECT_EQ(session().input().cloud->bounds.min.x < 101, true);
+  EXPECT_EQ(state().input().cloud->bounds.min.x < 101, true);
   EXPECT_THAT(commandFor(report()), HasSubstr("y,x,z"));
   const std::string study = save("Save the study", "a.vxs");
   ASSERT_EQ(dialog(), nullptr);
@@ -102,14 +102,14 @@ TEST_F(WindowImport, AHeaderlessFileShowsItsLayoutWhichCanBeChanged) {
   find<QSpinBox>("valuesAPoint").stepDown();
   click("import");
   settle();
-  EXPECT_THAT(session().input().cloud->points, testing::ElementsAre(Vec3f{1, 2, 3}, Vec3f{4, 5, 6}));
+  EXPECT_THAT(state().input().cloud->points, testing::ElementsAre(Vec3f{1, 2, 3}, Vec3f{4, 5, 6}));
 }
 
 TEST_F(WindowImport, TextAndArraysOfPointsOpenAsCloudsAndNotAsRigsOrFeatures) {
   saveNpy(Tensor{{2, 3}, {1, 2, 3, 4, 5, 6}}, m_scratch.path("a.npy"));
   for (const std::string& path : {m_scratch.path("a.npy"), m_scratch.write("a.txt", "1 2 3\n4 5 6\n")}) {
     open(toQt(path));
-    EXPECT_EQ(session().input().cloud->sources[0].name, path);
+    EXPECT_EQ(state().input().cloud->sources[0].name, path);
   }
 }
 
@@ -130,48 +130,51 @@ TEST_F(WindowImport, DegreesAreProjectedAndOneClickCuresSizesInTheWrongUnit) {
 
 TEST(Jobs, SurviveAThousandRandomChangesLoadsAndCancels) {
   RedrawWatch redraws;
-  NormalsSession session(normalsBackends(), describeMachine(gpuInfo()), redraws);
+  NormalsState state(normalsBackends(), describeMachine(gpuInfo()), redraws);
   std::size_t answers = 0;
-  QObject::connect(&session, &NormalsSession::stateChanged, [&] {
-    const NormalsReport& shown = *session.report();
+  QObject::connect(&state, &NormalsState::stateChanged, [&] {
+    const NormalsReport& shown = *state.report();
     if (shown.run(0) == nullptr) return;
     ++answers;
     ASSERT_EQ(shown.run(0)->result->settings, shown.sides[0].side.settings);
-    ASSERT_EQ(shown.run(0)->result->points.used, session.input().cloud->points.size());
+    ASSERT_EQ(shown.run(0)->result->points.used, state.input().cloud->points.size());
   });
-  const auto rest = [&] { return QTest::qWaitFor([&] { return !session.jobs().busy(); }, 300'000); };
-  session.open({"sample:room?points=3000"});
+  const auto rest = [&] { return QTest::qWaitFor([&] { return !state.jobs().busy(); }, 300'000); };
+  state.open({"sample:room?points=3000"});
   ASSERT_TRUE(rest());
   Random random(11);
   for (int i = 0; i < 1000; ++i) {
-    NormalsRequest request = session.request();
+    NormalsRequest request = state.request();
     request.sides[0].settings = settingsForVoxel(0.1 + random.unit());
     request.sides[1].name = std::array{"cpu", "reference", "pcl"}.at(random.below(3));
     request.sameCentroids = random.chance(0.3F);
     switch (random.below(8)) {
-      case 0: session.open({fmt::format("sample:shapes?points={}", 1 + random.below(20'000))}); break;
+      case 0: state.open({fmt::format("sample:shapes?points={}", 1 + random.below(20'000))}); break;
       case 1:
-        session.open({random.chance(0.5F) ? "absent.pcd" : "sample:city?points=3000000"});
-        session.cancel();
+        state.open({random.chance(0.5F) ? "absent.pcd" : "sample:city?points=3000000"});
+        state.cancel();
         break;
-      case 2: session.cancel(); break;
+      case 2: state.cancel(); break;
       case 3:
-        session.pin();
-        session.run();
+        state.pin();
+        state.run();
         break;
       case 4:
-        session.history().empty() ? session.run()
-                                  : session.recall(session.history()[random.below(session.history().size())]);
+        if (state.history().empty()) {
+          state.run();
+        } else {
+          state.recall(random.below(state.history().size()));
+        }
         break;
-      default: session.setRequest(request);
+      default: state.setRequest(request);
     }
     if (random.chance(0.6F)) QTest::qWait(static_cast<int>(random.below(12)));
   }
-  session.setSettings(0, {0.25, 0.75});
+  state.setSettings(0, {0.25, 0.75});
   ASSERT_TRUE(rest());
-  ASSERT_NE(session.report()->run(0), nullptr);
+  ASSERT_NE(state.report()->run(0), nullptr);
   EXPECT_TRUE(
-      sameBits(*session.report()->run(0)->result, *normalsOf("cpu", session.input().cloud, {0.25, 0.75})));
+      sameBits(*state.report()->run(0)->result, *normalsOf("cpu", state.input().cloud, {0.25, 0.75})));
   EXPECT_GT(answers, 0);
 }
 

@@ -47,7 +47,7 @@ TEST_F(WindowInspect, PicksMillimetresAtUtmCoordinatesAndShowsNamesAsText) {
   settle();
   QTest::keyClick(&viewOf("error"), Qt::Key_1);
   QTest::mouseClick(&viewOf("error"), Qt::LeftButton, {},
-                    placeOf(Vec3d{512'704.123, 5'403'505.456, 300.789} - session().input().cloud->origin));
+                    placeOf(Vec3d{512'704.123, 5'403'505.456, 300.789} - state().input().cloud->origin));
   settle();
   EXPECT_THAT(textOf("values"),
               testing::AllOf(HasSubstr("512704.123"), HasSubstr("5403505.456"), HasSubstr("300.789")));
@@ -103,7 +103,7 @@ TEST_F(WindowInspect, TakesTwoActionsForTwoRadiiAndOneMoreForTheCauseOfTheWorst)
   if (const std::string scan = dataPath("pcd/room_scan1.pcd"); std::filesystem::exists(scan))
     open(toQt(scan));
   compareTwoRadii();
-  EXPECT_GT(report().sides[1].side.settings.radius, session().settings().radius);
+  EXPECT_GT(report().sides[1].side.settings.radius, state().settings().radius);
   EXPECT_TRUE(pane("error").message().isEmpty());
   click("nextWorst");
   settle();
@@ -144,7 +144,7 @@ TEST_F(WindowInspect, ClipsEveryPaneButNoFigure) {
   QWidget& range = find("clipX");
   dragOver(range, {8, 10}, {range.width() / 2, 10});
   settle();
-  const Box<double>& bounds = session().input().cloud->bounds;
+  const Box<double>& bounds = state().input().cloud->bounds;
   for (const Marks* marks :
        {&pane("cloud").layer()->points, &pane("voxel").layer()->glyphs, &pane("error").layer()->glyphs}) {
     ASSERT_GT(marks->size(), 100);

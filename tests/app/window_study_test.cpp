@@ -57,8 +57,8 @@ TEST_F(WindowStudy, SweepsLoadsAClickedTileEvenMidwayAndSuggests) {
   choose(find<QComboBox>("facing"), "−z axis");
   click("suggest");
   settle();
-  EXPECT_EQ(session().settings().radius, 0.3);
-  EXPECT_EQ(session().settings().orientation, Orientation::along(UpAxis::MinusZ));
+  EXPECT_EQ(state().settings().radius, 0.3);
+  EXPECT_EQ(state().settings().orientation, Orientation::along(UpAxis::MinusZ));
   EXPECT_THAT(textOf("sweepText"), HasSubstr("radius 0.3 m: its error of"));
   clickEntry("export", "Copy as command");
   EXPECT_THAT(QApplication::clipboard()->text().toStdString(),
@@ -79,18 +79,18 @@ TEST_F(WindowStudy, PlotsTimeAgainstSize) {
 }
 
 TEST_F(WindowStudy, RecallsAPinnedRunWithItsInputAndSettings) {
-  const ReportPtr first = session().report();
+  const ReportPtr first = state().report();
   click("pin");
   open("sample:shapes?points=4000");
   showTab("results", "History (1)");
   auto& history = find<QTreeWidget>("history");
   QTest::mouseClick(history.viewport(), Qt::LeftButton, {}, {20, 8});
   settle();
-  EXPECT_EQ(session().report(), first);
-  EXPECT_EQ(session().settings(), first->sides[0].side.settings);
+  EXPECT_EQ(state().report(), first);
+  EXPECT_EQ(state().settings(), first->sides[0].side.settings);
   EXPECT_EQ(pane("cloud").layer()->points.size(), 12'000);
   EXPECT_EQ(m_window.workspace().openedNames(), first->input.cloud->sourceNames());
-  click("unpin");
+  click("unpinRun");
   EXPECT_EQ(history.topLevelItemCount(), 0);
 }
 
@@ -123,19 +123,19 @@ TEST_F(WindowStudy, RestoresAllThatWasSaved) {
   EXPECT_EQ(find<QComboBox>("methodB").currentText(), "k nearest");
   EXPECT_TRUE(find<TileGrid>().isVisible());
   EXPECT_EQ(find<TileGrid>().tiles().tiles.size(), 6);
-  EXPECT_EQ(session().history().size(), 1);
+  EXPECT_EQ(state().history().size(), 1);
   EXPECT_EQ(textOf("measuredOn"), "");
 }
 
 TEST_F(WindowStudy, OpensAStudyFromAGpuServerAndNeverRunsTheCpuUnderItsLabel) {
   open(toQt(fixturePath("study-1.vxs")));
   ASSERT_EQ(m_window.error(), "");
-  const ReportPtr theirs = session().report();
+  const ReportPtr theirs = state().report();
   EXPECT_THAT(pane("voxel").title().toStdString(), HasSubstr("cuda"));
   EXPECT_LT(shareOf(pictureOf("error"), theme().scene), 0.95);
   const Timings timings = static_cast<TimingChart&>(find("timings")).rows().at(0).timings.value_or(Timings());
   EXPECT_TRUE(timings.gpu);
-  if (theirs->machine.summary() == session().machine().summary())
+  if (theirs->machine.summary() == state().machine().summary())
     GTEST_SKIP() << "the study is from a machine like this one";
   EXPECT_THAT(textOf("measuredOn"), HasSubstr("Measured on NVIDIA"));
 
@@ -144,7 +144,7 @@ TEST_F(WindowStudy, OpensAStudyFromAGpuServerAndNeverRunsTheCpuUnderItsLabel) {
   EXPECT_EQ(report().run(0)->backend, normalsBackends().fastest().name);
   EXPECT_EQ(find<QComboBox>("backendA").currentText(), toQt(report().run(0)->backend));
   EXPECT_TRUE(sameBits(*report().run(0)->result, *theirs->run(0)->result));
-  EXPECT_THAT(session().history(), testing::Contains(theirs));
+  EXPECT_THAT(state().history(), testing::Contains(theirs));
 }
 
 TEST_F(WindowStudy, ExportsAFigureAReportAndTables) {

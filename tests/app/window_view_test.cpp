@@ -67,9 +67,9 @@ TEST_F(Window, OutlinesTheTilesOfAResultThatHasThem) {
   EXPECT_FALSE(find("tiles").isVisible());
   NormalsReport tiled = report();
   const auto runner = prepareTiled(prepareCpu, tiled.input.cloud, 2, 4000);
-  runner->run(session().settings(), {});
+  runner->run(state().settings(), {});
   const NormalsResultPtr result = runner->result({});
-  tiled.sides[0].run = NormalsRun{"cpu", 2, result};
+  tiled.sides[0].run = NormalsRun{{"cpu", 2}, result};
   saveStudy({std::make_shared<const NormalsReport>(tiled)}, m_scratch.path("tiled.vxs"));
   open(toQt(m_scratch.path("tiled.vxs")));
   EXPECT_THAT(m_window.workspace().summary(), testing::EndsWith(formatCount(result->tiles.size(), "tile")));

@@ -32,7 +32,7 @@ protected:
 };
 
 TEST_F(WindowWork, ShowsTheComparisonAndBothSidesTimings) {
-  const Comparison& comparison = *session().report()->comparison;
+  const Comparison& comparison = *state().report()->comparison;
   EXPECT_THAT(textOf("summary"), HasSubstr("12,000 points → " + formatCount(comparison.matched, "voxel")));
   EXPECT_THAT(textOf("counts"), HasSubstr(formatCount(comparison.matched) + " matched by cell, 0 unmatched"));
   EXPECT_THAT(textOf("angles"), HasSubstr(formatDegrees(comparison.stable.p99)));
@@ -52,11 +52,11 @@ TEST_F(WindowWork, GreysOutGpuBackendsOnlyWithoutAGpu) {
 }
 
 TEST_F(WindowWork, RunsAgainAsASliderMovesAndShowsOnlyTheLastAnswer) {
-  const NormalsSettings suggested = session().settings();
+  const NormalsSettings suggested = state().settings();
   for (int step = 0; step < 6; ++step) QTest::keyClick(&find<QSlider>({}, &find("voxel")), Qt::Key_Right);
   EXPECT_THAT(pane("error").message().toStdString(), HasSubstr("Out of date"));
   settle();
-  const NormalsSettings settings = session().settings();
+  const NormalsSettings settings = state().settings();
   EXPECT_GT(settings.voxel, 1.5 * suggested.voxel);
   EXPECT_NEAR(settings.radius / settings.voxel, 3, 1e-9);
   EXPECT_EQ(report().run(0)->result->settings, settings);
@@ -65,12 +65,12 @@ TEST_F(WindowWork, RunsAgainAsASliderMovesAndShowsOnlyTheLastAnswer) {
   click("linked");
   type("voxel", "0,25");
   EXPECT_EQ(
-      session().settings(),
+      state().settings(),
       (NormalsSettings{.voxel = 0.25, .radius = settings.radius, .orientation = Orientation::automatic()}));
   type("normal_radius", "-1");
   EXPECT_THAT(textOf("error"), HasSubstr("must be between"));
   click("suggested");
-  EXPECT_EQ(session().settings(), suggested);
+  EXPECT_EQ(state().settings(), suggested);
 }
 
 TEST_F(WindowWork, BenchmarksEveryAvailableBackend) {
@@ -94,7 +94,7 @@ TEST_F(WindowWork, SaysThatPclOverflowsAndStillShowsSideA) {
 }
 
 TEST_F(WindowWork, CancelsLongWorkAndKeepsWhatWasOpen) {
-  const CloudPtr before = session().input().cloud;
+  const CloudPtr before = state().input().cloud;
   m_window.open({"sample:city?points=50000000"});
   QTest::qWait(100);
   ASSERT_FALSE(m_window.settled());
@@ -102,7 +102,7 @@ TEST_F(WindowWork, CancelsLongWorkAndKeepsWhatWasOpen) {
   EXPECT_TRUE(m_window.settled());
   click("run");
   settle();
-  EXPECT_EQ(session().report()->input.cloud, before);
+  EXPECT_EQ(state().report()->input.cloud, before);
 }
 
 TEST_F(WindowWork, DoesNotPassOldResultsOffAsABackendChosenDuringALoad) {
@@ -116,7 +116,7 @@ TEST_F(WindowWork, DoesNotPassOldResultsOffAsABackendChosenDuringALoad) {
 TEST_F(WindowWork, ShowsABadFilesCauseInPlaceAndKeepsTheResults) {
   open(toQt(m_scratch.write("<i>bad.pcd", "FIELDS a\nPOINTS 0\nDATA ascii\n")));
   EXPECT_THAT(textOf("error"), HasSubstr("<i>bad.pcd: it has no x, y and z fields"));
-  EXPECT_TRUE(session().report()->comparison);
+  EXPECT_TRUE(state().report()->comparison);
 }
 
 TEST_F(WindowWork, OpensAnEmptyCloudWithAWarning) {
@@ -144,7 +144,7 @@ TEST_F(WindowWork, OpensByDropByDialogAndFromTheRecentFiles) {
 
   clickEntry("open", "a.pcd and 1 more");
   settle();
-  EXPECT_EQ(session().input().cloud->name(), "a.pcd and 1 more file");
+  EXPECT_EQ(state().input().cloud->name(), "a.pcd and 1 more file");
 }
 
 TEST_F(WindowWork, OpensASampleWithAChosenPointCount) {
@@ -154,7 +154,7 @@ TEST_F(WindowWork, OpensASampleWithAChosenPointCount) {
   find<QSpinBox>("points").setValue(4321);
   QTest::keyClick(&dialog, Qt::Key_Return);
   settle();
-  EXPECT_EQ(session().input().cloud->name(), "sample:street?points=4321");
+  EXPECT_EQ(state().input().cloud->name(), "sample:street?points=4321");
   EXPECT_EQ(pane("cloud").layer()->legend.title, "intensity");
 }
 

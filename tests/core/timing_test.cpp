@@ -1,6 +1,5 @@
-#include "core/normals/timing.hpp"
-
 #include "core/timing/machine.hpp"
+#include "core/timing/timings.hpp"
 
 #include <gmock/gmock.h>
 
@@ -62,16 +61,15 @@ TEST(Repeat, ThrowsAwayARunThatARedrawOverlapped) {
 
 TEST(Speedups, NameTheirBoundaryAndAdmitBeingSlower) {
   const auto ms = [](double value) { return summarise({value}); };
-  const NormalsRun gpu{"cuda", 0, nullptr, 900,
-                       Timings{ms(4), {}, GpuTimings{ms(1), ms(9), ms(3), Transfer::Mapped, ""}}};
-  const NormalsRun cpu{"cpu", 2, nullptr, 5, Timings{ms(2), {}, std::nullopt}};
-  const std::vector<Speedup> ratios = speedups(gpu, cpu);
+  const NamedTimings gpu{"cuda", Timings{ms(4), {}, GpuTimings{ms(1), ms(9), ms(3), Transfer::Mapped, ""}}};
+  const NamedTimings cpu{"cpu", Timings{ms(2), {}, std::nullopt}};
+  const std::vector<Speedup> ratios = speedupsBetween(gpu, cpu);
   ASSERT_EQ(ratios.size(), 2);
   EXPECT_EQ(ratios[0].verdict, "cuda is 2× slower than cpu");
   EXPECT_EQ(ratios[0].boundary, "host input to host result");
   EXPECT_EQ(ratios[1].ratio, 2);
   EXPECT_THAT(ratios[1].boundary, testing::HasSubstr("without transfers"));
-  EXPECT_EQ(speedups(cpu, cpu).size(), 1);
+  EXPECT_EQ(speedupsBetween(cpu, cpu).size(), 1);
 }
 
 TEST(Speedups, TellNamesakesApartAndSayWhenTheRunsOverlap) {

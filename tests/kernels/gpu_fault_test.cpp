@@ -1,11 +1,13 @@
 // What happens when the card is full, or cannot run this build's code.
 
-#include "core/bev/evaluator.hpp"
-#include "core/image/evaluator.hpp"
+#include "core/bev/traits.hpp"
+#include "core/image/traits.hpp"
 #include "core/io/open_cloud.hpp"
-#include "core/normals/sides/evaluator.hpp"
-#include "core/sparse/evaluator.hpp"
+#include "core/normals/estimator.hpp"
+#include "core/normals/traits.hpp"
+#include "core/sparse/traits.hpp"
 #include "kernels/image_backends.hpp"
+#include "kernels/normals/pipeline.hpp"
 #include "kernels/runtime/resources.hpp"
 #include "kernels/sparse_backends.hpp"
 #include "tests/support/files.hpp"
@@ -27,6 +29,7 @@ auto isAboutMemory() {
 
 /// Holds all of the card's free memory, as another program might.
 std::vector<gpu::Array<char>> fillCard() {
+  releaseKeptBuffers();
   std::vector<gpu::Array<char>> blocks;
   for (std::size_t bytes = gpuInfo().memoryBytes; bytes >= 512;) {
     if (!refusalOf([&] { blocks.emplace_back().reserve(bytes); }).empty()) bytes /= 2;
@@ -69,14 +72,13 @@ protected:
 TEST_F(GpuFault, AFullCardCostsNormalsOneSideUntilThereIsRoom) {
   // The cloud is opened while the card is full, when pinning can fail too.
   const NormalsSettings settings{0.05, 0.15};
-  Evaluator evaluator(normalsBackends(), 2);
+  NormalsEvaluator evaluator(normalsBackends(), 2);
   NormalsReport last;
   expectRefusalAndThenRecovery([&] {
     const CloudPtr cloud =
         last.input.cloud ? last.input.cloud : openCloud({"sample:room"}, {fastestHostMemory(), {}});
-    last = {describeMachine(gpuInfo()),
-            {cloud, surveyCloud(*cloud)},
-            {{sideOf("cuda", settings)}, {sideOf("cpu", settings)}}};
+    last = NormalsReport::blank(describeMachine(gpuInfo()), {cloud, surveyCloud(*cloud)},
+                                {sideOf("cuda", settings), sideOf("cpu", settings)});
     evaluator.answer(last, kOnce, {});
     return last;
   });
@@ -87,7 +89,7 @@ TEST_F(GpuFault, AFullCardCostsNormalsOneSideUntilThereIsRoom) {
 TEST_F(GpuFault, ANearlyFullCardComputesNormalsInTiles) {
   const CloudPtr city = openCloud({"sample:city?points=3000000"});
   gpu::Array<char> spared;
-  spared.reserve(300'000'000);
+  spared.reserve(200'000'000);
   const auto held = fillCard();
   spared = {};
   const NormalsResultPtr result = normalsOf("cuda", city, {0.1, 0.3});
@@ -101,7 +103,7 @@ TEST_F(GpuFault, AFullCardCostsBevOneSideUntilThereIsRoom) {
   request.sides = {"cuda", "cpu"};
   expectRefusalAndThenRecovery([&] {
     BevReport report = BevReport::blank(describeMachine(gpuInfo()), input, request, {});
-    answer(report, bevBackends(), {1, kOnce});
+    BevEvaluator(bevBackends(), 1).answer(report, kOnce);
     return report;
   });
 }
@@ -113,24 +115,55 @@ TEST_F(GpuFault, AFullCardCostsASparseNetOneSideUntilThereIsRoom) {
   request.sides = {"cuda", "cpu"};
   expectRefusalAndThenRecovery([&] {
     SparseReport report = SparseReport::blank(describeMachine(gpuInfo()), input, request, {});
-    answer(report, sparseBackends(), {1, kOnce});
+    SparseEvaluator(sparseBackends(), 1).answer(report, kOnce);
     return report;
   });
 }
 
 TEST_F(GpuFault, AFullCardCostsAnImageOneSideUntilThereIsRoom) {
-  const auto answered = [] {
-    ImageReport report = blankImageReport({}, openImageInput("sample:chart?size=vga"), {{}, {"cpu", "cuda"}});
-    answer(report, imageBackends(), {.repetition = kOnce});
+  expectRefusalAndThenRecovery([] {
+    ImageReport report =
+        ImageReport::blank({}, openImageInput("sample:chart?size=vga"), {{}, {"cuda", "cpu"}});
+    ImageEvaluator(imageBackends(), 1).answer(report, kOnce);
     return report;
-  };
-  {
-    const auto held = fillCard();
-    const ImageReport report = answered();
-    EXPECT_THAT(report.refusals, testing::ElementsAre(isAboutMemory()));
-    EXPECT_EQ(report.runs.size(), 1);
+  });
+}
+
+TEST_F(GpuFault, ACardThatCannotRunAllBlocksAtOnceUsesSeparateLaunches) {
+  const CloudPtr cloud = cloudOf(mixedScene(30'000, 2));
+  const auto runner = gpu::prepareRunner(cloud, gpu::makeTunedPipeline(gpu::kUsualBitmapBytes, 10'000));
+  for (const double voxel : {0.05, 0.04}) {
+    runner->run({voxel, 0.15}, {});
+    EXPECT_THAT(runner->gpuPasses()->route(), testing::StartsWith("sort by cell"));
+    EXPECT_TRUE(sameBits(*runner->result({}), *normalsOf("cpu", cloud, {voxel, 0.15})));
   }
-  EXPECT_EQ(answered().runs.size(), 2);
+}
+
+/// It ends its process, with 0 if all went as it should.
+[[noreturn]] void loseTheGpuAndCarryOn() {
+  const Points points = mixedScene(5000, 1);
+  NormalsEstimator estimator(normalsBackends().require("cuda"));
+  const NormalsResultPtr before = estimator.compute(points, {});
+
+  // Points that lie a gigabyte apart are read far outside their buffer.
+  const auto onDevice = copyToGpu(std::as_bytes(std::span(points)));
+  const DevicePoints astray{static_cast<const float*>(onDevice.get()), points.size(), std::size_t{1} << 30U};
+  EXPECT_THROW(NormalsEstimator(normalsBackends().require("cuda")).computeOnDevice(astray, {}), GpuLost);
+
+  const NormalsResultPtr after = estimator.compute(points, {});
+  EXPECT_THAT(after->notes, testing::ElementsAre(HasSubstr("the GPU was lost")));
+  EXPECT_EQ(estimator.backend().name, "cpu");
+  EXPECT_THAT(estimator.compute(points, {})->notes, testing::IsEmpty());
+  EXPECT_TRUE(sameBits(*before, *after));
+  EXPECT_EQ(normalsBackends().fastest().name, "cpu");
+  EXPECT_EQ(sparseBackends().fastest().name, "cpu");
+  EXPECT_EQ(openCloud({"sample:room?points=500"}, {fastestHostMemory(), {}})->points.size(), 500);
+  std::exit(testing::Test::HasFailure() ? 1 : 0);
+}
+
+TEST_F(GpuFault, AfterAStickyErrorResultsSurviveAndTheCpuCarriesOn) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(loseTheGpuAndCarryOn(), testing::ExitedWithCode(0), "^$");
 }
 
 TEST_F(GpuFault, AProgramThatStartsOnAFullCardSaysSoAndUsesTheCpu) {

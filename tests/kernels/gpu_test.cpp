@@ -1,7 +1,7 @@
 #include "core/base/random.hpp"
 #include "core/cloud/point_normals.hpp"
 #include "core/io/open_cloud.hpp"
-#include "core/normals/timing.hpp"
+#include "core/normals/traits.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
 
@@ -17,21 +17,26 @@ TEST_P(GpuBackend, GivesTheSameAnswerInEveryTimingPassFromEitherKindOfMemory) {
     const auto expected = run(cloud, settings);
     const auto check = [&](const std::function<double(GpuPasses&)>& pass) {
       const auto runner = normalsBackends().require(GetParam()).prepare(cloud, 1);
+      runner->run({0.2, 0.3}, {});
+      runner->run(settings, {});
       EXPECT_GT(pass(*runner->gpuPasses()), 0);
+      EXPECT_TRUE(sameBits(*runner->result({}), *expected));
       EXPECT_GT(runner->gpuPasses()->copiesMs(), 0);
       EXPECT_TRUE(sameBits(*runner->result({}), *expected));
     };
-    check([&](GpuPasses& gpu) { return gpu.totalMs(settings, gpu.pinnedTransfers().front(), {}); });
-    check([&](GpuPasses& gpu) { return gpu.totalMs(settings, Transfer::PinnedCopies, {}); });
-    check([&](GpuPasses& gpu) { return gpu.totalMs(settings, Transfer::PageableCopies, {}); });
-    check([&](GpuPasses& gpu) { return gpu.deviceMs(settings, {}); });
-    check([&](GpuPasses& gpu) { return gpu.stages(settings, {}).ms; });
+    check([&](GpuPasses& gpu) { return gpu.totalMs(gpu.transfers().front(), {}); });
+    check([&](GpuPasses& gpu) { return gpu.totalMs(Transfer::PinnedCopies, {}); });
+    check([&](GpuPasses& gpu) { return gpu.totalMs(Transfer::PageableCopies, {}); });
+    check([&](GpuPasses& gpu) { return gpu.deviceMs({}); });
+    check([&](GpuPasses& gpu) { return gpu.stages({}).ms; });
   }
 }
 
 TEST_P(GpuBackend, TimesUploadEachDeviceStageAndDownload) {
-  BackendSession session(normalsBackends().require(GetParam()), cloudOf(mixedScene(5000, 1)), 1);
-  const Timings timings = session.time({}, {.warmup = 0, .iterations = 2}, {});
+  NormalsHarness harness(normalsBackends().require(GetParam()), 1);
+  NormalsRun answer = harness.compute({cloudOf(mixedScene(5000, 1)), {}});
+  harness.time(answer, {.warmup = 0, .iterations = 2});
+  const Timings timings = answer.timings.value_or(Timings());
   ASSERT_TRUE(timings.gpu);
   ASSERT_GE(timings.stages.size(), 7);
   EXPECT_EQ(timings.stages.front().name, "upload");
@@ -76,7 +81,7 @@ TEST_P(TunedGpuBackend, GivesTheBitsOfCpuByEveryMethod) {
     Random random(seed);
     const double voxel = std::pow(10, random.between(-2.3F, -0.8F));
     NormalsSettings settings =
-        settingsFor(kMethods[seed % kMethods.size()].method, voxel, voxel * random.between(0.8F, 6));
+        settingsFor(kMethods[seed % kMethods.size()].value, voxel, voxel * random.between(0.8F, 6));
     settings.neighbours = static_cast<double>(3 + random.below(seed % 2 == 0 ? 30 : kMostNearest - 2));
     settings.keepsPoints = seed % 3 == 0;
     Points points = mixedScene(static_cast<int>(std::pow(10, random.between(0, 4.3F))), seed);

@@ -1,6 +1,7 @@
 // With too little GPU memory, cuda goes in tiles, and not a bit of its result changes.
 
 #include "core/io/open_cloud.hpp"
+#include "core/normals/traits.hpp"
 #include "core/timing/bandwidth.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
@@ -38,7 +39,7 @@ protected:
 TEST_P(GpuTiles, StartOnlyWhenMemoryIsShortAndShrinkUntilTheyFit) {
   const CloudPtr cloud = city();
   EXPECT_THAT(expectBitsOfCpuUnder(1000, cloud, {0.1, 0.3})->tiles, testing::IsEmpty());
-  const std::size_t roomy = expectBitsOfCpuUnder(250, cloud, {0.1, 0.3})->tiles.size();
+  const std::size_t roomy = expectBitsOfCpuUnder(150, cloud, {0.1, 0.3})->tiles.size();
   EXPECT_GE(roomy, 3);
   EXPECT_GT(expectBitsOfCpuUnder(50, cloud, {0.1, 0.3})->tiles.size(), roomy);
 }
@@ -50,7 +51,7 @@ TEST_P(GpuTiles, GiveTheSameBitsByEveryMethodWithStraysAndOutliers) {
   for (const bool keepsPoints : {false, true}) {
     for (const MethodInfo& info : kMethods) {
       SCOPED_TRACE(info.key);
-      NormalsSettings settings = settingsFor(info.method, 0.00390625, 0.01171875);
+      NormalsSettings settings = settingsFor(info.value, 0.00390625, 0.01171875);
       settings.keepsPoints = keepsPoints;
       EXPECT_GT(expectBitsOfCpuUnder(16, cloud, settings)->tiles.size(), 3);
     }
@@ -58,21 +59,35 @@ TEST_P(GpuTiles, GiveTheSameBitsByEveryMethodWithStraysAndOutliers) {
 }
 
 TEST_P(GpuTiles, AreTimedOnSeveralStreamsAndGiveTheMemoryBack) {
-  limitGpuMemory(250 * kMegabyte);
-  BackendSession session(normalsBackends().require("cuda"), city(), 1);
-  const std::size_t tiles = session.compute({0.1, 0.3}, {}).result->tiles.size();
-  const Timings timings = session.time({0.1, 0.3}, {.warmup = 0, .iterations = 1}, {});
+  limitGpuMemory(150 * kMegabyte);
+  const CloudPtr cloud = city();
+  NormalsHarness harness(normalsBackends().require("cuda"), 1);
+  NormalsRun answer = harness.compute({cloud, {0.1, 0.3}});
+  const std::size_t tiles = answer.result->tiles.size();
+  harness.time(answer, {.warmup = 0, .iterations = 1});
+  const Timings timings = answer.timings.value_or(Timings());
   EXPECT_THAT(lanesOf(timings.trace), testing::ElementsAre("host", "stream 1", "stream 2", "stream 3"));
   EXPECT_EQ(std::ranges::count(timings.trace, "upload", &Span::name), tiles);
   EXPECT_THAT(timings.gpu.value_or(GpuTimings()).route, HasSubstr("tiles on 3 streams"));
   EXPECT_GT(timings.gpu.value_or(GpuTimings()).device.median, 0);
   EXPECT_EQ(peakGpuMemory(true), 0);
   // Fewer voxels fit in one piece again.
-  EXPECT_THAT(session.compute({1, 3}, {}).result->tiles, testing::IsEmpty());
+  EXPECT_THAT(harness.compute({cloud, {1, 3}}).result->tiles, testing::IsEmpty());
+}
+
+TEST_P(GpuTiles, AreNotNeededOnlyBecauseTimingHasNoRoomToFlushTheCache) {
+  limitGpuMemory(30 * kMegabyte);
+  NormalsHarness harness(normalsBackends().require("cuda"), 1);
+  NormalsRun answer = harness.compute({cloudOf(mixedScene(5000, 1)), {}});
+  harness.time(answer, {.warmup = 0, .iterations = 1});
+  EXPECT_THAT(answer.result->tiles, testing::IsEmpty());
+  const std::string route = answer.timings.value_or(Timings()).gpu.value_or(GpuTimings()).route;
+  // A small card's cache can be flushed even so.
+  EXPECT_THAT(route, testing::AnyOf("bitmap and rank", HasSubstr("too little memory to flush")));
 }
 
 TEST_P(GpuTiles, ReportProgressAndStopBetweenTiles) {
-  limitGpuMemory(250 * kMegabyte);
+  limitGpuMemory(150 * kMegabyte);
   const CloudPtr cloud = city();
   const auto runner = normalsBackends().require("cuda").prepare(cloud, 1);
   std::stop_source stop;

@@ -1,7 +1,7 @@
 #include "tests/support/clouds.hpp"
 
 #include "core/base/random.hpp"
-#include "core/normals/sides/evaluator.hpp"
+#include "core/normals/traits.hpp"
 
 namespace voxelscope::test {
 namespace {
@@ -75,15 +75,17 @@ NormalsSettings settingsFor(Method method, double voxel, double radius) {
   return {.voxel = voxel, .radius = radius, .method = method, .neighbours = 12, .growth = 0.05, .scales = 3};
 }
 
-Side sideOf(const std::string& name, const NormalsSettings& settings) {
-  Side side = parseSide(name, normalsBackends());
+NormalsSide sideOf(const std::string& name, const NormalsSettings& settings) {
+  NormalsSide side = parseSide(name, normalsBackends());
   side.settings = settings;
   return side;
 }
 
-NormalsReport reportOn(const CloudPtr& cloud, const Side& a, const Side& b, bool sameCentroids) {
-  NormalsReport report{describeMachine(gpuInfo()), {cloud, surveyCloud(*cloud)}, {{a}, {b}}, sameCentroids};
-  Evaluator(normalsBackends(), 2).answer(report, {.warmup = 0, .iterations = 1}, {});
+NormalsReport reportOn(const CloudPtr& cloud, const NormalsSide& a, const NormalsSide& b,
+                       bool sameCentroids) {
+  NormalsReport report =
+      NormalsReport::blank(describeMachine(gpuInfo()), {cloud, surveyCloud(*cloud)}, {a, b}, sameCentroids);
+  NormalsEvaluator(normalsBackends(), 2).answer(report, {.warmup = 0, .iterations = 1}, {});
   return report;
 }
 
@@ -106,8 +108,7 @@ testing::AssertionResult sameBits(const NormalsResult& a, const NormalsResult& b
 void BackendTest::SetUp() {
   const NormalsBackend& backend = *normalsBackends().find(GetParam());
   if (!backend.available())
-    GTEST_SKIP() << (backend.processor == NormalsBackend::Processor::Gpu ? "GPU test skipped: " : "skipped: ")
-                 << backend.unavailable();
+    GTEST_SKIP() << (backend.onGpu() ? "GPU test skipped: " : "skipped: ") << backend.unavailable();
 }
 
 std::string backendTestName(const testing::TestParamInfo<std::string>& info) {

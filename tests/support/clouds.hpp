@@ -34,9 +34,10 @@ NormalsResultPtr normalsOf(const std::string& backend, const CloudPtr& cloud,
 /// With 12 neighbours, a growth of 0.05 and 3 scales.
 NormalsSettings settingsFor(Method method, double voxel, double radius);
 
-Side sideOf(const std::string& name, const NormalsSettings& settings);
+NormalsSide sideOf(const std::string& name, const NormalsSettings& settings);
 /// Answered, and timed once.
-NormalsReport reportOn(const CloudPtr& cloud, const Side& a, const Side& b, bool sameCentroids = false);
+NormalsReport reportOn(const CloudPtr& cloud, const NormalsSide& a, const NormalsSide& b,
+                       bool sameCentroids = false);
 
 testing::AssertionResult sameBits(const NormalsResult& a, const NormalsResult& b);
 

@@ -38,12 +38,12 @@ TensorPtr randomTensor(std::vector<std::size_t> shape, std::uint64_t seed) {
 }
 
 BevMap mapOf(const std::string& backend, const BevJob& job) {
-  return *BevSession(requireBackend(bevBackends(), backend), job, 2).run().map;
+  return *BevHarness(bevBackends().require(backend), 2).compute(job).map;
 }
 
 void BevBackendTest::SetUp() {
   const BevBackend& backend = *std::ranges::find(bevBackends(), GetParam(), &BevBackend::name);
-  if (!backend.unavailable.empty()) GTEST_SKIP() << "GPU test skipped: " << backend.unavailable;
+  if (!backend.available()) GTEST_SKIP() << "GPU test skipped: " << backend.unavailable();
 }
 
 }  // namespace voxelscope::test

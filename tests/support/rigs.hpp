@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/bev/frame.hpp"
-#include "core/bev/timing.hpp"
+#include "core/bev/traits.hpp"
 #include "tests/support/clouds.hpp"
 
 namespace voxelscope::test {

@@ -1,6 +1,6 @@
 #include "tests/support/sparse.hpp"
 
-#include "core/run/backend_list.hpp"
+#include "core/sparse/traits.hpp"
 #include "kernels/sparse_backends.hpp"
 
 namespace voxelscope::test {
@@ -71,7 +71,7 @@ Volume apply(Volume& in, const NetLayer& layer, const SparseStep& step) {
 }  // namespace
 
 std::vector<SparseTensorPtr> outputsOf(const std::string& backend, const SparseJob& job) {
-  return SparseSession(requireBackend(sparseBackends(), backend), job, 2).run().outputs;
+  return SparseHarness(sparseBackends().require(backend), 2).compute(job).outputs;
 }
 
 SparseTensorPtr tensorOf(SiteSpace space, const std::vector<Site>& sites,

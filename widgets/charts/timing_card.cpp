@@ -106,12 +106,6 @@ TimingRow untimedRow(std::size_t side, const std::string& backend, bool answerin
   return row;
 }
 
-std::vector<std::string> sentencesOf(const std::vector<Speedup>& speedups) {
-  std::vector<std::string> sentences(speedups.size());
-  std::ranges::transform(speedups, sentences.begin(), &Speedup::sentence);
-  return sentences;
-}
-
 QString ratiosText(const std::vector<Speedup>& speedups) {
   QStringList ratios;
   for (const Speedup& speedup : speedups) ratios << toQt(formatNumber(speedup.ratio, 2) + "×");

@@ -41,8 +41,6 @@ private:
 TimingRow untimedRow(std::size_t side, const std::string& backend, bool answering,
                      const std::string& whyNever);
 
-std::vector<std::string> sentencesOf(const std::vector<Speedup>& speedups);
-
 /// For TimingRow::speedup.
 QString ratiosText(const std::vector<Speedup>& speedups);
 

@@ -1,7 +1,7 @@
 #include "widgets/charts/timing_chart.hpp"
 
 #include "core/base/text.hpp"
-#include "core/normals/report/tables.hpp"
+#include "core/report/common_text.hpp"
 #include "widgets/charts/stage_colours.hpp"
 #include "widgets/theme/theme.hpp"
 
@@ -198,8 +198,7 @@ bool TimingChart::event(QEvent* event) {
   const double index = std::floor((help->y() - kHeading) / rowHeight());
   if (index < 0 || index >= static_cast<double>(m_rows.size())) return QWidget::event(event);
   const TimingRow& row = m_rows[static_cast<std::size_t>(index)];
-  const QString details =
-      row.timings ? toQt(timingDetails(*row.timings, row.firstCallMs, row.furtherFigures)) : row.status;
+  const QString details = row.timings ? row.details : row.status;
   QToolTip::showText(help->globalPos(),
                      QString("<pre style='white-space:%1'>%2 (%3)\n%4</pre>")
                          .arg(row.timings ? "pre" : "pre-wrap", row.backend.toHtmlEscaped(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/normals/timing.hpp"
+#include "core/run/sides.hpp"
 
 #include <QWidget>
 
@@ -20,7 +20,7 @@ struct TimingRow {
   /// Against side B, by total and by device time.
   QString speedup = {};
   /// For the tooltip.
-  std::vector<std::pair<std::string, Statistics>> furtherFigures = {};
+  QString details = {};
   /// Otherwise the verdict does not weigh it against side A.
   bool sameWorkAsA = true;
 };

@@ -182,7 +182,11 @@ QImage CloudView::picture(QSize size, double scale) {
 
 void CloudView::drag(QPointF by, bool pans) {
   m_state.moveCamera([&](OrbitCamera& camera) {
-    pans ? camera.pan(by.x(), by.y(), viewport()) : camera.orbit(by.x(), by.y());
+    if (pans) {
+      camera.pan(by.x(), by.y(), viewport());
+    } else {
+      camera.orbit(by.x(), by.y());
+    }
   });
 }
 

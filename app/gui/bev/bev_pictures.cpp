@@ -54,8 +54,7 @@ void BevPictures::takeReport() {
     drawRig();
   if (!m_mapped && !m_state.answering()) drawScene();
 
-  if (report->difference == m_difference ||
-      (!report->difference && m_state.answering() && !report->sides[1].name.empty()))
+  if (report->difference == m_difference || (!report->difference && m_state.answering() && report->has(1)))
     return;
   m_difference = report->difference;
   submit(kDifference, [this, report](const Job& work) {

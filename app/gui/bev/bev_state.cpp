@@ -1,8 +1,6 @@
 #include "app/gui/bev/bev_state.hpp"
 
 #include "app/gui/import/import_memory.hpp"
-#include "core/base/parallel.hpp"
-#include "core/bev/evaluator.hpp"
 
 namespace voxelscope {
 
@@ -31,8 +29,8 @@ void BevState::mendRig() {
 }
 
 std::array<std::string, 2> BevState::usualSides() const {
-  const BevBackend& fastest = requireBackend(m_backends, {});
-  return {fastest.name, fastest.processor == BevBackend::Processor::Gpu ? "cpu" : "reference"};
+  const BevBackend& fastest = m_backends.fastest();
+  return {fastest.name, fastest.onGpu() ? "cpu" : "reference"};
 }
 
 void BevState::take(const BevOpening& opening) {
@@ -48,13 +46,21 @@ void BevState::take(const BevOpening& opening) {
   if (!opening.maps.empty())
     request.sides = {opening.maps[0], opening.maps.size() > 1 ? opening.maps[1] : ""};
   m_earlier.reset();
-  ask(opening.input, request, Work::Edit);
+  askFor(opening.input, request, Work::Edit);
 }
 
 void BevState::take(const BevStudy& study) {
-  showSaved(study.report);
-  m_earlier = m_report;
+  showStudy(std::make_shared<const BevReport>(study.report), study.history);
   emit studyOpened(study);
+}
+
+void BevState::show(const BevReportPtr& report) {
+  m_earlier = {report, &report->frame};
+  RequestState::show(report);
+}
+
+void BevState::adopt(const std::shared_ptr<BevReport>& report) {
+  if (report->frame.job.features) m_earlier = {report, &report->frame};
 }
 
 void BevState::edit(const std::function<void(BevRequest&)>& change) {
@@ -64,48 +70,35 @@ void BevState::edit(const std::function<void(BevRequest&)>& change) {
         change(request);
         validate(request.settings);
       }))
-    ask(m_report->input, request, Work::Edit);
+    askFor(m_report->input, request, Work::Edit);
 }
 
 void BevState::start(Work work) {
   if (!m_report || m_loading) return;
-  if (!m_report->input.lacksFiles()) return ask(m_report->input, m_report->request, work);
-  m_loading = true;
-  m_jobs.submit([this, work, before = m_report](const Job& job) {
-    const Rig& rig = *before->input.rig;
-    BevInput input = before->input;
-    refusalOf([&] { input = openBevInput(rig.name, input.overrides, job.task); });
-    // A study's copy must not give way to a rig that has lost more, or has become another.
-    if (input.lacksFiles() || input.rig->source != rig.source) input = before->input;
-    job.deliver([this, work, input] {
-      m_loading = false;
-      m_earlier.reset();
-      ask(input, m_report->request, work);
-    });
+  if (!m_report->input.lacksFiles()) return askFor(m_report->input, m_report->request, work);
+  const auto reopen = [before = m_report->input](const Task& task) {
+    try {
+      BevInput input = openBevInput(before.rig->name, before.overrides, task);
+      // A study's copy must not give way to a rig that has lost more, or has become another.
+      return input.lacksFiles() || input.rig->source != before.rig->source ? before : input;
+    } catch (const Error&) {
+      return before;  // Nor to a rig that is gone.
+    }
+  };
+  loadWith(reopen, [this, work](const BevInput& input) {
+    m_earlier.reset();
+    askFor(input, m_report->request, work);
   });
-  emit stateChanged();
 }
 
-void BevState::ask(const BevInput& input, BevRequest request, Work work) {
+void BevState::askFor(const BevInput& input, BevRequest request, Work work) {
   replaceMissing(request.sides, usualSides());
   m_work = work;
   const bool sameInput = m_report && m_report->input.rig == input.rig;
   BevReport blank = BevReport::blank(m_machine, input, request, sameInput ? m_report->files : TensorFiles());
-  for (const BevBackend& backend : m_backends) {
-    if (work == Work::Benchmark && !input.empty() && backend.unavailable.empty() &&
-        backend.has(request.settings.method) && std::ranges::count(request.sides, backend.name) == 0)
-      blank.sides.push_back({backend.name});
-  }
-  const BevEvaluation plan{availableThreads(), Repetition::whileWaitedFor(m_redraws),
-                           work == Work::Soak ? kSoakFrames : 0, work == Work::Edit ? m_earlier : nullptr};
-  const auto evaluate = [this, plan](BevReport& report, const auto& onAnswer, const Task& task) {
-    BevEvaluation how = plan;
-    how.onAnswer = onAnswer;
-    answer(report, m_backends, how, task);
-  };
-  answerWith(blank, sameInput, evaluate, [this](const BevReportPtr& taken) {
-    if (taken->frame.job.features) m_earlier = taken;
-  });
+  if (work == Work::Soak) blank.soakFrames = kSoakFrames;
+  if (work == Work::Edit) blank.earlierFrame = m_earlier;
+  ask(blank, work == Work::Benchmark);
 }
 
 }  // namespace voxelscope

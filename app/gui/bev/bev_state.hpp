@@ -3,10 +3,11 @@
 #include "app/gui/shell/request_state.hpp"
 #include "core/bev/opening.hpp"
 #include "core/bev/study/study.hpp"
+#include "core/bev/traits.hpp"
 
 namespace voxelscope {
 
-class BevState : public RequestState<BevBackend, BevReport> {
+class BevState : public RequestState<BevTraits> {
   Q_OBJECT
 public:
   static constexpr std::size_t kSoakFrames = 1000;
@@ -32,14 +33,20 @@ signals:
 private:
   enum class Work { Edit, Rerun, Benchmark, Soak };
 
+  bool isOpen(const BevReport& report) const override {
+    return m_report && m_report->input.rig == report.input.rig;
+  }
+  void adopt(const std::shared_ptr<BevReport>& report) override;
+  void show(const BevReportPtr& report) override;
+
   void take(const BevOpening& opening);
   void take(const BevStudy& study);
   std::array<std::string, 2> usualSides() const;
-  void ask(const BevInput& input, BevRequest request, Work work);
+  void askFor(const BevInput& input, BevRequest request, Work work);
   void start(Work work);
 
-  /// The last answer for this input, with the last features that it had.
-  BevReportPtr m_earlier;
+  /// The last frame of this input that had features.
+  std::shared_ptr<const BevFrame> m_earlier;
   Work m_work = Work::Edit;
 };
 

@@ -65,13 +65,14 @@ BevWorkspace::BevWorkspace(const Machine& machine, RedrawWatch& redraws)
   results().add(makeBevTimingPanel(m_state), "timing", "Timing");
   results().add(makeDifferencePanel(m_state), "difference", "A against B");
   results().add(makeSoakPanel(m_state), "soak", "Soak");
+  addHistory({"filled", "cells off"});
   addKernelTab(kBevWorkspace);
   setBody(m_panes);
 
   connect(rig, &RigPanel::saveWanted, this, [this] { emit exportWanted("nudged-rig"); });
   connect(&m_pointer.jobs(), &JobQueue::failed, this, &Workspace::showError);
   connect(&m_pictures, &BevPictures::failed, this, &Workspace::showError);
-  connect(&m_state, &BevState::inputChanged, this, [this] { setWarnings({}); });
+  connect(&m_state, &BevState::requestChanged, this, [this] { setErrorRemedy({}, {}); });
   connect(&m_state, &BevState::stateChanged, this, &BevWorkspace::showState);
   connect(&m_state, &BevState::studyOpened, this, [this](const BevStudy& study) {
     if (study.view) restore(*study.view);
@@ -104,12 +105,22 @@ std::string BevWorkspace::summary() const {
   const std::string from = job.features
                                ? shapeText(job.features->shape)
                                : formatCount(job.rig->sweep ? job.rig->sweep->points.size() : 0, "point");
-  return (report->sides[0].isFile() ? "" : from + " → ") + mapSummary(*report->map(0));
+  return (report->sides[0].side.isFile() ? "" : from + " → ") + mapSummary(*report->map(0));
 }
 
-std::vector<std::string> BevWorkspace::filesInUse() const {
-  const Rig& rig = *m_state.report()->input.rig;
-  const BevRequest& request = m_state.report()->request;
+std::vector<std::string> BevWorkspace::namesOf(const BevReport& report) const {
+  return {report.inputName()};
+}
+
+std::vector<std::string> BevWorkspace::historyCells(const BevReport& report) const {
+  return {report.label(0) + (report.computed() ? ", " + settingsText(report.frame.job.settings) : ""),
+          report.has(1) ? report.label(1) : "", report.map(0) ? filledText(*report.map(0)) : "–",
+          report.difference ? formatCount(report.difference->differingCells) : "–"};
+}
+
+std::vector<std::string> BevWorkspace::filesOf(const BevReport& report) const {
+  const Rig& rig = *report.input.rig;
+  const BevRequest& request = report.request;
   const FrameSources& sources = request.sources;
   std::vector<std::string> files{rig.name, rig.sweepPath, sources.features, sources.backbone,
                                  sources.weights};
@@ -132,9 +143,8 @@ QStringList BevWorkspace::hints() const {
 FileWriter BevWorkspace::studyWriter() const {
   const BevStudyView saved{view().camera().pose(), view().options(), choices(), results().currentKey(),
                            sidebar().currentKey()};
-  return [study = BevStudy{*m_state.report(), saved}](const std::string& path, const Task& task) {
-    saveBevStudy(study, path, task);
-  };
+  return [study = BevStudy{*m_state.report(), saved, m_state.history()}](
+             const std::string& path, const Task& task) { saveBevStudy(study, path, task); };
 }
 
 std::vector<Export> BevWorkspace::dataExports() const {
@@ -152,7 +162,7 @@ std::vector<Export> BevWorkspace::dataExports() const {
        "counts",
        {"NumPy (*.npy)"},
        writer(saveCounts),
-       [this, hasMap] { return hasMap() && !m_state.report()->sides[0].isFile(); }},
+       [this, hasMap] { return hasMap() && !m_state.report()->sides[0].side.isFile(); }},
       {"The rig, with its nudges…",
        {},
        "nudged-rig",
@@ -184,24 +194,9 @@ void BevWorkspace::restore(const BevStudyView& saved) {
   restoreView(saved);
 }
 
-void BevWorkspace::showState() {
-  const BevReportPtr& report = m_state.report();
-  showOrigin(report ? &report->machine : nullptr, m_state.machine());
-  const bool mendable = report && report->inputRefusal.find(kMendFlag) != std::string::npos;
+void BevWorkspace::offerRemedy(const BevReport& report) {
+  const bool mendable = report.inputRefusal.find(kMendFlag) != std::string::npos;
   setErrorRemedy(mendable ? "Mend the rig" : "", [this] { m_state.mendRig(); });
-  // Warnings stand until both sides have answered, or the banner would come and go as a slider moves.
-  const auto waits = [](const BevOutcome& side) {
-    return !side.name.empty() && !side.run && side.refusal.empty();
-  };
-  if (report &&
-      !(m_state.answering() && (waits(report->sides[0]) || (waits(report->sides[1]) && showsWarnings())))) {
-    std::vector<std::string> warnings = report->warnings();
-    for (const std::string& refusal : report->refusals()) {
-      if (refusal != report->inputRefusal) warnings.push_back(refusal + ".");
-    }
-    setWarnings(warnings);
-  }
-  emit stateChanged();
 }
 
 }  // namespace voxelscope

@@ -20,20 +20,25 @@ public:
   std::string inputName() const override;
   std::string summary() const override;
   QStringList hints() const override;
-  std::vector<std::string> filesInUse() const override;
 
   FileWriter studyWriter() const override;
   std::vector<Export> dataExports() const override;
   QImage figure(double scale) const override;
   Figures figures() const override;
+  std::function<Page()> page() const override {
+    return [report = m_state.report()] { return pageOf(*report); };
+  }
 
   const BevChoices& choices() const { return m_display.choices(); }
   const BevProbePtr& probe() const { return m_pointer.probe(); }
 
 private:
+  std::vector<std::string> namesOf(const BevReport& report) const override;
+  std::vector<std::string> filesOf(const BevReport& report) const override;
+  std::vector<std::string> historyCells(const BevReport& report) const override;
   bool isThrowaway() const override;
+  void offerRemedy(const BevReport& report) override;
   void restore(const BevStudyView& saved);
-  void showState();
 
   BevDisplay m_display;
   BevPictures m_pictures;

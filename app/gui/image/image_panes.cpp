@@ -166,7 +166,7 @@ void ImagePanes::showMessages() {
     if (each.patience.covers(lacking && earlier && !backend.empty() && m_state.answering()) || !lacking)
       return {};
     if (backend.empty()) return "There is no side B.";
-    if (!report->refusals.empty()) return "It did not run. The reason is above.";
+    if (!report->refusals().empty()) return "It did not run. The reason is above.";
     return waitingMessage(earlier, m_state.answering(), backend);
   };
   slot(Input).pane->view().setMessage(report ? QString() : messageFor(slot(Input), 0));

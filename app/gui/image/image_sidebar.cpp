@@ -2,8 +2,9 @@
 #include "app/gui/shell/file_dialogs.hpp"
 #include "app/gui/shell/request_panel.hpp"
 #include "app/gui/shell/source_choice.hpp"
+#include "core/image/parameters.hpp"
 #include "core/image/test_images.hpp"
-#include "core/normals/report/tables.hpp"
+#include "core/report/common_text.hpp"
 #include "widgets/controls/labels.hpp"
 
 namespace voxelscope {
@@ -18,21 +19,22 @@ class ImageSidebar : public RequestPanel<ImageState, ImageReport> {
 public:
   explicit ImageSidebar(ImageState& state) : RequestPanel(state) {
     addInput();
-    addOperation();
+    addParameter(kOpParameter);
     addSide(0);
     addSide(1);
     addRule();
-    addCount(&ImageSettings::frames, 100, 1);
-    addCount(&ImageSettings::rowPadding, 128, 1);
+    addCount(kFramesParameter, 100, 1);
+    addCount(kRowPaddingParameter, 128, 1);
     addRule();
     addMemory();
-    addCount(&ImageSettings::streams, 8, 1);
-    addCount(&ImageSettings::blockSize, 1024, kWarpThreads);
+    addCount(kStreamsParameter, 8, 1);
+    addCount(kBlockSizeParameter, 1024, kWarpThreads);
     QLabel* note = makeParagraph("gpuNote", 1, "muted");
     note->setText(
         "Neither side is on a GPU, so these three change no timing. Samples has runs that were "
         "recorded on one.");
     addRow({}, note, std::not_fn(usesGpu), [](const ImageReport&) {});
+    addOtherParameters(kImageParameters);
   }
 
 private:
@@ -53,22 +55,8 @@ private:
     });
   }
 
-  void addOperation() {
-    auto* choice =
-        new SourceChoice("op", "The conversion",
-                         {{"RGB to grey", "BT.601, in OpenCV's integers."},
-                          {"BGR to RGB", "The first and third bytes of each pixel change places."},
-                          {"Both, fused", "The swap and then the grey, in one pass over memory."}});
-    connect(choice, &SourceChoice::chosen, this, [this](int entry) {
-      m_state.edit([entry](ImageRequest& request) { request.settings.op = static_cast<ImageOp>(entry); });
-    });
-    addRow("Convert", choice, always, [choice](const ImageReport& report) {
-      choice->setSource(static_cast<int>(report.job.settings.op));
-    });
-  }
-
   void addSide(std::size_t side) {
-    const std::vector<ImageBackend>& backends = m_state.backends();
+    const ImageBackends& backends = m_state.backends();
     std::vector<SourceChoice::Entry> entries;
     if (side == 1) entries.push_back({"None", "Compare with nothing."});
     SourceChoice* choice = makeSideChoice(side, entries);
@@ -84,6 +72,7 @@ private:
   }
 
   void addMemory() {
+    hasOwnControl(kPinnedParameter);
     auto* choice = new SourceChoice(
         "memory", "Where a GPU side keeps the frames on the host",
         {{"Pinned", "Locked in place, so the GPU can copy it while the host goes on."},
@@ -95,14 +84,8 @@ private:
            [choice](const ImageReport& report) { choice->setSource(report.job.settings.pinned ? 0 : 1); });
   }
 
-  void addCount(ImageParameter::Member member, double most, double step) {
-    const ImageParameter& parameter = *std::ranges::find(kImageParameters, member, &ImageParameter::member);
-    ParameterSlider* slider = makeSlider(parameter, [member](ImageRequest& request, double value) {
-      request.settings.*member = static_cast<int>(value);
-    });
-    slider->spanEvenly(parameter.min, most, step);
-    addRow({}, slider, always,
-           [slider, member](const ImageReport& report) { slider->setValue(report.job.settings.*member); });
+  void addCount(const ImageParameter<>& parameter, double most, double step) {
+    addParameter(parameter)->spanEvenly(parameter.min, most, step);
   }
 };
 

@@ -1,8 +1,5 @@
 #include "app/gui/image/image_state.hpp"
 
-#include "core/base/parallel.hpp"
-#include "core/run/backend_list.hpp"
-
 namespace voxelscope {
 
 void ImageState::open(const std::vector<std::string>& names) {
@@ -12,7 +9,7 @@ void ImageState::open(const std::vector<std::string>& names) {
     return openWith(
         names, [name](const Task& task) { return loadImageStudy(name, task); },
         [this](const ImageStudy& study) {
-          showSaved(study.report);
+          showStudy(std::make_shared<const ImageReport>(study.report), study.history);
           emit studyOpened(study);
         });
   }
@@ -22,12 +19,12 @@ void ImageState::open(const std::vector<std::string>& names) {
         // A batch that suited the last image may take minutes with this one.
         ImageRequest request = m_report ? m_report->request : usualRequest();
         request.settings.frames = 1;
-        ask(opened, request);
+        askFor(opened, request);
       });
 }
 
 ImageRequest ImageState::usualRequest() const {
-  return {{}, {requireBackend(m_backends, {}).name, "opencv"}};
+  return {{}, {m_backends.fastest().name, "opencv"}};
 }
 
 void ImageState::edit(const std::function<void(ImageRequest&)>& change) {
@@ -37,21 +34,16 @@ void ImageState::edit(const std::function<void(ImageRequest&)>& change) {
         change(request);
         validate(request.settings);
       }))
-    ask(input(), request);
+    askFor(input(), request);
 }
 
 void ImageState::runAgain(bool everyBackend) {
-  if (m_report && !m_loading) ask(input(), m_report->request, everyBackend);
+  if (m_report && !m_loading) askFor(input(), m_report->request, everyBackend);
 }
 
-void ImageState::ask(const ImageInput& input, ImageRequest request, bool everyBackend) {
+void ImageState::askFor(const ImageInput& input, ImageRequest request, bool everyBackend) {
   replaceMissing(request.sides, usualRequest().sides);
-  answerWith(blankImageReport(m_machine, input, request), m_report && m_report->job.image == input.image,
-             [this, everyBackend](ImageReport& report, const auto& onAnswer, const Task& task) {
-               answer(report, m_backends,
-                      {availableThreads(), Repetition::whileWaitedFor(m_redraws), everyBackend, onAnswer},
-                      task);
-             });
+  ask(ImageReport::blank(m_machine, input, request), everyBackend);
 }
 
 }  // namespace voxelscope

@@ -2,14 +2,14 @@
 
 #include "app/gui/shell/choices.hpp"
 #include "app/gui/shell/request_state.hpp"
-#include "core/image/evaluator.hpp"
 #include "core/image/study/study.hpp"
+#include "core/image/traits.hpp"
 
 namespace voxelscope {
 
 using ImageDisplay = SharedChoices<ImageChoices>;
 
-class ImageState : public RequestState<ImageBackend, ImageReport> {
+class ImageState : public RequestState<ImageTraits> {
   Q_OBJECT
 public:
   using RequestState::RequestState;
@@ -25,10 +25,14 @@ signals:
   void studyOpened(const voxelscope::ImageStudy& study);
 
 private:
+  bool isOpen(const ImageReport& report) const override {
+    return m_report && m_report->job.image == report.job.image;
+  }
+
   ImageInput input() const { return {m_report->name, m_report->job.image, m_report->loadMs}; }
   ImageRequest usualRequest() const;
   void runAgain(bool everyBackend);
-  void ask(const ImageInput& input, ImageRequest request, bool everyBackend = false);
+  void askFor(const ImageInput& input, ImageRequest request, bool everyBackend = false);
 };
 
 }  // namespace voxelscope

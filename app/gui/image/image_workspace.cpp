@@ -21,6 +21,7 @@ ImageWorkspace::ImageWorkspace(const Machine& machine, RedrawWatch& redraws)
       m_panes(new ImagePanes(m_state, m_display, redraws)) {
   sidebar().add(makeScrolling(makeImageSidebar(m_state)), "compute", "Compute");
   results().add(makeImageTimingPanel(m_state), "timing", "Timing");
+  addHistory({"pixels off"});
   addKernelTab(kImageWorkspace);
   auto* top = new QWidget;
   auto* row = new QHBoxLayout(top);
@@ -66,7 +67,7 @@ QStringList ImageWorkspace::hints() const {
 }
 
 FileWriter ImageWorkspace::studyWriter() const {
-  return [study = ImageStudy{*m_state.report(), choices(), results().currentKey()}](
+  return [study = ImageStudy{*m_state.report(), choices(), results().currentKey(), m_state.history()}](
              const std::string& path, const Task& task) { saveImageStudy(study, path, task); };
 }
 
@@ -117,11 +118,17 @@ void ImageWorkspace::followRequest() {
     m_display.choose(&ImageChoices::overlay, kernel);
 }
 
-void ImageWorkspace::showState() {
-  const ImageReportPtr& report = m_state.report();
-  showOrigin(report ? &report->machine : nullptr, m_state.machine());
-  setWarnings(report ? report->warnings() : std::vector<std::string>());
-  emit stateChanged();
+std::vector<std::string> ImageWorkspace::namesOf(const ImageReport& report) const {
+  return {report.name};
+}
+
+std::vector<std::string> ImageWorkspace::filesOf(const ImageReport& report) const {
+  return {report.name};
+}
+
+std::vector<std::string> ImageWorkspace::historyCells(const ImageReport& report) const {
+  return {report.label(0) + ", " + settingsText(report.job.settings, report.ranOnGpu()), report.label(1),
+          report.difference ? formatCount(report.difference->differingPixels) : "–"};
 }
 
 }  // namespace voxelscope

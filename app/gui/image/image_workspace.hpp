@@ -19,18 +19,22 @@ public:
   std::string inputName() const override;
   std::string summary() const override { return m_state.report() ? imageSummary(*m_state.report()) : ""; }
   QStringList hints() const override;
-  std::vector<std::string> filesInUse() const override { return {m_state.report()->name}; }
 
   FileWriter studyWriter() const override;
   std::vector<Export> dataExports() const override;
   QImage figure(double scale) const override;
   Figures figures() const override;
+  std::function<Page()> page() const override {
+    return [report = m_state.report()] { return pageOf(*report); };
+  }
 
   const ImageChoices& choices() const { return m_display.choices(); }
 
 private:
+  std::vector<std::string> namesOf(const ImageReport& report) const override;
+  std::vector<std::string> filesOf(const ImageReport& report) const override;
+  std::vector<std::string> historyCells(const ImageReport& report) const override;
   void followRequest();
-  void showState();
 
   ImageDisplay m_display;
   ImagePanes* m_panes;

@@ -12,8 +12,8 @@
 
 namespace voxelscope {
 
-Inspector::Inspector(const NormalsSession& session, Selection& selection, const ViewState& view)
-    : m_session(session),
+Inspector::Inspector(const NormalsState& state, Selection& selection, const ViewState& view)
+    : m_state(state),
       m_selection(selection),
       m_view(view),
       m_angle(makeParagraph("angle", 1, "muted")),
@@ -46,7 +46,7 @@ Inspector::Inspector(const NormalsSession& session, Selection& selection, const 
   layout->addWidget(makeScrolling(content), 1);
 
   connect(&selection, &Selection::changed, this, &Inspector::showSelection);
-  connect(&session, &NormalsSession::stateChanged, this, &Inspector::showState);
+  connect(&state, &NormalsState::stateChanged, this, &Inspector::showState);
   showSelection();
 }
 
@@ -82,7 +82,7 @@ QLayout* Inspector::makeHeader() {
 }
 
 void Inspector::showState() {
-  const auto& comparison = m_session.report()->comparison;
+  const auto& comparison = m_state.report()->comparison;
   m_next->setEnabled(comparison && m_selection.rank() < comparison->all.count);
   m_previous->setEnabled(comparison && m_selection.rank() > 1);
 }

@@ -14,14 +14,14 @@ class TableLabel;
 /// Says why the selected voxel has the normal that it has, and steps through the worst.
 class Inspector : public QFrame {
 public:
-  Inspector(const NormalsSession& session, Selection& selection, const ViewState& view);
+  Inspector(const NormalsState& state, Selection& selection, const ViewState& view);
 
 private:
   QLayout* makeHeader();
   void showSelection();
   void showState();
 
-  const NormalsSession& m_session;
+  const NormalsState& m_state;
   Selection& m_selection;
   const ViewState& m_view;
   QAction* m_previous = nullptr;

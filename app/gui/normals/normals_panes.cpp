@@ -17,8 +17,8 @@ constexpr int kNormalOfB = static_cast<int>(VoxelColouring::Status) + 1;
 
 }  // namespace
 
-NormalsPanes::NormalsPanes(const NormalsSession& session, Selection& selection, ViewState& view)
-    : m_session(session), m_view(view) {
+NormalsPanes::NormalsPanes(const NormalsState& state, Selection& selection, ViewState& view)
+    : m_state(state), m_view(view) {
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins({});
   row->setSpacing(6);
@@ -32,8 +32,8 @@ NormalsPanes::NormalsPanes(const NormalsSession& session, Selection& selection, 
   pane(kVoxels).choice().addItems({"Normal", "Curvature", "Neighbours", "Status", "B's normal"});
   pane(kErrors).choice().addItems({"Fitted scale", "Full scale"});
 
-  connect(&session, &NormalsSession::inputChanged, this, &NormalsPanes::showInput);
-  connect(&session, &NormalsSession::stateChanged, this, &NormalsPanes::showState);
+  connect(&state, &NormalsState::inputChanged, this, &NormalsPanes::showInput);
+  connect(&state, &NormalsState::stateChanged, this, &NormalsPanes::showState);
   connect(&view, &ViewState::upAxisChanged, this, &NormalsPanes::drawCloud);
   connect(&view, &ViewState::choicesChanged, this, &NormalsPanes::showChoices);
   connect(&view, &ViewState::changed, this, [this] { hover(kCloud, std::nullopt); });
@@ -72,7 +72,7 @@ std::vector<Pane*> NormalsPanes::visiblePanes() const {
 }
 
 ReportPtr NormalsPanes::outOfDate() const {
-  return m_session.report()->run(shownSide()) == nullptr ? m_voxelsOf : nullptr;
+  return m_state.report()->run(shownSide()) == nullptr ? m_voxelsOf : nullptr;
 }
 
 void NormalsPanes::takeChoice(Place place, int index) {
@@ -91,13 +91,13 @@ void NormalsPanes::hover(Place place, std::optional<ScreenPoint> at) {
     for (std::size_t other = 0; other < kPlaces; ++other)
       m_slots[other].pane->overlay().setHover(position, other == place ? toQt(text) : QString());
   };
-  const ReportPtr& report = m_session.report();
+  const ReportPtr& report = m_state.report();
   if (!at || report->run(0) == nullptr) {
     m_hovering.cancel();
     return show({}, {});
   }
   m_hovering.submit([this, report, show,
-                     request = pickRequest(m_session, m_view, *at, pane(place).viewport())](const Job& job) {
+                     request = pickRequest(m_state, m_view, *at, pane(place).viewport())](const Job& job) {
     const RedrawWatch::Busy busy(m_view.redraws());
     const NormalsResult& a = *report->run(0)->result;
     const auto voxel = pickVoxel(a, request);
@@ -108,7 +108,7 @@ void NormalsPanes::hover(Place place, std::optional<ScreenPoint> at) {
 }
 
 void NormalsPanes::showInput(bool isNextFrame) {
-  const Input& input = m_session.input();
+  const Input& input = m_state.input();
   m_view.setUnit(input.cloud->coordinates.unit);
   const std::vector<CloudColouring> before = std::exchange(m_colourings, cloudColourings(*input.cloud));
   if (!isNextFrame ||
@@ -165,7 +165,7 @@ std::size_t NormalsPanes::shownSide() const {
 }
 
 void NormalsPanes::showState() {
-  const ReportPtr& report = m_session.report();
+  const ReportPtr& report = m_state.report();
   if (const NormalsRun* run = report->run(shownSide())) {
     const ReportPtr before = std::exchange(m_voxelsOf, report);
     pane(kVoxels).setTitle(toQt(sideLetter(shownSide()) + ": " + report->label(shownSide())));
@@ -181,25 +181,25 @@ void NormalsPanes::showState() {
 }
 
 void NormalsPanes::showMessages() {
-  const NormalsReport& report = *m_session.report();
-  if (!m_session.input().cloud) {
-    pane(kCloud).setMessage(m_session.loading() ? "Loading…"
-                                                : "Open a point cloud, drop one here, or choose a sample.");
+  const NormalsReport& report = *m_state.report();
+  if (!m_state.input().cloud) {
+    pane(kCloud).setMessage(m_state.loading() ? "Loading…"
+                                              : "Open a point cloud, drop one here, or choose a sample.");
     return;
   }
   const auto whyStale = [&](Place place, std::initializer_list<std::size_t> sides) -> QString {
     std::string awaited;
     for (const std::size_t side : sides) {
       if (side >= report.sides.size() || report.run(side) != nullptr) continue;
-      const Outcome& outcome = report.sides[side];
+      const NormalsOutcome& outcome = report.sides[side];
       if (!outcome.refusal.empty())
         return toQt(outcome.side.shortName() + " did not run. The reason is above.");
       if (awaited.empty()) awaited = outcome.side.shortName();
     }
-    return waitingMessage(pane(place).layer() != nullptr, m_session.answering(), awaited);
+    return waitingMessage(pane(place).layer() != nullptr, m_state.answering(), awaited);
   };
   const bool refreshing =
-      m_patience.covers(outOfDate() && m_session.answering() && report.sides[0].refusal.empty());
+      m_patience.covers(outOfDate() && m_state.answering() && report.sides[0].refusal.empty());
   pane(kCloud).setMessage({});
   pane(kVoxels).setMessage(
       report.run(shownSide()) != nullptr || refreshing ? QString() : whyStale(kVoxels, {shownSide()}));
@@ -207,7 +207,7 @@ void NormalsPanes::showMessages() {
 }
 
 VoxelStyle NormalsPanes::style() const {
-  return {m_view.choices(), m_session.input().cloud->origin, graphics().budget};
+  return {m_view.choices(), m_state.input().cloud->origin, graphics().budget};
 }
 
 void NormalsPanes::draw(Place place, std::function<LayerPtr(const Job&)> makeLayer) {
@@ -220,7 +220,7 @@ void NormalsPanes::draw(Place place, std::function<LayerPtr(const Job&)> makeLay
 void NormalsPanes::drawCloud() {
   if (m_colourings.empty()) return;
   draw(kCloud,
-       [cloud = m_session.input().cloud, colouring = m_colourings.at(pane(kCloud).choice().currentIndex()),
+       [cloud = m_state.input().cloud, colouring = m_colourings.at(pane(kCloud).choice().currentIndex()),
         up = m_view.camera().upAxis(), look = style()](const Job& job) {
          return makeCloudLayer(*cloud, colouring, up, look.choices.clip, look.budget, job.task);
        });

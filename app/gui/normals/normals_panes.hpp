@@ -17,7 +17,7 @@ class Pane;
 class NormalsPanes : public QWidget {
   Q_OBJECT
 public:
-  NormalsPanes(const NormalsSession& session, Selection& selection, ViewState& view);
+  NormalsPanes(const NormalsState& state, Selection& selection, ViewState& view);
 
   bool busy() const;
   /// Those on show, from the left.
@@ -51,10 +51,10 @@ private:
   void drawVoxels();
   void drawErrors();
 
-  const NormalsSession& m_session;
+  const NormalsState& m_state;
   ViewState& m_view;
   std::vector<CloudColouring> m_colourings;
-  /// What the second and third panes show, which may be older than the session's report.
+  /// What the second and third panes show, which may be older than the state's report.
   ReportPtr m_voxelsOf;
   ReportPtr m_compared;
   std::array<Slot, kPlaces> m_slots;

@@ -4,7 +4,6 @@
 #include "app/gui/normals/inspector.hpp"
 #include "app/gui/normals/normals_panes.hpp"
 #include "app/gui/normals/results/comparison_panel.hpp"
-#include "app/gui/normals/results/history_panel.hpp"
 #include "app/gui/normals/results/scaling_panel.hpp"
 #include "app/gui/normals/results/sequence_panel.hpp"
 #include "app/gui/normals/results/sweep_panel.hpp"
@@ -31,15 +30,14 @@
 namespace voxelscope {
 
 NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
-    : Workspace(redraws),
-      m_session(normalsBackends(), machine, redraws),
-      m_selection(m_session, view()),
-      m_sweeper(m_session),
-      m_player(m_session),
+    : StateWorkspace(normalsBackends(), machine, redraws),
+      m_selection(m_state, view()),
+      m_sweeper(m_state),
+      m_player(m_state, [this] { return m_panes->busy(); }),
 
-      m_panes(new NormalsPanes(m_session, m_selection, view())),
-      m_sides(new SidesPanel(m_session)),
-      m_comparison(new ComparisonPanel(m_session, view())),
+      m_panes(new NormalsPanes(m_state, m_selection, view())),
+      m_sides(new SidesPanel(m_state)),
+      m_comparison(new ComparisonPanel(m_state, view())),
 
       m_splitter(new QSplitter(Qt::Vertical)) {
   buildSidebar();
@@ -48,8 +46,8 @@ NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
   auto* grid = new QGridLayout(scene);
   grid->setContentsMargins({});
   grid->addWidget(m_panes, 0, 0);
-  grid->addWidget(new Inspector(m_session, m_selection, view()), 0, 1);
-  grid->addWidget(makeTimeline(m_session, m_player), 1, 0, 1, 2);
+  grid->addWidget(new Inspector(m_state, m_selection, view()), 0, 1);
+  grid->addWidget(makeTimeline(m_state, m_player), 1, 0, 1, 2);
   grid->setRowStretch(0, 1);
   fillSplitter(*m_splitter, scene, &results(), {5640, 4360});
   m_splitter->setHandleWidth(3);
@@ -59,22 +57,13 @@ NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
 
   connect(m_panes, &NormalsPanes::histogramReady, m_comparison, &ComparisonPanel::setHistogram);
   connect(m_panes, &NormalsPanes::failed, this, &NormalsWorkspace::showError);
-  for (const JobQueue* jobs : {&std::as_const(m_session).jobs(), &m_selection.jobs()})
-    connect(jobs, &JobQueue::failed, this, &NormalsWorkspace::showError);
+  connect(&m_selection.jobs(), &JobQueue::failed, this, &NormalsWorkspace::showError);
   connect(&view(), &ViewState::choicesChanged, this,
           [this] { results().setHidden(view().choices().maximisedPane.has_value()); });
-  connect(&m_session, &NormalsSession::requestChanged, this, [this] { showError({}); });
-  connect(&m_session, &NormalsSession::inputChanged, this, [this](bool isNextFrame) {
-    showError({});
-    if (!isNextFrame) setWarnings({});
-  });
-  connect(&m_session, &NormalsSession::stateChanged, this, &NormalsWorkspace::showState);
-  connect(&m_session, &NormalsSession::opened, this, &Workspace::opened);
-  connect(&m_session, &NormalsSession::recalledOtherInput, this,
-          [this] { setOpenedNames(m_session.input().cloud->sourceNames()); });
+  connect(&m_state, &NormalsState::stateChanged, this, &NormalsWorkspace::showState);
   connect(&m_player, &SequencePlayer::changed, this, &Workspace::stateChanged);
   connect(&m_selection, &Selection::changed, this, &Workspace::stateChanged);
-  connect(&m_session, &NormalsSession::studyOpened, this, [this](const Study& opened) {
+  connect(&m_state, &NormalsState::studyOpened, this, [this](const Study& opened) {
     results().showKey(opened.sweep ? "sweep" : (opened.scaling ? "sizes" : "comparison"));
     if (opened.view) restore(*opened.view);
   });
@@ -86,25 +75,25 @@ NormalsWorkspace::~NormalsWorkspace() {
 
 void NormalsWorkspace::buildSidebar() {
   sidebar().add(makeScrolling(m_sides), "sides", "Compare");
-  sidebar().add(makeScrolling(new DisplayPanel(m_session, view())), "display", "Display");
+  sidebar().add(makeScrolling(new DisplayPanel(m_state, view())), "display", "Display");
   connect(m_sides, &SidesPanel::rejected, this, &NormalsWorkspace::showError);
   addAction("Clipping box", QKeySequence("C"), this, [this] {
     view().choose(&DisplayChoices::clip,
                   view().choices().clip
                       ? std::nullopt
-                      : std::optional(withoutTop(m_session.input(), view().camera().upAxis())));
+                      : std::optional(withoutTop(m_state.input(), view().camera().upAxis())));
   });
 }
 
 void NormalsWorkspace::buildResults() {
-  auto* sweep = new SweepPanel(m_session, m_sweeper);
+  auto* sweep = new SweepPanel(m_state, m_sweeper);
   connect(sweep, &SweepPanel::rejected, this, &NormalsWorkspace::showError);
 
   results().add(m_comparison, "comparison", "A against B");
   results().add(sweep, "sweep", "Sweep");
-  results().add(makeScalingPanel(m_session, m_sweeper), "sizes", "Input size");
-  const int history = results().add(makeHistoryPanel(m_session), "history", "History");
-  const int frames = results().add(makeSequencePlot(m_session, m_player), "frames", "Frames");
+  results().add(makeScalingPanel(m_state, m_sweeper), "sizes", "Input size");
+  addHistory({"voxels", "mean", "P95", "max"});
+  const int frames = results().add(makeSequencePlot(m_state, m_player), "frames", "Frames");
   addKernelTab(kNormalsWorkspace);
   results().setTabVisible(frames, false);
   connect(&m_player, &SequencePlayer::changed, this, [this, frames] {
@@ -113,58 +102,56 @@ void NormalsWorkspace::buildResults() {
     results().setTabVisible(frames, open);
     results().setCurrentIndex(open ? frames : 0);
   });
-  connect(&m_session, &NormalsSession::historyChanged, this, [this, history] {
-    const std::size_t count = m_session.history().size();
-    results().setTabText(history, count > 0 ? QString("History (%1)").arg(count) : "History");
-  });
-
-  QToolButton* pin = makeToolButton("pin", "pin", "Keep this run in the history", QKeySequence("Ctrl+P"));
-  pin->defaultAction()->setText("Pin");
-  pin->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  addToCorner(pin);
-  connect(pin, &QToolButton::triggered, &m_session, &NormalsSession::pin);
-}
-
-void NormalsWorkspace::benchmark() {
-  showTimings("comparison");
-  m_session.benchmark();
 }
 
 std::string NormalsWorkspace::inputName() const {
-  return m_session.report()->sides.empty() ? "" : m_session.input().cloud->name();
+  return m_state.report()->sides.empty() ? "" : m_state.input().cloud->name();
 }
 
 std::string NormalsWorkspace::summary() const {
-  const NormalsRun* a = m_session.report()->run(0);
+  const NormalsRun* a = m_state.report()->run(0);
   return a != nullptr ? resultSummary(*a->result) : "";
 }
 
-std::vector<std::string> NormalsWorkspace::filesInUse() const {
-  std::vector<ReportPtr> reports = m_session.history();
-  reports.push_back(m_session.report());
-  std::vector<std::string> files;
-  for (const ReportPtr& report : reports) {
-    std::ranges::copy(report->input.cloud->sourceNames(), std::back_inserter(files));
-    for (const Outcome& outcome : report->sides) {
-      if (outcome.side.kind == Side::Kind::File) files.push_back(outcome.side.name);
-    }
+std::vector<std::string> NormalsWorkspace::namesOf(const NormalsReport& report) const {
+  return report.input.cloud->sourceNames();
+}
+
+std::vector<std::string> NormalsWorkspace::filesOf(const NormalsReport& report) const {
+  std::vector<std::string> files = namesOf(report);
+  for (const NormalsOutcome& outcome : report.sides) {
+    if (outcome.side.isFile()) files.push_back(outcome.side.name);
   }
+  return files;
+}
+
+std::vector<std::string> NormalsWorkspace::filesInUse() const {
+  std::vector<std::string> files = StateWorkspace::filesInUse();
   if (const auto& sequence = m_player.sequence())
     std::ranges::transform(sequence->frames, std::back_inserter(files), &Sequence::Frame::path);
   return files;
 }
 
+std::vector<std::string> NormalsWorkspace::historyCells(const NormalsReport& report) const {
+  const Statistics angles = report.comparison ? report.comparison->all : summarise({});
+  const auto degrees = [](double value) { return std::isnan(value) ? "–" : formatDegrees(value); };
+  return {sideText(report, 0),
+          report.has(1) ? report.label(1) + (report.follower() ? ", same centroids" : "") : "",
+          report.run(0) != nullptr ? formatCount(report.run(0)->result->voxels.size()) : "–",
+          degrees(angles.mean),
+          degrees(angles.p95),
+          degrees(angles.max)};
+}
+
 std::string NormalsWorkspace::settingsInHand() const {
-  const NormalsReport& report = *m_session.report();
+  const NormalsReport& report = *m_state.report();
   return sideText(report, 0) + "; " + sideText(report, 1);
 }
 
 // Times are never the same twice, so they tell one run from another.
 std::vector<std::string> NormalsWorkspace::resultsInHand() const {
-  std::vector<std::string> marks;
+  std::vector<std::string> marks = StateWorkspace::resultsInHand();
   const auto mark = [&](double ms) { marks.push_back(formatNumber(ms, 15)); };
-  for (const ReportPtr& pinned : m_session.history())
-    mark(pinned->run(0) != nullptr ? pinned->run(0)->firstCallMs : 0);
   if (const auto& sweep = m_sweeper.sweep()) {
     for (const SweepTile& tile : sweep->tiles) {
       if (tile.hasResult()) mark(tile.totalMs.mean);
@@ -182,13 +169,13 @@ FileWriter NormalsWorkspace::studyWriter() const {
 
 std::vector<Export> NormalsWorkspace::dataExports() const {
   const auto capture = [this]() -> FileWriter {
-    return [report = m_session.report()](const std::string& path, const Task& task) {
+    return [report = m_state.report()](const std::string& path, const Task& task) {
       if (report->run(0) == nullptr) throw Error("Side A has no result to save yet.");
       saveNormals(*report->run(0)->result, path, task);
     };
   };
   const auto formats = [this]() -> QStringList {
-    const NormalsReport& report = *m_session.report();
+    const NormalsReport& report = *m_state.report();
     const bool float64 = savesAsFloat64(*report.input.cloud, report.sides[0].side.settings.voxel);
     QStringList filters;
     for (const NormalsFormat& format : normalsFormats(float64))
@@ -200,7 +187,7 @@ std::vector<Export> NormalsWorkspace::dataExports() const {
            "normals",
            {},
            capture,
-           [this] { return m_session.report()->run(0) != nullptr; },
+           [this] { return m_state.report()->run(0) != nullptr; },
            formats}};
 }
 
@@ -213,7 +200,7 @@ std::vector<TitledTable> NormalsWorkspace::tables() const {
 }
 
 bool NormalsWorkspace::busy() const {
-  return m_session.jobs().busy() || m_panes->busy() || m_sides->busy() || m_selection.jobs().busy() ||
+  return m_state.jobs().busy() || m_panes->busy() || m_sides->busy() || m_selection.jobs().busy() ||
          m_sweeper.sweeping() || m_player.playing();
 }
 
@@ -223,7 +210,7 @@ Study NormalsWorkspace::study() const {
                   results().currentKey(), sidebar().currentKey()};
   if (const Inspection* selected = m_selection.inspection()) saved.selection = selected->a.position;
   if (!results().isHidden()) saved.paneShare = heights[0] / std::max(1.0, 1.0 * heights[0] + heights[1]);
-  return {m_session.report(),  m_session.history(), m_sweeper.sweep(),
+  return {m_state.report(),    m_state.history(),   m_sweeper.sweep(),
           m_sweeper.scaling(), m_player.sequence(), saved};
 }
 
@@ -231,49 +218,31 @@ void NormalsWorkspace::restore(const StudyView& saved) {
   const int height = m_splitter->height() - m_splitter->handleWidth();
   const int panes = qRound(qBound(0.1, saved.paneShare, 1.0) * height);
   m_splitter->setSizes({panes, height - panes});
-  view().editCamera([&](OrbitCamera& camera) { camera.setPose(saved.camera); });
-  view().setOptions(saved.options);
   view().setChoices(saved.choices);
-  results().showKey(saved.resultsTab);
-  sidebar().showKey(saved.sidebarTab);
+  restoreView(saved);
   if (saved.selection) m_selection.selectNear(*saved.selection);
 }
 
 std::string NormalsWorkspace::command() const {
   const auto& sweep = m_sweeper.sweep();
-  return sweep && results().currentKey() == "sweep" ? commandFor(*sweep) : commandFor(*m_session.report());
+  return sweep && results().currentKey() == "sweep" ? commandFor(*sweep) : commandFor(*m_state.report());
 }
 
 Figures NormalsWorkspace::figures() const {
-  return figuresOf(*m_session.report(), m_selection.inspection());
+  return figuresOf(*m_state.report(), m_selection.inspection());
 }
 
 QImage NormalsWorkspace::figure(double scale) const {
   const ReportPtr earlier = m_panes->outOfDate();
-  return drawFigure(m_panes->visiblePanes(), earlier ? *earlier : *m_session.report(),
+  return drawFigure(m_panes->visiblePanes(), earlier ? *earlier : *m_state.report(),
                     m_comparison->histogram(), view(), scale, earlier != nullptr);
 }
 
-void NormalsWorkspace::showState() {
-  const NormalsReport& report = *m_session.report();
-  showOrigin(report.sides.empty() ? nullptr : &report.machine, m_session.machine());
-  // Warnings stand until both sides have answered, or the banner would come and go as a slider moves.
-  const auto waits = [&](std::size_t side) {
-    return report.run(side) == nullptr && report.sides[side].refusal.empty();
-  };
-  if (!report.sides.empty() && !(m_session.answering() && (waits(0) || (waits(1) && showsWarnings())))) {
-    setWarnings(report.warnings());
-    offerRemedy();
-  }
-  emit stateChanged();
-}
-
-void NormalsWorkspace::offerRemedy() {
-  const NormalsReport& report = *m_session.report();
+void NormalsWorkspace::offerRemedy(const NormalsReport& report) {
   const auto advice =
       report.run(0) != nullptr ? adviceOn(report.input, *report.run(0)->result) : std::nullopt;
   if (!advice) return setRemedy({}, {});
-  setRemedy("Use these sizes", [this, settings = advice->settings] { m_session.setSettings(0, settings); });
+  setRemedy("Use these sizes", [this, settings = advice->settings] { m_state.setSettings(0, settings); });
 }
 
 }  // namespace voxelscope

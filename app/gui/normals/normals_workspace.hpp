@@ -3,7 +3,8 @@
 #include "app/gui/normals/selection.hpp"
 #include "app/gui/normals/sequence_player.hpp"
 #include "app/gui/normals/sweeper.hpp"
-#include "app/gui/shell/workspace.hpp"
+#include "app/gui/shell/state_workspace.hpp"
+#include "core/normals/report/command.hpp"
 
 class QSplitter;
 
@@ -14,20 +15,14 @@ class NormalsPanes;
 class SidesPanel;
 
 /// Lays out the sidebar, panes, inspector and results.
-class NormalsWorkspace : public Workspace {
+class NormalsWorkspace : public StateWorkspace<NormalsState> {
 public:
   NormalsWorkspace(const Machine& machine, RedrawWatch& redraws);
   ~NormalsWorkspace() override;
 
-  void open(const std::vector<std::string>& names) override { m_session.open(names); }
-  void run() override { m_session.run(); }
-  void benchmark() override;
-  void cancel() override { m_session.cancel(); }
-
-  const JobQueue& jobs() const override { return m_session.jobs(); }
   bool working() const override { return jobs().busy() || m_player.playing(); }
   bool busy() const override;
-  bool loading() const override { return m_session.loading(); }
+
   std::string inputName() const override;
   std::string summary() const override;
   QStringList hints() const override { return {"Click a voxel to inspect it; C clips off the top"}; }
@@ -43,20 +38,21 @@ public:
   Figures figures() const override;
 
   Study study() const;
-  const NormalsSession& session() const { return m_session; }
-  NormalsSession& session() { return m_session; }
+
   const Selection& selection() const { return m_selection; }
 
 private:
+  std::vector<std::string> namesOf(const NormalsReport& report) const override;
+  std::vector<std::string> filesOf(const NormalsReport& report) const override;
+  std::vector<std::string> historyCells(const NormalsReport& report) const override;
   std::string settingsInHand() const override;
   std::vector<std::string> resultsInHand() const override;
   void buildSidebar();
   void buildResults();
   void restore(const StudyView& saved);
-  void showState();
-  void offerRemedy();
 
-  NormalsSession m_session;
+  void offerRemedy(const NormalsReport& report) override;
+
   Selection m_selection;
   Sweeper m_sweeper;
   SequencePlayer m_player;

@@ -5,21 +5,20 @@
 
 namespace voxelscope {
 
-PickRequest pickRequest(const NormalsSession& session, const ViewState& view, ScreenPoint at,
-                        Viewport viewport) {
-  return {view.camera(), viewport, at, session.input().cloud->origin, view.choices().clip};
+PickRequest pickRequest(const NormalsState& state, const ViewState& view, ScreenPoint at, Viewport viewport) {
+  return {view.camera(), viewport, at, state.input().cloud->origin, view.choices().clip};
 }
 
-Selection::Selection(const NormalsSession& session, ViewState& view) : m_session(session), m_view(view) {
-  connect(&session, &NormalsSession::inputChanged, this, &Selection::clear);
-  connect(&session, &NormalsSession::stateChanged, this, &Selection::follow);
+Selection::Selection(const NormalsState& state, ViewState& view) : m_state(state), m_view(view) {
+  connect(&state, &NormalsState::inputChanged, this, &Selection::clear);
+  connect(&state, &NormalsState::stateChanged, this, &Selection::follow);
 }
 
 void Selection::pick(ScreenPoint at, Viewport viewport) {
-  if (m_session.report()->run(0) == nullptr) return;
+  if (m_state.report()->run(0) == nullptr) return;
   m_rank = 0;
   m_anchor.reset();
-  select([request = pickRequest(m_session, m_view, at, viewport)](
+  select([request = pickRequest(m_state, m_view, at, viewport)](
              const NormalsReport& report) { return pickVoxel(*report.run(0)->result, request); },
          false);
 }
@@ -32,7 +31,7 @@ void Selection::selectNear(Vec3d position) {
 }
 
 void Selection::stepWorst(int by) {
-  const auto& comparison = m_session.report()->comparison;
+  const auto& comparison = m_state.report()->comparison;
   if (!comparison || comparison->all.count == 0) return;
   m_rank = std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(m_rank) + by, 1,
                                       static_cast<std::ptrdiff_t>(comparison->all.count));
@@ -55,7 +54,7 @@ void Selection::clear() {
 }
 
 void Selection::follow() {
-  const NormalsReport& report = *m_session.report();
+  const NormalsReport& report = *m_state.report();
   if (report.run(0) == nullptr || (report.run(0)->result == m_result && report.comparison == m_comparison))
     return;
   m_rank = 0;
@@ -63,7 +62,7 @@ void Selection::follow() {
 }
 
 void Selection::select(std::function<std::optional<std::uint32_t>(const NormalsReport&)> find, bool flies) {
-  const ReportPtr& report = m_session.report();
+  const ReportPtr& report = m_state.report();
   if (report->run(0) == nullptr) return;
   m_result = report->run(0)->result;
   m_comparison = report->comparison;
@@ -86,7 +85,7 @@ void Selection::show(std::shared_ptr<const Inspection> inspection) {
   if (!m_inspection && !m_anchor && m_view.camera().pose().focusRadius > 0)
     m_view.editCamera(&OrbitCamera::dropFocus);
   m_view.setAnnotation(m_inspection ? std::make_shared<const Annotation>(
-                                          annotate(*m_inspection, m_session.input().cloud->origin))
+                                          annotate(*m_inspection, m_state.input().cloud->origin))
                                     : nullptr);
   emit changed();
 }

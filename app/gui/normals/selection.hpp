@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/normals/normals_session.hpp"
+#include "app/gui/normals/normals_state.hpp"
 #include "core/normals/display/picking.hpp"
 #include "core/normals/inspect/inspection.hpp"
 
@@ -12,7 +12,7 @@ class ViewState;
 class Selection : public QObject {
   Q_OBJECT
 public:
-  Selection(const NormalsSession& session, ViewState& view);
+  Selection(const NormalsState& state, ViewState& view);
 
   /// A click on nothing clears it.
   void pick(ScreenPoint at, Viewport viewport);
@@ -36,7 +36,7 @@ private:
   void show(std::shared_ptr<const Inspection> inspection);
   void follow();
 
-  const NormalsSession& m_session;
+  const NormalsState& m_state;
   ViewState& m_view;
   std::shared_ptr<const Inspection> m_inspection;
   std::size_t m_rank = 0;
@@ -48,8 +48,7 @@ private:
   JobQueue m_jobs;
 };
 
-/// The session must have an input.
-PickRequest pickRequest(const NormalsSession& session, const ViewState& view, ScreenPoint at,
-                        Viewport viewport);
+/// The state must have an input.
+PickRequest pickRequest(const NormalsState& state, const ViewState& view, ScreenPoint at, Viewport viewport);
 
 }  // namespace voxelscope

@@ -12,22 +12,22 @@ std::string conditionsOf(const NormalsReport& report) {
 
 }  // namespace
 
-SequencePlayer::SequencePlayer(NormalsSession& session) : m_session(session) {
-  m_pace.setSingleShot(true);
-  m_pace.setInterval(100);
-  connect(&m_pace, &QTimer::timeout, this, &SequencePlayer::advance);
-  connect(&session.jobs(), &JobQueue::busyChanged, this, &SequencePlayer::advance, Qt::QueuedConnection);
-  connect(&session.jobs(), &JobQueue::failed, this, [this] { setPlaying(false); });
-  connect(&session, &NormalsSession::cancelled, this, [this] { setPlaying(false); });
-  connect(&session, &NormalsSession::inputChanged, this, &SequencePlayer::followInput);
-  connect(&session, &NormalsSession::stateChanged, this, &SequencePlayer::noteTimes);
-  connect(&session, &NormalsSession::opened, this,
-          [this](const auto&, const std::vector<std::string>& frames) {
-            m_sequence = frames.empty() ? std::nullopt : std::optional(Sequence());
-            for (const std::string& path : frames) m_sequence->frames.push_back({path});
-            emit changed();
-          });
-  connect(&session, &NormalsSession::studyOpened, this, [this](const Study& study) {
+SequencePlayer::SequencePlayer(NormalsState& state, std::function<bool()> drawing)
+    : m_state(state), m_drawing(std::move(drawing)) {
+  m_waitForPanes.setSingleShot(true);
+  m_waitForPanes.setInterval(2);
+  connect(&m_waitForPanes, &QTimer::timeout, this, &SequencePlayer::advance);
+  connect(&state.jobs(), &JobQueue::busyChanged, this, &SequencePlayer::advance, Qt::QueuedConnection);
+  connect(&state.jobs(), &JobQueue::failed, this, [this] { setPlaying(false); });
+  connect(&state, &NormalsState::cancelled, this, [this] { setPlaying(false); });
+  connect(&state, &NormalsState::inputChanged, this, &SequencePlayer::followInput);
+  connect(&state, &NormalsState::stateChanged, this, &SequencePlayer::noteTimes);
+  connect(&state, &NormalsState::framesOpened, this, [this](const std::vector<std::string>& frames) {
+    m_sequence = frames.empty() ? std::nullopt : std::optional(Sequence());
+    for (const std::string& path : frames) m_sequence->frames.push_back({path});
+    emit changed();
+  });
+  connect(&state, &NormalsState::studyOpened, this, [this](const Study& study) {
     m_sequence = study.sequence;
     m_conditions = conditionsOf(*study.report);
     emit changed();
@@ -49,13 +49,14 @@ void SequencePlayer::setPlaying(bool playing) {
 void SequencePlayer::goTo(std::size_t frame) {
   if (!m_sequence || frame >= m_sequence->frames.size()) return;
   m_sequence->current = frame;
-  m_pace.start();
-  m_session.openFrame(m_sequence->frames[frame].path, m_playing);
+
+  m_state.openFrame(m_sequence->frames[frame].path, m_playing);
   emit changed();
 }
 
 void SequencePlayer::advance() {
-  if (!m_playing || !m_sequence || m_pace.isActive() || m_session.jobs().busy()) return;
+  if (!m_playing || !m_sequence || m_state.jobs().busy()) return;
+  if (m_drawing()) return m_waitForPanes.start();
   if (m_sequence->current + 1 < m_sequence->frames.size()) return goTo(m_sequence->current + 1);
   m_playing = false;
   emit changed();
@@ -64,7 +65,7 @@ void SequencePlayer::advance() {
 /// A run recalled from the history may be of another frame, or of another input altogether.
 void SequencePlayer::followInput() {
   if (!m_sequence) return;
-  const auto frame = std::ranges::find(m_sequence->frames, m_session.input().cloud->sources.front().name,
+  const auto frame = std::ranges::find(m_sequence->frames, m_state.input().cloud->sources.front().name,
                                        &Sequence::Frame::path);
   m_sequence->current = static_cast<std::size_t>(frame - m_sequence->frames.begin());
   if (frame == m_sequence->frames.end()) m_sequence.reset();
@@ -72,7 +73,7 @@ void SequencePlayer::followInput() {
 }
 
 void SequencePlayer::noteTimes() {
-  const NormalsReport& report = *m_session.report();
+  const NormalsReport& report = *m_state.report();
   if (!m_sequence || report.run(0) == nullptr) return;
   // The timeline may have moved on to a frame that is still loading.
   const auto frame =

@@ -1,17 +1,18 @@
 #pragma once
 
-#include "app/gui/normals/normals_session.hpp"
+#include "app/gui/normals/normals_state.hpp"
 
 #include <QTimer>
 
 namespace voxelscope {
 
-/// Steps through a folder of sweeps, and notes each frame's times. It plays as fast as both sides answer, up
-/// to ten frames a second, and stops at the end.
+/// Steps through a folder of sweeps, and notes each frame's times. It plays as fast as both sides answer and
+/// the panes draw, and stops at the end.
 class SequencePlayer : public QObject {
   Q_OBJECT
 public:
-  explicit SequencePlayer(NormalsSession& session);
+  /// `drawing` says whether the panes are still at work on the last frame.
+  SequencePlayer(NormalsState& state, std::function<bool()> drawing);
 
   void showFrame(std::size_t frame);
   void setPlaying(bool playing);
@@ -28,12 +29,13 @@ private:
   void followInput();
   void noteTimes();
 
-  NormalsSession& m_session;
+  NormalsState& m_state;
   std::optional<Sequence> m_sequence;
   /// The sides and the machine that its times are of.
   std::string m_conditions;
   bool m_playing = false;
-  QTimer m_pace;
+  std::function<bool()> m_drawing;
+  QTimer m_waitForPanes;
 };
 
 }  // namespace voxelscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/normals/normals_session.hpp"
+#include "app/gui/normals/normals_state.hpp"
 
 namespace voxelscope {
 
@@ -9,7 +9,7 @@ namespace voxelscope {
 class Sweeper : public QObject {
   Q_OBJECT
 public:
-  explicit Sweeper(NormalsSession& session);
+  explicit Sweeper(NormalsState& state);
 
   /// With side A's backend and method. Throws UsageError for a value that is out of range.
   void startSweep(std::vector<double> voxels, std::vector<double> reaches, Measure measure);
@@ -33,7 +33,7 @@ private:
   void stop();
   void replace(std::optional<Sweep> sweep, std::optional<Scaling> scaling);
 
-  NormalsSession& m_session;
+  NormalsState& m_state;
   std::optional<Sweep> m_sweep;
   std::optional<Scaling> m_scaling;
   bool m_sweeping = false;

@@ -42,10 +42,10 @@ public:
 
   /// Side B becomes the fastest backend too, so that all three panes fill without a wait for PCL.
   double longestStallWhileOpening(const QStringList& inputs) {
-    NormalsSession& session = m_workspace.session();
-    NormalsRequest request = session.request();
+    NormalsState& state = m_workspace.state();
+    NormalsRequest request = state.request();
     request.sides[1].name = request.sides[0].name;
-    session.setRequest(request);
+    state.setRequest(request);
     settle();
     m_longestStall = 0;
     m_window.open(inputs);
@@ -57,10 +57,10 @@ public:
     QSlider& slider = *m_workspace.findChild<QWidget*>("voxel")->findChild<QSlider*>();
     QJsonArray times;
     for (int move = 0; move < 10; ++move) {
-      const NormalsSettings before = m_workspace.session().settings();
+      const NormalsSettings before = m_workspace.state().settings();
       const Stopwatch watch;
       slider.triggerAction(move % 2 == 0 ? QSlider::SliderSingleStepAdd : QSlider::SliderSingleStepSub);
-      const auto voxel = static_cast<float>(m_workspace.session().settings().voxel);
+      const auto voxel = static_cast<float>(m_workspace.state().settings().voxel);
       if (voxel == static_cast<float>(before.voxel)) throw Error("the slider did not move");
       waitFor([&] { return m_shown && m_shown->voxel == voxel; });
       times.append(watch.ms());
@@ -86,11 +86,11 @@ public:
   }
 
   QString description() const {
-    const NormalsSession& session = m_workspace.session();
+    const NormalsState& state = m_workspace.state();
     return QString("%1, %2 on %3, %4 x %5 on %6")
-        .arg(QString::fromStdString(formatCount(session.input().cloud->points.size(), "point")),
-             QString::fromStdString(joined(settingPhrases(session.settings(), session.input().unit()), ", ")),
-             QString::fromStdString(session.request().sides[0].name), QString::number(m_window.width()),
+        .arg(QString::fromStdString(formatCount(state.input().cloud->points.size(), "point")),
+             QString::fromStdString(joined(settingPhrases(state.settings(), state.input().unit()), ", ")),
+             QString::fromStdString(state.request().sides[0].name), QString::number(m_window.width()),
              QString::number(m_window.height()), graphics().renderer);
   }
 
@@ -111,7 +111,7 @@ private:
     while (!done()) {
       if (!m_window.error().isEmpty()) throw Error(m_window.error().toStdString());
       if (!m_window.isVisible()) throw Error("the window was closed");
-      for (const Outcome& side : m_workspace.session().report()->sides) {
+      for (const NormalsOutcome& side : m_workspace.state().report()->sides) {
         if (!side.refusal.empty()) throw Error(side.refusalSentence());
       }
       QApplication::processEvents(QEventLoop::WaitForMoreEvents);

@@ -198,8 +198,11 @@ void MainWindow::open(const QStringList& inputs) {
 
 bool MainWindow::askForLayout(const std::vector<std::string>& names, bool always) {
   std::vector<std::string> files = names;
-  if (names.size() == 1 && QFileInfo(toQt(names[0])).isDir())
-    refusalOf([&] { files = listSequence(names[0]); });
+  try {
+    if (names.size() == 1 && QFileInfo(toQt(names[0])).isDir()) files = listSequence(names[0]);
+  } catch (const Error&) {
+    return false;  // Opening the folder will say what is wrong with it.
+  }
   const auto cloud = std::ranges::find_if(files, isCloudFile);
   if (cloud == files.end() || (files.size() == 2 && hasExtension(files[0], ".npy") &&
                                hasExtension(files[1], ".npy") && files == names))

@@ -30,7 +30,7 @@ inline QString waitingMessage(bool showsEarlier, bool answering, const std::stri
 /// For a panel of A against B that has nothing to show, in a workspace with a RequestState.
 template <class State>
 QString noComparisonMessage(const State& state) {
-  return state.report() && state.answering() && !state.report()->sides[1].name.empty()
+  return state.report() && state.answering() && state.report()->has(1)
              ? "Waiting for both sides…"
              : "No comparison. Side B is chosen under Compute.";
 }

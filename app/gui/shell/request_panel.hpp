@@ -3,10 +3,13 @@
 #include "app/gui/shell/source_choice.hpp"
 #include "core/report/common_text.hpp"
 #include "widgets/controls/forms.hpp"
+#include "widgets/controls/labels.hpp"
 #include "widgets/controls/parameter_slider.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <QCheckBox>
 #include <QLineEdit>
+#include <set>
 
 namespace voxelscope {
 
@@ -68,6 +71,87 @@ protected:
     return box;
   }
 
+  /// The part of a request that holds these settings.
+  template <class Settings, class SomeRequest>
+  static auto& settingsIn(SomeRequest& request) {
+    if constexpr (std::is_same_v<Settings, Request>) {
+      return request;
+    } else {
+      return request.settings;
+    }
+  }
+
+  /// Adds the control for a parameter's kind, under its key unless it is given a name, and returns it.
+  template <class Settings, class Value>
+  auto* addParameter(const BoundParameter<Settings, Value>& parameter, const Applies& applies = always,
+                     const QString& name = {}) {
+    const auto get = [parameter](const Report& report) {
+      return settingsIn<Settings>(report.request).*parameter.member;
+    };
+    const auto set = [parameter](Request& request, Value value) {
+      settingsIn<Settings>(request).*parameter.member = std::move(value);
+    };
+    const Applies shown = [parameter, applies](const Report& report) {
+      return applies(report) && parameter.appliesTo(settingsIn<Settings>(report.request));
+    };
+    const QString key = name.isEmpty() ? toQt(parameter.key) : name;
+    const QString help = plainTooltip(toQt(parameter.help));
+    hasOwnControl(parameter);
+    if constexpr (std::is_same_v<Value, bool>) {
+      QCheckBox* check = makeCheck(toQt(parameter.label), key, help);
+      connect(check, &QCheckBox::clicked, this,
+              [this, set](bool on) { m_state.edit([&](Request& request) { set(request, on); }); });
+      addRow({}, check, shown, [check, get](const Report& report) { check->setChecked(get(report)); });
+      return check;
+    } else if constexpr (std::is_arithmetic_v<Value>) {
+      ParameterSlider* slider = makeSlider(
+          parameter, [set](Request& request, double value) { set(request, static_cast<Value>(value)); });
+      slider->centreOn(static_cast<double>(Settings().*parameter.member));
+      addRow({}, slider, shown,
+             [slider, get](const Report& report) { slider->setValue(static_cast<double>(get(report))); });
+      return slider;
+    } else if constexpr (std::is_enum_v<Value>) {
+      SourceChoice* list = makeList(parameter);
+      connect(list, &SourceChoice::chosen, this, [this, set, parameter](int entry) {
+        m_state.edit([&](Request& request) { set(request, parameter.choices[entry].value); });
+      });
+      addRow(
+          toQt(parameter.label), list, shown, [list, get, choices = parameter.choices](const Report& report) {
+            list->setSource(static_cast<int>(std::ranges::find(choices, get(report), &Choice<Value>::value) -
+                                             choices.begin()));
+          });
+      return list;
+    } else {
+      QLineEdit* box = makeBox(key, plainTooltip(toQt(parameter.form) + ". " + toQt(parameter.help)),
+                               [set, parameter](Request& request, const std::string& text) {
+                                 set(request, parameter.fromText(text));
+                               });
+      addRow(toQt(parameter.label), box, shown, [box, parameter](const Report& report) {
+        showText(*box, parameter.textIn(settingsIn<Settings>(report.request)));
+      });
+      return box;
+    }
+  }
+
+  /// Says that the panel has made a control of its own for this parameter.
+  void hasOwnControl(const Parameter& parameter) { m_placed.insert(parameter.key); }
+
+  /// Adds a control for each parameter that has none yet, so that a new one needs no line here.
+  template <class Table>
+  void addOtherParameters(const Table& table, const Applies& applies = always) {
+    forEachParameter(table, [&](const auto& parameter) {
+      if (!m_placed.contains(parameter.key)) addParameter(parameter, applies);
+    });
+  }
+
+  template <class Settings, class Value>
+  static SourceChoice* makeList(const BoundParameter<Settings, Value>& parameter) {
+    std::vector<SourceChoice::Entry> entries;
+    for (const Choice<Value>& choice : parameter.choices)
+      entries.push_back({toQt(choice.label), std::string(choice.help)});
+    return new SourceChoice(toQt(parameter.key), toQt(parameter.help), entries);
+  }
+
   /// The backends, greyed out where they cannot run, and then `extras`.
   SourceChoice* makeSideChoice(std::size_t side, const std::vector<SourceChoice::Entry>& extras) {
     const auto& backends = m_state.backends();
@@ -78,7 +162,14 @@ protected:
     auto* choice = new SourceChoice(
         toQt("backend" + sideLetter(side)),
         side == 0 ? "The result that is shown and saved" : "What A is compared with", entries);
-    for (int i = 0; i < std::ssize(backends); ++i) choice->setUnavailable(i, backends[i].unavailable);
+    // The GPU can be lost at any time.
+    const auto greyOut = [choice, &backends] {
+      for (int i = 0; i < std::ssize(backends); ++i) {
+        if (!backends[i].available()) choice->setUnavailable(i, backends[i].unavailable());
+      }
+    };
+    greyOut();
+    connect(&m_state, &State::stateChanged, choice, greyOut);
     return choice;
   }
 
@@ -91,6 +182,7 @@ protected:
 
 private:
   QFormLayout* m_form;
+  std::set<std::string_view> m_placed;
   std::vector<std::function<void(const Report&)>> m_rows;
 };
 

@@ -1,73 +1,160 @@
 #pragma once
 
 #include "app/gui/jobs/job_queue.hpp"
-#include "core/timing/machine.hpp"
-#include "core/timing/repeat.hpp"
-
-#include <algorithm>
+#include "core/base/parallel.hpp"
+#include "core/base/parameter.hpp"
+#include "core/run/evaluator.hpp"
 
 namespace voxelscope {
 
 /// A template can have no signal of its own.
 class StateSignals : public QObject {
   Q_OBJECT
+
 signals:
+  /// The user's own choice has loaded.
   void opened(const std::vector<std::string>& names);
-  void inputChanged();
+  void inputChanged(bool isNextFrame = false);
   void requestChanged();
   /// The report has changed, or work has begun or ended.
   void stateChanged();
   void rejected(const QString& reason);
+  void cancelled();
+  void historyChanged();
+  /// A pinned report of another input has been brought back.
+  void recalledOtherInput();
 };
 
-/// The state of a workspace: what is open, what is asked for, and what has been answered so far. A job must
-/// use no member of a subclass, since those are destroyed before its thread ends.
-template <class Backend, class Report>
+/// Text that tells a report from any other, since times are never the same twice.
+template <class Report>
+std::string markOf(const Report& report) {
+  std::string mark;
+  for (std::size_t side = 0; side < 2; ++side) {
+    if (report.run(side) != nullptr) mark += exactText(report.run(side)->firstCallMs) + " ";
+    if (report.timings(side) != nullptr) mark += exactText(report.timings(side)->total.mean) + " ";
+  }
+  return mark;
+}
+
+/// The state of a workspace: what is open, what is asked for, what has been answered so far, and the reports
+/// that were pinned. A job must use no member of a subclass, since those are destroyed before its thread
+/// ends.
+template <class P>
 class RequestState : public StateSignals {
 public:
+  using Backend = typename P::Backend;
+  using Report = typename P::Report;
   using ReportPtr = std::shared_ptr<const Report>;
 
-  RequestState(const std::vector<Backend>& backends, Machine machine, RedrawWatch& redraws)
-      : m_backends(backends), m_machine(std::move(machine)), m_redraws(redraws) {
+  RequestState(const Backends<Backend>& backends, Machine machine, RedrawWatch& redraws)
+      : m_backends(backends),
+        m_machine(std::move(machine)),
+        m_redraws(redraws),
+        m_evaluator(backends, availableThreads()) {
     connect(&m_jobs, &JobQueue::busyChanged, this, [this] {
-      if (!m_jobs.busy()) m_loading = false;
+      if (!m_jobs.busy()) m_loading = m_answering = false;
       emit stateChanged();
     });
   }
 
-  void cancel() { m_jobs.cancel(); }
+  void cancel() {
+    emit cancelled();
+    m_jobs.cancel();
+  }
 
-  const std::vector<Backend>& backends() const { return m_backends; }
-  /// This one. A report has its own.
+  /// For work that overtakes the answer.
+  void submitOther(JobQueue::Work work) {
+    m_loading = m_answering = false;
+    m_jobs.submit(std::move(work));
+    emit stateChanged();
+  }
+
+  /// Adds the present report to the history.
+  void pin() {
+    if (!m_report || m_report->run(0) == nullptr || std::ranges::count(m_history, m_report) > 0) return;
+    m_history.push_back(m_report);
+    emit historyChanged();
+  }
+
+  void unpin(std::size_t index) {
+    m_history.erase(m_history.begin() + static_cast<std::ptrdiff_t>(index));
+    emit historyChanged();
+  }
+
+  /// Shows a pinned report with its input and settings, and runs nothing.
+  void recall(std::size_t index) {
+    const ReportPtr report = m_history.at(index);
+    cancel();
+    const bool otherInput = !isOpen(*report);
+    show(report);
+    if (otherInput) emit recalledOtherInput();
+  }
+
+  const Backends<Backend>& backends() const { return m_backends; }
+  /// The machine that this window runs on. A report has its own.
   const Machine& machine() const { return m_machine; }
-  /// As much of the answer to the last request as there is yet. Null until something has been opened.
+  RedrawWatch& redraws() const { return m_redraws; }
+  /// As much of the answer to the last request as there is yet. It may be null until something has been
+  /// opened.
   const ReportPtr& report() const { return m_report; }
+  const std::vector<ReportPtr>& history() const { return m_history; }
+  /// All timed work goes through this one queue, so that none of it overlaps.
+  JobQueue& jobs() { return m_jobs; }
   const JobQueue& jobs() const { return m_jobs; }
   bool loading() const { return m_loading; }
   /// More of the report is on its way.
-  bool answering() const { return m_jobs.busy() && !m_loading; }
+  bool answering() const { return m_answering && m_jobs.busy(); }
+  bool isFromElsewhere(const Report& report) const { return report.machine.summary() != m_machine.summary(); }
 
 protected:
+  /// Whether this report is of the input that is open.
+  virtual bool isOpen(const Report& report) const = 0;
+  /// Sees each copy of a growing report before it is shown, and may amend it.
+  virtual void adopt(const std::shared_ptr<Report>&) {}
+
+  /// Shows a finished report, and runs nothing.
+  virtual void show(const ReportPtr& report) {
+    const bool sameInput = isOpen(*report);
+    m_loading = false;
+    m_report = report;
+    if (!sameInput) emit inputChanged();
+    emit requestChanged();
+    emit stateChanged();
+  }
+
+  /// Shows a study's report. Reports that were pinned here stay, after the study's own.
+  void showStudy(const ReportPtr& report, const std::vector<ReportPtr>& pinned) {
+    std::erase_if(m_history, [&](const ReportPtr& ours) {
+      return std::ranges::any_of(pinned,
+                                 [&](const ReportPtr& saved) { return markOf(*ours) == markOf(*saved); });
+    });
+    m_history.insert(m_history.begin(), pinned.begin(), pinned.end());
+    show(report);
+    emit historyChanged();
+  }
+
   /// `load` runs on the job's thread, and `take` then gets its result on this one.
   template <class Load, class Take>
-  void openWith(const std::vector<std::string>& names, Load load, Take take) {
+  void loadWith(Load load, Take take) {
     m_loading = true;
-    m_jobs.submit([this, names, load, take](const Job& job) {
-      job.deliver([this, names, take, loaded = load(job.task)] {
+    m_answering = false;
+    m_jobs.submit([this, load, take](const Job& job) {
+      job.deliver([this, take, loaded = load(job.task)] {
         m_loading = false;
-        emit opened(names);
         take(loaded);
       });
     });
     emit stateChanged();
   }
 
-  /// Shows a study's report, and runs nothing.
-  void showSaved(const Report& report) {
-    m_report = std::make_shared<const Report>(report);
-    emit inputChanged();
-    emit requestChanged();
-    emit stateChanged();
+  /// The same for the user's own choice.
+  template <class Load, class Take>
+  void openWith(const std::vector<std::string>& names, Load load, Take take) {
+    emit cancelled();
+    loadWith(std::move(load), [this, names, take](const auto& loaded) {
+      emit opened(names);
+      take(loaded);
+    });
   }
 
   /// If `change` throws, the user is told and the controls go back.
@@ -79,6 +166,12 @@ protected:
     return false;
   }
 
+  /// A study may name a GPU backend that cannot run here, and a GPU may be lost.
+  bool isMissing(const std::string& name) const {
+    const Backend* backend = m_backends.find(name);
+    return backend != nullptr && backend->onGpu() && !backend->available();
+  }
+
   /// Puts a side that cannot run here back to the usual one, without making the two the same.
   void replaceMissing(std::array<std::string, 2>& sides, const std::array<std::string, 2>& usual) const {
     if (!isMissing(sides[0]) && !isMissing(sides[1])) return;
@@ -88,40 +181,68 @@ protected:
     if (sides[0] == sides[1]) sides = usual;
   }
 
-  /// Shows `blank`, and then each part of the answer as it comes. `evaluate` takes the report, a function to
-  /// call when it has grown, and the task; it runs on the job's thread. `taken` may amend each copy.
-  template <class Evaluate>
-  void answerWith(const Report& blank, bool sameInput, Evaluate evaluate,
-                  const std::function<void(const std::shared_ptr<Report>&)>& taken = {}) {
+  /// What another machine measured cannot be had again here, so it is pinned before it is replaced.
+  void keepIfFromElsewhere() {
+    if (m_report && isFromElsewhere(*m_report)) pin();
+  }
+
+  /// Shows `blank`, and then each part of the answer as it comes.
+  void ask(const Report& blank, bool everyBackend) {
+    const bool sameInput = isOpen(blank);
+    if (sameInput) keepIfFromElsewhere();
     m_report = std::make_shared<const Report>(blank);
     if (!sameInput) emit inputChanged();
     emit requestChanged();
-    m_jobs.submit([this, blank, evaluate, taken](const Job& job) {
-      Report report = blank;
-      const std::function<void()> onAnswer = [&] {
+    answer(everyBackend);
+  }
+
+  /// Answers the blank report that is on show.
+  void answer(bool everyBackend) {
+    m_answering = true;
+    m_jobs.submit([this, blank = m_report, everyBackend](const Job& job) {
+      Report report = *blank;
+      if (everyBackend) m_evaluator.addEveryBackend(report);
+      evaluator().answer(report, Repetition::whileWaitedFor(m_redraws), job.task, [&] {
         m_redraws.expect();
-        job.deliver([this, taken, copy = std::make_shared<Report>(report)] {
-          if (taken) taken(copy);
-          m_report = copy;
-          emit stateChanged();
-        });
-      };
-      evaluate(report, onAnswer, job.task);
+        job.deliver([this, copy = std::make_shared<Report>(report)] { takeAnswer(copy); });
+      });
     });
     emit stateChanged();
   }
 
-  /// A study may name a GPU backend that cannot run here.
-  bool isMissing(const std::string& name) const {
-    const auto backend = std::ranges::find(m_backends, name, &Backend::name);
-    return backend != m_backends.end() && !backend->unavailable.empty();
+  /// The next answer makes its runners anew, so that its first calls are its own.
+  void startAfresh() { m_wantsFreshRunners = true; }
+
+  /// For the job's thread alone.
+  Evaluator<P>& evaluator() {
+    if (m_wantsFreshRunners.exchange(false)) m_evaluator.forget();
+    return m_evaluator;
   }
 
-  const std::vector<Backend>& m_backends;
+  const Backends<Backend>& m_backends;
   Machine m_machine;
   RedrawWatch& m_redraws;
   ReportPtr m_report;
   bool m_loading = false;
+
+private:
+  void takeAnswer(const std::shared_ptr<Report>& report) {
+    // After the loss of the GPU, side A's list shows the backend that took over.
+    if constexpr (requires { report->request.sides; }) report->request.sides[0] = report->sides[0].side.name;
+    adopt(report);
+    // A report that was pinned before its timings came gets them too.
+    const auto pinned = std::ranges::find(m_history, std::exchange(m_report, report));
+    if (pinned != m_history.end()) {
+      *pinned = report;
+      emit historyChanged();
+    }
+    emit stateChanged();
+  }
+
+  bool m_answering = false;
+  std::vector<ReportPtr> m_history;
+  std::atomic<bool> m_wantsFreshRunners = false;
+  Evaluator<P> m_evaluator;
   /// Last, so that its thread ends before anything it uses does.
   JobQueue m_jobs{JobQueue::Kind::Timed};
 };

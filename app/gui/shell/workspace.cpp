@@ -8,12 +8,15 @@
 #include "core/samples/samples.hpp"
 #include "widgets/charts/timing_card.hpp"
 #include "widgets/controls/banner.hpp"
+#include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/controls/tabs.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QTabBar>
+#include <QToolButton>
 
 namespace voxelscope {
 
@@ -63,11 +66,27 @@ void Workspace::follow(const StateSignals& state, const JobQueue& jobs) {
   connect(&state, &StateSignals::rejected, this, &Workspace::showError);
   connect(&state, &StateSignals::requestChanged, this, [this] { showError({}); });
   connect(&state, &StateSignals::opened, this, &Workspace::opened);
+  connect(&state, &StateSignals::inputChanged, this, [this](bool isNextFrame) {
+    showError({});
+    if (!isNextFrame) setWarnings({});
+  });
 }
 
-void Workspace::showTimings(const std::string& key) {
-  m_results->showKey(key);
-  m_results->findChild<QTabBar*>("timingView")->setCurrentIndex(0);
+void Workspace::showTimings() {
+  auto* views = m_results->findChild<QTabBar*>("timingView");
+  for (int tab = 0; tab < m_results->count(); ++tab) {
+    if (m_results->widget(tab)->isAncestorOf(views)) m_results->setCurrentIndex(tab);
+  }
+  views->setCurrentIndex(0);
+}
+
+int Workspace::addHistoryTab(QWidget* panel, const std::function<void()>& pin) {
+  QToolButton* button = makeToolButton("pin", "pin", "Keep this run in the history", QKeySequence("Ctrl+P"));
+  button->defaultAction()->setText("Pin");
+  button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  addToCorner(button);
+  connect(button, &QToolButton::triggered, this, pin);
+  return m_results->add(panel, "history", "History");
 }
 
 void Workspace::addKernelTab(std::string_view workspace) {

@@ -72,7 +72,7 @@ public:
   virtual QImage figure(double scale) const = 0;
   /// It is written out on another thread.
   virtual std::function<Page()> page() const = 0;
-  virtual std::vector<TitledTable> tables() const = 0;
+  virtual std::vector<TitledTable> tables() const { return page()().tables; }
   virtual std::string command() const = 0;
   /// What a lesson can quote: the workspace's own, and then with the timings' too.
   virtual Figures figures() const { return {}; }
@@ -116,8 +116,10 @@ protected:
   void setBody(QWidget* body);
   /// Passes on what was opened, and shows failures until the request changes.
   void follow(const StateSignals& state, const JobQueue& jobs);
-  /// Brings up the stages of the timing card, which is on the results' tab with this key.
-  void showTimings(const std::string& key);
+  /// Brings up the stages of the timing card.
+  void showTimings();
+  /// Adds the panel to the results, and the button that calls `pin`. Returns the tab's number.
+  int addHistoryTab(QWidget* panel, const std::function<void()>& pin);
   /// For an input that has changed without being opened.
   void setOpenedNames(std::vector<std::string> names) { m_opened = std::move(names); }
   /// Among the results.

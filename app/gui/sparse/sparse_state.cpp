@@ -2,10 +2,9 @@
 
 #include "app/gui/import/import_memory.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
 #include "core/geometry/subset.hpp"
 #include "core/io/cloud_format.hpp"
-#include "core/run/backend_list.hpp"
-#include "core/sparse/evaluator.hpp"
 #include "core/sparse/net_file.hpp"
 
 namespace voxelscope {
@@ -43,7 +42,7 @@ void SparseState::open(const std::vector<std::string>& names) {
         names, [names](const Task& task) { return loadSparseStudy(names[0], task); }, taker);
   openWith(
       names,
-      [names, before = m_report, &fastest = requireBackend(m_backends, {})](const Task& task) {
+      [names, before = m_report, &fastest = m_backends.fastest()](const Task& task) {
         return load(names, before, fastest, task);
       },
       taker);
@@ -66,19 +65,18 @@ SparseState::Opening SparseState::load(const std::vector<std::string>& names, co
   if (!nets.empty()) request.net = openNet(nets[0], opening.netWarnings);
   if (inputs.empty()) return opening;
   if (before && suitsAsWell(*before, *opening.input)) request.grid = before->request.grid;
-  request.sides = {fastest.name,
-                   fastest.processor == SparseBackend::Processor::Gpu ? "cuda-fp16" : "reference"};
-  if (before && !before->sides[1].isFile()) request.sides = before->request.sides;
+  request.sides = {fastest.name, fastest.onGpu() ? "cuda-fp16" : "reference"};
+  if (before && !before->sides[1].side.isFile()) request.sides = before->request.sides;
   return opening;
 }
 
 void SparseState::take(const Opening& opening) {
   if (!opening.netWarnings.empty()) m_netWarnings = {opening.request.net, opening.netWarnings};
-  ask(opening.input, opening.request);
+  askFor(opening.input, opening.request);
 }
 
 void SparseState::take(const SparseStudy& study) {
-  showSaved(study.report);
+  showStudy(std::make_shared<const SparseReport>(study.report), study.history);
   emit studyOpened(study);
 }
 
@@ -94,23 +92,23 @@ void SparseState::edit(const std::function<void(SparseRequest&)>& change) {
   // The budget only flags, so nothing has to run again.
   if (request.siteBudget != m_report->request.siteBudget)
     return amend([&](SparseReport& report) { report.request.siteBudget = request.siteBudget; });
-  ask(m_report->input, request);
+  askFor(m_report->input, request);
 }
 
 void SparseState::run() {
-  if (m_report && !m_loading) ask(m_report->input, m_report->request);
+  if (m_report && !m_loading) askFor(m_report->input, m_report->request);
 }
 
 void SparseState::benchmark() {
-  if (m_report && !m_loading) ask(m_report->input, m_report->request, true);
+  if (m_report && !m_loading) askFor(m_report->input, m_report->request, true);
 }
 
 void SparseState::sweep(std::size_t channels) {
-  if (!m_report || m_jobs.busy()) return;
-  if (m_report->machine.summary() != m_machine.summary())
+  if (!m_report || jobs().busy()) return;
+  if (isFromElsewhere(*m_report))
     return emit rejected(
         "These results were not measured here, and one report holds one machine's times. Press Run first.");
-  m_jobs.submit([this, channels, backend = m_report->request.sides[0]](const Job& job) {
+  submitOther([this, channels, backend = m_report->request.sides[0]](const Job& job) {
     const OccupancySweep swept = sweepOccupancy(m_backends, backend, channels, availableThreads(),
                                                 {.budgetMs = 100, .redraws = &m_redraws}, job.task);
     job.deliver([this, swept] { amend([&](SparseReport& report) { report.sweep = swept; }); });
@@ -124,22 +122,18 @@ void SparseState::amend(const std::function<void(SparseReport&)>& change) {
   emit stateChanged();
 }
 
-void SparseState::ask(const SparseInputPtr& input, SparseRequest request, bool everyBackend) {
+void SparseState::askFor(const SparseInputPtr& input, SparseRequest request, bool everyBackend) {
   replaceMissing(request.sides, {"cpu", "reference"});
   const SparseReportPtr before = m_report;
   SparseReport blank = SparseReport::blank(m_machine, input, request, before ? before->files : TensorFiles());
-  if (everyBackend) addEveryBackend(blank, m_backends);
+
   if (m_netWarnings.first == request.net) blank.fileWarnings = m_netWarnings.second;
   const bool sameInput = before && before->input == input;
   if (sameInput && before->request.grid == request.grid && before->request.shape == request.shape)
     blank.voxels = before->voxels;
-  if (before && before->sides[0].name == request.sides[0] && before->machine.summary() == m_machine.summary())
+  if (before && before->sides[0].side.name == request.sides[0] && !isFromElsewhere(*before))
     blank.sweep = before->sweep;
-  const auto evaluate = [this](SparseReport& report, const auto& onAnswer, const Task& task) {
-    answer(report, m_backends, {availableThreads(), Repetition::whileWaitedFor(m_redraws), onAnswer}, task);
-  };
-  answerWith(blank, sameInput, evaluate,
-             [this](const auto& taken) { taken->request.siteBudget = m_report->request.siteBudget; });
+  ask(blank, everyBackend);
 }
 
 }  // namespace voxelscope

@@ -3,12 +3,13 @@
 #include "app/gui/shell/choices.hpp"
 #include "app/gui/shell/request_state.hpp"
 #include "core/sparse/study/study.hpp"
+#include "core/sparse/traits.hpp"
 
 namespace voxelscope {
 
 using SparseDisplay = SharedChoices<SparseChoices>;
 
-class SparseState : public RequestState<SparseBackend, SparseReport> {
+class SparseState : public RequestState<SparseTraits> {
   Q_OBJECT
 public:
   using RequestState::RequestState;
@@ -33,11 +34,19 @@ private:
     std::vector<std::string> netWarnings;
   };
 
+  bool isOpen(const SparseReport& report) const override {
+    return m_report && m_report->input == report.input;
+  }
+  /// The budget may have changed meanwhile.
+  void adopt(const std::shared_ptr<SparseReport>& report) override {
+    report->request.siteBudget = m_report->request.siteBudget;
+  }
+
   static Opening load(const std::vector<std::string>& names, const SparseReportPtr& before,
                       const SparseBackend& fastest, const Task& task);
   void take(const SparseStudy& study);
   void take(const Opening& opening);
-  void ask(const SparseInputPtr& input, SparseRequest request, bool everyBackend = false);
+  void askFor(const SparseInputPtr& input, SparseRequest request, bool everyBackend = false);
   void amend(const std::function<void(SparseReport&)>& change);
 
   /// Of the net that was read last, for as long as it is not edited.

@@ -51,6 +51,7 @@ SparseWorkspace::SparseWorkspace(const Machine& machine, RedrawWatch& redraws)
   results().add(makeSparseTimingPanel(m_state), "timing", "Timing");
   results().add(makeSparseDifferencePanel(m_state), "difference", "A against B");
   results().add(makeCrossoverPanel(m_state), "crossover", "Crossover");
+  addHistory({"layers", "sites out", "relative error"});
   addKernelTab(kSparseWorkspace);
   setBody(m_panes);
 
@@ -96,12 +97,25 @@ std::string SparseWorkspace::summary() const {
   return m_state.report() && m_state.report()->facts ? netSummary(*m_state.report()) : "";
 }
 
-std::vector<std::string> SparseWorkspace::filesInUse() const {
-  const SparseReport& report = *m_state.report();
+std::vector<std::string> SparseWorkspace::namesOf(const SparseReport& report) const {
   const SparseInput& input = *report.input;
-  std::vector<std::string> files{input.indicesPath, input.features.path, report.request.saved.features,
-                                 report.request.saved.indices, m_netFile};
-  for (const CloudPtr& frame : input.frames) files.push_back(frame->sources.at(0).name);
+  if (input.given()) return {input.indicesPath, input.features.path};
+  std::vector<std::string> names;
+  names.reserve(input.frames.size());
+  for (const CloudPtr& frame : input.frames) names.push_back(frame->sources.at(0).name);
+  return names;
+}
+
+std::vector<std::string> SparseWorkspace::historyCells(const SparseReport& report) const {
+  const std::optional<std::size_t> compared = report.comparedLayer();
+  return {report.label(0) + ", voxel " + voxelText(report.request.grid.voxel), report.label(1),
+          formatCount(report.layers()), report.facts ? formatCount(report.facts->back().sites) : "–",
+          compared ? formatError(report.difference(*compared)->relative) : "–"};
+}
+
+std::vector<std::string> SparseWorkspace::filesOf(const SparseReport& report) const {
+  std::vector<std::string> files = namesOf(report);
+  files.insert(files.end(), {report.request.saved.features, report.request.saved.indices, m_netFile});
   for (const NetLayer& layer : report.request.net.layers)
     files.insert(files.end(), {layer.weights, layer.bias});
   return files;
@@ -120,9 +134,8 @@ QStringList SparseWorkspace::hints() const {
 FileWriter SparseWorkspace::studyWriter() const {
   const SparseStudyView saved{view().camera().pose(), view().options(), choices(), results().currentKey(),
                               sidebar().currentKey()};
-  return [study = SparseStudy{*m_state.report(), saved}](const std::string& path, const Task& task) {
-    saveSparseStudy(study, path, task);
-  };
+  return [study = SparseStudy{*m_state.report(), saved, m_state.history()}](
+             const std::string& path, const Task& task) { saveSparseStudy(study, path, task); };
 }
 
 std::vector<Export> SparseWorkspace::dataExports() const {
@@ -183,21 +196,6 @@ void SparseWorkspace::restore(const SparseStudy& study) {
     choices.layer = std::min(choices.layer, study.report.layers() - 1);
   });
   restoreView(saved);
-}
-
-void SparseWorkspace::showState() {
-  const SparseReportPtr& report = m_state.report();
-  showOrigin(report ? &report->machine : nullptr, m_state.machine());
-  // Warnings stand until A has answered, or the banner would come and go as a slider moves.
-  if (report && (report->facts || !m_state.answering())) {
-    std::vector<std::string> warnings = report->warnings();
-    for (std::size_t side = 0; side < 2; ++side) {
-      if (const std::string& refusal = report->sides[side].refusal; !refusal.empty())
-        warnings.push_back(report->label(side) + " gave no result: " + refusal + ".");
-    }
-    setWarnings(warnings);
-  }
-  emit stateChanged();
 }
 
 }  // namespace voxelscope

@@ -20,20 +20,24 @@ public:
   std::string inputName() const override { return m_state.report() ? m_state.report()->input->name() : ""; }
   std::string summary() const override;
   QStringList hints() const override;
-  std::vector<std::string> filesInUse() const override;
 
   FileWriter studyWriter() const override;
   std::vector<Export> dataExports() const override;
   QImage figure(double scale) const override;
   Figures figures() const override;
+  std::function<Page()> page() const override {
+    return [report = m_state.report()] { return pageOf(*report); };
+  }
 
   const SparseChoices& choices() const { return m_display.choices(); }
   const SiteProbePtr& probe() const { return m_pictures.probe(); }
 
 private:
+  std::vector<std::string> namesOf(const SparseReport& report) const override;
+  std::vector<std::string> filesOf(const SparseReport& report) const override;
+  std::vector<std::string> historyCells(const SparseReport& report) const override;
   bool isThrowaway() const override;
   void restore(const SparseStudy& study);
-  void showState();
 
   SparseDisplay m_display;
   SparsePictures m_pictures;

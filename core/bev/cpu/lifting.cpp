@@ -12,21 +12,22 @@ using Group = std::array<float, kGroup>;
 class GatherRunner final : public BevRunner {
 public:
   GatherRunner(const BevJob& job, int threads)
-      : m_job(job),
+      : BevRunner(job),
         m_threads(threads),
         m_shape(job.shape()),
         m_groups((m_shape.channels + kGroup - 1) / kGroup),
-        m_map(job.blankMap()),
         m_byPixel(m_groups * (takesMaxima() ? ColumnRuns{m_shape}.end() : m_shape.pixels()), Group()) {}
 
   bool buildTable(const Task& task) override {
     m_threads.run([&] { m_table = buildGatherTable(m_job, task); });
-    m_map.counts = m_table.counts;
+
     return true;
   }
 
-  Lap run(const Task& task) override {
+  Lap runFrame(const Task& task) override {
     Stopwatch watch;
+    BevMap& map = nextMap();
+    map.counts = m_table.counts;
     m_threads.run([&] {
       Chunks::ofSize(m_shape.pixels(), 256).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
         toChannelLast(begin, end);
@@ -38,16 +39,16 @@ public:
             [&](std::size_t run) { poolColumn(static_cast<std::uint32_t>(run)); }, 64);
       Chunks::ofSize(m_table.rows(), 64).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
         task.throwIfCancelled();
-        pool(begin, end);
+        pool(begin, end, map);
       });
     });
     watch.endStage("pool");
     return watch.lap();
   }
 
-  BevMap result() override { return m_map; }
   std::size_t memoryBytes() const override {
-    return m_table.bytes() + sizeof(Group) * m_byPixel.size() + sizeof(float) * m_map.features.values.size();
+    return m_table.bytes() + sizeof(Group) * m_byPixel.size() +
+           sizeof(float) * result()->features.values.size();
   }
 
 private:
@@ -123,22 +124,21 @@ private:
     return pooled;
   }
 
-  void pool(std::size_t begin, std::size_t end) {
-    const std::size_t cells = m_map.grid.cells();
+  void pool(std::size_t begin, std::size_t end, BevMap& map) const {
+    const std::size_t cells = map.grid.cells();
     for (std::size_t group = 0; group < m_groups; ++group) {
       for (std::size_t row = begin; row < end; ++row) {
         const Group pooled = poolGroup(row, group);
-        float* to = &m_map.features.values[group * kGroup * cells + row];
+        float* to = &map.features.values[group * kGroup * cells + row];
         for (std::size_t i = 0, count = channelsIn(group); i < count; ++i) to[i * cells] = pooled[i];
       }
     }
   }
 
-  BevJob m_job;
   ThreadLimit m_threads;
   FeatureShape m_shape;
   std::size_t m_groups;
-  BevMap m_map;
+
   Buffer<Group> m_byPixel;
   GatherTable m_table;
 };

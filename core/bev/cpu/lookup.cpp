@@ -8,13 +8,12 @@ namespace {
 /// A cell reads one pixel at most, so going channel-last first would cost more than it saves.
 class LookupRunner final : public BevRunner {
 public:
-  LookupRunner(const BevJob& job, int threads)
-      : m_job(job), m_threads(threads), m_shape(job.shape()), m_map(job.blankMap()) {}
+  LookupRunner(const BevJob& job, int threads) : BevRunner(job), m_threads(threads), m_shape(job.shape()) {}
 
   bool buildTable(const Task& task) override {
     GatherTable table;
     m_threads.run([&] { table = buildGatherTable(m_job, task); });
-    m_map.counts = table.counts;
+    m_counts = table.counts;
     m_sources.assign(table.rows(), kUnseen);
     const std::uint32_t plane = m_shape.perCamera();
     for (std::size_t row = 0; row < table.rows(); ++row) {
@@ -25,17 +24,19 @@ public:
     return true;
   }
 
-  Lap run(const Task& task) override {
+  Lap runFrame(const Task& task) override {
     task.throwIfCancelled();
     Stopwatch watch;
-    const std::size_t cells = m_map.grid.cells();
+    BevMap& map = nextMap();
+    map.counts = m_counts;
+    const std::size_t cells = map.grid.cells();
     const Chunks parts = Chunks::ofSize(cells, 16384);
     m_threads.run([&] {
-      parallelFor(m_map.channels() * parts.count(), [&](std::size_t item) {
+      parallelFor(map.channels() * parts.count(), [&](std::size_t item) {
         const std::size_t channel = item / parts.count();
         const float* from = &m_job.features->values[channel % m_shape.channels * m_shape.perCamera()];
         const std::uint32_t* sources = &m_sources[channel / m_shape.channels * cells];
-        float* to = &m_map.features.values[channel * cells];
+        float* to = &map.features.values[channel * cells];
         for (std::size_t cell = parts.begin(item % parts.count()), end = parts.end(item % parts.count());
              cell < end; ++cell)
           to[cell] = sources[cell] == kUnseen ? 0 : from[sources[cell]];
@@ -45,18 +46,17 @@ public:
     return watch.lap();
   }
 
-  BevMap result() override { return m_map; }
   std::size_t memoryBytes() const override {
-    return sizeof(float) * (m_sources.size() + m_map.features.values.size());
+    return sizeof(float) * (m_sources.size() + result()->features.values.size());
   }
 
 private:
   static constexpr std::uint32_t kUnseen = ~0U;
 
-  BevJob m_job;
   ThreadLimit m_threads;
   FeatureShape m_shape;
-  BevMap m_map;
+  Buffer<std::uint32_t> m_counts;
+
   /// For each cell of each level, where its first channel is among the features.
   Buffer<std::uint32_t> m_sources;
 };

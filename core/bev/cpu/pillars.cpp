@@ -10,16 +10,14 @@ namespace {
 class PillarRunner final : public BevRunner {
 public:
   PillarRunner(const BevJob& job, int threads)
-      : m_job(job),
-        m_threads(threads),
-        m_map(job.blankMap()),
-        m_cells(job.rig->sweep->points.size()),
-        m_sums(m_map.grid.cells()) {}
+      : BevRunner(job), m_threads(threads), m_sums(job.settings.grid().cells()) {}
 
-  Lap run(const Task& task) override {
+  Lap runFrame(const Task& task) override {
     Stopwatch watch;
+    BevMap& map = nextMap();
     const Cloud& cloud = *m_job.rig->sweep;
-    const BevGrid grid = m_map.grid;
+    resizeScratch(m_cells, cloud.points.size());
+    const BevGrid grid = map.grid;
     m_threads.run([&] {
       parallelForItems(m_cells.size(), [&](std::size_t i) { m_cells[i] = grid.cellOf(cloud.position(i)); });
       Chunks::perThread(grid.cells(), 1024).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
@@ -35,8 +33,8 @@ public:
       parallelForItems(
           grid.cells(),
           [&](std::size_t cell) {
-            m_map.counts[cell] = finishPillar(grid, m_sums.data(), static_cast<std::uint32_t>(cell),
-                                              m_map.features.values.data());
+            map.counts[cell] = finishPillar(grid, m_sums.data(), static_cast<std::uint32_t>(cell),
+                                            map.features.values.data());
           },
           1024);
     });
@@ -44,16 +42,14 @@ public:
     return watch.lap();
   }
 
-  BevMap result() override { return m_map; }
   std::size_t memoryBytes() const override {
     return sizeof(PillarSums) * m_sums.size() +
-           sizeof(float) * (m_cells.size() + m_map.features.values.size());
+           sizeof(float) * (m_cells.size() + result()->features.values.size());
   }
 
 private:
-  BevJob m_job;
   ThreadLimit m_threads;
-  BevMap m_map;
+
   Buffer<std::uint32_t> m_cells;
   Buffer<PillarSums> m_sums;
 };

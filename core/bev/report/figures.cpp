@@ -1,6 +1,7 @@
 #include "core/bev/report/figures.hpp"
 
 #include "core/base/text.hpp"
+#include "core/bev/parameters.hpp"
 #include "core/lessons/run_figures.hpp"
 
 namespace voxelscope {
@@ -22,7 +23,8 @@ Figures figuresOf(const BevReport& report) {
                            {"samples", formatCount(pixels * depths)}});
   }
   if (const auto& table = report.run(0)->tableMs) figures.values["a.table"] = formatDuration(table->median);
-  addSpeedupFigures(figures, report.speedups());
+  addParameterFigures(figures, kBevParameters, job.settings);
+  addSpeedupFigures(figures, speedups(report));
   return figures;
 }
 

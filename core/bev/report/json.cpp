@@ -1,5 +1,6 @@
 #include "core/bev/report/json.hpp"
 
+#include "core/bev/parameters.hpp"
 #include "core/report/json_parts.hpp"
 
 namespace voxelscope {
@@ -7,32 +8,19 @@ namespace {
 
 Json toJson(const BevSettings& settings) {
   const BevGrid grid = settings.grid();
-  Json json{{"method", keyOf(settings.method)}};
-  for (const BevParameter& parameter : kBevParameters)
-    json[std::string(parameter.key)] = settings.*parameter.member;
-  if (settings.lifts()) json["depths"] = depthsText(settings.depths);
-  if (settings.method == BevMethod::FastBev)
-    json.update({{"heights", settings.heights},
-                 {"centred", settings.centred},
-                 {"slope", {settings.slope.x, settings.slope.y}}});
+  Json json = parametersJson(kBevParameters, settings);
+  if (settings.method == BevMethod::FastBev) json["slope"] = {settings.slope.x, settings.slope.y};
   json.update({{"x_min", grid.xMin}, {"y_min", grid.yMin}});
   return json;
 }
 
 Json toJson(const BevRun& run, bool isFile) {
   const BevMap& map = *run.map;
-  Json json{{"backend", isFile ? "file" : run.backend},
-            {"shape", map.features.shape},
+  Json json{{"shape", map.features.shape},
             {"filled_cells", map.filledCells()},
             {"filled_share", static_cast<double>(map.filledCells()) / map.grid.cells()}};
-  if (isFile) {
-    json["file"] = run.backend;
-    return json;
-  }
+  if (isFile) return json;
   json["samples"] = std::accumulate(map.counts.begin(), map.counts.end(), std::uint64_t{0});
-  if (run.threads > 0) json["threads"] = run.threads;
-  json.update({{"memory_bytes", run.memoryBytes}, {"first_call_ms", onceJson(run.firstCallMs)}});
-  if (run.timings) json.update(timingsJson(*run.timings));
   if (run.tableMs) json["table_ms"] = timesJson(*run.tableMs);
   if (run.poolMs) json["pool_ms"] = timesJson(*run.poolMs);
   if (!run.soak) return json;
@@ -61,10 +49,8 @@ std::string bevJson(const BevReport& report) {
 
   Json json = commonJson(report.machine, input, report.input.loadMs, report.warnings());
   json.update({{"parameters", toJson(job.settings)}, {"preparation", stagesJson(report.frame.preparation)}});
-  for (const BevOutcome& side : report.sides) {
-    if (side.run) json["runs"].push_back(toJson(*side.run, side.isFile()));
-    addDeclined(json, side.name, side.refusal);
-  }
+  addSides(json, report,
+           [&](std::size_t side) { return toJson(*report.run(side), report.sides[side].side.isFile()); });
   if (report.fused) json["fused_shape"] = report.fused->features.shape;
   if (const auto& d = report.difference) {
     json["comparison"] = {{"values", d->values},
@@ -76,7 +62,7 @@ std::string bevJson(const BevReport& report) {
                           {"filled_only_in_a", d->filledOnlyInA},
                           {"filled_only_in_b", d->filledOnlyInB}};
   }
-  addSpeedups(json, report.speedups());
+
   return jsonText(json);
 }
 

@@ -1,6 +1,7 @@
 #include "core/bev/report/page.hpp"
 
 #include "core/base/text.hpp"
+#include "core/bev/parameters.hpp"
 #include "core/bev/report/text.hpp"
 #include "core/report/command_line.hpp"
 
@@ -26,20 +27,15 @@ void addInput(CommandLine& command, const BevReport& report) {
   for (const std::string& nudge : nudgeTexts(*rig, report.request.nudges)) command.add("--nudge", nudge);
 }
 
-void addMethod(CommandLine& command, const BevSettings& settings, const FrameSources& sources) {
-  command.add("--method", std::string(keyOf(settings.method)));
-  if (settings.method == BevMethod::Lidar) return;
-  if (!sources.features.empty()) command.add("--features", sources.features);
-  if (!sources.backbone.empty()) command.add("--backbone", sources.backbone);
-  if (!sources.output.empty()) command.add("--backbone-output", sources.output);
-  if (sources.colourAlone) command.add("--colour");
-  if (sources.size) command.add("--size", pixelSizeText(*sources.size));
-  if (settings.method == BevMethod::LiftSum && !sources.weights.empty())
-    command.add("--weights", sources.weights);
-  if (settings.lifts()) return command.add("--depths", depthsText(settings.depths));
-  if (!settings.heights.empty()) command.add("--heights", heightsText(settings.heights));
-  if (settings.alongGround) command.add("--along-ground");
-  if (settings.centred) command.add("--centred");
+void addSettings(CommandLine& command, const BevReport& report) {
+  const BevSettings& settings = report.request.settings;
+  if (!report.computed()) return command.addChanged(kBevGridParameters, settings);
+  // The default method depends on the rig, so it is always named.
+  command.add(kBevMethodParameter.flag, kBevMethodParameter.textIn(settings));
+  command.addChanged(kBevParameters, settings, {settings.method});
+  FrameSources sources = report.request.sources;
+  if (settings.method != BevMethod::LiftSum) sources.weights.clear();
+  if (settings.method != BevMethod::Lidar) command.addChanged(kSourceParameters, sources);
 }
 
 Table contextTable(const BevReport& report) {
@@ -54,7 +50,8 @@ Table contextTable(const BevReport& report) {
   if (const BevMapPtr map = report.map(0)) table.push_back({"grid", gridText(map->grid)});
   if (report.fused)
     table.push_back({"fused with " + report.request.fuseWith, shapeText(report.fused->features.shape)});
-  addProvenance(table, report.machine, report.warnings(), report.refusals());
+  if (!report.inputRefusal.empty()) table.push_back({"not done", report.inputRefusal});
+  addProvenance(table, report.machine, report.warnings());
   return table;
 }
 
@@ -63,8 +60,8 @@ Table sidesTable(const BevReport& report) {
   for (std::size_t i = 0; i < report.sides.size(); ++i) {
     const BevRun* run = report.run(i);
     if (run == nullptr) continue;
-    const bool file = report.sides[i].isFile();
-    table.push_back({sideLetter(i), report.label(i), file ? "" : processorOf(*run),
+    const bool file = report.sides[i].side.isFile();
+    table.push_back({sideLetter(i), report.label(i), file ? "" : processorText(run->threads),
                      to_string(run->map->channels()), to_string(run->map->grid.cells()),
                      to_string(run->map->filledCells()), file ? "" : to_string(run->memoryBytes)});
   }
@@ -77,12 +74,7 @@ Table timesTable(const BevReport& report) {
     before.emplace_back(stage.name + ", in no total", stage.ms);
   Table table;
   addTimes(table, "", "the CPU", before);
-  for (std::size_t i = 0; i < report.sides.size(); ++i) {
-    const BevRun* run = report.run(i);
-    if (run == nullptr || !run->timings) continue;
-    addTimes(table, sideLetter(i), run->backend, timedFigures(*run->timings));
-    addTimes(table, sideLetter(i), run->backend, furtherFigures(*run));
-  }
+  addTimes(table, report);
   return table;
 }
 
@@ -108,11 +100,7 @@ std::string commandFor(const BevReport& report) {
   const BevRequest& request = report.request;
   CommandLine command("bev");
   addInput(command, report);
-  if (report.computed()) addMethod(command, request.settings, request.sources);
-  for (const BevParameter& parameter : kBevParameters) {
-    if (const double value = request.settings.*parameter.member; value != BevSettings().*parameter.member)
-      command.add(parameter.flag, fmt::format("{}", value));
-  }
+  addSettings(command, report);
   command.add(isMapFile(request.sides[0]) ? "--map" : "--backend", request.sides[0]);
   if (!request.sides[1].empty()) command.add("--against", request.sides[1]);
   if (request.undoesNudgesForB()) command.add("--b-unnudged");
@@ -135,7 +123,7 @@ Page pageOf(const BevReport& report) {
     page.findings.push_back("B is " + report.label(1) + ". " + differenceText(*report.difference));
     page.tables.push_back({"A against B", differenceTable(*report.difference)});
   }
-  for (const Speedup& speedup : report.speedups()) page.findings.push_back(speedup.sentence());
+  addSpeedups(page, report);
   if (a->soak) {
     page.findings.push_back(joined(soakText(*a), " "));
     page.tables.push_back({"Soak of A", soakTable(*a->soak)});

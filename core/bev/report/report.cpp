@@ -44,8 +44,11 @@ std::string adviceOnEmptyMap(const BevJob& job) {
 
 }  // namespace
 
-std::string BevOutcome::shortName() const {
-  return std::filesystem::path(name).filename().string();
+NamedStatistics BevRun::furtherFigures() const {
+  NamedStatistics figures;
+  if (poolMs) figures.emplace_back("pool alone, channel-last", *poolMs);
+  if (tableMs) figures.emplace_back("table, once a calibration", *tableMs);
+  return figures;
 }
 
 BevReport BevReport::blank(Machine machine, BevInput input, BevRequest request, TensorFiles files) {
@@ -53,20 +56,13 @@ BevReport BevReport::blank(Machine machine, BevInput input, BevRequest request, 
                   request.sides[0], request.sides[1], request.fuseWith});
   BevFrame frame{{nudgedRig(input.rig, request.nudges), request.settings}};
   if (input.rig->cameras.empty() && input.rig->sweep) frame.job.settings.centre = input.rig->sweep->origin;
-  std::vector<BevOutcome> sides{{request.sides[0]}, {request.sides[1]}};
-  return {std::move(machine), std::move(input), std::move(request),
-          std::move(frame),   std::move(sides), std::move(files)};
+  BevReport report{{std::move(machine)}, std::move(input), std::move(request), std::move(frame), std::move(files)};
+  for (const std::string& name : report.request.sides) report.add(Side::named(name));
+  return report;
 }
 
 bool BevReport::computed() const {
-  return std::ranges::any_of(sides,
-                             [](const BevOutcome& side) { return !side.name.empty() && !side.isFile(); });
-}
-
-const BevRun* BevReport::run(std::size_t side) const {
-  if (side >= sides.size()) return nullptr;
-  const auto& answer = sides[side].run;
-  return answer ? &*answer : nullptr;
+  return std::ranges::any_of(sides, &Side::isBackend, &BevOutcome::side);
 }
 
 BevMapPtr BevReport::map(std::size_t side) const {
@@ -77,7 +73,7 @@ BevMapPtr BevReport::map(std::size_t side) const {
 std::vector<MapChannel> BevReport::channels(std::size_t side) const {
   if (run(side) == nullptr) return {};
   std::vector<MapChannel> all;
-  if (!sides[side].isFile())
+  if (!sides[side].side.isFile())
     all = frame.job.settings.method == BevMethod::Lidar ? pillarChannels() : cameraChannels(frame);
   all.resize(run(side)->map->channels());
   if (side == 0 && fused && request.fuseWith == kFuseLidar)
@@ -96,7 +92,8 @@ BevJob BevReport::job(std::size_t side) const {
 }
 
 std::string BevReport::label(std::size_t side) const {
-  return sides.at(side).shortName() + (side == 1 && request.undoesNudgesForB() ? " without the nudges" : "");
+  return sides.at(side).side.shortName() +
+         (side == 1 && request.undoesNudgesForB() ? " without the nudges" : "");
 }
 
 void BevReport::fuse() {
@@ -113,26 +110,23 @@ void BevReport::compare() {
   comparisonRefusal =
       refusalOf([&] { difference = std::make_shared<const BevDifference>(compareMaps(a, *run(1)->map)); });
   if (!comparisonRefusal.empty())
-    comparisonRefusal = sides[sides[1].isFile() ? 1 : 0].name + ": " + comparisonRefusal;
+    comparisonRefusal = sides[sides[1].side.isFile() ? 1 : 0].side.name + ": " + comparisonRefusal;
 }
 
 std::vector<std::string> BevReport::refusals() const {
-  std::vector<std::string> all{inputRefusal};
-  for (const BevOutcome& side : sides) {
-    if (!side.refusal.empty())
-      all.push_back(side.isFile() ? side.refusal
-                                  : input.rig->name + ": " + side.name + " did not run: " + side.refusal);
+  std::vector<std::string> all = Sides::refusals();
+  for (const std::string& refusal : {fusionRefusal, comparisonRefusal}) {
+    if (!refusal.empty()) all.push_back(refusal + ".");
   }
-  all.insert(all.end(), {fusionRefusal, comparisonRefusal});
-  std::erase(all, "");
   return all;
 }
 
 std::vector<std::string> BevReport::warnings() const {
   std::vector<std::string> all = frame.warnings;
+  std::ranges::copy(refusals(), std::back_inserter(all));
   if (run(0) == nullptr) return all;
   const BevMap& map = *run(0)->map;
-  if (!sides[0].isFile() && map.filledCells() == 0)
+  if (!sides[0].side.isFile() && map.filledCells() == 0)
     all.push_back("Nothing lands in the grid. " + adviceOnEmptyMap(frame.job));
   if (fused && isMapFile(request.fuseWith))
     all.push_back(request.fuseWith + " has no scale, so it is taken to span the same range.");
@@ -141,7 +135,7 @@ std::vector<std::string> BevReport::warnings() const {
   if (nonFinite > 0)
     all.push_back(
         "The map holds NaN or infinity, which came from its input: " + formatCount(nonFinite, "value") + ".");
-  if (frame.job.settings.method != BevMethod::Lidar || sides[0].isFile()) return all;
+  if (frame.job.settings.method != BevMethod::Lidar || sides[0].side.isFile()) return all;
   const std::size_t points = frame.job.rig->sweep->points.size();
   const std::size_t used = std::accumulate(map.counts.begin(), map.counts.end(), std::size_t{0});
   if (used < points / 2)
@@ -152,24 +146,17 @@ std::vector<std::string> BevReport::warnings() const {
 
 void saveMap(const BevReport& report, const std::string& path) {
   if (!report.map(0) || !report.fusionRefusal.empty())
-    throw Error(path + ": there is no map to save. " + joined(report.refusals(), ". "));
+    throw Error(path + ": there is no map to save. " + report.inputRefusal + joined(report.refusals(), " "));
   checkNpyPath(path);
   saveNpy(report.map(0)->features, path);
 }
 
 void saveCounts(const BevReport& report, const std::string& path) {
-  if (report.run(0) == nullptr || report.sides[0].isFile())
+  if (report.run(0) == nullptr || report.sides[0].side.isFile())
     throw Error(path + ": side A has no counts to save");
   checkNpyPath(path);
   const BevMap& map = *report.run(0)->map;
   saveNpy({{map.features.shape[1], map.features.shape[2]}, {map.counts.begin(), map.counts.end()}}, path);
-}
-
-std::vector<Speedup> BevReport::speedups(std::size_t side) const {
-  const BevRun* a = run(side);
-  const BevRun* b = run(1);
-  if (a == nullptr || b == nullptr || !a->timings || !b->timings) return {};
-  return speedupsBetween({label(side), *a->timings}, {label(1), *b->timings});
 }
 
 }  // namespace voxelscope

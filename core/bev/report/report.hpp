@@ -1,37 +1,44 @@
 #pragma once
 
+#include "core/bev/backend.hpp"
 #include "core/bev/request.hpp"
-#include "core/bev/timing.hpp"
-#include "core/timing/machine.hpp"
+#include "core/run/sides.hpp"
 
 namespace voxelscope {
 
-/// A side, and its answer or why it has none. With neither, it has not run yet.
-struct BevOutcome {
-  /// A backend's, or a finished map's path.
-  std::string name;
-  std::optional<BevRun> run = {};
-  std::string refusal = {};
-
-  bool isFile() const { return isMapFile(name); }
-  /// Without a file's folders.
-  std::string shortName() const;
+/// Many frames in a row.
+struct Soak {
+  /// From host input to host result, in order.
+  std::vector<double> latenciesMs;
+  /// After each frame: see BevRunner::memoryInUse.
+  std::vector<std::size_t> memoryBytes;
 };
 
-/// The one record that the window, the tables, the JSON and a study all show.
-struct BevReport {
-  Machine machine;
+/// What one side made of one frame.
+struct BevRun : RunRecord {
+  BevMapPtr map = {};
+  /// Once for a calibration, and in no other figure.
+  std::optional<Statistics> tableMs = {};
+  /// On a GPU: the pooling alone, channel-last.
+  std::optional<Statistics> poolMs = {};
+  std::optional<Soak> soak = {};
+
+  NamedStatistics furtherFigures() const;
+};
+
+using BevOutcome = Outcome<Side, BevRun>;
+
+struct BevReport : Sides<Side, BevRun> {
   BevInput input;
   BevRequest request;
   /// Its rig is the nudged one. It has no features if no side is a backend.
   BevFrame frame;
-  /// Side A, then side B, whose name may be empty, then any that are only timed.
-  std::vector<BevOutcome> sides = {};
-
   /// Of all that the request names, used by this method or not.
   TensorFiles files = {};
-  /// Why the frame could not be made, so that no side ran.
-  std::string inputRefusal = {};
+  /// Side A also runs for so many frames in a row.
+  std::size_t soakFrames = 0;
+  /// Of the same input, until this report has its own. Its features are used again where they still apply.
+  std::shared_ptr<const BevFrame> earlierFrame = {};
 
   /// What the request stacks on A's map, and the two together.
   BevMapPtr stacked = {};
@@ -46,8 +53,7 @@ struct BevReport {
 
   /// Whether any side is a backend.
   bool computed() const;
-  /// Null if that side has no answer.
-  const BevRun* run(std::size_t side) const;
+  std::string inputName() const { return input.rig->name; }
   /// For A, the fused map if there is one. Null if that side has no answer.
   BevMapPtr map(std::size_t side) const;
   /// Of map(side).
@@ -60,10 +66,9 @@ struct BevReport {
   void fuse();
   void compare();
 
-  /// What was asked for and could not be done, as sentences.
+  /// Those of the sides, of the fusion and of the comparison.
   std::vector<std::string> refusals() const;
   std::vector<std::string> warnings() const;
-  std::vector<Speedup> speedups(std::size_t side = 0) const;
 };
 
 using BevReportPtr = std::shared_ptr<const BevReport>;

@@ -29,17 +29,6 @@ std::string inputText(const BevReport& report) {
   return text + machineLines(report.machine);
 }
 
-std::string runText(const BevRun& run, const std::string& title) {
-  std::string text = fmt::format("\n{}{}: {}\n", printable(title),
-                                 run.timings ? " (" + processorOf(run) + ")" : "", mapSummary(*run.map));
-  if (!run.timings) return text;
-  text += timingDetails(*run.timings, run.firstCallMs, furtherFigures(run));
-  text += fmt::format("  Its buffers take {} of {} memory.\n", formatBytes(run.memoryBytes),
-                      run.threads == 0 ? "GPU" : "host");
-  for (const std::string& sentence : soakText(run)) text += "  " + sentence + "\n";
-  return text;
-}
-
 std::string tiltText(Vec3d slope) {
   const double degrees = std::atan(length(slope)) * 180 / std::numbers::pi;
   return degrees < 0.005 ? "" : fmt::format(", tilted {:.2f}° with the ground", degrees);
@@ -105,17 +94,6 @@ std::string differenceText(const BevDifference& d) {
       formatCount(d.filledOnlyInB));
 }
 
-std::string processorOf(const BevRun& run) {
-  return processorText(run.threads);
-}
-
-NamedStatistics furtherFigures(const BevRun& run) {
-  NamedStatistics figures;
-  if (run.poolMs) figures.emplace_back("pool alone, channel-last", *run.poolMs);
-  if (run.tableMs) figures.emplace_back("table, once a calibration", *run.tableMs);
-  return figures;
-}
-
 std::vector<std::string> soakText(const BevRun& run) {
   if (!run.soak) return {};
   const Statistics latency = summarise(run.soak->latenciesMs);
@@ -132,12 +110,11 @@ std::string bevText(const BevReport& report) {
   std::string text = inputText(report);
   for (std::size_t side = 0; side < report.sides.size(); ++side) {
     if (const BevRun* run = report.run(side))
-      text += runText(*run, (report.run(1) != nullptr ? sideLetter(side) + ", " : "") + report.label(side));
+      text += sideBlock(report, side, mapSummary(*run->map)) + linesOf(soakText(*run), "  ");
   }
   if (report.fused) text += "\nFused: " + shapeText(report.fused->features.shape) + ".\n";
   if (report.difference) text += "\n" + differenceText(*report.difference) + "\n";
-  for (const Speedup& speedup : report.speedups()) text += speedup.sentence() + "\n";
-  return text;
+  return text + linesOf(speedupSentences(report));
 }
 
 }  // namespace voxelscope

@@ -17,10 +17,6 @@ std::string filledText(const BevMap& map);
 /// Short enough for a title.
 std::string differenceHeadline(const BevDifference& difference);
 std::string differenceText(const BevDifference& difference);
-/// "GPU" or "16 threads".
-std::string processorOf(const BevRun& run);
-/// The pool alone and the table, where the backend has them.
-NamedStatistics furtherFigures(const BevRun& run);
 /// A sentence each on the latency and the memory. Empty if it did not soak.
 std::vector<std::string> soakText(const BevRun& run);
 

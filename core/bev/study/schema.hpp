@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/bev/parameters.hpp"
 #include "core/bev/study/study.hpp"
 #include "core/study/tensor_schema.hpp"
 
@@ -95,16 +96,8 @@ void describe(Io& io, DepthSegment& segment) {
 
 template <class Io>
 void describe(Io& io, BevSettings& settings) {
-  io("method", settings.method);
-  io("range", settings.range);
-  io("cell", settings.cell);
-  io("z_min", settings.zMin);
-  io("z_max", settings.zMax);
+  describeParameters(io, kBevParameters, settings);
   io("centre", settings.centre);
-  io("depths", settings.depths);
-  io("heights", settings.heights);
-  io("centred", settings.centred);
-  io.added("along_ground", settings.alongGround);
   io.added("slope", settings.slope);
   if constexpr (Io::kReads) validate(settings);
 }
@@ -117,12 +110,7 @@ void describe(Io& io, PixelSize& size) {
 
 template <class Io>
 void describe(Io& io, FrameSources& sources) {
-  io("features", sources.features);
-  io("backbone", sources.backbone);
-  io("weights", sources.weights);
-  io("size", sources.size);
-  io("colour_alone", sources.colourAlone);
-  io.added("output", sources.output);
+  describeParameters(io, kSourceParameters, sources);
 }
 
 template <class Io>
@@ -189,22 +177,12 @@ void describe(Io& io, Soak& soak) {
 
 template <class Io>
 void describe(Io& io, BevRun& run) {
-  io("backend", run.backend);
-  io("threads", run.threads);
+  describeRun(io, run);
   io("map", run.map);
-  io("first_call_ms", run.firstCallMs);
-  io("memory_bytes", run.memoryBytes);
   io("timings", run.timings);
   io("table_ms", run.tableMs);
   io("pool_ms", run.poolMs);
   io("soak", run.soak);
-}
-
-template <class Io>
-void describe(Io& io, BevOutcome& outcome) {
-  io("name", outcome.name);
-  io("run", outcome.run);
-  io("refusal", outcome.refusal);
 }
 
 /// The fused map and the difference follow from the rest, and are worked out on loading.
@@ -260,6 +238,7 @@ template <class Io>
 void describe(Io& io, BevStudy& study) {
   io("report", study.report);
   io("view", study.view);
+  io.added("history", study.history);
 }
 
 }  // namespace voxelscope

@@ -9,8 +9,12 @@ void saveBevStudy(const BevStudy& study, const std::string& path, const Task& ta
 
 BevStudy loadBevStudy(const std::string& path, const Task& task) {
   auto study = archive::load<BevStudy>(kBevWorkspace, path, task);
-  study.report.fuse();
-  study.report.compare();
+  const auto complete = [](BevReport& report) {
+    report.fuse();
+    report.compare();
+  };
+  complete(study.report);
+  completeHistory(study.history, complete);
   return study;
 }
 

@@ -22,6 +22,7 @@ struct BevStudy {
   BevReport report;
   /// The command line has none to save.
   std::optional<BevStudyView> view = {};
+  std::vector<BevReportPtr> history = {};
 };
 
 /// On failure an existing file stays as it was.

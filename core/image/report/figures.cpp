@@ -1,6 +1,7 @@
 #include "core/image/report/figures.hpp"
 
 #include "core/base/text.hpp"
+#include "core/image/parameters.hpp"
 #include "core/lessons/run_figures.hpp"
 
 namespace voxelscope {
@@ -12,8 +13,8 @@ Figures figuresOf(const ImageReport& report, const PixelOwner* owner) {
                    {"pixels", formatCount(job.input().pixels())},
                    {"frames", formatCount(job.settings.frames)},
                    {"block_size", formatCount(job.settings.blockSize)},
-                   {"bytes.in", formatBytes(static_cast<std::size_t>(report.traffic().inputBytes))},
-                   {"bytes.out", formatBytes(static_cast<std::size_t>(report.traffic().resultBytes))}}};
+                   {"bytes.in", formatBytes(static_cast<std::size_t>(trafficOf(report.job).inputBytes))},
+                   {"bytes.out", formatBytes(static_cast<std::size_t>(trafficOf(report.job).resultBytes))}}};
   if (const auto& d = report.difference)
     figures.values.insert({{"differing", formatCount(d->differingPixels)},
                            {"differing_share", formatShare(shareOf(d->differingPixels, d->pixels))},
@@ -21,7 +22,7 @@ Figures figuresOf(const ImageReport& report, const PixelOwner* owner) {
                            {"difference.mean", formatNumber(d->mean)}});
   if (const ImageRun* a = report.run(0); a != nullptr && a->uploadsMs)
     figures.values.insert({{"a.uploads", formatDuration(a->uploadsMs->median)},
-                           {"a.over_uploads", formatRatio(a->timings.total.median / a->uploadsMs->median)}});
+                           {"a.over_uploads", formatRatio(report.totalMs(0) / a->uploadsMs->median)}});
   if (owner != nullptr)
     figures.values.insert({{"pixel.x", formatCount(owner->pixel.x)},
                            {"pixel.y", formatCount(owner->pixel.y)},
@@ -34,7 +35,8 @@ Figures figuresOf(const ImageReport& report, const PixelOwner* owner) {
                            {"warp.pixels", formatCount(kWarpThreads * pixelsPerThread(owner->kernel))},
                            {"warp.used", formatShare(owner->usedShare())},
                            {"blocks", formatCount(blocksLaunched(owner->kernel, job))}});
-  addSpeedupFigures(figures, report.speedups());
+  addParameterFigures(figures, kImageParameters, job.settings);
+  addSpeedupFigures(figures, speedups(report));
   return figures;
 }
 

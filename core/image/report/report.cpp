@@ -1,7 +1,9 @@
 #include "core/image/report/report.hpp"
 
 #include "core/base/text.hpp"
+#include "core/image/test_images.hpp"
 #include "core/report/common_text.hpp"
+#include "core/timing/bandwidth.hpp"
 
 #include <fmt/core.h>
 
@@ -21,24 +23,25 @@ std::string settingsText(const ImageSettings& settings, bool onGpu) {
 
 namespace {
 
-std::string runText(const ImageReport& report, std::size_t side) {
-  const ImageRun& run = report.runs[side];
-  if (!run.timed()) return {};
-  const std::vector<Bandwidth> rows = report.bandwidths(side);
+std::string bandwidthText(const Timings& timings) {
+  const std::vector<Bandwidth>& rows = timings.bandwidths;
   const bool cached =
-      run.threads > 0 && !rows.empty() && rows[0].ceiling > 0 && rows[0].achieved() > rows[0].ceiling;
-  return fmt::format(
-      "\n{}{} ({})\n{}{}", report.runs.size() > 1 ? sideLetter(side) + ", " : "", run.backend,
-      processorText(run.threads), timingDetails(run.timings, run.firstCallMs, furtherFigures(run)),
-      plainText(bandwidthTable(rows)) +
-          (cached ? "  Frames that stay in a cache can beat that copy, which does not.\n" : ""));
+      !timings.gpu && !rows.empty() && rows[0].ceiling > 0 && rows[0].achieved() > rows[0].ceiling;
+  return plainText(bandwidthTable(rows)) +
+         (cached ? "  Frames that stay in a cache can beat that copy, which does not.\n" : "");
 }
 
 }  // namespace
 
-NamedStatistics furtherFigures(const ImageRun& run) {
-  if (!run.uploadsMs) return {};
-  return {{"uploads alone", *run.uploadsMs}};
+ImageInput openImageInput(const std::string& name) {
+  const Stopwatch loading;
+  auto image = std::make_shared<const Image>(openImage(name));
+  return {name, std::move(image), loading.ms()};
+}
+
+NamedStatistics ImageRun::furtherFigures() const {
+  if (!uploadsMs) return {};
+  return {{"uploads alone", *uploadsMs}};
 }
 
 std::string differenceText(const ImageDifference& d) {
@@ -53,68 +56,53 @@ std::string imageSummary(const ImageReport& report) {
   return fmt::format("{} of {} × {}, {}: {} in, {} out", formatCount(job.settings.frames, "frame"),
                      job.image->width, job.image->height,
                      kResults.at(static_cast<std::size_t>(job.settings.op)),
-                     formatBytes(static_cast<std::size_t>(report.traffic().inputBytes)),
-                     formatBytes(static_cast<std::size_t>(report.traffic().resultBytes)));
+                     formatBytes(static_cast<std::size_t>(trafficOf(report.job).inputBytes)),
+                     formatBytes(static_cast<std::size_t>(trafficOf(report.job).resultBytes)));
 }
 
-Traffic ImageReport::traffic() const {
+Traffic trafficOf(const ImageJob& job) {
   const auto bytesOf = [&](const PixelLayout& layout) {
     return static_cast<double>(layout.pixels()) * layout.channels * job.settings.frames;
   };
-  return {bytesOf(job.input()), bytesOf(job.output())};
+  return {bytesOf(job.input()), bytesOf(job.output()), "convert"};
 }
 
-std::vector<Bandwidth> ImageReport::bandwidths(std::size_t side) const {
-  const Timings& timings = runs.at(side).timings;
-  std::vector<Bandwidth> rows =
-      bandwidthsOf(timings, traffic(), gpuCeilings, timings.gpu ? 0 : hostCeilings.at(side));
-  if (!timings.gpu && !rows.empty()) rows[0].what = "convert";
-  return rows;
+ImageReport ImageReport::blank(Machine machine, const ImageInput& input, const ImageRequest& request) {
+  ImageReport report{{std::move(machine)}, input.name, {input.image, request.settings}, input.loadMs, request};
+  for (const std::string& name : request.sides) report.add({Side::Kind::Backend, name});
+  return report;
 }
 
-std::vector<std::string> ImageReport::verdict() const {
-  std::vector<NamedTimings> all;
-  for (const auto* list : {&runs, &others}) {
-    for (const ImageRun& run : *list) {
-      if (run.timed()) all.push_back({run.backend, run.timings});
-    }
-  }
-  return verdictOf(all);
+bool ImageReport::ranOnGpu() const {
+  return (run(0) != nullptr && run(0)->threads == 0) || (run(1) != nullptr && run(1)->threads == 0);
+}
+
+void ImageReport::compare() {
+  if (run(0) == nullptr || run(1) == nullptr) return;
+  difference = compareImages(*run(0)->result, *run(1)->result);
+  // Equal results are held, and saved, once.
+  if (difference->differingPixels == 0) sides[1].run.value().result = run(0)->result;
 }
 
 std::vector<std::string> ImageReport::warnings() const {
-  std::vector<std::string> all;
-  if (job.image && !job.image->note.empty()) all.push_back(job.image->note);
-  for (const std::string& refusal : refusals) all.push_back(refusal + ".");
+  std::vector<std::string> all = refusals();
+  if (job.image && !job.image->note.empty()) all.insert(all.begin(), job.image->note);
   return all;
-}
-
-std::string ImageReport::refusalFor(const std::string& backend) const {
-  const std::string opening = backend + " did not run: ";
-  for (const std::string& refusal : refusals) {
-    if (refusal.starts_with(opening)) return refusal.substr(opening.size());
-  }
-  return {};
-}
-
-std::vector<Speedup> ImageReport::speedups() const {
-  if (runs.size() < 2) return {};
-  return speedupsBetween({runs[0].backend, runs[0].timings}, {runs[1].backend, runs[1].timings});
 }
 
 std::string imageText(const ImageReport& report) {
   const Image& image = *report.job.image;
   std::string text = labelledLine("Input", fmt::format("{}: {} x {}; loaded in {}", report.name, image.width,
                                                        image.height, formatDuration(report.loadMs)));
-  text += labelledLine(
-      "Work", settingsText(report.job.settings, std::ranges::count(report.runs, 0, &ImageRun::threads) > 0));
+  text += labelledLine("Work", settingsText(report.job.settings, report.ranOnGpu()));
   text += machineLines(report.machine);
-  for (std::size_t side = 0; side < report.runs.size(); ++side) text += runText(report, side);
+  for (std::size_t side = 0; side < report.sides.size(); ++side) {
+    if (const Timings* timings = report.timings(side))
+      text += sideBlock(report, side) + bandwidthText(*timings);
+  }
   text += "\n";
   if (report.difference) text += differenceText(*report.difference) + "\n";
-  for (const Speedup& speedup : report.speedups()) text += speedup.sentence() + "\n";
-  for (const std::string& sentence : report.verdict()) text += sentence + "\n";
-  return text;
+  return text + linesOf(speedupSentences(report)) + linesOf(verdictOf(report.timedRuns()));
 }
 
 }  // namespace voxelscope

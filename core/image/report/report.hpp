@@ -1,10 +1,18 @@
 #pragma once
 
-#include "core/image/timing.hpp"
-#include "core/timing/bandwidth.hpp"
-#include "core/timing/machine.hpp"
+#include "core/image/backend.hpp"
+#include "core/run/sides.hpp"
 
 namespace voxelscope {
+
+struct ImageInput {
+  std::string name;
+  ImagePtr image;
+  double loadMs = 0;
+};
+
+/// See openImage().
+ImageInput openImageInput(const std::string& name);
 
 struct ImageRequest {
   ImageSettings settings = {};
@@ -12,47 +20,45 @@ struct ImageRequest {
   std::array<std::string, 2> sides = {};
 };
 
-/// The one record that the window, the tables, the JSON and a study all show.
-struct ImageReport {
-  Machine machine;
+/// What one backend made of one batch.
+struct ImageRun : RunRecord {
+  ConvertedPtr result = {};
+  /// On a GPU: the batch's uploads with nothing else, which is the floor for overlapping them.
+  std::optional<Statistics> uploadsMs = {};
+  GpuCeilings gpuCeilings = {};
+
+  NamedStatistics furtherFigures() const;
+};
+
+using ImageOutcome = Outcome<Side, ImageRun>;
+
+struct ImageReport : Sides<Side, ImageRun> {
   std::string name;
   ImageJob job;
   double loadMs = 0;
-  /// Side A, and then any side B.
-  std::vector<ImageRun> runs = {};
-  std::optional<ImageDifference> difference = {};
-  GpuCeilings gpuCeilings = {};
-  /// For each of the runs that is on a CPU, with its threads.
-  std::vector<double> hostCeilings = {};
   /// Its settings are the job's.
   ImageRequest request = {};
-  /// Runs that are only timed, and keep no result.
-  std::vector<ImageRun> others = {};
-  /// As sentences, for each backend that did not run.
-  std::vector<std::string> refusals = {};
+  std::optional<ImageDifference> difference = {};
 
+  /// With nothing answered yet.
+  static ImageReport blank(Machine machine, const ImageInput& input, const ImageRequest& request);
+
+  std::string inputName() const { return name; }
+  std::string label(std::size_t side) const { return sides.at(side).side.name; }
+  bool ranOnGpu() const;
+  /// Sets the difference, if A and B have both answered.
+  void compare();
   /// The image's note and the refusals, as sentences.
   std::vector<std::string> warnings() const;
-  /// Why this backend did not run; empty if it did.
-  std::string refusalFor(const std::string& backend) const;
-
-  /// Null if that side has no result yet.
-  const ImageRun* run(std::size_t side) const { return side < runs.size() ? &runs[side] : nullptr; }
-  Traffic traffic() const;
-
-  /// The pixels' bytes over each step's time. Padding is not counted.
-  std::vector<Bandwidth> bandwidths(std::size_t side) const;
-  /// Of the first GPU run; empty if there is none.
-  std::vector<std::string> verdict() const;
-  std::vector<Speedup> speedups() const;
 };
 
 using ImageReportPtr = std::shared_ptr<const ImageReport>;
 
+/// The pixels' bytes. Padding is not counted.
+Traffic trafficOf(const ImageJob& job);
+
 /// "gray, 1 frame", and for a GPU how it is fed.
 std::string settingsText(const ImageSettings& settings, bool onGpu);
-/// What is timed besides its Timings.
-std::vector<std::pair<std::string, Statistics>> furtherFigures(const ImageRun& run);
 std::string differenceText(const ImageDifference& difference);
 /// "1 frame of 1920 × 1080, RGB to grey: 6.221 MB in, 2.074 MB out".
 std::string imageSummary(const ImageReport& report);

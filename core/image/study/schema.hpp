@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image/parameters.hpp"
 #include "core/image/study/study.hpp"
 #include "core/study/common_schema.hpp"
 
@@ -36,12 +37,7 @@ void describe(Io& io, Converted& converted) {
 
 template <class Io>
 void describe(Io& io, ImageRequest& request) {
-  io("op", request.settings.op);
-  io("pinned", request.settings.pinned);
-  io("frames", request.settings.frames);
-  io("row_padding", request.settings.rowPadding);
-  io("streams", request.settings.streams);
-  io("block_size", request.settings.blockSize);
+  describeParameters(io, kImageParameters, request.settings);
   io("sides", request.sides);
   if constexpr (Io::kReads) validate(request.settings);
 }
@@ -55,15 +51,33 @@ void describe(Io& io, GpuCeilings& ceilings) {
 
 template <class Io>
 void describe(Io& io, ImageRun& run) {
-  io("backend", run.backend);
-  io("threads", run.threads);
+  describeRun(io, run);
   io.nullable("result", run.result);
-  io("first_call_ms", run.firstCallMs);
-  io("timings", run.timings);
+  // A run that was not timed is stored with a count of 0.
+  Timings timings = run.timings.value_or(Timings());
+  io("timings", timings);
+  if (Io::kReads && timings.total.count > 0) run.timings = timings;
   io("uploads", run.uploadsMs);
   io("gpu_ceilings", run.gpuCeilings);
-  if constexpr (Io::kReads) run.trace = run.timings.trace;
 }
+
+/// An image study lists runs and refusals apart.
+struct StoredImageSides {
+  /// Those of A and B that have a result, from `firstSide` on.
+  std::vector<ImageRun> runs;
+  std::size_t firstSide = 0;
+  /// Those that were only timed.
+  std::vector<ImageRun> others;
+  /// Each is "NAME did not run: REASON".
+  std::vector<std::string> refusals;
+  /// These two repeat what the runs hold.
+  GpuCeilings gpuCeilings;
+  std::vector<double> hostCeilings;
+};
+
+StoredImageSides storedSides(const ImageReport& report);
+/// The report must have its request.
+void restoreSides(const StoredImageSides& stored, ImageReport& report);
 
 /// The difference follows from the rest, and is worked out on loading.
 template <class Io>
@@ -72,18 +86,21 @@ void describe(Io& io, ImageReport& report) {
   io("name", report.name);
   io("load_ms", report.loadMs);
   io("request", report.request);
-  io("runs", report.runs);
-  io("others", report.others);
-  io("refusals", report.refusals);
-  io("gpu_ceilings", report.gpuCeilings);
-  io("host_ceilings", report.hostCeilings);
+  StoredImageSides stored = Io::kReads ? StoredImageSides() : storedSides(report);
+  io("runs", stored.runs);
+  io("others", stored.others);
+  io("refusals", stored.refusals);
+  io("gpu_ceilings", stored.gpuCeilings);
+  io("host_ceilings", stored.hostCeilings);
+  io.added("first_side", stored.firstSide);
   if constexpr (Io::kReads) {
     Image image = decodePng(io.blob("png"));
     io.added("note", image.note);
     report.job = {std::make_shared<const Image>(std::move(image)), report.request.settings};
     const PixelLayout wanted = report.job.output();
-    io.require(report.runs.size() <= 2 && report.hostCeilings.size() == report.runs.size(), "the sides");
-    for (const ImageRun& run : report.runs)
+    io.require(stored.firstSide <= 1 && stored.firstSide + stored.runs.size() <= 2, "the sides");
+    restoreSides(stored, report);
+    for (const ImageRun& run : stored.runs)
       io.require(run.result && run.result->layout.width == wanted.width &&
                      run.result->layout.height == wanted.height &&
                      run.result->layout.channels == wanted.channels,
@@ -119,6 +136,7 @@ void describe(Io& io, ImageStudy& study) {
   io("report", study.report);
   io("choices", study.choices);
   io.added("results_tab", study.resultsTab);
+  io.added("history", study.history);
 }
 
 }  // namespace voxelscope

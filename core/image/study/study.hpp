@@ -12,6 +12,7 @@ struct ImageStudy {
   /// The command line has none to save.
   std::optional<ImageChoices> choices = {};
   std::string resultsTab = {};
+  std::vector<ImageReportPtr> history = {};
 };
 
 /// On failure an existing file stays as it was.

@@ -2,7 +2,7 @@
 
 #include "core/base/child_process.hpp"
 #include "core/base/text.hpp"
-#include "core/normals/cpu/estimator.hpp"
+#include "core/normals/cpu/fitter.hpp"
 #include "core/normals/open3d/python.hpp"
 #include "core/normals/open3d/worker_script.hpp"
 
@@ -76,6 +76,9 @@ public:
       if (isFinite(point)) m_bounds.add(m_points.emplace_back(point.as<double>()));
     }
   }
+
+  /// Its worker holds one cloud.
+  bool take(const CloudPtr& cloud) override { return cloud == m_cloud; }
 
   Lap run(const NormalsSettings& settings, const Task& task) override {
     declineIfUnable(settings);

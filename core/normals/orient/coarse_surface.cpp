@@ -1,6 +1,6 @@
 #include "core/normals/orient/coarse_surface.hpp"
 
-#include "core/normals/cpu/estimator.hpp"
+#include "core/normals/cpu/fitter.hpp"
 #include "core/normals/cpu/voxeliser.hpp"
 
 namespace voxelscope {
@@ -10,7 +10,7 @@ Buffer<Voxel> coarseSurface(std::span<const Vec3f> points, double voxel, double 
   const NormalsSettings settings{.voxel = voxel, .radius = radiusInVoxels * voxel};
   const NormalsRules rules(settings, Cloud());
   Buffer<Voxel> voxels = voxelise(points, rules.lattice, task);
-  CpuEstimator estimator;
+  CpuFitter estimator;
   estimator.index(voxels, settings, rules);
   estimator.estimate(voxels, settings, rules, task);
   return voxels;

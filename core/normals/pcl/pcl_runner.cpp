@@ -1,7 +1,7 @@
 #include "core/normals/pcl/pcl_runner.hpp"
 
 #include "core/base/text.hpp"
-#include "core/normals/cpu/estimator.hpp"
+#include "core/normals/cpu/fitter.hpp"
 #include "core/normals/cpu/voxeliser.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
 
@@ -51,6 +51,9 @@ class PclRunner final : public NormalsRunner {
 public:
   PclRunner(CloudPtr cloud, int ompThreads)
       : m_cloud(std::move(cloud)), m_bounds(finiteBounds(*m_cloud)), m_ompThreads(ompThreads) {}
+
+  /// Its worker holds one cloud.
+  bool take(const CloudPtr& cloud) override { return cloud == m_cloud; }
 
   Lap run(const NormalsSettings& settings, const Task& task) override {
     if (m_bounds.empty()) throw Declined("PCL cannot filter a cloud that has no finite points");

@@ -1,6 +1,7 @@
 #include "core/normals/report/command.hpp"
 
 #include "core/base/text.hpp"
+#include "core/normals/parameters.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -22,21 +23,23 @@ public:
   void addSettings(const NormalsSettings& settings, const NormalsSettings& implied, bool forB,
                    const std::function<bool(const NormalsParameter&)>& alreadySet) {
     const auto flag = [forB](std::string_view plain) { return forB ? flagForB(plain) : std::string(plain); };
-    if (settings.method != implied.method) add(flag("--method"), std::string(infoOf(settings.method).key));
+    const auto addIfChanged = [&](const auto& parameter) {
+      if (settings.*parameter.member != implied.*parameter.member)
+        add(flag(parameter.flag), parameter.textIn(settings));
+    };
     for (const NormalsParameter& parameter : parametersOf(settings.method)) {
       if (!alreadySet(parameter) || settings.*parameter.member != implied.*parameter.member)
-        add(flag(parameter.flag), fmt::format("{}", settings.*parameter.member));
+        add(flag(parameter.flag), parameter.textIn(settings));
     }
-    if (settings.orientation != implied.orientation)
-      add(flag("--orient"), orientationText(settings.orientation));
+    forEachParameter(kNormalsChoices, addIfChanged);
   }
 };
 
 }  // namespace
 
 std::string commandFor(const NormalsReport& report) {
-  Side a = report.sides.at(0).side;
-  const Side* b = report.sides.size() > 1 ? &report.sides[1].side : nullptr;
+  NormalsSide a = report.sides.at(0).side;
+  const NormalsSide* b = report.sides.size() > 1 ? &report.sides[1].side : nullptr;
   const bool plain = a.kind == Side::Kind::Backend || b == nullptr;
   // What no backend uses is an error on the command line.
   const bool fits = plain || b->kind == Side::Kind::Backend;

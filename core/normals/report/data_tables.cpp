@@ -44,11 +44,7 @@ Table sidesTable(const NormalsReport& report) {
 
 Table timesTable(const NormalsReport& report) {
   Table table{{"side", "source", "figure", "median_ms", "min_ms", "p95_ms", "spread", "runs"}};
-  for (std::size_t i = 0; i < report.sides.size(); ++i) {
-    const NormalsRun* run = report.run(i);
-    if (run == nullptr || !run->timings) continue;
-    addTimes(table, sideLetter(i), run->backend, timedFigures(*run->timings));
-  }
+  addTimes(table, report);
   return table;
 }
 

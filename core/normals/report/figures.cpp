@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/lessons/run_figures.hpp"
+#include "core/normals/parameters.hpp"
 #include "core/normals/sort_and_reduce.hpp"
 
 namespace voxelscope {
@@ -36,6 +37,7 @@ Figures figuresOf(const NormalsReport& report, const Inspection* selected) {
                       {"table.sorted", sortedTable(*steps)},
                       {"table.sums", sumsTable(*steps)},
                       {"table.centroids", centroidsTable(*steps)}};
+  addParameterFigures(figures, kAllNormalsParameters, result.settings);
   addSpeedupFigures(figures, speedups(report));
   return figures;
 }

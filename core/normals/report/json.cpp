@@ -1,5 +1,6 @@
 #include "core/normals/report/json.hpp"
 
+#include "core/normals/parameters.hpp"
 #include "core/report/common_text.hpp"
 #include "core/report/json_parts.hpp"
 
@@ -7,15 +8,7 @@ namespace voxelscope {
 namespace {
 
 Json toJson(const NormalsSettings& settings) {
-  Json json;
-  for (const NormalsParameter& parameter : parametersOf(settings.method)) {
-    const double value = settings.*parameter.member;
-    json[std::string(parameter.key)] =
-        parameter.steps == Parameter::Steps::Whole ? Json(static_cast<int>(value)) : Json(value);
-  }
-  json["method"] = infoOf(settings.method).key;
-  json["orient"] = orientationText(settings.orientation);
-  return json;
+  return parametersJson(kAllNormalsParameters, settings);
 }
 
 Json toJson(const AppliedRule& applied) {
@@ -53,16 +46,14 @@ Json toJson(const Input& input) {
   return json;
 }
 
-Json parametersOf(const Side& side, const NormalsSettings& settings) {
+Json parametersOf(const NormalsSide& side, const NormalsSettings& settings) {
   if (side.kind == Side::Kind::Backend) return toJson(settings);
   return {{"voxel", side.settings.voxel > 0 ? Json(side.settings.voxel) : Json()}};
 }
 
-Json toJson(const Side& side, const NormalsRun& run) {
+Json toJson(const NormalsSide& side, const NormalsRun& run) {
   const NormalsResult& result = *run.result;
-  const bool file = side.kind == Side::Kind::File;
-  Json json{{"backend", file ? "file" : run.backend},
-            {"parameters", parametersOf(side, result.settings)},
+  Json json{{"parameters", parametersOf(side, result.settings)},
             {"voxels", result.voxels.size()},
             {"valid_normals", result.counts.validNormals},
             {"status",
@@ -73,7 +64,7 @@ Json toJson(const Side& side, const NormalsRun& run) {
               {"out_of_range", result.points.outOfRange},
               {"withheld", result.points.withheld},
               {"no_return", result.points.noReturn}}}};
-  if (file) json["file"] = side.name;
+
   if (!result.library.empty()) json["library"] = result.library;
   if (result.settings.keepsPoints) json["given_centroids"] = true;
   for (const CloudTile& tile : result.tiles)
@@ -83,11 +74,7 @@ Json toJson(const Side& side, const NormalsRun& run) {
                              {"halo_points", tile.haloPoints}});
   if (!result.fitted()) return json;
   json["orientation"] = toJson(result.facing());
-  if (run.threads > 0) json["threads"] = run.threads;
-  json["first_call_ms"] = onceJson(run.firstCallMs);
-  if (!run.timings) return json;
-  json.update(timingsJson(*run.timings));
-  if (run.timings->gpu && result.settings.method == Method::Radius)
+  if (run.timings && run.timings->gpu && result.settings.method == Method::Radius)
     json["rings"] = static_cast<std::uint64_t>(searchRings(result.settings));
   return json;
 }
@@ -132,24 +119,20 @@ std::string infoJson(const Machine& machine, const Input& input) {
 }
 
 std::string normalsJson(const NormalsReport& report,
-                        const std::optional<std::vector<std::string>>& gateFailures,
+
                         const std::string& savingWarning) {
   Json json = common(report.machine, report.input, report.warnings());
   if (!savingWarning.empty()) json["warnings"].push_back(savingWarning);
   json["parameters"] = parametersOf(report.sides.at(0).side, report.sides[0].side.settings);
-  json["runs"] = json["declined"] = Json::array();
-  for (const Outcome& outcome : report.sides) {
-    if (outcome.run) json["runs"].push_back(toJson(outcome.side, *outcome.run));
-    addDeclined(json, outcome.side.name, outcome.refusal);
-  }
+  addSides(json, report,
+           [&](std::size_t side) { return toJson(report.sides[side].side, *report.run(side)); });
   const auto facing = report.facing();
   json["orientation"] = facing ? toJson(*facing) : Json();
   if (report.comparison) json["comparison"] = toJson(*report.comparison);
   if (report.comparison && report.comparison->followsPcl)
     json["comparison"]["follows_pcl_rule"] = {{"side", sideLetter(*report.comparison->followsPcl)},
                                               {"viewpoint", vectorJson(report.comparison->pclViewpoint)}};
-  addSpeedups(json, speedups(report));
-  addGate(json, gateFailures);
+
   return jsonText(json);
 }
 

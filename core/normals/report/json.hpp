@@ -6,10 +6,7 @@
 namespace voxelscope {
 
 std::string infoJson(const Machine& machine, const Input& input);
-/// `gateFailures` is there if a gate was set.
-std::string normalsJson(const NormalsReport& report,
-                        const std::optional<std::vector<std::string>>& gateFailures = {},
-                        const std::string& savingWarning = {});
+std::string normalsJson(const NormalsReport& report, const std::string& savingWarning = {});
 std::string sweepJson(const Input& input, const Sweep& sweep);
 std::string scalingJson(const Input& input, const Scaling& scaling);
 }  // namespace voxelscope

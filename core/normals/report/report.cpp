@@ -4,6 +4,7 @@
 #include "core/normals/compare/pcl_rule.hpp"
 #include "core/normals/orient/orient.hpp"
 #include "core/normals/report/advice.hpp"
+#include "core/timing/lap.hpp"
 
 #include <algorithm>
 
@@ -14,7 +15,7 @@ namespace {
 void judgeByItsOwnRule(const NormalsReport& report, std::size_t side, Comparison& comparison,
                        const Task& task) {
   const Side::Kind kind = report.sides[side].side.kind;
-  const Side& other = report.sides[1 - side].side;
+  const NormalsSide& other = report.sides[1 - side].side;
   // Stored normals may be true ones, which face their sensor too. A few flips against those are ours.
   const bool foreign = kind == Side::Kind::File ||
                        (kind == Side::Kind::Stored && comparison.signFlips > comparison.all.count / 100);
@@ -48,20 +49,11 @@ NormalsSettings suggestSettings(const Input& input) {
   return settings;
 }
 
-std::string Outcome::refusalSentence() const {
-  // An error in a file starts with the file's name.
-  return (side.kind == Side::Kind::File ? "" : side.name + " did not run: ") + refusal + ".";
-}
-
-const NormalsRun* NormalsReport::run(std::size_t side) const {
-  if (side >= sides.size()) return nullptr;
-  const auto& answer = sides[side].run;
-  return answer ? &*answer : nullptr;
-}
-
-double NormalsReport::totalMs(std::size_t side) const {
-  const NormalsRun* answer = run(side);
-  return answer != nullptr && answer->timings ? answer->timings->total.median : NAN;
+NormalsReport NormalsReport::blank(Machine machine, Input input, const std::vector<NormalsSide>& sides,
+                                   bool sameCentroids) {
+  NormalsReport report{{std::move(machine)}, std::move(input), sameCentroids};
+  for (const NormalsSide& side : sides) report.add(side);
+  return report;
 }
 
 std::optional<std::size_t> NormalsReport::follower() const {
@@ -109,20 +101,19 @@ std::vector<std::string> NormalsReport::warnings() const {
   }
   if (comparison && comparison->matched == 0 && comparison->unmatched() > 0)
     add("No voxel of A has a match in B. Are the two in the same frame and unit?");
-  for (const Outcome& outcome : sides) {
-    if (!outcome.refusal.empty()) add(outcome.refusalSentence());
-  }
+  std::ranges::for_each(refusals(), add);
   return all;
 }
 
-std::vector<Speedup> speedups(const NormalsReport& report) {
-  if (report.run(0) == nullptr || report.run(1) == nullptr) return {};
-  std::array runs{*report.run(0), *report.run(1)};
-  for (std::size_t side = 0; side < runs.size(); ++side) {
-    std::string& name = runs[side].backend = report.label(side);
+std::vector<Speedup> speedups(const NormalsReport& report, std::size_t side) {
+  std::vector<NamedTimings> pair;
+  for (const std::size_t each : {side, std::size_t{1}}) {
+    if (report.timings(each) == nullptr || report.run(each)->result->settings.keepsPoints) return {};
+    std::string name = report.label(each);
     if (const std::size_t comma = name.find(", "); comma != std::string::npos) name.replace(comma, 2, " at ");
+    pair.push_back({name, *report.timings(each)});
   }
-  return speedups(runs[0], runs[1]);
+  return speedupsBetween(pair[0], pair[1]);
 }
 
 }  // namespace voxelscope

@@ -5,8 +5,6 @@
 #include "core/io/readers.hpp"
 #include "core/normals/compare/comparison.hpp"
 #include "core/normals/sides/side.hpp"
-#include "core/normals/timing.hpp"
-#include "core/timing/machine.hpp"
 
 namespace voxelscope {
 
@@ -15,30 +13,24 @@ Input openInput(const std::vector<std::string>& names, const ReadOptions& option
 /// Sizes from the spacing, and the automatic orientation.
 NormalsSettings suggestSettings(const Input& input);
 
-/// A side, and its answer or why it has none. With neither, it has not run yet.
-struct Outcome {
-  Side side;
-  std::optional<NormalsRun> run = {};
-  std::string refusal = {};
-
-  std::string refusalSentence() const;
+/// What one side made of one cloud.
+struct NormalsRun : RunRecord {
+  NormalsResultPtr result = {};
 };
 
-/// The one record that the window, the tables, the JSON and a study all show.
-struct NormalsReport {
-  /// What it was measured on.
-  Machine machine;
+using NormalsOutcome = Outcome<NormalsSide, NormalsRun>;
+
+struct NormalsReport : Sides<NormalsSide, NormalsRun> {
   Input input;
-  /// Side A, then side B, then any that are only timed.
-  std::vector<Outcome> sides = {};
   /// One side is given the other's centroids.
   bool sameCentroids = false;
   std::shared_ptr<const Comparison> comparison = {};
 
-  /// Null if that side has no answer.
-  const NormalsRun* run(std::size_t side) const;
-  /// A side's median total; NaN if it has none.
-  double totalMs(std::size_t side) const;
+  /// With nothing answered yet.
+  static NormalsReport blank(Machine machine, Input input, const std::vector<NormalsSide>& sides,
+                             bool sameCentroids = false);
+
+  std::string inputName() const { return input.cloud->name(); }
   /// The side that is given the other's centroids: B, unless that is a file and so cannot move.
   std::optional<std::size_t> follower() const;
   /// Of side A, or of B if only that is a backend. Nothing until such a side has answered.
@@ -53,7 +45,7 @@ struct NormalsReport {
 
 using ReportPtr = std::shared_ptr<const NormalsReport>;
 
-/// Of A over B, named by their labels.
-std::vector<Speedup> speedups(const NormalsReport& report);
+/// As for any report, but empty if a side was given its centroids and so did less.
+std::vector<Speedup> speedups(const NormalsReport& report, std::size_t side = 0);
 
 }  // namespace voxelscope

@@ -55,14 +55,11 @@ std::string flipsSentence(const NormalsReport& report) {
 }
 
 std::string runText(const NormalsReport& report, std::size_t side) {
-  const NormalsRun& run = *report.run(side);
-  const std::string processor = processorOf(run);
-  std::string text =
-      fmt::format("\n{}{}{}: {} ({} unstable)\n", report.sides.size() > 1 ? sideLetter(side) + ", " : "",
-                  printable(run.backend), processor.empty() ? "" : " (" + processor + ")",
-                  resultSummary(*run.result), formatCount(run.result->counts.unstable));
-  if (run.result->fitted()) text += "  The normals face " + run.result->facing().text() + ".\n";
-  return run.timings ? text + timingDetails(*run.timings, run.firstCallMs) : text;
+  const NormalsResult& result = *report.run(side)->result;
+  std::string summary =
+      fmt::format("{} ({} unstable)", resultSummary(result), formatCount(result.counts.unstable));
+  if (result.fitted()) summary += "\n  The normals face " + result.facing().text() + ".";
+  return sideBlock(report, side, summary);
 }
 
 }  // namespace
@@ -83,7 +80,7 @@ std::string sideText(const NormalsReport& report, std::size_t side) {
 
 std::string softwareText(const NormalsReport& report) {
   std::vector<std::string> parts{"Voxelscope " + report.machine.version, "PCL " + report.machine.pcl};
-  for (const Outcome& outcome : report.sides) {
+  for (const NormalsOutcome& outcome : report.sides) {
     const std::string library = outcome.run ? outcome.run->result->library : "";
     if (!library.empty() && std::ranges::count(parts, library) == 0) parts.push_back(library);
   }
@@ -207,10 +204,7 @@ std::string normalsText(const NormalsReport& report) {
 
   text +=
       "\nAngle between the normals of A and B, ignoring sign:\n" + plainText(angleTable(*report.comparison));
-  for (const std::string& sentence : comparisonCounts(report)) text += "  " + sentence + "\n";
-  text += "\n";
-  for (const Speedup& speedup : speedups(report)) text += speedup.sentence() + "\n";
-  return text;
+  return text + linesOf(comparisonCounts(report), "  ") + "\n" + linesOf(speedupSentences(report));
 }
 
 std::string sweepText(const Input& input, const Sweep& sweep) {

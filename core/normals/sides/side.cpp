@@ -7,21 +7,17 @@
 
 namespace voxelscope {
 
-std::string Side::shortName() const {
-  return name.substr(name.rfind('/') + 1);
-}
-
-std::vector<std::string> Side::phrases(std::string_view unit) const {
+std::vector<std::string> NormalsSide::phrases(std::string_view unit) const {
   if (kind == Kind::File) return {};
   std::vector<std::string> all = settingPhrases(settings, unit);
   if (kind != Kind::Backend) all.resize(1);
   return all;
 }
 
-Side parseSide(const std::string& name, const NormalsBackends& backends) {
+NormalsSide parseSide(const std::string& name, const NormalsBackends& backends) {
   if (name == "truth") return {Side::Kind::Truth, name};
   if (name == "stored") return {Side::Kind::Stored, name};
-  if (name.find_first_of("./") != std::string::npos) return {Side::Kind::File, name};
+  if (const Side file = Side::named(name); file.isFile()) return {file};
   if (backends.find(name) == nullptr) {
     throw UsageError("there is no backend " + inQuotes(name) + "; choose from " +
                      joined(backends.names(), ", ") + ", or truth, stored or a result file");
@@ -36,7 +32,7 @@ std::string whyNotInCloud(Side::Kind kind, const Cloud& cloud) {
   return {};
 }
 
-std::string labelAgainst(const Side& side, const Side& other, std::string_view unit) {
+std::string labelAgainst(const NormalsSide& side, const NormalsSide& other, std::string_view unit) {
   std::vector<std::string> parts{side.shortName()};
   const std::vector<std::string> shared = other.phrases(unit);
   for (const std::string& phrase : side.phrases(unit)) {

@@ -2,6 +2,7 @@
 
 #include "core/normals/display/choices.hpp"
 #include "core/normals/lattice.hpp"
+#include "core/normals/parameters.hpp"
 #include "core/normals/study/study.hpp"
 #include "core/study/common_schema.hpp"
 
@@ -37,13 +38,11 @@ constexpr VoxelColouring lastOf(VoxelColouring) {
 
 template <class Io>
 void describe(Io& io, NormalsSettings& settings) {
-  io("voxel", settings.voxel);
-  io("normal_radius", settings.radius);
-  io("method", settings.method);
-  io("neighbours", settings.neighbours);
-  io("growth", settings.growth);
-  io("scales", settings.scales);
-  io("scale_step", settings.scaleStep);
+  forEachParameter(kAllNormalsParameters, [&]<class P>(const P& parameter) {
+    // An orientation is stored as the two keys below.
+    if constexpr (!std::is_same_v<typename P::Type, Orientation>)
+      describeParameters(io, std::tuple(parameter), settings);
+  });
   io("orientation", settings.orientation.kind);
   io("orientation_vector", settings.orientation.vector);
   io("keeps_points", settings.keepsPoints);
@@ -100,15 +99,13 @@ void describe(Io& io, NormalsResult& result) {
 
 template <class Io>
 void describe(Io& io, NormalsRun& run) {
-  io("backend", run.backend);
-  io("threads", run.threads);
+  describeRun(io, run);
   io("result", run.result);
-  io("first_call_ms", run.firstCallMs);
   io("timings", run.timings);
 }
 
 template <class Io>
-void describe(Io& io, Outcome& outcome) {
+void describe(Io& io, NormalsOutcome& outcome) {
   io("kind", outcome.side.kind);
   io("name", outcome.side.name);
   io("settings", outcome.side.settings);

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/cloud/point_normals.hpp"
+#include "core/normals/traits.hpp"
 
 #include <fmt/core.h>
 
@@ -65,8 +66,7 @@ void runScaling(Scaling& scaling, const Input& input, const NormalsBackends& bac
   scaling.unit = input.unit();
   scaling.series.clear();
   for (const NormalsBackend& backend : backends.all()) {
-    if (backend.available())
-      scaling.series.push_back({backend.name, backend.processor == NormalsBackend::Processor::Gpu});
+    if (backend.available()) scaling.series.push_back({backend.name, backend.onGpu()});
   }
   const Task quiet{task.stop, {}};
   for (std::size_t i = 0; i < scaling.sizes.size(); ++i) {
@@ -78,9 +78,9 @@ void runScaling(Scaling& scaling, const Input& input, const NormalsBackends& bac
         series.stopped = "a run took over " + formatDuration(kLongestRunMs);
       if (!series.stopped.empty()) continue;
       series.stopped = refusalOf([&] {
-        BackendSession session(backends.require(series.backend), part, threads);
-        session.compute(scaling.settings, quiet);
-        series.totalMs.push_back(session.timeTotal(scaling.settings, repetition, quiet).median);
+        NormalsHarness harness(backends.require(series.backend), threads);
+        harness.compute({part, scaling.settings}, quiet);
+        series.totalMs.push_back(timeTotal(harness, scaling.settings, repetition, quiet).median);
       });
     }
     onSize();

@@ -1,6 +1,7 @@
 #include "core/normals/sweep/sweep.hpp"
 
 #include "core/base/text.hpp"
+#include "core/normals/traits.hpp"
 
 #include <fmt/core.h>
 
@@ -85,20 +86,21 @@ void runSweep(Sweep& sweep, const Input& input, const NormalsBackend& backend, i
   sweep.unit = input.unit();
   if (!input.cloud->sources.empty()) sweep.import = input.cloud->sources[0].import;
   const ErrorMeasure measure(input.cloud, sweep.measure, input.survey.spacing, task);
-  BackendSession whole(backend, input.cloud, threads);
-  BackendSession half(backend, measure.cloud(), threads);
+  NormalsHarness whole(backend, threads);
+  NormalsHarness half(backend, threads);
   const Task quiet{task.stop, {}};
   for (std::size_t i = 0; i < sweep.tiles.size(); ++i) {
     if (sweep.tiles[i].done) continue;
     task.report("Sweeping", static_cast<double>(i) / static_cast<double>(sweep.tiles.size()));
     SweepTile& tile = sweep.tiles[i];
     tile.refusal = refusalOf([&] {
-      const NormalsResultPtr result = whole.compute(tile.settings, quiet).result;
+      const NormalsResultPtr result = whole.compute({input.cloud, tile.settings}, quiet).result;
       tile.voxels = result->voxels.size();
       tile.validNormals = result->counts.validNormals;
-      tile.totalMs = whole.timeTotal(tile.settings, repetition, quiet);
-      tile.score = measure.score(
-          *(measure.cloud() == input.cloud ? result : half.compute(tile.settings, quiet).result));
+      tile.totalMs = timeTotal(whole, tile.settings, repetition, quiet);
+      tile.score = measure.score(*(measure.cloud() == input.cloud
+                                       ? result
+                                       : half.compute({measure.cloud(), tile.settings}, quiet).result));
     });
     tile.done = true;
     onTile();

@@ -104,8 +104,8 @@ struct ComputedTile {
 Lap TiledRun::run(const NormalsSettings& settings, std::size_t tilePoints,
                   std::span<TileWorker* const> workers, const Task& task) {
   StepLog log;
-  m_settings = settings;
-  m_tiles.clear();
+  NormalsResult& result = m_results.next([] { return NormalsResult(); });
+  std::vector<CloudTile> tiles;
   const NormalsRules rules(settings, *m_cloud);
   const Task quiet{task.stop, {}};
   std::optional<TilePlan> plan;
@@ -124,7 +124,7 @@ Lap TiledRun::run(const NormalsSettings& settings, std::size_t tilePoints,
     log.addLap(computed.outcome.lap, tile % workers.size(), tile, computed.startMs);
     log.onHost("join", tile, [&] {
       const CloudTile facts = joiner.add(computed.outcome.voxels, planned[tile].own);
-      if (facts.points > 0) m_tiles.push_back(facts);
+      if (facts.points > 0) tiles.push_back(facts);
     });
   };
   for (std::size_t tile = 0; tile < planned.size(); ++tile) {
@@ -139,16 +139,14 @@ Lap TiledRun::run(const NormalsSettings& settings, std::size_t tilePoints,
   }
   while (!running.empty()) collect();
 
-  log.onHost("join", planned.size(), [&] { joiner.finish(m_voxels); });
-  if (settings.method == Method::Nearest && !m_voxels.empty())
-    log.onHost("widen", planned.size(), [&] { widenNearest(m_voxels, plan.value(), settings, rules, task); });
+  log.onHost("join", planned.size(), [&] { joiner.finish(result.voxels); });
+  if (settings.method == Method::Nearest && !result.voxels.empty())
+    log.onHost("widen", planned.size(),
+               [&] { widenNearest(result.voxels, plan.value(), settings, rules, task); });
+  log.onHost("join", planned.size(),
+             [&] { completeResult(result, *m_cloud, settings, tallyVoxels(result.voxels)); });
+  result.tiles = std::move(tiles);
   return log.finish();
-}
-
-NormalsResultPtr TiledRun::result() const {
-  const std::shared_ptr<NormalsResult> result = makeResult(*m_cloud, m_settings, m_voxels);
-  result->tiles = m_tiles;
-  return result;
 }
 
 }  // namespace voxelscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/recycler.hpp"
 #include "core/base/task.hpp"
 #include "core/normals/neighbourhood.hpp"
 #include "core/normals/result.hpp"
@@ -34,14 +35,12 @@ public:
   Lap run(const NormalsSettings& settings, std::size_t tilePoints, std::span<TileWorker* const> workers,
           const Task& task);
 
-  std::size_t voxelCount() const { return m_voxels.size(); }
-  NormalsResultPtr result() const;
+  const CloudPtr& cloud() const { return m_cloud; }
+  NormalsResultPtr result() const { return m_results.last(); }
 
 private:
   CloudPtr m_cloud;
-  NormalsSettings m_settings;
-  Buffer<Voxel> m_voxels;
-  std::vector<CloudTile> m_tiles;
+  Recycler<NormalsResult> m_results;
 };
 
 }  // namespace voxelscope

@@ -26,9 +26,7 @@ public:
 
     const auto runner = m_prepare(cloud, m_threads);
     Lap lap = runner->run(settings, task);
-    const Stopwatch copying;
     m_result = runner->result(task);
-    lap.stages.push_back({"join", copying.ms()});
     return {std::move(lap), m_result->voxels};
   }
 
@@ -48,6 +46,8 @@ public:
         m_limit(threads),
         m_tilePoints(tilePoints),
         m_run(m_cloud) {}
+
+  bool take(const CloudPtr& cloud) override { return cloud == m_cloud; }
 
   Lap run(const NormalsSettings& settings, const Task& task) override {
     BackendWorker worker(m_prepareTile, *m_cloud, m_threads);

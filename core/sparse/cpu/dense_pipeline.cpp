@@ -35,8 +35,9 @@ public:
     m_next.reserve(values);
   }
 
-  void begin() override {
-    const SparseTensor& input = *m_job.input;
+  void begin(const SparseTensorPtr& frame) override {
+    m_job.input = frame;
+    const SparseTensor& input = *frame;
     const std::size_t length = cpuRowLength(input.channels());
     m_mask.assign(static_cast<std::size_t>(input.space.cells()), 0);
     m_volume.resize(m_mask.size() * length);

@@ -17,8 +17,9 @@ public:
                   "Use a smaller net or a larger voxel");
   }
 
-  void begin() override {
-    const SparseTensor& input = *m_job.input;
+  void begin(const SparseTensorPtr& frame) override {
+    m_job.input = frame;
+    const SparseTensor& input = *frame;
     const std::size_t length = cpuRowLength(input.channels());
     m_sites = input.sites;
 

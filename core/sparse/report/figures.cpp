@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/lessons/run_figures.hpp"
+#include "core/sparse/parameters.hpp"
 #include "core/sparse/report/text.hpp"
 
 namespace voxelscope {
@@ -24,7 +25,8 @@ Figures figuresOf(const SparseReport& report, std::size_t layer) {
     if (const auto& book = timed[layer].book)
       figures.values["layer.book_time"] = formatDuration(book->median);
   }
-  addSpeedupFigures(figures, report.speedups());
+  addParameterFigures(figures, kSparseParameters, report.request);
+  addSpeedupFigures(figures, speedups(report));
   return figures;
 }
 

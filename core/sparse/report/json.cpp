@@ -1,6 +1,7 @@
 #include "core/sparse/report/json.hpp"
 
 #include "core/report/json_parts.hpp"
+#include "core/sparse/parameters.hpp"
 
 namespace voxelscope {
 namespace {
@@ -57,15 +58,13 @@ Json layerJson(const SparseReport& report, std::size_t index) {
           {"pitch", vectorJson(placement.pitch)}};
 }
 
-Json toJson(const SparseRun& run) {
-  Json json{{"backend", run.backend}};
+Json runJson(const SparseReport& report, std::size_t side) {
+  const SparseRun& run = *report.run(side);
+  Json json = Json::object();
+  if (report.sides[side].side.isFile()) json["file"] = report.request.saved.features;
   for (const SparseTensorPtr& output : run.outputs) {
     if (output) json["voxels"] = output->size();
   }
-  if (!run.timings) return json;
-  if (run.threads > 0) json["threads"] = run.threads;
-  json.update({{"memory_bytes", run.memoryBytes}, {"first_call_ms", onceJson(run.firstCallMs)}});
-  json.update(timingsJson(*run.timings));
   for (const LayerTimes& times : run.layerTimes) {
     Json& layer = json["layers"].emplace_back(Json{{"compute_ms", timesJson(times.compute)}});
     if (times.book) layer["rule_book_ms"] = timesJson(*times.book);
@@ -101,33 +100,26 @@ Json toJson(const OccupancySweep& sweep) {
 }  // namespace
 
 std::string sparseJson(const SparseReport& report) {
-  return gatedSparseJson(report, std::nullopt);
-}
-
-std::string gatedSparseJson(const SparseReport& report,
-                            const std::optional<std::vector<std::string>>& failures) {
   Json json = commonJson(report.machine, inputJson(report), report.input->loadMs, report.warnings());
   const VoxelGrid& grid = report.request.grid;
   json["parameters"] = {{"voxel", vectorJson(grid.voxel)},
                         {"range_min", vectorJson(grid.range.min)},
                         {"seed", report.request.net.seed}};
+  json["parameters"].update(parametersJson(kSparseParameters, report.request));
   if (!report.input->given()) {
     json["parameters"]["range_max"] = vectorJson(grid.range.max);
     json["voxelise_ms"] = onceJson(report.voxels.ms);
   }
   for (std::size_t i = 0; i < report.layers(); ++i) json["layers"].push_back(layerJson(report, i));
-  for (const SparseOutcome& side : report.sides) {
-    if (side.run) json["runs"].push_back(toJson(*side.run));
-    addDeclined(json, side.name, side.refusal);
-  }
+  addSides(json, report, [&](std::size_t side) { return runJson(report, side); });
   if (const auto last = report.comparedLayer()) json["comparison"] = toJson(*report.difference(*last), *last);
   for (std::size_t i = 0; i < report.layers(); ++i) {
     if (const SparseDifference* d = report.difference(i))
       json["comparison"]["layers"].push_back(toJson(*d, i));
   }
-  addSpeedups(json, report.speedups());
+
   if (report.sweep) json["crossover"] = toJson(*report.sweep);
-  addGate(json, failures);
+
   return jsonText(json);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/report/command_line.hpp"
 #include "core/sparse/net_file.hpp"
+#include "core/sparse/parameters.hpp"
 #include "core/sparse/report/text.hpp"
 
 namespace voxelscope {
@@ -15,7 +16,8 @@ Table contextTable(const SparseReport& report) {
   if (!report.input->given())
     table.insert(table.end(), {{"voxel", voxelText(report.request.grid.voxel)},
                                {"range", rangeText(report.request.grid.range)}});
-  addProvenance(table, report.machine, report.warnings(), report.refusals());
+  if (!report.inputRefusal.empty()) table.push_back({"not done", report.inputRefusal});
+  addProvenance(table, report.machine, report.warnings());
   return table;
 }
 
@@ -36,10 +38,11 @@ Table layersTable(const SparseReport& report) {
 
 Table timesTable(const SparseReport& report) {
   Table table;
+  addTimes(table, report);
   for (std::size_t side = 0; side < report.sides.size(); ++side) {
     const SparseRun* run = report.run(side);
     if (run == nullptr || !run->timings) continue;
-    NamedStatistics figures = timedFigures(*run->timings);
+    NamedStatistics figures;
     for (std::size_t i = 0; i < run->layerTimes.size(); ++i) {
       const auto& [book, compute] = run->layerTimes[i];
       if (book) figures.emplace_back("layer " + to_string(i + 1) + " rule book", *book);
@@ -91,7 +94,7 @@ std::string commandFor(const SparseReport& report) {
     command.add("--range", rangeText(request.grid.range));
   }
   command.add("--net", netArgument(request.net));
-  if (request.siteBudget > 0) command.add("--site-budget", to_string(request.siteBudget));
+  command.addChanged(kSparseParameters, request);
   command.add("--backend", request.sides[0]);
   if (request.sides[1] == kFileSide) {
     command.add("--against", request.saved.features);
@@ -119,7 +122,7 @@ Page pageOf(const SparseReport& report) {
     page.findings.push_back(differenceText(report));
     page.tables.push_back({"A against B", comparisonTable(report)});
   }
-  for (const Speedup& speedup : report.speedups()) page.findings.push_back(speedup.sentence());
+  addSpeedups(page, report);
   if (report.sweep) addSweep(page, *report.sweep);
   return page;
 }

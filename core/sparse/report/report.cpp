@@ -53,24 +53,23 @@ void warnOfLayers(const SparseReport& report, std::vector<std::string>& all) {
 
 }  // namespace
 
+Side sparseSide(const std::string& name) {
+  return {name == kFileSide ? Side::Kind::File : Side::Kind::Backend, name};
+}
+
 SparseReport SparseReport::blank(Machine machine, SparseInputPtr input, SparseRequest request,
                                  TensorFiles files) {
   std::vector<std::string> named{request.saved.features, request.saved.indices};
   for (const NetLayer& layer : request.net.layers) named.insert(named.end(), {layer.weights, layer.bias});
   files.keepOnly(named);
-  std::vector<SparseOutcome> sides{{request.sides[0]}, {request.sides[1]}};
-  return {std::move(machine), std::move(input), std::move(request), std::move(sides), std::move(files)};
-}
-
-const SparseRun* SparseReport::run(std::size_t side) const {
-  if (side >= sides.size()) return nullptr;
-  const auto& answer = sides[side].run;
-  return answer ? &*answer : nullptr;
+  SparseReport report{{std::move(machine)}, std::move(input), std::move(request), std::move(files)};
+  for (const std::string& name : report.request.sides) report.add(sparseSide(name));
+  return report;
 }
 
 std::string SparseReport::label(std::size_t side) const {
-  return sides.at(side).isFile() ? std::filesystem::path(request.saved.features).filename().string()
-                                 : sides[side].name;
+  return sides.at(side).side.isFile() ? std::filesystem::path(request.saved.features).filename().string()
+                                      : sides[side].side.name;
 }
 
 const SparseTensorPtr& SparseReport::tensorAfter(std::size_t count) const {
@@ -112,21 +111,11 @@ void SparseReport::compare() {
   });
 }
 
-std::vector<std::string> SparseReport::refusals() const {
-  std::vector<std::string> all;
-  if (!inputRefusal.empty()) all.push_back(inputRefusal);
-  for (const SparseOutcome& side : sides) {
-    if (!side.refusal.empty())
-      all.push_back(side.isFile() ? side.refusal
-                                  : input->name() + ": " + side.name + " did not run: " + side.refusal);
-  }
-  return all;
-}
-
 std::vector<std::string> SparseReport::warnings() const {
   std::vector<std::string> all = input->warnings;
   for (const auto* more : {&voxels.warnings, &fileWarnings})
     all.insert(all.end(), more->begin(), more->end());
+  std::ranges::copy(refusals(), std::back_inserter(all));
   if (!voxels.tensor) return all;
   if (voxels.tensor->size() == 0) {
     all.push_back("The result is empty: " + whyNoInput(*this) + ".");
@@ -145,13 +134,6 @@ std::vector<std::string> SparseReport::warnings() const {
     all.push_back(input->features.path + ": it holds NaN or infinity.");
   if (run(0) != nullptr) warnOfLayers(*this, all);
   return all;
-}
-
-std::vector<Speedup> SparseReport::speedups(std::size_t side) const {
-  const SparseRun* a = run(side);
-  const SparseRun* b = run(1);
-  if (a == nullptr || b == nullptr || !a->timings || !b->timings) return {};
-  return speedupsBetween({label(side), *a->timings}, {label(1), *b->timings});
 }
 
 }  // namespace voxelscope

@@ -4,34 +4,24 @@
 #include "core/sparse/layer_facts.hpp"
 #include "core/sparse/occupancy.hpp"
 #include "core/sparse/request.hpp"
-#include "core/timing/machine.hpp"
+#include "core/sparse/run.hpp"
 
 namespace voxelscope {
 
-/// A side, and its answer or why it has none. With neither, it has not run yet.
-struct SparseOutcome {
-  /// A backend's, or kFileSide.
-  std::string name;
-  std::optional<SparseRun> run = {};
-  std::string refusal = {};
+using SparseOutcome = Outcome<Side, SparseRun>;
 
-  bool isFile() const { return name == kFileSide; }
-};
+/// A saved output is a side named kFileSide, whose files are in the request.
+Side sparseSide(const std::string& name);
 
-/// The one record that the window, the tables, the JSON and a study all show.
-struct SparseReport {
-  Machine machine;
+struct SparseReport : Sides<Side, SparseRun> {
   SparseInputPtr input;
   SparseRequest request;
-  /// Side A, then side B, whose name may be empty, then any that are only timed.
-  std::vector<SparseOutcome> sides = {};
   TensorFiles files = {};
 
   /// Its tensor is the net's input, and is null until that has been made.
   Voxelised voxels = {};
   SparseJob job = {};
-  /// Why there is no job, so that no side ran.
-  std::string inputRefusal = {};
+
   /// Of reading the net and its files.
   std::vector<std::string> fileWarnings = {};
 
@@ -45,8 +35,7 @@ struct SparseReport {
   static SparseReport blank(Machine machine, SparseInputPtr input, SparseRequest request,
                             TensorFiles files = {});
 
-  /// Null if that side has no answer.
-  const SparseRun* run(std::size_t side) const;
+  std::string inputName() const { return input->name(); }
   std::string label(std::size_t side) const;
   std::size_t layers() const { return request.net.layers.size(); }
 
@@ -62,10 +51,7 @@ struct SparseReport {
   void findFacts(const Task& task = {});
   void compare();
 
-  /// What was asked for and could not be done, as sentences.
-  std::vector<std::string> refusals() const;
   std::vector<std::string> warnings() const;
-  std::vector<Speedup> speedups(std::size_t side = 0) const;
 };
 
 using SparseReportPtr = std::shared_ptr<const SparseReport>;

@@ -13,15 +13,6 @@ std::string bookTime(const SparseStep& step, const LayerTimes& times) {
   return step.type == LayerType::Relu ? "" : fmt::format("layer {}'s", step.book + 1);
 }
 
-std::string runText(const SparseReport& report, std::size_t side) {
-  const SparseRun& run = *report.run(side);
-  if (!run.timings) return {};
-  return fmt::format("\n{}{} ({})\n{}  Its buffers take {} of {} memory.\n",
-                     report.run(1) != nullptr && side < 2 ? sideLetter(side) + ", " : "", run.backend,
-                     processorOf(run), timingDetails(*run.timings, run.firstCallMs),
-                     formatBytes(run.memoryBytes), run.threads == 0 ? "GPU" : "host");
-}
-
 }  // namespace
 
 std::string inputText(const SparseInput& input) {
@@ -51,10 +42,6 @@ std::string netSummary(const SparseReport& report) {
   return fmt::format("{} → {} → {} of {}", formatCount(report.voxels.tensor->size(), "site"),
                      formatCount(report.layers(), "layer"), formatCount(last.size(), "site"),
                      formatCount(last.channels(), "channel"));
-}
-
-std::string processorOf(const SparseRun& run) {
-  return processorText(run.threads);
 }
 
 std::string formatLarge(double count) {
@@ -154,11 +141,11 @@ std::string sparseText(const SparseReport& report) {
   text += labelledLine("Sites", voxelsText(report)) + machineLines(report.machine);
   text += "\nBy layer, with the times of " + report.label(0) + ":\n" + plainText(layerTable(report));
   for (std::size_t side = 0; side < report.sides.size(); ++side) {
-    if (report.run(side) != nullptr) text += runText(report, side);
+    if (report.timings(side) != nullptr) text += sideBlock(report, side);
   }
   if (report.comparedLayer())
     text += "\n" + plainText(differenceTable(report)) + printable(differenceText(report)) + "\n";
-  for (const Speedup& speedup : report.speedups()) text += speedup.sentence() + "\n";
+  text += linesOf(speedupSentences(report));
   if (report.sweep)
     text += "\n" + report.sweep->method() + "\n" + plainText(sweepTable(*report.sweep)) +
             report.sweep->verdict() + "\n";

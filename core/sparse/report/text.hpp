@@ -13,8 +13,7 @@ std::string inputText(const SparseInput& input);
 std::string voxelsText(const SparseReport& report);
 /// "58,012 sites → 4 layers → 21,377 sites of 32 channels". A must have run.
 std::string netSummary(const SparseReport& report);
-/// "GPU" or "16 threads".
-std::string processorOf(const SparseRun& run);
+
 /// 2.5e9 becomes "2.5 G".
 std::string formatLarge(double count);
 /// Two digits, with an exponent where it is small.

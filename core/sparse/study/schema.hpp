@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sparse/parameters.hpp"
 #include "core/sparse/study/study.hpp"
 #include "core/study/tensor_schema.hpp"
 
@@ -81,7 +82,7 @@ void describe(Io& io, SparseRequest& request) {
   io("saved_features", request.saved.features);
   io("saved_indices", request.saved.indices);
   io("saved_layer", request.saved.layer);
-  io("site_budget", request.siteBudget);
+  describeParameters(io, kSparseParameters, request);
   if constexpr (Io::kReads) validate(request.net);
 }
 
@@ -111,19 +112,9 @@ void describe(Io& io, SparseRun& run) {
   if constexpr (Io::kReads) {
     for (const auto& output : outputs) run.outputs.push_back(output.value_or(nullptr));
   }
-  io("backend", run.backend);
-  io("threads", run.threads);
+  describeRun(io, run);
   io("layer_times", run.layerTimes);
-  io("first_call_ms", run.firstCallMs);
-  io("memory_bytes", run.memoryBytes);
   io("timings", run.timings);
-}
-
-template <class Io>
-void describe(Io& io, SparseOutcome& outcome) {
-  io("name", outcome.name);
-  io("run", outcome.run);
-  io("refusal", outcome.refusal);
 }
 
 template <class Io>
@@ -156,7 +147,10 @@ void describe(Io& io, SparseReport& report) {
   io("input_refusal", report.inputRefusal);
   io("file_warnings", report.fileWarnings);
   io("sweep", report.sweep);
-  if constexpr (Io::kReads) io.require(report.sides.size() >= 2, "the sides");
+  if constexpr (Io::kReads) {
+    io.require(report.sides.size() >= 2, "the sides");
+    for (SparseOutcome& outcome : report.sides) outcome.side = sparseSide(outcome.side.name);
+  }
 }
 
 template <class Io>
@@ -185,6 +179,7 @@ template <class Io>
 void describe(Io& io, SparseStudy& study) {
   io("report", study.report);
   io("view", study.view);
+  io.added("history", study.history);
 }
 
 }  // namespace voxelscope

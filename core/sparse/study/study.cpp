@@ -38,16 +38,19 @@ void saveSparseStudy(const SparseStudy& study, const std::string& path, const Ta
 
 SparseStudy loadSparseStudy(const std::string& path, const Task& task) {
   auto study = archive::load<SparseStudy>(kSparseWorkspace, path, task);
-  SparseReport& report = study.report;
-  const std::string failure = refusalOf([&] {
-    if (report.voxels.tensor && report.inputRefusal.empty()) planAgain(report);
-    for (std::size_t side = 0; side < report.sides.size(); ++side) {
-      if (const SparseRun* run = report.run(side)) checkRun(*run, report.job, side == 0);
-    }
-  });
-  if (!failure.empty()) throw Error(path + ": " + failure);
-  report.findFacts(task);
-  report.compare();
+  const auto complete = [&](SparseReport& report) {
+    const std::string failure = refusalOf([&] {
+      if (report.voxels.tensor && report.inputRefusal.empty()) planAgain(report);
+      for (std::size_t side = 0; side < report.sides.size(); ++side) {
+        if (const SparseRun* run = report.run(side)) checkRun(*run, report.job, side == 0);
+      }
+    });
+    if (!failure.empty()) throw Error(path + ": " + failure);
+    report.findFacts(task);
+    report.compare();
+  };
+  complete(study.report);
+  completeHistory(study.history, complete);
   return study;
 }
 

@@ -22,6 +22,7 @@ struct SparseStudy {
   SparseReport report;
   /// The command line has none to save.
   std::optional<SparseStudyView> view = {};
+  std::vector<SparseReportPtr> history = {};
 };
 
 /// On failure an existing file stays as it was.

@@ -62,36 +62,77 @@ __global__ void __launch_bounds__(kBlock, 1) bitmapNormals(const __grid_constant
 
 class BitmapKernel final : public BitmapRoute {
 public:
-  explicit BitmapKernel(std::size_t bitmapBytes)
-      : m_leastWords(static_cast<std::uint32_t>(bitmapBytes / sizeof(RankedWord))) {
-    CUDA_CALL(
-        cudaFuncSetAttribute(bitmapNormals, cudaFuncAttributeMaxDynamicSharedMemorySize, m_sharedBytes));
+  BitmapKernel(std::size_t bitmapBytes, unsigned blocks)
+      : m_leastWords(static_cast<std::uint32_t>(bitmapBytes / sizeof(RankedWord))),
+        m_blocks(blocks > 0 ? blocks : static_cast<unsigned>(deviceAttribute(cudaDevAttrMultiProcessorCount))) {
+    CUDA_CALL(cudaFuncSetAttribute(bitmapNormals, cudaFuncAttributeMaxDynamicSharedMemorySize, m_sharedBytes));
   }
 
   std::optional<PipelineOutcome> run(const PipelineJob& job) override {
     constexpr std::uint32_t kFirstCapacity = 1U << 18U;
     m_voxelCapacity = std::max(m_voxelCapacity, std::min(job.pointCount, kFirstCapacity));
-    while (true) {
-      const Report& report = launchOnce(job);
-      if (report.verdict == Verdict::TooLarge || report.voxels > kMostQueuedVoxels) return std::nullopt;
-      if (report.verdict != Verdict::NeedsRoom) {
-        return PipelineOutcome{report.voxels, report.verdict == Verdict::OneLevel
-                                                  ? "bitmap and rank"
-                                                  : "two-level bitmap and rank"};
+    // Word numbers must fit 31 bits.
+    const std::uint32_t mostWords = std::min(std::max(job.pointCount, m_leastWords), 1U << 26U);
+    // A second level costs one more pass over the points and three barriers.
+    const std::uint32_t mostFlatWords = std::min(mostWords, (1U << 20U) + job.pointCount / 4);
+    while (m_launchesTogether) {
+      const std::uint32_t words = m_needsAllWords ? mostWords : mostFlatWords;
+      const Report* report = launchOnce(job, words, mostFlatWords);
+      if (report == nullptr) break;
+      if (report->verdict == Verdict::TooLarge && words < mostWords) {
+        m_needsAllWords = true;
+      } else if (report->verdict == Verdict::TooLarge || report->voxels > kMostQueuedVoxels) {
+        return std::nullopt;
+      } else if (report->verdict == Verdict::NeedsRoom) {
+        m_voxelCapacity = std::min({job.pointCount, report->voxels + report->voxels / 4, kMostQueuedVoxels});
+      } else {
+        return outcomeOf(*report, job.tallies);
       }
-      m_voxelCapacity = std::min({job.pointCount, report.voxels + report.voxels / 4, kMostQueuedVoxels});
     }
+    if (job.mappedPoints != nullptr) copyAsync(job.points, job.mappedPoints, job.pointCount, job.timeline.stream());
+    return std::nullopt;
   }
 
 private:
-  const Report& launchOnce(const PipelineJob& job) {
-    // Word numbers must fit 31 bits.
-    const std::uint32_t denseCapacity = std::min(std::max(job.pointCount, m_leastWords), 1U << 26U);
-    if (m_dense.capacity() <= denseCapacity) m_dirtyWords = denseCapacity;
+  PipelineOutcome outcomeOf(const Report& report, bool tallied) const {
+    PipelineOutcome outcome{report.voxels, report.verdict == Verdict::OneLevel ? "bitmap and rank" : "two-level bitmap and rank"};
+    if (!tallied) return outcome;
+    VoxelTally& tally = outcome.tally.emplace();
+    for (const FitTally& block : std::span(m_tallies.data(), m_blocks)) {
+      tally.counts.ok += block.ok;
+      tally.counts.unstable += block.unstable;
+      tally.counts.validNormals += block.validNormals;
+      tally.usedPoints += block.points;
+    }
+    tally.counts.none = report.voxels - tally.counts.ok - tally.counts.unstable;
+    tally.farthestCell = report.farthestCell;
+    return outcome;
+  }
+
+  /// False if the blocks cannot all be resident, as when the card is shared out by MPS.
+  bool launchTogether(Arguments& args, cudaStream_t stream) {
+    void* parameters[] = {&args};
+    const cudaError_t status = cudaLaunchCooperativeKernel(reinterpret_cast<void*>(bitmapNormals), m_blocks, kBlock, parameters, m_sharedBytes, stream);
+    m_launchesTogether = status != cudaErrorCooperativeLaunchTooLarge && status != cudaErrorNotSupported;
+    if (m_launchesTogether) check(status, "cudaLaunchCooperativeKernel");
+    if (!m_launchesTogether) cudaGetLastError();  // Or the next launch would be blamed for it.
+    return m_launchesTogether;
+  }
+
+  /// Null if the kernel cannot be launched.
+  const Report* launchOnce(const PipelineJob& job, std::uint32_t denseCapacity, std::uint32_t mostFlatWords) {
+    // Words are read and written in pairs.
+    if (m_dense.capacity() <= denseCapacity) {
+      m_dense.reserve(denseCapacity + 1);
+      m_dirtyWords = static_cast<std::uint32_t>(m_dense.capacity() - 1);
+    }
     const std::uint32_t capacity = m_voxelCapacity;
     const cudaStream_t stream = job.timeline.stream();
     if (m_carries.capacity() < capacity)
-      CUDA_CALL(cudaMemsetAsync(m_carries.reserve(capacity), 0, capacity * sizeof(int4), stream));
+      {
+ m_carries.reserve(capacity);
+ CUDA_CALL(cudaMemsetAsync(m_carries.data(), 0, m_carries.bytes(), stream));
+}
     if (m_rowSteps.capacity() == 0)
       copyAsync(m_rowSteps.reserve(kRowSteps), rowSteps().data(), kRowSteps, stream);
     const auto radiusInCells = static_cast<float>(job.settings.radius * job.rules.lattice.inverse());
@@ -104,11 +145,10 @@ private:
         .dirtyWords = m_dirtyWords,
         .mostWordsInBlock =
             static_cast<std::uint32_t>((m_sharedBytes - offsetof(SharedMemory, bitmap)) / sizeof(RankedWord)),
-        // A second level costs one more pass over the points and three barriers.
-        .mostFlatWords = std::min(denseCapacity, (1U << 20U) + job.pointCount / 4),
+        .mostFlatWords = mostFlatWords,
         .denseCapacity = denseCapacity,
         .voxelCapacity = capacity,
-        .dense = m_dense.reserve(denseCapacity + 1),  // Words are read and written in pairs.
+        .dense = m_dense.data(),
         .leaves = m_leaves.reserve(capacity + 3),
         .leafWords = m_leafWords.reserve(capacity + 2),
         .wideLeaves = m_wideLeaves.reserve(capacity + 1),
@@ -121,12 +161,11 @@ private:
         .blockTotals = m_blockTotals.reserve(m_blocks),
         .out = job.reserveVoxels(capacity),
         .report = m_report.reserve(1),
+        .tallies = job.tallies ? m_tallies.reserve(m_blocks) : nullptr,
     };
-    m_dirtyWords = denseCapacity;  // Until the report says less.
-    void* parameters[] = {&args};
+    m_dirtyWords = std::max(m_dirtyWords, denseCapacity);  // Until the report says less.
     job.timeline.beginStage("bitmap");
-    CUDA_CALL(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(bitmapNormals), m_blocks, kBlock,
-                                          parameters, m_sharedBytes, stream));
+    if (!launchTogether(args, stream)) return nullptr;
     job.timeline.endStage();
     job.timeline.wait();
 
@@ -140,11 +179,14 @@ private:
       }
       job.timeline.splitLastStage(std::move(parts));
     }
-    return report;
+    return &report;
   }
 
   std::uint32_t m_leastWords;
-  unsigned m_blocks = static_cast<unsigned>(deviceAttribute(cudaDevAttrMultiProcessorCount));
+  unsigned m_blocks;
+  bool m_launchesTogether = deviceAttribute(cudaDevAttrCooperativeLaunch) != 0;
+  /// A flat bitmap's worth of words serves two levels too, for all but the widest extents.
+  bool m_needsAllWords = false;
   int m_sharedBytes =
       std::min<int>(sizeof(SharedMemory), deviceAttribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
   std::uint32_t m_voxelCapacity = 0;
@@ -160,6 +202,7 @@ private:
   Array<CellBox> m_blockBounds;
   Array<std::uint32_t> m_blockTotals;
   PinnedArray<Report> m_report;
+  PinnedArray<FitTally> m_tallies;
 };
 
 }  // namespace
@@ -168,8 +211,8 @@ bool BitmapRoute::suits(const NormalsSettings& settings) {
   return settings.method == Method::Radius && !settings.keepsPoints && searchRings(settings) <= kMostRings;
 }
 
-std::unique_ptr<BitmapRoute> makeBitmapRoute(std::size_t bitmapBytes) {
-  return std::make_unique<BitmapKernel>(bitmapBytes);
+std::unique_ptr<BitmapRoute> makeBitmapRoute(std::size_t bitmapBytes, unsigned blocks) {
+  return std::make_unique<BitmapKernel>(bitmapBytes, blocks);
 }
 
 }  // namespace voxelscope::gpu

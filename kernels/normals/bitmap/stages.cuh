@@ -22,6 +22,7 @@ struct Report {
   /// The part of the dense level that the next run must clear.
   std::uint32_t dirtyWords;
   long long cycles[kStages];
+  std::int32_t farthestCell;
 };
 
 struct Arguments {
@@ -51,6 +52,8 @@ struct Arguments {
   std::uint32_t* blockTotals;
   Voxel* out;
   Report* report;
+  /// One for each block, in pinned memory. Null if nobody will read them.
+  FitTally* tallies;
 };
 
 struct Plan {
@@ -60,6 +63,7 @@ struct Plan {
   bool fits;
   /// In cells.
   float margin;
+  int farthestCell;
 };
 
 /// All copies of a small cloud's sums together are no more than this.
@@ -69,6 +73,7 @@ struct SharedMemory {
   Plan plan;
   RankScratch rank;
   CellBox warpBounds[kWarpsPerBlock];
+  FitTally tallies[kWarpsPerBlock];
   long long cycles[kStages];
   long long lastClock;
   RowTable rows;
@@ -103,7 +108,7 @@ __device__ inline Plan planGrid(CellBox bounds, const Arguments& args) {
       farthest <= kFarthestBitmapCell && denseWords <= args.denseCapacity,
       // Cell coordinates carry a few roundings, each relative to their size, on each of three axes. A
       // search along x counts from up to 64 cells away.
-      (static_cast<float>(farthest) + args.radiusInCells + 16) * 0x1p-19F};
+      (static_cast<float>(farthest) + args.radiusInCells + 16) * 0x1p-19F, farthest};
 }
 
 /// Ends with a barrier and the same plan in every block.
@@ -143,6 +148,7 @@ __device__ __forceinline__ void writeReport(Verdict verdict, std::uint32_t voxel
   if (threadIndex() != gridThreads() - 1) return;
   args.report->verdict = verdict;
   args.report->voxels = voxels;
+  args.report->farthestCell = shared.plan.farthestCell;
   args.report->dirtyWords = shared.plan.fits ? shared.plan.denseWords : 0;
 }
 
@@ -225,6 +231,14 @@ __device__ __forceinline__ std::uint32_t formVoxels(const Occupancy<kLevels>& oc
   return count;
 }
 
+__device__ __forceinline__ void writeTally(const Arguments& args, const SharedMemory& shared) {
+  __syncthreads();
+  if (warpInBlock() != 0) return;
+  const FitTally ofWarp = laneIndex() < kWarpsPerBlock ? shared.tallies[laneIndex()] : FitTally{};
+  const FitTally all{warpSum(ofWarp.ok), warpSum(ofWarp.unstable), warpSum(ofWarp.validNormals), warpSum(ofWarp.points)};
+  if (laneIndex() == 0) args.tallies[blockIdx.x] = all;
+}
+
 template <Levels kLevels>
 __device__ __forceinline__ void runStages(const Occupancy<kLevels>& occupancy, const Arguments& args,
                                           SharedMemory& shared) {
@@ -233,9 +247,12 @@ __device__ __forceinline__ void runStages(const Occupancy<kLevels>& occupancy, c
   // After the last barrier, which would have to wait for the bus.
   writeReport(kLevels == Levels::Two ? Verdict::TwoLevels : Verdict::OneLevel, count, args, shared);
   const float reach = (args.radiusInCells + shared.plan.margin) * kRowUnit;
-  fitNormals<kLevels>({reinterpret_cast<float4*>(args.sums), args.places, count}, shared.plan.layout,
+  FitTally* tally = args.tallies != nullptr ? &shared.tallies[warpInBlock()] : nullptr;
+  if (tally != nullptr && laneIndex() == 0) *tally = {};
+fitNormals<kLevels>({reinterpret_cast<float4*>(args.sums), args.places, count}, shared.plan.layout,
                       {occupancy, shared.plan.layout.words, shared.rows, reach * reach}, args.rules, args.out,
-                      shared.fit[warpInBlock()]);
+                      shared.fit[warpInBlock()], tally);
+  if (tally != nullptr) writeTally(args, shared);
   if (args.timesStages) finishStage(kNormals, args, shared);
 }
 

@@ -223,21 +223,51 @@ TEST_P(EveryBevBackend, MakesThePillarsOfTheReference) {
 
 TEST_P(EveryBevBackend, KeepsItsAnswerAndItsMemoryThroughEveryPass) {
   const BevJob job = randomJob(BevMethod::LiftMax, 2);
-  const auto runner = requireBackend(bevBackends(), GetParam()).prepare(job, 2);
-  runner->buildTable({});
+  const auto runner = bevBackends().require(GetParam()).prepare(job, 2);
   runner->run({});
-  const BevMap first = runner->result();
+  const BevMap first = *runner->result();
   const std::size_t bytes = runner->memoryBytes();
   runner->buildTable({});
   runner->run({});
-  if (BevGpuPasses* gpu = runner->gpuPasses()) {
-    EXPECT_GT(gpu->deviceMs() * gpu->pageableTotalMs() * gpu->stages().ms * gpu->poolMs().value_or(1) *
-                  gpu->copiesMs(),
+  if (GpuPasses* gpu = runner->gpuPasses()) {
+    EXPECT_GT(gpu->deviceMs({}) * gpu->totalMs(Transfer::PageableCopies, {}) * gpu->stages({}).ms *
+                  runner->poolMs().value_or(1) * gpu->copiesMs(),
               0);
   }
-  EXPECT_EQ(runner->result().features.values, first.features.values);
-  EXPECT_EQ(runner->result().counts, first.counts);
+  EXPECT_EQ(runner->result()->features.values, first.features.values);
+  EXPECT_EQ(runner->result()->counts, first.counts);
   EXPECT_EQ(runner->memoryBytes(), bytes);
+}
+
+TEST_P(EveryBevBackend, TakesNewFramesOfOneCalibrationAndLeavesEarlierMapsAlone) {
+  for (const BevMethod method :
+       {BevMethod::LiftMax, BevMethod::LiftSum, BevMethod::FastBev, BevMethod::Lidar}) {
+    if (!bevBackends().require(GetParam()).has(method)) continue;
+    const BevJob first = randomJob(method, 2);
+    BevJob next = first;
+    if (method == BevMethod::Lidar) {
+      Rig rig = *first.rig;
+      rig.sweep = cloudOf(mixedScene(3 * static_cast<int>(rig.sweep->points.size()), 4));
+      next.weights = randomTensor({rig.sweep->points.size()}, 8);
+      next.rig = std::make_shared<const Rig>(rig);
+    } else {
+      next.features = randomTensor(first.features->shape, 9);
+    }
+    const auto runner = bevBackends().require(GetParam()).prepare(first, 2);
+    runner->run({});
+    const BevMapPtr kept = runner->result();
+    for (const BevJob& job : {next, first, next}) {
+      ASSERT_TRUE(runner->take(job));
+      runner->run({});
+      const BevMap fresh = mapOf(GetParam(), job);
+      EXPECT_EQ(runner->result()->features.values, fresh.features.values) << keyOf(method);
+      EXPECT_EQ(runner->result()->counts, fresh.counts);
+    }
+    EXPECT_EQ(kept->features.values, mapOf(GetParam(), first).features.values);
+    EXPECT_NE(kept->features.values, runner->result()->features.values);
+    next.rig = randomRig(77, static_cast<int>(first.rig->cameras.size()));
+    EXPECT_FALSE(runner->take(next));
+  }
 }
 
 TEST_P(EveryBevBackend, GivesZerosWhereNothingLands) {

@@ -2,9 +2,9 @@
 
 #include "core/bev/display/rig_marks.hpp"
 #include "core/bev/display/scene_layer.hpp"
-#include "core/bev/evaluator.hpp"
 #include "core/bev/pillar.hpp"
 #include "core/bev/probe.hpp"
+#include "core/bev/traits.hpp"
 #include "core/display/principal_components.hpp"
 #include "core/io/npy.hpp"
 #include "tests/support/files.hpp"
@@ -101,7 +101,7 @@ protected:
     saveNpy(*randomTensor({3, 5, 9, 16}, seed), features);
     BevReport report = BevReport::blank({}, {randomRig(seed, 3)},
                                         {settings, {features}, std::vector<Nudge>(3), {"cpu", ""}});
-    answer(report, hostBevBackends(), {.repetition = {.warmup = 0, .iterations = 1}});
+    BevEvaluator(bevBackends(), 1).answer(report, {.warmup = 0, .iterations = 1});
     return std::make_shared<const BevReport>(report);
   }
 

@@ -191,7 +191,7 @@ TEST_F(BevInput, FillsMostOfTheGridFromTheRealRig) {
   REQUIRE_DATA(kNuScenes);
   const BevJob job = frameOf(dataPath(kNuScenes), {}).job;
   EXPECT_THAT(job.features->shape, ElementsAre(6, 64, 64, 114));
-  const BevMap map = mapOf(requireBackend(bevBackends(), {}).name, job);
+  const BevMap map = mapOf(bevBackends().fastest().name, job);
   EXPECT_GT(map.filledCells(), 28'000);
   EXPECT_EQ(map.features.values, mapOf("cpu", job).features.values);
 }

@@ -3,12 +3,12 @@
 #include "core/normals/study/study.hpp"
 
 #include "core/base/random.hpp"
-#include "core/bev/evaluator.hpp"
 #include "core/bev/map_file.hpp"
 #include "core/bev/opening.hpp"
 #include "core/bev/report/json.hpp"
 #include "core/bev/report/page.hpp"
 #include "core/bev/study/study.hpp"
+#include "core/bev/traits.hpp"
 #include "core/io/npy.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/rigs.hpp"
@@ -27,7 +27,9 @@ protected:
   BevReport answered(const BevReportPtr& earlier = {}, std::size_t soakFrames = 0) const {
     BevReport report = BevReport::blank(describeMachine({"none"}), m_input, m_request,
                                         earlier ? earlier->files : TensorFiles());
-    answer(report, hostBevBackends(), {1, {.warmup = 0, .iterations = 2}, soakFrames, earlier});
+    report.soakFrames = soakFrames;
+    if (earlier) report.earlierFrame = {earlier, &earlier->frame};
+    BevEvaluator(bevBackends(), 1).answer(report, {.warmup = 0, .iterations = 2});
     return report;
   }
 

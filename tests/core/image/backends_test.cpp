@@ -2,9 +2,8 @@
 
 #include "core/base/random.hpp"
 #include "core/image/test_images.hpp"
-#include "core/image/timing.hpp"
+#include "core/image/traits.hpp"
 #include "core/io/image.hpp"
-#include "core/run/backend_list.hpp"
 #include "kernels/image_backends.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
@@ -20,7 +19,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 Converted convertedBy(const std::string& backend, const ImageJob& job) {
-  const auto runner = requireBackend(imageBackends(), backend).prepare(job, 2);
+  const auto runner = imageBackends().require(backend).prepare(job, 2);
   runner->run({});
   return runner->result();
 }
@@ -39,8 +38,7 @@ bool equalsOpenCv(const Converted& result, const ImageJob& job) {
 class EveryImageBackend : public testing::TestWithParam<std::string> {
 protected:
   void SetUp() override {
-    const std::string& unavailable =
-        std::ranges::find(imageBackends(), GetParam(), &ImageBackend::name)->unavailable;
+    const std::string unavailable = imageBackends().find(GetParam())->unavailable();
     if (!unavailable.empty()) GTEST_SKIP() << GetParam() << " was skipped: " << unavailable;
   }
 };
@@ -68,16 +66,34 @@ TEST_P(EveryImageBackend, EqualsItForAnySizePaddingBatchAndBlock) {
 TEST_P(EveryImageBackend, TracesEveryFrameInOrderOnItsLane) {
   const ImageJob job{std::make_shared<const Image>(openImage("sample:chart?size=vga")),
                      {.frames = 5, .streams = 2}};
-  const ImageRun run =
-      runImageBackend(requireBackend(imageBackends(), GetParam()), job, 1, {.warmup = 0, .iterations = 1});
+  ImageHarness harness(imageBackends().require(GetParam()), 1);
+  ImageRun run = harness.compute(job);
+  harness.time(run, {.warmup = 0, .iterations = 1});
+  const Trace trace = run.timings.value_or(Timings()).trace;
   std::map<std::string, double> reached;
-  for (const Span& span : run.trace) {
+  for (const Span& span : trace) {
     EXPECT_GE(span.endMs, span.startMs);
     EXPECT_GE(span.startMs, std::exchange(reached[span.lane], span.endMs) - 1e-3);
   }
   EXPECT_EQ(reached.size(), run.threads == 0 ? 2 : 1);
-  EXPECT_EQ(std::ranges::count(run.trace, "convert", &Span::name), 5);
-  EXPECT_EQ(std::ranges::count(run.trace, SpanKind::Upload, &Span::kind), run.threads == 0 ? 5 : 0);
+  EXPECT_EQ(std::ranges::count(trace, "convert", &Span::name), 5);
+  EXPECT_EQ(std::ranges::count(trace, SpanKind::Upload, &Span::kind), run.threads == 0 ? 5 : 0);
+}
+
+TEST_P(EveryImageBackend, TakesNewFramesOfOneSize) {
+  const ImageJob first{std::make_shared<const Image>(openImage("sample:chart?size=33x17")),
+                       {.frames = 3, .rowPadding = 5}};
+  Image inverted = *first.image;
+  for (std::uint8_t& value : inverted.pixels) value = static_cast<std::uint8_t>(255 - value);
+  const ImageJob next{std::make_shared<const Image>(inverted), first.settings};
+  const auto runner = imageBackends().require(GetParam()).prepare(first, 2);
+  for (const ImageJob& job : {first, next, first}) {
+    ASSERT_TRUE(runner->take(job));
+    runner->run({});
+    EXPECT_TRUE(equalsOpenCv(runner->result(), job));
+  }
+  EXPECT_FALSE(
+      runner->take({std::make_shared<const Image>(openImage("sample:chart?size=34x17")), first.settings}));
 }
 
 std::vector<std::string> exactBackends() {

@@ -1,8 +1,8 @@
 #include "core/image/display/image_picture.hpp"
-#include "core/image/evaluator.hpp"
 #include "core/image/pixel_owner.hpp"
 #include "core/image/report/page.hpp"
 #include "core/image/study/study.hpp"
+#include "core/image/traits.hpp"
 #include "tests/support/files.hpp"
 
 #include <bit>
@@ -89,26 +89,41 @@ TEST(Traces, OverlapIsTheTimeWithTwoKindsOfStepUnderWay) {
 TEST(ImageStudies, KeepPixelsTimingsAndChoices) {
   const Scratch scratch;
   for (const ImageOp op : {ImageOp::Gray, ImageOp::Swap}) {
-    ImageReport report = blankImageReport({}, openImageInput("sample:chart?size=33x17"),
-                                          {{.op = op, .frames = 3}, {"float-truncated", "cpu"}});
-    answer(report, hostImageBackends(), {.repetition = {.iterations = 1}, .everyBackend = true});
+    ImageReport report = ImageReport::blank({}, openImageInput("sample:chart?size=33x17"),
+                                            {{.op = op, .frames = 3}, {"float-truncated", "cpu"}});
+    const ImageBackends backends(hostImageBackends());
+    ImageEvaluator evaluator(backends, 1);
+    evaluator.addEveryBackend(report);
+    evaluator.answer(report, {.iterations = 1});
     const ImageChoices choices{{3, 4, 5}, ImageKernel::Wide, Pixel{1, 2}, true, 8, ImagePane::Output};
     saveImageStudy({report, choices}, scratch.path("a.vxs"));
     const ImageStudy study = loadImageStudy(scratch.path("a.vxs"));
     EXPECT_EQ(study.choices, choices);
     EXPECT_EQ(study.report.job.image->pixels, report.job.image->pixels);
-    EXPECT_EQ(study.report.runs.at(0).result->bytes, report.runs[0].result->bytes);
-    EXPECT_EQ(study.report.others.size(), 2);
+    EXPECT_EQ(study.report.run(0)->result->bytes, report.run(0)->result->bytes);
+    EXPECT_EQ(study.report.sides.size(), 4);
     EXPECT_EQ(imageJson(study.report), imageJson(report));
     EXPECT_EQ(chromeTrace(study.report), chromeTrace(report));
     EXPECT_EQ(htmlText(pageOf(study.report), {}), htmlText(pageOf(report), {}));
   }
 }
 
+TEST(ImageStudies, KeepSideBWhenSideADidNotRun) {
+  const Scratch scratch;
+  ImageReport report =
+      ImageReport::blank({}, openImageInput("sample:chart?size=33x17"), {{}, {"absent", "cpu"}});
+  ImageEvaluator(ImageBackends(hostImageBackends()), 1).answer(report, {.iterations = 1});
+  saveImageStudy({report}, scratch.path("a.vxs"));
+  const ImageReport loaded = loadImageStudy(scratch.path("a.vxs")).report;
+  EXPECT_THAT(loaded.sides.at(0).refusal, HasSubstr("there is no backend"));
+  EXPECT_EQ(loaded.run(0), nullptr);
+  EXPECT_EQ(loaded.totalMs(1), report.totalMs(1));
+}
+
 TEST(ImageStudies, OfFormat1StillOpen) {
   const ImageReport report = loadImageStudy(fixturePath("image-study-1.vxs")).report;
   EXPECT_EQ(report.job.image->width, 33);
-  EXPECT_EQ(report.runs.at(0).trace.size(), 2);
+  EXPECT_EQ(report.timings(0)->trace.size(), 2);
   EXPECT_THAT(commandFor(report),
               HasSubstr("--frames 2 --streams 4 --backend cpu --against float-truncated"));
 }

@@ -52,10 +52,9 @@ TEST(Inspection, BlamesANeighbourOnTheRadiusWhereTheSidesDisputeIt) {
   const auto resultWith = [](float z) {
     return normalsOf("cpu", cloudOf({{0, 0, 0}, {0.6F, 0, 0}, {0, 0.6F, 0}, {0, 0, z}}), {0.25, 1});
   };
-  NormalsReport report{
-      {},
-      {cloudOf({{0, 0, 0}}), {}},
-      {{{}, NormalsRun{"a", 1, resultWith(-0.9999999F)}}, {{}, NormalsRun{"b", 1, resultWith(-1)}}}};
+  NormalsReport report = NormalsReport::blank({}, {cloudOf({{0, 0, 0}}), {}}, std::vector<NormalsSide>(2));
+  report.sides[0].run = NormalsRun{{"a", 1}, resultWith(-0.9999999F)};
+  report.sides[1].run = NormalsRun{{"b", 1}, resultWith(-1)};
   report.compare({});
   const Diagnosis verdict = inspect(report, worstVoxels(*report.comparison, 1).at(0)).verdict;
   EXPECT_EQ(verdict.cause, Cause::Tie);
@@ -66,7 +65,7 @@ TEST(Inspection, RecoversTheVeryFitOfEveryMethod) {
   const CloudPtr cloud = cloudOf(mixedScene(3000, 2), {0, 1, 3});
   for (const MethodInfo& info : kMethods) {
     const NormalsReport report =
-        reportOn(cloud, sideOf("cpu", settingsFor(info.method, 0.1, 0.2)), sideOf("cpu", {0.1, 0.4}));
+        reportOn(cloud, sideOf("cpu", settingsFor(info.value, 0.1, 0.2)), sideOf("cpu", {0.1, 0.4}));
     const NormalsResult& result = *report.run(0)->result;
     for (std::uint32_t i = 0; i < result.voxels.size(); i += 41) {
       const Inspection found = inspect(report, i);

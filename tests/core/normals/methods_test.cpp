@@ -20,12 +20,12 @@ TEST_P(EveryMethod, MatchesBruteForceOrIsDeclined) {
   for (const MethodInfo& info : kMethods) {
     for (std::uint64_t seed = 1; seed <= 2; ++seed) {
       SCOPED_TRACE(info.key);
-      Random random(seed + 10 * static_cast<std::uint64_t>(info.method));
+      Random random(seed + 10 * static_cast<std::uint64_t>(info.value));
       NormalsSettings settings =
-          settingsFor(info.method, random.between(0.05F, 0.1F), random.between(0.1F, 0.2F));
+          settingsFor(info.value, random.between(0.05F, 0.1F), random.between(0.1F, 0.2F));
       settings.neighbours = static_cast<double>(4 + random.below(20));
       const CloudPtr cloud = cloudOf(mixedScene(2500, seed), {0.3, -2, 4});
-      if (has(info.method)) {
+      if (has(info.value)) {
         expectTrueNormals(*run(cloud, settings), degrees());
       } else {
         EXPECT_THROW(run(cloud, settings), Declined);
@@ -48,7 +48,7 @@ TEST_P(EveryMethod, CopesWithOutliersWideSpheresAndNoPoints) {
   points.insert(points.begin() + 70, {{1e9F, -1e9F, 1e9F}, {-1e6F, 0, 0}, {NAN, 0, 0}});
   for (const MethodInfo& info : kMethods) {
     SCOPED_TRACE(info.key);
-    NormalsSettings settings = settingsFor(info.method, 0.004, 0.17);
+    NormalsSettings settings = settingsFor(info.value, 0.004, 0.17);
     settings.growth = 1;
     expectTrueNormals(*run(cloudOf(points, {0, 0, 1}), settings), degrees());
     EXPECT_TRUE(run(cloudOf({}), settings)->voxels.empty());

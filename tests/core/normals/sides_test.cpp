@@ -1,8 +1,8 @@
 #include "core/base/random.hpp"
 #include "core/io/open_cloud.hpp"
 #include "core/io/sequence.hpp"
-#include "core/normals/sides/evaluator.hpp"
 #include "core/normals/sides/given_normals.hpp"
+#include "core/normals/traits.hpp"
 #include "core/normals/writer.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
@@ -18,7 +18,7 @@ const NormalsSettings kSettings{0.1, 0.3};
 
 class Sides : public testing::Test {
 protected:
-  Side fileOf(const std::string& name, const std::string& bytes) const {
+  NormalsSide fileOf(const std::string& name, const std::string& bytes) const {
     return sideOf(m_scratch.write(name, bytes), kSettings);
   }
 
@@ -84,7 +84,7 @@ TEST_F(Sides, LeaveAMissingRowUnmatchedWhateverTheOrderAndScaleOfTheRest) {
       rows += fmt::format("{:.6f} {:.6f} {:.6f} {} {} {}\n", v.centroid.x, v.centroid.y, v.centroid.z,
                           -2 * v.normal.x, -2 * v.normal.y, -2 * v.normal.z);
   }
-  Side file = fileOf("theirs.xyzn", rows);
+  NormalsSide file = fileOf("theirs.xyzn", rows);
   for (const double voxel : {0.1, 0.0}) {
     file.settings.voxel = voxel;
     const NormalsReport report = reportOn(m_cloud, sideOf("cpu", kSettings), file);
@@ -124,7 +124,7 @@ TEST_F(Sides, RefuseToFitAtTheCentroidsOfAnotherScan) {
 }
 
 TEST_F(Sides, UseAFilesSavedRowsOnlyWhereItIsAbsentAndSaySo) {
-  Side file = sideOf(m_scratch.path("gone.csv"), kSettings);
+  NormalsSide file = sideOf(m_scratch.path("gone.csv"), kSettings);
   file.savedRows = normalsOf("cpu", m_cloud, kSettings);
   EXPECT_THAT(reportOn(m_cloud, sideOf("cpu", kSettings), file).warnings(),
               testing::Contains(HasSubstr("gone.csv is not here")));
@@ -134,7 +134,7 @@ TEST_F(Sides, UseAFilesSavedRowsOnlyWhereItIsAbsentAndSaySo) {
 
 TEST_F(Sides, FitAtTheCentroidsOfAFileOnAnotherGrid) {
   saveNormals(*normalsOf("reference", m_cloud, {0.083, 0.3}), m_scratch.path("n.ply"));
-  const Side file = sideOf(m_scratch.path("n.ply"), kSettings);
+  const NormalsSide file = sideOf(m_scratch.path("n.ply"), kSettings);
   const NormalsReport apart = reportOn(m_cloud, sideOf("cpu", kSettings), file);
   EXPECT_EQ(apart.comparison->matching, Matching::Nearest);
   EXPECT_GT(apart.comparison->all.median, 0.3);
@@ -147,8 +147,8 @@ TEST_F(Sides, FitAtTheCentroidsOfAFileOnAnotherGrid) {
 }
 
 TEST_F(Sides, GiveNoSpeedUpToASideThatWasGivenItsCentroids) {
-  const Side a = sideOf("cpu", kSettings);
-  const Side b = sideOf("pcl", {0.07, 0.3});
+  const NormalsSide a = sideOf("cpu", kSettings);
+  const NormalsSide b = sideOf("pcl", {0.07, 0.3});
   EXPECT_THAT(speedups(reportOn(m_cloud, a, b)).at(0).verdict, HasSubstr("than pcl at voxel 0.07 m"));
   const NormalsReport shared = reportOn(m_cloud, a, b, true);
   EXPECT_THAT(speedups(shared), testing::IsEmpty());
@@ -200,16 +200,44 @@ TEST_F(Sides, KeepTheirResultsWhenOneFailsWhileItIsTimed) {
     bool m_ran = false;
   };
   std::vector<NormalsBackend> list = hostNormalsBackends();
-  list.push_back({"frail", "", Processor::OneThread, [](const CloudPtr& cloud, int) {
-                    return std::make_unique<WorksOnce>(normalsOf("cpu", cloud, kSettings));
-                  }});
+  list.push_back({{"frail", "", Processor::OneThread, [](const CloudPtr& cloud, int) {
+                     return std::make_unique<WorksOnce>(normalsOf("cpu", cloud, kSettings));
+                   }}});
   const NormalsBackends backends(list);
-  NormalsReport report = reportOn(m_cloud, sideOf("cpu", kSettings), sideOf("cpu", kSettings));
-  report.sides[1] = {{Side::Kind::Backend, "frail", kSettings}};
-  Evaluator(backends, 1).answer(report, Repetition::brief(), {});
+  NormalsReport report =
+      NormalsReport::blank({}, {m_cloud, surveyCloud(*m_cloud)},
+                           {sideOf("cpu", kSettings), {{Side::Kind::Backend, "frail"}, kSettings}});
+  NormalsEvaluator(backends, 1).answer(report, Repetition::brief(), {});
   EXPECT_GT(report.totalMs(0), 0);
   EXPECT_TRUE(report.comparison);
   EXPECT_EQ(report.sides[1].refusal, "worn out");
+}
+
+TEST_F(Sides, CarryOnWithTheCpuUnderItsOwnNameWhenTheGpuIsLost) {
+  const auto lost = std::make_shared<bool>(false);
+  const auto fail = [lost](const CloudPtr&, int) -> std::unique_ptr<NormalsRunner> {
+    *lost = true;
+    throw GpuLost("The card is gone.");
+  };
+  std::vector<NormalsBackend> list = hostNormalsBackends();
+  list.insert(list.begin(), {{"card", "", Processor::Gpu, fail, Purpose::Tuned,
+                              [lost] { return std::string(*lost ? "it is gone" : ""); }}});
+  const NormalsBackends backends(list);
+  NormalsReport report =
+      NormalsReport::blank({}, {m_cloud, surveyCloud(*m_cloud)},
+                           {{{Side::Kind::Backend, "card"}, kSettings}, sideOf("reference", kSettings)});
+  NormalsEvaluator(backends, 1).answer(report, Repetition::brief());
+  EXPECT_EQ(report.label(0), "cpu");
+  EXPECT_GT(report.totalMs(0), 0);
+  EXPECT_TRUE(report.comparison);
+  EXPECT_THAT(report.refusals(), testing::ElementsAre("The card is gone."));
+}
+
+TEST_F(Sides, KeepTheColdFirstCallOnRecordWhileTheirRunnerIsReused) {
+  NormalsHarness harness(normalsBackends().require("cpu"), 1);
+  const double cold = harness.compute({m_cloud, kSettings}).firstCallMs;
+  EXPECT_GT(cold, 0);
+  EXPECT_EQ(harness.compute({m_cloud, {0.2, 0.5}}).firstCallMs, cold);
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ TEST(Tiles, GiveTheSameBitsByEveryMethodWithStraysAndOutliers) {
                   {{NAN, 0, 0}, {-INFINITY, 0, 0}, {FLT_MAX, 0, 0}, {1e9F, -1e9F, 1e9F}, {0, 40, 0}});
     for (const MethodInfo& info : kMethods) {
       SCOPED_TRACE(info.key);
-      NormalsSettings settings = settingsFor(info.method, 0.0078125, seed == 0 ? 0.0234375 : 0.04);
+      NormalsSettings settings = settingsFor(info.value, 0.0078125, seed == 0 ? 0.0234375 : 0.04);
       settings.neighbours = std::array{12, 40, 3}.at(seed);
       settings.keepsPoints = seed == 2;
       EXPECT_GT(expectSameInTiles(cloudOf(shuffled(points, seed), {0, 1, 5}), settings, 1500).size(), 3);

@@ -2,7 +2,7 @@
 
 #include "core/base/random.hpp"
 #include "core/io/open_cloud.hpp"
-#include "core/run/backend_list.hpp"
+#include "core/sparse/traits.hpp"
 #include "core/sparse/voxel_grid.hpp"
 #include "kernels/sparse_backends.hpp"
 #include "tests/support/files.hpp"
@@ -20,8 +20,7 @@ using testing::ElementsAre;
 class EverySparseBackend : public testing::TestWithParam<std::string> {
 protected:
   void SetUp() override {
-    if (!backend().unavailable.empty())
-      GTEST_SKIP() << GetParam() << " was skipped: " << backend().unavailable;
+    if (!backend().available()) GTEST_SKIP() << GetParam() << " was skipped: " << backend().unavailable();
   }
 
   static const SparseBackend& backend() {
@@ -118,9 +117,10 @@ TEST_P(EverySparseBackend, AnEmptyInputOrLayerGivesAnEmptyResult) {
                        usualLayer(Submanifold)}};
   for (const auto& input :
        {tensorOf({1, {8, 8, 8}}, {}, {}), tensorOf({1, {8, 8, 8}}, {{0, 1, 1, 1}}, {1})}) {
-    SparseSession session(backend(), planJob(input, net), 1);
-    session.time({.warmup = 0, .iterations = 1});
-    EXPECT_THAT(session.run().outputs.back()->features->shape, ElementsAre(0, 7));
+    SparseHarness harness(backend(), 1);
+    SparseRun run = harness.compute(planJob(input, net));
+    harness.time(run, {.warmup = 0, .iterations = 1});
+    EXPECT_THAT(run.outputs.back()->features->shape, ElementsAre(0, 7));
   }
 }
 
@@ -143,10 +143,11 @@ TEST_P(EverySparseBackend, TimesEachLayerAndGivesTheSameBitsAfterwards) {
   const SparseNet net{{usualLayer(Submanifold, 64), usualLayer(Relu), usualLayer(Submanifold),
                        usualLayer(Convolution, 8), usualLayer(Submanifold)}};
   const SparseJob job = planJob(randomSparseTensor({1, {20, 15, 6}}, 0.2, 4, 1), net);
-  SparseSession session(backend(), job, 2);
-  session.time({.warmup = 0, .iterations = 2});
+  SparseHarness harness(backend(), 2);
+  SparseRun run = harness.compute(job);
+  harness.time(run, {.warmup = 0, .iterations = 2});
   std::vector<bool> built;
-  for (const LayerTimes& times : session.run().layerTimes) {
+  for (const LayerTimes& times : run.layerTimes) {
     built.push_back(times.book.has_value());
     EXPECT_EQ(times.compute.count, 2);
   }
@@ -155,7 +156,28 @@ TEST_P(EverySparseBackend, TimesEachLayerAndGivesTheSameBitsAfterwards) {
   const auto runner = backend().prepare(job, 1);
   runner->outputs({});
   runner->run({});
-  EXPECT_EQ(runner->outputs({}).back()->features->values, session.run().outputs.back()->features->values);
+  EXPECT_EQ(runner->outputs({}).back()->features->values, run.outputs.back()->features->values);
+}
+
+TEST_P(EverySparseBackend, TakesNewFramesForOneNetAndLeavesEarlierResultsAlone) {
+  SparseNet net{{usualLayer(Submanifold, 16), usualLayer(Convolution, 8), usualLayer(MaxPool)}};
+  const auto jobOf = [&](double occupancy) {
+    return planJob(randomSparseTensor({1, {20, 15, 6}}, occupancy, 4, 1), net);
+  };
+  const auto runner = backend().prepare(jobOf(0.1), 2);
+  std::vector<std::pair<double, SparseTensorPtr>> kept;
+  for (const double occupancy : {0.1, 0.4, 0.0, 0.01, 0.6}) {
+    ASSERT_TRUE(runner->take(jobOf(occupancy)));
+    runner->run({});
+    kept.emplace_back(occupancy, runner->result());
+  }
+  for (const auto& [occupancy, result] : kept) {
+    const SparseTensorPtr fresh = outputsOf(GetParam(), jobOf(occupancy)).back();
+    EXPECT_EQ(*result->sites, *fresh->sites) << occupancy;
+    EXPECT_EQ(result->features->values, fresh->features->values) << occupancy;
+  }
+  ++net.seed;
+  EXPECT_FALSE(runner->take(jobOf(0.1)));
 }
 
 INSTANTIATE_TEST_SUITE_P(Sparse, EverySparseBackend,

@@ -1,11 +1,11 @@
 // Sides, probes and studies of a sparse net.
 
 #include "core/io/npy.hpp"
-#include "core/sparse/evaluator.hpp"
 #include "core/sparse/report/json.hpp"
 #include "core/sparse/report/page.hpp"
 #include "core/sparse/site_probe.hpp"
 #include "core/sparse/study/study.hpp"
+#include "core/sparse/traits.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/rigs.hpp"
 #include "tests/support/sparse.hpp"
@@ -27,7 +27,7 @@ protected:
 
   SparseReport answered(const TensorFiles& files = {}) const {
     SparseReport report = SparseReport::blank(describeMachine({"none"}), m_input, m_request, files);
-    answer(report, hostSparseBackends(), {1, {.warmup = 0, .iterations = 1}});
+    SparseEvaluator(SparseBackends(hostSparseBackends()), 1).answer(report, {.warmup = 0, .iterations = 1});
     return report;
   }
 

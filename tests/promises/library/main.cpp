@@ -7,6 +7,7 @@
 #include "core/io/normals_writer.hpp"
 #include "core/io/open_cloud.hpp"
 #include "core/normals/backend.hpp"
+#include "core/normals/estimator.hpp"
 #include "core/normals/pcl_clouds.hpp"
 #include "core/normals/result.hpp"
 #include "core/normals/settings.hpp"
@@ -78,6 +79,23 @@ void useRunner(const CloudPtr& cloud) {
   }
 }
 
+void useEstimator(const CloudPtr& cloud) {
+  NormalsEstimator estimator(normalsBackends().fastest());
+  const std::vector<Vec3f> sweep(cloud->points.begin(), cloud->points.end());
+  useResult(*estimator.compute(sweep, {.voxel = 0.05, .radius = 0.15}));
+  useResult(*estimator.compute(cloud, {}));
+  const auto everyOther =
+      estimator.compute(StridedPoints{&sweep[0].x, sweep.size() / 2, 2 * sizeof(Vec3f)}, {});
+  expect(everyOther->points.used == 800 && estimator.backend().name == normalsBackends().fastest().name,
+         "an estimator takes strided points");
+  expectThrows<UsageError>(
+      [&] {
+        estimator.computeOnDevice(DevicePoints{&sweep[0].x, 1, 12, nullptr}, {});
+      },
+      "points on the host are not taken for a device's");
+  releaseKeptBuffers();
+}
+
 void useFiles(const NormalsResult& result) {
   checkNormalsPath("normals.ply");
   saveNormals(result, "normals.ply");
@@ -109,6 +127,7 @@ int main() {
         computeNormals(normalsBackends().fastest(), cloud, {.voxel = 0.05, .radius = 0.15});
     useResult(*result);
     useRunner(cloud);
+    useEstimator(cloud);
     useFiles(*result);
     useMachine();
   } catch (const std::exception& failure) {

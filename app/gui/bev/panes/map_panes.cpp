@@ -44,11 +44,11 @@ QString LinkedMapPane::whyNoMap(std::size_t side) const {
   if (!state.report()) return state.loading() ? "Loading…" : "Open a rig, a point cloud or a finished map.";
   const BevOutcome& outcome = state.report()->sides[side];
   if (outcome.run) return {};
-  if (outcome.name.empty()) return "Choose a side B to compare with.";
-  if (!outcome.refusal.empty()) return toQt(outcome.shortName() + " gave no map. The reason is above.");
+  if (outcome.side.name.empty()) return "Choose a side B to compare with.";
+  if (!outcome.refusal.empty()) return toQt(outcome.side.shortName() + " gave no map. The reason is above.");
   if (!state.report()->inputRefusal.empty())
     return (view().picture() ? "Out of date. " : "") + QString("There is no new map. The reason is above.");
-  return waitingMessage(view().picture() != nullptr, state.answering(), outcome.shortName());
+  return waitingMessage(view().picture() != nullptr, state.answering(), outcome.side.shortName());
 }
 
 MapPane::MapPane(const BevContext& context)
@@ -134,7 +134,7 @@ void DifferencePane::showState() {
   const BevDifference* difference = report ? report->difference.get() : nullptr;
   setTitle(difference != nullptr ? toQt(differenceHeadline(*difference)) : "A against B");
   QString message = whyNoMap(0).isEmpty() ? whyNoMap(1) : whyNoMap(0);
-  if (report && report->sides[1].name.empty()) message = whyNoMap(1);
+  if (report && !report->has(1)) message = whyNoMap(1);
   if (report && !report->comparisonRefusal.empty())
     message = "The maps cannot be compared. The reason is above.";
   view().setMessage(report ? message : QString());

@@ -63,7 +63,7 @@ QWidget* makeSoakPanel(BevState& state) {
   QObject::connect(start, &QPushButton::clicked, &state, &BevState::soak);
   QObject::connect(&state, &BevState::stateChanged, card, [&state, start, views, words] {
     const BevRun* run = state.report() ? state.report()->run(0) : nullptr;
-    start->setEnabled(state.report() && !state.report()->sides[0].isFile());
+    start->setEnabled(state.report() && !state.report()->sides[0].side.isFile());
     if (run != nullptr && run->soak) {
       views[0]->setChart(latencyChart(*run->soak));
       views[1]->setChart(memoryChart(*run, *run->soak));

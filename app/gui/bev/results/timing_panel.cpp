@@ -1,4 +1,5 @@
 #include "app/gui/bev/results/result_panels.hpp"
+#include "app/gui/shell/timing_rows.hpp"
 #include "core/base/text.hpp"
 #include "core/bev/report/text.hpp"
 #include "widgets/charts/timing_card.hpp"
@@ -7,22 +8,6 @@
 
 namespace voxelscope {
 namespace {
-
-TimingRow rowOf(const BevReport& report, std::size_t side, bool answering) {
-  const BevOutcome& outcome = report.sides[side];
-  const bool read = outcome.refusal.empty() && outcome.isFile();
-  TimingRow row = untimedRow(side, outcome.shortName(), answering,
-                             read ? "this map is read, not computed" : outcome.refusal);
-  const BevRun* run = report.run(side);
-  if (run == nullptr || outcome.isFile()) return row;
-  row.processor = toQt(processorOf(*run));
-  row.settings = toQt("; " + settingsText(report.frame.job.settings));
-  row.timings = run->timings;
-  row.firstCallMs = run->firstCallMs;
-  row.furtherFigures = furtherFigures(*run);
-  if (report.sides.size() > 2 && side != 1) row.speedup = ratiosText(report.speedups(side));
-  return row;
-}
 
 Table costsOf(const BevReport& report) {
   const auto median = [](const std::optional<Statistics>& ms, const char* otherwise) {
@@ -43,7 +28,7 @@ Table costsOf(const BevReport& report) {
 }
 
 std::vector<std::string> wordsOf(const BevReport& report) {
-  std::vector<std::string> sentences = sentencesOf(report.speedups());
+  std::vector<std::string> sentences = speedupSentences(report);
   std::vector<std::string> before;
   for (const StageStatistics& stage : report.frame.preparation)
     before.push_back(stage.name + " " + formatDuration(stage.ms.median));
@@ -66,11 +51,8 @@ QWidget* makeBevTimingPanel(const BevState& state) {
   QObject::connect(&state, &BevState::stateChanged, card, [&state, card, costs] {
     if (!state.report()) return;
     const BevReport& report = *state.report();
-    std::vector<TimingRow> rows;
-    for (std::size_t side = 0; side < report.sides.size(); ++side) {
-      if (!report.sides[side].name.empty()) rows.push_back(rowOf(report, side, state.answering()));
-    }
-    card->setTimings(std::move(rows), wordsOf(report));
+    const auto settingsOf = [&](std::size_t) { return settingsText(report.frame.job.settings); };
+    card->setTimings(timingRowsOf(report, state.answering(), settingsOf), wordsOf(report));
     costs->setTable(costsOf(report));
     costs->setVisible(report.computed());
   });

@@ -2,6 +2,7 @@
 
 #include "app/gui/shell/source_choice.hpp"
 #include "core/base/text.hpp"
+#include "core/bev/parameters.hpp"
 #include "core/bev/report/text.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
@@ -59,6 +60,7 @@ ComputePanel::ComputePanel(BevState& state) : RequestPanel(state) {
   addGrid();
   addDepths();
   addHeights();
+  addOtherParameters(kBevParameters, &BevReport::computed);
   addRule();
   addSide(0);
   addSide(1);
@@ -80,12 +82,8 @@ void ComputePanel::addInput() {
 }
 
 void ComputePanel::addMethod() {
-  auto* choice = new SourceChoice(
-      "method", "How the input becomes a map",
-      {{"lift-max", "Depth samples along each ray, max-pooled into the grid."},
-       {"lift-sum", "Depth samples along each ray, weighted and summed, as in LSS and BEVPool."},
-       {"fast-bev", "Each cell copies the one pixel that sees it on a plane, by default the ground."},
-       {"lidar", "Pillars of the sweep: height, intensity, density and slope."}});
+  hasOwnControl(kBevMethodParameter);
+  SourceChoice* choice = makeList(kBevMethodParameter);
   connect(choice, &SourceChoice::chosen, this, [this](int method) {
     m_state.edit([&](BevRequest& request) {
       request = withMethod(request, *m_state.report()->input.rig, static_cast<BevMethod>(method));
@@ -165,25 +163,19 @@ void ComputePanel::addFeatures() {
 }
 
 void ComputePanel::addGrid() {
-  for (const BevParameter& parameter : kBevParameters) {
+  for (const BevParameter<>& parameter : kBevGridParameters) {
     const auto member = parameter.member;
     const bool isHeight = parameter.min < 0;
-    ParameterSlider* slider = makeSlider(
-        parameter, [member](BevRequest& request, double value) { request.settings.*member = value; });
+    ParameterSlider* slider = addParameter(parameter, [isHeight](const BevReport& report) {
+      return !isHeight || (report.computed() && !(looksUp(report) && report.request.fuseWith != kFuseLidar));
+    });
     connect(&m_state, &BevState::inputChanged, slider, [this, slider, member, isHeight] {
       const BevSettings& settings = m_state.report()->request.settings;
       const double reach = std::max({10.0, -settings.zMin, settings.zMax});
       const bool usual = !m_state.report()->input.rig->cameras.empty();
-      isHeight ? slider->spanEvenly(-reach, reach, reach / 100)
-               : slider->centreOn((usual ? BevSettings() : settings).*member);
+      if (isHeight) return slider->spanEvenly(-reach, reach, reach / 100);
+      slider->centreOn((usual ? BevSettings() : settings).*member);
     });
-    addRow(
-        {}, slider,
-        [member, isHeight](const BevReport& report) {
-          return !isHeight ||
-                 (report.computed() && !(looksUp(report) && report.request.fuseWith != kFuseLidar));
-        },
-        [slider, member](const BevReport& report) { slider->setValue(report.request.settings.*member); });
   }
 }
 
@@ -195,12 +187,7 @@ void ComputePanel::addDepths() {
   addRow({}, count, lifts, [count](const BevReport& report) {
     count->setValue(static_cast<double>(report.request.settings.depthSamples().size()));
   });
-  QLineEdit* segments = makeBox(
-      "segments", "FROM:TO:COUNT, in metres of depth, with commas between",
-      [](BevRequest& request, const std::string& text) { request.settings.depths = parseDepths(text); });
-  addRow("Segments", segments, lifts, [segments](const BevReport& report) {
-    showText(*segments, depthsText(report.request.settings.depths));
-  });
+  addParameter(kDepthsParameter, lifts, "segments");
 }
 
 void ComputePanel::addHeights() {
@@ -223,6 +210,7 @@ void ComputePanel::addHeights() {
         if (const std::vector<double>& heights = report.frame.job.settings.heights; !heights.empty())
           plane->setValue(std::round(heights[0] * 1000) / 1000);
       });
+  hasOwnControl(kHeightsParameter);
   QLineEdit* levels =
       makeBox("levels", "The z of several planes, with commas between. Their maps are stacked as channels",
               [](BevRequest& request, const std::string& text) {
@@ -233,17 +221,10 @@ void ComputePanel::addHeights() {
   addRow("Levels", levels, looksUp, [levels](const BevReport& report) {
     showText(*levels, heightsText(report.request.settings.heights));
   });
-  QCheckBox* centred = makeCheck("Project cell centres", "centred",
-                                 "<p>Fast-BEV itself projects a cell's corner, which shifts its map by half "
-                                 "a cell against the LiDAR's. Turn this off to match it.</p>");
-  connect(centred, &QCheckBox::clicked, this,
-          [this](bool on) { m_state.edit([on](BevRequest& request) { request.settings.centred = on; }); });
-  addRow({}, centred, looksUp,
-         [centred](const BevReport& report) { centred->setChecked(report.request.settings.centred); });
 }
 
 void ComputePanel::addSide(std::size_t side) {
-  const std::vector<BevBackend>& backends = m_state.backends();
+  const BevBackends& backends = m_state.backends();
   std::vector<SourceChoice::Entry> entries;
   entries.push_back(
       {"A finished map…",
@@ -261,9 +242,9 @@ void ComputePanel::addSide(std::size_t side) {
         const std::string& name = report.request.sides.at(side);
         for (int i = 0; i < std::ssize(backends); ++i) {
           const std::string lacks = backends[i].has(methodOf(report)) ? "" : "it does not have this method";
-          choice->setUnavailable(
-              i, !hasInput(report) ? "it needs a rig or a point cloud"
-                                   : (backends[i].unavailable.empty() ? lacks : backends[i].unavailable));
+          choice->setUnavailable(i, !hasInput(report)
+                                        ? "it needs a rig or a point cloud"
+                                        : (backends[i].available() ? lacks : backends[i].unavailable()));
         }
         choice->setSource(choice->findText(name.empty() ? "None" : toQt(name)), isMapFile(name) ? name : "");
       });

@@ -1,5 +1,6 @@
 #include "app/gui/normals/results/comparison_panel.hpp"
 
+#include "app/gui/shell/timing_rows.hpp"
 #include "core/base/text.hpp"
 #include "core/normals/display/voxel_layers.hpp"
 #include "core/normals/report/tables.hpp"
@@ -13,30 +14,9 @@
 #include <QToolButton>
 
 namespace voxelscope {
-namespace {
 
-TimingRow rowOf(const NormalsReport& report, std::size_t side, bool answering) {
-  const Outcome& outcome = report.sides[side];
-  const bool read = outcome.refusal.empty() && outcome.side.kind != Side::Kind::Backend;
-  TimingRow row = untimedRow(side, outcome.side.shortName(), answering,
-                             read ? "these normals are read, not fitted" : outcome.refusal);
-  const NormalsRun* run = report.run(side);
-  if (run == nullptr || !run->result->fitted()) return row;
-  row.processor = toQt(processorOf(*run));
-  row.settings = toQt("; " + settingsText(report, side));
-  row.timings = run->timings;
-  row.firstCallMs = run->firstCallMs;
-  row.sameWorkAsA =
-      side == 0 || (outcome.side.settings == report.sides[0].side.settings && !report.follower());
-  if (report.sides.size() > 2 && side != 1 && report.run(1) != nullptr)
-    row.speedup = ratiosText(speedups(*run, *report.run(1)));
-  return row;
-}
-
-}  // namespace
-
-ComparisonPanel::ComparisonPanel(const NormalsSession& session, ViewState& view)
-    : m_session(session),
+ComparisonPanel::ComparisonPanel(const NormalsState& state, ViewState& view)
+    : m_state(state),
       m_view(view),
       m_timings(new TimingCard),
       m_hint(new ElidedLabel(Qt::ElideRight, "muted")),
@@ -49,7 +29,7 @@ ComparisonPanel::ComparisonPanel(const NormalsSession& session, ViewState& view)
   row->setSpacing(6);
   row->addWidget(m_timings, 53);
   row->addWidget(makeErrorCard(), 47);
-  connect(&session, &NormalsSession::stateChanged, this, [this] {
+  connect(&state, &NormalsState::stateChanged, this, [this] {
     showTimings();
     showErrors();
   });
@@ -82,7 +62,7 @@ QWidget* ComparisonPanel::makeErrorCard() {
 }
 
 void ComparisonPanel::setHistogram(const Histogram& histogram) {
-  if (m_session.report()->comparison) m_histogram->setHistogram(histogram);
+  if (m_state.report()->comparison) m_histogram->setHistogram(histogram);
 }
 
 const Histogram& ComparisonPanel::histogram() const {
@@ -90,12 +70,14 @@ const Histogram& ComparisonPanel::histogram() const {
 }
 
 void ComparisonPanel::showTimings() {
-  const NormalsReport& report = *m_session.report();
-  std::vector<TimingRow> rows;
-  for (std::size_t side = 0; side < report.sides.size(); ++side)
-    rows.push_back(rowOf(report, side, m_session.answering()));
+  const NormalsReport& report = *m_state.report();
+  std::vector<TimingRow> rows =
+      timingRowsOf(report, m_state.answering(), [&](std::size_t side) { return settingsText(report, side); });
+  for (std::size_t side = 1; side < rows.size(); ++side)
+    rows[side].sameWorkAsA =
+        report.sides[side].side.settings == report.sides[0].side.settings && !report.follower();
 
-  std::vector<std::string> sentences = sentencesOf(speedups(report));
+  std::vector<std::string> sentences = speedupSentences(report);
   if (const auto follower = report.follower(); follower && report.totalMs(0) > 0 && report.totalMs(1) > 0)
     sentences.push_back("No ratio is given: " + sideLetter(*follower) +
                         " starts from the other side's centroids, and so does less.");
@@ -103,11 +85,11 @@ void ComparisonPanel::showTimings() {
 }
 
 void ComparisonPanel::showErrors() {
-  const NormalsReport& report = *m_session.report();
+  const NormalsReport& report = *m_state.report();
   m_angles->setTable(report.comparison ? angleTable(*report.comparison) : Table());
   if (!report.comparison) m_histogram->setHistogram({});
   const bool coming =
-      m_session.answering() && std::ranges::all_of(report.sides, &std::string::empty, &Outcome::refusal);
+      m_state.answering() && std::ranges::all_of(report.sides, &std::string::empty, &NormalsOutcome::refusal);
   m_counts->setText(report.comparison ? toQt(joined(comparisonCounts(report), " "))
                                       : (coming ? "Waiting for both sides…" : "No comparison."));
   showHighlight();
@@ -115,7 +97,7 @@ void ComparisonPanel::showErrors() {
 
 void ComparisonPanel::showHighlight() {
   const auto& range = m_view.choices().highlight;
-  const auto& comparison = m_session.report()->comparison;
+  const auto& comparison = m_state.report()->comparison;
   m_histogram->setHighlight(range);
   m_unlight->setVisible(range.has_value());
   m_hint->setFullText(range && comparison ? toQt(formatCount(countWithin(*comparison, *range), "voxel") +

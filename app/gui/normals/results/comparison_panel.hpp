@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/normals/normals_session.hpp"
+#include "app/gui/normals/normals_state.hpp"
 #include "core/normals/display/error_histogram.hpp"
 
 #include <QWidget>
@@ -19,7 +19,7 @@ class ViewState;
 /// Where the time went, and how far the two sides differ.
 class ComparisonPanel : public QWidget {
 public:
-  ComparisonPanel(const NormalsSession& session, ViewState& view);
+  ComparisonPanel(const NormalsState& state, ViewState& view);
   void setHistogram(const Histogram& histogram);
   const Histogram& histogram() const;
 
@@ -29,7 +29,7 @@ private:
   void showErrors();
   void showHighlight();
 
-  const NormalsSession& m_session;
+  const NormalsState& m_state;
   ViewState& m_view;
   TimingCard* m_timings;
 

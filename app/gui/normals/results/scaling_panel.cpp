@@ -41,7 +41,7 @@ std::string textOf(const Scaling& scaling) {
 
 }  // namespace
 
-QWidget* makeScalingPanel(const NormalsSession& session, Sweeper& sweeper) {
+QWidget* makeScalingPanel(const NormalsState& state, Sweeper& sweeper) {
   QPushButton* measure =
       makeButton("Measure", "measureSizes", "Time every available backend at side A's settings");
   QLabel* text = makeParagraph("scalingVerdict");
@@ -57,9 +57,9 @@ QWidget* makeScalingPanel(const NormalsSession& session, Sweeper& sweeper) {
   row->addLayout(column);
   row->addWidget(chart, 1);
 
-  const auto show = [=, &session, &sweeper] {
+  const auto show = [=, &state, &sweeper] {
     const auto& scaling = sweeper.scaling();
-    chart->setChart(scaling ? chartOf(*scaling, session.backends()) : Chart());
+    chart->setChart(scaling ? chartOf(*scaling, state.backends()) : Chart());
     text->setText(scaling ? toQt(textOf(*scaling))
                           : "Times every backend on ever larger parts of this cloud, cut around its middle, "
                             "to show from what size the GPU pays for its transfers.");

@@ -7,6 +7,6 @@ class QWidget;
 namespace voxelscope {
 
 /// Time against input size for each backend, and where the GPU starts to pay.
-QWidget* makeScalingPanel(const NormalsSession& session, Sweeper& sweeper);
+QWidget* makeScalingPanel(const NormalsState& state, Sweeper& sweeper);
 
 }  // namespace voxelscope

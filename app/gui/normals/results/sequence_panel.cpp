@@ -42,7 +42,7 @@ Chart chartOf(const Sequence& sequence, const NormalsReport& report) {
 
 }  // namespace
 
-QWidget* makeTimeline(const NormalsSession& session, SequencePlayer& player) {
+QWidget* makeTimeline(const NormalsState& state, SequencePlayer& player) {
   QFrame* bar = makeCard("timeline");
   QToolButton* previous = makeToolButton("previous", "previousFrame", "The frame before", QKeySequence(","));
   QToolButton* play = makeToolButton("run", "play", "Play or pause", QKeySequence("P"));
@@ -66,7 +66,7 @@ QWidget* makeTimeline(const NormalsSession& session, SequencePlayer& player) {
                    [&player] { player.setPlaying(!player.playing()); });
   QObject::connect(slider, &QSlider::valueChanged, &player,
                    [&player](int frame) { player.showFrame(frame); });
-  QObject::connect(&player, &SequencePlayer::changed, bar, [=, &session, &player] {
+  QObject::connect(&player, &SequencePlayer::changed, bar, [=, &state, &player] {
     const auto& sequence = player.sequence();
     bar->setVisible(sequence.has_value());
     if (!sequence) return;
@@ -75,23 +75,23 @@ QWidget* makeTimeline(const NormalsSession& session, SequencePlayer& player) {
     slider->setValue(static_cast<int>(sequence->current));
     play->defaultAction()->setIcon(icon(player.playing() ? "pause" : "run"));
     const Sequence::Frame& frame = sequence->frames[sequence->current];
-    const bool shown = session.loading() || session.input().cloud->sources.front().name == frame.path;
+    const bool shown = state.loading() || state.input().cloud->sources.front().name == frame.path;
     label->setFullText(toQt("Frame " + formatCount(sequence->current + 1) +
                             (shown ? " of " + formatCount(sequence->frames.size()) + ": " + fileName(frame)
-                                   : " did not load; showing " + session.input().cloud->name())));
+                                   : " did not load; showing " + state.input().cloud->name())));
   });
   bar->hide();
   return bar;
 }
 
-QWidget* makeSequencePlot(const NormalsSession& session, SequencePlayer& player) {
+QWidget* makeSequencePlot(const NormalsState& state, SequencePlayer& player) {
   QFrame* card = makeCard();
   auto* chart = new XyChart;
   chart->setObjectName("frameTimes");
   (new QVBoxLayout(card))->addWidget(chart);
   QObject::connect(chart, &XyChart::chosen, &player, &SequencePlayer::showFrame);
-  QObject::connect(&player, &SequencePlayer::changed, chart, [chart, &session, &player] {
-    if (const auto& sequence = player.sequence()) chart->setChart(chartOf(*sequence, *session.report()));
+  QObject::connect(&player, &SequencePlayer::changed, chart, [chart, &state, &player] {
+    if (const auto& sequence = player.sequence()) chart->setChart(chartOf(*sequence, *state.report()));
   });
   return card;
 }

@@ -46,8 +46,8 @@ QLineEdit* makeList(const QString& name) {
 
 }  // namespace
 
-SweepPanel::SweepPanel(NormalsSession& session, Sweeper& sweeper)
-    : m_session(session),
+SweepPanel::SweepPanel(NormalsState& state, Sweeper& sweeper)
+    : m_state(state),
       m_sweeper(sweeper),
       m_voxels(makeList("sweepVoxels")),
       m_reaches(makeList("sweepReaches")),
@@ -83,9 +83,9 @@ SweepPanel::SweepPanel(NormalsSession& session, Sweeper& sweeper)
     showPlan();
     if (m_suggesting && !m_sweeper.sweeping()) suggestSetting();
   });
-  connect(&session, &NormalsSession::requestChanged, this, &SweepPanel::showPlan);
-  connect(&session, &NormalsSession::inputChanged, this, [this] {
-    const bool truth = hasTruth(*m_session.input().cloud);
+  connect(&state, &NormalsState::requestChanged, this, &SweepPanel::showPlan);
+  connect(&state, &NormalsState::inputChanged, this, [this] {
+    const bool truth = hasTruth(*m_state.input().cloud);
     qobject_cast<QStandardItemModel*>(m_measure->model())->item(0)->setEnabled(truth);
     m_measure->setCurrentIndex(truth ? 0 : 1);
     showSweep();
@@ -143,11 +143,11 @@ void SweepPanel::suggestSetting() {
 
 void SweepPanel::load(std::size_t tile) {
   if (const auto& sweep = m_sweeper.sweep())
-    m_session.setSettings(0, sweep->tiles.at(tile).loadedOver(m_session.settings()));
+    m_state.setSettings(0, sweep->tiles.at(tile).loadedOver(m_state.settings()));
 }
 
 void SweepPanel::showPlan() {
-  const NormalsSettings& settings = m_session.settings();
+  const NormalsSettings& settings = m_state.settings();
   const QString label = settings.method == Method::Nearest ? "k" : "Radii";
   if (label != m_reachLabel->text()) m_reaches->clear();
   m_reachLabel->setText(label);
@@ -159,21 +159,21 @@ void SweepPanel::showPlan() {
 void SweepPanel::showSweep() {
   const auto& sweep = m_sweeper.sweep();
   const auto value = static_cast<TileValue>(m_value->currentIndex());
-  m_tiles->setTiles(sweep ? tilesOf(*sweep, value, m_session.settings()) : Tiles());
+  m_tiles->setTiles(sweep ? tilesOf(*sweep, value, m_state.settings()) : Tiles());
   m_legend->setLegend(sweep ? legendOf(*sweep, value) : Legend());
-  m_chart->setChart(sweep ? paretoChartOf(*sweep, m_session.settings()) : Chart());
+  m_chart->setChart(sweep ? paretoChartOf(*sweep, m_state.settings()) : Chart());
   if (!sweep)
     return m_text->setText(
         "Sweep measures error and time for each voxel size and radius. Suggest does that too, and loads the "
         "best.");
 
   std::string text(measureText(sweep->measure));
-  if (sweep->machine.summary() != m_session.machine().summary())
+  if (sweep->machine.summary() != m_state.machine().summary())
     text += " Timed on " + sweep->machine.summary() + ".";
   if (sweep->tiles.back().done && contenders(*sweep).empty()) text = kNothingToJudge;
-  if (m_suggestion && sweep->tiles[m_suggestion->tile].isLoadedIn(m_session.settings()))
+  if (m_suggestion && sweep->tiles[m_suggestion->tile].isLoadedIn(m_state.settings()))
     text = "Suggested. " + m_suggestion->reason;
-  if (const CloudPtr& cloud = m_session.input().cloud; cloud && sweep->inputs != cloud->sourceNames())
+  if (const CloudPtr& cloud = m_state.input().cloud; cloud && sweep->inputs != cloud->sourceNames())
     text = "This sweep is of " + nameOfFiles(sweep->inputs) + ". " + text;
   m_text->setText(toQt(text));
 }

@@ -19,7 +19,7 @@ class XyChart;
 class SweepPanel : public QFrame {
   Q_OBJECT
 public:
-  SweepPanel(NormalsSession& session, Sweeper& sweeper);
+  SweepPanel(NormalsState& state, Sweeper& sweeper);
 
 signals:
   void rejected(const QString& reason);
@@ -33,7 +33,7 @@ private:
   void showPlan();
   void showSweep();
 
-  NormalsSession& m_session;
+  NormalsState& m_state;
   Sweeper& m_sweeper;
   QLineEdit* m_voxels;
   QLineEdit* m_reaches;

@@ -14,8 +14,8 @@
 
 namespace voxelscope {
 
-DisplayPanel::DisplayPanel(const NormalsSession& session, ViewState& view)
-    : m_session(session),
+DisplayPanel::DisplayPanel(const NormalsState& state, ViewState& view)
+    : m_state(state),
       m_view(view),
       m_form(makeForm(this, {12, 6, 10, 8})),
       m_glyph(makeChoice("glyph", "Points and discs sit at the centroids; cubes fill the cells",
@@ -64,8 +64,8 @@ void DisplayPanel::addLook() {
           [this](bool on) { m_view.choose(&DisplayChoices::outlinesTiles, on); });
   connect(&m_view, &ViewState::choicesChanged, tiles,
           [this, tiles] { tiles->setChecked(m_view.choices().outlinesTiles); });
-  connect(&m_session, &NormalsSession::stateChanged, tiles, [this, tiles] {
-    if (const NormalsRun* a = m_session.report()->run(0))
+  connect(&m_state, &NormalsState::stateChanged, tiles, [this, tiles] {
+    if (const NormalsRun* a = m_state.report()->run(0))
       m_form->setRowVisible(tiles, !a->result->tiles.empty());
   });
 }
@@ -79,7 +79,7 @@ void DisplayPanel::addClipping() {
     range->setObjectName(QString("clip") + "XYZ"[axis]);
     m_form->addRow(QString("Along ") + "xyz"[axis], range);
     connect(range, &RangeSlider::edited, this, [this, axis](double low, double high) {
-      const auto limits = clippingLimits(m_session.input());
+      const auto limits = clippingLimits(m_state.input());
       auto box = m_view.choices().clip.value_or(limits);
       box.min[axis] = std::lerp(limits.min[axis], limits.max[axis], static_cast<float>(low));
       box.max[axis] = std::lerp(limits.min[axis], limits.max[axis], static_cast<float>(high));
@@ -90,7 +90,7 @@ void DisplayPanel::addClipping() {
 
 void DisplayPanel::setClipping(bool on) {
   m_view.choose(&DisplayChoices::clip,
-                on ? std::optional(withoutTop(m_session.input(), m_view.camera().upAxis())) : std::nullopt);
+                on ? std::optional(withoutTop(m_state.input(), m_view.camera().upAxis())) : std::nullopt);
 }
 
 void DisplayPanel::showView() {
@@ -101,15 +101,15 @@ void DisplayPanel::showView() {
 
   m_clips->setChecked(choices.clip.has_value());
 
-  const auto limits = clippingLimits(m_session.input());
+  const auto limits = clippingLimits(m_state.input());
   const auto box = choices.clip.value_or(limits);
-  const Vec3d origin = m_session.input().cloud ? m_session.input().cloud->origin : Vec3d{};
+  const Vec3d origin = m_state.input().cloud ? m_state.input().cloud->origin : Vec3d{};
   for (int axis = 0; axis < 3; ++axis) {
     const auto share = [&](float value) { return (value - limits.min[axis]) / limits.size()[axis]; };
     m_ranges[axis]->setRange(share(box.min[axis]), share(box.max[axis]));
     const QString span = toQt(formatNumber(origin[axis] + box.min[axis], 4) + " to " +
                               formatNumber(origin[axis] + box.max[axis], 4) + " " +
-                              std::string(m_session.input().unit()) + ". ");
+                              std::string(m_state.input().unit()) + ". ");
     m_ranges[axis]->setToolTip((choices.clip ? span : QString()) +
                                "Drag a handle, or use the arrow keys and Space");
   }

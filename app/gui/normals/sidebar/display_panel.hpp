@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/normals/normals_session.hpp"
+#include "app/gui/normals/normals_state.hpp"
 
 #include <QFrame>
 
@@ -16,7 +16,7 @@ class ViewState;
 /// How things are drawn, and the clipping box.
 class DisplayPanel : public QFrame {
 public:
-  DisplayPanel(const NormalsSession& session, ViewState& view);
+  DisplayPanel(const NormalsState& state, ViewState& view);
 
 private:
   void addLook();
@@ -25,7 +25,7 @@ private:
   void setClipping(bool on);
   void showView();
 
-  const NormalsSession& m_session;
+  const NormalsState& m_state;
   ViewState& m_view;
   QFormLayout* m_form;
   QComboBox* m_glyph;

@@ -27,17 +27,17 @@ int entryOf(const Orientation& orientation) {
 
 }  // namespace
 
-SettingsEditor::SettingsEditor(NormalsSession& session, std::size_t side)
-    : m_session(session), m_side(side), m_form(makeForm(this)) {
+SettingsEditor::SettingsEditor(NormalsState& state, std::size_t side)
+    : m_state(state), m_side(side), m_form(makeForm(this)) {
   addMethod();
   addSliders();
   addRatio();
   addOrientation();
-  connect(&session, &NormalsSession::inputChanged, this, [this](bool isNextFrame) {
+  connect(&state, &NormalsState::inputChanged, this, [this](bool isNextFrame) {
     if (!isNextFrame) centreSliders();
   });
-  connect(&session, &NormalsSession::requestChanged, this, &SettingsEditor::showSettings);
-  connect(&session, &NormalsSession::stateChanged, this, &SettingsEditor::showRule);
+  connect(&state, &NormalsState::requestChanged, this, &SettingsEditor::showSettings);
+  connect(&state, &NormalsState::stateChanged, this, &SettingsEditor::showRule);
   centreSliders();
   showSettings();
 }
@@ -55,8 +55,8 @@ void SettingsEditor::addMethod() {
   m_form->addRow("Method", m_method);
   connect(m_method, &QComboBox::activated, this, [this](int index) {
     NormalsSettings edited = settings();
-    edited.method = kMethods.at(index).method;
-    m_session.setSettings(m_side, edited);
+    edited.method = kMethods.at(index).value;
+    m_state.setSettings(m_side, edited);
   });
 }
 
@@ -71,7 +71,7 @@ void SettingsEditor::addSliders() {
       if (parameter == kVoxelParameter && m_linked->isChecked())
         edited.radius = settingsForVoxel(value, edited.radius / edited.voxel).radius;
       edited.*parameter.member = value;
-      m_session.setSettings(m_side, edited);
+      m_state.setSettings(m_side, edited);
     });
   }
 }
@@ -85,10 +85,10 @@ void SettingsEditor::addRatio() {
       makeButton("Reset", named("suggested"), "Go back to the sizes suggested from the point spacing");
   reset->setFixedWidth(56);
   connect(reset, &QPushButton::clicked, this, [this] {
-    NormalsSettings suggested = suggestSettings(m_session.input());
+    NormalsSettings suggested = suggestSettings(m_state.input());
     suggested.method = settings().method;
     suggested.orientation = settings().orientation;
-    m_session.setSettings(m_side, suggested);
+    m_state.setSettings(m_side, suggested);
   });
   auto* row = new QHBoxLayout;
   row->addWidget(m_linked, 1);
@@ -113,7 +113,7 @@ void SettingsEditor::addOrientation() {
   connect(m_facing, &QComboBox::activated, this, [this](int index) {
     if (index >= kFirstAxisEntry)
       return setOrientation(Orientation::along(kAllAxes.at(index - kFirstAxisEntry)));
-    const CloudPtr& cloud = m_session.input().cloud;
+    const CloudPtr& cloud = m_state.input().cloud;
     setOrientation(index == kPointEntry
                        ? Orientation{Orientation::Kind::Point, cloud ? cloud->viewpoint : Vec3d{}}
                        : kNamedOrientations.at(index).orientation);
@@ -130,30 +130,30 @@ void SettingsEditor::addOrientation() {
 void SettingsEditor::setOrientation(const Orientation& orientation) {
   NormalsSettings edited = settings();
   edited.orientation = orientation;
-  m_session.setSettings(m_side, edited);
+  m_state.setSettings(m_side, edited);
 }
 
 void SettingsEditor::showRule() {
-  const NormalsReport& report = *m_session.report();
+  const NormalsReport& report = *m_state.report();
   const NormalsRun* run = report.run(m_side);
-  if (m_side == 0 && run != nullptr && !run->result->fitted() && !m_session.request().bHasOwnSettings)
+  if (m_side == 0 && run != nullptr && !run->result->fitted() && !m_state.request().bHasOwnSettings)
     run = report.run(1);
   // The last answer stands until the next, or the sidebar would jump as a slider moves.
-  if (run == nullptr && m_session.answering()) return;
+  if (run == nullptr && m_state.answering()) return;
   const bool chosen = run != nullptr && run->result->oriented;
   m_rule->setText(chosen ? toQt("They face " + run->result->facing().text() + ".") : QString());
   m_form->setRowVisible(m_rule, chosen);
 }
 
 void SettingsEditor::centreSliders() {
-  const NormalsSettings suggested = suggestSettings(m_session.input());
+  const NormalsSettings suggested = suggestSettings(m_state.input());
   for (std::size_t i = 0; i < m_sliders.size(); ++i)
     m_sliders[i]->centreOn(suggested.*kNormalsParameters[i].member);
 }
 
 void SettingsEditor::showSettings() {
   const NormalsSettings& now = settings();
-  const NormalsRequest& request = m_session.request();
+  const NormalsRequest& request = m_state.request();
   // A side that is no backend has a voxel size alone, unless B fits with these settings too.
   const bool fits = request.sides.at(m_side).kind == Side::Kind::Backend ||
                     (m_side == 0 && !request.bHasOwnSettings && request.sides[1].kind == Side::Kind::Backend);
@@ -162,7 +162,7 @@ void SettingsEditor::showSettings() {
   for (std::size_t i = 0; i < m_sliders.size(); ++i) {
     const NormalsParameter& parameter = kNormalsParameters[i];
     m_sliders[i]->setValue(now.*parameter.member);
-    m_sliders[i]->setLengthUnit(m_session.input().unit());
+    m_sliders[i]->setLengthUnit(m_state.input().unit());
     m_form->setRowVisible(m_sliders[i], parameter == kVoxelParameter ? m_side == 0 || !request.sameCentroids
                                                                      : fits && uses(now.method, parameter));
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/normals/normals_session.hpp"
+#include "app/gui/normals/normals_state.hpp"
 
 #include <QWidget>
 
@@ -19,13 +19,13 @@ class ParameterSlider;
 class SettingsEditor : public QWidget {
   Q_OBJECT
 public:
-  SettingsEditor(NormalsSession& session, std::size_t side);
+  SettingsEditor(NormalsState& state, std::size_t side);
 
 signals:
   void rejected(const QString& reason);
 
 private:
-  const NormalsSettings& settings() const { return m_session.request().sides.at(m_side).settings; }
+  const NormalsSettings& settings() const { return m_state.request().sides.at(m_side).settings; }
   QString named(std::string_view name) const;
   void addMethod();
   void addSliders();
@@ -36,7 +36,7 @@ private:
   void showSettings();
   void showRule();
 
-  NormalsSession& m_session;
+  NormalsState& m_state;
   std::size_t m_side;
   QFormLayout* m_form;
   QComboBox* m_method = nullptr;

@@ -21,8 +21,8 @@ enum Extra { kTruth, kStored, kChooseFile, kChosenFile };
 
 }  // namespace
 
-SidesPanel::SidesPanel(NormalsSession& session)
-    : m_session(session),
+SidesPanel::SidesPanel(NormalsState& state)
+    : m_state(state),
       m_form(makeForm(this, {12, 4, 10, 8})),
       m_name(new ElidedLabel(Qt::ElideMiddle, "title")),
       m_facts(makeParagraph("facts", 1, "muted")),
@@ -45,20 +45,20 @@ SidesPanel::SidesPanel(NormalsSession& session)
   for (const auto& [check, member] : {std::pair(m_ownSettings, &NormalsRequest::bHasOwnSettings),
                                       {m_sameCentroids, &NormalsRequest::sameCentroids}}) {
     connect(check, &QCheckBox::clicked, this, [this, flag = member](bool on) {
-      NormalsRequest request = m_session.request();
+      NormalsRequest request = m_state.request();
       request.*flag = on;
-      m_session.setRequest(request);
+      m_state.setRequest(request);
     });
   }
-  connect(&session, &NormalsSession::inputChanged, this, &SidesPanel::showInput);
-  connect(&session, &NormalsSession::requestChanged, this, &SidesPanel::showRequest);
+  connect(&state, &NormalsState::inputChanged, this, &SidesPanel::showInput);
+  connect(&state, &NormalsState::requestChanged, this, &SidesPanel::showRequest);
   showRequest();
 
   // Looking for Open3D starts Python, which is too slow for the UI thread.
   m_probing.submit([this](const Job& job) {
-    const RedrawWatch::Busy busy(m_session.redraws());
+    const RedrawWatch::Busy busy(m_state.redraws());
     std::vector<std::string> reasons;
-    for (const NormalsBackend& backend : m_session.backends().all()) reasons.push_back(backend.unavailable());
+    for (const NormalsBackend& backend : m_state.backends().all()) reasons.push_back(backend.unavailable());
     job.deliver([this, reasons] {
       m_unavailable = reasons;
       showRequest();
@@ -69,7 +69,7 @@ SidesPanel::SidesPanel(NormalsSession& session)
 void SidesPanel::addSource(std::size_t side, const QString& tooltip) {
   const QString letter = toQt(sideLetter(side));
   QComboBox* choice = m_sources.at(side) = makeChoice("backend" + letter, tooltip);
-  for (const std::string& name : m_session.backends().names()) choice->addItem(toQt(name));
+  for (const std::string& name : m_state.backends().names()) choice->addItem(toQt(name));
   choice->addItems({"Ground truth", "Stored normals", "A result file…"});
   m_form->addRow(makeRule());
   QLabel* label = makeLabel("Side " + letter, "title");
@@ -79,18 +79,18 @@ void SidesPanel::addSource(std::size_t side, const QString& tooltip) {
 }
 
 SettingsEditor* SidesPanel::addSettings(std::size_t side) {
-  auto* editor = new SettingsEditor(m_session, side);
+  auto* editor = new SettingsEditor(m_state, side);
   connect(editor, &SettingsEditor::rejected, this, &SidesPanel::rejected);
   m_form->addRow(editor);
   return editor;
 }
 
 void SidesPanel::takeSource(std::size_t side, int index) {
-  const std::vector<std::string> names = m_session.backends().names();
+  const std::vector<std::string> names = m_state.backends().names();
   switch (index - std::ssize(names)) {
     case kTruth: return setSource(side, Side::Kind::Truth, "truth");
     case kStored: return setSource(side, Side::Kind::Stored, "stored");
-    case kChosenFile: return m_session.run();
+    case kChosenFile: return m_state.run();
     case kChooseFile:
       showRequest();
       return askForFile(
@@ -101,19 +101,21 @@ void SidesPanel::takeSource(std::size_t side, int index) {
 }
 
 void SidesPanel::setSource(std::size_t side, Side::Kind kind, const std::string& name) {
-  NormalsRequest request = m_session.request();
+  NormalsRequest request = m_state.request();
   request.sides.at(side) = {kind, name, request.sides.at(side).settings};
   if (side == 1 && kind != Side::Kind::Backend) request.bHasOwnSettings = false;
-  m_session.setRequest(request);
+  m_state.setRequest(request);
 }
 
 void SidesPanel::showSource(std::size_t side) {
   QComboBox& choice = *m_sources.at(side);
-  const std::vector<NormalsBackend>& backends = m_session.backends().all();
+  const std::vector<NormalsBackend>& backends = m_state.backends().all();
   const auto extras = static_cast<int>(backends.size());
   for (int i = 0; i < extras; ++i)
-    describeEntry(choice, i, backends[i].description, m_unavailable.empty() ? "" : m_unavailable[i]);
-  const CloudPtr& cloud = m_session.input().cloud;
+    describeEntry(
+        choice, i, backends[i].description,
+        backends[i].onGpu() ? backends[i].unavailable() : (m_unavailable.empty() ? "" : m_unavailable[i]));
+  const CloudPtr& cloud = m_state.input().cloud;
   describeEntry(choice, extras + kTruth, "The simulated scene's true normals, averaged in each voxel.",
                 cloud ? whyNotInCloud(Side::Kind::Truth, *cloud) : "");
   describeEntry(choice, extras + kStored, "The normals in the input file, averaged in each voxel.",
@@ -123,7 +125,7 @@ void SidesPanel::showSource(std::size_t side) {
                     ". Run reads it again.",
                 "");
 
-  const Side& chosen = m_session.request().sides.at(side);
+  const NormalsSide& chosen = m_state.request().sides.at(side);
   choice.removeItem(extras + kChosenFile);
   if (chosen.kind == Side::Kind::File) choice.addItem(toQt(chosen.shortName()));
   const std::array indices{choice.findText(toQt(chosen.name)), extras + kTruth, extras + kStored,
@@ -132,18 +134,18 @@ void SidesPanel::showSource(std::size_t side) {
 }
 
 void SidesPanel::showRequest() {
-  const NormalsRequest& request = m_session.request();
+  const NormalsRequest& request = m_state.request();
   showSource(0);
   showSource(1);
   m_ownSettings->setChecked(request.bHasOwnSettings);
   m_ownSettings->setEnabled(request.sides[1].kind != Side::Kind::File);
   m_sameCentroids->setChecked(request.sameCentroids);
-  m_sameCentroids->setEnabled(std::ranges::count(request.sides, Side::Kind::File, &Side::kind) < 2);
+  m_sameCentroids->setEnabled(std::ranges::count(request.sides, Side::Kind::File, &NormalsSide::kind) < 2);
   m_form->setRowVisible(m_settingsOfB, request.bHasOwnSettings);
 }
 
 void SidesPanel::showInput() {
-  const Input& input = m_session.input();
+  const Input& input = m_state.input();
   const Cloud& cloud = *input.cloud;
   m_name->setFullText(toQt(cloud.name()));
   std::vector<std::string> facts{formatCount(cloud.points.size(), "point")};

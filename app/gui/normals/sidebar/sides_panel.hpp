@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/normals/normals_session.hpp"
+#include "app/gui/normals/normals_state.hpp"
 
 #include <QFrame>
 
@@ -18,7 +18,7 @@ class SettingsEditor;
 class SidesPanel : public QFrame {
   Q_OBJECT
 public:
-  explicit SidesPanel(NormalsSession& session);
+  explicit SidesPanel(NormalsState& state);
 
   /// Still finding out which backends can run.
   bool busy() const { return m_probing.busy(); }
@@ -35,7 +35,7 @@ private:
   void showRequest();
   void showSource(std::size_t side);
 
-  NormalsSession& m_session;
+  NormalsState& m_state;
   QFormLayout* m_form;
   ElidedLabel* m_name;
   QLabel* m_facts;

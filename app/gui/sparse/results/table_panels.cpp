@@ -1,4 +1,5 @@
 #include "app/gui/shell/patience.hpp"
+#include "app/gui/shell/timing_rows.hpp"
 #include "app/gui/sparse/results/sparse_results.hpp"
 #include "core/base/text.hpp"
 #include "core/sparse/report/text.hpp"
@@ -30,23 +31,8 @@ std::string timesNote(const SparseReport& report) {
   if (run == nullptr || !run->timings) return "Times are yet to be measured.";
   return "Times are " + run->backend + "'s medians, " +
          (run->threads == 0 ? "each step alone on the GPU with its cache flushed."
-                            : "on " + processorOf(*run) + ".") +
+                            : "on " + processorText(run->threads) + ".") +
          " Memory is a layer's float32 output and its rule book.";
-}
-
-TimingRow rowOf(const SparseReport& report, std::size_t side, bool answering) {
-  const SparseOutcome& outcome = report.sides[side];
-  const bool read = outcome.refusal.empty() && outcome.isFile();
-  TimingRow row = untimedRow(side, report.label(side), answering,
-                             read ? "this output is read, not computed" : outcome.refusal);
-  const SparseRun* run = report.run(side);
-  if (run == nullptr || outcome.isFile()) return row;
-  row.processor = toQt(processorOf(*run));
-  row.settings = toQt("; buffers of " + formatBytes(run->memoryBytes));
-  row.timings = run->timings;
-  row.firstCallMs = run->firstCallMs;
-  if (report.sides.size() > 2 && side != 1) row.speedup = ratiosText(report.speedups(side));
-  return row;
 }
 
 }  // namespace
@@ -100,11 +86,9 @@ QWidget* makeSparseTimingPanel(const SparseState& state) {
   QObject::connect(&state, &SparseState::stateChanged, card, [&state, card] {
     if (!state.report()) return;
     const SparseReport& report = *state.report();
-    std::vector<TimingRow> rows;
-    for (std::size_t side = 0; side < report.sides.size(); ++side) {
-      if (!report.sides[side].name.empty()) rows.push_back(rowOf(report, side, state.answering()));
-    }
-    std::vector<std::string> sentences = sentencesOf(report.speedups());
+    std::vector<TimingRow> rows = timingRowsOf(
+        report, state.answering(), [&](std::size_t) { return formatCount(report.layers(), "layer"); });
+    std::vector<std::string> sentences = speedupSentences(report);
     if (report.voxels.tensor && !report.input->given() && rows.size() <= 2)
       sentences.push_back("Voxelising took " + formatDuration(report.voxels.ms) +
                           " on the CPU, and is in no total.");

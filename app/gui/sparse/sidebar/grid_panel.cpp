@@ -3,6 +3,7 @@
 #include "app/gui/shell/source_choice.hpp"
 #include "app/gui/sparse/sidebar/sidebar_panels.hpp"
 #include "core/base/text.hpp"
+#include "core/sparse/parameters.hpp"
 #include "core/sparse/report/text.hpp"
 #include "widgets/controls/labels.hpp"
 
@@ -34,6 +35,7 @@ public:
     addSide(1);
     addSavedLayer();
     addBudget();
+    addOtherParameters(kSparseParameters);
   }
 
 private:
@@ -113,7 +115,7 @@ private:
   }
 
   void addSide(std::size_t side) {
-    const std::vector<SparseBackend>& backends = m_state.backends();
+    const SparseBackends& backends = m_state.backends();
     const int count = static_cast<int>(backends.size());
     std::vector<SourceChoice::Entry> entries;
     if (side == 1)
@@ -132,8 +134,8 @@ private:
     });
     addRow(toQt("Side " + sideLetter(side)), choice, always, [choice, side](const SparseReport& report) {
       const SparseOutcome& outcome = report.sides[side];
-      choice->setSource(choice->findText(outcome.name.empty() ? "None" : toQt(outcome.name)),
-                        outcome.isFile() ? report.request.saved.features : "");
+      choice->setSource(choice->findText(outcome.side.name.empty() ? "None" : toQt(outcome.side.name)),
+                        outcome.side.isFile() ? report.request.saved.features : "");
     });
   }
 
@@ -146,13 +148,14 @@ private:
                                request.saved.layer = layer - 1;
                              });
     addRow(
-        "Of layer", box, [](const SparseReport& report) { return report.sides[1].isFile(); },
+        "Of layer", box, [](const SparseReport& report) { return report.sides[1].side.isFile(); },
         [box](const SparseReport& report) {
           showText(*box, std::to_string(report.request.saved.layer.value_or(report.layers() - 1) + 1));
         });
   }
 
   void addBudget() {
+    hasOwnControl(kSiteBudgetParameter);
     QLineEdit* box =
         makeBox("budget", "Flag a layer with more active sites than this in a frame",
                 [](SparseRequest& request, std::string text) {

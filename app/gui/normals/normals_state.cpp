@@ -1,0 +1,170 @@
+#include "app/gui/normals/normals_state.hpp"
+
+#include "app/gui/import/import_memory.hpp"
+#include "core/io/sequence.hpp"
+#include "kernels/gpu.hpp"
+
+#include <filesystem>
+
+namespace voxelscope {
+namespace {
+
+const NormalsSide kUsualB{Side::Kind::Backend, "pcl"};
+
+struct Opening {
+  Input input;
+  std::vector<std::string> frames;
+};
+
+}  // namespace
+
+NormalsState::NormalsState(const NormalsBackends& backends, Machine machine, RedrawWatch& redraws)
+    : RequestState(backends, std::move(machine), redraws),
+      m_request{{NormalsSide{{Side::Kind::Backend, backends.fastest().name}}, kUsualB}} {
+  m_report = std::make_shared<NormalsReport>();
+}
+
+void NormalsState::open(const std::vector<std::string>& names) {
+  if (names.size() == 1 && isStudyName(names[0])) {
+    return openWith(
+        names, [names](const Task& task) { return loadStudy(names[0], task); },
+        [this](const Study& study) {
+          emit framesOpened({});
+          showStudy(study.report, study.history);
+          emit studyOpened(study);
+        });
+  }
+  const auto load = [names, import = rememberedImport(names)](const Task& task) {
+    std::error_code missing;
+    const bool folder = names.size() == 1 && std::filesystem::is_directory(names[0], missing);
+    const std::vector<std::string> frames = folder ? listSequence(names[0]) : std::vector<std::string>();
+    return Opening{openInput(folder ? std::vector{frames[0]} : names, {fastestHostMemory(), task, import}),
+                   frames};
+  };
+  openWith(names, load, [this](const Opening& opening) {
+    emit framesOpened(opening.frames);
+    takeInput(opening.input);
+  });
+}
+
+void NormalsState::takeInput(const Input& input) {
+  startAfresh();
+  m_input = input;
+  m_report = std::make_shared<NormalsReport>();
+  emit inputChanged();
+
+  // The method is the user's habit; sizes, and a result file, belonged to the last input.
+  NormalsRequest request = m_request;
+  const NormalsSettings suggested = suggestSettings(input);
+  for (std::size_t i = 0; i < request.sides.size(); ++i) {
+    NormalsSide& side = request.sides[i];
+    if (side.kind == Side::Kind::File || !whyNotInCloud(side.kind, *input.cloud).empty())
+      side = {Side::Kind::Backend, i == 0 ? m_backends.fastest().name : kUsualB.name, side.settings};
+    side.settings.voxel = suggested.voxel;
+    side.settings.radius = suggested.radius;
+    side.settings.orientation = suggested.orientation;
+  }
+  request.bHasOwnSettings = request.sides[0].settings != request.sides[1].settings;
+  setRequest(request);
+}
+
+void NormalsState::openFrame(const std::string& path, bool playing) {
+  const auto load = [this, path, playing, blank = blankReport()](const Task& task) {
+    const auto report = std::make_shared<NormalsReport>(blank);
+    const Task quiet{task.stop, {}};
+    report->input = openInput({path}, {fastestHostMemory(), quiet, blank.input.cloud->sources[0].import});
+    if (playing) evaluator().answer(*report, {.answerAlone = true}, quiet);
+    return report;
+  };
+  loadWith(load, [this, playing](const std::shared_ptr<NormalsReport>& report) {
+    adopt(report);
+    const bool asked = std::ranges::equal(report->sides, m_request.sides, {}, &NormalsOutcome::side) &&
+                       report->sameCentroids == m_request.sameCentroids;
+    m_input = report->input;
+    m_report = report;
+    emit inputChanged(true);
+    if (!playing || !asked) return start(false);
+    emit stateChanged();
+  });
+}
+
+void NormalsState::adopt(const std::shared_ptr<NormalsReport>& report) {
+  if (!report->gpuFault.empty()) replaceMissingSides();
+}
+
+void NormalsState::show(const ReportPtr& report) {
+  const bool sameInput = isOpen(*report);
+  startAfresh();
+  m_loading = false;
+  m_report = report;
+  const NormalsSide& a = report->sides[0].side;
+  m_request = {{a, report->sides.size() > 1 ? report->sides[1].side
+                                            : NormalsSide{kUsualB.kind, kUsualB.name, a.settings}},
+               false,
+               report->sameCentroids};
+  for (std::size_t i = 0; i < m_request.sides.size(); ++i) {
+    NormalsSide& side = m_request.sides[i];
+    if (side.kind == Side::Kind::File && report->run(i) != nullptr) side.savedRows = report->run(i)->result;
+    // Two files may have been compared with no voxel size, which the sliders cannot show.
+    if (!(side.settings.voxel > 0)) side.settings = suggestSettings(report->input);
+  }
+  m_request.bHasOwnSettings = m_request.sides[0].settings != m_request.sides[1].settings;
+  m_input = report->input;
+  if (!sameInput) emit inputChanged();
+  emit requestChanged();
+  emit stateChanged();
+}
+
+void NormalsState::setRequest(NormalsRequest request) {
+  if (!request.bHasOwnSettings) request.sides[1].settings = request.sides[0].settings;
+  m_request = std::move(request);
+  start(false);
+  emit requestChanged();
+}
+
+void NormalsState::setSettings(std::size_t side, const NormalsSettings& settings) {
+  NormalsRequest request = m_request;
+  // Where B lacks A's new method it keeps the old one, which makes the comparison that is most likely wanted.
+  const NormalsBackend* b = m_backends.find(request.sides[1].name);
+  if (side == 0 && b != nullptr && !b->has(settings.method)) request.bHasOwnSettings = true;
+  request.sides.at(side).settings = settings;
+  setRequest(request);
+}
+
+void NormalsState::run() {
+  startAfresh();
+  start(false);
+}
+
+void NormalsState::benchmark() {
+  startAfresh();
+  start(true);
+}
+
+void NormalsState::replaceMissingSides() {
+  bool replaced = false;
+  for (NormalsSide& side : m_request.sides) {
+    if (!isMissing(side.name)) continue;
+    side.name = m_backends.fastest().name;
+    replaced = true;
+  }
+  if (replaced) emit requestChanged();
+}
+
+NormalsReport NormalsState::blankReport() {
+  keepIfFromElsewhere();
+  replaceMissingSides();
+  return NormalsReport::blank(m_machine, m_input, {m_request.sides.begin(), m_request.sides.end()},
+                              m_request.sameCentroids);
+}
+
+void NormalsState::start(bool everyBackend) {
+  if (!m_input.cloud) return;
+  m_report = std::make_shared<NormalsReport>(blankReport());
+  // A load runs the newest request when it ends. If it fails instead, the old report must not pass for the
+  // answer.
+  if (m_loading) return emit stateChanged();
+  answer(everyBackend);
+}
+
+}  // namespace voxelscope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "app/gui/shell/request_state.hpp"
+#include "core/normals/study/study.hpp"
+#include "core/normals/traits.hpp"
+
+namespace voxelscope {
+
+/// What the sidebar asks for.
+struct NormalsRequest {
+  std::array<NormalsSide, 2> sides;
+  /// Otherwise B takes A's.
+  bool bHasOwnSettings = false;
+  bool sameCentroids = false;
+};
+
+/// Its report is never null. The request stands apart from it, so that it can be edited while a frame loads.
+class NormalsState : public RequestState<NormalsTraits> {
+  Q_OBJECT
+
+public:
+  NormalsState(const NormalsBackends& backends, Machine machine, RedrawWatch& redraws);
+
+  /// Clouds, a folder of them, or a study. If it fails, what was open stays.
+  void open(const std::vector<std::string>& names);
+  /// Keeps the settings, the view and the runners. While `playing`, each side is called once, and the frame
+  /// is shown when both have answered.
+  void openFrame(const std::string& path, bool playing);
+
+  /// These run again at once.
+  void setRequest(NormalsRequest request);
+  void setSettings(std::size_t side, const NormalsSettings& settings);
+  void run();
+  /// Sides A and B, and then every other available backend.
+  void benchmark();
+
+  /// Its cloud is null until something has been opened.
+  const Input& input() const { return m_input; }
+  const NormalsRequest& request() const { return m_request; }
+  const NormalsSettings& settings() const { return m_request.sides[0].settings; }
+
+signals:
+  /// It follows opened(), with the frames of a folder or with none.
+  void framesOpened(const std::vector<std::string>& frames);
+  void studyOpened(const voxelscope::Study& study);
+
+private:
+  bool isOpen(const NormalsReport& report) const override { return report.input.cloud == m_input.cloud; }
+  void adopt(const std::shared_ptr<NormalsReport>& report) override;
+  void show(const ReportPtr& report) override;
+
+  void takeInput(const Input& input);
+  void replaceMissingSides();
+  /// The request, with nothing answered.
+  NormalsReport blankReport();
+  void start(bool everyBackend);
+
+  Input m_input;
+  NormalsRequest m_request;
+};
+
+}  // namespace voxelscope

@@ -1,0 +1,95 @@
+#include "core/base/text.hpp"
+#include "core/cloud/point_normals.hpp"
+#include "core/io/open_cloud.hpp"
+#include "core/normals/cpu/voxeliser.hpp"
+#include "core/normals/sides/given_normals.hpp"
+#include "core/normals/traits.hpp"
+
+#include <filesystem>
+
+namespace voxelscope {
+namespace {
+
+CloudPtr cloudOfCentroids(const Cloud& input, const NormalsResult& result) {
+  Buffer<Vec3f> centroids(result.voxels.size());
+  for (std::size_t i = 0; i < centroids.size(); ++i) centroids[i] = result.voxels[i].centroid;
+  return withPoints(input, result.origin, std::move(centroids));
+}
+
+NormalsResultPtr withNote(NormalsResult result, std::string note) {
+  if (!note.empty() && std::ranges::count(result.notes, note) == 0) result.notes.push_back(std::move(note));
+  return std::make_shared<const NormalsResult>(std::move(result));
+}
+
+NormalsResultPtr readRows(const NormalsSide& side, const Cloud& input, const Task& task) {
+  if (std::error_code unreadable; side.savedRows && !std::filesystem::exists(side.name, unreadable))
+    return withNote(*side.savedRows,
+                    side.name + " is not here, so its rows are those saved with the earlier run.");
+  try {
+    return resultOfRows(*openCloud({side.name}, {.task = task, .coordinates = &input.coordinates}),
+                        side.settings.voxel);
+  } catch (const AmbiguousInput& doubt) {
+    throw Error(doubt.cause() + "; give a result file a first row such as x,y,z,nx,ny,nz");
+  }
+}
+
+/// Fitting at a file's centroids never looks at the input, so a file of another scan would agree perfectly.
+NormalsResultPtr checkedAgainstInput(const NormalsResult& rows, const NormalsSide& side, const Cloud& cloud,
+                                     const Task& task) {
+  constexpr double kNearlyAll = 0.95;
+  const double voxel = rows.settings.voxel;
+  const NormalsResultPtr input =
+      makeResult(cloud, {.voxel = voxel}, voxelise(cloud.points, Lattice(voxel, cloud.origin), task));
+  const auto missing = [](double share) { return formatNumber(100 * (1 - share)) + "%"; };
+  if (const double share = shareNear(rows, *input, task); share < kNearlyAll)
+    throw Error(side.name + ": it is not a result for this input: " + missing(share) +
+                " of its rows are near none of the points");
+  const double covered = shareNear(*input, rows, task);
+  return withNote(rows, covered < kNearlyAll
+                            ? side.name + " has no rows near " + missing(covered) + " of the input's voxels."
+                            : "");
+}
+
+/// The result whose centroids this side is given; null if it finds its own.
+const NormalsResult* leaderOf(const NormalsReport& report, std::size_t side) {
+  if (report.follower() != side) return nullptr;
+  if (report.run(1 - side) == nullptr) throw Declined("the other side has no centroids to give it");
+  return report.run(1 - side)->result.get();
+}
+
+}  // namespace
+
+NormalsJob NormalsTraits::jobOf(const Report& report, std::size_t side, const How& how) {
+  const CloudPtr& cloud = report.input.cloud;
+  NormalsJob job{cloud, report.sides[side].side.settings};
+  if (const NormalsResult* leader = leaderOf(report, side)) {
+    job.cloud = cloudOfCentroids(*cloud, *leader);
+    job.settings.voxel = leader->settings.voxel;
+    job.settings.keepsPoints = true;
+  }
+  const Orientation& orientation = job.settings.orientation;
+  if (std::exchange(m_planned, cloud) != cloud) m_plans.clear();
+  if (!m_plans.contains(orientation.kind))
+    m_plans[orientation.kind] = planOrientation(*cloud, orientation, how.task);
+  if (const auto& plan = m_plans[orientation.kind]) job.orient = {cloud, *plan, how.threads};
+  return job;
+}
+
+NormalsRun NormalsTraits::read(Report& report, std::size_t index, const How& how) {
+  const NormalsSide& side = report.sides[index].side;
+  const Cloud& cloud = *report.input.cloud;
+  NormalsRun run{{side.shortName()}};
+  if (side.isFile()) {
+    run.result = readRows(side, cloud, how.task);
+    if (report.follower()) run.result = checkedAgainstInput(*run.result, side, cloud, how.task);
+    return run;
+  }
+  const NormalsResult* leader = leaderOf(report, index);
+  if (const std::string reason = whyNotInCloud(side.kind, cloud); !reason.empty()) throw Declined(reason);
+  how.task.report("Averaging normals", 0);
+  run.result = leader != nullptr ? averageAtCentroids(cloud, *leader, how.task)
+                                 : averageInVoxels(cloud, side.settings.voxel, how.task);
+  return run;
+}
+
+}  // namespace voxelscope

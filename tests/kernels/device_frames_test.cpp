@@ -1,0 +1,54 @@
+// Frames that come and stay in the GPU's memory, on a caller's own stream.
+
+#include "core/normals/estimator.hpp"
+#include "kernels/runtime/resources.hpp"
+#include "tests/support/clouds.hpp"
+
+#include <thread>
+
+namespace voxelscope::test {
+namespace {
+
+class DeviceFrames : public BackendTest {};
+
+TEST_P(DeviceFrames, WaitForTheCallersStreamAndStayOnTheDevice) {
+  NormalsEstimator estimator(normalsBackends().require(GetParam()));
+  const gpu::Stream stream;
+  gpu::Array<Vec3f> onDevice;
+  onDevice.reserve(40'000);
+  for (const int count : {30'000, 500, 0, 39'000}) {
+    Points points = mixedScene(std::max(count, 1), count);
+    points.resize(count);
+    const Buffer<Vec3f> pinned(points.begin(), points.end(), fastestHostMemory());
+    // The points arrive late, so an estimator that ignored the stream would read the frame before.
+    const auto dawdle = [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(20)); };
+    CUDA_CALL(cudaLaunchHostFunc(stream.get(), dawdle, nullptr));
+    gpu::copyAsync(onDevice.data(), pinned.data(), pinned.size(), stream.get());
+
+    const DevicePoints frame{reinterpret_cast<const float*>(onDevice.data()), points.size(), sizeof(Vec3f),
+                             stream.get()};
+    const DeviceNormals normals = estimator.computeOnDevice(frame, {0.05, 0.15});
+    ASSERT_TRUE(count == 0 || gpu::residenceOf(normals.voxels) == gpu::Residence::Device);
+    NormalsResult fetched;
+    fetched.voxels.resize(normals.count);
+    gpu::copyAsync(fetched.voxels.data(), normals.voxels, normals.count, stream.get());
+    stream.wait();
+    EXPECT_TRUE(sameBits(fetched, *normalsOf("cpu", cloudOf(points), {0.05, 0.15}))) << count;
+  }
+}
+
+TEST_P(DeviceFrames, AreNotTakenForHostMemoryAndNeedAnOrientationThatTheFitGives) {
+  NormalsEstimator estimator(normalsBackends().require(GetParam()));
+  const Points points = mixedScene(100, 1);
+  const auto copy = copyToGpu(std::as_bytes(std::span(points)));
+  const auto* xyz = static_cast<const float*>(copy.get());
+  EXPECT_THROW(estimator.compute(StridedPoints{xyz, points.size()}, {}), UsageError);
+  EXPECT_THROW(estimator.computeOnDevice({xyz, points.size()}, {.orientation = Orientation::automatic()}),
+               UsageError);
+}
+
+INSTANTIATE_TEST_SUITE_P(Normals, DeviceFrames, testing::Values("cuda"), backendTestName);
+
+}  // namespace
+
+}  // namespace voxelscope::test
