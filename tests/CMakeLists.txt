@@ -121,6 +121,7 @@ add_executable(voxelscope-window-tests
   app/window_bev_test.cpp
   app/window_driver.cpp
   app/window_gl_fault_test.cpp
+  app/window_gpu_fault_test.cpp
   app/window_help_test.cpp
   app/window_history_test.cpp
   app/window_image_test.cpp

@@ -56,17 +56,17 @@ inline constexpr BevParameter<std::vector<double>> kHeightsParameter{
     {},
     parseHeights,
     heightsText};
+inline constexpr BevParameter<bool> kAlongGroundParameter{
+    {.key = "along_ground",
+     .flag = "--along-ground",
+     .label = "Tilt with the ground",
+     .help = "For fast-bev, tilt the given heights with the ground, as the default level is."},
+    &BevSettings::alongGround,
+    hasMethod<BevMethod::FastBev>};
 
 inline constexpr auto kBevParameters = std::tuple_cat(
     std::tuple(kBevMethodParameter), kBevGridParameters,
-    std::tuple(kDepthsParameter, kHeightsParameter,
-               BevParameter<bool>{
-                   {.key = "along_ground",
-                    .flag = "--along-ground",
-                    .label = "Tilt with the ground",
-                    .help = "For fast-bev, tilt the given heights with the ground, as the default level is."},
-                   &BevSettings::alongGround,
-                   hasMethod<BevMethod::FastBev>},
+    std::tuple(kDepthsParameter, kHeightsParameter, kAlongGroundParameter,
                BevParameter<bool>{{.key = "centred",
                                    .flag = "--centred",
                                    .label = "Project cell centres",

@@ -76,8 +76,9 @@ std::span<const KernelSource> kernelSources() {
 }
 
 std::optional<Excerpt> findDefinition(std::string_view source, std::string_view function) {
-  const std::string call = " " + std::string(function) + "(";
+  const std::string call = std::string(function) + "(";
   for (std::size_t at = source.find(call); at != kNowhere; at = source.find(call, at + 1)) {
+    if (at == 0 || (source[at - 1] != ' ' && source[at - 1] != ':')) continue;
     // Only words such as const come between a definition's parameters and its body.
     const std::size_t body = source.find_first_not_of(" \nabcdefghijklmnopqrstuvwxyz",
                                                       afterClosing(source, at + call.size() - 1, ')'));

@@ -1,5 +1,6 @@
 #include "tests/app/window_driver.hpp"
 
+#include <QTest>
 #include <QTreeWidget>
 
 namespace voxelscope::test {
@@ -27,7 +28,8 @@ TEST_P(WindowHistory, BringsBackAPinnedRunAndKeepsItInAStudy) {
   Workspace& workspace = m_window.workspace();
   const std::string command = workspace.command();
   const std::string total = workspace.allFigures().values.at("a.total");
-  click("pin");
+  QTest::keyClick(&m_window, Qt::Key_P, Qt::ControlModifier);
+  ASSERT_EQ(history().topLevelItemCount(), 1);
   EXPECT_TRUE(workspace.hasUnsavedWork());
   type(GetParam().parameter, GetParam().value);
   ASSERT_NE(workspace.command(), command);

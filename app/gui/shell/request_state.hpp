@@ -199,8 +199,9 @@ protected:
   /// Answers the blank report that is on show.
   void answer(bool everyBackend) {
     m_answering = true;
-    m_jobs.submit([this, blank = m_report, everyBackend](const Job& job) {
+    m_jobs.submit([this, blank = m_report, everyBackend, news = newsOfGpu()](const Job& job) {
       Report report = *blank;
+      report.gpuFault = news;
       if (everyBackend) m_evaluator.addEveryBackend(report);
       evaluator().answer(report, Repetition::whileWaitedFor(m_redraws), job.task, [&] {
         m_redraws.expect();
@@ -226,10 +227,18 @@ protected:
   bool m_loading = false;
 
 private:
+  /// Other work may have lost the GPU, and this workspace has yet to say why it now uses the CPU.
+  std::string newsOfGpu() const {
+    const auto gpu = std::ranges::find_if(m_backends, &Backend::onGpu);
+    if (m_saidGpuIsLost || !m_machine.gpu.usable() || gpu == m_backends.end() || gpu->available()) return {};
+    return "Carrying on with the CPU, since " + gpu->unavailable() + ".";
+  }
+
   void takeAnswer(const std::shared_ptr<Report>& report) {
     // After the loss of the GPU, side A's list shows the backend that took over.
     if constexpr (requires { report->request.sides; }) report->request.sides[0] = report->sides[0].side.name;
     adopt(report);
+    m_saidGpuIsLost = m_saidGpuIsLost || !report->gpuFault.empty();
     // A report that was pinned before its timings came gets them too.
     const auto pinned = std::ranges::find(m_history, std::exchange(m_report, report));
     if (pinned != m_history.end()) {
@@ -240,6 +249,7 @@ private:
   }
 
   bool m_answering = false;
+  bool m_saidGpuIsLost = false;
   std::vector<ReportPtr> m_history;
   std::atomic<bool> m_wantsFreshRunners = false;
   Evaluator<P> m_evaluator;

@@ -221,6 +221,10 @@ void ComputePanel::addHeights() {
   addRow("Levels", levels, looksUp, [levels](const BevReport& report) {
     showText(*levels, heightsText(report.request.settings.heights));
   });
+  // The ground's own plane is always tilted.
+  addParameter(kAlongGroundParameter, [](const BevReport& report) {
+    return looksUp(report) && !report.request.settings.heights.empty();
+  });
 }
 
 void ComputePanel::addSide(std::size_t side) {
