@@ -7,8 +7,8 @@
 #include "kernels/runtime/resources.hpp"
 #endif
 
-#include <cstdlib>
 #include <atomic>
+#include <cstdlib>
 
 namespace voxelscope {
 
@@ -25,7 +25,7 @@ std::pmr::memory_resource* fastestHostMemory() {
 }
 
 std::size_t limitGpuMemory(std::size_t bytes) {
-  releaseKeptBuffers();  // They may be over the new limit.
+  releaseIdleEstimators();  // They may be over the new limit.
   return gpu::limitDeviceBytes(bytes);
 }
 
@@ -68,6 +68,13 @@ std::shared_ptr<const void> copyToGpu(std::span<const std::byte>) {
 }
 
 #endif
+
+void releaseKeptBuffers() {
+  releaseIdleEstimators();
+#ifdef VOXELSCOPE_WITH_CUDA
+  gpu::releaseKeptBlocks();
+#endif
+}
 
 // CUDA's own choice of a device holds for one thread alone, and not for a child such as PyTorch.
 void chooseGpu(int number) {

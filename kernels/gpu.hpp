@@ -18,6 +18,10 @@ void chooseGpu(int number);
 /// Pinned host memory if a GPU is usable, and ordinary memory if not.
 std::pmr::memory_resource* fastestHostMemory();
 
+/// Frees the buffers that computeNormals() and fastestHostMemory() keep for the next frame. Call it before
+/// cudaDeviceReset.
+void releaseKeptBuffers();
+
 /// Holds all of this process's buffers on the GPU to so many bytes, or with 0 to none. Returns the limit
 /// before. The cuda backend then computes normals in tiles where it must, and other work that does not fit is
 /// refused.

@@ -67,7 +67,6 @@ private:
   CLI::Option* add(CLI::App& command, const P& parameter, const std::string& flag) {
     using Value = typename P::Type;
     const auto take = [this, parameter](const Value& value) {
-      if constexpr (P::kIsNumber) parameter.validate(static_cast<double>(value));
       m_given.push_back(
           {parameter.flag, parameter.usedWith,
            [member = parameter.member, value](Settings& settings) { settings.*member = value; }});
@@ -76,7 +75,12 @@ private:
     if constexpr (P::kIsSwitch) {
       return command.add_flag_callback(flag, [take, parameter] { take(!(Settings().*parameter.member)); });
     } else if constexpr (P::kIsNumber) {
-      return command.add_option_function<Value>(flag, take)
+      // It is checked before it is narrowed, or -1 would become a huge count.
+      const auto takeNumber = [take, parameter](double value) {
+        parameter.validate(value);
+        take(static_cast<Value>(value));
+      };
+      return command.add_option_function<double>(flag, takeNumber)
           ->type_name(parameter.unit == "m" ? "LENGTH" : "N");
     } else if constexpr (std::is_same_v<Value, std::vector<double>>) {
       return command.add_option_function<Value>(flag, take)->delimiter(',')->type_name(form);

@@ -114,9 +114,7 @@ inline constexpr std::tuple kSourceParameters{
         &FrameSources::size,
         nullptr,
         {},
-        [](std::string_view text) {
-          return text.empty() ? std::nullopt : std::optional(parsePixelSize(text));
-        },
+        [](std::string_view text) { return std::optional(parsePixelSize(text)); },
         [](const std::optional<PixelSize>& size) { return size ? pixelSizeText(*size) : std::string(); }},
     SourceParameter<>{{.key = "weights",
                        .flag = "--weights",

@@ -39,7 +39,7 @@ std::vector<NormalsBackend> hostNormalsBackends();
 NormalsResultPtr computeNormals(const NormalsBackend& backend, const CloudPtr& cloud,
                                 const NormalsSettings& settings);
 
-/// Frees the buffers that computeNormals() has kept.
-void releaseKeptBuffers();
+/// Frees the runners that computeNormals() has kept. Programs call releaseKeptBuffers() in kernels/gpu.hpp.
+void releaseIdleEstimators();
 
 }  // namespace voxelscope

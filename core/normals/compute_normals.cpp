@@ -3,6 +3,7 @@
 #include "core/normals/estimator.hpp"
 
 #include <list>
+#include <map>
 #include <mutex>
 
 namespace voxelscope {
@@ -16,12 +17,15 @@ constexpr std::size_t kMostKept = 8;
 class IdleEstimators {
 public:
   /// A list of one, which goes back with no allocation.
-  std::list<NormalsEstimator> borrow(const NormalsBackend& backend) {
+  std::list<NormalsEstimator> borrow(const NormalsBackend& asked) {
     std::list<NormalsEstimator> borrowed;
     std::unique_lock lock(m_mutex);
+    const auto successor = m_successors.find(asked.name);
+    const NormalsBackend& backend = successor != m_successors.end() ? successor->second : asked;
     const auto idle = std::ranges::find_if(m_idle, [&](const NormalsEstimator& estimator) {
       const NormalsBackend& its = estimator.backend();
-      return its.name == backend.name && its.prepare.target_type() == backend.prepare.target_type();
+      return its.name == backend.name && its.pairsPerSecond == backend.pairsPerSecond &&
+             its.prepare.target_type() == backend.prepare.target_type();
     });
     if (idle != m_idle.end()) borrowed.splice(borrowed.end(), m_idle, idle);
     lock.unlock();
@@ -35,6 +39,12 @@ public:
     if (m_idle.size() > kMostKept) m_idle.pop_back();
   }
 
+  /// From now on, calls for the lost backend go to the one that took over.
+  void noteLoss(const std::string& lost, const NormalsBackend& successor) {
+    const std::lock_guard lock(m_mutex);
+    m_successors.try_emplace(lost, successor);
+  }
+
   void clear() {
     const std::lock_guard lock(m_mutex);
     m_idle.clear();
@@ -43,6 +53,7 @@ public:
 private:
   std::mutex m_mutex;
   std::list<NormalsEstimator> m_idle;
+  std::map<std::string, NormalsBackend> m_successors;
 };
 
 /// Never destroyed, since CUDA and the threads may be gone by the time that statics are.
@@ -57,11 +68,13 @@ NormalsResultPtr computeNormals(const NormalsBackend& backend, const CloudPtr& c
                                 const NormalsSettings& settings) {
   std::list<NormalsEstimator> borrowed = idleEstimators().borrow(backend);
   NormalsResultPtr result = borrowed.front().compute(cloud, settings);
+  if (const NormalsBackend& used = borrowed.front().backend(); used.name != backend.name)
+    idleEstimators().noteLoss(backend.name, used);
   if (cloud->points.size() <= kMostPointsKeptFor) idleEstimators().giveBack(borrowed);
   return result;
 }
 
-void releaseKeptBuffers() {
+void releaseIdleEstimators() {
   idleEstimators().clear();
 }
 

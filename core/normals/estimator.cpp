@@ -64,6 +64,7 @@ public:
       return work();
     } catch (const GpuLost& fault) {
       m_runner.reset();
+      m_loss = fault.what();
       backend = hostNormalsBackends().front();
       const std::shared_ptr<NormalsResult> result = work();
       result->notes.emplace_back(fault.what());
@@ -111,7 +112,12 @@ public:
     if (!isSurelyTimely(backend, 1, points.count, settings))
       requireTimely(backend, 1, *cloudOf(points), settings);
     orientMs = 0;
-    return gpu().computeOnDevice(points, settings);
+    try {
+      return gpu().computeOnDevice(points, settings);
+    } catch (const Error&) {
+      m_runner.reset();  // It may have grown for this frame beyond what fits.
+      throw;
+    }
   }
 
   NormalsBackend backend;
@@ -119,6 +125,7 @@ public:
 
 private:
   InPlaceNormals& gpu() {
+    if (!m_loss.empty()) throw GpuLost(m_loss);
     if (!m_runner && backend.onGpu()) m_runner = backend.prepare(noCloud(), m_threads);
     InPlaceNormals* runner = m_runner ? m_runner->inPlace() : nullptr;
     if (runner == nullptr) throw UsageError("the " + backend.name + " backend cannot read the GPU's memory");
@@ -160,6 +167,8 @@ private:
   int m_threads;
   ThreadLimit m_limit;
   std::unique_ptr<NormalsRunner> m_runner;
+  /// What was said when the GPU was lost.
+  std::string m_loss;
   std::shared_ptr<Cloud> m_cloud;
   /// The next frame will probably be too, and trying it in place would then be wasted.
   bool m_lastWasFar = false;
@@ -185,6 +194,7 @@ NormalsResultPtr NormalsEstimator::compute(const StridedPoints& points, const No
 
 NormalsResultPtr NormalsEstimator::compute(const CloudPtr& cloud, const NormalsSettings& settings) {
   validate(settings);
+  if (!cloud) throw UsageError("the pointer to the cloud is null");
   return m_engine->onAnyProcessor([&] { return m_engine->ofCloud(cloud, settings); });
 }
 

@@ -32,7 +32,7 @@ std::vector<std::string> allWarnings(const SequenceReport& report) {
 }  // namespace
 
 bool SequenceReport::complete() const {
-  return std::ranges::all_of(frames, &std::string::empty, &Frame::refusal);
+  return !lostGpu && std::ranges::all_of(frames, &std::string::empty, &Frame::refusal);
 }
 
 std::vector<std::string> framesOf(const std::vector<std::string>& inputs) {
@@ -55,9 +55,14 @@ void runSequence(SequenceReport& report, const std::vector<std::string>& frames,
     const double loadMs = loading.ms();
     if (report.frameMs.empty()) {
       const Stopwatch first;
-      estimator.compute(cloud, report.settings);
+      NormalsResultPtr untimed = estimator.compute(cloud, report.settings);
       report.firstCallMs = first.ms();
-      for (int i = 0; i < repetition.warmup.value_or(0); ++i) estimator.compute(cloud, report.settings);
+      warnOnce(report, frame.name, untimed->notes, said);
+      for (int i = 0; i < repetition.warmup.value_or(0); ++i) {
+        untimed.reset();
+        untimed = estimator.compute(cloud, report.settings);
+        warnOnce(report, frame.name, untimed->notes, said);
+      }
     }
     const Stopwatch watch;
     const NormalsResultPtr result = estimator.compute(cloud, report.settings);
@@ -82,7 +87,8 @@ void runSequence(SequenceReport& report, const std::vector<std::string>& frames,
   }
   // If the GPU was lost on the way, the times are of both.
   const NormalsBackend& last = estimator.backend();
-  report.backend = last.name == backend.name ? last.name : backend.name + ", then " + last.name;
+  report.lostGpu = last.name != backend.name;
+  report.backend = report.lostGpu ? backend.name + ", then " + last.name : last.name;
   report.threads = threadsUsed(last.processor, threads);
   report.warnings = allWarnings(report);
   if (report.frameMs.empty()) throw Error(report.frames.at(0).refusal);

@@ -33,6 +33,7 @@ struct SequenceReport {
   std::vector<double> fitMs = {};
   std::vector<double> loadMs = {};
   std::vector<std::string> warnings = {};
+  bool lostGpu = false;
 
   bool complete() const;
 };

@@ -43,6 +43,7 @@ struct Backend {
       std::function<std::unique_ptr<RunnerType>(const typename RunnerType::Input& input, int threads)>;
 
   // Default member initialisers would do, but GCC 12 crashes on them here.
+  Backend() : Backend({}, {}, Processor::OneThread, {}) {}
   Backend(std::string itsName, std::string itsDescription, Processor itsProcessor, Prepare makeRunner,
           Purpose itsPurpose = Purpose::Tuned, std::function<std::string()> whyUnavailable = alwaysAvailable)
       : name(std::move(itsName)),

@@ -28,7 +28,8 @@ public:
     P::admit(m_backend, job, run.threads);
     task.report("Running " + m_backend.name, 0);
     const Stopwatch watch;
-    if (!m_runner || !m_runner->take(P::inputOf(job))) {
+    // A runner whose first call was cut short would make this one look like a quick first call.
+    if (!m_firstCallMs || !m_runner->take(P::inputOf(job))) {
       m_runner.reset();
       m_firstCallMs.reset();
       m_runner = m_backend.prepare(P::inputOf(job), m_threads);

@@ -7,6 +7,7 @@
 #include "core/normals/pcl_clouds.hpp"
 #include "core/normals/traits.hpp"
 #include "core/suite/workload.hpp"
+
 #include <fmt/format.h>
 
 namespace voxelscope {
@@ -74,7 +75,7 @@ public:
       copyToPcl(*result, normals);
       return normals.size() == result->voxels.size() ? result : nullptr;
     });
-    releaseKeptBuffers();
+    releaseIdleEstimators();
     NormalsHarness harness(backend, m_context.threads);
     harness.compute({m_sweeps[0].cloud, kSettings});
     m_result.add(backend.name, "one sweep repeated", timeTotal(harness, kSettings, m_context.repetition, {}));

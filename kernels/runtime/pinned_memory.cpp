@@ -78,6 +78,12 @@ class KeepingResource final : public std::pmr::memory_resource {
 public:
   explicit KeepingResource(std::pmr::memory_resource* upstream) : m_upstream(upstream) {}
 
+  void release() {
+    const std::lock_guard lock(m_mutex);
+    for (const Block& block : m_blocks) m_upstream->deallocate(block.memory, block.bytes);
+    m_blocks.clear();
+  }
+
 private:
   static constexpr std::size_t kLargestKept = std::size_t{16} << 20U;
   static constexpr std::size_t kMostKept = 4;
@@ -136,6 +142,10 @@ std::pmr::memory_resource* pinnedMemory() {
 std::pmr::memory_resource* pinnedIfPossible() {
   static auto* const resource = new KeepingResource(new PinnedResource(true));
   return resource;
+}
+
+void releaseKeptBlocks() {
+  static_cast<KeepingResource*>(pinnedIfPossible())->release();
 }
 
 Residence residenceOf(const void* memory) {

@@ -87,7 +87,8 @@ void BrickGrid::visitRange(std::size_t begin, std::size_t end,
                                             m_keys.begin());
   }
 
-  Columns nearby;
+  // Kept for the next range, and the next frame.
+  thread_local Columns nearby;
   for (; begin < end; ++brick) {
     std::array<std::pair<std::size_t, std::size_t>, kRows> ranges;
     std::size_t count = 0;
@@ -135,7 +136,7 @@ void estimateNormals(std::span<Voxel> voxels, const BrickGrid& grid, const Neigh
       .forEach([&](std::size_t, std::size_t begin, std::size_t end) {
         task.throwIfCancelled();
         FitBatch batch(neighbourhood.facing);
-        grid.visitRange(begin, end, [&](const BrickGrid::Patch& patch) {
+        const auto fit = [&](const BrickGrid::Patch& patch) {
           for (std::size_t i = 0; i < patch.centres.count; ++i) {
             Voxel& voxel = voxels[patch.centreVoxels[i]];
             if (neighbourhood.wide) {
@@ -146,7 +147,8 @@ void estimateNormals(std::span<Voxel> voxels, const BrickGrid& grid, const Neigh
               batch.add(voxel, sumNeighbours(patch.centres[i], patch.candidates, neighbourhood));
             }
           }
-        });
+        };
+        grid.visitRange(begin, end, std::cref(fit));
         batch.finish();
       });
 }

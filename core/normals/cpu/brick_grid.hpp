@@ -26,6 +26,7 @@ public:
   /// Calls `visit` in parallel. Each centroid is among the centres of exactly one patch.
   void forEachPatch(const std::function<void(const Patch&)>& visit, const Task& task) const;
   /// On this thread, for the centroids from `begin` to `end` in the order of their bricks. There must be one.
+  /// `visit` must start no parallel work, since its patch lies in memory of the thread's.
   void visitRange(std::size_t begin, std::size_t end, const std::function<void(const Patch&)>& visit) const;
 
 private:

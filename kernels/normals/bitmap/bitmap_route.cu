@@ -126,7 +126,7 @@ private:
       m_dense.reserve(denseCapacity + 1);
       m_dirtyWords = static_cast<std::uint32_t>(m_dense.capacity() - 1);
     }
-    const std::uint32_t capacity = m_voxelCapacity;
+    const std::uint32_t capacity = std::min(m_voxelCapacity, job.pointCount);
     const cudaStream_t stream = job.timeline.stream();
     if (m_carries.capacity() < capacity)
       {

@@ -107,6 +107,7 @@ TEST_P(Estimator, RefusesABadFrameAndThenTakesAGoodOne) {
   EXPECT_TRUE(isStillRight());
   EXPECT_THROW(estimator.compute(StridedPoints{&points[0].x, 10, 10}, kSettings), UsageError);
   EXPECT_THROW(estimator.compute(StridedPoints{nullptr, 10}, kSettings), UsageError);
+  EXPECT_THROW(estimator.compute(CloudPtr(), kSettings), UsageError);
   EXPECT_THROW(estimator.compute(StridedPoints{&points[0].x, std::size_t{1} << 32U}, kSettings), Error);
   // These are on the host.
   EXPECT_THROW(estimator.compute(DevicePoints{&points[0].x, 10}, kSettings), UsageError);
@@ -196,7 +197,32 @@ TEST_P(GpuEstimator, TakesPackedAndStridedPointsOnTheDevice) {
   }
 }
 
+TEST_P(GpuEstimator, TakesASmallFrameOnTheDeviceAfterOneThatDidNotFit) {
+  const Points points = mixedScene(400'000, 1);
+  const auto copy = copyToGpu(std::as_bytes(std::span(points)));
+  const auto* xyz = static_cast<const float*>(copy.get());
+  NormalsEstimator estimator = make();
+  limitGpuMemory(25'000'000);
+  EXPECT_THROW(estimator.computeOnDevice({xyz, points.size()}, kSettings), Error);
+  EXPECT_GT(estimator.computeOnDevice({xyz, 2000}, kSettings).count, 0);
+  limitGpuMemory(0);
+}
+
 INSTANTIATE_TEST_SUITE_P(Normals, GpuEstimator, testing::Values("cuda"), backendTestName);
+
+TEST(Estimators, BehindComputeNormalsSayOnceThatTheGpuIsLostAndGoOn) {
+  const auto lost = std::make_shared<bool>(false);
+  const auto fail = [lost](const CloudPtr&, int) -> std::unique_ptr<NormalsRunner> {
+    *lost = true;
+    throw GpuLost("The card is gone.");
+  };
+  const NormalsBackend card{{"lost card", "", Processor::Gpu, fail, Purpose::Tuned,
+                             [lost] { return std::string(*lost ? "it is gone" : ""); }}};
+  const CloudPtr cloud = plainCloud(mixedScene(1000, 1));
+  EXPECT_THAT(computeNormals(card, cloud, kSettings)->notes, testing::ElementsAre("The card is gone."));
+  releaseKeptBuffers();
+  EXPECT_TRUE(isAsFresh(*computeNormals(card, cloud, kSettings), cloud, kSettings));
+}
 
 TEST(Estimators, OfLibrariesAndTheReferenceTakeNewFramesToo) {
   for (const char* name : {"pcl", "reference"}) {
