@@ -37,7 +37,7 @@ __global__ void finishPillars(BevGrid grid, const PillarSums* sums, float* map, 
 
 class PillarPipeline final : public BevPipeline {
 public:
-  explicit PillarPipeline(const BevJob& job) :  m_grid(job.settings.grid()) {}
+  explicit PillarPipeline(const BevJob& job) : m_grid(job.settings.grid()) {}
 
   void run(const DeviceFrame& frame, Timeline& timeline) override {
     const cudaStream_t stream = timeline.stream();
@@ -57,7 +57,6 @@ public:
   const char* route() const override { return "sums by atomics, then a thread a cell"; }
 
 private:
-  
   BevGrid m_grid;
   Array<PillarSums> m_sums;
 };

@@ -12,7 +12,8 @@ __global__ void pack(const float* xyz, std::uint32_t count, std::size_t stride, 
 
 }  // namespace
 
-void packPoints(const float* xyz, std::size_t count, std::size_t strideBytes, Vec3f* packed, cudaStream_t stream) {
+void packPoints(const float* xyz, std::size_t count, std::size_t strideBytes, Vec3f* packed,
+                cudaStream_t stream) {
   launch(pack, count, stream, xyz, static_cast<std::uint32_t>(count), strideBytes / sizeof(float), packed);
 }
 

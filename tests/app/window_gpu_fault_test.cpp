@@ -2,6 +2,8 @@
 #include "kernels/gpu.hpp"
 #include "tests/app/window_driver.hpp"
 
+#include <iostream>
+
 namespace voxelscope::test {
 namespace {
 
@@ -30,6 +32,9 @@ protected:
     EXPECT_TRUE(std::filesystem::exists(save("Save the study", "kept.vxs")));
     showWorkspace("Image");
     EXPECT_EQ(m_window.workspace().allFigures().values.at("a.backend"), "cpu");
+    // A death test's child reports through standard error alone.
+    const testing::TestResult& result = *testing::UnitTest::GetInstance()->current_test_info()->result();
+    for (int i = 0; i < result.total_part_count(); ++i) std::cerr << result.GetTestPartResult(i);
     std::_Exit(HasFailure() ? 1 : 0);
   }
 };

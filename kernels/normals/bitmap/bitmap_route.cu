@@ -64,8 +64,10 @@ class BitmapKernel final : public BitmapRoute {
 public:
   BitmapKernel(std::size_t bitmapBytes, unsigned blocks)
       : m_leastWords(static_cast<std::uint32_t>(bitmapBytes / sizeof(RankedWord))),
-        m_blocks(blocks > 0 ? blocks : static_cast<unsigned>(deviceAttribute(cudaDevAttrMultiProcessorCount))) {
-    CUDA_CALL(cudaFuncSetAttribute(bitmapNormals, cudaFuncAttributeMaxDynamicSharedMemorySize, m_sharedBytes));
+        m_blocks(blocks > 0 ? blocks
+                            : static_cast<unsigned>(deviceAttribute(cudaDevAttrMultiProcessorCount))) {
+    CUDA_CALL(
+        cudaFuncSetAttribute(bitmapNormals, cudaFuncAttributeMaxDynamicSharedMemorySize, m_sharedBytes));
   }
 
   std::optional<PipelineOutcome> run(const PipelineJob& job) override {
@@ -89,13 +91,15 @@ public:
         return outcomeOf(*report, job.tallies);
       }
     }
-    if (job.mappedPoints != nullptr) copyAsync(job.points, job.mappedPoints, job.pointCount, job.timeline.stream());
+    if (job.mappedPoints != nullptr)
+      copyAsync(job.points, job.mappedPoints, job.pointCount, job.timeline.stream());
     return std::nullopt;
   }
 
 private:
   PipelineOutcome outcomeOf(const Report& report, bool tallied) const {
-    PipelineOutcome outcome{report.voxels, report.verdict == Verdict::OneLevel ? "bitmap and rank" : "two-level bitmap and rank"};
+    PipelineOutcome outcome{
+        report.voxels, report.verdict == Verdict::OneLevel ? "bitmap and rank" : "two-level bitmap and rank"};
     if (!tallied) return outcome;
     VoxelTally& tally = outcome.tally.emplace();
     for (const FitTally& block : std::span(m_tallies.data(), m_blocks)) {
@@ -112,7 +116,8 @@ private:
   /// False if the blocks cannot all be resident, as when the card is shared out by MPS.
   bool launchTogether(Arguments& args, cudaStream_t stream) {
     void* parameters[] = {&args};
-    const cudaError_t status = cudaLaunchCooperativeKernel(reinterpret_cast<void*>(bitmapNormals), m_blocks, kBlock, parameters, m_sharedBytes, stream);
+    const cudaError_t status = cudaLaunchCooperativeKernel(reinterpret_cast<void*>(bitmapNormals), m_blocks,
+                                                           kBlock, parameters, m_sharedBytes, stream);
     m_launchesTogether = status != cudaErrorCooperativeLaunchTooLarge && status != cudaErrorNotSupported;
     if (m_launchesTogether) check(status, "cudaLaunchCooperativeKernel");
     if (!m_launchesTogether) cudaGetLastError();  // Or the next launch would be blamed for it.
@@ -128,11 +133,10 @@ private:
     }
     const std::uint32_t capacity = std::min(m_voxelCapacity, job.pointCount);
     const cudaStream_t stream = job.timeline.stream();
-    if (m_carries.capacity() < capacity)
-      {
- m_carries.reserve(capacity);
- CUDA_CALL(cudaMemsetAsync(m_carries.data(), 0, m_carries.bytes(), stream));
-}
+    if (m_carries.capacity() < capacity) {
+      m_carries.reserve(capacity);
+      CUDA_CALL(cudaMemsetAsync(m_carries.data(), 0, m_carries.bytes(), stream));
+    }
     if (m_rowSteps.capacity() == 0)
       copyAsync(m_rowSteps.reserve(kRowSteps), rowSteps().data(), kRowSteps, stream);
     const auto radiusInCells = static_cast<float>(job.settings.radius * job.rules.lattice.inverse());

@@ -40,21 +40,21 @@ __device__ __forceinline__ void storeVoxels(const Voxel& voxel, bool holds, unsi
   }
 }
 
-/// Of the voxels that a warp or a block has fitted.
+/// Of the voxels that a thread, a warp or a block has fitted.
 struct alignas(16) FitTally {
   std::uint32_t ok, unstable, validNormals, points;
-};
 
-/// The whole warp calls it, and the lanes that hold a voxel count.
-__device__ __forceinline__ void addToTally(const Voxel& voxel, bool holds, FitTally& tally) {
-  const auto lanesWhere = [holds](bool condition) {
-    return static_cast<std::uint32_t>(__popc(__ballot_sync(kAllLanes, holds && condition)));
-  };
-  const FitTally more{lanesWhere(voxel.status() == Status::Ok), lanesWhere(voxel.status() == Status::Unstable),
-                      lanesWhere(voxel.hasNormal()), warpSum(holds ? voxel.points : 0)};
-  if (laneIndex() == 0)
-    tally = {tally.ok + more.ok, tally.unstable + more.unstable, tally.validNormals + more.validNormals, tally.points + more.points};
-}
+  __device__ __forceinline__ void add(const Voxel& voxel, bool counts) {
+    ok += counts && voxel.status() == Status::Ok ? 1 : 0;
+    unstable += counts && voxel.status() == Status::Unstable ? 1 : 0;
+    validNormals += counts && !isnan(voxel.normal.x) ? 1 : 0;
+    points += counts ? voxel.points : 0;
+  }
+
+  __device__ __forceinline__ FitTally overWarp() const {
+    return {warpSum(ok), warpSum(unstable), warpSum(validNormals), warpSum(points)};
+  }
+};
 
 /// A warp's shared memory.
 union FitScratch {
@@ -63,9 +63,10 @@ union FitScratch {
 };
 
 template <Levels kLevels>
-__device__ __forceinline__ void fitNormals(const VoxelSet& voxels, const BitLayout& layout,
-                                           const RowSearch<kLevels>& search, const NormalsRules& rules,
-                                           Voxel* out, FitScratch& scratch, FitTally* tally) {
+__device__ __forceinline__ FitTally fitNormals(const VoxelSet& voxels, const BitLayout& layout,
+                                               const RowSearch<kLevels>& search, const NormalsRules& rules,
+                                               Voxel* out, FitScratch& scratch) {
+  FitTally tally{};
   // With few voxels, several lanes share each, so that the whole GPU has work.
   unsigned laneBits = 0;
   while (kLevels != Levels::Two && 1U << laneBits < kMostLanes && voxels.count <= gridThreads() >> laneBits)
@@ -96,8 +97,9 @@ __device__ __forceinline__ void fitNormals(const VoxelSet& voxels, const BitLayo
     voxel.cell = cell;
     moments.finish(voxel, rules.neighbourhood.facing);
     storeVoxels(voxel, lane == 0, slot, min(perWarp, voxels.count - first), out + first, scratch.staging);
-    if (tally != nullptr) addToTally(voxel, lane == 0 && first + slot < voxels.count, *tally);
+    tally.add(voxel, lane == 0 && first + slot < voxels.count);
   }
+  return tally;
 }
 
 }  // namespace voxelscope::gpu

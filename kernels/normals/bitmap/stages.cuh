@@ -108,7 +108,8 @@ __device__ inline Plan planGrid(CellBox bounds, const Arguments& args) {
       farthest <= kFarthestBitmapCell && denseWords <= args.denseCapacity,
       // Cell coordinates carry a few roundings, each relative to their size, on each of three axes. A
       // search along x counts from up to 64 cells away.
-      (static_cast<float>(farthest) + args.radiusInCells + 16) * 0x1p-19F, farthest};
+      (static_cast<float>(farthest) + args.radiusInCells + 16) * 0x1p-19F,
+      farthest};
 }
 
 /// Ends with a barrier and the same plan in every block.
@@ -231,11 +232,13 @@ __device__ __forceinline__ std::uint32_t formVoxels(const Occupancy<kLevels>& oc
   return count;
 }
 
-__device__ __forceinline__ void writeTally(const Arguments& args, const SharedMemory& shared) {
+__device__ __forceinline__ void writeTally(const FitTally& ofThread, const Arguments& args,
+                                           SharedMemory& shared) {
+  const FitTally ofWarp = ofThread.overWarp();
+  if (laneIndex() == 0) shared.tallies[warpInBlock()] = ofWarp;
   __syncthreads();
   if (warpInBlock() != 0) return;
-  const FitTally ofWarp = laneIndex() < kWarpsPerBlock ? shared.tallies[laneIndex()] : FitTally{};
-  const FitTally all{warpSum(ofWarp.ok), warpSum(ofWarp.unstable), warpSum(ofWarp.validNormals), warpSum(ofWarp.points)};
+  const FitTally all = (laneIndex() < kWarpsPerBlock ? shared.tallies[laneIndex()] : FitTally{}).overWarp();
   if (laneIndex() == 0) args.tallies[blockIdx.x] = all;
 }
 
@@ -247,12 +250,11 @@ __device__ __forceinline__ void runStages(const Occupancy<kLevels>& occupancy, c
   // After the last barrier, which would have to wait for the bus.
   writeReport(kLevels == Levels::Two ? Verdict::TwoLevels : Verdict::OneLevel, count, args, shared);
   const float reach = (args.radiusInCells + shared.plan.margin) * kRowUnit;
-  FitTally* tally = args.tallies != nullptr ? &shared.tallies[warpInBlock()] : nullptr;
-  if (tally != nullptr && laneIndex() == 0) *tally = {};
-fitNormals<kLevels>({reinterpret_cast<float4*>(args.sums), args.places, count}, shared.plan.layout,
-                      {occupancy, shared.plan.layout.words, shared.rows, reach * reach}, args.rules, args.out,
-                      shared.fit[warpInBlock()], tally);
-  if (tally != nullptr) writeTally(args, shared);
+  const FitTally tally =
+      fitNormals<kLevels>({reinterpret_cast<float4*>(args.sums), args.places, count}, shared.plan.layout,
+                          {occupancy, shared.plan.layout.words, shared.rows, reach * reach}, args.rules,
+                          args.out, shared.fit[warpInBlock()]);
+  if (args.tallies != nullptr) writeTally(tally, args, shared);
   if (args.timesStages) finishStage(kNormals, args, shared);
 }
 
