@@ -12,6 +12,7 @@ add_executable(voxelscope-cli
   cli/info.cpp
   cli/main.cpp
   cli/normals.cpp
+  cli/normals_folder.cpp
   cli/options.cpp
   cli/reference.cpp
   cli/sides.cpp

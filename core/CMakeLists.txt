@@ -100,6 +100,7 @@ add_library(voxelscope_core STATIC
   cloud/length_unit.cpp
   cloud/merge.cpp
   cloud/missing_returns.cpp
+  cloud/point_filter.cpp
   cloud/point_normals.cpp
   cloud/proj.cpp
   cloud/raw_cloud.cpp
@@ -115,6 +116,7 @@ add_library(voxelscope_core STATIC
   display/orbit_camera.cpp
   display/principal_components.cpp
   geometry/cell_sorter.cpp
+  geometry/mesh.cpp
   geometry/point_tree.cpp
   geometry/principal_axes.cpp
   image/backend.cpp
@@ -144,10 +146,13 @@ add_library(voxelscope_core STATIC
   io/jpeg.cpp
   io/json_file.cpp
   io/las/las_header.cpp
+  io/las/las_parts.cpp
   io/las/las_reader.cpp
   io/las/las_system.cpp
+  io/las/las_writer.cpp
   io/line_reader.cpp
   io/mapped_file.cpp
+  io/mesh_reader.cpp
   io/not_a_cloud.cpp
   io/npy.cpp
   io/npy_cloud.cpp
@@ -157,6 +162,7 @@ add_library(voxelscope_core STATIC
   io/pdal_reader.cpp
   io/ply_reader.cpp
   io/png.cpp
+  io/point_table.cpp
   io/raw_reader.cpp
   io/record_table.cpp
   io/sequence.cpp
@@ -182,26 +188,31 @@ add_library(voxelscope_core STATIC
   normals/compare/pcl_rule.cpp
   normals/compare/ties.cpp
   normals/compute_normals.cpp
+  normals/cpu/auto_fitter.cpp
   normals/cpu/brick_grid.cpp
   normals/cpu/cpu_runner.cpp
   normals/cpu/fit_batch.cpp
   normals/cpu/fitter.cpp
   normals/cpu/leaf_fitter.cpp
+  normals/cpu/nearby_points.cpp
   normals/cpu/simd.cpp
   normals/cpu/voxeliser.cpp
   normals/display/annotate.cpp
   normals/display/error_histogram.cpp
   normals/display/picking.cpp
   normals/display/voxel_layers.cpp
+  normals/display/voxel_palette.cpp
   normals/estimator.cpp
   normals/evaluation.cpp
   normals/inspect/diagnosis.cpp
   normals/inspect/inspection.cpp
+  normals/inspect/uncertainty.cpp
   normals/open3d/open3d_runner.cpp
   normals/open3d/python.cpp
   normals/orient/coarse_scene.cpp
   normals/orient/coarse_surface.cpp
   normals/orient/orient.cpp
+  normals/orient/patches.cpp
   normals/orient/plan.cpp
   normals/orient/scene_shape.cpp
   normals/orient/sensor_check.cpp
@@ -222,12 +233,19 @@ add_library(voxelscope_core STATIC
   normals/report/report.cpp
   normals/report/tables.cpp
   normals/result.cpp
+  normals/save/column_changes.cpp
+  normals/save/folder_plan.cpp
+  normals/save/point_formats.cpp
+  normals/save/save_points.cpp
   normals/sequence.cpp
   normals/settings.cpp
   normals/sides/given_normals.cpp
+  normals/sides/mesh_truth.cpp
+  normals/sides/normals_list.cpp
   normals/sides/side.cpp
   normals/sort_and_reduce.cpp
   normals/study/study.cpp
+  normals/suggested_radius.cpp
   normals/sweep/error_measure.cpp
   normals/sweep/scaling.cpp
   normals/sweep/sweep.cpp

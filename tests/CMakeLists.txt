@@ -30,6 +30,8 @@ add_executable(voxelscope-tests
   app/cli_bench_test.cpp
   app/cli_engine_test.cpp
   app/cli_fault_test.cpp
+  app/cli_points_test.cpp
+  core/normals/quality_test.cpp
 
   app/cli_gate_test.cpp
   app/cli_reference_test.cpp
@@ -128,6 +130,7 @@ add_executable(voxelscope-window-tests
   app/window_import_test.cpp
   app/window_inspect_test.cpp
   app/window_keeping_test.cpp
+  app/window_quality_test.cpp
   
 app/window_learn_test.cpp
   app/window_main.cpp

@@ -25,7 +25,22 @@ void SettingsOptions::addTo(CLI::App& command, Role role) {
       return command.add_option(std::string(flag), target, help)->type_name(type)->group(group);
     return command.add_option(flagForB(flag), target)->type_name(type)->group(group);
   };
-  m_choices.addTo(command, kNormalsChoices, group, role == Role::SideB ? flagForB : nullptr);
+  if (role == Role::Sweep) {
+    const auto take = [this](const std::vector<std::string>& keys) {
+      for (const std::string& key : keys) {
+        if (std::ranges::count(m_methods, parseMethod(key)) == 0) m_methods.push_back(parseMethod(key));
+      }
+    };
+    command
+        .add_option_function<std::vector<std::string>>("--method", take,
+                                                       "One method or several, as in radius,knn,auto")
+        ->delimiter(',')
+        ->type_name("NAME,...")
+        ->group(group);
+    m_choices.addTo(command, std::tuple(kOrientParameter), group);
+  } else {
+    m_choices.addTo(command, kNormalsChoices, group, role == Role::SideB ? flagForB : nullptr);
+  }
   for (std::size_t i = 0; i < kNormalsParameters.size(); ++i) {
     const NormalsParameter& parameter = kNormalsParameters[i];
     CLI::Option* option =
@@ -77,6 +92,7 @@ const std::vector<double>& SettingsOptions::values(const NormalsParameter& param
 
 NormalsSettings SettingsOptions::over(NormalsSettings base) const {
   base = m_choices.over(base);
+  if (!m_methods.empty()) base.method = m_methods.front();
   for (const NormalsParameter& parameter : kNormalsParameters) {
     if (!values(parameter).empty()) base.*parameter.member = values(parameter)[values(parameter).size() / 2];
   }
@@ -87,9 +103,32 @@ NormalsSettings SettingsOptions::overSuggested(const Input& input) const {
   NormalsSettings settings = over(suggestSettings(input));
   const bool hasVoxel = !values(kVoxelParameter).empty();
   const bool hasRadius = !values(kRadiusParameter).empty();
-  if (hasVoxel && !hasRadius) settings.radius = settingsForVoxel(settings.voxel).radius;
+  if (hasVoxel && !hasRadius && settings.voxel > 0) settings.radius = settingsForVoxel(settings.voxel).radius;
   if (hasRadius && !hasVoxel) settings.voxel = settingsForRadius(settings.radius).voxel;
   return settings;
+}
+
+void addFilterOptions(CLI::App& command, PointFilter& filter) {
+  const auto add = [&](const char* flag, const char* form, const char* help,
+                       const std::function<void(const std::string&)>& take) {
+    return command.add_option(flag, CLI::callback_t(), help)
+        ->each(take)
+        ->type_name(form)
+        ->group("Which points are computed; the rest are counted");
+  };
+  add("--keep-class", "CLASS,...", "LAS classes by code or name, as in 2,6 or ground,building",
+      [&filter](const std::string& text) {
+        std::ranges::copy(parseClasses(text), std::back_inserter(filter.classes));
+      })
+      ->take_all();
+  add("--keep-range", "FIELD=MIN:MAX",
+      "A field's range, with either end left open if you like; it may be repeated",
+      [&filter](const std::string& text) {
+        std::ranges::copy(parseRanges(text), std::back_inserter(filter.ranges));
+      })
+      ->take_all();
+  add("--keep-box", "BOX", "XMIN,YMIN,ZMIN,XMAX,YMAX,ZMAX",
+      [&filter](const std::string& text) { filter.box = parseBox(text); });
 }
 
 void TimingOptions::addTo(CLI::App& command) {
@@ -152,7 +191,7 @@ void OutputOptions::check(const std::vector<std::string>& inputs) const {
   if (m_normals) checkNormalsPath(*m_normals);
   if (m_study) checkStudyPath(*m_study);
   if (m_document) checkDocumentPath(*m_document);
-  checkOutputs({m_normals, m_study, m_document}, inputs);
+  checkOutputs(paths(), inputs);
 }
 
 std::string OutputOptions::checkFormat(const Cloud& cloud, double voxel) const {
@@ -201,10 +240,13 @@ void OutputOptions::save(const Study& study) const {
   if (m_document) saveDocument(study, *m_document);
 }
 
-Input openFor(const std::vector<std::string>& names, bool gpu, const ImportChoices& import) {
-  return openInput(
-      names,
-      {.memory = gpu ? fastestHostMemory() : std::pmr::new_delete_resource(), .task = {}, .import = import});
+Input openFor(const std::vector<std::string>& names, bool gpu, const ImportChoices& import,
+              const PointFilter& filter, PointTable* table) {
+  return withFilter(openInput(names, {.memory = gpu ? fastestHostMemory() : std::pmr::new_delete_resource(),
+                                      .task = {},
+                                      .import = import,
+                                      .table = table}),
+                    filter);
 }
 
 }  // namespace voxelscope::cli

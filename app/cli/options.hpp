@@ -26,7 +26,9 @@ public:
   bool any() const;
   bool choosesFit() const { return m_choices.any(); }
   const std::vector<double>& values(const NormalsParameter& parameter) const;
-  Method methodOr(Method fallback) const { return m_choices.over({.method = fallback}).method; }
+  Method methodOr(Method fallback) const { return over({.method = fallback}).method; }
+  /// A sweep's, in the order given.
+  std::vector<Method> methods() const { return m_methods.empty() ? std::vector{Method::Radius} : m_methods; }
 
   /// `base`, with what was given in its place; of a list, the middle value.
   NormalsSettings over(NormalsSettings base) const;
@@ -37,7 +39,11 @@ private:
   Role m_role = Role::SideA;
   std::array<std::vector<double>, kNormalsParameters.size()> m_values;
   ParameterOptions<NormalsSettings> m_choices;
+  std::vector<Method> m_methods;
 };
+
+/// `filter` must outlive the parsing.
+void addFilterOptions(CLI::App& command, PointFilter& filter);
 
 struct TimingOptions {
   Repetition repetition;
@@ -60,6 +66,7 @@ public:
   /// This one, as the report should name it.
   Machine machine() const;
   bool any() const { return m_normals || m_study || m_document; }
+  std::vector<std::optional<std::string>> paths() const { return {m_normals, m_study, m_document}; }
   void save(const Study& study) const;
   void save(const std::function<void(const std::string& path)>& saveStudy, const Page& page) const;
 
@@ -101,6 +108,7 @@ ExitCode conclude(const Report& report, const std::string& output, bool json) {
 }
 
 /// Into pinned memory if a GPU will read it.
-Input openFor(const std::vector<std::string>& names, bool gpu, const ImportChoices& import);
+Input openFor(const std::vector<std::string>& names, bool gpu, const ImportChoices& import,
+              const PointFilter& filter = {}, PointTable* table = nullptr);
 
 }  // namespace voxelscope::cli

@@ -1,8 +1,10 @@
 #include "app/cli/sides.hpp"
 
 #include "core/base/text.hpp"
+#include "core/io/point_table.hpp"
 #include "core/normals/report/json.hpp"
 #include "core/normals/report/tables.hpp"
+#include "core/normals/save/save_points.hpp"
 #include "core/normals/sequence.hpp"
 #include "core/normals/traits.hpp"
 #include "kernels/gpu.hpp"
@@ -16,41 +18,46 @@ bool isFile(const NormalsSide& side) {
   return side.kind == Side::Kind::File;
 }
 
-/// Everything that can be refused before any work is done.
-void check(const SidesCommand& command, const std::vector<NormalsSide>& sides) {
-  command.settings.check();
-  command.settingsOfB.check();
-  const Method ofA = command.settings.methodOr(Method::Radius);
-  const Method ofB = command.settingsOfB.methodOr(ofA);
-  command.settings.requireUsedBy({ofA, ofB});
-  command.settingsOfB.requireUsedBy({ofB});
-  if (sides.size() < 2 && (command.settingsOfB.any() || command.sameCentroids || command.gate.isSet()))
+}  // namespace
+
+void SidesCommand::check(const std::vector<NormalsSide>& sides) const {
+  settings.check();
+  settingsOfB.check();
+  const Method ofA = settings.methodOr(Method::Radius);
+  const Method ofB = settingsOfB.methodOr(ofA);
+  settings.requireUsedBy({ofA, ofB});
+  settingsOfB.requireUsedBy({ofB});
+  if (sides.size() < 2 && (settingsOfB.any() || sameCentroids || gate.isSet()))
     throw UsageError("side B's settings, --same-centroids and the gate need a side B: add --against");
-  if (command.sameCentroids && std::ranges::all_of(sides, isFile))
+  if (sameCentroids && std::ranges::all_of(sides, isFile))
     throw UsageError("--same-centroids cannot move the centroids of a file");
-  if (command.sameCentroids && !command.settingsOfB.values(kVoxelParameter).empty())
+  if (sameCentroids && !settingsOfB.values(kVoxelParameter).empty())
     throw UsageError("--b-voxel has no meaning with --same-centroids");
-  if ((command.settings.choosesFit() || command.settingsOfB.choosesFit()) &&
+  if ((settings.choosesFit() || settingsOfB.choosesFit()) &&
       std::ranges::count(sides, Side::Kind::Backend, &NormalsSide::kind) == 0)
     throw UsageError("--method and --orient need a side that is a backend");
-  if (command.inputs.empty() && command.import != ImportChoices())
+  if (inputs.empty() && import != ImportChoices())
     throw UsageError("--columns and the like are for --input, and not for result files");
-  if (command.inputs.empty() && !std::ranges::all_of(sides, isFile))
+  if (inputs.empty() && !std::ranges::all_of(sides, isFile))
     throw UsageError("a side that is not a file needs --input");
 
-  if (command.gate.stableOnly && !command.gate.isSet())
+  if (inputs.empty() && (pointsPath || !filter.empty()))
+    throw UsageError("--save-points and the filters need --input");
+  if (!flips.empty() && !sides[0].isBackend()) throw UsageError("--flip needs a backend as side A");
+  if (gate.stableOnly && !gate.isSet())
     throw UsageError("--stable-only needs a limit, such as --max-mean-deg");
 
-  if (command.gate.ignoresSigns && command.gate.flipsPercent)
+  if (gate.ignoresSigns && gate.flipsPercent)
     throw UsageError("choose one of --ignore-signs and --max-flips");
-  std::vector<std::string> read = command.inputs;
+  std::vector<std::string> read = inputs;
   for (const NormalsSide& side : sides) {
-    if (isFile(side)) read.push_back(side.name);
+    if (side.isFile()) read.push_back(side.name);
   }
-  command.output.check(read);
+  output.check(read);
+  std::vector<std::optional<std::string>> written = output.paths();
+  written.push_back(pointsPath);
+  checkOutputs(written, read);
 }
-
-}  // namespace
 
 void SidesCommand::addTo(CLI::App& command) {
   settings.addTo(command, SettingsOptions::Role::SideA);
@@ -71,9 +78,28 @@ void SidesCommand::addTo(CLI::App& command) {
   command.add_flag("--ignore-signs", gate.ignoresSigns, "Pass flipped normals")->group(kGateGroup);
   command.add_flag("--stable-only", gate.stableOnly, "Judge the angles of stable voxels alone")
       ->group(kGateGroup);
+  const auto addFlip = [this](const std::string& text) {
+    const Orientation place = parseOrientation(text);
+    if (place.kind != Orientation::Kind::Point) throw UsageError("--flip takes a place, as X,Y,Z");
+    flips.push_back(place.vector);
+  };
+  command
+      .add_option("--flip", CLI::callback_t(),
+                  "Turn over the patch of side A's normals at this place; it may be repeated")
+      ->each(addFlip)
+      ->take_all()
+      ->type_name("X,Y,Z")
+      ->group("Output");
+  addFilterOptions(command, filter);
   addImportOptions(command, import);
   timing.addTo(command);
   output.addTo(command, true);
+  command
+      .add_option(
+          "--save-points", pointsPath,
+          "Save every input point, with all of its fields and side A's normal, as " + pointExtensionsText())
+      ->type_name("FILE")
+      ->group("Output");
 }
 
 NormalsSide SidesCommand::backendSide() const {
@@ -81,34 +107,45 @@ NormalsSide SidesCommand::backendSide() const {
 }
 
 ExitCode SidesCommand::run(std::vector<NormalsSide> sides, bool json) const {
-  check(*this, sides);
+  check(sides);
+  if (pointsPath) checkPointsPath(*pointsPath);
   bool onGpu = false;
   for (const NormalsSide& side : sides) {
     if (side.kind == Side::Kind::Backend && normalsBackends().require(side.name).onGpu()) onGpu = true;
   }
   // Two files need no input, and the first stands in for one.
-  const Input input = openFor(inputs.empty() ? std::vector{sides[0].name} : inputs, onGpu, import);
+  PointTable table;
+  const Input input = openFor(inputs.empty() ? std::vector{sides[0].name} : inputs, onGpu, import, filter,
+                              pointsPath ? &table : nullptr);
+  sides[0].flips = flips;
   sides[0].settings = settings.overSuggested(input);
   if (std::ranges::all_of(sides, isFile) && settings.values(kVoxelParameter).empty())
     sides[0].settings.voxel = 0;
   if (sides.size() > 1) sides[1].settings = settingsOfB.over(sides[0].settings);
-  const std::string caveat =
-      sides[0].settings.voxel > 0 ? output.checkFormat(*input.cloud, sides[0].settings.voxel) : "";
-  if (!caveat.empty()) printWarnings({caveat});
-
+  std::vector<std::string> caveats;
+  if (sides[0].settings.voxel > 0 || !isFile(sides[0]))
+    caveats.push_back(
+        output.checkFormat(*input.cloud, settingsToRun(sides[0].settings, input.survey.spacing).voxel));
+  std::erase(caveats, "");
   const auto report =
       std::make_shared<NormalsReport>(NormalsReport::blank(output.machine(), input, sides, sameCentroids));
   NormalsEvaluator(normalsBackends(), timing.threads).answer(*report, timing.repetition, {}, [&] {
     requireAnswer(*report);
   });
   output.save({report});
+  if (pointsPath)
+    std::ranges::copy(savePoints(input, std::move(table), *report->run(0)->result, *pointsPath),
+                      std::back_inserter(caveats));
+  printWarnings(caveats);
   if (gate.isSet() && report->refusals().empty()) report->gateFailures = gate.failures(*report->comparison);
-  return conclude(*report, json ? normalsJson(*report, caveat) : normalsText(*report), json);
+  return conclude(*report, json ? normalsJson(*report, caveats) : normalsText(*report), json);
 }
 
 ExitCode SidesCommand::runSequence(bool json) const {
-  check(*this, {backendSide()});
+  check({backendSide()});
   if (output.any()) throw UsageError("--sequence saves no files; --json has its figures");
+  if (!filter.empty() || !flips.empty())
+    throw UsageError("--sequence times whole frames, and takes no filter and no --flip");
   const NormalsBackend& chosen = normalsBackends().choose(backend);
   const std::vector<std::string> frames = framesOf(inputs);
   // The first frame that can be read suggests the settings for all.

@@ -9,6 +9,10 @@ namespace voxelscope::cli {
 struct SidesCommand {
   std::vector<std::string> inputs;
   ImportChoices import;
+  PointFilter filter;
+  std::vector<Vec3d> flips;
+  /// A file, or for runFolder() a folder.
+  std::optional<std::string> pointsPath;
   /// By default the fastest available.
   std::optional<std::string> backend;
   SettingsOptions settings;
@@ -24,6 +28,10 @@ struct SidesCommand {
   ExitCode run(std::vector<NormalsSide> sides, bool json) const;
   /// Takes the inputs one after another, on side A alone.
   ExitCode runSequence(bool json) const;
+  /// Saves the points of each input into a folder. `extension` may be empty.
+  ExitCode runFolder(const std::string& extension, bool json) const;
+  /// Everything that can be refused before any work is done.
+  void check(const std::vector<NormalsSide>& sides) const;
 };
 
 }  // namespace voxelscope::cli

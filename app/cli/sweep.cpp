@@ -12,6 +12,7 @@ namespace {
 struct Options {
   std::vector<std::string> inputs;
   ImportChoices import;
+  PointFilter filter;
   std::optional<std::string> backend;
   std::optional<std::string> measure;
   SettingsOptions settings;
@@ -26,30 +27,42 @@ void check(const Options& options, bool json) {
   if (options.sizes && (options.backend || options.measure))
     throw UsageError("--sizes times every backend and measures no error");
   options.settings.check();
-  const Method method = options.settings.methodOr(Method::Radius);
-  options.settings.requireUsedBy({method});
+  const std::vector<Method> methods = options.settings.methods();
+  if (options.sizes && methods.size() > 1) throw UsageError("--sizes takes one method");
+  options.settings.requireUsedBy(methods);
   for (const NormalsParameter& parameter : kNormalsParameters) {
-    const bool swept =
-        !options.sizes && (parameter == kVoxelParameter || parameter == reachParameter(method));
+    const bool swept = !options.sizes && (parameter == kVoxelParameter ||
+                                          std::ranges::count(methods, parameter, reachParameter) > 0);
     if (!swept && options.settings.values(parameter).size() > 1)
       throw UsageError(std::string(parameter.flag) + " takes one value here");
   }
-  if (options.measure) parseMeasure(*options.measure);
-  options.output.check(options.inputs);
+  std::vector<std::string> read = options.inputs;
+  if (options.measure && parseMeasure(*options.measure) == Measure::File) read.push_back(*options.measure);
+  options.output.check(read);
 }
 
 Sweep planSweep(const Options& options, const Input& input, const std::string& backend) {
-  const NormalsSettings base = options.settings.overSuggested(input);
+  NormalsSettings base = options.settings.overSuggested(input);
   Sweep sweep{options.output.machine(),
               backend,
               hasTruth(*input.cloud) ? Measure::Truth : Measure::HeldOut,
               options.settings.values(kVoxelParameter),
-              options.settings.values(reachParameter(base.method)),
+              {},
               {}};
   if (options.measure) sweep.measure = parseMeasure(*options.measure);
+  if (sweep.measure == Measure::File) sweep.measureFile = options.measure.value();
   if (sweep.voxels.empty()) sweep.voxels = voxelsAround(base);
-  if (sweep.reaches.empty()) sweep.reaches = reachesAround(base);
-  sweep.plan(base);
+  for (const Method method : options.settings.methods()) {
+    base.method = method;
+    const std::vector<double>& given = options.settings.values(reachParameter(method));
+    const std::vector<double> reaches = given.empty() ? reachesAround(base) : given;
+    if (sweep.tiles.empty()) {
+      sweep.reaches = reaches;
+      sweep.plan(base);
+    } else {
+      sweep.addMethod(base, reaches);
+    }
+  }
   return sweep;
 }
 
@@ -100,12 +113,14 @@ Action defineSweep(CLI::App& command) {
   addInputOption(command, options->inputs)->required();
   addBackendOption(command, options->backend, normalsBackends().names());
   command
-      .add_option("--measure", options->measure, "truth, which samples have, or held-out, which needs none")
+      .add_option("--measure", options->measure,
+                  "truth, which samples have; held-out, which needs none; stored; a mesh; or a .normals file")
       ->type_name("NAME");
   command.add_flag("--sizes", options->sizes,
                    "Sweep the input's size on every backend, in place of the settings");
   command.add_flag("--csv", options->csv, "Print CSV alone on standard output");
   options->settings.addTo(command, SettingsOptions::Role::Sweep);
+  addFilterOptions(command, options->filter);
   addImportOptions(command, options->import);
   options->timing.addTo(command);
   options->output.addTo(command, false);
@@ -115,7 +130,7 @@ Action defineSweep(CLI::App& command) {
   return [options](bool json) {
     check(*options, json);
     const NormalsBackend& backend = normalsBackends().choose(options->backend);
-    const Input input = openFor(options->inputs, backend.onGpu(), options->import);
+    const Input input = openFor(options->inputs, backend.onGpu(), options->import, options->filter);
     return (options->sizes ? sweepSizes : sweepSettings)(*options, input, backend, json);
   };
 }

@@ -34,7 +34,6 @@ add_library(voxelscope_gui STATIC
   normals/normals_state.cpp
   normals/normals_workspace.cpp
   normals/results/comparison_panel.cpp
-  shell/history_panel.cpp
   normals/results/scaling_panel.cpp
   normals/results/sequence_panel.cpp
   normals/results/sweep_panel.cpp
@@ -42,6 +41,8 @@ add_library(voxelscope_gui STATIC
   normals/selection.cpp
   normals/sequence_player.cpp
   normals/sidebar/display_panel.cpp
+  normals/sidebar/filter_panel.cpp
+  normals/sidebar/section_editor.cpp
   normals/sidebar/settings_editor.cpp
   normals/sidebar/sides_panel.cpp
   normals/sweeper.cpp
@@ -51,6 +52,7 @@ add_library(voxelscope_gui STATIC
   shell/file_dialogs.cpp
   shell/fitting_tool_bar.cpp
   shell/help_menu.cpp
+  shell/history_panel.cpp
   shell/layout_memory.cpp
   shell/main_tool_bar.cpp
   shell/main_window.cpp

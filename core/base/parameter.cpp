@@ -29,9 +29,11 @@ std::string exactText(double value) {
 
 void Parameter::validate(double value) const {
   const bool whole = steps == Steps::Whole;
+  if (zeroIsOff && value == 0) return;
   if (value >= min && value <= max && (!whole || value == std::floor(value))) return;
   throw UsageError(fmt::format("{} ({}) must be {}between {} and {}, not {}", lowerCase(label), flag,
-                               whole ? "a whole number " : "", formatNumber(min), format(max), value));
+                               whole ? "a whole number " : (zeroIsOff ? "0, or " : ""), formatNumber(min),
+                               format(max), value));
 }
 
 }  // namespace voxelscope

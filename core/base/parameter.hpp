@@ -23,6 +23,8 @@ struct Parameter {
   Steps steps = Steps::Any;
   /// How a vector or a path is typed, as in "X,Y,Z".
   std::string_view form = {};
+  /// Whether 0 is allowed too, below `min`, to turn the step off.
+  bool zeroIsOff = false;
 
   /// Its unit, with another unit of length in place of metres.
   std::string unitWith(std::string_view length) const;

@@ -42,17 +42,20 @@ struct CloudSource {
   ImportChoices import = {};
 };
 
-/// Points that are no measurements. They keep their place in a cloud, as NaN.
+/// Points that are not computed. They keep their place in a cloud, as NaN.
 struct LeftOutPoints {
   /// Flagged so in a LAS file.
   std::size_t withheld = 0;
   /// Written for a ray that met nothing.
   std::size_t noReturn = 0;
+  /// Passed over by the user's filter.
+  std::size_t filtered = 0;
 
-  std::size_t total() const { return withheld + noReturn; }
+  std::size_t total() const { return withheld + noReturn + filtered; }
   void add(const LeftOutPoints& more) {
     withheld += more.withheld;
     noReturn += more.noReturn;
+    filtered += more.filtered;
   }
 };
 

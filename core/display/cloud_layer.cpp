@@ -2,11 +2,14 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/cloud/las_classes.hpp"
 #include "core/display/orbit_camera.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <atomic>
+#include <map>
 
 namespace voxelscope {
 namespace {
@@ -21,6 +24,31 @@ ColourScale scaleFor(const Cloud& cloud, const std::function<double(std::size_t)
     if (isFinite(cloud.points[subset[i]])) values.push_back(valueOf(subset[i]));
   }
   return fitScale(std::move(values), std::move(unit));
+}
+
+Colour classColour(double code) {
+  if (!(code >= 0 && code < 256)) return {};
+  const auto index = static_cast<std::size_t>(code);
+  return index < kLasClasses.size() ? opaque(kLasClasses[index].colour) : distinctColour(index);
+}
+
+/// The commonest first, since the strip has room for a few.
+Legend classLegend(const Cloud& cloud, const Field& classes) {
+  std::array<std::size_t, 256> counts{};
+  for (std::size_t i = 0; i < cloud.points.size(); ++i) {
+    if (isFinite(cloud.points[i]) && classes[i] >= 0 && classes[i] < 256)
+      ++counts.at(static_cast<std::size_t>(classes[i]));
+  }
+  std::multimap<std::size_t, std::size_t, std::greater<>> byCount;
+  for (std::size_t code = 0; code < counts.size(); ++code) {
+    if (counts[code] > 0) byCount.emplace(counts[code], code);
+  }
+  Legend legend{"Class"};
+  for (const auto& [count, code] : byCount)
+    legend.swatches.push_back(
+        {classColour(static_cast<double>(code)),
+         fmt::format("{} {}", code, code < kLasClasses.size() ? kLasClasses[code].name : "")});
+  return legend;
 }
 
 }  // namespace
@@ -39,13 +67,13 @@ std::vector<CloudColouring> cloudColourings(const Cloud& cloud) {
   return choices;
 }
 
-LayerPtr makeCloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
-                        const std::optional<Box<float>>& clip, const DrawBudget& budget, const Task& task) {
+LayerPtr makeCloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up, const Clip& clip,
+                        const DrawBudget& budget, const Task& task) {
   return std::make_shared<const Layer>(cloudLayer(cloud, colouring, up, clip, budget, task));
 }
 
-Layer cloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
-                 const std::optional<Box<float>>& clip, const DrawBudget& budget, const Task& task) {
+Layer cloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up, const Clip& clip,
+                 const DrawBudget& budget, const Task& task) {
   Layer layer;
   const Vec3d upward = directionOf(up);
   const auto valueOf = [&](std::size_t i) {
@@ -55,7 +83,10 @@ Layer cloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
   Legend& legend = layer.legend;
   legend.title =
       colouring.kind == Kind::Height ? "Height along " + std::string(axisName(up)) : colouring.label;
-  if (colouring.kind == Kind::Rgb) {
+  const bool byClass = colouring.kind == Kind::Field && &cloud.fields.at(colouring.field) == classesOf(cloud);
+  if (byClass) {
+    legend = classLegend(cloud, *classesOf(cloud));
+  } else if (colouring.kind == Kind::Rgb) {
     legend.title = "Each point's own colour";
   } else {
     legend.scale =
@@ -69,6 +100,7 @@ Layer cloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
   marks.colours.resize(subset.size());
   std::atomic<bool> anyMissing = false;
   const auto colourOf = [&](std::size_t point) {
+    if (byClass) return classColour(valueOf(point));
     if (!legend.scale) return cloud.colours[point];
     const double value = valueOf(point);
     return std::isnan(value) ? Colour{} : legend.scale->colour(value);
@@ -87,8 +119,7 @@ Layer cloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
     std::size_t kept = 0;
     for (std::size_t i = 0; i < subset.size(); ++i) {
       marks.colours[kept] = marks.colours[i];
-      if (clip ? clip->contains(marks.positions[i]) : isFinite(marks.positions[i]))
-        marks.positions[kept++] = marks.positions[i];
+      if (clip.contains(marks.positions[i])) marks.positions[kept++] = marks.positions[i];
     }
     marks.positions.resize(kept);
     marks.colours.resize(kept);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/display/clip.hpp"
 #include "core/display/layer.hpp"
 
 namespace voxelscope {
@@ -15,12 +16,11 @@ struct CloudColouring {
 /// Every way to colour this cloud, the best default first.
 std::vector<CloudColouring> cloudColourings(const Cloud& cloud);
 
-Layer cloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
-                 const std::optional<Box<float>>& clip, const DrawBudget& budget, const Task& task = {});
+Layer cloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up, const Clip& clip,
+                 const DrawBudget& budget, const Task& task = {});
 
 /// Does what cloudLayer() does, and returns a layer that can be shared.
-LayerPtr makeCloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up,
-                        const std::optional<Box<float>>& clip, const DrawBudget& budget,
-                        const Task& task = {});
+LayerPtr makeCloudLayer(const Cloud& cloud, const CloudColouring& colouring, UpAxis up, const Clip& clip,
+                        const DrawBudget& budget, const Task& task = {});
 
 }  // namespace voxelscope

@@ -6,6 +6,8 @@
 #include "core/geometry/box.hpp"
 #include "core/geometry/subset.hpp"
 
+#include <array>
+
 // What a 3D pane draws, made ready off the UI thread. Positions are offsets from the cloud's origin.
 namespace voxelscope {
 
@@ -54,6 +56,12 @@ struct Carpet {
   std::shared_ptr<const Raster> raster;
 };
 
+/// Triangles in one grey, under the marks.
+struct Surface {
+  Buffer<Vec3f> vertices;
+  Buffer<std::array<std::uint32_t, 3>> faces;
+};
+
 struct Layer;
 
 /// How much the graphics hardware can draw without the window stalling.
@@ -91,6 +99,7 @@ struct Layer {
   /// The edges of these boxes are drawn over the picture.
   std::vector<Box<double>> outlines;
   std::optional<Carpet> carpet;
+  Surface surface;
   /// Sets the size of glyphs and arrows.
   float voxel = 0;
   /// How far cubes are stretched along each axis.

@@ -126,6 +126,13 @@ void OrbitCamera::lookFrom(Vec3d direction) {
   turnTo(yaw, overhead ? m_pitch : std::atan2(dot(direction, directionOf(m_up)), std::hypot(east, south)));
 }
 
+void OrbitCamera::lookAlong(Vec3d direction) {
+  const double upward = dot(direction, directionOf(m_up));
+  turnTo(
+      std::abs(upward) > 0.999 ? 0 : std::atan2(dot(direction, eastOf(m_up)), dot(direction, southOf(m_up))),
+      std::asin(std::clamp(upward, -1.0, 1.0)));
+}
+
 void OrbitCamera::orbit(double rightPixels, double downPixels) {
   turnTo(m_yaw - 0.4 * kDegree * rightPixels, m_pitch + 0.4 * kDegree * downPixels);
 }
@@ -159,6 +166,8 @@ bool OrbitCamera::cutsAway() const {
 }
 
 double OrbitCamera::nearClip() const {
+  // Without perspective, moving in only magnifies, so what lies behind the eye is drawn too.
+  if (m_orthographic && !cutsAway()) return -farClip();
   return std::max(m_distance / 50, cutsAway() ? dot(eye() - m_focus, m_backward) - m_focusRadius : 0);
 }
 
@@ -182,7 +191,7 @@ std::optional<ScreenPoint> OrbitCamera::project(Vec3d point, Viewport viewport) 
   const Vec3d offset = point - eye();
   const double depth = -dot(offset, m_backward);
   if (!(depth >= nearClip())) return std::nullopt;
-  const double scale = focalPixels(viewport) / depth;
+  const double scale = pixelsPerMetre(depth, viewport);
   return ScreenPoint{viewport.width / 2 + dot(offset, m_right) * scale,
                      viewport.height / 2 - dot(offset, up()) * scale};
 }

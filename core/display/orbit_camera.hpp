@@ -45,6 +45,10 @@ public:
   void fit();
   void setUp(UpAxis up);
   void setView(StandardView view);
+  /// `direction` runs from the pivot to the eye.
+  void lookAlong(Vec3d direction);
+  void setOrthographic(bool on) { m_orthographic = on; }
+  bool orthographic() const { return m_orthographic; }
 
   void orbit(double rightPixels, double downPixels);
   void pan(double rightPixels, double downPixels, Viewport viewport);
@@ -75,6 +79,9 @@ public:
   /// The size of a pixel at the pivot's depth.
   double metresPerPixel(Viewport viewport) const;
 
+  double pixelsPerMetre(double depth, Viewport viewport) const {
+    return focalPixels(viewport) / (m_orthographic ? m_distance : depth);
+  }
   /// Returns nothing for a point behind the eye.
   std::optional<ScreenPoint> project(Vec3d point, Viewport viewport) const;
   /// The nearest to the eye of the points drawn within `pixels` of `at`.
@@ -100,6 +107,7 @@ private:
   double m_focusRadius = 0;
   Vec3d m_right{1, 0, 0};
   Vec3d m_backward{0, -1, 0};
+  bool m_orthographic = false;
 };
 
 /// The largest of 1, 2 and 5 times a power of ten that is at most `length`.

@@ -75,8 +75,8 @@ void requireData(std::size_t points, std::size_t recordBytes, std::size_t availa
 }
 
 CloudBuilder::CloudBuilder(std::vector<Column> columns, std::size_t points, Encoding encoding,
-                           std::pmr::memory_resource* memory)
-    : m_columns(std::move(columns)), m_targets(m_columns.size()), m_points(points) {
+                           const ReadOptions& options)
+    : m_columns(std::move(columns)), m_targets(m_columns.size()), m_points(points), m_table(options.table) {
   if (m_columns.size() > kMostColumns)
     throw Error("a point has more than " + formatCount(kMostColumns, "value"));
   assignRoles();
@@ -93,11 +93,16 @@ CloudBuilder::CloudBuilder(std::vector<Column> columns, std::size_t points, Enco
   if (wide) {
     m_cloud.positions = Buffer<Vec3d>(points);
   } else {
-    m_cloud.positions = Buffer<Vec3f>(points, memory);
+    m_cloud.positions = Buffer<Vec3f>(points, options.memory);
   }
   for (Field& field : m_cloud.fields) std::visit([&](auto& values) { values.resize(points); }, field.values);
   const auto isColour = [](const Target& target) { return target.role == Role::PackedColour; };
   if (std::any_of(m_targets.begin(), m_targets.end(), isColour)) m_cloud.colours.resize(points);
+  for (std::size_t i = 0; m_table != nullptr && i < m_columns.size(); ++i) {
+    const bool allDigits = encoding == Encoding::Text && m_targets[i].role == Role::Position;
+    m_kept.emplace_back(m_columns[i].name, allDigits ? ScalarType::Float64 : m_columns[i].type,
+                        m_targets[i].role == Role::Padding ? 0 : points);
+  }
 }
 
 void CloudBuilder::assignRoles() {
@@ -136,7 +141,7 @@ void CloudBuilder::addField(std::size_t column) {
 void CloudBuilder::readBinary(std::span<const ColumnBytes> layout, std::endian order, const Task& task) {
   // Most files start each record with a point just as memory holds one.
   auto* points = std::get_if<Buffer<Vec3f>>(&m_cloud.positions);
-  bool whole = points != nullptr && order == std::endian::native && layout.size() >= 3;
+  bool whole = points != nullptr && m_table == nullptr && order == std::endian::native && layout.size() >= 3;
   for (int axis = 0; axis < 3 && whole; ++axis)
     whole = m_targets[axis].role == Role::Position && m_targets[axis].index == axis &&
             m_columns[axis].type == ScalarType::Float32 && layout[axis].stride == layout[0].stride &&
@@ -162,6 +167,8 @@ void CloudBuilder::readColumn(std::size_t column, ColumnBytes bytes, std::endian
     });
   };
   if (begin == end) return;
+  for (std::size_t i = begin; m_table != nullptr && target.role != Role::Padding && i < end; ++i)
+    m_kept[column].setBytes(i, bytes.first + i * bytes.stride, order);
   if (target.role == Role::Position) {
     std::visit([&](auto& positions) { decodeInto(&positions[0][target.index], sizeof positions[0]); },
                m_cloud.positions);
@@ -185,6 +192,7 @@ void CloudBuilder::setFromBytes(std::size_t column, std::size_t point, const cha
 void CloudBuilder::set(std::size_t column, std::size_t point, double value) {
   const Target target = m_targets[column];
   const auto store = [value]<class T>(T& place) { place = static_cast<T>(value); };
+  if (m_table != nullptr && target.role != Role::Padding) m_kept[column].set(point, value);
   if (target.role == Role::Position) {
     std::visit([&](auto& positions) { store(positions[point][target.index]); }, m_cloud.positions);
   } else if (target.role == Role::Field) {
@@ -255,8 +263,21 @@ void CloudBuilder::warnOfRoundedIntegers() {
   }
 }
 
+void CloudBuilder::handOverColumns() {
+  *m_table = {m_points};
+  for (std::size_t i = 0; i < m_kept.size(); ++i) {
+    TypedColumn& column = m_kept[i];
+    // Text that declares float32 may still hold georeferenced positions, with more digits than that.
+    bool fits = column.type != m_columns[i].type;
+    for (std::size_t point = 0; fits && point < m_points; ++point)
+      fits = !std::isfinite(column[point]) || isNearZero({{}, {std::abs(column[point]), 0, 0}});
+    if (m_targets[i].role != Role::Padding)
+      m_table->columns.push_back(fits ? column.as(m_columns[i].type) : std::move(column));
+  }
+}
+
 RawCloud CloudBuilder::finish(std::string format) && {
-  warnOfRoundedIntegers();
+  m_table != nullptr ? handOverColumns() : warnOfRoundedIntegers();
   gatherColourChannels();
   colourSplats();
   m_cloud.sources = {{.name = {}, .format = std::move(format), .points = m_points}};

@@ -2,6 +2,8 @@
 
 #include "core/base/task.hpp"
 #include "core/cloud/raw_cloud.hpp"
+#include "core/io/point_table.hpp"
+#include "core/io/readers.hpp"
 #include "core/io/scalar_type.hpp"
 
 #include <span>
@@ -36,7 +38,7 @@ public:
 
   /// Throws Error if x, y or z is missing.
   CloudBuilder(std::vector<Column> columns, std::size_t points, Encoding encoding,
-               std::pmr::memory_resource* memory);
+               const ReadOptions& options);
 
   void readBinary(std::span<const ColumnBytes> layout, std::endian order, const Task& task);
   void set(std::size_t column, std::size_t point, double value);
@@ -60,6 +62,7 @@ private:
   void gatherColourChannels();
   void colourSplats();
   void warnOfRoundedIntegers();
+  void handOverColumns();
 
   std::vector<Column> m_columns;
   std::vector<Target> m_targets;
@@ -67,6 +70,9 @@ private:
   /// The field that holds the top byte of an `rgba` column.
   std::optional<std::size_t> m_alphaField;
   RawCloud m_cloud;
+  /// Both are empty unless the options ask for a table.
+  PointTable* m_table;
+  std::vector<TypedColumn> m_kept;
 };
 
 }  // namespace voxelscope

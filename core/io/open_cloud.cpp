@@ -6,6 +6,7 @@
 #include "core/cloud/working_frame.hpp"
 #include "core/io/format_table.hpp"
 #include "core/io/mapped_file.hpp"
+#include "core/io/point_table.hpp"
 #include "core/samples/samples.hpp"
 
 namespace voxelscope {
@@ -54,6 +55,7 @@ RawCloud readFile(const std::string& path, const ReadOptions& options) {
   const MappedFile file(path);
   const CloudFormat& format = formatOf(path, file.bytes());
   RawCloud cloud = file.read([&](std::string_view bytes) { return format.read(path, bytes, options); });
+  if (options.table != nullptr && options.table->columns.empty()) *options.table = tableOf(cloud);
   const ImportChoices noLayout{.fromDegrees = options.import.fromDegrees, .unit = options.import.unit};
   if (format.layout == ImportPreview::Kind::Described && options.import != noLayout)
     cloud.warnings.emplace_back("its header says how to read it, so the layout that was given is not used");
@@ -69,6 +71,7 @@ RawCloud readInput(const std::string& input, const ReadOptions& options) {
   try {
     RawCloud cloud =
         isSampleName(input) ? makeSample(parseSampleName(input), options.task) : readFile(input, options);
+    if (options.table != nullptr && isSampleName(input)) *options.table = tableOf(cloud);
     cloud.sources.front().name = input;
     cloud.sources.front().import = options.import;
     for (std::string& warning : cloud.warnings) warning.insert(0, input + ": ").append(".");
@@ -82,20 +85,52 @@ RawCloud readInput(const std::string& input, const ReadOptions& options) {
   }
 }
 
+std::vector<RawCloud> readParts(const std::vector<std::string>& inputs, const ReadOptions& options) {
+  std::vector<RawCloud> parts;
+  for (const std::string& input : inputs) {
+    PointTable ofPart;
+    ReadOptions own = options;
+    if (options.table != nullptr && !parts.empty()) own.table = &ofPart;
+    parts.push_back(readInput(input, own));
+    if (own.table == &ofPart) options.table->append(std::move(ofPart));
+  }
+  return parts;
+}
+
+bool shareCoordinates(const std::vector<RawCloud>& parts) {
+  const auto stated = [](const RawCloud& part) {
+    return std::tie(part.stated.kind, part.stated.system, part.stated.planeMetres, part.stated.heightMetres);
+  };
+  return std::ranges::all_of(parts,
+                             [&](const RawCloud& part) { return stated(part) == stated(parts.front()); });
+}
+
+/// Where the files' own positions are not those that results are saved in.
+void takePositionsFrom(const RawCloud& merged, PointTable& table, bool keepsSystem) {
+  Buffer<Vec3d> positions(merged.size());
+  for (std::size_t i = 0; i < positions.size(); ++i) positions[i] = merged.position(i);
+  merged.coordinates.toFile(positions);
+  table.setPositions(positions);
+  if (!keepsSystem) table.las.reset();
+  if (table.las) table.las->points.clear();
+}
+
 }  // namespace
 
 CloudPtr openCloud(const std::vector<std::string>& inputs, const ReadOptions& options) {
-  std::vector<RawCloud> parts;
-  parts.reserve(inputs.size());
-  for (const std::string& input : inputs) parts.push_back(readInput(input, options));
+  std::vector<RawCloud> parts = readParts(inputs, options);
+  const bool alike = shareCoordinates(parts);
   if (options.coordinates == nullptr) bringIntoOneFrame(parts);
   RawCloud merged = mergeClouds(std::move(parts));
   if (options.coordinates != nullptr) takeAsResultOf(*options.coordinates, merged);
-  if (options.import.fromDegrees && merged.coordinates.projects()) {
+  const bool staysProjected = options.import.fromDegrees && merged.coordinates.projects();
+  if (staysProjected) {
     merged.warnings.push_back(inputs.at(0) + ": " + merged.coordinates.change +
                               ", in which all is shown and saved.");
     merged.coordinates = {.unit = merged.coordinates.unit};
   }
+  if (options.table != nullptr && (staysProjected || !alike))
+    takePositionsFrom(merged, *options.table, !staysProjected);
   if (options.inMetres) convertToMetres(merged);
   return std::make_shared<const Cloud>(localise(std::move(merged), options.memory));
 }

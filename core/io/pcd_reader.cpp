@@ -140,7 +140,7 @@ std::vector<Column> columnsOf(const PcdHeader& header) {
 RawCloud readAscii(LineReader& lines, const std::vector<Column>& columns, std::size_t points,
                    const ReadOptions& options) {
   requireData(points, 2 * columns.size(), lines.rest().size() + 1);
-  CloudBuilder builder(columns, points, CloudBuilder::Encoding::Text, options.memory);
+  CloudBuilder builder(columns, points, CloudBuilder::Encoding::Text, options);
   // Commas separate values, unless blanks alone give the right number: they are then decimal marks.
   LineReader first = lines;
   const bool byBlanks = first.next() && first.words().size() == columns.size() &&
@@ -175,7 +175,7 @@ RawCloud readBinary(std::string_view data, const std::vector<Column>& columns, s
                     const ReadOptions& options) {
   const std::size_t stride = recordSize(columns);
   requireData(points, stride, data.size());
-  CloudBuilder builder(columns, points, CloudBuilder::Encoding::Binary, options.memory);
+  CloudBuilder builder(columns, points, CloudBuilder::Encoding::Binary, options);
   builder.readBinary(packedRecords(columns, data.data()), std::endian::little, options.task);
   RawCloud cloud = std::move(builder).finish("PCD, binary");
   // PCL pads its files with zeros; anything else may be points that the header leaves out.
@@ -220,7 +220,7 @@ RawCloud readCompressed(std::string_view data, const PcdHeader& header, const st
       loadScalar<std::uint32_t>(data.data() + 4, std::endian::little) == points * recordSize(columns);
   const Buffer<char> bytes = decompress(data, points, recordSize(holdsPadding ? columns : stored));
 
-  CloudBuilder builder(stored, points, CloudBuilder::Encoding::Binary, options.memory);
+  CloudBuilder builder(stored, points, CloudBuilder::Encoding::Binary, options);
   std::vector<ColumnBytes> layout;
   const char* start = bytes.data();
   for (std::size_t field = 0; field < header.names.size() && points > 0; ++field) {

@@ -6,6 +6,7 @@
 #include "core/io/las/las_header.hpp"
 #include "core/io/las/las_reader.hpp"
 #include "core/io/mapped_file.hpp"
+#include "core/io/point_table.hpp"
 
 #include <fmt/core.h>
 
@@ -18,30 +19,40 @@ constexpr std::size_t kBytesPerPoint = 48;
 /// Some damage leaves PDAL waiting for ever.
 constexpr std::chrono::seconds kLongestIdle(15);
 
+/// `verb` says what is being done with LAZ.
+void translate(const std::string& from, const std::string& to, const char* verb, const Task& task) {
+  // With its own scales and offsets, every integer stays as it is.
+  const std::optional<ProgramEnd> end =
+      runToEnd({"pdal", "translate", from, to, "--readers.las.use_eb_vlr=true", "--writers.las.forward=all",
+                "--writers.las.extra_dims=all"},
+               task, kLongestIdle);
+  constexpr const char* kInstall = "conda install -c conda-forge libpdal-core";
+  if (!end)
+    throw Error(fmt::format(
+        "LAZ is {} through the program pdal, which is not on the PATH. Install it with: {}", verb, kInstall));
+  if (end->succeeded) return;
+  const std::string said = onOneLine(trimmed(end->output).substr(0, 300));
+  if (said.find("determine reader") != std::string::npos || said.find("plugin") != std::string::npos)
+    throw Error(fmt::format("this pdal has no reader for it. Install one with: {}", kInstall));
+  throw Error(fmt::format("it may be damaged, or {} may be full, since PDAL failed on it: {}",
+                          fs::temp_directory_path().string(), said.empty() ? "no reason was given" : said));
+}
+
+/// PDAL's copy has the points and describes their extra bytes. All else is the file's own.
+void restoreOwnParts(LasParts& copy, std::string_view file) {
+  LasParts own(file);
+  own.header.replace(104, 3, copy.header, 104, 3);
+  own.descriptors = std::move(copy.descriptors);
+  own.points = std::move(copy.points);
+  copy = std::move(own);
+}
+
 RawCloud decompress(const std::string& path, const LasHeader& header, const ReadOptions& options) {
   options.task.report("Converting with PDAL", 0);
   const TemporaryFolder folder;
   // PDAL gives meaning to *, # and more in a name, so it gets a plain one.
   fs::create_symlink(fs::absolute(path), folder / "in.laz");
-  // With its own scales and offsets, every integer stays as it is.
-  const std::vector<std::string> command{"pdal",
-                                         "translate",
-                                         folder / "in.laz",
-                                         folder / "out.las",
-                                         "--writers.las.forward=all",
-                                         "--writers.las.extra_dims=all"};
-  const std::optional<ProgramEnd> end = runToEnd(command, options.task, kLongestIdle);
-  constexpr const char* kInstall = "conda install -c conda-forge libpdal-core";
-  if (!end)
-    throw Error(fmt::format(
-        "LAZ is read through the program pdal, which is not on the PATH. Install it with: {}", kInstall));
-  if (!end->succeeded) {
-    const std::string said = onOneLine(trimmed(end->output).substr(0, 300));
-    if (said.find("determine reader") != std::string::npos || said.find("plugin") != std::string::npos)
-      throw Error(fmt::format("this pdal has no reader for it. Install one with: {}", kInstall));
-    throw Error(fmt::format("it may be damaged, or {} may be full, since PDAL failed on it: {}",
-                            fs::temp_directory_path().string(), said.empty() ? "no reason was given" : said));
-  }
+  translate(folder / "in.laz", folder / "out.las", "read", options.task);
   const MappedFile copy(folder / "out.las");
   LasHeader ofCopy(copy.bytes());
   if (ofCopy.points != header.points)
@@ -51,7 +62,9 @@ RawCloud decompress(const std::string& path, const LasHeader& header, const Read
   // copy new bounds.
   ofCopy.system = header.system;
   ofCopy.bounds = header.bounds;
-  return readLasPoints(ofCopy, options);
+  RawCloud cloud = readLasPoints(ofCopy, options);
+  if (options.table != nullptr && options.table->las) restoreOwnParts(*options.table->las, header.file);
+  return cloud;
 }
 
 /// PDAL hangs on a table of chunks that is zeros, and stops early without a word at a count that is too low.
@@ -90,6 +103,10 @@ std::size_t checkLaz(std::string_view bytes) {
                 formatCount(header.points, "compressed point"));
   if (header.points > 0) requireChunks(bytes, header);
   return header.points;
+}
+
+void compressLas(const std::string& from, const std::string& to, const Task& task) {
+  translate(from, to, "written", task);
 }
 
 RawCloud readLaz(const std::string& path, std::string_view bytes, const ReadOptions& options) {

@@ -1,6 +1,7 @@
 #include "core/base/text.hpp"
 #include "core/io/cloud_builder.hpp"
 #include "core/io/line_reader.hpp"
+#include "core/io/mesh_reader.hpp"
 #include "core/io/readers.hpp"
 #include "core/io/text/plain_rows.hpp"
 #include "core/io/text/utf8_text.hpp"
@@ -36,6 +37,8 @@ struct Element {
 struct PlyHeader {
   std::string encoding;
   std::vector<Element> elements;
+  /// PCL notes an organized cloud's height in the header.
+  std::size_t rows = 1;
 };
 
 ScalarType scalarType(const LineReader& lines, std::size_t word) {
@@ -78,6 +81,8 @@ PlyHeader readHeader(LineReader& lines) {
       header.elements.push_back({lowerCase(words[1]), lines.count(2), {}});
     } else if (key == "property" && !header.elements.empty()) {
       header.elements.back().properties.push_back(readProperty(lines));
+    } else if (key == "obj_info" && words.size() == 3 && words[1] == "num_rows") {
+      header.rows = parseCount(words[2]).value_or(1);
     } else if (key != "comment" && key != "obj_info") {
       lines.fail(inQuotes(words[0]) + " does not belong here in a PLY header");
     }
@@ -125,6 +130,27 @@ public:
       } else {
         readBinaryRow(element, row, builder);
       }
+    }
+  }
+
+  /// Takes the list of vertices from each row.
+  void readFaces(const Element& element, Polygons& polygons) {
+    for (std::size_t row = 0; row < element.count && !element.properties.empty(); ++row) {
+      if (row % kRowsPerReport == 0) m_task.throwIfCancelled();
+      if (m_text && !m_lines.next()) failTruncated(element);
+      std::size_t word = 0;
+      const auto next = [&](ScalarType type) {
+        return m_text ? m_lines.number(word++) : loadScalar(take(element, 1, sizeOf(type)), type, m_order);
+      };
+      for (const Property& property : element.properties) {
+        const bool corners = property.lengthType && lowerCase(property.column.name).starts_with("vertex_ind");
+        const double count = property.lengthType ? next(*property.lengthType) : 1;
+        for (std::size_t i = 0; static_cast<double>(i) < count; ++i) {
+          const double value = next(property.column.type);
+          if (corners) polygons.addCorner(value);
+        }
+      }
+      polygons.close();
     }
   }
 
@@ -215,7 +241,7 @@ std::optional<Camera> readCamera(Body& body, Element camera) {
     if (i < 3) name = "xyz"[i];
     if (i >= 3 && (i >= 12 || name != fmt::format("{}_axis{}", "xyz"[i / 3 - 1], "xyz"[i % 3]))) name = "_";
   }
-  CloudBuilder builder(camera.scalarColumns(), 1, body.encoding(), std::pmr::new_delete_resource());
+  CloudBuilder builder(camera.scalarColumns(), 1, body.encoding(), {});
   body.read(camera, &builder);
   const RawCloud values = std::move(builder).finish("");
   if (!isFinite(values.position(0).as<float>())) throw Error("the camera's position is not finite");
@@ -228,7 +254,7 @@ std::optional<Camera> readCamera(Body& body, Element camera) {
 RawCloud readVertices(Body& body, const Element& vertices, const std::string& encoding,
                       const ReadOptions& options) {
   body.requireRoomFor(vertices);
-  CloudBuilder builder(vertices.scalarColumns(), vertices.count, body.encoding(), options.memory);
+  CloudBuilder builder(vertices.scalarColumns(), vertices.count, body.encoding(), options);
   body.read(vertices, &builder);
   RawCloud cloud = std::move(builder).finish("PLY, " + encoding);
   for (const Property& property : vertices.properties) {
@@ -238,9 +264,8 @@ RawCloud readVertices(Body& body, const Element& vertices, const std::string& en
   return cloud;
 }
 
-}  // namespace
-
-RawCloud readPly(std::string_view bytes, const ReadOptions& options) {
+/// `polygons` may be null.
+RawCloud readElements(std::string_view bytes, const ReadOptions& options, Polygons* polygons) {
   const std::optional<Utf8Text> narrowed = isWideText(bytes) ? std::optional(Utf8Text(bytes)) : std::nullopt;
   LineReader lines(narrowed ? narrowed->view() : bytes);
   const PlyHeader header = readHeader(lines);
@@ -253,6 +278,8 @@ RawCloud readPly(std::string_view bytes, const ReadOptions& options) {
     if (element.name == "vertex") {
       if (cloud) throw Error("it has two vertex elements");
       cloud = readVertices(body, element, header.encoding, options);
+    } else if (element.name == "face" && polygons != nullptr) {
+      body.readFaces(element, *polygons);
     } else if (const auto found = readCamera(body, element)) {
       camera = *found;
     } else {
@@ -261,9 +288,32 @@ RawCloud readPly(std::string_view bytes, const ReadOptions& options) {
   }
   if (!cloud) throw Error("it has no vertex element");
   if (body.hasMore()) cloud->warnings.emplace_back("data after the header's last element was not read");
+  if (header.rows > 1 && header.rows < cloud->size() && cloud->size() % header.rows == 0)
+    cloud->rows = header.rows;
   cloud->viewpoint = camera.position;
   cloud->viewRotation = camera.rotation;
   return std::move(*cloud);
+}
+
+}  // namespace
+
+RawCloud readPly(std::string_view bytes, const ReadOptions& options) {
+  return readElements(bytes, options, nullptr);
+}
+
+bool plyHasFaces(std::string_view bytes) {
+  const std::optional<Utf8Text> narrowed = isWideText(bytes) ? std::optional(Utf8Text(bytes)) : std::nullopt;
+  LineReader lines(narrowed ? narrowed->view() : bytes);
+  return std::ranges::any_of(readHeader(lines).elements, [](const Element& element) {
+    return element.name == "face" && element.count > 0;
+  });
+}
+
+Buffer<Vec3d> readPlyMesh(std::string_view bytes, Polygons& polygons, const Task& task) {
+  const RawCloud cloud = readElements(bytes, {.task = task}, &polygons);
+  Buffer<Vec3d> vertices(cloud.size());
+  for (std::size_t i = 0; i < vertices.size(); ++i) vertices[i] = cloud.position(i);
+  return vertices;
 }
 
 }  // namespace voxelscope

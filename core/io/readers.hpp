@@ -6,6 +6,8 @@
 // Each reader takes a whole file's bytes. Its errors and warnings give the cause; the caller adds the name.
 namespace voxelscope {
 
+struct PointTable;
+
 struct ReadOptions {
   /// Holds the cloud's points, so that they can be loaded straight into pinned memory.
   std::pmr::memory_resource* memory = std::pmr::new_delete_resource();
@@ -15,6 +17,8 @@ struct ReadOptions {
   const Coordinates* coordinates = nullptr;
   /// Converts a cloud that states another unit.
   bool inMetres = false;
+  /// If this is set, it receives the points once more, as their files hold them.
+  PointTable* table = nullptr;
 };
 
 /// The file could be read in more than one way, and ImportChoices must say which.

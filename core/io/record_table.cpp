@@ -24,7 +24,7 @@ std::vector<std::vector<double>> RecordTable::firstValues() const {
 
 RawCloud RecordTable::read(const ReadOptions& options) const {
   if (!doubt.empty()) throw AmbiguousInput(doubt, remedy);
-  CloudBuilder builder(columns, points, CloudBuilder::Encoding::Binary, options.memory);
+  CloudBuilder builder(columns, points, CloudBuilder::Encoding::Binary, options);
   builder.readBinary(bytes, order, options.task);
   RawCloud cloud = std::move(builder).finish(description);
   cloud.rows = rows;

@@ -22,7 +22,8 @@ std::vector<NormalsBackend> hostNormalsBackends() {
       {{"pcl", "PCL's VoxelGrid and NormalEstimation, on one thread.", OneThread, preparePcl, Library},
        {Radius, Nearest}},
       {{"reference", "Serial and in float64: short enough to learn from.", OneThread, prepareReference,
-        Definition}},
+        Definition},
+       {Radius, Nearest, Capped, Growing, MultiScale}},
   };
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/cloud/raw_cloud.hpp"
+#include "core/cloud/survey.hpp"
 #include "core/normals/in_place.hpp"
 #include "core/normals/orient/orient.hpp"
 #include "core/normals/workload.hpp"
@@ -72,7 +73,9 @@ public:
     }
   }
 
-  std::shared_ptr<NormalsResult> ofCloud(const CloudPtr& cloud, const NormalsSettings& settings) {
+  std::shared_ptr<NormalsResult> ofCloud(const CloudPtr& cloud, const NormalsSettings& asked) {
+    const NormalsSettings settings =
+        asked.voxel > 0 ? asked : settingsToRun(asked, surveyCloud(*cloud).spacing);
     requireTimely(backend, threadsUsed(backend.processor, m_threads), *cloud, settings);
     // It is taken out meanwhile, so that a runner which fails is not used again.
     std::unique_ptr<NormalsRunner> runner = std::move(m_runner);
@@ -94,7 +97,8 @@ public:
 
   std::shared_ptr<NormalsResult> ofPoints(const LoosePoints& points, const NormalsSettings& settings) {
     check(points, settings);
-    const bool mayGoInPlace = backend.onGpu() && !m_lastWasFar && needsNoPlan(settings.orientation) &&
+    const bool mayGoInPlace = backend.onGpu() && settings.voxel > 0 && !m_lastWasFar &&
+                              needsNoPlan(settings.orientation) &&
                               isSurelyTimely(backend, 1, points.count, settings);
     if (mayGoInPlace) {
       if (auto result = inPlace(points, settings)) return result;
@@ -109,6 +113,7 @@ public:
     if (!needsNoPlan(settings.orientation))
       throw UsageError("normals that stay on the device can face a point or an axis, and cannot be " +
                        orientationText(settings.orientation));
+    if (settings.voxel == 0) throw UsageError("normals that stay on the device need a voxel size above 0");
     if (!isSurelyTimely(backend, 1, points.count, settings))
       requireTimely(backend, 1, *cloudOf(points), settings);
     orientMs = 0;

@@ -3,6 +3,7 @@
 #include "core/io/open_cloud.hpp"
 #include "core/normals/cpu/voxeliser.hpp"
 #include "core/normals/sides/given_normals.hpp"
+#include "core/normals/sides/normals_list.hpp"
 #include "core/normals/traits.hpp"
 
 #include <filesystem>
@@ -22,9 +23,6 @@ NormalsResultPtr withNote(NormalsResult result, std::string note) {
 }
 
 NormalsResultPtr readRows(const NormalsSide& side, const Cloud& input, const Task& task) {
-  if (std::error_code unreadable; side.savedRows && !std::filesystem::exists(side.name, unreadable))
-    return withNote(*side.savedRows,
-                    side.name + " is not here, so its rows are those saved with the earlier run.");
   try {
     return resultOfRows(*openCloud({side.name}, {.task = task, .coordinates = &input.coordinates}),
                         side.settings.voxel);
@@ -61,11 +59,15 @@ const NormalsResult* leaderOf(const NormalsReport& report, std::size_t side) {
 
 NormalsJob NormalsTraits::jobOf(const Report& report, std::size_t side, const How& how) {
   const CloudPtr& cloud = report.input.cloud;
-  NormalsJob job{cloud, report.sides[side].side.settings};
+  NormalsJob job{cloud,
+                 settingsToRun(report.sides[side].side.settings, report.input.survey.spacing),
+                 {},
+                 report.sides[side].side.flips};
   if (const NormalsResult* leader = leaderOf(report, side)) {
     job.cloud = cloudOfCentroids(*cloud, *leader);
     job.settings.voxel = leader->settings.voxel;
     job.settings.keepsPoints = true;
+    job.settings.everyPoint = false;
   }
   const Orientation& orientation = job.settings.orientation;
   if (std::exchange(m_planned, cloud) != cloud) m_plans.clear();
@@ -79,16 +81,33 @@ NormalsRun NormalsTraits::read(Report& report, std::size_t index, const How& how
   const NormalsSide& side = report.sides[index].side;
   const Cloud& cloud = *report.input.cloud;
   NormalsRun run{{side.shortName()}};
-  if (side.isFile()) {
-    run.result = readRows(side, cloud, how.task);
+  std::error_code unreadable;
+  const bool gone = side.savedRows && !std::filesystem::exists(side.name, unreadable);
+  if (gone || side.kind == Side::Kind::File) {
+    run.result = gone
+                     ? withNote(*side.savedRows,
+                                side.name + " is not here, so its rows are those saved with the earlier run.")
+                     : readRows(side, cloud, how.task);
     if (report.follower()) run.result = checkedAgainstInput(*run.result, side, cloud, how.task);
     return run;
   }
   const NormalsResult* leader = leaderOf(report, index);
   if (const std::string reason = whyNotInCloud(side.kind, cloud); !reason.empty()) throw Declined(reason);
-  how.task.report("Averaging normals", 0);
-  run.result = leader != nullptr ? averageAtCentroids(cloud, *leader, how.task)
-                                 : averageInVoxels(cloud, side.settings.voxel, how.task);
+  const NormalsSettings grid = settingsToRun({.voxel = side.settings.voxel}, report.input.survey.spacing);
+  how.task.report("Reading normals", 0);
+  if (side.kind == Side::Kind::Mesh) {
+    const MeshTruth truth(side.name, report.input, how.task);
+    run.mesh = truth.mesh();
+    run.result = normalsOfMesh(truth, cloud, grid, leader, how.task);
+    return run;
+  }
+  const CloudPtr given = side.isFile() ? withNormalsFrom(side.name, cloud, how.task) : report.input.cloud;
+  if (leader != nullptr) {
+    run.result = averageAtCentroids(*given, *leader, how.task);
+  } else {
+    run.result =
+        grid.everyPoint ? normalsOfPoints(*given, grid) : averageInVoxels(*given, grid.voxel, how.task);
+  }
   return run;
 }
 

@@ -36,7 +36,7 @@ struct Neighbourhood : Sphere {
   /// 64-bit sums of 22-bit offsets cannot overflow with under 2^19 neighbours, which is what a sphere of 38
   /// voxels holds.
   static bool needsWideSums(const NormalsSettings& settings, std::size_t points) {
-    if (uses(settings.method, kNeighboursParameter)) return false;
+    if (settings.method == Method::Auto || uses(settings.method, kNeighboursParameter)) return false;
     return largestRadius(settings) > 38 * settings.voxel || (settings.keepsPoints && points >= kMostNarrow);
   }
 

@@ -85,9 +85,12 @@ void completeResult(NormalsResult& result, const Cloud& cloud, const NormalsSett
   if (settings.orientation.kind != Orientation::Kind::Point) result.viewRotation = cloud.viewRotation;
   result.coordinates = cloud.coordinates;
   result.counts = tally.counts;
-  result.points = {tally.usedPoints, cloud.nonFinitePoints(),
+  result.points = {tally.usedPoints,
+                   cloud.nonFinitePoints(),
                    cloud.finitePoints - std::min(cloud.finitePoints, tally.usedPoints),
-                   cloud.leftOut.withheld, cloud.leftOut.noReturn};
+                   cloud.leftOut.withheld,
+                   cloud.leftOut.noReturn,
+                   cloud.leftOut.filtered};
   const bool mayBeDoubtful = tally.farthestCell > kLastResolved || settings.method == Method::Growing;
   result.doubtful = mayBeDoubtful ? countDoubtful(result) : DoubtfulVoxels();
 }
@@ -121,6 +124,7 @@ std::string_view statusName(Status status) {
 
 std::vector<std::string> resultWarnings(const NormalsResult& result, bool hint) {
   std::vector<std::string> warnings = result.notes;
+  hint = hint && uses(result.settings.method, kRadiusParameter);
   const std::size_t voxels = result.voxels.size();
   const std::string_view unit = result.coordinates.unitSymbol();
   if (result.points.outOfRange > 0) {

@@ -24,6 +24,9 @@ struct PointCounts {
   std::size_t outOfRange = 0;
   std::size_t withheld = 0;
   std::size_t noReturn = 0;
+  std::size_t filtered = 0;
+  /// Of the used points, those that a mesh gave no normal.
+  std::size_t farFromMesh = 0;
 };
 
 /// What resultWarnings() would otherwise have to read every voxel for.
@@ -43,6 +46,8 @@ enum class NormalsSource {
   Averaged,
   /// As another tool saved them. Counts that the file lacks are 0.
   File,
+  /// From the face of a mesh that is nearest to each centroid.
+  Mesh,
 };
 
 /// A part of space whose voxels were computed apart from the others', to save memory.

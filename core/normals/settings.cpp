@@ -60,15 +60,26 @@ NormalsSettings suggestSettings(double spacing) {
   return settingsForVoxel(tidy(factor * decade, kVoxelParameter));
 }
 
+NormalsSettings settingsToRun(NormalsSettings asked, double spacing) {
+  if (asked.voxel != 0) return asked;
+  asked.voxel = spacing > 0 ? tidy(parseNumber(formatNumber(spacing, 2)).value_or(spacing), kVoxelParameter)
+                            : NormalsSettings().voxel;
+  asked.keepsPoints = asked.everyPoint = true;
+  return asked;
+}
+
 double largestRadius(const NormalsSettings& settings) {
-  if (settings.method == Method::Nearest) return INFINITY;
+  if (!uses(settings.method, kRadiusParameter)) return INFINITY;
   if (settings.method == Method::Growing) return kMostGrowth * settings.radius;
   return settings.radius *
          (settings.method == Method::MultiScale ? std::pow(settings.scaleStep, settings.scales - 1) : 1);
 }
 
 std::vector<std::string> settingPhrases(const NormalsSettings& settings, std::string_view unit) {
-  std::vector<std::string> phrases{"voxel " + kVoxelParameter.format(settings.voxel, unit)};
+  std::vector<std::string> phrases{settings.askedVoxel() == 0
+                                       ? "voxel 0 (every point)"
+                                       : "voxel " + kVoxelParameter.format(settings.voxel, unit)};
+  if (settings.method == Method::Auto) phrases.emplace_back("automatic scale");
   if (uses(settings.method, kRadiusParameter))
     phrases.push_back("radius " + kRadiusParameter.format(settings.radius, unit));
   if (uses(settings.method, kNeighboursParameter))

@@ -8,8 +8,8 @@
 
 namespace voxelscope {
 
-/// How a voxel's neighbours are chosen. Each gives some number of the nearest centroids.
-enum class Method { Radius, Nearest, Capped, Growing, MultiScale };
+/// How a voxel's neighbours are chosen.
+enum class Method { Radius, Nearest, Capped, Growing, MultiScale, Auto };
 
 using MethodInfo = Choice<Method>;
 
@@ -19,7 +19,9 @@ inline constexpr std::array kMethods{
     MethodInfo{Method::Capped, "capped", "Radius, up to k", "The k nearest of those within the radius."},
     MethodInfo{Method::Growing, "growing", "Growing radius",
                "A radius that grows with distance from the sensor, for scans that thin out."},
-    MethodInfo{Method::MultiScale, "multi-scale", "Multi-scale", "The most planar of several radii."}};
+    MethodInfo{Method::MultiScale, "multi-scale", "Multi-scale", "The most planar of several radii."},
+    MethodInfo{Method::Auto, "auto", "Automatic",
+               "A scale for each point from the noise, with sharp edges kept."}};
 
 inline const MethodInfo& infoOf(Method method) {
   return kMethods.at(static_cast<std::size_t>(method));
@@ -30,6 +32,7 @@ Method parseMethod(std::string_view key);
 
 /// Lengths are in the cloud's own unit.
 struct NormalsSettings {
+  /// 0 asks for a fit at every point.
   double voxel = 0.05;
   double radius = 0.15;
   Method method = Method::Radius;
@@ -40,6 +43,12 @@ struct NormalsSettings {
   Orientation orientation = {};
   /// The points are centroids already, so those in one cell are not merged.
   bool keepsPoints = false;
+  /// Only a run sets this, in place of a voxel size of 0: see settingsToRun().
+  bool everyPoint = false;
+
+  /// The voxel size as it was asked for.
+  double askedVoxel() const { return everyPoint ? 0 : voxel; }
+  bool isGivenCentroids() const { return keepsPoints && !everyPoint; }
 
   friend bool operator==(const NormalsSettings&, const NormalsSettings&) = default;
 };
@@ -59,8 +68,16 @@ bool hasMethod(const NormalsSettings& settings) {
 }
 
 inline constexpr NormalsParameter kVoxelParameter{
-    {"voxel", "--voxel", "Voxel size", "m", 1e-6, 1e6,
-     "Edge of the cubic cells. The points in a cell are averaged into one centroid."},
+    {"voxel",
+     "--voxel",
+     "Voxel size",
+     "m",
+     1e-6,
+     1e6,
+     "Edge of the cubic cells. The points in a cell are averaged into one centroid. 0 fits at every point.",
+     Parameter::Steps::Any,
+     {},
+     true},
     &NormalsSettings::voxel};
 
 inline constexpr NormalsParameter kRadiusParameter{
@@ -114,10 +131,14 @@ NormalsSettings settingsForRadius(double radius);
 /// A round voxel size of two to three point spacings. The defaults if the spacing is unknown (0).
 NormalsSettings suggestSettings(double spacing);
 
+/// Backends need cells to search by. So a voxel size of 0 becomes about the points' `spacing` (0 if that is
+/// unknown), with nothing merged. Other settings stay as they are.
+NormalsSettings settingsToRun(NormalsSettings asked, double spacing);
+
 /// Layers of cells that the radius reaches: 0.15 / 0.05 is 3, although it divides to slightly under or over.
 double searchRings(const NormalsSettings& settings);
 
-/// No neighbour is farther than this. It is infinite for the k nearest.
+/// No neighbour is farther than this. It is infinite for a method that has no radius.
 double largestRadius(const NormalsSettings& settings);
 
 /// A phrase for each setting that the method uses, as in "voxel 0.05 m" and "radius 0.15 m".

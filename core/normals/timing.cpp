@@ -1,5 +1,6 @@
 #include "core/base/parallel.hpp"
 #include "core/normals/orient/orient.hpp"
+#include "core/normals/orient/patches.hpp"
 #include "core/normals/traits.hpp"
 #include "core/normals/workload.hpp"
 
@@ -54,14 +55,16 @@ void NormalsTraits::admit(const Backend& backend, const Job& job, int threads) {
 Lap NormalsTraits::compute(Runner& runner, const Job& job, Run& run, const Task& task) {
   Lap lap = runner.run(job.settings, task);
   run.result = runner.result(task);
-  if (!job.orient) return lap;
-  // A GPU's run has no stages of its own.
-  if (lap.stages.empty()) lap.stages.push_back({"normals", lap.ms});
-  ThreadLimit threads(job.orient->threads);
-  const auto [result, orientMs] = oriented(*run.result, *job.orient, threads, task);
-  run.result = result;
-  lap.stages.push_back({kOrientStage, orientMs});
-  lap.ms += orientMs;
+  if (job.orient) {
+    // A GPU's run has no stages of its own.
+    if (lap.stages.empty()) lap.stages.push_back({"normals", lap.ms});
+    ThreadLimit threads(job.orient->threads);
+    const auto [result, orientMs] = oriented(*run.result, *job.orient, threads, task);
+    run.result = result;
+    lap.stages.push_back({kOrientStage, orientMs});
+    lap.ms += orientMs;
+  }
+  if (!job.flips.empty()) run.result = withPatchesFlipped(*run.result, job.flips, task);
   return lap;
 }
 

@@ -22,6 +22,8 @@ struct NormalsJob {
   NormalsSettings settings;
   /// Without it, the result and the timings are of the fit alone.
   std::optional<OrientStage> orient = {};
+  /// See NormalsSide::flips. They are in no time.
+  std::vector<Vec3d> flips = {};
 };
 
 class NormalsTraits

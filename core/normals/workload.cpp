@@ -62,7 +62,7 @@ double expectedPairs(const Cloud& cloud, const NormalsSettings& settings) {
 bool isSurelyTimely(const NormalsBackend& backend, int threads, std::size_t points,
                     const NormalsSettings& settings) {
   constexpr double kSurelyQuickSeconds = 600;
-  if (uses(settings.method, kNeighboursParameter)) return true;
+  if (settings.method == Method::Auto || uses(settings.method, kNeighboursParameter)) return true;
   const auto voxels = static_cast<double>(points);
   const double mostCells = std::pow(2 * largestRadius(settings) / settings.voxel + 1, 3);
   return voxels * std::min(voxels, mostCells) <

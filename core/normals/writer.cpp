@@ -42,7 +42,7 @@ struct Output {
 
   std::string comment() const {
     return fmt::format("Voxelscope normals: voxel {}, radius {}; status 0 ok, 1 unstable, 2 none",
-                       result.settings.voxel, result.settings.radius);
+                       result.settings.askedVoxel(), result.settings.radius);
   }
 
   const NormalsResult& result;

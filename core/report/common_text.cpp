@@ -86,6 +86,7 @@ std::vector<std::string> leftOutPhrases(const LeftOutPoints& points) {
   std::vector<std::string> phrases;
   if (points.withheld > 0) phrases.push_back(formatCount(points.withheld) + " withheld");
   if (points.noReturn > 0) phrases.push_back(formatCount(points.noReturn) + " with no return");
+  if (points.filtered > 0) phrases.push_back(formatCount(points.filtered) + " filtered");
   return phrases;
 }
 

@@ -9,7 +9,8 @@ namespace voxelscope {
 
 /// Where one side of a comparison gets its result.
 struct Side {
-  enum class Kind { Backend, Truth, Stored, File };
+  /// The kinds from File on are read from a file. PointNormals has a row for each point of the input.
+  enum class Kind { Backend, Truth, Stored, File, Mesh, PointNormals };
 
   Kind kind = Kind::Backend;
   /// A backend's name, "truth", "stored", or a file's path. Empty for a side B that was left out.
@@ -21,7 +22,7 @@ struct Side {
   }
 
   bool isBackend() const { return kind == Kind::Backend && !name.empty(); }
-  bool isFile() const { return kind == Kind::File; }
+  bool isFile() const { return kind >= Kind::File; }
   /// Its name, without a file's folder.
   std::string shortName() const { return name.substr(name.rfind('/') + 1); }
 
@@ -79,7 +80,7 @@ struct Sides {
     return sides.back();
   }
 
-bool has(std::size_t side) const { return side < sides.size() && !sides[side].side.name.empty(); }
+  bool has(std::size_t side) const { return side < sides.size() && !sides[side].side.name.empty(); }
 
   /// Null if that side has no answer.
   const Run* run(std::size_t side) const {

@@ -2,6 +2,7 @@
 // read much the same nodes.
 
 #include "core/normals/adaptive.hpp"
+#include "core/normals/auto_fit.hpp"
 #include "kernels/normals/tree_normals.hpp"
 #include "kernels/runtime/launch.cuh"
 
@@ -26,6 +27,30 @@ __global__ void boundLevels(TreeView tree, std::uint32_t width, Box<float>* boxe
   }
 }
 
+__device__ __forceinline__ Voxel bareVoxel(const BareVoxels& voxels, const TreePoint& point) {
+  Voxel voxel{};
+  voxel.centroid = point.position;
+  voxel.points = __float_as_uint(voxels.centroids[point.index].w);
+  voxel.cell = voxels.cells[point.index];
+  return voxel;
+}
+
+__global__ void voteOnNoise(TreeView tree, float grain, std::uint32_t* bins) {
+  if (threadIndex() >= tree.count) return;
+  const Vec3f point = tree.points[threadIndex()].position;
+  if (NoiseVotes::isVoter(point, tree.count)) atomicAdd(bins + NoiseVotes::binFor(tree, point, grain), 1U);
+}
+
+__global__ void fitAutomatically(BareVoxels voxels, TreeView tree, std::uint32_t begin, std::uint32_t end,
+                                 AutoFit rules, Voxel* out) {
+  const std::uint32_t place = begin + threadIndex();
+  if (place >= end) return;
+  const TreePoint point = tree.points[place];
+  Voxel voxel = bareVoxel(voxels, point);
+  rules.fit(voxel, tree, TreeWindows{tree, point.position});
+  out[point.index] = voxel;
+}
+
 /// With `Sums` void, for the methods that count neighbours.
 template <class Sums>
 __global__ void fitNormals(BareVoxels voxels, TreeView tree, std::uint32_t begin, std::uint32_t end,
@@ -33,10 +58,7 @@ __global__ void fitNormals(BareVoxels voxels, TreeView tree, std::uint32_t begin
   const std::uint32_t place = begin + threadIndex();
   if (place >= end) return;
   const TreePoint point = tree.points[place];
-  Voxel voxel{};
-  voxel.centroid = point.position;
-  voxel.points = __float_as_uint(voxels.centroids[point.index].w);
-  voxel.cell = voxels.cells[point.index];
+  Voxel voxel = bareVoxel(voxels, point);
   if constexpr (std::is_void_v<Sums>) {
     Neighbour heap[kMostNearest];
     const std::uint32_t found =
@@ -62,8 +84,8 @@ void fitInBatches(const PipelineJob& job, std::uint32_t voxels,
   constexpr double kTestsPerBatch = 2e10;
   constexpr double kSmallestBatch = 65536;
   const NormalsSettings& settings = job.settings;
-  const double nearby = uses(settings.method, kNeighboursParameter)
-                            ? 20 * settings.neighbours
+  const double nearby = !uses(settings.method, kRadiusParameter)
+                            ? 20 * (settings.method == Method::Auto ? kEnoughForAuto : settings.neighbours)
                             : std::pow(3 * std::ceil(largestRadius(settings) / settings.voxel), 3);
   const auto batch = static_cast<std::uint32_t>(
       std::min<double>(voxels, std::max(kSmallestBatch, kTestsPerBatch / std::min<double>(voxels, nearby))));
@@ -76,6 +98,18 @@ void fitInBatches(const PipelineJob& job, std::uint32_t voxels,
   }
 }
 
+float TreeNormals::estimateNoise(const PipelineJob& job, const TreeView& tree) {
+  const cudaStream_t stream = job.timeline.stream();
+  job.timeline.beginStage("noise");
+  CUDA_CALL(cudaMemsetAsync(m_votes.reserve(NoiseVotes::kBins), 0, NoiseVotes::kBins * sizeof(std::uint32_t),
+                            stream));
+  launch(voteOnNoise, tree.count, stream, tree, job.rules.lattice.voxel(), m_votes.data());
+  copyAsync(m_hostVotes.reserve(NoiseVotes::kBins), m_votes.data(), NoiseVotes::kBins, stream);
+  job.timeline.endStage();
+  job.timeline.wait();
+  return NoiseVotes::noiseOf(m_hostVotes.data());
+}
+
 void TreeNormals::run(const PipelineJob& job, const BareVoxels& voxels, const std::uint32_t* order) {
   const cudaStream_t stream = job.timeline.stream();
   const std::uint32_t leaves = TreeView::leavesFor(voxels.count);
@@ -85,9 +119,16 @@ void TreeNormals::run(const PipelineJob& job, const BareVoxels& voxels, const st
     launch(boundLevels, width, stream, tree, width, m_boxes.data());
   job.timeline.endStage();
 
+  Voxel* out = job.reserveVoxels(voxels.count);
+  if (job.settings.method == Method::Auto) {
+    const AutoFit rules{estimateNoise(job, tree), job.rules.lattice.voxel(), job.rules.neighbourhood.facing};
+    return fitInBatches(job, voxels.count, [&](std::uint32_t begin, std::uint32_t end) {
+      launch(fitAutomatically, end - begin, stream, voxels, tree, begin, end, rules, out);
+    });
+  }
   const AdaptiveEstimator estimator(job.settings, job.rules);
   const auto forSpheres = job.rules.neighbourhood.wide ? fitNormals<WideMoments> : fitNormals<NarrowMoments>;
-  Voxel* out = job.reserveVoxels(voxels.count);
+
   fitInBatches(job, voxels.count, [&](std::uint32_t begin, std::uint32_t end) {
     launch(estimator.countsNeighbours() ? fitNormals<void> : forSpheres, end - begin, stream, voxels, tree,
            begin, end, estimator, out);

@@ -25,8 +25,13 @@ public:
   void run(const PipelineJob& job, const BareVoxels& voxels, const std::uint32_t* order);
 
 private:
+  /// It waits for the answer.
+  float estimateNoise(const PipelineJob& job, const TreeView& tree);
+
   Array<TreePoint> m_points;
   Array<Box<float>> m_boxes;
+  Array<std::uint32_t> m_votes;
+  PinnedArray<std::uint32_t> m_hostVotes;
 };
 
 }  // namespace voxelscope::gpu

@@ -95,7 +95,7 @@ TEST(Cli, ExitsWithOneForBadInputAndTwoForWrongUsage) {
   EXPECT_TRUE(json::parse(missing.out).contains("error"));
 
   const std::vector<std::pair<std::string, std::string>> mistakes{
-      {"--voxel", "0"},      {"--voxel", "nan"},    {"--voxel", "abc"},        {"--normal-radius", "-1"},
+      {"--voxel", "-1"},     {"--voxel", "nan"},    {"--voxel", "abc"},        {"--normal-radius", "-1"},
       {"--backend", "tpu"},  {"--iterations", "0"}, {"--threads", "0"},        {"--save-normals", "n.obj"},
       {"--frobnicate", "1"}, {"--method", "best"},  {"--neighbours", "9"},     {"--orient", "1,2"},
       {"--b-voxel", "1"},    {"--max-deg", "1"},    {"--save-study", "s.txt"}, {"--against", "tpu"}};

@@ -22,6 +22,9 @@ void Window::SetUp() {
   ASSERT_TRUE(QTest::qWaitForWindowActive(&m_window));
   m_window.open(firstInputs());
   settle();
+  if (!startsAgainstPcl() || dynamic_cast<NormalsWorkspace*>(&m_window.workspace()) == nullptr) return;
+  click("againstPcl");
+  settle();
 }
 
 void Window::settle() {

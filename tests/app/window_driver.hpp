@@ -14,6 +14,8 @@ class Window : public testing::Test {
 protected:
   void SetUp() override;
   virtual QStringList firstInputs() { return {"sample:room?points=12000"}; }
+  /// Most tests want two backends to compare.
+  virtual bool startsAgainstPcl() const { return true; }
 
   /// Waits until all work is done and drawn.
   void settle();

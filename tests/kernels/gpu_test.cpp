@@ -93,6 +93,12 @@ TEST_P(TunedGpuBackend, GivesTheBitsOfCpuByEveryMethod) {
       "sort by cell, then a tree");
 }
 
+TEST_P(TunedGpuBackend, GivesTheBitsOfCpuByTheAutomaticMethodAtAnyNoise) {
+  for (const std::string noise : {"0", "0.002", "0.02"})
+    expectBitsOfCpu(openCloud({"sample:shapes?points=20000&noise=" + noise}),
+                    settingsToRun({.voxel = 0, .method = Method::Auto}, 0.02));
+}
+
 TEST_P(TunedGpuBackend, GrowsItsBuffersForALargeCloud) {
   const CloudPtr city = openCloud({"sample:city?points=500000"});
   EXPECT_EQ(expectBitsOfCpu(city, {0.1, 0.3}), "two-level bitmap and rank");

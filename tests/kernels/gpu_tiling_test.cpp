@@ -49,7 +49,7 @@ TEST_P(GpuTiles, GiveTheSameBitsByEveryMethodWithStraysAndOutliers) {
   points.insert(points.end(), {{NAN, 0, 0}, {FLT_MAX, 0, 0}, {1e9F, -1e9F, 1e9F}, {0, 40, 0}});
   const CloudPtr cloud = cloudOf(shuffled(points, 5), {0, 1, 5});
   for (const bool keepsPoints : {false, true}) {
-    for (const MethodInfo& info : kMethods) {
+    for (const MethodInfo& info : kPlainMethods) {
       SCOPED_TRACE(info.key);
       NormalsSettings settings = settingsFor(info.value, 0.00390625, 0.01171875);
       settings.keepsPoints = keepsPoints;

@@ -84,7 +84,7 @@ NormalsSide sideOf(const std::string& name, const NormalsSettings& settings) {
 NormalsReport reportOn(const CloudPtr& cloud, const NormalsSide& a, const NormalsSide& b,
                        bool sameCentroids) {
   NormalsReport report =
-      NormalsReport::blank(describeMachine(gpuInfo()), {cloud, surveyCloud(*cloud)}, {a, b}, sameCentroids);
+      NormalsReport::blank(describeMachine(gpuInfo()), inputOf(cloud, 0), {a, b}, sameCentroids);
   NormalsEvaluator(normalsBackends(), 2).answer(report, {.warmup = 0, .iterations = 1}, {});
   return report;
 }

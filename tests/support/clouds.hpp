@@ -31,6 +31,9 @@ Points shuffled(Points points, std::uint64_t seed);
 NormalsResultPtr normalsOf(const std::string& backend, const CloudPtr& cloud,
                            const NormalsSettings& settings);
 
+/// All but auto, which weighs its neighbours and has tests of its own.
+inline constexpr auto kPlainMethods = std::span(kMethods).first<static_cast<std::size_t>(Method::Auto)>();
+
 /// With 12 neighbours, a growth of 0.05 and 3 scales.
 NormalsSettings settingsFor(Method method, double voxel, double radius);
 

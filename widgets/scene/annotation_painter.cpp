@@ -19,7 +19,8 @@ QPen penOf(const QColor& colour, double width, Qt::PenStyle style = Qt::SolidLin
 
 std::vector<QPolygonF> AnnotationPainter::project(const std::vector<Vec3d>& points) const {
   const auto ahead = [this](Vec3d point) {
-    return dot(m_camera.eye() - point, m_camera.backward()) - 1.001 * m_camera.nearClip();
+    return dot(m_camera.eye() - point, m_camera.backward()) - m_camera.nearClip() -
+           0.001 * std::abs(m_camera.nearClip());
   };
   std::vector<QPolygonF> lines(1);
   const auto add = [&](Vec3d point) {
@@ -77,7 +78,8 @@ void AnnotationPainter::drawArrowHead(const QPolygonF& shaft, const Stroke& stro
 
 void AnnotationPainter::draw(const Ball& ball) const {
   // The outline is where the rays from the eye touch the sphere.
-  const Vec3d toEye = m_camera.eye() - ball.centre;
+  const Vec3d toEye =
+      m_camera.orthographic() ? m_camera.backward() * (1e4 * ball.radius) : m_camera.eye() - ball.centre;
   const double share = ball.radius / length(toEye);
   if (!(share < 1)) return;
   const Vec3d u = perpendicular(normalized(toEye)) * (ball.radius * std::sqrt(1 - share * share));
@@ -100,7 +102,7 @@ void AnnotationPainter::drawMarker(Vec3d position, double pixels) const {
 void AnnotationPainter::draw(const Annotation& annotation) const {
   constexpr double kSmallestPixels = 14;
   const double pixels =
-      annotation.extent * OrbitCamera::focalPixels(m_viewport) / length(m_camera.eye() - annotation.centre);
+      annotation.extent * m_camera.pixelsPerMetre(length(m_camera.eye() - annotation.centre), m_viewport);
   // From afar it is a speck, which a ring leads the eye to. Close up, a veil lifts it off the picture.
   if (annotation.extent > 0 && pixels < kSmallestPixels) drawMarker(annotation.centre, kSmallestPixels + 2);
   if (annotation.dims)

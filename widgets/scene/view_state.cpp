@@ -48,6 +48,8 @@ void ViewState::setOptions(const ViewOptions& options) {
 
 void ViewState::setChoices(const DisplayChoices& choices) {
   const DisplayChoices before = std::exchange(m_choices, choices);
+  if (before.orthographic != choices.orthographic)
+    editCamera([&](OrbitCamera& camera) { camera.setOrthographic(choices.orthographic); });
   if (before != m_choices) emit choicesChanged(before);
 }
 

@@ -5,6 +5,7 @@
 #include <vtkActor.h>
 #include <vtkArrowSource.h>
 #include <vtkCamera.h>
+#include <vtkCellArray.h>
 #include <vtkCubeSource.h>
 #include <vtkCuller.h>
 #include <vtkCullerCollection.h>
@@ -23,6 +24,7 @@
 #include <vtkRenderWindow.h>
 #include <vtkRenderer.h>
 #include <vtkTexture.h>
+#include <vtkTypeInt32Array.h>
 #include <vtkUnsignedCharArray.h>
 
 #include <deque>
@@ -210,6 +212,38 @@ private:
   vtkNew<vtkActor> m_actor;
 };
 
+class DrawnSurface {
+public:
+  void addTo(vtkRenderer& renderer) {
+    m_actor->SetMapper(m_mapper);
+    m_actor->GetProperty()->SetColor(0.42, 0.44, 0.48);
+    m_actor->GetProperty()->SetAmbient(0.25);
+    m_actor->VisibilityOff();
+    renderer.AddActor(m_actor);
+  }
+
+  vtkActor* actor() const { return m_actor; }
+
+  void set(const Surface& surface) {
+    m_actor->SetVisibility(!surface.faces.empty());
+    const vtkNew<vtkPolyData> data;
+    if (!surface.faces.empty()) {
+      const vtkNew<vtkPoints> points;
+      points->SetData(borrow<vtkFloatArray, Vec3f>(surface.vertices));
+      const vtkNew<vtkCellArray> faces;
+      faces->SetData(3,
+                     borrow<vtkTypeInt32Array>(std::span(surface.faces[0].data(), 3 * surface.faces.size())));
+      data->SetPoints(points);
+      data->SetPolys(faces);
+    }
+    m_mapper->SetInputData(data);
+  }
+
+private:
+  vtkNew<vtkPolyDataMapper> m_mapper;
+  vtkNew<vtkActor> m_actor;
+};
+
 /// Lets only some actors into a frame. Hiding the others would count as a change to them, after which VTK
 /// builds their vertex buffers again.
 class ActorFilter final : public vtkCuller {
@@ -237,6 +271,7 @@ struct VtkScene::Parts {
   Drawn<vtkGlyph3DMapper> glyphs;
   Drawn<vtkGlyph3DMapper> arrows;
   DrawnCarpet carpet;
+  DrawnSurface surface;
   DrawBudget budget;
   /// The actors of the whole layer, and of its thinned stand-in.
   std::vector<vtkActor*> slices;
@@ -255,6 +290,7 @@ struct VtkScene::Parts {
     arrows.set(shown.arrows, budget.glyphsInSlice / kGlyphsInArrow, *renderer,
                glyphStyle(shown.arrows, arrowShape(), 4 * shown.voxel, false));
     carpet.set(shown.carpet);
+    surface.set(shown.surface);
     slices.clear();
     thinned.clear();
     points.listActors(slices);
@@ -269,6 +305,7 @@ struct VtkScene::Parts {
     for (vtkActor* actor : actors) actor->GetProperty()->SetPointSize(pointSize);
     filter->admitted.assign(actors.begin(), actors.end());
     filter->admitted.push_back(carpet.actor());
+    if (erase) filter->admitted.push_back(surface.actor());
     aim(camera, viewportOf(frame));
     renderer->SetBackground(frame.background.r / 255.0, frame.background.g / 255.0,
                             frame.background.b / 255.0);
@@ -282,6 +319,8 @@ struct VtkScene::Parts {
     camera->SetFocalPoint(orbit.pivot().x, orbit.pivot().y, orbit.pivot().z);
     camera->SetViewUp(orbit.up().x, orbit.up().y, orbit.up().z);
     camera->SetViewAngle(OrbitCamera::verticalDegrees(viewport));
+    camera->SetParallelProjection(orbit.orthographic() ? 1 : 0);
+    camera->SetParallelScale(viewport.height / 2 * orbit.metresPerPixel(viewport));
     camera->SetClippingRange(orbit.nearClip(), orbit.farClip());
   }
 };
@@ -294,6 +333,7 @@ VtkScene::VtkScene(const DrawBudget& budget) : m_parts(std::make_unique<Parts>()
       ->RemoveAllItems();  // VTK's own goes by bounds, which an outlier makes useless.
   parts.renderer->AddCuller(parts.filter);
   parts.carpet.addTo(*parts.renderer);
+  parts.surface.addTo(*parts.renderer);
 }
 
 VtkScene::~VtkScene() = default;
@@ -322,9 +362,15 @@ bool VtkScene::drawSlice(const LayerPtr& layer, const OrbitCamera& camera, const
 }
 
 void VtkScene::present(const OrbitCamera& camera, const FrameSettings& frame) {
-  m_parts->host.present(
-      frame.width, frame.height,
-      {camera.nearClip(), camera.farClip(), OrbitCamera::focalPixels(viewportOf(frame)), frame.eyeDomeReach});
+  const Viewport viewport = viewportOf(frame);
+  // Without perspective, depth itself is linear across a plane. It is passed off as inverse depth from 1 to
+  // 1/2.
+  const double depthInPixels = (camera.farClip() - camera.nearClip()) / camera.metresPerPixel(viewport);
+  m_parts->host.present(frame.width, frame.height,
+                        camera.orthographic()
+                            ? EyeDome{1, 2, 1.5 * depthInPixels, frame.eyeDomeReach}
+                            : EyeDome{camera.nearClip(), camera.farClip(), OrbitCamera::focalPixels(viewport),
+                                      frame.eyeDomeReach});
 }
 
 }  // namespace voxelscope

@@ -19,7 +19,7 @@ constexpr int kCaption = 150;
 std::string captionOf(const NormalsReport& report, const DisplayChoices& choices) {
   std::vector<std::string> lines{report.input.cloud->name() + ", " +
                                  formatCount(report.input.cloud->points.size(), "point") + "."};
-  for (std::size_t side = 0; side < std::min<std::size_t>(2, report.sides.size()); ++side) {
+  for (std::size_t side = 0; side < 2 && report.has(side); ++side) {
     const double ms = report.totalMs(side);
     lines.push_back(sideLetter(side) + ": " + sideText(report, side) +
                     (ms > 0 ? "; " + formatDuration(ms) + " from host input to host result." : "."));
@@ -28,6 +28,8 @@ std::string captionOf(const NormalsReport& report, const DisplayChoices& choices
     lines.insert(lines.end(), {comparisonHeadline(report), joined(comparisonCounts(report), " ")});
   if (choices.highlight) lines[0] += " Highlighted: angles " + rangeText(*choices.highlight) + ".";
   if (choices.clip) lines[0] += " Clipped to the dashed box.";
+  if (choices.section) lines[0] += " A section.";
+  if (!report.input.filter.empty()) lines[0] += " Filtered by " + report.input.filter.text() + ".";
   lines.push_back("Measured on " + report.machine.summary() + ". " + softwareText(report) + ".");
   return joined(lines, "\n");
 }

@@ -1,22 +1,25 @@
 #include "app/gui/normals/inspector.hpp"
 
 #include "core/base/text.hpp"
+#include "core/normals/display/annotate.hpp"
 #include "widgets/charts/legend_strip.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/scene/view_state.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <QPushButton>
 #include <QScrollArea>
 #include <QToolButton>
 
 namespace voxelscope {
 
-Inspector::Inspector(const NormalsState& state, Selection& selection, const ViewState& view)
+Inspector::Inspector(NormalsState& state, Selection& selection, const ViewState& view)
     : m_state(state),
       m_selection(selection),
       m_view(view),
       m_angle(makeParagraph("angle", 1, "muted")),
+      m_distance(makeParagraph("distance", 1, "title")),
       m_cause(makeParagraph("cause", 1, "title")),
       m_sentence(makeParagraph("sentence")),
       m_key(new LegendStrip),
@@ -35,7 +38,8 @@ Inspector::Inspector(const NormalsState& state, Selection& selection, const View
   auto* column = new QVBoxLayout(content);
   column->setContentsMargins(9, 0, 6, 6);
   column->setSpacing(4);
-  for (QWidget* part : std::initializer_list<QWidget*>{m_cause, m_angle, m_sentence, m_key, m_table})
+  for (QWidget* part :
+       std::initializer_list<QWidget*>{m_distance, m_cause, m_angle, m_sentence, m_key, m_table})
     column->addWidget(part);
   column->addStretch();
 
@@ -44,6 +48,7 @@ Inspector::Inspector(const NormalsState& state, Selection& selection, const View
   layout->setSpacing(4);
   layout->addLayout(makeHeader());
   layout->addWidget(makeScrolling(content), 1);
+  layout->addLayout(makeTools());
 
   connect(&selection, &Selection::changed, this, &Inspector::showSelection);
   connect(&state, &NormalsState::stateChanged, this, &Inspector::showState);
@@ -81,10 +86,34 @@ QLayout* Inspector::makeHeader() {
   return header;
 }
 
+QLayout* Inspector::makeTools() {
+  m_measure = makeButton("Measure", "ruler", "Measure from this voxel to the next ones that you click");
+  m_flip = makeButton("Flip patch", "flip",
+                      "Turn over this normal and all that are joined to it and face the same way. The "
+                      "colouring Facing shows such patches");
+  m_undo = makeButton("Undo", "undoFlip", "Take back the last flip (Ctrl+Z)");
+  m_undo->setShortcut(QKeySequence::Undo);
+  m_measure->setCheckable(true);
+  auto* row = new QHBoxLayout;
+  row->setContentsMargins(7, 0, 6, 2);
+  row->setSpacing(4);
+  for (QPushButton* button : {m_measure, m_flip, m_undo}) row->addWidget(button);
+  connect(m_measure, &QPushButton::clicked, this, [this](bool on) {
+    m_selection.measureFrom(on ? std::optional(m_selection.inspection()->a.position) : std::nullopt);
+  });
+  connect(m_flip, &QPushButton::clicked, this,
+          [this] { m_state.flipAt(m_selection.inspection()->a.position); });
+  connect(m_undo, &QPushButton::clicked, &m_state, &NormalsState::undoFlip);
+  return row;
+}
+
 void Inspector::showState() {
-  const auto& comparison = m_state.report()->comparison;
-  m_next->setEnabled(comparison && m_selection.rank() < comparison->all.count);
-  m_previous->setEnabled(comparison && m_selection.rank() > 1);
+  const std::size_t ranks = rankable(*m_state.report());
+  m_next->setEnabled(m_selection.rank() < ranks);
+  m_previous->setEnabled(ranks > 0 && m_selection.rank() > 1);
+  const NormalsSide& a = m_state.request().sides[0];
+  m_flip->setEnabled(m_selection.inspection() != nullptr && a.isBackend());
+  m_undo->setEnabled(!a.flips.empty());
 }
 
 void Inspector::showSelection() {
@@ -93,11 +122,20 @@ void Inspector::showSelection() {
   for (QAction* action : {m_fly, m_clear}) action->setEnabled(inspection != nullptr);
   for (QWidget* part : std::initializer_list<QWidget*>{m_angle, m_key, m_table})
     part->setVisible(inspection != nullptr);
+  const std::optional<Vec3d>& from = m_selection.measuringFrom();
+  m_measure->setChecked(from.has_value());
+  m_measure->setEnabled(from || inspection != nullptr);
+  m_distance->setVisible(from.has_value());
+  if (from)
+    m_distance->setText(inspection != nullptr && !(inspection->a.position == *from)
+                            ? toQt(distanceText(*from, inspection->a.position, inspection->unit))
+                            : "Click a second voxel.");
   if (inspection == nullptr) {
     m_cause->setText("Why this normal?");
     m_sentence->setText(
         "Click a voxel to see its neighbours, the plane fitted to them, and what makes its normal good or "
-        "bad.\n\nNext worst goes through the largest angles between A and B.");
+        "bad.\n\nNext worst goes through the largest angles between A and B, or with no side B, the largest "
+        "estimates.");
     return;
   }
   const std::size_t rank = m_selection.rank();

@@ -5,6 +5,7 @@
 #include <QFrame>
 
 class QLabel;
+class QPushButton;
 
 namespace voxelscope {
 
@@ -14,21 +15,26 @@ class TableLabel;
 /// Says why the selected voxel has the normal that it has, and steps through the worst.
 class Inspector : public QFrame {
 public:
-  Inspector(const NormalsState& state, Selection& selection, const ViewState& view);
+  Inspector(NormalsState& state, Selection& selection, const ViewState& view);
 
 private:
   QLayout* makeHeader();
+  QLayout* makeTools();
   void showSelection();
   void showState();
 
-  const NormalsState& m_state;
+  NormalsState& m_state;
   Selection& m_selection;
   const ViewState& m_view;
   QAction* m_previous = nullptr;
   QAction* m_next = nullptr;
   QAction* m_fly = nullptr;
   QAction* m_clear = nullptr;
+  QPushButton* m_measure = nullptr;
+  QPushButton* m_flip = nullptr;
+  QPushButton* m_undo = nullptr;
   QLabel* m_angle;
+  QLabel* m_distance;
   QLabel* m_cause;
   QLabel* m_sentence;
   LegendStrip* m_key;

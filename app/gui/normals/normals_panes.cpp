@@ -13,7 +13,9 @@ namespace voxelscope {
 namespace {
 
 /// The entry after the colourings shows side B's normals.
-constexpr int kNormalOfB = static_cast<int>(VoxelColouring::Status) + 1;
+constexpr int kNormalOfB = static_cast<int>(VoxelColouring::Facing) + 1;
+/// The third pane's entry after its two scales.
+constexpr int kEstimate = 2;
 
 }  // namespace
 
@@ -25,16 +27,22 @@ NormalsPanes::NormalsPanes(const NormalsState& state, Selection& selection, View
   addPane(kCloud, "cloudPane", "What colours the points", selection);
   addPane(kVoxels, "voxelPane", "What colours the voxels", selection);
   addPane(kErrors, "errorPane",
-          "Whether the colours are fitted to these angles, or are the same for every comparison", selection);
+          "Colours that are fitted to these angles or are the same for every comparison, or an estimate of "
+          "A's error",
+          selection);
   pane(kCloud).setTitle("Raw cloud");
   pane(kVoxels).setTitle("Voxels");
   pane(kErrors).setTitle("Angle, A to B");
-  pane(kVoxels).choice().addItems({"Normal", "Curvature", "Neighbours", "Status", "B's normal"});
-  pane(kErrors).choice().addItems({"Fitted scale", "Full scale"});
+  pane(kVoxels).choice().addItems(
+      {"Normal", "Curvature", "Neighbours", "Status", "Slope", "Aspect", "Facing", "B's normal"});
+  pane(kErrors).choice().addItems({"Fitted scale", "Full scale", "Estimate"});
 
   connect(&state, &NormalsState::inputChanged, this, &NormalsPanes::showInput);
   connect(&state, &NormalsState::stateChanged, this, &NormalsPanes::showState);
-  connect(&view, &ViewState::upAxisChanged, this, &NormalsPanes::drawCloud);
+  connect(&view, &ViewState::upAxisChanged, this, [this] {
+    drawCloud();
+    drawVoxels();
+  });
   connect(&view, &ViewState::choicesChanged, this, &NormalsPanes::showChoices);
   connect(&view, &ViewState::changed, this, [this] { hover(kCloud, std::nullopt); });
   connect(&m_patience, &Patience::timeout, this, &NormalsPanes::showMessages);
@@ -78,12 +86,14 @@ ReportPtr NormalsPanes::outOfDate() const {
 void NormalsPanes::takeChoice(Place place, int index) {
   DisplayChoices choices = m_view.choices();
   if (place == kCloud) choices.cloudColouring = index;
-  if (place == kErrors) choices.fittedScale = index == 0;
+  if (place == kErrors) choices.showsUncertainty = index == kEstimate;
+  if (place == kErrors && index != kEstimate) choices.fittedScale = index == 0;
   if (place == kVoxels) {
     choices.showsB = index == kNormalOfB;
     choices.voxelColouring = choices.showsB ? VoxelColouring::Normal : static_cast<VoxelColouring>(index);
   }
   m_view.setChoices(choices);
+  showThirdPane();
 }
 
 void NormalsPanes::hover(Place place, std::optional<ScreenPoint> at) {
@@ -120,12 +130,15 @@ void NormalsPanes::showInput(bool isNextFrame) {
   if (!isNextFrame) {
     m_voxelsOf.reset();
     m_compared.reset();
+    m_estimated.reset();
+    m_mesh.reset();
     pane(kVoxels).setTitle("Voxels");
     for (Slot& slot : m_slots) {
       slot.jobs.cancel();
       slot.pane->setLayer(nullptr);
     }
     m_view.choose(&DisplayChoices::clip, std::nullopt);
+    m_view.choose(&DisplayChoices::section, std::nullopt);
     m_view.choose(&DisplayChoices::highlight, std::nullopt);
     m_view.editCamera([&](OrbitCamera& camera) {
       camera.reset(input.survey, input.cloud->viewpoint - input.cloud->origin);
@@ -139,7 +152,7 @@ void NormalsPanes::showChoices(const DisplayChoices& before) {
   pane(kCloud).choice().setCurrentIndex(
       now.cloudColouring < m_colourings.size() ? static_cast<int>(now.cloudColouring) : 0);
   pane(kVoxels).choice().setCurrentIndex(now.showsB ? kNormalOfB : static_cast<int>(now.voxelColouring));
-  pane(kErrors).choice().setCurrentIndex(now.fittedScale ? 0 : 1);
+
   for (std::size_t place = 0; place < kPlaces; ++place) {
     m_slots[place].pane->setVisible(now.maximisedPane.value_or(place) % kPlaces == place);
     m_slots[place].pane->setMaximised(now.maximisedPane.has_value());
@@ -147,6 +160,7 @@ void NormalsPanes::showChoices(const DisplayChoices& before) {
 
   const auto changed = [&](auto... choice) { return ((before.*choice != now.*choice) || ...); };
   using C = DisplayChoices;
+  if (changed(&C::showsUncertainty, &C::fittedScale)) showState();
   if (changed(&C::showsB)) {
     m_voxelsOf.reset();
     m_slots[kVoxels].jobs.cancel();
@@ -154,10 +168,11 @@ void NormalsPanes::showChoices(const DisplayChoices& before) {
     pane(kVoxels).setTitle("Voxels");
     showState();
   }
-  if (changed(&C::cloudColouring, &C::clip)) drawCloud();
-  if (changed(&C::voxelColouring, &C::glyph, &C::arrowEvery, &C::clip, &C::highlight, &C::outlinesTiles))
+  if (changed(&C::cloudColouring, &C::clip, &C::section, &C::showsMesh)) drawCloud();
+  if (changed(&C::voxelColouring, &C::glyph, &C::arrowEvery, &C::clip, &C::section, &C::highlight,
+              &C::outlinesTiles))
     drawVoxels();
-  if (changed(&C::fittedScale, &C::glyph, &C::clip, &C::highlight)) drawErrors();
+  if (changed(&C::fittedScale, &C::glyph, &C::clip, &C::section, &C::highlight)) drawErrors();
 }
 
 std::size_t NormalsPanes::shownSide() const {
@@ -173,11 +188,32 @@ void NormalsPanes::showState() {
         (m_view.choices().highlight && before->comparison != report->comparison))
       drawVoxels();
   }
-  if (report->comparison && (!m_compared || m_compared->comparison != report->comparison)) {
-    m_compared = report;
-    drawErrors();
+  // Each run reads the mesh again, and the last one stands until then.
+  if (const NormalsRun* b = report->run(1); b != nullptr || !report->waitsFor(1)) {
+    const std::shared_ptr<const Mesh> mesh = b != nullptr ? b->mesh : nullptr;
+    if (std::exchange(m_mesh, mesh) != mesh) drawCloud();
   }
+  showThirdPane();
   showMessages();
+}
+
+bool NormalsPanes::estimates() const {
+  return m_view.choices().showsUncertainty || !m_state.report()->has(1);
+}
+
+void NormalsPanes::showThirdPane() {
+  const ReportPtr& report = m_state.report();
+  pane(kErrors).choice().setCurrentIndex(estimates() ? kEstimate : (m_view.choices().fittedScale ? 0 : 1));
+  const bool againstTruth =
+      report->has(1) && !report->sides[1].side.isBackend() && report->sides[1].side.kind != Side::Kind::File;
+  pane(kErrors).setTitle(estimates() ? "Estimated error of A"
+                                     : (againstTruth ? "Error of A, against B" : "Angle, A to B"));
+  const NormalsRun* a = report->run(0);
+  const NormalsResultPtr estimated = estimates() ? (a != nullptr ? a->result : m_estimated) : nullptr;
+  const bool newComparison = report->comparison ? !m_compared || m_compared->comparison != report->comparison
+                                                : m_compared && !report->has(1);
+  if (newComparison) m_compared = report->comparison ? report : nullptr;
+  if (std::exchange(m_estimated, estimated) != estimated || newComparison) drawErrors();
 }
 
 void NormalsPanes::showMessages() {
@@ -190,6 +226,7 @@ void NormalsPanes::showMessages() {
   const auto whyStale = [&](Place place, std::initializer_list<std::size_t> sides) -> QString {
     std::string awaited;
     for (const std::size_t side : sides) {
+      if (side < report.sides.size() && !report.has(side)) return "There is no side B.";
       if (side >= report.sides.size() || report.run(side) != nullptr) continue;
       const NormalsOutcome& outcome = report.sides[side];
       if (!outcome.refusal.empty())
@@ -203,11 +240,15 @@ void NormalsPanes::showMessages() {
   pane(kCloud).setMessage({});
   pane(kVoxels).setMessage(
       report.run(shownSide()) != nullptr || refreshing ? QString() : whyStale(kVoxels, {shownSide()}));
-  pane(kErrors).setMessage(report.comparison ? QString() : whyStale(kErrors, {0, 1}));
+  if (estimates()) {
+    pane(kErrors).setMessage(report.run(0) != nullptr || refreshing ? QString() : whyStale(kErrors, {0}));
+  } else {
+    pane(kErrors).setMessage(report.comparison ? QString() : whyStale(kErrors, {0, 1}));
+  }
 }
 
 VoxelStyle NormalsPanes::style() const {
-  return {m_view.choices(), m_state.input().cloud->origin, graphics().budget};
+  return {m_view.choices(), m_state.input().cloud->origin, graphics().budget, m_view.camera().upAxis()};
 }
 
 void NormalsPanes::draw(Place place, std::function<LayerPtr(const Job&)> makeLayer) {
@@ -221,25 +262,38 @@ void NormalsPanes::drawCloud() {
   if (m_colourings.empty()) return;
   draw(kCloud,
        [cloud = m_state.input().cloud, colouring = m_colourings.at(pane(kCloud).choice().currentIndex()),
-        up = m_view.camera().upAxis(), look = style()](const Job& job) {
-         return makeCloudLayer(*cloud, colouring, up, look.choices.clip, look.budget, job.task);
+        mesh = m_mesh, look = style()](const Job& job) {
+         const auto layer = std::make_shared<Layer>(
+             cloudLayer(*cloud, colouring, look.up, look.choices.hidden(), look.budget, job.task));
+         if (mesh && look.choices.showsMesh) layer->surface = surfaceOf(*mesh, look);
+         return layer;
        });
 }
 
 void NormalsPanes::drawVoxels() {
   if (!m_voxelsOf) return;
-  draw(kVoxels, [report = m_voxelsOf, side = shownSide(), look = style()](const Job& job) {
+  VoxelStyle look = style();
+  if (look.choices.section && look.choices.arrowEvery == 0) look.choices.arrowEvery = 1;
+  draw(kVoxels, [report = m_voxelsOf, side = shownSide(), look](const Job& job) {
     return makeVoxelLayer(*report->run(side)->result, side == 0 ? report->comparison.get() : nullptr, look,
                           job.task);
   });
 }
 
 void NormalsPanes::drawErrors() {
-  if (!m_compared) return;
-  const ColourScale scale = errorScale(*m_compared->comparison, m_view.choices().fittedScale);
-  draw(kErrors, [this, report = m_compared, scale, look = style()](const Job& job) {
-    job.deliver(
-        [this, histogram = errorHistogram(*report->comparison, scale)] { emit histogramReady(histogram); });
+  if (!m_compared && !m_estimated) return;
+  VoxelStyle look = style();
+  look.choices.voxelColouring = VoxelColouring::Uncertainty;
+  look.choices.arrowEvery = 0;
+  draw(kErrors, [this, report = m_compared, estimated = m_estimated, look](const Job& job) {
+    const ColourScale scale =
+        report ? errorScale(*report->comparison, look.choices.fittedScale) : ColourScale();
+    if (report)
+      job.deliver(
+          [this, histogram = errorHistogram(*report->comparison, scale)] { emit histogramReady(histogram); });
+    if (!report)
+      job.deliver([this, histogram = estimateHistogram(*estimated)] { emit histogramReady(histogram); });
+    if (estimated) return makeVoxelLayer(*estimated, nullptr, look, job.task);
     return makeErrorLayer(*report->run(0)->result, *report->run(1)->result, *report->comparison, scale, look,
                           job.task);
   });

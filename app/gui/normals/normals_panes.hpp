@@ -12,8 +12,8 @@ namespace voxelscope {
 
 class Pane;
 
-/// The raw cloud, a side's voxels and the angle between the sides. Each pane's layer is made by a job of its
-/// own.
+/// The raw cloud, a side's voxels and the angle between the sides, or an estimate of the error. Each pane's
+/// layer is made by a job of its own.
 class NormalsPanes : public QWidget {
   Q_OBJECT
 public:
@@ -50,6 +50,8 @@ private:
   void drawCloud();
   void drawVoxels();
   void drawErrors();
+  bool estimates() const;
+  void showThirdPane();
 
   const NormalsState& m_state;
   ViewState& m_view;
@@ -57,6 +59,9 @@ private:
   /// What the second and third panes show, which may be older than the state's report.
   ReportPtr m_voxelsOf;
   ReportPtr m_compared;
+  /// The third pane shows the estimated error of this, or is a comparison if it is null.
+  NormalsResultPtr m_estimated;
+  std::shared_ptr<const Mesh> m_mesh;
   std::array<Slot, kPlaces> m_slots;
   JobQueue m_hovering;
   Patience m_patience;

@@ -1,6 +1,7 @@
 #include "app/gui/normals/normals_state.hpp"
 
 #include "app/gui/import/import_memory.hpp"
+#include "core/cloud/point_normals.hpp"
 #include "core/io/sequence.hpp"
 #include "kernels/gpu.hpp"
 
@@ -9,7 +10,9 @@
 namespace voxelscope {
 namespace {
 
-const NormalsSide kUsualB{Side::Kind::Backend, "pcl"};
+Side usualB(const Cloud& cloud) {
+  return hasTruth(cloud) ? Side{Side::Kind::Truth, "truth"} : Side();
+}
 
 struct Opening {
   Input input;
@@ -20,7 +23,7 @@ struct Opening {
 
 NormalsState::NormalsState(const NormalsBackends& backends, Machine machine, RedrawWatch& redraws)
     : RequestState(backends, std::move(machine), redraws),
-      m_request{{NormalsSide{{Side::Kind::Backend, backends.fastest().name}}, kUsualB}} {
+      m_request{{NormalsSide{{Side::Kind::Backend, backends.fastest().name}}, NormalsSide()}} {
   m_report = std::make_shared<NormalsReport>();
 }
 
@@ -58,8 +61,11 @@ void NormalsState::takeInput(const Input& input) {
   const NormalsSettings suggested = suggestSettings(input);
   for (std::size_t i = 0; i < request.sides.size(); ++i) {
     NormalsSide& side = request.sides[i];
-    if (side.kind == Side::Kind::File || !whyNotInCloud(side.kind, *input.cloud).empty())
-      side = {Side::Kind::Backend, i == 0 ? m_backends.fastest().name : kUsualB.name, side.settings};
+    const bool gone = side.isFile() || !whyNotInCloud(side.kind, *input.cloud).empty();
+    if (i == 0 && gone) side = {{Side::Kind::Backend, m_backends.fastest().name}, side.settings};
+    if (i == 1 && gone) request.bIsChosen = false;
+    if (i == 1 && !request.bIsChosen) side = {usualB(*input.cloud), request.sides[0].settings};
+    side.flips.clear();
     side.settings.voxel = suggested.voxel;
     side.settings.radius = suggested.radius;
     side.settings.orientation = suggested.orientation;
@@ -69,10 +75,13 @@ void NormalsState::takeInput(const Input& input) {
 }
 
 void NormalsState::openFrame(const std::string& path, bool playing) {
+  m_request.sides[0].flips.clear();  // They were places in another frame.
   const auto load = [this, path, playing, blank = blankReport()](const Task& task) {
     const auto report = std::make_shared<NormalsReport>(blank);
     const Task quiet{task.stop, {}};
-    report->input = openInput({path}, {fastestHostMemory(), quiet, blank.input.cloud->sources[0].import});
+    report->input =
+        withFilter(openInput({path}, {fastestHostMemory(), quiet, blank.input.cloud->sources[0].import}),
+                   blank.input.filter);
     if (playing) evaluator().answer(*report, {.answerAlone = true}, quiet);
     return report;
   };
@@ -98,19 +107,20 @@ void NormalsState::show(const ReportPtr& report) {
   m_loading = false;
   m_report = report;
   const NormalsSide& a = report->sides[0].side;
-  m_request = {{a, report->sides.size() > 1 ? report->sides[1].side
-                                            : NormalsSide{kUsualB.kind, kUsualB.name, a.settings}},
+  m_request = {{a, report->sides.size() > 1 ? report->sides[1].side : NormalsSide{{}, a.settings}},
                false,
-               report->sameCentroids};
+               report->sameCentroids,
+               report->has(1) && report->sides[1].side.kind != Side::Kind::Truth};
   for (std::size_t i = 0; i < m_request.sides.size(); ++i) {
     NormalsSide& side = m_request.sides[i];
-    if (side.kind == Side::Kind::File && report->run(i) != nullptr) side.savedRows = report->run(i)->result;
+    if (side.isFile() && report->run(i) != nullptr) side.savedRows = report->run(i)->result;
     // Two files may have been compared with no voxel size, which the sliders cannot show.
-    if (!(side.settings.voxel > 0)) side.settings = suggestSettings(report->input);
+    if (side.settings.voxel == 0 && side.kind == Side::Kind::File && !a.isBackend())
+      side.settings = suggestSettings(report->input);
   }
   m_request.bHasOwnSettings = m_request.sides[0].settings != m_request.sides[1].settings;
-  m_input = report->input;
-  if (!sameInput) emit inputChanged();
+  const bool samePoints = std::exchange(m_input, report->input).cloud == report->input.cloud;
+  if (!samePoints) emit inputChanged(sameInput);
   emit requestChanged();
   emit stateChanged();
 }
@@ -127,7 +137,40 @@ void NormalsState::setSettings(std::size_t side, const NormalsSettings& settings
   // Where B lacks A's new method it keeps the old one, which makes the comparison that is most likely wanted.
   const NormalsBackend* b = m_backends.find(request.sides[1].name);
   if (side == 0 && b != nullptr && !b->has(settings.method)) request.bHasOwnSettings = true;
-  request.sides.at(side).settings = settings;
+  if (settings.orientation != request.sides.at(side).settings.orientation) request.sides[side].flips.clear();
+  request.sides[side].settings = settings;
+  setRequest(request);
+}
+
+void NormalsState::setSource(std::size_t side, const Side& source) {
+  NormalsRequest request = m_request;
+  NormalsSide& chosen = request.sides.at(side);
+  chosen = {source, chosen.settings, {}, source.isBackend() ? chosen.flips : std::vector<Vec3d>()};
+  if (side == 1) request.bIsChosen = true;
+  if (side == 1 && !source.isBackend()) request.bHasOwnSettings = false;
+  setRequest(request);
+}
+
+void NormalsState::setFilter(const PointFilter& filter) {
+  if (!m_input.cloud || m_loading || filter == m_input.filter) return;
+  loadWith([input = m_input, filter](const Task&) { return withFilter(input, filter); },
+           [this](const Input& filtered) {
+             m_input = filtered;
+             emit inputChanged(true);
+             start(false);
+           });
+}
+
+void NormalsState::flipAt(Vec3d place) {
+  NormalsRequest request = m_request;
+  request.sides[0].flips.push_back(place);
+  setRequest(request);
+}
+
+void NormalsState::undoFlip() {
+  NormalsRequest request = m_request;
+  if (request.sides[0].flips.empty()) return;
+  request.sides[0].flips.pop_back();
   setRequest(request);
 }
 

@@ -12,6 +12,8 @@ struct NormalsRequest {
   /// Otherwise B takes A's.
   bool bHasOwnSettings = false;
   bool sameCentroids = false;
+  /// Otherwise B is the input's truth where it has one, and is left out where it has none.
+  bool bIsChosen = false;
 };
 
 /// Its report is never null. The request stands apart from it, so that it can be edited while a frame loads.
@@ -30,6 +32,12 @@ public:
   /// These run again at once.
   void setRequest(NormalsRequest request);
   void setSettings(std::size_t side, const NormalsSettings& settings);
+  void setSource(std::size_t side, const Side& source);
+  /// If no point passes, the filter stays as it was.
+  void setFilter(const PointFilter& filter);
+  /// Turns over side A's patch at this place.
+  void flipAt(Vec3d place);
+  void undoFlip();
   void run();
   /// Sides A and B, and then every other available backend.
   void benchmark();
@@ -45,7 +53,9 @@ signals:
   void studyOpened(const voxelscope::Study& study);
 
 private:
-  bool isOpen(const NormalsReport& report) const override { return report.input.cloud == m_input.cloud; }
+  bool isOpen(const NormalsReport& report) const override {
+    return report.input.unfiltered() == m_input.unfiltered();
+  }
   void adopt(const std::shared_ptr<NormalsReport>& report) override;
   void show(const ReportPtr& report) override;
 

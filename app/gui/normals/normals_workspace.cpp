@@ -8,21 +8,27 @@
 #include "app/gui/normals/results/sequence_panel.hpp"
 #include "app/gui/normals/results/sweep_panel.hpp"
 #include "app/gui/normals/sidebar/display_panel.hpp"
+#include "app/gui/normals/sidebar/filter_panel.hpp"
 #include "app/gui/normals/sidebar/sides_panel.hpp"
 #include "app/gui/shell/file_dialogs.hpp"
 #include "core/base/text.hpp"
 #include "core/display/clipping.hpp"
+#include "core/io/point_table.hpp"
 #include "core/normals/report/advice.hpp"
 #include "core/normals/report/command.hpp"
 #include "core/normals/report/data_tables.hpp"
 #include "core/normals/report/document.hpp"
 #include "core/normals/report/figures.hpp"
 #include "core/normals/report/tables.hpp"
+#include "core/normals/save/point_formats.hpp"
+#include "core/normals/save/save_points.hpp"
 #include "core/normals/writer.hpp"
 #include "kernels/gpu.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/tabs.hpp"
 
+#include <QApplication>
+#include <QPointer>
 #include <QScrollArea>
 #include <QSplitter>
 #include <QToolButton>
@@ -76,6 +82,9 @@ NormalsWorkspace::~NormalsWorkspace() {
 void NormalsWorkspace::buildSidebar() {
   sidebar().add(makeScrolling(m_sides), "sides", "Compare");
   sidebar().add(makeScrolling(new DisplayPanel(m_state, view())), "display", "Display");
+  auto* filter = new FilterPanel(m_state, view());
+  sidebar().add(makeScrolling(filter), "filter", "Filter");
+  connect(filter, &FilterPanel::rejected, this, &NormalsWorkspace::showError);
   connect(m_sides, &SidesPanel::rejected, this, &NormalsWorkspace::showError);
   addAction("Clipping box", QKeySequence("C"), this, [this] {
     view().choose(&DisplayChoices::clip,
@@ -122,6 +131,8 @@ std::vector<std::string> NormalsWorkspace::filesOf(const NormalsReport& report) 
   for (const NormalsOutcome& outcome : report.sides) {
     if (outcome.side.isFile()) files.push_back(outcome.side.name);
   }
+  if (const auto& sweep = m_sweeper.sweep(); sweep && !sweep->measureFile.empty())
+    files.push_back(sweep->measureFile);
   return files;
 }
 
@@ -176,7 +187,8 @@ std::vector<Export> NormalsWorkspace::dataExports() const {
   };
   const auto formats = [this]() -> QStringList {
     const NormalsReport& report = *m_state.report();
-    const bool float64 = savesAsFloat64(*report.input.cloud, report.sides[0].side.settings.voxel);
+    const bool float64 = savesAsFloat64(
+        *report.input.cloud, settingsToRun(report.sides[0].side.settings, report.input.survey.spacing).voxel);
     QStringList filters;
     for (const NormalsFormat& format : normalsFormats(float64))
       filters << fileFilter(QString::fromStdString(format.label), {format.extension});
@@ -188,7 +200,28 @@ std::vector<Export> NormalsWorkspace::dataExports() const {
            {},
            capture,
            [this] { return m_state.report()->run(0) != nullptr; },
-           formats}};
+           formats},
+          pointsExport()};
+}
+
+Export NormalsWorkspace::pointsExport() const {
+  QStringList filters;
+  for (const PointFormat& format : pointFormats()) filters << fileFilter(format.name, {format.extension});
+  const auto capture = [this]() -> FileWriter {
+    return [report = m_state.report(), self = QPointer(const_cast<NormalsWorkspace*>(this))](
+               const std::string& path, const Task& task) {
+      if (report->run(0) == nullptr) throw Error("Side A has no result to save yet.");
+      const std::vector<std::string> losses =
+          savePoints(report->input, readTableOf(report->input, task), *report->run(0)->result, path, task);
+      if (losses.empty()) return;
+      QMetaObject::invokeMethod(qApp, [self, losses] {
+        if (self) self->showError(QString::fromStdString("Saved, with a loss. " + joined(losses, " ")));
+      });
+    };
+  };
+  return {"Every point, with its normal…", QKeySequence("Ctrl+Shift+E"), "points", filters, capture, [this] {
+            return m_state.report()->run(0) != nullptr;
+          }};
 }
 
 std::function<Page()> NormalsWorkspace::page() const {
@@ -209,6 +242,7 @@ Study NormalsWorkspace::study() const {
   StudyView saved{view().camera().pose(), view().options(),      view().choices(), std::nullopt, 0.6,
                   results().currentKey(), sidebar().currentKey()};
   if (const Inspection* selected = m_selection.inspection()) saved.selection = selected->a.position;
+  saved.measuringFrom = m_selection.measuringFrom();
   if (!results().isHidden()) saved.paneShare = heights[0] / std::max(1.0, 1.0 * heights[0] + heights[1]);
   return {m_state.report(),    m_state.history(),   m_sweeper.sweep(),
           m_sweeper.scaling(), m_player.sequence(), saved};
@@ -220,6 +254,7 @@ void NormalsWorkspace::restore(const StudyView& saved) {
   m_splitter->setSizes({panes, height - panes});
   view().setChoices(saved.choices);
   restoreView(saved);
+  m_selection.measureFrom(saved.measuringFrom);
   if (saved.selection) m_selection.selectNear(*saved.selection);
 }
 

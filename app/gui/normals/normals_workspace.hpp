@@ -49,6 +49,7 @@ private:
   std::vector<std::string> resultsInHand() const override;
   void buildSidebar();
   void buildResults();
+  Export pointsExport() const;
   void restore(const StudyView& saved);
 
   void offerRemedy(const NormalsReport& report) override;

@@ -17,10 +17,14 @@ public:
   /// A click on nothing clears it.
   void pick(ScreenPoint at, Viewport viewport);
   void selectNear(Vec3d position);
-  /// Down the list of the largest angles, or with -1 back up, and flies there.
+  /// Down the list of the largest angles, or with no side B of the largest estimates, or with -1 back up, and
+  /// flies there.
   void stepWorst(int by);
   void flyThere();
   void clear();
+  /// Later selections are measured from this place.
+  void measureFrom(std::optional<Vec3d> place);
+  const std::optional<Vec3d>& measuringFrom() const { return m_measuringFrom; }
 
   /// Null if nothing is selected.
   const Inspection* inspection() const { return m_inspection.get(); }
@@ -42,11 +46,15 @@ private:
   std::size_t m_rank = 0;
   /// Where the user chose. Following centroids instead would let it drift as the voxel size changes.
   std::optional<Vec3d> m_anchor;
+  std::optional<Vec3d> m_measuringFrom;
   /// What the selection was last looked up in.
   NormalsResultPtr m_result;
   std::shared_ptr<const Comparison> m_comparison;
   JobQueue m_jobs;
 };
+
+/// How many voxels Selection::stepWorst() can reach.
+std::size_t rankable(const NormalsReport& report);
 
 /// The state must have an input.
 PickRequest pickRequest(const NormalsState& state, const ViewState& view, ScreenPoint at, Viewport viewport);

@@ -32,20 +32,33 @@ std::string Sweeper::backend() const {
   return (ofA != nullptr && ofA->available() ? *ofA : m_state.backends().fastest()).name;
 }
 
-bool Sweeper::isCurrent(Measure measure) const {
+bool Sweeper::isCurrent(Measure measure, bool everyMethod) const {
   if (!m_sweep || !(m_sweeping || m_sweep->tiles.back().done)) return false;
   NormalsSettings swept = m_sweep->tiles[0].settings;
   const NormalsSettings& now = m_state.settings();
   swept.*reachParameter(now.method).member = now.*reachParameter(now.method).member;
   const bool elsewhere = m_sweep->machine.summary() != m_state.machine().summary();
   return m_sweep->measure == measure && m_sweep->inputs == m_state.input().cloud->sourceNames() &&
-         sameNeighbourRule(swept, now) && (elsewhere || m_sweep->backend == backend());
+         m_sweep->filter == m_state.input().filter && (m_sweep->methods().size() > 1) == everyMethod &&
+         (everyMethod || sameNeighbourRule(swept, now)) &&
+         (measure != Measure::File || m_sweep->measureFile == m_state.request().sides[1].name) &&
+         (elsewhere || m_sweep->backend == backend());
 }
 
-void Sweeper::startSweep(std::vector<double> voxels, std::vector<double> reaches, Measure measure) {
+void Sweeper::startSweep(std::vector<double> voxels, std::vector<double> reaches, Measure measure,
+                         bool everyMethod) {
   if (!m_state.input().cloud || m_state.loading()) return;
   Sweep sweep{m_state.machine(), backend(), measure, std::move(voxels), std::move(reaches), {}};
   sweep.plan(m_state.settings());
+  for (const MethodInfo& info : kMethods) {
+    NormalsSettings other = m_state.settings();
+    if (!everyMethod || std::exchange(other.method, info.value) == info.value ||
+        !m_state.backends().require(sweep.backend).has(info.value))
+      continue;
+    sweep.addMethod(other, {other.*reachParameter(info.value).member});
+  }
+  if (measure == Measure::File) sweep.measureFile = m_state.request().sides[1].name;
+  sweep.filter = m_state.input().filter;
   sweep.inputs = m_state.input().cloud->sourceNames();
   sweep.unit = m_state.input().unit();
   m_sweep = std::move(sweep);

@@ -12,7 +12,7 @@ public:
   explicit Sweeper(NormalsState& state);
 
   /// With side A's backend and method. Throws UsageError for a value that is out of range.
-  void startSweep(std::vector<double> voxels, std::vector<double> reaches, Measure measure);
+  void startSweep(std::vector<double> voxels, std::vector<double> reaches, Measure measure, bool everyMethod);
   void startScaling();
 
   const std::optional<Sweep>& sweep() const { return m_sweep; }
@@ -21,7 +21,7 @@ public:
   bool sweeping() const { return m_sweeping; }
 
   /// The last sweep is of this input, backend and method, and is whole or on its way.
-  bool isCurrent(Measure measure) const;
+  bool isCurrent(Measure measure, bool everyMethod) const;
 
 signals:
   void sweepChanged();

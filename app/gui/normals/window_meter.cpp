@@ -40,12 +40,10 @@ public:
         .count();
   }
 
-  /// Side B becomes the fastest backend too, so that all three panes fill without a wait for PCL.
+  /// Side B becomes the fastest backend too, so that the third pane is a comparison.
   double longestStallWhileOpening(const QStringList& inputs) {
     NormalsState& state = m_workspace.state();
-    NormalsRequest request = state.request();
-    request.sides[1].name = request.sides[0].name;
-    state.setRequest(request);
+    state.setSource(1, state.request().sides[0]);
     settle();
     m_longestStall = 0;
     m_window.open(inputs);

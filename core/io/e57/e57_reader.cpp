@@ -133,7 +133,8 @@ void applyPose(RawCloud& cloud, pugi::xml_node pose) {
 RawCloud readScan(const E57Records& records, pugi::xml_node scan, const ReadOptions& options) {
   const Positions positions(records);
   const std::vector<Extra> extras = extrasOf(records, scan);
-  CloudBuilder builder(columnsOf(extras), records.points, CloudBuilder::Encoding::Binary, options.memory);
+  CloudBuilder builder(columnsOf(extras), records.points, CloudBuilder::Encoding::Binary,
+                       {.memory = options.memory, .task = {}});
   parallelForItems(records.points, [&](std::size_t point) {
     options.task.throwIfCancelled();
     const Vec3d position = positions[point];

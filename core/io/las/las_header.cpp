@@ -145,7 +145,7 @@ double LasField::valueIn(const char* record) const {
   return stored == missing ? NAN : stored * scale + shift;
 }
 
-LasHeader::LasHeader(std::string_view bytes) {
+LasHeader::LasHeader(std::string_view bytes) : file(bytes) {
   if (!bytes.starts_with("LASF")) throw Error("it does not start with \"LASF\", as a LAS file must");
   minorVersion = at<std::uint8_t>(bytes, 25);
   if (at<std::uint8_t>(bytes, 24) != 1 || minorVersion > 4)

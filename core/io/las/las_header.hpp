@@ -36,6 +36,7 @@ struct LasHeader {
   std::size_t recordBytes = 0;
   /// The points' records, and whatever follows them up to the next part of the file. It refers to the file.
   std::string_view data;
+  std::string_view file;
   Vec3d scale{};
   Vec3d offset{};
   Box<double> bounds;

@@ -43,6 +43,29 @@ std::vector<Column> columnsOf(const std::vector<LasField>& fields) {
   return columns;
 }
 
+/// Every field, used or not. Those with a scale become the float64 that they stand for.
+PointTable tableOf(const LasHeader& header, const RawCloud& cloud) {
+  std::vector<LasField> fields = header.fields;
+  fields.insert(fields.end(), header.extraFields.begin(), header.extraFields.end());
+  PointTable table{header.points};
+  for (const Column& column : columnsOf(fields))
+    table.columns.emplace_back(column.name, column.type, header.points);
+  table.setPositions(std::get<Buffer<Vec3d>>(cloud.positions));
+  parallelFor(fields.size(), [&](std::size_t i) {
+    const LasField& field = fields[i];
+    for (std::size_t point = 0; point < header.points; ++point) {
+      const char* record = &header.data[point * header.recordBytes];
+      if (field.bits == 0 && field.scale == 1 && field.shift == 0) {
+        table.columns[3 + i].setBytes(point, record + field.offset, std::endian::little);
+      } else {
+        table.columns[3 + i].set(point, field.valueIn(record));
+      }
+    }
+  });
+  table.las.emplace(header.file).points = header.data.substr(0, header.points * header.recordBytes);
+  return table;
+}
+
 /// Leaves out the points that are marked as withheld, as the specification asks.
 void leaveOutWithheld(const LasHeader& header, RawCloud& cloud) {
   const auto flag = std::ranges::find(header.fields, "withheld", &LasField::name);
@@ -73,7 +96,8 @@ RawCloud readLas(std::string_view bytes, const ReadOptions& options) {
 
 RawCloud readLasPoints(const LasHeader& header, const ReadOptions& options) {
   const std::vector<LasField> fields = fieldsInUse(header, options.task);
-  CloudBuilder builder(columnsOf(fields), header.points, CloudBuilder::Encoding::Binary, options.memory);
+  CloudBuilder builder(columnsOf(fields), header.points, CloudBuilder::Encoding::Binary,
+                       {.memory = options.memory, .task = {}});
 
   Chunks::ofSize(header.points, kBlockPoints).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
     options.task.throwIfCancelled();
@@ -97,6 +121,7 @@ RawCloud readLasPoints(const LasHeader& header, const ReadOptions& options) {
   cloud.stated = statedBy(header, cloud.warnings);
   if (std::string outside = header.outsideBounds(std::get<Buffer<Vec3d>>(cloud.positions)); !outside.empty())
     cloud.warnings.push_back(std::move(outside));
+  if (options.table != nullptr) *options.table = tableOf(header, cloud);
   leaveOutWithheld(header, cloud);
   // A writer that was stopped leaves the count too low.
   const std::string_view trailing = header.data.substr(header.points * header.recordBytes);

@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
 #include <map>
 
 namespace voxelscope {
@@ -158,7 +159,7 @@ std::optional<CloudBuilder> readPlainly(std::string_view text, const TextLayout&
   const std::size_t columns = reader.columns().size();
   if (promised.value_or(rows.count()) != rows.count() || rows.count() > (text.size() + 1) / (2 * columns))
     return std::nullopt;
-  CloudBuilder builder(reader.columns(), rows.count(), CloudBuilder::Encoding::Text, options.memory);
+  CloudBuilder builder(reader.columns(), rows.count(), CloudBuilder::Encoding::Text, options);
   const auto readWith = [&](char decimal) {
     return decimal != layout.separator &&
            rows.read(rows.count(), {columns, layout.separator, decimal}, builder);
@@ -182,13 +183,57 @@ CloudBuilder readRowByRow(std::string_view text, const TextLayout& layout, const
     ++points;
   });
   const std::size_t counted = std::exchange(points, 0);
-  CloudBuilder builder(reader.columns(), counted, CloudBuilder::Encoding::Text, options.memory);
+  CloudBuilder builder(reader.columns(), counted, CloudBuilder::Encoding::Text, options);
   forEachPoint(text, layout, unread, [&](TextRows& row) {
     if (points == counted) row.fail("the file changed while it was being read");
     report(row, 0.2, 0.8);
     reader.read(row, points++, builder, unread);
   });
   return builder;
+}
+
+/// Text declares no types. So whole numbers get the smallest that holds them, and what a double cannot hold
+/// is read again: words, and whole numbers of over 53 bits.
+void completeTable(std::string_view text, const TextLayout& layout, PointTable& table) {
+  using enum ScalarType;
+  const auto forEachCell = [&](std::size_t column, const auto& take) {
+    Unread unread;
+    std::size_t point = 0;
+    forEachPoint(text, layout, unread, [&](TextRows& row) {
+      const auto& cells = row.cells();
+      // A description at the end may have several words.
+      const std::size_t end = layout.separator == ' ' && column + 1 == layout.textual.size()
+                                  ? cells.size()
+                                  : std::min(column + 1, cells.size());
+      if (point < table.points)
+        take(point++, joined({cells.data() + std::min(column, end), cells.data() + end}, " "));
+    });
+  };
+  for (std::size_t i = 0; i < layout.textual.size(); ++i) {
+    const std::string& name = layout.columns.names[i];
+    if (layout.textual[i]) {
+      WordColumn& words = table.words.emplace_back(
+          WordColumn{i < layout.header.size() ? layout.header[i] : fmt::format("column {}", i + 1), {}});
+      forEachCell(i, [&](std::size_t, std::string cell) {
+        // CSV doubles the quotes within a cell.
+        for (std::size_t at = 0; (at = cell.find("\"\"", at)) != std::string::npos; ++at) cell.erase(at, 1);
+        words.words.push_back(std::move(cell));
+      });
+      words.words.resize(table.points);
+    }
+    TypedColumn* column = layout.textual[i] ? nullptr : table.find(name);
+    const bool position = name.size() == 1 && std::string_view("xyzXYZ").find(name) != std::string_view::npos;
+    if (column == nullptr || position || !column->isWholeWithin(-9e18, 9e18)) continue;
+    const bool small = column->isWholeWithin(0, UINT16_MAX);
+    *column = column->as(small ? (column->isWholeWithin(0, UINT8_MAX) ? UInt8 : UInt16)
+                               : (column->isWholeWithin(INT32_MIN, INT32_MAX) ? Int32 : Int64));
+    if (column->isWholeWithin(-0x1p53, 0x1p53)) continue;
+    forEachCell(i, [&](std::size_t point, const std::string& cell) {
+      std::int64_t value = 0;
+      if (std::from_chars(cell.data(), cell.data() + cell.size(), value).ptr == cell.data() + cell.size())
+        column->setBytes(point, reinterpret_cast<const char*>(&value), std::endian::native);
+    });
+  }
 }
 
 }  // namespace
@@ -203,6 +248,7 @@ RawCloud readTextTable(std::string_view bytes, TextKind kind, const ReadOptions&
   for (const std::size_t line : layout.pointComments) unread.comments.add(line);
   if (!builder) builder = readRowByRow(text.view(), layout, reader, options, unread);
   RawCloud cloud = std::move(*builder).finish(layout.description);
+  if (options.table != nullptr) completeTable(text.view(), layout, *options.table);
   cloud.declaresDoubles = false;  // Text declares nothing.
   cloud.stated = layout.columns.stated;
   cloud.warnings.insert(cloud.warnings.end(), layout.warnings.begin(), layout.warnings.end());

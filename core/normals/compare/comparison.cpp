@@ -5,6 +5,7 @@
 
 #include <array>
 #include <numbers>
+#include <numeric>
 
 namespace voxelscope {
 namespace {
@@ -45,7 +46,12 @@ void tally(const NormalsResult& a, const NormalsResult& b, Comparison& compariso
     if (entry.neighboursDiffer) ++comparison.neighboursDiffer;
     if (std::isnan(entry.angle)) {
       ++comparison.invalid;
-      if (ours.hasNormal() || theirs.hasNormal()) ++comparison.invalidOnOneSide;
+      if ((a.source == NormalsSource::Mesh && !ours.hasNormal()) ||
+          (b.source == NormalsSource::Mesh && !theirs.hasNormal())) {
+        ++comparison.farFromMesh;
+      } else if (ours.hasNormal() || theirs.hasNormal()) {
+        ++comparison.invalidOnOneSide;
+      }
       continue;
     }
     const bool stable =
@@ -59,6 +65,8 @@ void tally(const NormalsResult& a, const NormalsResult& b, Comparison& compariso
     if (comparison.comparesNeighbours && !entry.neighboursDiffer) angles[2].push_back(entry.angle);
   }
   comparison.meanDistance = distances / static_cast<double>(comparison.matched);
+  comparison.rmsDegrees = rootMeanSquare(angles[0]);
+  comparison.sharesWithin = sharesWithin(angles[0]);
   const std::array groups{&comparison.all, &comparison.stable, &comparison.sameNeighbours};
   parallelFor(groups.size(),
               [&](std::size_t group) { *groups[group] = summarise(std::move(angles[group])); });
@@ -70,6 +78,21 @@ double signFreeAngle(Vec3f a, Vec3f b) {
   const Vec3d u = a.as<double>();
   const Vec3d v = b.as<double>();
   return std::atan2(length(cross(u, v)), std::abs(dot(u, v))) * 180 / std::numbers::pi;
+}
+
+double rootMeanSquare(std::span<const double> angles) {
+  return std::sqrt(std::inner_product(angles.begin(), angles.end(), angles.begin(), 0.0) /
+                   static_cast<double>(angles.size()));
+}
+
+std::array<double, kWithinDegrees.size()> sharesWithin(std::span<const double> angles) {
+  std::array<double, kWithinDegrees.size()> shares{};
+  std::ranges::transform(kWithinDegrees, shares.begin(), [&](int limit) {
+    return static_cast<double>(
+               std::ranges::count_if(angles, [limit](double angle) { return angle < limit; })) /
+           static_cast<double>(angles.size());
+  });
+  return shares;
 }
 
 Comparison compareNormals(const NormalsResult& a, const NormalsResult& b, const Task& task) {

@@ -13,6 +13,9 @@ inline constexpr std::uint32_t kUnmatched = ~0U;
 inline constexpr double kTieTolerance = 1e-5;
 
 inline constexpr double kClearFlipDegrees = 45;
+inline constexpr std::array kWithinDegrees{5, 10, 30};
+/// Two fits of the same neighbours in float32 differ by less than this.
+inline constexpr double kRoundingDegrees = 0.01;
 
 enum class Matching {
   /// The two grids are equal.
@@ -75,12 +78,27 @@ struct Comparison {
   Statistics all{};
   Statistics stable{};
   Statistics sameNeighbours{};
+  /// These are over the voxels of `all`. The shares are those under each of kWithinDegrees.
+  double rmsDegrees = NAN;
+  std::array<double, kWithinDegrees.size()> sharesWithin{};
+  /// A side is a mesh, so a voxel that it gave no normal is left out on purpose.
+  std::size_t farFromMesh = 0;
 
   std::size_t unmatched() const { return onlyInA + onlyInB.size(); }
+  double wrongWayShare() const { return static_cast<double>(oppositeSigns) / static_cast<double>(all.count); }
+  /// Whether rounding explains all but a stray voxel here and there.
+  bool agrees() const {
+    return all.count > 0 && all.p99 < kRoundingDegrees && all.mean < kRoundingDegrees &&
+           1000 * (unmatched() + invalidOnOneSide + signFlips) <= all.count;
+  }
 };
 
 /// In degrees from 0 to 90. By atan2, since acos cannot resolve small angles.
 double signFreeAngle(Vec3f a, Vec3f b);
+
+double rootMeanSquare(std::span<const double> angles);
+/// The share under each of kWithinDegrees.
+std::array<double, kWithinDegrees.size()> sharesWithin(std::span<const double> angles);
 
 /// The share of these voxels that have one of the others within a voxel's diagonal.
 double shareNear(const NormalsResult& these, const NormalsResult& others, const Task& task = {});

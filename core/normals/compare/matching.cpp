@@ -3,6 +3,7 @@
 #include "core/geometry/point_tree.hpp"
 
 #include <numbers>
+#include <numeric>
 
 namespace voxelscope {
 namespace {
@@ -104,8 +105,17 @@ Choice chooseMatches(const NormalsResult& a, const NormalsResult& b, Comparison&
   // Any point of a cell lies within its diagonal of the cell's centroid.
   const double voxel = std::max(a.settings.voxel, b.settings.voxel);
   comparison.reach = std::numbers::sqrt3 * voxel;
-  comparison.matching =
-      a.settings.keepsPoints || b.settings.keepsPoints ? Matching::SameCentroids : Matching::Nearest;
+  comparison.matching = a.settings.isGivenCentroids() || b.settings.isGivenCentroids() ||
+                                (a.settings.everyPoint && b.settings.everyPoint)
+                            ? Matching::SameCentroids
+                            : Matching::Nearest;
+  if (a.settings.everyPoint && a.origin == b.origin &&
+      std::ranges::equal(a.voxels, b.voxels, {}, &Voxel::centroid, &Voxel::centroid)) {
+    // No search could tell copies of one point apart.
+    Matches inOrder(a.voxels.size());
+    std::iota(inOrder.begin(), inOrder.end(), 0);
+    return {inOrder};
+  }
   const PointTree tree(b.voxels, b.settings.voxel);
   const Matches nearest = matchNearest(a, b, tree, comparison.reach, task);
   if (comparison.matching == Matching::Nearest && !hasFile) return {nearest, false};

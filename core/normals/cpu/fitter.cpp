@@ -1,5 +1,6 @@
 #include "core/normals/cpu/fitter.hpp"
 
+#include "core/normals/cpu/auto_fitter.hpp"
 #include "core/normals/cpu/leaf_fitter.hpp"
 
 namespace voxelscope {
@@ -18,6 +19,11 @@ void CpuFitter::estimate(std::span<Voxel> voxels, const NormalsSettings& setting
   if (settings.method == Method::Radius) return estimateNormals(voxels, m_grid, rules.neighbourhood, task);
   const AdaptiveEstimator estimator(settings, rules);
   const TreeView tree = m_tree.view();
+  if (settings.method == Method::Auto) {
+    const float grain = rules.lattice.voxel();
+    return fitAutomatically(voxels, tree, {estimateNoise(tree, grain), grain, rules.neighbourhood.facing},
+                            task);
+  }
   constexpr std::size_t kLeavesPerTask = 32;
   const std::size_t leaves = (voxels.size() + TreeView::kLeafPoints - 1) / TreeView::kLeafPoints;
   Chunks::ofSize(leaves, kLeavesPerTask).forEach([&](std::size_t, std::size_t begin, std::size_t end) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/normals/adaptive.hpp"
-#include "core/normals/cpu/simd.hpp"
+#include "core/normals/cpu/nearby_points.hpp"
 
 #include <span>
 
@@ -18,9 +18,6 @@ public:
   void fit(std::uint32_t leaf);
 
 private:
-  /// Lists the points whose squared distance from the box is at most `limit`.
-  void gather(const Box<float>& box, float limit);
-  void gatherFrom(std::uint32_t node, const Box<float>& box, float limit);
   void fitToSpheres(std::span<const TreePoint> centres, const Box<float>& box);
   void fitToNearest(std::span<const TreePoint> centres, const Box<float>& box);
   /// Puts the listed points that are nearer than that in m_found, and returns how many there are.
@@ -31,9 +28,8 @@ private:
   const AdaptiveEstimator& m_estimator;
   bool m_wide;
 
-  std::size_t m_count = 0;
-  Buffer<float> m_x, m_y, m_z, m_squared;
-  Buffer<std::uint32_t> m_index;
+  NearbyPoints m_nearby;
+  Buffer<float> m_squared;
   Buffer<Neighbour> m_found;
   /// Squared distances to the last of the k nearest: of the last voxel, and the largest in the last leaf.
   float m_lastReach = 0;

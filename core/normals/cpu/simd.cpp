@@ -98,6 +98,12 @@ NarrowMoments sumCandidates(Vec3f centre, const Candidates& candidates, const Sp
   return sumOneByOne<NarrowMoments>(centre, candidates, sphere);
 }
 
+WindowSums sumWeighted(Vec3f centre, const Candidates& candidates, const FitWindow& window) {
+  WindowSums sums;
+  for (std::size_t i = 0; i < candidates.count; ++i) sums.addIfWithin(candidates[i] - centre, window);
+  return sums;
+}
+
 #else
 
 using Longs = hn::RepartitionToWide<Ints>;
@@ -163,6 +169,59 @@ NarrowMoments sumCandidates(Vec3f centre, const Candidates& candidates, const Sp
   return moments;
 }
 
+WindowSums sumWeighted(Vec3f centre, const Candidates& candidates, const FitWindow& window) {
+  const Floats f;
+  const Ints ints;
+  const Longs longs;
+  const auto one = hn::Set(f, 1);
+  const auto magic = hn::Set(f, 0x1.8p23F);
+  WindowSums sums;
+  auto weight = hn::Zero(longs);
+  auto sumX = weight, sumY = weight, sumZ = weight;
+  auto xx = weight, xy = weight, xz = weight, yy = weight, yz = weight, zz = weight;
+  for (std::size_t i = 0; i < candidates.count; i += hn::Lanes(f)) {
+    const auto dx = hn::Sub(hn::LoadU(f, candidates.x + i), hn::Set(f, centre.x));
+    const auto dy = hn::Sub(hn::LoadU(f, candidates.y + i), hn::Set(f, centre.y));
+    const auto dz = hn::Sub(hn::LoadU(f, candidates.z + i), hn::Set(f, centre.z));
+    const auto squared = hn::Add(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), hn::Mul(dz, dz));
+    const auto inBall = hn::Lt(squared, hn::Set(f, window.radiusSquared));
+    // The list is shared by windows of all sizes, so most of it lies outside a small one.
+    if (hn::AllFalse(f, inBall)) continue;
+    const auto height =
+        hn::Add(hn::Add(hn::Mul(dx, hn::Set(f, window.across.x)), hn::Mul(dy, hn::Set(f, window.across.y))),
+                hn::Mul(dz, hn::Set(f, window.across.z)));
+    const auto inside = hn::And(inBall, hn::Lt(hn::Mul(height, height), one));
+    const auto nearness = hn::Mul(hn::Sub(one, hn::Mul(squared, hn::Set(f, window.inverseSquared))),
+                                  hn::Sub(one, hn::Mul(height, height)));
+    const auto toInteger = [&](hn::Vec<Floats> value, float scale) HWY_ATTR {
+      const auto shifted = hn::Add(hn::Mul(hn::IfThenElseZero(inside, value), hn::Set(f, scale)), magic);
+      return hn::Sub(hn::BitCast(ints, shifted), hn::BitCast(ints, magic));
+    };
+    const auto w = toInteger(hn::Mul(nearness, nearness), FitWindow::kFullWeight);
+    const auto x = toInteger(dx, window.scale);
+    const auto y = toInteger(dy, window.scale);
+    const auto z = toInteger(dz, window.scale);
+    sums.count += static_cast<std::uint32_t>(hn::CountTrue(f, inside));
+    weight = addProducts(weight, w, hn::Set(ints, 1));
+    sumX = addProducts(sumX, w, x);
+    sumY = addProducts(sumY, w, y);
+    sumZ = addProducts(sumZ, w, z);
+    const auto wx = hn::Mul(w, x);
+    const auto wy = hn::Mul(w, y);
+    xx = addProducts(xx, wx, x);
+    xy = addProducts(xy, wx, y);
+    xz = addProducts(xz, wx, z);
+    yy = addProducts(yy, wy, y);
+    yz = addProducts(yz, wy, z);
+    zz = addProducts(zz, hn::Mul(w, z), z);
+  }
+  sums.weight = total(longs, weight);
+  sums.first = {total(longs, sumX), total(longs, sumY), total(longs, sumZ)};
+  sums.second = {total(longs, xx), total(longs, xy), total(longs, xz),
+                 total(longs, yy), total(longs, yz), total(longs, zz)};
+  return sums;
+}
+
 #endif
 
 }  // namespace voxelscope::HWY_NAMESPACE
@@ -174,6 +233,7 @@ namespace voxelscope {
 HWY_EXPORT(quantiseBlock);
 HWY_EXPORT(testPoints);
 HWY_EXPORT(sumCandidates);
+HWY_EXPORT(sumWeighted);
 
 std::size_t quantise(const Vec3f* points, std::size_t count, const Lattice& lattice, QuantisedBlock& block) {
   return HWY_DYNAMIC_DISPATCH(quantiseBlock)(points, count, lattice, block);
@@ -186,6 +246,10 @@ std::uint64_t whichAreWithin(const Vec3f* points, std::size_t count, const Latti
 
 NarrowMoments sumNeighbours(Vec3f centre, const Candidates& candidates, const Sphere& sphere) {
   return HWY_DYNAMIC_DISPATCH(sumCandidates)(centre, candidates, sphere);
+}
+
+WindowSums sumWindow(Vec3f centre, const Candidates& candidates, const FitWindow& window) {
+  return HWY_DYNAMIC_DISPATCH(sumWeighted)(centre, candidates, window);
 }
 
 }  // namespace voxelscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/normals/auto_fit.hpp"
 #include "core/normals/neighbourhood.hpp"
 
 #include <array>
@@ -50,5 +51,7 @@ Sums sumOneByOne(Vec3f centre, const Candidates& candidates, const Sphere& spher
 
 /// The same with SIMD, for a neighbourhood that is not wide.
 NarrowMoments sumNeighbours(Vec3f centre, const Candidates& candidates, const Sphere& sphere);
+
+WindowSums sumWindow(Vec3f centre, const Candidates& candidates, const FitWindow& window);
 
 }  // namespace voxelscope

@@ -1,5 +1,9 @@
 #include "core/normals/display/annotate.hpp"
 
+#include "core/base/text.hpp"
+
+#include <fmt/format.h>
+
 namespace voxelscope {
 namespace {
 
@@ -9,6 +13,7 @@ constexpr Colour kAColour = opaque(0x56b4e9);
 constexpr Colour kBColour = opaque(0xff9d1e);
 constexpr Colour kPlaneColour = opaque(0x19c795);
 constexpr Colour kEllipsoidColour = opaque(0xf0e442);
+constexpr Colour kRejectedColour = opaque(0xcc79a7);
 constexpr std::size_t kMostDots = 3000;
 
 std::vector<Vec3d> shifted(const std::vector<Vec3d>& points, Vec3d origin) {
@@ -41,6 +46,10 @@ void addSide(Annotation& drawing, const InspectedSide& side, const std::string& 
         std::clamp(std::sqrt(20.0 / static_cast<double>(side.neighbours.size())), 0.5, 1.0);
     drawing.dots.push_back({shifted(side.neighbours, origin), colour, dotPixels * crowding});
   }
+  if (!side.rejected.empty()) {
+    drawing.dots.push_back({shifted(side.rejected, origin), kRejectedColour, dotPixels});
+    drawing.key.push_back({kRejectedColour, "rejected by " + name});
+  }
   if (side.voxel.hasNormal())
     drawing.strokes.push_back(
         {{at, at + side.voxel.normal.as<double>() * arrow}, colour, Stroke::Style::Arrow, name});
@@ -70,6 +79,18 @@ Annotation annotate(const Inspection& inspection, Vec3d cloudOrigin) {
   addSide(drawing, inspection.a, "A", kAColour, 2.4, 0.85 * inspection.extent(), cloudOrigin);
   drawing.dots.push_back({shifted(inspection.points, cloudOrigin), kCellColour, 1.3});
   return drawing;
+}
+
+void addRuler(Annotation& drawing, Vec3d from, Vec3d cloudOrigin) {
+  drawing.strokes.push_back({{from - cloudOrigin, drawing.centre}, kRingColour});
+  drawing.dots.push_back({{from - cloudOrigin}, kRingColour, 4});
+}
+
+std::string distanceText(Vec3d from, Vec3d to, std::string_view unit) {
+  const Vec3d way = to - from;
+  const auto part = [](double value) { return formatNumber(value, 4); };
+  return fmt::format("{} {} apart (x {}, y {}, z {})", part(length(way)), unit, part(way.x), part(way.y),
+                     part(way.z));
 }
 
 }  // namespace voxelscope

@@ -9,4 +9,10 @@ namespace voxelscope {
 /// normals.
 Annotation annotate(const Inspection& inspection, Vec3d cloudOrigin);
 
+/// Adds a line from `from` to the drawing's centre.
+void addRuler(Annotation& drawing, Vec3d from, Vec3d cloudOrigin);
+
+/// The distance, and its parts along the axes.
+std::string distanceText(Vec3d from, Vec3d to, std::string_view unit);
+
 }  // namespace voxelscope

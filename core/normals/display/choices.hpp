@@ -1,14 +1,14 @@
 #pragma once
 
+#include "core/display/clip.hpp"
 #include "core/display/view_options.hpp"
-#include "core/geometry/box.hpp"
 
 #include <optional>
 
 // What the user chose to see, as plain values, so that a study can hold it.
 namespace voxelscope {
 
-enum class VoxelColouring { Normal, Curvature, Neighbours, Status };
+enum class VoxelColouring { Normal, Curvature, Neighbours, Status, Slope, Aspect, Facing, Uncertainty };
 
 /// In degrees, from `low` up to but not including `high`.
 struct AngleRange {
@@ -35,6 +35,14 @@ struct DisplayChoices {
   std::optional<AngleRange> highlight = {};
   std::optional<std::size_t> maximisedPane = {};
   bool outlinesTiles = false;
+  /// The third pane shows A's estimated error even where there is a side B.
+  bool showsUncertainty = false;
+  bool showsMesh = true;
+  bool orthographic = false;
+  /// In offsets from the cloud's origin, as the clipping box is.
+  std::optional<Section> section = {};
+
+  Clip hidden() const { return {clip, section}; }
 
   friend bool operator==(const DisplayChoices&, const DisplayChoices&) = default;
 };

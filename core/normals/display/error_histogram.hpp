@@ -28,4 +28,8 @@ std::string rangeText(AngleRange range);
 
 Histogram errorHistogram(const Comparison& comparison, const ColourScale& scale);
 
+/// These are for the estimated error.
+ColourScale estimateScale();
+Histogram estimateHistogram(const NormalsResult& result);
+
 }  // namespace voxelscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/display/clip.hpp"
 #include "core/display/orbit_camera.hpp"
 #include "core/normals/result.hpp"
 
@@ -11,7 +12,7 @@ struct PickRequest {
   ScreenPoint at;
   /// Of the cloud, whose frame the camera and the clipping box are in.
   Vec3d origin;
-  std::optional<Box<float>> clip;
+  Clip clip;
 };
 
 /// Of the front-most voxels under the pointer, the one that is closest to it on screen.

@@ -3,15 +3,13 @@
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/normals/display/choices.hpp"
+#include "core/normals/display/voxel_palette.hpp"
 
 #include <fmt/core.h>
 
 namespace voxelscope {
 namespace {
 
-// From Okabe and Ito's palette for all kinds of colour vision.
-constexpr Colour kOkColour = opaque(0x56b4e9);
-constexpr Colour kUnstableColour = opaque(0xe69f00);
 constexpr std::size_t kMostRings = 200;
 
 struct ColouredVoxel {
@@ -88,7 +86,7 @@ void drawVoxels(Layer& layer, std::size_t count, const VoxelSource& source, cons
 }
 
 bool clipped(Vec3f position, const VoxelStyle& style) {
-  return style.choices.clip && !style.choices.clip->contains(position);
+  return !style.choices.hidden().contains(position);
 }
 
 /// The first of the `count` voxels are those of the comparison's side A.
@@ -101,17 +99,18 @@ std::shared_ptr<Layer> buildLayer(const NormalsResult& result, std::size_t count
     return !highlight || (i < comparison->voxels.size() && highlight->contains(comparison->voxels[i].angle));
   };
 
+  const bool clips = static_cast<bool>(style.choices.hidden());
   std::vector<std::size_t> shown;
-  for (std::size_t i = 0; style.choices.clip && i < count; ++i) {
+  for (std::size_t i = 0; clips && i < count; ++i) {
     if (!clipped(source(i).position(style.origin), style)) shown.push_back(i);
   }
   const auto styled = [&](std::size_t place) {
-    const std::size_t i = style.choices.clip ? shown[place] : place;
+    const std::size_t i = clips ? shown[place] : place;
     ColouredVoxel mark = source(i);
     if (!lit(i)) mark.colour = kFaintColour;
     return mark;
   };
-  drawVoxels(*layer, style.choices.clip ? shown.size() : count, styled, style, task);
+  drawVoxels(*layer, clips ? shown.size() : count, styled, style, task);
 
   // A handful of voxels among thousands would be hard to find.
   if (highlight && countWithin(*comparison, *highlight) <= kMostRings) {
@@ -121,43 +120,6 @@ std::shared_ptr<Layer> buildLayer(const NormalsResult& result, std::size_t count
     }
   }
   return layer;
-}
-
-double valueOf(const Voxel& voxel, VoxelColouring colouring) {
-  return colouring == VoxelColouring::Curvature
-             ? double{voxel.curvature}
-             : (voxel.neighbours() > 0 ? static_cast<double>(voxel.neighbours()) : NAN);
-}
-
-Legend legendFor(const NormalsResult& result, VoxelColouring colouring) {
-  Legend legend;
-  if (colouring == VoxelColouring::Normal) {
-    legend.title = "Normal direction";
-    for (const UpAxis axis : kAllAxes)
-      legend.swatches.push_back(
-          {directionColour(directionOf(axis).as<float>()), std::string(axisName(axis))});
-  } else if (colouring == VoxelColouring::Status) {
-    legend.title = "Status";
-    legend.swatches = {{kOkColour, formatCount(result.counts.ok) + " ok"},
-                       {kUnstableColour, formatCount(result.counts.unstable) + " unstable"}};
-  } else {
-    legend.title = colouring == VoxelColouring::Curvature ? "Curvature (0 flat, 1/3 at most)" : "Neighbours";
-    const Subset subset(result.voxels.size(), kScaleSample);
-    std::vector<double> values(subset.size());
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = valueOf(result.voxels[subset[i]], colouring);
-    if (std::ranges::none_of(values, [](double value) { return std::isfinite(value); }))
-      return {colouring == VoxelColouring::Curvature ? "Curvature" : "Neighbours",
-              {},
-              {{kMissingColour, "not known for this side"}}};
-    legend.scale = fitScale(std::move(values));
-    if (legend.scale->min < 0.01 * legend.scale->max) {
-      legend.scale->min = 0;
-      legend.scale->clippedBelow = false;
-    }
-  }
-  const std::size_t missing = result.voxels.size() - result.counts.validNormals;
-  if (missing > 0) legend.swatches.push_back({kMissingColour, formatCount(missing) + " no normal"});
-  return legend;
 }
 
 /// The ties that changed a neighbour set come first, in bold.
@@ -178,6 +140,17 @@ std::vector<Ring> ringsForTies(const NormalsResult& a, const Comparison& compari
 
 }  // namespace
 
+Surface surfaceOf(const Mesh& mesh, const VoxelStyle& style) {
+  Surface surface{Buffer<Vec3f>(mesh.vertices.size()), {}};
+  std::ranges::transform(mesh.vertices, surface.vertices.begin(),
+                         [&](Vec3d vertex) { return (vertex - style.origin).as<float>(); });
+  std::ranges::copy_if(mesh.faces, std::back_inserter(surface.faces), [&](const Mesh::Face& face) {
+    return !clipped((surface.vertices[face[0]] + surface.vertices[face[1]] + surface.vertices[face[2]]) / 3,
+                    style);
+  });
+  return surface;
+}
+
 std::size_t countWithin(const Comparison& comparison, AngleRange range) {
   return static_cast<std::size_t>(std::ranges::count_if(
       comparison.voxels, [range](const VoxelComparison& voxel) { return range.contains(voxel.angle); }));
@@ -185,18 +158,13 @@ std::size_t countWithin(const Comparison& comparison, AngleRange range) {
 
 LayerPtr makeVoxelLayer(const NormalsResult& result, const Comparison* comparison, const VoxelStyle& style,
                         const Task& task) {
-  const VoxelColouring colouring = style.choices.voxelColouring;
-  Legend legend = legendFor(result, colouring);
-  const auto colourOf = [&](const Voxel& voxel) {
-    if (!voxel.hasNormal()) return kMissingColour;
-    if (colouring == VoxelColouring::Normal) return directionColour(voxel.normal);
-    if (colouring == VoxelColouring::Status)
-      return voxel.status() == Status::Ok ? kOkColour : kUnstableColour;
-    const double value = valueOf(voxel, colouring);
-    return legend.scale && !std::isnan(value) ? legend.scale->colour(value) : kMissingColour;
-  };
+  VoxelPalette palette = paletteFor(result, style.choices.voxelColouring, style.up, task);
+  Legend& legend = palette.legend;
+  if (const std::size_t missing = result.voxels.size() - result.counts.validNormals; missing > 0)
+    legend.swatches.push_back({kMissingColour, formatCount(missing) + " no normal"});
   const auto source = [&](std::size_t i) {
-    return ColouredVoxel{&result, &result.voxels[i], colourOf(result.voxels[i])};
+    return ColouredVoxel{&result, &result.voxels[i],
+                         result.voxels[i].hasNormal() ? palette.colourOf(i) : kMissingColour};
   };
   auto layer = buildLayer(result, result.voxels.size(), source, comparison, style, task);
   if (comparison != nullptr && style.choices.highlight) {
@@ -233,6 +201,7 @@ LayerPtr makeErrorLayer(const NormalsResult& a, const NormalsResult& b, const Co
     return layer;
   }
   layer->rings = ringsForTies(a, comparison, style);
+  if (comparison.agrees()) addNote(*layer, "The sides agree, to within rounding");
   if (comparison.invalid > 0)
     legend.swatches.push_back({kMissingColour, formatCount(comparison.invalid) + " no normal"});
   if (comparison.unmatched() > 0)

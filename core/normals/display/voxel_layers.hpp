@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/display/layer.hpp"
+#include "core/geometry/mesh.hpp"
 #include "core/normals/compare/comparison.hpp"
 #include "core/normals/display/choices.hpp"
 
@@ -11,6 +12,7 @@ struct VoxelStyle {
   /// Of the cloud, whose frame the panes share.
   Vec3d origin{};
   DrawBudget budget = {};
+  UpAxis up = UpAxis::PlusZ;
 };
 
 /// A highlight needs the comparison of which `result` is side A.
@@ -20,6 +22,9 @@ LayerPtr makeVoxelLayer(const NormalsResult& result, const Comparison* compariso
 /// A's voxels by their angle to B, and those that only B has. It has no arrows.
 LayerPtr makeErrorLayer(const NormalsResult& a, const NormalsResult& b, const Comparison& comparison,
                         const ColourScale& scale, const VoxelStyle& style, const Task& task = {});
+
+/// The faces whose middles are not clipped.
+Surface surfaceOf(const Mesh& mesh, const VoxelStyle& style);
 
 std::size_t countWithin(const Comparison& comparison, AngleRange range);
 

@@ -2,8 +2,11 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/geometry/point_tree.hpp"
 #include "core/normals/adaptive.hpp"
+#include "core/normals/cpu/auto_fitter.hpp"
 #include "core/normals/cpu/voxeliser.hpp"
+#include "core/normals/inspect/uncertainty.hpp"
 
 #include <fmt/core.h>
 
@@ -40,17 +43,41 @@ double radiusUsed(const NormalsResult& result, const Voxel& voxel, float farthes
   return radius;
 }
 
-/// Every method takes some number of the nearest centroids, and the voxel says how many.
-InspectedSide inspectSide(const NormalsResult& result, std::uint32_t index) {
-  const Voxel& voxel = result.voxels.at(index);
-  InspectedSide side{voxel, result.position(voxel), result.settings.voxel, result.source};
-  if (!result.fitted()) return side;
+/// Makes the method's choice again.
+void findAutoNeighbours(const NormalsResult& result, InspectedSide& side) {
+  const PointTree owner(result.voxels, result.settings.voxel);
+  const TreeView tree = owner.view();
+  const auto grain = static_cast<float>(result.settings.voxel);
+  const AutoFit rules{estimateNoise(tree, grain), grain, {}};
+  const Vec3f centre = side.voxel.centroid;
+  const FitWindow window = rules.choose(tree, centre, TreeWindows{tree, centre}).window;
+  side.noise = rules.noise;
+  side.radius = window.radius;
+  tree.search(centre, window.radiusSquared, [&](Vec3f offset, float squared, std::uint32_t index) {
+    if (squared < window.radiusSquared)
+      (window.contains(offset) ? side.neighbours : side.rejected)
+          .push_back(result.position(result.voxels[index]));
+  });
+  std::ranges::sort(side.neighbours, {}, [&](Vec3d neighbour) { return length(neighbour - side.position); });
+}
+
+/// The other methods take some number of the nearest centroids, and the voxel says how many.
+void findNeighbours(const NormalsResult& result, InspectedSide& side) {
   const std::vector<Neighbour> nearest =
-      nearestCentroids(result, voxel.centroid, std::max(1U, voxel.neighbours()));
+      nearestCentroids(result, side.voxel.centroid, std::max(1U, side.voxel.neighbours()));
   for (const Neighbour& neighbour : nearest)
     side.neighbours.push_back(result.position(result.voxels[neighbour.index()]));
-  side.radius = radiusUsed(result, voxel, nearest.back().squared());
-  if (nearest.size() >= kFewestNeighbours) side.spread = principalAxes(side.neighbours);
+  side.radius = radiusUsed(result, side.voxel, nearest.back().squared());
+}
+
+InspectedSide inspectSide(const NormalsResult& result, std::uint32_t index, UpAxis up) {
+  const Voxel& voxel = result.voxels.at(index);
+  InspectedSide side{voxel, result.position(voxel), result.settings.voxel, result.source};
+  side.slope = Slope::of(voxel, result, up);
+  if (!result.fitted()) return side;
+  side.uncertainty = Uncertainty(result).degrees(voxel);
+  (result.settings.method == Method::Auto ? findAutoNeighbours : findNeighbours)(result, side);
+  if (side.neighbours.size() >= kFewestNeighbours) side.spread = principalAxes(side.neighbours);
   side.diagnosis = diagnose(side.neighbours, result.coordinates.unitSymbol());
   return side;
 }
@@ -118,6 +145,9 @@ Diagnosis verdictOn(const Inspection& inspection, const NormalsReport& report) {
   if (ofB && (!ofA || ofB->cause < ofA->cause)) verdict = *ofB;
   if (ofB && (!ofA || ofB->cause != ofA->cause))
     verdict.title += ofA && ofA->cause < ofB->cause ? ", for A" : ", for B";
+  if (!inspection.a.rejected.empty())
+    verdict.sentence += " A rejected " + formatCount(inspection.a.rejected.size(), "neighbour") +
+                        " as lying on another face.";
   if (!report.comparison) return verdict;
 
   const VoxelComparison& entry = report.comparison->voxels[inspection.index];
@@ -146,15 +176,15 @@ double Inspection::extent() const {
   return b ? std::max(reach, b->radius + length(b->position - a.position)) : reach;
 }
 
-Inspection inspect(const NormalsReport& report, std::uint32_t voxel, const Task& task) {
+Inspection inspect(const NormalsReport& report, std::uint32_t voxel, const Task& task, UpAxis up) {
   const NormalsResult& a = *report.run(0)->result;
-  Inspection inspection{voxel, inspectSide(a, voxel)};
+  Inspection inspection{voxel, inspectSide(a, voxel, up)};
   inspection.unit = report.input.unit();
   task.throwIfCancelled();
   if (report.comparison) {
     const VoxelComparison& entry = report.comparison->voxels.at(voxel);
     inspection.angle = entry.angle;
-    if (entry.match != kUnmatched) inspection.b = inspectSide(*report.run(1)->result, entry.match);
+    if (entry.match != kUnmatched) inspection.b = inspectSide(*report.run(1)->result, entry.match, up);
   }
   task.throwIfCancelled();
   inspection.cell = a.cellOf(a.voxels[voxel]);
@@ -179,6 +209,23 @@ Table inspectionTable(const Inspection& inspection) {
   addRow("neighbours", [](const auto& side) { return countOrDash(side.voxel.neighbours()); });
   addRow(fmt::format("within, {}", inspection.unit),
          [&](const auto& side) { return number(side.diagnosis ? side.radius : NAN, 4); });
+  if (!std::isnan(inspection.a.noise) || (inspection.b && !std::isnan(inspection.b->noise))) {
+    addRow("rejected",
+           [](const auto& side) { return std::isnan(side.noise) ? "–" : formatCount(side.rejected.size()); });
+    addRow(fmt::format("noise, {}", inspection.unit),
+           [&](const auto& side) { return number(side.noise, 2); });
+  }
+  addRow("error, estimated", [](const auto& side) {
+    return std::isnan(side.uncertainty) ? "–" : formatNumber(side.uncertainty, 2) + "°";
+  });
+  addRow("slope", [](const auto& side) {
+    return std::isnan(side.slope.degrees) ? "–" : fmt::format("{:.1f}°", side.slope.degrees);
+  });
+  addRow("aspect", [](const auto& side) {
+    return std::isnan(side.slope.aspect)
+               ? "–"
+               : fmt::format("{:.0f}° {}", side.slope.aspect, kCompassPoints.at(side.slope.compassPoint()));
+  });
   addRow("points", [](const auto& side) { return countOrDash(side.voxel.points); });
   for (int i = 0; i < 3; ++i)
     addRow(fmt::format("λ{}, {}²", i, inspection.unit),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/normals/inspect/diagnosis.hpp"
+#include "core/normals/inspect/slope.hpp"
 #include "core/normals/report/report.hpp"
 #include "core/report/table.hpp"
 
@@ -18,6 +19,12 @@ struct InspectedSide {
   double radius = 0;
   std::optional<PrincipalAxes> spread = {};
   std::optional<Diagnosis> diagnosis = {};
+  /// For the method auto: the centroids within its radius that it did not use, and the noise that it found.
+  std::vector<Vec3d> rejected = {};
+  double noise = NAN;
+  /// See Uncertainty.
+  double uncertainty = NAN;
+  Slope slope{NAN, NAN};
 };
 
 struct Inspection {
@@ -43,7 +50,8 @@ struct Inspection {
 inline constexpr std::size_t kMostCellPoints = 2000;
 
 /// Side A must have answered.
-Inspection inspect(const NormalsReport& report, std::uint32_t voxel, const Task& task = {});
+Inspection inspect(const NormalsReport& report, std::uint32_t voxel, const Task& task = {},
+                   UpAxis up = UpAxis::PlusZ);
 
 /// A column for each side.
 Table inspectionTable(const Inspection& inspection);

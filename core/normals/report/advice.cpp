@@ -11,7 +11,8 @@ namespace {
 using enum Advice::Cause;
 
 NormalsSettings withSizes(NormalsSettings settings, const NormalsSettings& sizes) {
-  settings.voxel = sizes.voxel;
+  settings.voxel = settings.everyPoint ? 0 : sizes.voxel;
+  settings.keepsPoints = settings.everyPoint = false;
   settings.radius = sizes.radius;
   return settings;
 }
@@ -51,7 +52,7 @@ std::optional<Advice> adviceOnFloats(const Input& input, const NormalsSettings& 
   const std::array steps{floatStep(input, 0), floatStep(input, 1), floatStep(input, 2)};
   const auto* coarsest = std::ranges::max_element(steps);
   const double reach =
-      settings.method == Method::Nearest ? kRadiusInVoxels * settings.voxel : settings.radius;
+      !uses(settings.method, kRadiusParameter) ? kRadiusInVoxels * settings.voxel : settings.radius;
   if (*coarsest * kStepsInRadius <= reach ||
       isRaster(input, static_cast<int>(coarsest - steps.begin()), *coarsest))
     return std::nullopt;
@@ -71,7 +72,7 @@ std::optional<Advice> adviceOnSpacing(const Input& input, const NormalsResult& r
   const NormalsSettings& settings = result.settings;
   const double spacing = input.survey.spacing;
   const NormalsSettings cure = withSizes(settings, suggestSettings(spacing));
-  if (!(spacing > 0) || settings.method == Method::Nearest || cure.radius <= settings.radius)
+  if (!(spacing > 0) || !uses(settings.method, kRadiusParameter) || cure.radius <= settings.radius)
     return std::nullopt;
   const Vec3d size = input.survey.bulk.size();
   const double across = std::max({size.x, size.y, size.z});
@@ -101,7 +102,8 @@ std::optional<Advice> adviceOn(const Input& input, const NormalsResult& result) 
   if (!poor) return std::nullopt;
   if (auto advice = adviceOnSpacing(input, result)) return advice;
   const NormalsSettings& settings = result.settings;
-  if (settings.method == Method::Nearest || settings.radius >= 1.5 * settings.voxel) return std::nullopt;
+  if (!uses(settings.method, kRadiusParameter) || settings.radius >= 1.5 * settings.voxel)
+    return std::nullopt;
   const NormalsSettings cure = withSizes(settings, settingsForVoxel(settings.voxel));
   return Advice{RadiusBelowSpacing, "The radius hardly reaches the next voxel's centroid. " + trial(cure),
                 cure};

@@ -6,6 +6,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <map>
+#include <set>
+
 namespace voxelscope {
 namespace {
 
@@ -16,6 +19,12 @@ public:
   void addInput(const std::vector<std::string>& names) {
     add("--input");
     for (const std::string& name : names) addPath(name);
+  }
+
+  void addFilter(const PointFilter& filter) {
+    if (!filter.classes.empty()) add("--keep-class", classesText(filter.classes));
+    if (!filter.ranges.empty()) add("--keep-range", rangesText(filter.ranges));
+    if (filter.box) add("--keep-box", boxText(filter.box));
   }
 
   /// Those of `settings` that differ from `implied`. `alreadySet` says whether a parameter has been given at
@@ -39,7 +48,7 @@ public:
 
 std::string commandFor(const NormalsReport& report) {
   NormalsSide a = report.sides.at(0).side;
-  const NormalsSide* b = report.sides.size() > 1 ? &report.sides[1].side : nullptr;
+  const NormalsSide* b = report.has(1) ? &report.sides[1].side : nullptr;
   const bool plain = a.kind == Side::Kind::Backend || b == nullptr;
   // What no backend uses is an error on the command line.
   const bool fits = plain || b->kind == Side::Kind::Backend;
@@ -52,8 +61,10 @@ std::string commandFor(const NormalsReport& report) {
   if (!plain) command.addPath(b->name);
   command.addInput(report.input.cloud->sourceNames());
   if (!report.input.cloud->sources.empty()) command.addImport(report.input.cloud->sources[0].import);
+  command.addFilter(report.input.filter);
   if (plain) command.add("--backend", a.name);
-  if (a.settings.voxel > 0)
+  for (const Vec3d place : a.flips) command.add("--flip", fmt::format("{},{},{}", place.x, place.y, place.z));
+  if (a.settings.voxel > 0 || a.kind != Side::Kind::File)
     command.addSettings(a.settings, suggestSettings(report.input), false, [](const auto&) { return false; });
   if (b == nullptr) return command.text();
   if (plain) command.add("--against", b->name);
@@ -68,22 +79,29 @@ std::string commandFor(const NormalsReport& report) {
 
 std::string commandFor(const Sweep& sweep) {
   const NormalsSettings& first = sweep.tiles.at(0).settings;
-  const NormalsParameter& reach = reachParameter(first.method);
   Command command("sweep");
   command.addInput(sweep.inputs);
   command.addImport(sweep.import);
+  command.addFilter(sweep.filter);
   command.add("--backend", sweep.backend);
   command.add(kVoxelParameter.flag, fmt::format("{}", fmt::join(sweep.voxels, ",")));
-  command.add(reach.flag, fmt::format("{}", fmt::join(sweep.reaches, ",")));
+  std::vector<std::string> methods;
+  std::map<std::string_view, std::set<double>> lists;
+  for (const Method method : sweep.methods()) methods.emplace_back(infoOf(method).key);
+  for (const SweepTile& tile : sweep.tiles) {
+    for (const NormalsParameter& parameter : parametersOf(tile.settings.method))
+      lists[parameter.flag].insert(tile.settings.*parameter.member);
+  }
+  for (const NormalsParameter& parameter : kNormalsParameters) {
+    if (lists.contains(parameter.flag) && !(parameter == kVoxelParameter))
+      command.add(parameter.flag, fmt::format("{}", fmt::join(lists[parameter.flag], ",")));
+  }
+  if (sweep.methods() != std::vector{Method::Radius})
+    command.add(kMethodParameter.flag, joined(methods, ","));
   // The side that normals face changes no error, and is left to the default unless it moves the sensor.
-  NormalsSettings implied;
-  if (first.orientation.kind != Orientation::Kind::Point) implied.orientation = first.orientation;
-  implied.voxel = first.voxel;
-  implied.*reach.member = first.*reach.member;
-  command.addSettings(first, implied, false, [&](const auto& parameter) {
-    return parameter == kVoxelParameter || parameter == reach;
-  });
-  command.add("--measure", std::string(measureKey(sweep.measure)));
+  if (first.orientation.kind == Orientation::Kind::Point)
+    command.add(kOrientParameter.flag, kOrientParameter.textIn(first));
+  command.add("--measure", sweep.measureName());
   return command.text();
 }
 

@@ -20,11 +20,15 @@ Table contextTable(const NormalsReport& report) {
                 {"finite points", to_string(cloud.finitePoints + cloud.leftOut.total())},
                 {"withheld points", to_string(cloud.leftOut.withheld)},
                 {"points with no return", to_string(cloud.leftOut.noReturn)},
+                {"filtered points", to_string(cloud.leftOut.filtered)},
                 {"unit", cloud.coordinates.unit ? std::string(report.input.unit()) : "not stated"},
                 {"measured on", report.machine.summary()},
                 {"software", softwareText(report)}});
   if (const auto facing = report.facing()) table.push_back({"normals face", facing->text()});
-  if (report.comparison) table.push_back({"matching", matchingText(report)});
+  if (!report.input.filter.empty()) table.push_back({"filter", report.input.filter.text()});
+  if (report.comparison)
+    table.insert(table.end(),
+                 {{"matching", matchingText(report)}, {"accuracy", accuracySentence(*report.comparison)}});
   for (const std::string& warning : report.warnings()) table.push_back({"warning", warning});
   return table;
 }
@@ -98,12 +102,14 @@ Table sweepTable(const Sweep& sweep) {
   const std::vector<std::size_t> front = paretoFront(sweep);
   const auto suggestion = suggest(sweep);
   Table table{{"voxel", std::string(reach.key), "voxels", "valid_normals", "valid_share", "error_deg",
-               "covered", "total_ms", "pareto", "suggested", "backend", "measure", "declined"}};
+               "covered", "total_ms", "pareto", "suggested", "backend", "measure", "declined", "method",
+               "rmse_deg"}};
+  if (sweep.methods().size() > 1) table[0][1] = "radius_or_k";
   for (std::size_t i = 0; i < sweep.tiles.size(); ++i) {
     const SweepTile& tile = sweep.tiles[i];
     if (!tile.done) continue;
-    auto& row = table.emplace_back(
-        std::vector{formatNumber(tile.settings.voxel, 12), formatNumber(tile.settings.*reach.member, 12)});
+    auto& row = table.emplace_back(std::vector{formatNumber(tile.settings.voxel, 12),
+                                               formatNumber(sweep.reaches[i % sweep.reaches.size()], 12)});
     if (tile.hasResult()) {
       row.insert(row.end(),
                  {to_string(tile.voxels), to_string(tile.validNormals), plainNumber(tile.validShare()),
@@ -111,8 +117,10 @@ Table sweepTable(const Sweep& sweep) {
                   plainNumber(tile.totalMs.median), to_string(std::ranges::count(front, i)),
                   suggestion && suggestion->tile == i ? "1" : "0"});
     }
-    row.resize(table[0].size() - 3);
-    row.insert(row.end(), {sweep.backend, std::string(measureKey(sweep.measure)), tile.refusal});
+    row.resize(table[0].size() - 5);
+    row.insert(row.end(),
+               {sweep.backend, sweep.measureName(), tile.refusal,
+                std::string(infoOf(tile.settings.method).key), plainNumber(tile.score.rmsDegrees)});
   }
   return table;
 }

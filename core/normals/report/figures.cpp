@@ -14,7 +14,7 @@ Figures figuresOf(const NormalsReport& report, const Inspection* selected) {
   const std::string unit = " " + std::string(report.input.unit());
   figures.values = {{"points", formatCount(result.points.used)},
                     {"voxels", formatCount(result.voxels.size())},
-                    {"voxel", formatNumber(result.settings.voxel) + unit},
+                    {"voxel", formatNumber(result.settings.askedVoxel()) + unit},
                     {"radius", formatNumber(result.settings.radius) + unit},
                     {"unstable", formatShare(shareOf(result.counts.unstable, result.voxels.size()))},
                     {"without_normal", formatShare(shareOf(result.counts.none, result.voxels.size()))}};

@@ -7,7 +7,8 @@
 namespace voxelscope {
 namespace {
 
-Json toJson(const NormalsSettings& settings) {
+Json toJson(NormalsSettings settings) {
+  settings.voxel = settings.askedVoxel();
   return parametersJson(kAllNormalsParameters, settings);
 }
 
@@ -43,12 +44,14 @@ Json toJson(const Input& input) {
                {"viewpoint", vectorJson(cloud.viewpoint)},
                {"spacing", input.survey.spacing > 0 ? Json(input.survey.spacing) : Json()},
                {"suggested", toJson(suggestSettings(input))}});
+  if (!input.filter.empty()) json["filter"] = input.filter.text();
   return json;
 }
 
 Json parametersOf(const NormalsSide& side, const NormalsSettings& settings) {
   if (side.kind == Side::Kind::Backend) return toJson(settings);
-  return {{"voxel", side.settings.voxel > 0 ? Json(side.settings.voxel) : Json()}};
+  return {{"voxel",
+           side.settings.voxel > 0 || side.kind != Side::Kind::File ? Json(side.settings.voxel) : Json()}};
 }
 
 Json toJson(const NormalsSide& side, const NormalsRun& run) {
@@ -63,10 +66,12 @@ Json toJson(const NormalsSide& side, const NormalsRun& run) {
               {"non_finite", result.points.nonFinite},
               {"out_of_range", result.points.outOfRange},
               {"withheld", result.points.withheld},
-              {"no_return", result.points.noReturn}}}};
+              {"no_return", result.points.noReturn},
+              {"filtered", result.points.filtered}}}};
+  if (side.kind == Side::Kind::Mesh) json["points"]["far_from_mesh"] = result.points.farFromMesh;
 
   if (!result.library.empty()) json["library"] = result.library;
-  if (result.settings.keepsPoints) json["given_centroids"] = true;
+  if (result.settings.isGivenCentroids()) json["given_centroids"] = true;
   for (const CloudTile& tile : result.tiles)
     json["tiles"].push_back({{"min", vectorJson(tile.bounds.min)},
                              {"max", vectorJson(tile.bounds.max)},
@@ -76,6 +81,13 @@ Json toJson(const NormalsSide& side, const NormalsRun& run) {
   json["orientation"] = toJson(result.facing());
   if (run.timings && run.timings->gpu && result.settings.method == Method::Radius)
     json["rings"] = static_cast<std::uint64_t>(searchRings(result.settings));
+  return json;
+}
+
+Json accuracyJson(double rmsDegrees, std::span<const double> sharesWithin) {
+  Json json{{"rmse_deg", rmsDegrees}};
+  for (std::size_t i = 0; i < kWithinDegrees.size(); ++i)
+    json["within_" + std::to_string(kWithinDegrees.at(i)) + "_deg"] = sharesWithin[i];
   return json;
 }
 
@@ -96,6 +108,10 @@ Json toJson(const Comparison& comparison) {
             {"invalid", comparison.invalid},
             {"invalid_on_one_side", comparison.invalidOnOneSide}};
   json.update(angles(comparison.all));
+  json.update(accuracyJson(comparison.rmsDegrees, comparison.sharesWithin));
+  json.update({{"wrong_way", comparison.wrongWayShare()},
+               {"far_from_mesh", comparison.farFromMesh},
+               {"agree", comparison.agrees()}});
   json.update({{"sign_flips", comparison.signFlips},
                {"clear_flips", comparison.clearFlips},
                {"opposite_signs", comparison.oppositeSigns},
@@ -120,9 +136,9 @@ std::string infoJson(const Machine& machine, const Input& input) {
 
 std::string normalsJson(const NormalsReport& report,
 
-                        const std::string& savingWarning) {
+                        const std::vector<std::string>& savingWarnings) {
   Json json = common(report.machine, report.input, report.warnings());
-  if (!savingWarning.empty()) json["warnings"].push_back(savingWarning);
+  for (const std::string& warning : savingWarnings) json["warnings"].push_back(warning);
   json["parameters"] = parametersOf(report.sides.at(0).side, report.sides[0].side.settings);
   addSides(json, report,
            [&](std::size_t side) { return toJson(report.sides[side].side, *report.run(side)); });
@@ -138,7 +154,7 @@ std::string normalsJson(const NormalsReport& report,
 
 std::string sweepJson(const Input& input, const Sweep& sweep) {
   Json json = common(sweep.machine, input, sweepWarnings(input, sweep));
-  json["measure"] = {{"name", measureKey(sweep.measure)}, {"definition", measureText(sweep.measure)}};
+  json["measure"] = {{"name", sweep.measureName()}, {"definition", measureText(sweep.measure)}};
   json["runs"] = json["declined"] = Json::array();
   const std::vector<std::size_t> front = paretoFront(sweep);
   for (std::size_t i = 0; i < sweep.tiles.size(); ++i) {
@@ -153,6 +169,7 @@ std::string sweepJson(const Input& input, const Sweep& sweep) {
                     {"covered", tile.score.covered},
                     {"total_ms", timesJson(tile.totalMs)},
                     {"pareto", std::ranges::count(front, i) > 0}});
+      entry.update(accuracyJson(tile.score.rmsDegrees, tile.score.sharesWithin));
     }
     json[tile.hasResult() ? "runs" : "declined"].push_back(entry);
   }

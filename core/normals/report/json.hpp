@@ -6,7 +6,7 @@
 namespace voxelscope {
 
 std::string infoJson(const Machine& machine, const Input& input);
-std::string normalsJson(const NormalsReport& report, const std::string& savingWarning = {});
+std::string normalsJson(const NormalsReport& report, const std::vector<std::string>& savingWarnings = {});
 std::string sweepJson(const Input& input, const Sweep& sweep);
 std::string scalingJson(const Input& input, const Scaling& scaling);
 }  // namespace voxelscope

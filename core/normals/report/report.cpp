@@ -1,9 +1,11 @@
 #include "core/normals/report/report.hpp"
 
+#include "core/base/text.hpp"
 #include "core/io/open_cloud.hpp"
 #include "core/normals/compare/pcl_rule.hpp"
 #include "core/normals/orient/orient.hpp"
 #include "core/normals/report/advice.hpp"
+#include "core/normals/suggested_radius.hpp"
 #include "core/timing/lap.hpp"
 
 #include <algorithm>
@@ -38,13 +40,31 @@ void judgeByItsOwnRule(const NormalsReport& report, std::size_t side, Comparison
 Input openInput(const std::vector<std::string>& names, const ReadOptions& options) {
   const Stopwatch watch;
   CloudPtr cloud = openCloud(names, options);
-  const double loadMs = watch.ms();
+  return inputOf(std::move(cloud), watch.ms());
+}
+
+Input inputOf(CloudPtr cloud, double loadMs) {
   const CloudSurvey survey = surveyCloud(*cloud);
-  return {std::move(cloud), survey, loadMs};
+  const double radius = radiusForNoise(*cloud, survey);
+  return {std::move(cloud), survey, loadMs, radius};
+}
+
+Input withFilter(const Input& input, const PointFilter& filter) {
+  if (filter == input.filter) return input;
+  const CloudPtr& whole = input.unfiltered();
+  Input filtered = inputOf(filter.empty() ? whole : filterCloud(*whole, filter), input.loadMs);
+  filtered.filter = filter;
+  if (!filter.empty()) filtered.beforeFilter = whole;
+  return filtered;
 }
 
 NormalsSettings suggestSettings(const Input& input) {
+  // The best voxels hold a point or two each, which makes the result of a larger cloud a burden.
+  constexpr std::size_t kMostPointsAtFullDetail = 4'000'000;
   NormalsSettings settings = suggestSettings(input.survey.spacing);
+  const double voxel = parseNumber(formatNumber(input.radius / kRadiusInVoxels, 2)).value_or(0);
+  if (voxel > (input.cloud && input.cloud->finitePoints > kMostPointsAtFullDetail ? settings.voxel : 0))
+    settings = settingsForVoxel(std::clamp(voxel, kVoxelParameter.min, kVoxelParameter.max));
   settings.orientation = Orientation::automatic();
   return settings;
 }
@@ -57,7 +77,7 @@ NormalsReport NormalsReport::blank(Machine machine, Input input, const std::vect
 }
 
 std::optional<std::size_t> NormalsReport::follower() const {
-  if (!sameCentroids || sides.size() < 2) return std::nullopt;
+  if (!sameCentroids || !has(1)) return std::nullopt;
   for (const std::size_t side : {1, 0}) {
     if (sides[side].side.kind != Side::Kind::File) return side;
   }
@@ -72,7 +92,7 @@ std::optional<AppliedRule> NormalsReport::facing() const {
 }
 
 std::string NormalsReport::label(std::size_t side) const {
-  if (side > 1 || sides.size() < 2) return sides.at(side).side.shortName();
+  if (side > 1 || !has(1)) return sides.at(side).side.shortName();
   std::array pair{sides[0].side, sides[1].side};
   if (follower()) pair[1].settings.voxel = pair[0].settings.voxel;
   return labelAgainst(pair.at(side), pair.at(1 - side), input.unit());
@@ -108,7 +128,7 @@ std::vector<std::string> NormalsReport::warnings() const {
 std::vector<Speedup> speedups(const NormalsReport& report, std::size_t side) {
   std::vector<NamedTimings> pair;
   for (const std::size_t each : {side, std::size_t{1}}) {
-    if (report.timings(each) == nullptr || report.run(each)->result->settings.keepsPoints) return {};
+    if (report.timings(each) == nullptr || report.run(each)->result->settings.isGivenCentroids()) return {};
     std::string name = report.label(each);
     if (const std::size_t comma = name.find(", "); comma != std::string::npos) name.replace(comma, 2, " at ");
     pair.push_back({name, *report.timings(each)});

@@ -2,6 +2,7 @@
 
 #include "core/cloud/input.hpp"
 #include "core/cloud/survey.hpp"
+#include "core/geometry/mesh.hpp"
 #include "core/io/readers.hpp"
 #include "core/normals/compare/comparison.hpp"
 #include "core/normals/sides/side.hpp"
@@ -10,12 +11,20 @@ namespace voxelscope {
 
 Input openInput(const std::vector<std::string>& names, const ReadOptions& options = {});
 
-/// Sizes from the spacing, and the automatic orientation.
+/// Surveys a cloud that is open already.
+Input inputOf(CloudPtr cloud, double loadMs);
+
+/// With this filter in place of its own. Throws what filterCloud() does.
+Input withFilter(const Input& input, const PointFilter& filter);
+
+/// Sizes from the spacing and the noise, and the automatic orientation.
 NormalsSettings suggestSettings(const Input& input);
 
 /// What one side made of one cloud.
 struct NormalsRun : RunRecord {
   NormalsResultPtr result = {};
+  /// Of a side that is a mesh.
+  std::shared_ptr<const Mesh> mesh = {};
 };
 
 using NormalsOutcome = Outcome<NormalsSide, NormalsRun>;

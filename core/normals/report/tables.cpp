@@ -32,6 +32,7 @@ std::string sourceLines(const Input& input) {
                   formatCount(cloud.finitePoints + cloud.leftOut.total()), formatDuration(input.loadMs)));
   if (cloud.leftOut.total() > 0)
     text += labelledLine("Left out", joined(leftOutPhrases(cloud.leftOut), ", "));
+  if (!input.filter.empty()) text += labelledLine("Filter", input.filter.text());
   return text;
 }
 
@@ -65,7 +66,7 @@ std::string runText(const NormalsReport& report, std::size_t side) {
 }  // namespace
 
 std::string settingsText(const NormalsReport& report, std::size_t side) {
-  if (side >= report.sides.size()) return {};
+  if (!report.has(side)) return {};
   std::vector<std::string> phrases = report.sides[side].side.phrases(report.input.unit());
   if (report.follower() == side) phrases.at(0) = "at " + sideLetter(1 - side) + "'s centroids";
   return joined(phrases, ", ");
@@ -73,9 +74,8 @@ std::string settingsText(const NormalsReport& report, std::size_t side) {
 
 std::string sideText(const NormalsReport& report, std::size_t side) {
   const std::string settings = settingsText(report, side);
-  return side < report.sides.size()
-             ? report.sides[side].side.shortName() + (settings.empty() ? "" : ", ") + settings
-             : "";
+  return report.has(side) ? report.sides[side].side.shortName() + (settings.empty() ? "" : ", ") + settings
+                          : "";
 }
 
 std::string softwareText(const NormalsReport& report) {
@@ -96,7 +96,8 @@ NamedStatistics angleGroups(const Comparison& comparison) {
 std::string matchingText(const NormalsReport& report) {
   const Comparison& comparison = *report.comparison;
   if (comparison.matching == Matching::ByCell) return "by cell";
-  if (comparison.matching == Matching::SameCentroids) return "on the same centroids";
+  if (comparison.matching == Matching::SameCentroids)
+    return report.run(0)->result->settings.everyPoint ? "point by point" : "on the same centroids";
   return fmt::format("by nearest centroid within {} {}", formatNumber(comparison.reach, 2),
                      report.input.unit());
 }
@@ -114,8 +115,10 @@ std::string resultSummary(const NormalsResult& result) {
     return fmt::format("{}, {} with a normal", formatCount(result.voxels.size(), "row"),
                        formatCount(result.counts.validNormals));
   if (result.settings.keepsPoints)
-    return fmt::format("{}, {} with a normal", formatCount(result.voxels.size(), "given centroid"),
-                       formatCount(result.counts.validNormals));
+    return fmt::format(
+        "{}, {} with a normal",
+        formatCount(result.voxels.size(), result.settings.everyPoint ? "point" : "given centroid"),
+        formatCount(result.counts.validNormals));
   return fmt::format("{} → {}, {} with a normal{}", formatCount(result.points.used, "point"),
                      formatCount(result.voxels.size(), "voxel"), formatCount(result.counts.validNormals),
                      result.tiles.empty() ? "" : ", in " + formatCount(result.tiles.size(), "tile"));
@@ -131,6 +134,18 @@ Table angleTable(const Comparison& comparison) {
   return table;
 }
 
+std::string accuracySentence(const Comparison& comparison) {
+  if (comparison.all.count == 0) return "No pair of normals was compared.";
+  if (comparison.agrees())
+    return fmt::format("The sides agree: they differ by rounding, with an RMS of {}.",
+                       formatDegrees(comparison.rmsDegrees));
+  const auto& shares = comparison.sharesWithin;
+  return fmt::format("RMS {}; {} within {}°, {} within {}° and {} within {}°; {} face the other way.",
+                     formatDegrees(comparison.rmsDegrees), percent(shares[0]), kWithinDegrees[0],
+                     percent(shares[1]), kWithinDegrees[1], percent(shares[2]), kWithinDegrees[2],
+                     percent(comparison.wrongWayShare()));
+}
+
 std::vector<std::string> comparisonCounts(const NormalsReport& report) {
   const Comparison& comparison = *report.comparison;
   const std::string oneSide =
@@ -142,6 +157,7 @@ std::vector<std::string> comparisonCounts(const NormalsReport& report) {
           ? fmt::format(" ({:.2g} {} on average)", comparison.meanDistance, report.input.unit())
           : "";
   std::vector sentences{
+      accuracySentence(comparison),
       fmt::format("{} matched {}{}, {} unmatched, {} without a normal{}.", formatCount(comparison.matched),
                   matchingText(report), apart, formatCount(comparison.unmatched()),
                   formatCount(comparison.invalid), oneSide),
@@ -208,16 +224,17 @@ std::string normalsText(const NormalsReport& report) {
 }
 
 std::string sweepText(const Input& input, const Sweep& sweep) {
-  const NormalsSettings& first = sweep.tiles.at(0).settings;
-  const NormalsParameter& reach = reachParameter(first.method);
+  std::vector<std::string> methods;
+  for (const Method method : sweep.methods()) methods.emplace_back(infoOf(method).key);
   const std::vector<std::size_t> front = paretoFront(sweep);
   const auto suggestion = suggest(sweep);
-  Table table{{"voxel", first.method == Method::Nearest ? "k" : "radius", "voxels", "with a normal", "error",
-               "points judged", "total", ""}};
+  Table table{{"voxel",
+               methods.size() > 1 || methods[0] == "auto" ? "method" : (methods[0] == "knn" ? "k" : "radius"),
+               "voxels", "with a normal", "error", "RMS", "points judged", "total", ""}};
   for (std::size_t i = 0; i < sweep.tiles.size(); ++i) {
     const SweepTile& tile = sweep.tiles[i];
     auto& row = table.emplace_back(std::vector{kVoxelParameter.format(tile.settings.voxel, sweep.unit),
-                                               reach.format(tile.settings.*reach.member, sweep.unit)});
+                                               sweep.columnLabel(i % sweep.reaches.size())});
     if (!tile.hasResult()) {
       row.emplace_back("declined");
       continue;
@@ -226,6 +243,7 @@ std::string sweepText(const Input& input, const Sweep& sweep) {
         suggestion && suggestion->tile == i ? "suggested" : (std::ranges::count(front, i) > 0 ? "front" : "");
     row.insert(row.end(), {formatCount(tile.voxels), percent(tile.validShare()),
                            tile.score.covered > 0 ? formatDegrees(tile.score.meanDegrees) : "–",
+                           tile.score.rmsDegrees >= 0 ? formatDegrees(tile.score.rmsDegrees) : "–",
                            percent(tile.score.covered), formatDuration(tile.totalMs.median), mark});
   }
   return fmt::format(
@@ -233,7 +251,7 @@ std::string sweepText(const Input& input, const Sweep& sweep) {
       "setting beats one on the "
       "front in both error and time.\n\n{}\n",
       sourceLines(input),
-      labelledLine("Backend", fmt::format("{}, method {}", sweep.backend, infoOf(first.method).key)),
+      labelledLine("Backend", fmt::format("{}, method {}", sweep.backend, joined(methods, ", "))),
       machineLines(sweep.machine), plainText(table), measureText(sweep.measure),
       suggestion ? suggestion->reason : std::string(kNothingToJudge));
 }

@@ -31,6 +31,9 @@ std::string comparisonHeadline(const NormalsReport& report);
 /// "GPU" or "16 threads", and empty for a side that is no backend.
 std::string processorOf(const NormalsRun& run);
 
+/// The RMS angle, the shares within a few degrees and the share that face the other way.
+std::string accuracySentence(const Comparison& comparison);
+
 std::string infoText(const Input& input);
 std::string normalsText(const NormalsReport& report);
 std::string sweepText(const Input& input, const Sweep& sweep);

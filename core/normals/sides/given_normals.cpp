@@ -1,11 +1,14 @@
 #include "core/normals/sides/given_normals.hpp"
 
+#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/cloud/point_normals.hpp"
 #include "core/cloud/survey.hpp"
 #include "core/geometry/point_tree.hpp"
 #include "core/geometry/principal_axes.hpp"
 #include "core/normals/cpu/voxeliser.hpp"
+
+#include <fmt/format.h>
 
 #include <numbers>
 
@@ -90,6 +93,14 @@ Buffer<Voxel> voxelsOfRows(const Cloud& rows, double voxelSize) {
   return voxels;
 }
 
+/// In the cloud's lattice frame for the leader's voxel size.
+Buffer<Voxel> centroidsOf(const NormalsResult& leader, const Cloud& cloud) {
+  const Vec3d origin = Lattice::frameOrigin(leader.settings.voxel, cloud.origin);
+  Buffer<Voxel> voxels = leader.voxels;
+  for (Voxel& moved : voxels) moved.centroid = (leader.position(moved) - origin).as<float>();
+  return voxels;
+}
+
 /// A few may share a cell, since a centroid can round out of its own.
 bool liesOneToACell(const Buffer<Voxel>& voxels) {
   std::size_t shared = 0;
@@ -112,15 +123,55 @@ NormalsResultPtr averageInVoxels(const Cloud& cloud, double voxel, const Task& t
 NormalsResultPtr averageAtCentroids(const Cloud& cloud, const NormalsResult& leader, const Task& task) {
   const double voxel = leader.settings.voxel;
   const Lattice lattice(voxel, cloud.origin);
-  const Vec3d origin = Lattice::frameOrigin(voxel, cloud.origin);
-  Buffer<Voxel> voxels = leader.voxels;
-  for (Voxel& moved : voxels) moved.centroid = (leader.position(moved) - origin).as<float>();
+  const Buffer<Voxel> voxels = centroidsOf(leader, cloud);
   const PointTree tree(voxels, voxel);
   const auto voxelOf = [&](std::size_t i) {
     const auto nearest = tree.closest(lattice.toFrame(cloud.points[i]), std::numbers::sqrt3 * voxel);
     return nearest ? std::optional(nearest->index()) : std::nullopt;
   };
   return average(cloud, {.voxel = voxel, .keepsPoints = true}, voxels, voxelOf, task);
+}
+
+NormalsResultPtr normalsOfPoints(const Cloud& cloud, const NormalsSettings& settings) {
+  const PointNormals normals = requireNormals(cloud);
+  const Lattice lattice(settings.voxel, cloud.origin);
+  Buffer<Voxel> voxels;
+  for (std::size_t i = 0; i < cloud.points.size(); ++i) {
+    Voxel voxel = voxelAt(lattice.toFrame(cloud.points[i]), lattice);
+    voxel.setNoNormal(0);
+    if (const auto normal = normals[i]) voxel.setNormal(*normal, quietNan(), 0, Status::Ok);
+    if (voxel.points > 0) voxels.push_back(voxel);
+  }
+  sortByCell(voxels);
+  const auto result = makeResult(cloud, settings, voxels);
+  result->source = NormalsSource::Averaged;
+  return result;
+}
+
+NormalsResultPtr normalsOfMesh(const MeshTruth& truth, const Cloud& cloud, NormalsSettings settings,
+                               const NormalsResult* leader, const Task& task) {
+  if (leader != nullptr) settings = {.voxel = leader->settings.voxel, .keepsPoints = true};
+  const Lattice lattice(settings.voxel, cloud.origin);
+  const Vec3d origin = Lattice::frameOrigin(settings.voxel, cloud.origin);
+  Buffer<Voxel> voxels = leader != nullptr ? centroidsOf(*leader, cloud)
+                                           : (settings.everyPoint ? voxelForEachPoint(cloud.points, lattice)
+                                                                  : voxelise(cloud.points, lattice, task));
+  const auto look = [&](std::size_t i) {
+    task.throwIfCancelled();
+    voxels[i].setNoNormal(0);
+    if (const auto normal = truth.normalAt(origin + voxels[i].centroid.as<double>()))
+      voxels[i].setNormal(*normal, quietNan(), 0, Status::Ok);
+  };
+  parallelForItems(voxels.size(), look, 1024);
+  const auto result = makeResult(cloud, settings, voxels);
+  result->source = NormalsSource::Mesh;
+  for (const Voxel& voxel : voxels) result->points.farFromMesh += voxel.hasNormal() ? 0 : voxel.points;
+  if (!truth.doubt().empty()) result->notes.push_back(truth.doubt());
+  if (result->points.farFromMesh > 0)
+    result->notes.push_back(fmt::format("Left out as over {} {} from the mesh: {}.",
+                                        formatNumber(truth.reach(), 2), cloud.coordinates.unitSymbol(),
+                                        formatCount(result->points.farFromMesh, "point")));
+  return result;
 }
 
 NormalsResultPtr resultOfRows(const Cloud& rows, double voxel) {

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/cloud/point_normals.hpp"
+#include "core/io/mesh_reader.hpp"
 
 #include <algorithm>
 
@@ -10,14 +11,26 @@ namespace voxelscope {
 std::vector<std::string> NormalsSide::phrases(std::string_view unit) const {
   if (kind == Kind::File) return {};
   std::vector<std::string> all = settingPhrases(settings, unit);
+  if (!flips.empty()) all.push_back(formatCount(flips.size(), "flip") + " by hand");
   if (kind != Kind::Backend) all.resize(1);
   return all;
+}
+
+Side::Kind kindOfFile(const std::string& path) {
+  if (hasExtension(path, ".normals")) return Side::Kind::PointNormals;
+  return isMeshFile(path) ? Side::Kind::Mesh : Side::Kind::File;
+}
+
+std::vector<std::string> truthExtensions() {
+  std::vector<std::string> extensions(kMeshExtensions.begin(), kMeshExtensions.end());
+  extensions.emplace_back(".normals");
+  return extensions;
 }
 
 NormalsSide parseSide(const std::string& name, const NormalsBackends& backends) {
   if (name == "truth") return {Side::Kind::Truth, name};
   if (name == "stored") return {Side::Kind::Stored, name};
-  if (const Side file = Side::named(name); file.isFile()) return {file};
+  if (Side::named(name).isFile()) return {kindOfFile(name), name};
   if (backends.find(name) == nullptr) {
     throw UsageError("there is no backend " + inQuotes(name) + "; choose from " +
                      joined(backends.names(), ", ") + ", or truth, stored or a result file");

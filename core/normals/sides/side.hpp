@@ -11,12 +11,19 @@ struct NormalsSide : Side {
 
   /// A file's rows as a study holds them, for when the file is not on this machine.
   NormalsResultPtr savedRows = {};
+  /// After a backend's normals are oriented, the patch at each of these places is turned over, in order.
+  std::vector<Vec3d> flips = {};
 
   /// The settings that it uses, in words.
   std::vector<std::string> phrases(std::string_view unit) const;
 
   friend bool operator==(const NormalsSide&, const NormalsSide&) = default;
 };
+
+/// Tells a mesh, a list of normals and a result apart.
+Side::Kind kindOfFile(const std::string& path);
+/// Those of meshes and of lists of normals.
+std::vector<std::string> truthExtensions();
 
 /// Anything with a dot or a slash in it is a file. Throws UsageError for any other name that it does not
 /// know.

@@ -12,7 +12,7 @@
 namespace voxelscope {
 
 constexpr Method lastOf(Method) {
-  return Method::MultiScale;
+  return Method::Auto;
 }
 constexpr Orientation::Kind lastOf(Orientation::Kind) {
   return Orientation::Kind::Inward;
@@ -21,19 +21,19 @@ constexpr FacingRule lastOf(FacingRule) {
   return FacingRule::Inward;
 }
 constexpr NormalsSource lastOf(NormalsSource) {
-  return NormalsSource::File;
+  return NormalsSource::Mesh;
 }
 constexpr Side::Kind lastOf(Side::Kind) {
-  return Side::Kind::File;
+  return Side::Kind::PointNormals;
 }
 constexpr Measure lastOf(Measure) {
-  return Measure::HeldOut;
+  return Measure::File;
 }
 constexpr Glyph lastOf(Glyph) {
   return Glyph::Cubes;
 }
 constexpr VoxelColouring lastOf(VoxelColouring) {
-  return VoxelColouring::Status;
+  return VoxelColouring::Uncertainty;
 }
 
 template <class Io>
@@ -46,6 +46,39 @@ void describe(Io& io, NormalsSettings& settings) {
   io("orientation", settings.orientation.kind);
   io("orientation_vector", settings.orientation.vector);
   io("keeps_points", settings.keepsPoints);
+  io.added("every_point", settings.everyPoint);
+}
+
+template <class Io>
+void describe(Io& io, FieldRange& range) {
+  io("field", range.field);
+  io("min", range.min);
+  io("max", range.max);
+}
+
+template <class Io>
+void describe(Io& io, PointFilter& filter) {
+  io("classes", filter.classes);
+  io("ranges", filter.ranges);
+  io("box", filter.box);
+}
+
+template <class Io>
+void describe(Io& io, Mesh& mesh) {
+  io("vertices", mesh.vertices);
+  io("faces", mesh.faces);
+  if constexpr (Io::kReads)
+    io.require(std::ranges::all_of(
+                   mesh.faces,
+                   [&](const Mesh::Face& face) { return std::ranges::max(face) < mesh.vertices.size(); }),
+               "a mesh");
+}
+
+template <class Io>
+void describe(Io& io, Section& section) {
+  io("across", section.across);
+  io("position", section.position);
+  io("thickness", section.thickness);
 }
 
 template <class Io>
@@ -84,8 +117,11 @@ void describe(Io& io, NormalsResult& result) {
   io.added("oriented", result.oriented);
   io.added("coordinates", result.coordinates);
   io.added("view_rotation", result.viewRotation);
+  io.added("filtered_points", result.points.filtered);
+  io.added("points_far_from_mesh", result.points.farFromMesh);
   if constexpr (Io::kReads) {
     validate(result.settings);
+    io.require(result.settings.voxel > 0, "a voxel size");
     const std::int32_t last = cellFromIndex(kFarthestCell);
     const CellBox lattice{{-last, -last, -last}, {last, last, last}};
     const auto sound = [&](const Voxel& voxel) {
@@ -102,6 +138,9 @@ void describe(Io& io, NormalsRun& run) {
   describeRun(io, run);
   io("result", run.result);
   io("timings", run.timings);
+  auto mesh = run.mesh ? std::optional(run.mesh) : std::nullopt;
+  io.added("mesh", mesh);
+  if constexpr (Io::kReads) run.mesh = mesh.value_or(nullptr);
 }
 
 template <class Io>
@@ -109,15 +148,17 @@ void describe(Io& io, NormalsOutcome& outcome) {
   io("kind", outcome.side.kind);
   io("name", outcome.side.name);
   io("settings", outcome.side.settings);
+  io.added("flips", outcome.side.flips);
   io("run", outcome.run);
   io("refusal", outcome.refusal);
 }
 
-/// The survey and the comparison follow from the rest, and are worked out on loading.
+/// The filtered cloud, the survey and the comparison follow from the rest, and are worked out on loading.
 template <class Io>
 void describe(Io& io, NormalsReport& report) {
   io("machine", report.machine);
-  io("cloud", report.input.cloud);
+  io("cloud", report.input.beforeFilter ? report.input.beforeFilter : report.input.cloud);
+  io.added("filter", report.input.filter);
   io("load_ms", report.input.loadMs);
   io("sides", report.sides);
   io("same_centroids", report.sameCentroids);
@@ -134,6 +175,8 @@ void describe(Io& io, SweepTile& tile) {
   io("total_ms", tile.totalMs);
   io("mean_deg", tile.score.meanDegrees);
   io("covered", tile.score.covered);
+  io.added("rms_deg", tile.score.rmsDegrees);
+  io.added("shares_within", tile.score.sharesWithin);
   if constexpr (Io::kReads) io.require(!(tile.score.meanDegrees < 0), "an angle");
 }
 
@@ -148,6 +191,9 @@ void describe(Io& io, Sweep& sweep) {
   io("inputs", sweep.inputs);
   io.added("import", sweep.import);
   io.added("unit", sweep.unit);
+  io.added("measure_file", sweep.measureFile);
+  io.added("filter", sweep.filter);
+  io.added("warnings", sweep.warnings);
   if constexpr (Io::kReads)
     io.require(!sweep.tiles.empty() && sweep.tiles.size() == sweep.voxels.size() * sweep.reaches.size(),
                "the sweep");
@@ -212,6 +258,11 @@ void describe(Io& io, StudyView& view) {
   io("pane_share", view.paneShare);
   io("results_tab", view.resultsTab);
   io("sidebar_tab", view.sidebarTab);
+  io.added("shows_uncertainty", view.choices.showsUncertainty);
+  io.added("shows_mesh", view.choices.showsMesh);
+  io.added("orthographic", view.choices.orthographic);
+  io.added("section", view.choices.section);
+  io.added("measuring_from", view.measuringFrom);
 }
 
 template <class Io>

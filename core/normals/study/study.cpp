@@ -5,15 +5,18 @@ namespace voxelscope {
 namespace {
 
 void complete(Study& study, const Task& task) {
-  std::map<CloudPtr, CloudSurvey> surveys;
+  std::map<CloudPtr, Input> surveyed;
   std::map<ReportPtr, ReportPtr> completed;
   const auto completeOne = [&](ReportPtr& stored) {
     ReportPtr& whole = completed[stored];
     if (!whole) {
       NormalsReport report = *stored;
-      const auto [entry, isNew] = surveys.try_emplace(report.input.cloud);
-      if (isNew) entry->second = surveyCloud(*report.input.cloud);
-      report.input.survey = entry->second;
+      Input& input = surveyed[report.input.cloud];
+      if (!input.cloud) input = inputOf(report.input.cloud, 0);
+      // It keeps its filter, since the next report will probably have the same.
+      input = withFilter(input, report.input.filter);
+      input.loadMs = report.input.loadMs;
+      report.input = input;
       report.compare(task);
       whole = std::make_shared<const NormalsReport>(std::move(report));
     }

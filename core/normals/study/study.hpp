@@ -32,6 +32,8 @@ struct StudyView {
   double paneShare = 0.6;
   std::string resultsTab;
   std::string sidebarTab;
+  /// Where a distance is being measured from.
+  std::optional<Vec3d> measuringFrom = {};
 };
 
 /// Everything needed to show a piece of work again, on any machine.

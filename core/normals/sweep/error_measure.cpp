@@ -5,10 +5,16 @@
 #include "core/geometry/point_tree.hpp"
 #include "core/geometry/principal_axes.hpp"
 #include "core/geometry/subset.hpp"
+#include "core/io/mesh_reader.hpp"
 #include "core/normals/compare/comparison.hpp"
 #include "core/normals/neighbourhood.hpp"
+#include "core/normals/sides/mesh_truth.hpp"
+#include "core/normals/sides/normals_list.hpp"
 #include "core/normals/sides/side.hpp"
 
+#include <fmt/format.h>
+
+#include <filesystem>
 #include <map>
 
 namespace voxelscope {
@@ -65,35 +71,67 @@ Vec3f finePlane(std::span<const Vec3d> nearest) {
 }  // namespace
 
 std::string_view measureKey(Measure measure) {
-  return measure == Measure::Truth ? "truth" : "held-out";
+  return std::array{"truth", "held-out", "stored", "file"}.at(static_cast<std::size_t>(measure));
 }
 
 Measure parseMeasure(std::string_view key) {
-  for (const Measure measure : {Measure::Truth, Measure::HeldOut}) {
+  for (const Measure measure : {Measure::Truth, Measure::HeldOut, Measure::Stored}) {
     if (key == measureKey(measure)) return measure;
   }
-  throw UsageError("there is no measure " + inQuotes(key) + "; choose truth or held-out");
+  if (Side::named(std::string(key)).isFile()) return Measure::File;
+  throw UsageError("there is no measure " + inQuotes(key) +
+                   "; choose truth, held-out, stored, a mesh or a .normals file");
 }
 
 std::string_view measureText(Measure measure) {
-  return measure == Measure::Truth
-             ? "Error is the mean angle from a point's true normal to its nearest voxel's."
-             : "Error is held-out: the mean angle from normals made of half of the points to fine planes "
-               "fitted to the other half. It ranks settings, and is not the true error.";
+  return std::array{
+      "Error is the mean angle from a point's true normal to its nearest voxel's.",
+      "Error is held-out: the mean angle from normals made of half of the points to fine planes fitted to "
+      "the other half. It ranks settings, and is not the true error.",
+      "Error is the mean angle from a point's stored normal to its nearest voxel's.",
+      "Error is the mean angle from the normal that the file gives a point to its nearest voxel's."}
+      .at(static_cast<std::size_t>(measure));
 }
 
-ErrorMeasure::ErrorMeasure(const CloudPtr& cloud, Measure measure, double spacing, const Task& task)
-    : m_cloud(cloud) {
+ErrorMeasure::ErrorMeasure(const Input& input, Measure measure, const std::string& file, const Task& task)
+    : m_cloud(input.cloud) {
   task.report("Preparing the measure", 0);
-  measure == Measure::Truth ? probeTruth(*cloud, spacing) : probeHeldOut(*cloud, spacing, task);
+  const Cloud& cloud = *input.cloud;
+  const double spacing = input.survey.spacing;
+  if (measure == Measure::HeldOut) {
+    probeHeldOut(cloud, spacing, task);
+  } else if (measure != Measure::File) {
+    const std::string lack =
+        whyNotInCloud(measure == Measure::Truth ? Side::Kind::Truth : Side::Kind::Stored, cloud);
+    if (!lack.empty()) throw Error(cloud.name() + ": " + lack);
+    probeNormals(cloud, spacing);
+  } else if (kindOfFile(file) == Side::Kind::PointNormals) {
+    probeNormals(*withNormalsFrom(file, cloud, task), spacing);
+  } else {
+    probeMesh(input, file, task);
+  }
 }
 
-void ErrorMeasure::probeTruth(const Cloud& cloud, double spacing) {
-  const auto normals = PointNormals::of(cloud);
-  if (!normals || !hasTruth(cloud))
-    throw Error(cloud.name() + ": " + whyNotInCloud(Side::Kind::Truth, cloud));
+void ErrorMeasure::probeMesh(const Input& input, const std::string& file, const Task& task) {
+  if (!isMeshFile(file) && std::filesystem::exists(file))
+    throw Error(file + ": it is no mesh (OBJ, STL, OFF, or PLY with faces) and no .normals file");
+  const MeshTruth truth(file, input, task);
+  const std::vector<std::size_t> points = spreadOut(input.cloud->points, input.survey.spacing);
+  for (const std::size_t point : points) {
+    const Vec3d position = input.cloud->position(point);
+    if (const auto normal = truth.normalAt(position)) m_probes.push_back({position, *normal});
+  }
+  if (!truth.doubt().empty()) m_warnings.push_back(truth.doubt());
+  if (m_probes.size() < points.size())
+    m_warnings.push_back(fmt::format(
+        "Left out as over {} {} from the mesh: {} of the {} that are judged.", formatNumber(truth.reach(), 2),
+        input.unit(), formatCount(points.size() - m_probes.size()), formatCount(points.size(), "point")));
+}
+
+void ErrorMeasure::probeNormals(const Cloud& cloud, double spacing) {
+  const PointNormals normals = PointNormals::of(cloud).value();
   for (const std::size_t point : spreadOut(cloud.points, spacing)) {
-    if (const auto normal = (*normals)[point]) m_probes.push_back({cloud.position(point), *normal});
+    if (const auto normal = normals[point]) m_probes.push_back({cloud.position(point), *normal});
   }
 }
 
@@ -136,8 +174,10 @@ Score ErrorMeasure::score(const NormalsResult& result) const {
   std::erase_if(angles, [](double angle) { return std::isnan(angle); });
   if (angles.empty()) return {};
   const auto count = static_cast<double>(angles.size());
-  return {std::accumulate(angles.begin(), angles.end(), 0.0) / count,
-          count / static_cast<double>(m_probes.size())};
+  Score score{std::accumulate(angles.begin(), angles.end(), 0.0) / count,
+              count / static_cast<double>(m_probes.size()), rootMeanSquare(angles)};
+  score.sharesWithin = sharesWithin(angles);
+  return score;
 }
 
 }  // namespace voxelscope

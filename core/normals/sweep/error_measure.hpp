@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/task.hpp"
+#include "core/cloud/input.hpp"
 #include "core/normals/result.hpp"
 
 namespace voxelscope {
@@ -10,13 +11,16 @@ enum class Measure {
   /// A sample's true normals.
   Truth,
   /// The setting runs on half of the points, and is judged against fine planes fitted to the other half.
-  /// Running
-  /// it on both halves would not do: a huge radius agrees with itself, and blurs every detail.
+  /// Running it on both halves would not do: a huge radius agrees with itself, and blurs every detail.
   HeldOut,
+  /// The normals in the input's file.
+  Stored,
+  /// A mesh, or a list of normals in the input's order.
+  File,
 };
 
 std::string_view measureKey(Measure measure);
-/// Throws UsageError for an unknown key.
+/// A name with a dot or a slash in it is a file. Throws UsageError for an unknown key.
 Measure parseMeasure(std::string_view key);
 /// A sentence that states it.
 std::string_view measureText(Measure measure);
@@ -26,18 +30,22 @@ struct Score {
   double meanDegrees = NAN;
   /// The share of points that got one.
   double covered = 0;
+  /// Over the same points as the mean. The shares are those under each of kWithinDegrees.
+  double rmsDegrees = NAN;
+  std::array<double, 3> sharesWithin{NAN, NAN, NAN};
 };
 
 /// Judges at a fixed set of the input's points, each by its nearest centroid. Judging at the voxels would
 /// favour large ones, since they blur the truth too.
 class ErrorMeasure {
 public:
-  /// Throws Error for the truth of a cloud that has none.
-  ErrorMeasure(const CloudPtr& cloud, Measure measure, double spacing, const Task& task = {});
+  /// `file` is for Measure::File. Throws Error for a truth that the input does not have.
+  ErrorMeasure(const Input& input, Measure measure, const std::string& file = {}, const Task& task = {});
 
   /// The points that a setting must run on.
   const CloudPtr& cloud() const { return m_cloud; }
   Score score(const NormalsResult& result) const;
+  const std::vector<std::string>& warnings() const { return m_warnings; }
 
 private:
   struct Probe {
@@ -45,11 +53,13 @@ private:
     Vec3f normal;
   };
 
-  void probeTruth(const Cloud& cloud, double spacing);
+  void probeNormals(const Cloud& cloud, double spacing);
+  void probeMesh(const Input& input, const std::string& file, const Task& task);
   void probeHeldOut(const Cloud& cloud, double spacing, const Task& task);
 
   CloudPtr m_cloud;
   std::vector<Probe> m_probes;
+  std::vector<std::string> m_warnings;
 };
 
 }  // namespace voxelscope

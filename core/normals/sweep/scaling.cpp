@@ -79,8 +79,9 @@ void runScaling(Scaling& scaling, const Input& input, const NormalsBackends& bac
       if (!series.stopped.empty()) continue;
       series.stopped = refusalOf([&] {
         NormalsHarness harness(backends.require(series.backend), threads);
-        harness.compute({part, scaling.settings}, quiet);
-        series.totalMs.push_back(timeTotal(harness, scaling.settings, repetition, quiet).median);
+        const NormalsSettings settings = settingsToRun(scaling.settings, input.survey.spacing);
+        harness.compute({part, settings}, quiet);
+        series.totalMs.push_back(timeTotal(harness, settings, repetition, quiet).median);
       });
     }
     onSize();

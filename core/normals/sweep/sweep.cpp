@@ -42,10 +42,14 @@ std::string rimNote(const Sweep& sweep, std::size_t best) {
   const std::size_t column = best % sweep.reaches.size();
   const std::string reach = sweep.tiles[best].settings.method == Method::Nearest ? "k" : "radius";
   std::vector<std::string> further;
-  if (sweep.voxels.size() > 1 && (row == 0 || row + 1 == sweep.voxels.size()))
+  if (sweep.voxels.size() > 1 && (row == 0 || row + 1 == sweep.voxels.size()) && sweep.voxels[row] > 0)
     further.emplace_back(row == 0 ? "a smaller voxel" : "a larger voxel");
-  if (sweep.reaches.size() > 1 && (column == 0 || column + 1 == sweep.reaches.size()))
-    further.push_back((column == 0 ? "a smaller " : "a larger ") + reach);
+  const auto sameMethodAt = [&](std::size_t other) {
+    return other < sweep.reaches.size() &&
+           sweep.tiles[other].settings.method == sweep.tiles[best].settings.method;
+  };
+  if (sameMethodAt(column - 1) != sameMethodAt(column + 1))
+    further.push_back((sameMethodAt(column + 1) ? "a smaller " : "a larger ") + reach);
   return further.empty()
              ? ""
              : " The lowest is on the grid's rim, so " + joined(further, " or ") + " may do better.";
@@ -58,26 +62,51 @@ const NormalsParameter& reachParameter(Method method) {
 }
 
 std::vector<double> voxelsAround(const NormalsSettings& centre) {
-  return around(centre.voxel, {0.25, 0.5, 1, 1.5, 2.5}, kVoxelParameter);
+  if (centre.voxel == 0) return {0};
+  return around(centre.voxel, {0.5, 1, 1.5, 2.5, 4}, kVoxelParameter);
 }
 
 std::vector<double> reachesAround(const NormalsSettings& centre) {
   const NormalsParameter& parameter = reachParameter(centre.method);
-  return around(centre.*parameter.member, {1.0 / 3, 0.5, 2.0 / 3, 1, 1.5, 2.5}, parameter);
+  return around(centre.*parameter.member, {0.5, 0.75, 1, 1.5, 2.5, 4}, parameter);
 }
 
 void Sweep::plan(const NormalsSettings& base) {
-  const NormalsParameter& parameter = reachParameter(base.method);
   tidy(voxels, kVoxelParameter);
-  tidy(reaches, parameter);
   tiles.clear();
-  for (const double voxel : voxels) {
-    for (const double reach : reaches) {
-      NormalsSettings& settings = tiles.emplace_back(SweepTile{base}).settings;
-      settings.voxel = voxel;
-      settings.*parameter.member = reach;
+  addMethod(base, std::exchange(reaches, {}));
+}
+
+void Sweep::addMethod(const NormalsSettings& base, std::vector<double> values) {
+  const NormalsParameter& parameter = reachParameter(base.method);
+  const bool varies = uses(base.method, parameter);
+  if (varies) tidy(values, parameter);
+  if (!varies) values = {0};
+  for (std::size_t row = voxels.size(); row-- > 0;) {
+    std::vector<SweepTile> added(values.size(), SweepTile{base});
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      added[i].settings.voxel = voxels[row];
+      if (varies) added[i].settings.*parameter.member = values[i];
     }
+    tiles.insert(tiles.begin() + static_cast<std::ptrdiff_t>((row + 1) * reaches.size()), added.begin(),
+                 added.end());
   }
+  reaches.insert(reaches.end(), values.begin(), values.end());
+}
+
+std::vector<Method> Sweep::methods() const {
+  std::vector<Method> all;
+  for (const SweepTile& tile : tiles) {
+    if (std::ranges::count(all, tile.settings.method) == 0) all.push_back(tile.settings.method);
+  }
+  return all;
+}
+
+std::string Sweep::columnLabel(std::size_t column) const {
+  const Method method = tiles.at(column).settings.method;
+  std::string key(infoOf(method).key);
+  if (!uses(method, reachParameter(method))) return key;
+  return (methods().size() > 1 ? key + " " : "") + reachParameter(method).format(reaches.at(column), unit);
 }
 
 void runSweep(Sweep& sweep, const Input& input, const NormalsBackend& backend, int threads,
@@ -85,7 +114,9 @@ void runSweep(Sweep& sweep, const Input& input, const NormalsBackend& backend, i
   sweep.inputs = input.cloud->sourceNames();
   sweep.unit = input.unit();
   if (!input.cloud->sources.empty()) sweep.import = input.cloud->sources[0].import;
-  const ErrorMeasure measure(input.cloud, sweep.measure, input.survey.spacing, task);
+  sweep.filter = input.filter;
+  const ErrorMeasure measure(input, sweep.measure, sweep.measureFile, task);
+  sweep.warnings = measure.warnings();
   NormalsHarness whole(backend, threads);
   NormalsHarness half(backend, threads);
   const Task quiet{task.stop, {}};
@@ -94,13 +125,13 @@ void runSweep(Sweep& sweep, const Input& input, const NormalsBackend& backend, i
     task.report("Sweeping", static_cast<double>(i) / static_cast<double>(sweep.tiles.size()));
     SweepTile& tile = sweep.tiles[i];
     tile.refusal = refusalOf([&] {
-      const NormalsResultPtr result = whole.compute({input.cloud, tile.settings}, quiet).result;
+      const NormalsSettings settings = settingsToRun(tile.settings, input.survey.spacing);
+      const NormalsResultPtr result = whole.compute({input.cloud, settings}, quiet).result;
       tile.voxels = result->voxels.size();
       tile.validNormals = result->counts.validNormals;
-      tile.totalMs = timeTotal(whole, tile.settings, repetition, quiet);
-      tile.score = measure.score(*(measure.cloud() == input.cloud
-                                       ? result
-                                       : half.compute({measure.cloud(), tile.settings}, quiet).result));
+      tile.totalMs = timeTotal(whole, settings, repetition, quiet);
+      tile.score = measure.score(*(
+          measure.cloud() == input.cloud ? result : half.compute({measure.cloud(), settings}, quiet).result));
     });
     tile.done = true;
     onTile();
@@ -133,6 +164,7 @@ std::vector<std::size_t> paretoFront(const Sweep& sweep) {
 
 std::vector<std::string> sweepWarnings(const Input& input, const Sweep& sweep) {
   std::vector<std::string> warnings = input.cloud->warnings;
+  warnings.insert(warnings.end(), sweep.warnings.begin(), sweep.warnings.end());
   for (const SweepTile& tile : sweep.tiles) {
     const std::string sentence = sweep.backend + " did not run: " + tile.refusal + ".";
     if (!tile.refusal.empty() && std::ranges::count(warnings, sentence) == 0) warnings.push_back(sentence);

@@ -37,7 +37,7 @@ struct Sweep {
   std::string backend;
   Measure measure = Measure::Truth;
   std::vector<double> voxels;
-  /// Of the radius, or of k for the method that has no radius.
+  /// One for each column: the radius, or k for the k nearest, and 0 for a method that has neither.
   std::vector<double> reaches;
   /// A row of reaches for each voxel size.
   std::vector<SweepTile> tiles;
@@ -47,10 +47,27 @@ struct Sweep {
   /// The symbol of their unit of length.
   std::string unit = "m";
 
-  /// Lays out the tiles, with the values in order. Throws UsageError for a value that is out of range.
+  /// For Measure::File.
+  std::string measureFile = {};
+  PointFilter filter = {};
+  /// Of the measure.
+  std::vector<std::string> warnings = {};
+
+  /// Lays out the tiles of one method, with the values in order. Throws UsageError for a value that is out of
+  /// range.
   void plan(const NormalsSettings& base);
+  /// Adds the columns of another method, on the right.
+  void addMethod(const NormalsSettings& base, std::vector<double> values);
+  /// From the left.
+  std::vector<Method> methods() const;
+  /// What sets a column apart, as in "0.15 m", or beside other methods, "knn 30".
+  std::string columnLabel(std::size_t column) const;
+  std::string measureName() const {
+    return measure == Measure::File ? measureFile : std::string(measureKey(measure));
+  }
 };
 
+/// The method auto ignores the one that it is given.
 const NormalsParameter& reachParameter(Method method);
 
 /// Round values around those of `centre`.

@@ -103,6 +103,10 @@ struct ComputedTile {
 
 Lap TiledRun::run(const NormalsSettings& settings, std::size_t tilePoints,
                   std::span<TileWorker* const> workers, const Task& task) {
+  if (settings.method == Method::Auto)
+    throw Declined(
+        "this cloud needs tiles, and the method auto reads the noise from all of it at once. Use a filter or "
+        "another method");
   StepLog log;
   NormalsResult& result = m_results.next([] { return NormalsResult(); });
   std::vector<CloudTile> tiles;

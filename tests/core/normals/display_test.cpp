@@ -83,9 +83,9 @@ TEST(Picking, TakesTheFrontVoxelUnlessItIsClippedOrCutAway) {
   PickRequest request{{}, {400, 400}, {200, 200}, {}, {}};
   request.camera.setPose({UpAxis::PlusZ, below, 3, 0, 2});
   EXPECT_EQ(pickVoxel(*result, request), 610);
-  request.clip = Box<float>{{-9, -9, -9}, {9, 9, 0.5F}};
+  request.clip.box = Box<float>{{-9, -9, -9}, {9, 9, 0.5F}};
   EXPECT_EQ(pickVoxel(*result, request), 210);
-  request.clip.reset();
+  request.clip.box.reset();
   request.camera.setPose(request.camera.poseFraming(below, 0.5));
   EXPECT_EQ(pickVoxel(*result, request), 210);
   request.at = {-5000, 0};

@@ -35,6 +35,7 @@ TEST_P(ExactBackend, GivesTheSameBitsForAnyPointOrderByEveryMethod) {
   for (const Vec3f& point : grid({2, 2, 2}, {0.125F, 0, 0}, {0, 0.125F, 0}, 20))
     points.push_back(point);  // Full of ties.
   for (const MethodInfo& info : kMethods) {
+    if (!normalsBackends().require(GetParam()).has(info.value)) continue;
     const NormalsSettings settings = settingsFor(info.value, 0.03, 0.25);
     EXPECT_TRUE(sameBits(*run(cloudOf(points), settings), *run(cloudOf(shuffled(points, 1)), settings)))
         << info.key;

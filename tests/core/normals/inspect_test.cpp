@@ -63,7 +63,7 @@ TEST(Inspection, BlamesANeighbourOnTheRadiusWhereTheSidesDisputeIt) {
 
 TEST(Inspection, RecoversTheVeryFitOfEveryMethod) {
   const CloudPtr cloud = cloudOf(mixedScene(3000, 2), {0, 1, 3});
-  for (const MethodInfo& info : kMethods) {
+  for (const MethodInfo& info : kPlainMethods) {
     const NormalsReport report =
         reportOn(cloud, sideOf("cpu", settingsFor(info.value, 0.1, 0.2)), sideOf("cpu", {0.1, 0.4}));
     const NormalsResult& result = *report.run(0)->result;

@@ -17,7 +17,7 @@ protected:
 };
 
 TEST_P(EveryMethod, MatchesBruteForceOrIsDeclined) {
-  for (const MethodInfo& info : kMethods) {
+  for (const MethodInfo& info : kPlainMethods) {
     for (std::uint64_t seed = 1; seed <= 2; ++seed) {
       SCOPED_TRACE(info.key);
       Random random(seed + 10 * static_cast<std::uint64_t>(info.value));
@@ -46,7 +46,7 @@ TEST_P(EveryMethod, CopesWithOutliersWideSpheresAndNoPoints) {
   if (!isOurs()) GTEST_SKIP() << "it declines these";
   Points points = mixedScene(700, 5);
   points.insert(points.begin() + 70, {{1e9F, -1e9F, 1e9F}, {-1e6F, 0, 0}, {NAN, 0, 0}});
-  for (const MethodInfo& info : kMethods) {
+  for (const MethodInfo& info : kPlainMethods) {
     SCOPED_TRACE(info.key);
     NormalsSettings settings = settingsFor(info.value, 0.004, 0.17);
     settings.growth = 1;

@@ -56,7 +56,7 @@ TEST(Settings, SuggestsRoundValuesAtAnyScale) {
 }
 
 TEST(Settings, RefusesValuesOutOfRange) {
-  for (const double bad : {0.0, -1.0, double{NAN}, double{INFINITY}}) {
+  for (const double bad : {1e-9, -1.0, double{NAN}, double{INFINITY}}) {
     EXPECT_THROW(validate({bad, 1}), UsageError);
     EXPECT_THROW(validate({1, bad}), UsageError);
   }

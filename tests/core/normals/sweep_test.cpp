@@ -71,10 +71,12 @@ TEST(Sweep, MeasuresAKnownAngleAndLeavesOutPointsWithNoNormal) {
     const Vec3f truth{field("normal_x"), field("normal_y"), field("normal_z")};
     voxel.normal = point % 4 == 0 ? Vec3f{NAN, NAN, NAN} : -normalized(truth + perpendicular(truth));
   }
-  const Score score = ErrorMeasure(input.cloud, Measure::Truth, 1e-5).score(result);
+  const Score score =
+      ErrorMeasure({input.cloud, {.bulk = {}, .spacing = 1e-5}}, Measure::Truth).score(result);
   EXPECT_NEAR(score.meanDegrees, 45, 1e-3);
+  EXPECT_NEAR(score.rmsDegrees, 45, 1e-3);
   EXPECT_DOUBLE_EQ(score.covered, 0.75);
-  EXPECT_THROW(ErrorMeasure(cloudOf({{1, 2, 3}}), Measure::Truth, 1), Error);
+  EXPECT_THROW(ErrorMeasure(inputOf(cloudOf({{1, 2, 3}}), 0), Measure::Truth), Error);
 }
 
 TEST(Sweep, KeepsATileThatCoversFewPointsOffTheFrontAndSuggestsTheFastestNearTheBest) {

@@ -35,7 +35,7 @@ TEST(Tiles, GiveTheSameBitsByEveryMethodWithStraysAndOutliers) {
       points.push_back(point);  // Full of ties.
     points.insert(points.end(),
                   {{NAN, 0, 0}, {-INFINITY, 0, 0}, {FLT_MAX, 0, 0}, {1e9F, -1e9F, 1e9F}, {0, 40, 0}});
-    for (const MethodInfo& info : kMethods) {
+    for (const MethodInfo& info : kPlainMethods) {
       SCOPED_TRACE(info.key);
       NormalsSettings settings = settingsFor(info.value, 0.0078125, seed == 0 ? 0.0234375 : 0.04);
       settings.neighbours = std::array{12, 40, 3}.at(seed);

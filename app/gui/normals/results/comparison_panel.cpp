@@ -58,11 +58,12 @@ QWidget* ComparisonPanel::makeErrorCard() {
   QFrame* card = makeCard();
   layOutCard(*card, "Angle from A to B, sign ignored", {m_hint, m_unlight}, m_histogram,
              {m_angles, m_counts});
+  m_title = dynamic_cast<ElidedLabel*>(card->layout()->itemAt(0)->layout()->itemAt(0)->widget());
   return card;
 }
 
 void ComparisonPanel::setHistogram(const Histogram& histogram) {
-  if (m_state.report()->comparison) m_histogram->setHistogram(histogram);
+  if (m_state.report()->comparison || !m_state.report()->has(1)) m_histogram->setHistogram(histogram);
 }
 
 const Histogram& ComparisonPanel::histogram() const {
@@ -73,10 +74,11 @@ void ComparisonPanel::showTimings() {
   const NormalsReport& report = *m_state.report();
   std::vector<TimingRow> rows =
       timingRowsOf(report, m_state.answering(), [&](std::size_t side) { return settingsText(report, side); });
-  for (std::size_t side = 1; side < rows.size(); ++side)
-    rows[side].sameWorkAsA =
-        report.sides[side].side.settings == report.sides[0].side.settings && !report.follower();
-
+  for (std::size_t side = 1, row = 1; side < report.sides.size(); ++side) {
+    if (report.has(side))
+      rows.at(row++).sameWorkAsA =
+          report.sides[side].side.settings == report.sides[0].side.settings && !report.follower();
+  }
   std::vector<std::string> sentences = speedupSentences(report);
   if (const auto follower = report.follower(); follower && report.totalMs(0) > 0 && report.totalMs(1) > 0)
     sentences.push_back("No ratio is given: " + sideLetter(*follower) +
@@ -87,11 +89,19 @@ void ComparisonPanel::showTimings() {
 void ComparisonPanel::showErrors() {
   const NormalsReport& report = *m_state.report();
   m_angles->setTable(report.comparison ? angleTable(*report.comparison) : Table());
-  if (!report.comparison) m_histogram->setHistogram({});
+  const bool estimates = report.has(0) && !report.has(1);
+  if (!report.comparison && !estimates) m_histogram->setHistogram({});
+  m_title->setFullText(estimates ? "Estimated error of A" : "Angle from A to B, sign ignored");
+  m_histogram->setEnabled(!estimates);
+  m_hint->setVisible(!estimates);
   const bool coming =
       m_state.answering() && std::ranges::all_of(report.sides, &std::string::empty, &NormalsOutcome::refusal);
   m_counts->setText(report.comparison ? toQt(joined(comparisonCounts(report), " "))
                                       : (coming ? "Waiting for both sides…" : "No comparison."));
+  if (estimates)
+    m_counts->setText(
+        "This is an estimate from each neighbourhood's shape. To measure the error, choose a mesh, stored "
+        "normals or another backend as side B.");
   showHighlight();
 }
 

@@ -38,6 +38,7 @@ private:
   HistogramChart* m_histogram;
   TableLabel* m_angles;
   QLabel* m_counts;
+  ElidedLabel* m_title = nullptr;
 };
 
 }  // namespace voxelscope

@@ -24,7 +24,7 @@ Chart chartOf(const Sequence& sequence, const NormalsReport& report) {
               {},
               static_cast<double>(sequence.current + 1),
               "Play the sequence to time its frames."};
-  for (std::size_t side = 0; side < std::min<std::size_t>(2, report.sides.size()); ++side) {
+  for (std::size_t side = 0; side < 2 && report.has(side); ++side) {
     ChartSeries series{toQt(sideLetter(side) + ": " + report.label(side)), seriesColour(side)};
     for (std::size_t i = 0; i < sequence.frames.size(); ++i) {
       const Sequence::Frame& frame = sequence.frames[i];

@@ -8,10 +8,10 @@
 #include "widgets/controls/labels.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <QCheckBox>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QRegularExpression>
-#include <QStandardItemModel>
 
 namespace voxelscope {
 namespace {
@@ -52,9 +52,12 @@ SweepPanel::SweepPanel(NormalsState& state, Sweeper& sweeper)
       m_voxels(makeList("sweepVoxels")),
       m_reaches(makeList("sweepReaches")),
       m_reachLabel(makeLabel()),
-      m_measure(makeChoice("measure", "What the error is measured against",
-                           {"Against the truth", "Held-out half"})),
+      m_measure(
+          makeChoice("measure", "What the error is measured against",
+                     {"Against the truth", "Held-out half", "Stored normals", "Side B's mesh or list"})),
       m_value(makeChoice("tileValue", "What the tiles show", {"Error", "Share with a normal", "Time"})),
+      m_everyMethod(makeCheck("Other methods too", "sweepMethods",
+                              "Add a column for each other method, at side A's radius and k")),
       m_tiles(new TileGrid),
       m_legend(new LegendStrip),
       m_chart(new XyChart),
@@ -86,7 +89,7 @@ SweepPanel::SweepPanel(NormalsState& state, Sweeper& sweeper)
   connect(&state, &NormalsState::requestChanged, this, &SweepPanel::showPlan);
   connect(&state, &NormalsState::inputChanged, this, [this] {
     const bool truth = hasTruth(*m_state.input().cloud);
-    qobject_cast<QStandardItemModel*>(m_measure->model())->item(0)->setEnabled(truth);
+
     m_measure->setCurrentIndex(truth ? 0 : 1);
     showSweep();
   });
@@ -101,8 +104,7 @@ QWidget* SweepPanel::makeControls() {
   form->addRow(m_reachLabel, m_reaches);
   form->addRow("Error", m_measure);
   form->addRow("Show", m_value);
-  for (const Measure kind : {Measure::Truth, Measure::HeldOut})
-    m_measure->setItemData(static_cast<int>(kind), plainTooltip(toQt(measureText(kind))), Qt::ToolTipRole);
+  form->addRow(m_everyMethod);
   QPushButton* sweep =
       makeButton("Sweep", "sweep", "Run side A's backend and method at every pair of values");
   QPushButton* suggest =
@@ -115,7 +117,8 @@ QWidget* SweepPanel::makeControls() {
   for (QLineEdit* box : {m_voxels, m_reaches})
     connect(box, &QLineEdit::returnPressed, this, &SweepPanel::start);
   connect(suggest, &QPushButton::clicked, this, [this] {
-    const bool usable = m_sweeper.isCurrent(measure()) && !m_voxels->isModified() && !m_reaches->isModified();
+    const bool usable = m_sweeper.isCurrent(measure(), m_everyMethod->isChecked()) &&
+                        !m_voxels->isModified() && !m_reaches->isModified();
     if (!usable) start();
     m_suggesting = m_sweeper.sweeping();
     if (usable && !m_suggesting) suggestSetting();
@@ -128,8 +131,9 @@ Measure SweepPanel::measure() const {
 }
 
 void SweepPanel::start() {
-  const std::string mistake =
-      refusalOf([this] { m_sweeper.startSweep(listIn(*m_voxels), listIn(*m_reaches), measure()); });
+  const std::string mistake = refusalOf([this] {
+    m_sweeper.startSweep(listIn(*m_voxels), listIn(*m_reaches), measure(), m_everyMethod->isChecked());
+  });
   for (QLineEdit* box : {m_voxels, m_reaches}) box->setModified(!mistake.empty());
   emit rejected(mistake.empty() ? QString() : toQt("No sweep was started: " + mistake + "."));
 }
@@ -146,11 +150,26 @@ void SweepPanel::load(std::size_t tile) {
     m_state.setSettings(0, sweep->tiles.at(tile).loadedOver(m_state.settings()));
 }
 
+void SweepPanel::showMeasures() {
+  const CloudPtr& cloud = m_state.input().cloud;
+  if (!cloud) return;
+  const bool hasFile = m_state.request().sides[1].kind > Side::Kind::File;
+  const std::array<std::string, 4> lacks{whyNotInCloud(Side::Kind::Truth, *cloud), "",
+                                         whyNotInCloud(Side::Kind::Stored, *cloud),
+                                         hasFile ? "" : "side B is no mesh and no .normals file"};
+  for (int i = 0; i < std::ssize(lacks); ++i)
+    describeEntry(*m_measure, i, std::string(measureText(static_cast<Measure>(i))), lacks.at(i));
+  if (!lacks.at(m_measure->currentIndex()).empty())
+    m_measure->setCurrentIndex(static_cast<int>(Measure::HeldOut));
+}
+
 void SweepPanel::showPlan() {
+  showMeasures();
   const NormalsSettings& settings = m_state.settings();
   const QString label = settings.method == Method::Nearest ? "k" : "Radii";
   if (label != m_reachLabel->text()) m_reaches->clear();
   m_reachLabel->setText(label);
+  m_reaches->setEnabled(settings.method != Method::Auto);
   m_voxels->setPlaceholderText(listText(voxelsAround(settings)));
   m_reaches->setPlaceholderText(listText(reachesAround(settings)));
   showSweep();

@@ -4,6 +4,7 @@
 
 #include <QFrame>
 
+class QCheckBox;
 class QComboBox;
 class QLabel;
 class QLineEdit;
@@ -31,6 +32,7 @@ private:
   void suggestSetting();
   void load(std::size_t tile);
   void showPlan();
+  void showMeasures();
   void showSweep();
 
   NormalsState& m_state;
@@ -40,6 +42,7 @@ private:
   QLabel* m_reachLabel;
   QComboBox* m_measure;
   QComboBox* m_value;
+  QCheckBox* m_everyMethod;
   TileGrid* m_tiles;
   LegendStrip* m_legend;
   XyChart* m_chart;

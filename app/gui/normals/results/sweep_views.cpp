@@ -24,7 +24,8 @@ QString tooltipOf(const SweepTile& tile, std::string_view unit) {
   if (!tile.hasResult())
     return toQt(settings + (tile.done ? "Declined: " + tile.refusal : "Not measured yet"));
   const auto text = [&](TileValue value) { return textOf(valueOf(tile, value), value); };
-  return toQt(settings + "Error " + text(TileValue::Error) + ", over " +
+  return toQt(settings + "Error " + text(TileValue::Error) + " (RMS " +
+              textOf(tile.score.rmsDegrees, TileValue::Error) + "), over " +
               formatNumber(100 * tile.score.covered) + "% of the points\n" +
               formatCount(tile.voxels, "voxel") + ", " + text(TileValue::ValidShare) +
               " with a normal\nTotal " + text(TileValue::Time) + ", the median of " +
@@ -53,10 +54,16 @@ Legend legendOf(const Sweep& sweep, TileValue value) {
 
 Tiles tilesOf(const Sweep& sweep, TileValue value, const NormalsSettings& current) {
   const Method method = sweep.tiles.at(0).settings.method;
-  Tiles tiles{method == Method::Nearest ? "voxel ↓  k →" : "voxel ↓ radius", {}, {}, {}, {}};
+  Tiles tiles{sweep.methods().size() > 1 || method == Method::Auto ? "voxel ↓"
+              : method == Method::Nearest                          ? "voxel ↓  k →"
+                                                                   : "voxel ↓ radius",
+              {},
+              {},
+              {},
+              {}};
   for (const double voxel : sweep.voxels) tiles.rows << toQt(kVoxelParameter.format(voxel, sweep.unit));
-  for (const double reach : sweep.reaches)
-    tiles.columns << toQt(reachParameter(method).format(reach, sweep.unit));
+  for (std::size_t column = 0; column < sweep.reaches.size(); ++column)
+    tiles.columns << toQt(sweep.columnLabel(column));
   const ColourScale scale = scaleOf(sweep, value);
   const std::vector<std::size_t> rivals = contenders(sweep);
   const std::vector<std::size_t> front = paretoFront(sweep);

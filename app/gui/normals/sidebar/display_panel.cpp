@@ -1,5 +1,6 @@
 #include "app/gui/normals/sidebar/display_panel.hpp"
 
+#include "app/gui/normals/sidebar/section_editor.hpp"
 #include "core/base/text.hpp"
 #include "core/display/clipping.hpp"
 #include "widgets/controls/forms.hpp"
@@ -29,6 +30,8 @@ DisplayPanel::DisplayPanel(const NormalsState& state, ViewState& view)
   setProperty("role", "side");
   addLook();
   addClipping();
+  m_form->addRow(makeHeading("SECTION"));
+  m_form->addRow(new SectionEditor(state, view));
   connect(&view, &ViewState::upAxisChanged, this, &DisplayPanel::showView);
 
   connect(&view, &ViewState::choicesChanged, this, &DisplayPanel::showView);
@@ -56,18 +59,31 @@ void DisplayPanel::addLook() {
 
   addViewControls(*m_form, m_view);
 
-  QCheckBox* tiles = makeCheck("Outline the tiles", "tiles",
-                               "The parts that this cloud was computed in, one at a time, to save memory");
-  m_form->addRow(tiles);
+  addSwitch("Orthographic", "orthographic", "No perspective: the scale bar holds at every depth",
+            &DisplayChoices::orthographic);
+  QCheckBox* tiles = addSwitch("Outline the tiles", "tiles",
+                               "The parts that this cloud was computed in, one at a time, to save memory",
+                               &DisplayChoices::outlinesTiles);
+  QCheckBox* mesh =
+      addSwitch("Draw the mesh", "mesh", "Side B's mesh, under the raw cloud", &DisplayChoices::showsMesh);
   m_form->setRowVisible(tiles, false);
-  connect(tiles, &QCheckBox::clicked, this,
-          [this](bool on) { m_view.choose(&DisplayChoices::outlinesTiles, on); });
-  connect(&m_view, &ViewState::choicesChanged, tiles,
-          [this, tiles] { tiles->setChecked(m_view.choices().outlinesTiles); });
-  connect(&m_state, &NormalsState::stateChanged, tiles, [this, tiles] {
+  m_form->setRowVisible(mesh, false);
+  connect(&m_state, &NormalsState::stateChanged, tiles, [this, tiles, mesh] {
     if (const NormalsRun* a = m_state.report()->run(0))
       m_form->setRowVisible(tiles, !a->result->tiles.empty());
+    m_form->setRowVisible(mesh, m_state.request().sides[1].kind == Side::Kind::Mesh);
   });
+}
+
+QCheckBox* DisplayPanel::addSwitch(const QString& text, const QString& name, const QString& tooltip,
+                                   bool DisplayChoices::*choice) {
+  QCheckBox* check = makeCheck(text, name, tooltip);
+  check->setChecked(m_view.choices().*choice);
+  m_form->addRow(check);
+  connect(check, &QCheckBox::clicked, this, [this, choice](bool on) { m_view.choose(choice, on); });
+  connect(&m_view, &ViewState::choicesChanged, check,
+          [this, check, choice] { check->setChecked(m_view.choices().*choice); });
+  return check;
 }
 
 void DisplayPanel::addClipping() {

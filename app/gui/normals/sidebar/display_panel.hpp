@@ -21,6 +21,8 @@ public:
 private:
   void addLook();
   void addClipping();
+  QCheckBox* addSwitch(const QString& text, const QString& name, const QString& tooltip,
+                       bool DisplayChoices::*choice);
 
   void setClipping(bool on);
   void showView();

@@ -68,7 +68,7 @@ void SettingsEditor::addSliders() {
     connect(slider, &ParameterSlider::rejected, this, &SettingsEditor::rejected);
     connect(slider, &ParameterSlider::edited, this, [this, &parameter](double value) {
       NormalsSettings edited = settings();
-      if (parameter == kVoxelParameter && m_linked->isChecked())
+      if (parameter == kVoxelParameter && m_linked->isChecked() && value > 0 && edited.voxel > 0)
         edited.radius = settingsForVoxel(value, edited.radius / edited.voxel).radius;
       edited.*parameter.member = value;
       m_state.setSettings(m_side, edited);
@@ -81,8 +81,8 @@ void SettingsEditor::addRatio() {
       makeCheck({}, named("linked"), "Keep the radius at this many voxels when the voxel size changes");
   m_linked->setChecked(true);
   m_linked->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  QPushButton* reset =
-      makeButton("Reset", named("suggested"), "Go back to the sizes suggested from the point spacing");
+  QPushButton* reset = makeButton("Reset", named("suggested"),
+                                  "Go back to the sizes suggested from the spacing and the noise");
   reset->setFixedWidth(56);
   connect(reset, &QPushButton::clicked, this, [this] {
     NormalsSettings suggested = suggestSettings(m_state.input());
@@ -94,6 +94,15 @@ void SettingsEditor::addRatio() {
   row->addWidget(m_linked, 1);
   row->addWidget(reset, 0, Qt::AlignRight);
   m_form->addRow(row);
+
+  m_everyPoint = makeCheck("Every point", named("everyPoint"),
+                           "Fit at every point, with no downsampling: a voxel size of 0");
+  m_form->addRow(m_everyPoint);
+  connect(m_everyPoint, &QCheckBox::clicked, this, [this](bool on) {
+    NormalsSettings edited = settings();
+    edited.voxel = on ? 0 : settingsForRadius(edited.radius).voxel;
+    m_state.setSettings(m_side, edited);
+  });
 }
 
 void SettingsEditor::addOrientation() {
@@ -156,7 +165,7 @@ void SettingsEditor::showSettings() {
   const NormalsRequest& request = m_state.request();
   // A side that is no backend has a voxel size alone, unless B fits with these settings too.
   const bool fits = request.sides.at(m_side).kind == Side::Kind::Backend ||
-                    (m_side == 0 && !request.bHasOwnSettings && request.sides[1].kind == Side::Kind::Backend);
+                    (m_side == 0 && !request.bHasOwnSettings && request.sides[1].isBackend());
   m_method->setCurrentIndex(static_cast<int>(now.method));
   m_form->setRowVisible(m_method, fits);
   for (std::size_t i = 0; i < m_sliders.size(); ++i) {
@@ -167,7 +176,9 @@ void SettingsEditor::showSettings() {
                                                                      : fits && uses(now.method, parameter));
   }
   m_linked->setText(toQt("Keep at " + formatNumber(now.radius / now.voxel, 2) + " voxels"));
-  m_linked->setVisible(fits && uses(now.method, kRadiusParameter));
+  m_linked->setVisible(fits && uses(now.method, kRadiusParameter) && now.voxel > 0);
+  m_everyPoint->setChecked(now.voxel == 0);
+  m_form->setRowVisible(m_everyPoint, m_side == 0 || !request.sameCentroids);
 
   const int entry = entryOf(now.orientation);
   m_facing->setCurrentIndex(entry);

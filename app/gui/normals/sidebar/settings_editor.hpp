@@ -42,6 +42,7 @@ private:
   QComboBox* m_method = nullptr;
   std::vector<ParameterSlider*> m_sliders;
   QCheckBox* m_linked = nullptr;
+  QCheckBox* m_everyPoint = nullptr;
   QComboBox* m_facing = nullptr;
   QLineEdit* m_point = nullptr;
   QLabel* m_rule = nullptr;

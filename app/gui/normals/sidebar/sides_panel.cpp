@@ -12,12 +12,13 @@
 #include "widgets/theme/theme.hpp"
 
 #include <QCheckBox>
+#include <QPushButton>
 
 namespace voxelscope {
 namespace {
 
 /// The entries of a side's list after the backends. The last is there only while a file is chosen.
-enum Extra { kTruth, kStored, kChooseFile, kChosenFile };
+enum Extra { kTruth, kStored, kChooseFile, kChooseMesh, kNone, kChosenFile };
 
 }  // namespace
 
@@ -30,7 +31,8 @@ SidesPanel::SidesPanel(NormalsState& state)
                               "Give B another radius, voxel size or method than A's")),
       m_sameCentroids(makeCheck("Same centroids", "sameCentroids",
                                 "<p>Fit B at A's centroids, or A at B's if B is a file. Grid placement alone "
-                                "moves normals by degrees; this takes it out of the comparison.</p>")) {
+                                "moves normals by degrees; this takes it out of the comparison.</p>")),
+      m_againstPcl(makeButton("Compare with PCL", "againstPcl", "Run PCL at the same settings as side B")) {
   setProperty("role", "side");
   m_name->setFullText("Nothing is open");
   m_form->addRow(m_name);
@@ -38,6 +40,10 @@ SidesPanel::SidesPanel(NormalsState& state)
   addSource(0, "The normals that are shown and saved");
   addSettings(0);
   addSource(1, "The normals that A is compared with");
+  m_form->addRow(m_againstPcl);
+  connect(m_againstPcl, &QPushButton::clicked, this, [this] {
+    m_state.setSource(1, {Side::Kind::Backend, "pcl"});
+  });
   m_form->addRow(m_sameCentroids);
   m_form->addRow(m_ownSettings);
   m_settingsOfB = addSettings(1);
@@ -70,7 +76,7 @@ void SidesPanel::addSource(std::size_t side, const QString& tooltip) {
   const QString letter = toQt(sideLetter(side));
   QComboBox* choice = m_sources.at(side) = makeChoice("backend" + letter, tooltip);
   for (const std::string& name : m_state.backends().names()) choice->addItem(toQt(name));
-  choice->addItems({"Ground truth", "Stored normals", "A result file…"});
+  choice->addItems({"Ground truth", "Stored normals", "A result file…", "A mesh or .normals…", "None"});
   m_form->addRow(makeRule());
   QLabel* label = makeLabel("Side " + letter, "title");
   label->setMinimumWidth(label->fontMetrics().horizontalAdvance("Method"));
@@ -88,23 +94,25 @@ SettingsEditor* SidesPanel::addSettings(std::size_t side) {
 void SidesPanel::takeSource(std::size_t side, int index) {
   const std::vector<std::string> names = m_state.backends().names();
   switch (index - std::ssize(names)) {
-    case kTruth: return setSource(side, Side::Kind::Truth, "truth");
-    case kStored: return setSource(side, Side::Kind::Stored, "stored");
+    case kTruth: return m_state.setSource(side, {Side::Kind::Truth, "truth"});
+    case kStored: return m_state.setSource(side, {Side::Kind::Stored, "stored"});
+    case kNone: return m_state.setSource(side, {});
     case kChosenFile: return m_state.run();
     case kChooseFile:
       showRequest();
-      return askForFile(
-          window(), "Choose another tool's normals", fileFilter("Normals", resultExtensions()),
-          [this, side](const QString& path) { setSource(side, Side::Kind::File, path.toStdString()); });
-    default: setSource(side, Side::Kind::Backend, names.at(index));
+      return askForFile(window(), "Choose another tool's normals", fileFilter("Normals", resultExtensions()),
+                        [this, side](const QString& path) {
+                          m_state.setSource(side, {Side::Kind::File, path.toStdString()});
+                        });
+    case kChooseMesh:
+      showRequest();
+      return askForFile(window(), "Choose the truth",
+                        fileFilter("Meshes and lists of normals", truthExtensions()),
+                        [this, side](const QString& path) {
+                          m_state.setSource(side, {kindOfFile(path.toStdString()), path.toStdString()});
+                        });
+    default: m_state.setSource(side, {Side::Kind::Backend, names.at(index)});
   }
-}
-
-void SidesPanel::setSource(std::size_t side, Side::Kind kind, const std::string& name) {
-  NormalsRequest request = m_state.request();
-  request.sides.at(side) = {kind, name, request.sides.at(side).settings};
-  if (side == 1 && kind != Side::Kind::Backend) request.bHasOwnSettings = false;
-  m_state.setRequest(request);
 }
 
 void SidesPanel::showSource(std::size_t side) {
@@ -125,12 +133,17 @@ void SidesPanel::showSource(std::size_t side) {
                     ". Run reads it again.",
                 "");
 
+  describeEntry(
+      choice, extras + kChooseMesh,
+      "The nearest face of an OBJ, STL, OFF or PLY mesh, or a text file with a normal for each point.", "");
+  describeEntry(choice, extras + kNone, "No comparison. The third pane shows an estimate of A's error.",
+                side == 0 ? "side A is the result" : "");
   const NormalsSide& chosen = m_state.request().sides.at(side);
   choice.removeItem(extras + kChosenFile);
-  if (chosen.kind == Side::Kind::File) choice.addItem(toQt(chosen.shortName()));
-  const std::array indices{choice.findText(toQt(chosen.name)), extras + kTruth, extras + kStored,
-                           extras + kChosenFile};
-  choice.setCurrentIndex(indices.at(static_cast<std::size_t>(chosen.kind)));
+  if (chosen.isFile()) choice.addItem(toQt(chosen.shortName()));
+  const std::array indices{chosen.name.empty() ? extras + kNone : choice.findText(toQt(chosen.name)),
+                           extras + kTruth, extras + kStored, extras + kChosenFile};
+  choice.setCurrentIndex(indices.at(static_cast<std::size_t>(std::min(chosen.kind, Side::Kind::File))));
 }
 
 void SidesPanel::showRequest() {
@@ -141,6 +154,10 @@ void SidesPanel::showRequest() {
   m_ownSettings->setEnabled(request.sides[1].kind != Side::Kind::File);
   m_sameCentroids->setChecked(request.sameCentroids);
   m_sameCentroids->setEnabled(std::ranges::count(request.sides, Side::Kind::File, &NormalsSide::kind) < 2);
+  const bool hasB = !request.sides[1].name.empty();
+  m_form->setRowVisible(m_sameCentroids, hasB);
+  m_form->setRowVisible(m_ownSettings, hasB);
+  m_form->setRowVisible(m_againstPcl, !hasB || !request.bIsChosen);
   m_form->setRowVisible(m_settingsOfB, request.bHasOwnSettings);
 }
 

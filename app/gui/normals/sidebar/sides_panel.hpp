@@ -8,6 +8,7 @@ class QCheckBox;
 class QComboBox;
 class QFormLayout;
 class QLabel;
+class QPushButton;
 
 namespace voxelscope {
 
@@ -30,7 +31,7 @@ private:
   void addSource(std::size_t side, const QString& tooltip);
   SettingsEditor* addSettings(std::size_t side);
   void takeSource(std::size_t side, int index);
-  void setSource(std::size_t side, Side::Kind kind, const std::string& name);
+
   void showInput();
   void showRequest();
   void showSource(std::size_t side);
@@ -42,6 +43,7 @@ private:
   std::array<QComboBox*, 2> m_sources{};
   QCheckBox* m_ownSettings;
   QCheckBox* m_sameCentroids;
+  QPushButton* m_againstPcl;
   SettingsEditor* m_settingsOfB = nullptr;
   /// Why each backend cannot run, once that is known.
   std::vector<std::string> m_unavailable;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/base/buffer.hpp"
+#include "core/geometry/tree_view.hpp"
+#include "core/normals/cpu/simd.hpp"
+
+namespace voxelscope {
+
+/// The points of a tree that lie near a box, laid out for SIMD.
+class NearbyPoints {
+public:
+  /// Lists those whose squared distance from the box is at most `limit`.
+  void gather(const TreeView& tree, const Box<float>& box, float limit);
+
+  Candidates candidates() const { return {m_x.data(), m_y.data(), m_z.data(), m_count}; }
+  std::uint32_t indexOf(std::size_t candidate) const { return m_index[candidate]; }
+
+private:
+  void gatherFrom(const TreeView& tree, std::uint32_t node, const Box<float>& box, float limit);
+
+  std::size_t m_count = 0;
+  Buffer<float> m_x, m_y, m_z;
+  Buffer<std::uint32_t> m_index;
+};
+
+}  // namespace voxelscope

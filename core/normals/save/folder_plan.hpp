@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace voxelscope {
+
+struct FolderStep {
+  std::string input;
+  std::string output;
+};
+
+/// A step for each input, and for each cloud in those that are folders. Outputs are in `folder`, which is
+/// made if need be. They have `extension`, or with none, the input's own if points can be saved in it, and
+/// otherwise .ply. Throws UsageError if an output would replace an input.
+std::vector<FolderStep> planFolder(const std::vector<std::string>& inputs, const std::string& folder,
+                                   const std::string& extension);
+
+}  // namespace voxelscope
