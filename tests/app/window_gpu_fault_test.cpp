@@ -14,6 +14,7 @@ protected:
   /// It ends its process, with 0 if all went as it should.
   [[noreturn]] void loseTheGpuAndCarryOn() {
     type("voxel", "0.11");
+    settle();
     click("pin");
     const NormalsResultPtr before = report().run(0)->result;
     // Points that lie a gigabyte apart are read far outside their buffer.
@@ -28,6 +29,7 @@ protected:
     EXPECT_EQ(report().run(0)->result->counts.ok, before->counts.ok);
     EXPECT_EQ(state().history().at(0)->label(0), "cuda");
     type("voxel", "0.12");
+    settle();
     EXPECT_THAT(report().warnings(), testing::Not(testing::Contains(HasSubstr("GPU"))));
     EXPECT_TRUE(std::filesystem::exists(save("Save the study", "kept.vxs")));
     showWorkspace("Image");

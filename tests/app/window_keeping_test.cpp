@@ -19,6 +19,7 @@ using testing::HasSubstr;
 
 class WindowKeeping : public Window {
 protected:
+  bool startsAgainstPcl() const override { return false; }
   QStringList firstInputs() override { return {toQt(m_input)}; }
 
   void answer(QMessageBox::StandardButton button) {

@@ -156,7 +156,7 @@ std::vector<std::string> NormalsWorkspace::historyCells(const NormalsReport& rep
 
 std::string NormalsWorkspace::settingsInHand() const {
   const NormalsReport& report = *m_state.report();
-  return sideText(report, 0) + "; " + sideText(report, 1);
+  return sideText(report, 0) + "; " + sideText(report, 1) + "; " + report.input.filter.text();
 }
 
 // Times are never the same twice, so they tell one run from another.
@@ -254,8 +254,8 @@ void NormalsWorkspace::restore(const StudyView& saved) {
   m_splitter->setSizes({panes, height - panes});
   view().setChoices(saved.choices);
   restoreView(saved);
-  m_selection.measureFrom(saved.measuringFrom);
   if (saved.selection) m_selection.selectNear(*saved.selection);
+  if (saved.measuringFrom) m_selection.measureFrom(saved.measuringFrom);
 }
 
 std::string NormalsWorkspace::command() const {
