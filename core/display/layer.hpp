@@ -102,7 +102,7 @@ struct Layer {
   Surface surface;
   /// Sets the size of glyphs and arrows.
   float voxel = 0;
-  /// How far cubes are stretched along each axis.
+  /// How far cubes are stretched along each axis. Discs grow by its x.
   Vec3f stretch{1, 1, 1};
   Legend legend;
   /// Says what was left out to stay within the budget.

@@ -88,7 +88,7 @@ vtkSmartPointer<vtkPolyDataAlgorithm> shapeOf(Glyph glyph, Vec3f stretch) {
   auto disc = vtkSmartPointer<vtkRegularPolygonSource>::New();
   disc->SetNumberOfSides(8);
   disc->SetNormal(1, 0, 0);
-  disc->SetRadius(0.86);
+  disc->SetRadius(0.86 * stretch.x);
   disc->GeneratePolylineOff();
   return disc;
 }

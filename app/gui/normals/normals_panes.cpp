@@ -248,7 +248,8 @@ void NormalsPanes::showMessages() {
 }
 
 VoxelStyle NormalsPanes::style() const {
-  return {m_view.choices(), m_state.input().cloud->origin, graphics().budget, m_view.camera().upAxis()};
+  return {m_view.choices(), m_state.input().cloud->origin, graphics().budget, m_view.camera().upAxis(),
+          m_state.input().survey.spacing};
 }
 
 void NormalsPanes::draw(Place place, std::function<LayerPtr(const Job&)> makeLayer) {
@@ -263,7 +264,7 @@ void NormalsPanes::drawCloud() {
   draw(kCloud,
        [cloud = m_state.input().cloud, colouring = m_colourings.at(pane(kCloud).choice().currentIndex()),
         mesh = m_mesh, look = style()](const Job& job) {
-         const auto layer = std::make_shared<Layer>(
+         auto layer = std::make_shared<Layer>(
              cloudLayer(*cloud, colouring, look.up, look.choices.hidden(), look.budget, job.task));
          if (mesh && look.choices.showsMesh) layer->surface = surfaceOf(*mesh, look);
          return layer;

@@ -77,7 +77,7 @@ void NormalsState::takeInput(const Input& input) {
 void NormalsState::openFrame(const std::string& path, bool playing) {
   m_request.sides[0].flips.clear();  // They were places in another frame.
   const auto load = [this, path, playing, blank = blankReport()](const Task& task) {
-    const auto report = std::make_shared<NormalsReport>(blank);
+    auto report = std::make_shared<NormalsReport>(blank);
     const Task quiet{task.stop, {}};
     report->input =
         withFilter(openInput({path}, {fastestHostMemory(), quiet, blank.input.cloud->sources[0].import}),

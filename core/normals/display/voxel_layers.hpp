@@ -13,6 +13,8 @@ struct VoxelStyle {
   Vec3d origin{};
   DrawBudget budget = {};
   UpAxis up = UpAxis::PlusZ;
+  /// Between the cloud's points. Discs that are smaller would leave holes.
+  double spacing = 0;
 };
 
 /// A highlight needs the comparison of which `result` is side A.

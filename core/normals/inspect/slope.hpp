@@ -34,7 +34,7 @@ struct Slope {
   }
 
   /// Of eight, from north. There must be an aspect.
-  std::size_t compassPoint() const { return static_cast<std::size_t>(aspect / 45 + 0.5) % 8; }
+  std::size_t compassPoint() const { return std::lround(aspect / 45) % 8; }
 };
 
 inline constexpr std::array kCompassPoints{"N", "NE", "E", "SE", "S", "SW", "W", "NW"};

@@ -27,6 +27,7 @@ __global__ void __launch_bounds__(kBlock, 1) bitmapNormals(const __grid_constant
     shared.lastClock = clock64();
   }
 
+  if (threadIdx.x == 0) shared.tally = {};
   if (args.mappedPoints != nullptr) fetchTiles(args.input, args.mappedPoints);
   TileReader bounding(args.input);
   if (threadIndex() < args.rows)
@@ -103,12 +104,12 @@ private:
     if (!tallied) return outcome;
     VoxelTally& tally = outcome.tally.emplace();
     for (const FitTally& block : std::span(m_tallies.data(), m_blocks)) {
-      tally.counts.ok += block.ok;
-      tally.counts.unstable += block.unstable;
-      tally.counts.validNormals += block.validNormals;
+      tally.counts.unstable += block.doubtful[static_cast<int>(Status::Unstable)];
+      tally.counts.none += block.doubtful[static_cast<int>(Status::None)];
       tally.usedPoints += block.points;
     }
-    tally.counts.none = report.voxels - tally.counts.ok - tally.counts.unstable;
+    tally.counts.validNormals = report.voxels - tally.counts.none;
+    tally.counts.ok = tally.counts.validNormals - tally.counts.unstable;
     tally.farthestCell = report.farthestCell;
     return outcome;
   }

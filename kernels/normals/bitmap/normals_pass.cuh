@@ -40,20 +40,12 @@ __device__ __forceinline__ void storeVoxels(const Voxel& voxel, bool holds, unsi
   }
 }
 
-/// Of the voxels that a thread, a warp or a block has fitted.
+/// Of the voxels that a block has made. It lies in shared memory, since counters that stay in registers
+/// through the search slow it by a tenth.
 struct alignas(16) FitTally {
-  std::uint32_t ok, unstable, validNormals, points;
-
-  __device__ __forceinline__ void add(const Voxel& voxel, bool counts) {
-    ok += counts && voxel.status() == Status::Ok ? 1 : 0;
-    unstable += counts && voxel.status() == Status::Unstable ? 1 : 0;
-    validNormals += counts && !isnan(voxel.normal.x) ? 1 : 0;
-    points += counts ? voxel.points : 0;
-  }
-
-  __device__ __forceinline__ FitTally overWarp() const {
-    return {warpSum(ok), warpSum(unstable), warpSum(validNormals), warpSum(points)};
-  }
+  /// By status. The many that are ok are not counted.
+  std::uint32_t doubtful[3];
+  std::uint32_t points;
 };
 
 /// A warp's shared memory.
@@ -63,10 +55,9 @@ union FitScratch {
 };
 
 template <Levels kLevels>
-__device__ __forceinline__ FitTally fitNormals(const VoxelSet& voxels, const BitLayout& layout,
-                                               const RowSearch<kLevels>& search, const NormalsRules& rules,
-                                               Voxel* out, FitScratch& scratch) {
-  FitTally tally{};
+__device__ __forceinline__ void fitNormals(const VoxelSet& voxels, const BitLayout& layout,
+                                           const RowSearch<kLevels>& search, const NormalsRules& rules,
+                                           Voxel* out, FitScratch& scratch, FitTally& tally) {
   // With few voxels, several lanes share each, so that the whole GPU has work.
   unsigned laneBits = 0;
   while (kLevels != Levels::Two && 1U << laneBits < kMostLanes && voxels.count <= gridThreads() >> laneBits)
@@ -96,10 +87,10 @@ __device__ __forceinline__ FitTally fitNormals(const VoxelSet& voxels, const Bit
     voxel.points = __float_as_uint(stored.w);
     voxel.cell = cell;
     moments.finish(voxel, rules.neighbourhood.facing);
+    if (voxel.status() != Status::Ok && lane == 0 && first + slot < voxels.count)
+      atomicAdd(&tally.doubtful[static_cast<int>(voxel.status())], 1U);
     storeVoxels(voxel, lane == 0, slot, min(perWarp, voxels.count - first), out + first, scratch.staging);
-    tally.add(voxel, lane == 0 && first + slot < voxels.count);
   }
-  return tally;
 }
 
 }  // namespace voxelscope::gpu

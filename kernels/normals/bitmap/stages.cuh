@@ -73,7 +73,7 @@ struct SharedMemory {
   Plan plan;
   RankScratch rank;
   CellBox warpBounds[kWarpsPerBlock];
-  FitTally tallies[kWarpsPerBlock];
+  FitTally tally;
   long long cycles[kStages];
   long long lastClock;
   RowTable rows;
@@ -220,6 +220,7 @@ __device__ __forceinline__ std::uint32_t formVoxels(const Occupancy<kLevels>& oc
                    shared.plan.margin);
   auto* centroids = reinterpret_cast<float4*>(args.sums);
   if (threadIndex() < kFarVoxels) centroids[count + threadIndex()].x = INFINITY;
+  std::uint32_t points = 0;
 #pragma unroll 1
   for (std::uint32_t i = warpInGrid() * kWarp + laneIndex(); i < count; i += gridThreads()) {
     const Place place = args.places[i];
@@ -227,19 +228,12 @@ __device__ __forceinline__ std::uint32_t formVoxels(const Occupancy<kLevels>& oc
     const Vec3f centroid = args.input.lattice.centroid(layout.cellAt(place), sum);
     centroids[i] = make_float4(centroid.x, centroid.y, centroid.z,
                                __uint_as_float(static_cast<std::uint32_t>(sum.points)));
+    points += static_cast<std::uint32_t>(sum.points);
   }
+  points = warpSum(points);
+  if (laneIndex() == 0) atomicAdd(&shared.tally.points, points);
   finishStage(kCentroids, args, shared);
   return count;
-}
-
-__device__ __forceinline__ void writeTally(const FitTally& ofThread, const Arguments& args,
-                                           SharedMemory& shared) {
-  const FitTally ofWarp = ofThread.overWarp();
-  if (laneIndex() == 0) shared.tallies[warpInBlock()] = ofWarp;
-  __syncthreads();
-  if (warpInBlock() != 0) return;
-  const FitTally all = (laneIndex() < kWarpsPerBlock ? shared.tallies[laneIndex()] : FitTally{}).overWarp();
-  if (laneIndex() == 0) args.tallies[blockIdx.x] = all;
 }
 
 template <Levels kLevels>
@@ -250,11 +244,13 @@ __device__ __forceinline__ void runStages(const Occupancy<kLevels>& occupancy, c
   // After the last barrier, which would have to wait for the bus.
   writeReport(kLevels == Levels::Two ? Verdict::TwoLevels : Verdict::OneLevel, count, args, shared);
   const float reach = (args.radiusInCells + shared.plan.margin) * kRowUnit;
-  const FitTally tally =
-      fitNormals<kLevels>({reinterpret_cast<float4*>(args.sums), args.places, count}, shared.plan.layout,
-                          {occupancy, shared.plan.layout.words, shared.rows, reach * reach}, args.rules,
-                          args.out, shared.fit[warpInBlock()]);
-  if (args.tallies != nullptr) writeTally(tally, args, shared);
+  fitNormals<kLevels>({reinterpret_cast<float4*>(args.sums), args.places, count}, shared.plan.layout,
+                      {occupancy, shared.plan.layout.words, shared.rows, reach * reach}, args.rules, args.out,
+                      shared.fit[warpInBlock()], shared.tally);
+  if (args.tallies != nullptr) {
+    __syncthreads();
+    if (threadIdx.x == 0) args.tallies[blockIdx.x] = shared.tally;
+  }
   if (args.timesStages) finishStage(kNormals, args, shared);
 }
 
