@@ -17,7 +17,7 @@ void warnOnce(SequenceReport& report, const std::string& frame, const std::vecto
   for (const std::string& warning : warnings) {
     if (std::ranges::count(said, warning) > 0) continue;
     said.push_back(warning);
-    report.warnings.push_back(warning.starts_with(frame) ? warning : frame + ": " + warning);
+    report.warnings.push_back(warning.starts_with(frame) ? warning : fmt::format("{}: {}", frame, warning));
   }
 }
 

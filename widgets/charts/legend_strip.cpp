@@ -44,6 +44,12 @@ LegendStrip::LegendStrip() {
 
 void LegendStrip::setLegend(Legend legend) {
   m_legend = std::move(legend);
+  // The strip has room for two lines, which a survey's classes can outnumber.
+  QStringList lines;
+  for (const Swatch& swatch : m_legend.swatches)
+    lines << QString("<font color=%1>●</font> %2")
+                 .arg(toQt(swatch.colour).name(), toQt(swatch.label).toHtmlEscaped());
+  setToolTip(lines.size() > 4 ? lines.join("<br>") : QString());
   update();
 }
 

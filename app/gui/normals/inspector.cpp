@@ -124,6 +124,7 @@ void Inspector::showSelection() {
     part->setVisible(inspection != nullptr);
   const std::optional<Vec3d>& from = m_selection.measuringFrom();
   m_measure->setChecked(from.has_value());
+  m_measure->setText(from ? "Stop" : "Measure");
   m_measure->setEnabled(from || inspection != nullptr);
   m_distance->setVisible(from.has_value());
   if (from)

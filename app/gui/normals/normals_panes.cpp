@@ -248,7 +248,10 @@ void NormalsPanes::showMessages() {
 }
 
 VoxelStyle NormalsPanes::style() const {
-  return {m_view.choices(), m_state.input().cloud->origin, graphics().budget, m_view.camera().upAxis(),
+  DisplayChoices choices = m_view.choices();
+  // In profile a disc is seen edge on, and vanishes.
+  if (choices.section && choices.glyph == Glyph::Discs) choices.glyph = Glyph::Points;
+  return {choices, m_state.input().cloud->origin, graphics().budget, m_view.camera().upAxis(),
           m_state.input().survey.spacing};
 }
 

@@ -95,7 +95,7 @@ std::shared_ptr<Layer> buildLayer(const NormalsResult& result, std::size_t count
   auto layer = std::make_shared<Layer>();
   layer->voxel = static_cast<float>(result.settings.voxel);
   if (style.choices.glyph == Glyph::Discs)
-    layer->stretch.x = static_cast<float>(std::clamp(1.3 * style.spacing / result.settings.voxel, 1.0, 3.0));
+    layer->stretch.x = static_cast<float>(std::clamp(1.15 * style.spacing / result.settings.voxel, 1.0, 3.0));
   const std::optional<AngleRange> highlight = comparison != nullptr ? style.choices.highlight : std::nullopt;
   const auto lit = [&](std::size_t i) {
     return !highlight || (i < comparison->voxels.size() && highlight->contains(comparison->voxels[i].angle));

@@ -146,8 +146,10 @@ Diagnosis verdictOn(const Inspection& inspection, const NormalsReport& report) {
   if (ofB && (!ofA || ofB->cause != ofA->cause))
     verdict.title += ofA && ofA->cause < ofB->cause ? ", for A" : ", for B";
   if (!inspection.a.rejected.empty())
-    verdict.sentence += " A rejected " + formatCount(inspection.a.rejected.size(), "neighbour") +
-                        " as lying on another face.";
+    verdict = {Cause::Edge, "Beside a sharp edge",
+               "A fitted the face that holds most of the neighbours, and rejected " +
+                   formatCount(inspection.a.rejected.size()) +
+                   " that lie off it. On the edge itself, either face may be chosen."};
   if (!report.comparison) return verdict;
 
   const VoxelComparison& entry = report.comparison->voxels[inspection.index];

@@ -26,10 +26,10 @@ QLineEdit* makeBox(const QString& name, const QString& example, const QString& t
 
 FilterPanel::FilterPanel(NormalsState& state, const ViewState& view)
     : m_state(state),
-      m_classes(makeBox("keepClass", "ground, 6", "LAS classes, by name or code")),
-      m_ranges(makeBox("keepRange", "intensity=10:200, z=:5",
+      m_classes(makeBox("keepClass", "as in ground, 6", "LAS classes, by name or code")),
+      m_ranges(makeBox("keepRange", "as in intensity=10:200",
                        "Ranges of fields, or of x, y and z. An end that is left out is open")),
-      m_box(makeBox("keepBox", "x, y, z, x, y, z", "The lowest corner and then the highest")),
+      m_box(makeBox("keepBox", "as in 0,0,0,10,10,2", "The lowest corner and then the highest")),
       m_count(makeParagraph("filtered", 2, "muted")) {
   setProperty("role", "side");
   QFormLayout* form = makeForm(this, {12, 6, 10, 8});
