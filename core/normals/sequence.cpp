@@ -7,6 +7,8 @@
 #include "core/report/common_text.hpp"
 #include "core/report/json_parts.hpp"
 
+#include <fmt/format.h>
+
 #include <filesystem>
 
 namespace voxelscope {
