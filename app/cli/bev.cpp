@@ -10,6 +10,7 @@
 #include "core/io/atomic_file.hpp"
 #include "core/io/npy.hpp"
 #include "kernels/gpu.hpp"
+
 #include <fmt/format.h>
 
 namespace voxelscope::cli {

@@ -5,6 +5,7 @@
 #include "core/image/traits.hpp"
 #include "core/io/atomic_file.hpp"
 #include "kernels/image_backends.hpp"
+
 #include <fmt/format.h>
 
 namespace voxelscope::cli {

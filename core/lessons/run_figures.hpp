@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/share.hpp"
 #include "core/base/parameter.hpp"
+#include "core/base/share.hpp"
 #include "core/lessons/figures.hpp"
 #include "core/timing/timings.hpp"
 

@@ -1,12 +1,12 @@
 #include "core/sparse/occupancy.hpp"
 
 #include "core/base/random.hpp"
+#include "core/base/text.hpp"
 #include "core/sparse/traits.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include "core/base/text.hpp"
 
 namespace voxelscope {
 namespace {

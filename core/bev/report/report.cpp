@@ -56,7 +56,8 @@ BevReport BevReport::blank(Machine machine, BevInput input, BevRequest request, 
                   request.sides[0], request.sides[1], request.fuseWith});
   BevFrame frame{{nudgedRig(input.rig, request.nudges), request.settings}};
   if (input.rig->cameras.empty() && input.rig->sweep) frame.job.settings.centre = input.rig->sweep->origin;
-  BevReport report{{std::move(machine)}, std::move(input), std::move(request), std::move(frame), std::move(files)};
+  BevReport report{
+      {std::move(machine)}, std::move(input), std::move(request), std::move(frame), std::move(files)};
   for (const std::string& name : report.request.sides) report.add(Side::named(name));
   return report;
 }

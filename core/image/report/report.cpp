@@ -68,7 +68,8 @@ Traffic trafficOf(const ImageJob& job) {
 }
 
 ImageReport ImageReport::blank(Machine machine, const ImageInput& input, const ImageRequest& request) {
-  ImageReport report{{std::move(machine)}, input.name, {input.image, request.settings}, input.loadMs, request};
+  ImageReport report{
+      {std::move(machine)}, input.name, {input.image, request.settings}, input.loadMs, request};
   for (const std::string& name : request.sides) report.add({Side::Kind::Backend, name});
   return report;
 }

@@ -28,10 +28,10 @@ StoredImageSides storedSides(const ImageReport& report) {
 void restoreSides(const StoredImageSides& stored, ImageReport& report) {
   for (const std::string& name : report.request.sides) report.add({Side::Kind::Backend, name});
   for (std::size_t i = 0; i < stored.runs.size(); ++i) {
- ImageOutcome& outcome = report.sides[stored.firstSide + i];
- outcome.side.name = stored.runs[i].backend;
- outcome.run = stored.runs[i];
-}
+    ImageOutcome& outcome = report.sides[stored.firstSide + i];
+    outcome.side.name = stored.runs[i].backend;
+    outcome.run = stored.runs[i];
+  }
   for (const ImageRun& run : stored.others) report.add({Side::Kind::Backend, run.backend}).run = run;
   for (const std::string& sentence : stored.refusals) {
     const std::size_t end = sentence.find(kDidNotRun);
@@ -41,7 +41,7 @@ void restoreSides(const StoredImageSides& stored, ImageReport& report) {
       return outcome.side.name == name && outcome.refusal.empty() && !(outcome.run && outcome.run->timings);
     });
     ImageOutcome& refused = side != report.sides.end() ? *side : report.add({Side::Kind::Backend, name});
- refused.refusal = sentence.substr(end + kDidNotRun.size());
+    refused.refusal = sentence.substr(end + kDidNotRun.size());
   }
 }
 
