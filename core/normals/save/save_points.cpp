@@ -8,7 +8,6 @@
 #include "core/normals/cpu/voxeliser.hpp"
 #include "core/normals/save/column_changes.hpp"
 #include "core/normals/save/point_formats.hpp"
-#include "core/normals/writer.hpp"
 
 #include <cstring>
 #include <numbers>
@@ -102,8 +101,8 @@ std::vector<std::string> savePoints(const Input& input, PointTable table, const 
                                     const std::string& path, const Task& task) {
   const PointFormat& format = pointFormatOf(path);
   const Cloud& cloud = *input.cloud;
-  if (hasExtension(path, ".pcd") && table.find("x")->type != ScalarType::Float32 &&
-      savesAsFloat64(*input.unfiltered(), result.settings.voxel))
+  const bool georeferenced = !(cloud.origin == Vec3d{}) || cloud.coordinates.projects();
+  if (hasExtension(path, ".pcd") && georeferenced && !narrowPositions(table))
     throw Error(path +
                 ": these coordinates need float64, and PCL and Open3D read a PCD's as float32 alone. Save as "
                 ".ply, .las or another format");
