@@ -182,13 +182,12 @@ bool isMeshFile(const std::string& path) {
 }
 
 Mesh openMesh(const std::string& path, const Task& task) {
-  try {
-    return MappedFile(path).read([&](std::string_view bytes) { return readMesh(path, bytes, task); });
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const std::exception& failure) {
-    throw Error(path + ": " + explain(failure));
-  }
+  Mesh mesh;
+  const std::string failure = refusalOf([&] {
+    mesh = MappedFile(path).read([&](std::string_view bytes) { return readMesh(path, bytes, task); });
+  });
+  if (!failure.empty()) throw Error(path + ": " + failure);
+  return mesh;
 }
 
 }  // namespace voxelscope

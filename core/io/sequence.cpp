@@ -26,20 +26,26 @@ std::string sortingName(const std::string& name) {
 
 }  // namespace
 
-std::vector<std::string> listSequence(const std::string& folder) {
-  // Sweeps are all of one format. Beside them may lie a table of poses, or a saved result.
-  std::map<std::string, std::vector<std::string>> byExtension;
+std::vector<std::string> cloudFilesIn(const std::string& folder) {
+  std::vector<std::string> files;
   std::error_code failure;
   for (const auto& entry : std::filesystem::directory_iterator(folder, failure)) {
     const std::string name = entry.path().filename().string();
-    const std::string extension = cloudExtensionOf(name);
     std::error_code unreadable;
-    if (!extension.empty() && !name.starts_with('.') && !entry.is_directory(unreadable))
-      byExtension[extension].push_back(entry.path().string());
+    if (!cloudExtensionOf(name).empty() && !name.starts_with('.') && !entry.is_directory(unreadable))
+      files.push_back(entry.path().string());
   }
   if (failure) throw Error(folder + ": cannot list it: " + failure.message());
-  if (byExtension.empty())
+  if (files.empty())
     throw Error(folder + ": it holds no point clouds (" + joined(cloudExtensions(), ", ") + ")");
+  return files;
+}
+
+std::vector<std::string> listSequence(const std::string& folder) {
+  // Sweeps are all of one format. Beside them may lie a table of poses, or a saved result.
+  std::map<std::string, std::vector<std::string>> byExtension;
+  for (const std::string& file : cloudFilesIn(folder)) byExtension[cloudExtensionOf(file)].push_back(file);
+
   // Labels and poses, one for each sweep, can outnumber the sweeps.
   const auto standing = [](const auto& entry) {
     const bool surelyClouds = formatByName(entry.first)->holdsCloud == nullptr;

@@ -11,6 +11,15 @@ namespace voxelscope {
 /// -1 down, it is settled.
 using Leanings = std::vector<float>;
 
+/// The cosine between two normals, without what each has along the line between them. So the two faces of a
+/// thin wall say nothing of each other.
+inline float cosineAcross(const Voxel& a, const Voxel& b) {
+  const Vec3f offset = b.centroid - a.centroid;
+  const float squared = dot(offset, offset);
+  return dot(a.normal, b.normal) -
+         (squared > 0 ? dot(offset, a.normal) * dot(offset, b.normal) / squared : 0);
+}
+
 /// The distance between neighbouring voxels on a surface.
 inline double voxelSpacing(const NormalsResult& result, const OrientationPlan& plan) {
   return std::max(result.settings.voxel, 1.1 * plan.spacing);

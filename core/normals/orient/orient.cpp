@@ -10,13 +10,11 @@ namespace {
 constexpr std::uint32_t kNeighbours = 8;
 constexpr std::uint32_t kSettled = ~0U;
 
-/// Positive if the two normals are on the same side of their surface. What each has along the line between
-/// them is left out, so that the two faces of a thin wall say nothing of each other.
+/// Positive if the two normals are on the same side of their surface.
 float agreement(const Voxel& a, const Voxel& b, float spacing) {
   const Vec3f offset = b.centroid - a.centroid;
   const float squared = dot(offset, offset);
-  const float along = squared > 0 ? dot(offset, a.normal) * dot(offset, b.normal) / squared : 0;
-  const float cosine = dot(a.normal, b.normal) - along;
+  const float cosine = cosineAcross(a, b);
   const float weight = cosine * cosine * cosine / (1 + squared / (9 * spacing * spacing));
   const float trust = a.status() == Status::Ok && b.status() == Status::Ok ? 1 : 0.3F;
   return std::isfinite(weight) ? trust * weight : 0;

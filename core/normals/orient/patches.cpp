@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/geometry/point_tree.hpp"
+#include "core/normals/orient/leanings.hpp"
 
 #include <algorithm>
 #include <map>
@@ -19,13 +20,9 @@ struct Link {
 };
 
 /// Only stable normals that are nearly parallel count, or one stray would join a flipped patch to the rest.
-/// What they have along the line between them is left out, so that the two faces of a thin wall are no seam.
 int sideOf(const Voxel& a, const Voxel& b) {
   if (a.status() != Status::Ok || b.status() != Status::Ok) return 0;
-  const Vec3f offset = b.centroid - a.centroid;
-  const float squared = dot(offset, offset);
-  const float cosine =
-      dot(a.normal, b.normal) - (squared > 0 ? dot(offset, a.normal) * dot(offset, b.normal) / squared : 0);
+  const float cosine = cosineAcross(a, b);
   return cosine > 0.85F ? 1 : (cosine < -0.85F ? -1 : 0);
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/io/cloud_format.hpp"
+#include "core/io/sequence.hpp"
 #include "core/normals/save/point_formats.hpp"
 
 #include <algorithm>
@@ -16,17 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<std::string> cloudsIn(const std::string& folder) {
-  std::vector<std::string> files;
-  std::error_code failure;
-  for (const auto& entry : fs::directory_iterator(folder, failure)) {
-    const std::string name = entry.path().filename();
-    std::error_code unreadable;
-    if (!cloudExtensionOf(name).empty() && !name.starts_with('.') && !entry.is_directory(unreadable))
-      files.push_back(entry.path());
-  }
-  if (failure) throw Error(folder + ": cannot list it: " + failure.message());
-  if (files.empty())
-    throw Error(folder + ": it holds no point clouds (" + joined(cloudExtensions(), ", ") + ")");
+  std::vector<std::string> files = cloudFilesIn(folder);
   std::ranges::sort(files);
   return files;
 }

@@ -43,13 +43,9 @@ RawCloud readRows(std::string_view bytes, const Task& task) {
 
 CloudPtr withNormalsFrom(const std::string& path, const Cloud& cloud, const Task& task) {
   RawCloud rows;
-  try {
-    rows = MappedFile(path).read([&](std::string_view bytes) { return readRows(bytes, task); });
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const std::exception& failure) {
-    throw Error(path + ": " + explain(failure));
-  }
+  const std::string failure = refusalOf(
+      [&] { rows = MappedFile(path).read([&](std::string_view bytes) { return readRows(bytes, task); }); });
+  if (!failure.empty()) throw Error(path + ": " + failure);
   if (rows.size() != cloud.points.size())
     throw Error(fmt::format("{}: it has {}, and {} has {}; it needs a row for each, in the same order", path,
                             formatCount(rows.size(), "normal"), cloud.name(),
