@@ -15,6 +15,7 @@ add_executable(voxelscope-cli
   cli/normals_folder.cpp
   cli/options.cpp
   cli/reference.cpp
+  cli/register.cpp
   cli/sides.cpp
   cli/sparse.cpp
   cli/sweep.cpp)

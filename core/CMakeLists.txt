@@ -1,3 +1,4 @@
+find_package(BZip2 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
@@ -16,15 +17,18 @@ find_path(PCL_INCLUDE_DIR pcl/pcl_config.h PATHS ${pcl_roots} PATH_SUFFIXES pcl-
 find_library(PCL_COMMON_LIBRARY pcl_common REQUIRED)
 find_library(LZ4_LIBRARY lz4 REQUIRED)  # For FLANN's headers.
 
-add_library(voxelscope_pcl OBJECT normals/pcl/pcl_session.cpp)
+add_library(voxelscope_pcl OBJECT normals/pcl/pcl_icp.cpp normals/pcl/pcl_session.cpp)
 target_include_directories(voxelscope_pcl PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(voxelscope_pcl SYSTEM PRIVATE ${PCL_INCLUDE_DIR})
 target_compile_definitions(voxelscope_pcl PRIVATE PCL_NO_PRECOMPILE)
 target_link_libraries(voxelscope_pcl PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX ${PCL_COMMON_LIBRARY} ${LZ4_LIBRARY})
+# GCC 12 sees an overrun in vector code of Eigen's that never runs.
+set_source_files_properties(normals/pcl/pcl_icp.cpp PROPERTIES COMPILE_OPTIONS -Wno-array-bounds)
 voxelscope_compile_settings(voxelscope_pcl)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Images REQUIRED IMPORTED_TARGET libexif libpng libturbojpeg)
+pkg_check_modules(Images REQUIRED IMPORTED_TARGET libexif libpng libtiff-4>=4.5 libturbojpeg)
+pkg_check_modules(Containers REQUIRED IMPORTED_TARGET liblz4 libzip libzstd sqlite3 yaml-cpp)
 find_package(pugixml REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/crc.hpp REQUIRED)
 
@@ -78,10 +82,13 @@ add_library(voxelscope_core STATIC
   bev/ground.cpp
   bev/job.cpp
   bev/map_file.cpp
+  bev/open_rig.cpp
   bev/opening.cpp
   bev/probe.cpp
+  bev/recorded_rig.cpp
   bev/reference.cpp
   bev/report/figures.cpp
+  bev/report/frame_values.cpp
   bev/report/json.cpp
   bev/report/page.cpp
   bev/report/report.cpp
@@ -133,12 +140,23 @@ add_library(voxelscope_core STATIC
   image/test_images.cpp
   image/traits.cpp
   io/atomic_file.cpp
+  io/bmp.cpp
+  io/byte_source.cpp
+  io/camera_file.cpp
   io/cloud_builder.cpp
   io/cloud_format.cpp
   io/column_names.cpp
+  io/decompress.cpp
+  io/depth_image.cpp
+  io/drive/accumulate.cpp
+  io/drive/drive.cpp
+  io/drive/kitti_layout.cpp
+  io/drive/poses.cpp
+  io/drive/trajectory.cpp
   io/e57/e57_pages.cpp
   io/e57/e57_reader.cpp
   io/e57/e57_records.cpp
+  io/folder.cpp
   io/format_table.cpp
   io/guarded_mapping.cpp
   io/image.cpp
@@ -152,23 +170,45 @@ add_library(voxelscope_core STATIC
   io/las/las_writer.cpp
   io/line_reader.cpp
   io/mapped_file.cpp
+  io/mesh_cloud.cpp
   io/mesh_reader.cpp
   io/not_a_cloud.cpp
   io/npy.cpp
   io/npy_cloud.cpp
   io/npy_header.cpp
+  io/npz_reader.cpp
   io/open_cloud.cpp
   io/pcd_reader.cpp
   io/pdal_reader.cpp
   io/ply_reader.cpp
   io/png.cpp
+  io/pnm.cpp
+  io/point_arrays.cpp
   io/point_table.cpp
+  io/pose_values.cpp
+  io/ptx_reader.cpp
+  io/pwn_reader.cpp
   io/raw_reader.cpp
+  io/read_input.cpp
   io/record_table.cpp
-  io/sequence.cpp
+  io/recording/bag_file.cpp
+  io/recording/bag_folder.cpp
+  io/recording/camera_messages.cpp
+  io/recording/chunked_bag.cpp
+  io/recording/cloud_messages.cpp
+  io/recording/db3.cpp
+  io/recording/mcap.cpp
+  io/recording/message_reader.cpp
+  io/recording/recording.cpp
+  io/recording/ros1_bag.cpp
+  io/recording/topics.cpp
+  io/recording/transforms.cpp
+  io/recording/whole_pages_vfs.cpp
+  io/sweep_labels.cpp
   io/tensor_files.cpp
   io/text/cell_number.cpp
   io/text/decimal_marks.cpp
+  io/text/number_rows.cpp
   io/text/plain_rows.cpp
   io/text/table_reader.cpp
   io/text/text_layout.cpp
@@ -176,6 +216,10 @@ add_library(voxelscope_core STATIC
   io/text/text_rows.cpp
   io/text/text_sample.cpp
   io/text/utf8_text.cpp
+  io/tiff.cpp
+  io/vtk/legacy_reader.cpp
+  io/vtk/vtk_values.cpp
+  io/vtk/xml_reader.cpp
   lessons/figures.cpp
   lessons/kernel_source.cpp
   lessons/lesson.cpp
@@ -200,6 +244,7 @@ add_library(voxelscope_core STATIC
   normals/display/annotate.cpp
   normals/display/error_histogram.cpp
   normals/display/picking.cpp
+  normals/display/registration_layers.cpp
   normals/display/voxel_layers.cpp
   normals/display/voxel_palette.cpp
   normals/estimator.cpp
@@ -207,6 +252,12 @@ add_library(voxelscope_core STATIC
   normals/inspect/diagnosis.cpp
   normals/inspect/inspection.cpp
   normals/inspect/uncertainty.cpp
+  normals/motion/constraints.cpp
+  normals/motion/icp.cpp
+  normals/motion/neighbour_frame.cpp
+  normals/motion/registration.cpp
+  normals/motion/registration_output.cpp
+  normals/motion/stability.cpp
   normals/open3d/open3d_runner.cpp
   normals/open3d/python.cpp
   normals/orient/coarse_scene.cpp
@@ -229,6 +280,8 @@ add_library(voxelscope_core STATIC
   normals/report/data_tables.cpp
   normals/report/document.cpp
   normals/report/figures.cpp
+  normals/report/frame_values.cpp
+  normals/report/info.cpp
   normals/report/json.cpp
   normals/report/report.cpp
   normals/report/tables.cpp
@@ -247,6 +300,7 @@ add_library(voxelscope_core STATIC
   normals/study/study.cpp
   normals/suggested_radius.cpp
   normals/sweep/error_measure.cpp
+  normals/sweep/motion_measure.cpp
   normals/sweep/scaling.cpp
   normals/sweep/sweep.cpp
   normals/tiling/tile_joiner.cpp
@@ -261,6 +315,8 @@ add_library(voxelscope_core STATIC
   report/common_text.cpp
   report/json_parts.cpp
   report/page.cpp
+  report/sequence.cpp
+  report/sequence_report.cpp
   report/table.cpp
   run/backend.cpp
   samples/city.cpp
@@ -288,6 +344,7 @@ add_library(voxelscope_core STATIC
   sparse/occupancy.cpp
   sparse/reference.cpp
   sparse/report/figures.cpp
+  sparse/report/frame_values.cpp
   sparse/report/json.cpp
   sparse/report/page.cpp
   sparse/report/report.cpp
@@ -328,7 +385,7 @@ target_include_directories(voxelscope_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE 
 target_link_libraries(voxelscope_core PRIVATE
   voxelscope_pcl Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy Iconv::Iconv liblzf::liblzf
   nlohmann_json::nlohmann_json TBB::tbb
-  ZLIB::ZLIB PkgConfig::Images pugixml::pugixml voxelscope_opencv ${CMAKE_DL_LIBS})
+  BZip2::BZip2 ZLIB::ZLIB PkgConfig::Containers PkgConfig::Images pugixml::pugixml voxelscope_opencv ${CMAKE_DL_LIBS})
 target_include_directories(voxelscope_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${PCL_INCLUDE_DIR} ${PROJ_INCLUDE_DIR})
 set_source_files_properties(cloud/proj.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXELSCOPE_PROJ_LIBRARY=\"${VOXELSCOPE_PROJ_SONAME}\"")

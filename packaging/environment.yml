@@ -12,6 +12,7 @@ dependencies:
   - ninja
   - pkg-config
 
+  - bzip2
   - cli11
   - eigen
   - fast_float
@@ -27,13 +28,18 @@ dependencies:
   - liblzf
   - libopencv=4
   - libpng
+  - libsqlite
+  - libtiff
+  - libzip
   - lz4-c
   - nlohmann_json
   - pcl=1.15
   - proj
   - pugixml
   - tbb-devel
+  - yaml-cpp
   - zlib
+  - zstd
 
   - libgl-devel
   - libopengl-devel

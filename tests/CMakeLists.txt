@@ -8,12 +8,13 @@ find_library(OPENCV_calib3d_LIBRARY opencv_calib3d REQUIRED)
 include(GoogleTest)
 
 add_library(voxelscope_test_support STATIC
-  support/clouds.cpp support/e57_file.cpp support/files.cpp support/rigs.cpp support/scenes.cpp support/sparse.cpp)
+  support/clouds.cpp support/drives.cpp support/e57_file.cpp support/files.cpp support/rigs.cpp support/scenes.cpp
+  support/sparse.cpp support/writers.cpp)
 target_link_libraries(voxelscope_test_support PUBLIC voxelscope_kernels GTest::gtest GTest::gmock fmt::fmt)
 target_compile_definitions(voxelscope_test_support PRIVATE VOXELSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 voxelscope_compile_settings(voxelscope_test_support)
 
-add_library(voxelscope_fuzz_targets STATIC fuzz/targets.cpp)
+add_library(voxelscope_fuzz_targets STATIC fuzz/source_targets.cpp fuzz/targets.cpp)
 target_link_libraries(voxelscope_fuzz_targets PUBLIC voxelscope_core ZLIB::ZLIB)
 voxelscope_compile_settings(voxelscope_fuzz_targets)
 voxelscope_quick_to_build(voxelscope_fuzz_targets)
@@ -28,67 +29,66 @@ set_target_properties(voxelscope_old_driver PROPERTIES
 
 add_executable(voxelscope-tests
   app/cli_bench_test.cpp
+  app/cli_drive_test.cpp
   app/cli_engine_test.cpp
   app/cli_fault_test.cpp
-  app/cli_points_test.cpp
-  core/normals/quality_test.cpp
-
   app/cli_gate_test.cpp
+  app/cli_points_test.cpp
   app/cli_reference_test.cpp
   app/cli_sparse_test.cpp
   app/cli_test.cpp
-  core/normals/advice_test.cpp
   core/base_test.cpp
-  core/timing_test.cpp
   core/bev/backends_test.cpp
   core/bev/display_test.cpp
   core/bev/input_test.cpp
-
   core/bev/rig_check_test.cpp
   core/bev/study_test.cpp
   core/cloud_test.cpp
-  core/normals/compare_test.cpp
-  core/normals/display_test.cpp
+  core/geometry_test.cpp
   core/image/backends_test.cpp
   core/image/display_test.cpp
-  core/normals/inspect_test.cpp
+  core/io/drive_test.cpp
   core/io/e57_test.cpp
   core/io/format_table_test.cpp
-  
-core/io/fuzz_inputs_test.cpp
+  core/io/fuzz_inputs_test.cpp
   core/io/jpeg_test.cpp
-  
-core/io/las_test.cpp
+  core/io/las_test.cpp
   core/io/mapped_file_test.cpp
   core/io/open_and_save_test.cpp
+  core/io/other_formats_test.cpp
   core/io/pcd_test.cpp
   core/io/ply_test.cpp
   core/io/png_test.cpp
   core/io/real_files_test.cpp
+  core/io/recording_test.cpp
   core/io/records_test.cpp
   core/io/text_test.cpp
-
   core/io/units_test.cpp
   core/lessons_test.cpp
+  core/normals/advice_test.cpp
   core/normals/backends_test.cpp
+  core/normals/compare_test.cpp
+  core/normals/display_test.cpp
   core/normals/estimator_test.cpp
   core/normals/exact_backends_test.cpp
+  core/normals/inspect_test.cpp
   core/normals/methods_test.cpp
+  core/normals/motion_test.cpp
   core/normals/open3d_test.cpp
-
   core/normals/orientation_test.cpp
   core/normals/pcl_test.cpp
+  core/normals/quality_test.cpp
   core/normals/rules_test.cpp
+  core/normals/sides_test.cpp
+  core/normals/study_test.cpp
+  core/normals/sweep_test.cpp
   core/normals/tiling_test.cpp
   core/normals/truth.cpp
   core/samples_test.cpp
-  core/geometry_test.cpp
-  core/normals/sides_test.cpp
   core/sparse/backends_test.cpp
   core/sparse/input_test.cpp
   core/sparse/report_test.cpp
-  core/normals/study_test.cpp
-  core/normals/sweep_test.cpp
+  core/timing_test.cpp
   kernels/gpu_test.cpp
   kernels/gpu_tiling_test.cpp
   main.cpp
@@ -121,6 +121,7 @@ endif()
 find_package(Qt6 REQUIRED COMPONENTS OpenGLWidgets Test)
 add_executable(voxelscope-window-tests
   app/window_bev_test.cpp
+  app/window_drive_test.cpp
   app/window_driver.cpp
   app/window_gl_fault_test.cpp
   app/window_gpu_fault_test.cpp
@@ -130,10 +131,9 @@ add_executable(voxelscope-window-tests
   app/window_import_test.cpp
   app/window_inspect_test.cpp
   app/window_keeping_test.cpp
-  app/window_quality_test.cpp
-  
-app/window_learn_test.cpp
+  app/window_learn_test.cpp
   app/window_main.cpp
+  app/window_quality_test.cpp
   app/window_sparse_test.cpp
   app/window_study_test.cpp
   app/window_view_test.cpp

@@ -2,6 +2,7 @@
 #include "core/base/text.hpp"
 #include "core/bev/calibration.hpp"
 #include "core/bev/parameters.hpp"
+#include "core/bev/report/frame_values.hpp"
 #include "core/bev/report/json.hpp"
 #include "core/bev/report/page.hpp"
 #include "core/bev/report/text.hpp"
@@ -9,6 +10,7 @@
 #include "core/bev/traits.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/io/npy.hpp"
+#include "core/report/evaluating_worker.hpp"
 #include "kernels/gpu.hpp"
 
 #include <fmt/format.h>
@@ -18,6 +20,8 @@ namespace {
 
 struct Options {
   std::string rig;
+  std::vector<std::string> inputs;
+  bool sequence = false;
   RigOverrides overrides;
   ParameterOptions<BevSettings> givenSettings;
   ParameterOptions<FrameSources> givenSources;
@@ -45,6 +49,10 @@ void protect(const Options& options, const std::vector<std::string>& inputs) {
 
 /// Everything that can be refused before any work is done.
 void check(Options& options) {
+  if (options.inputs.size() > 1 && !options.sequence)
+    throw UsageError("--input takes one sweep, or several with --sequence");
+  if (!options.inputs.empty()) options.overrides.sweep = options.inputs[0];
+  settleFrames(options.overrides.import, options.sequence);
   if (options.rig.empty()) std::swap(options.rig, options.overrides.sweep);
   if (options.rig.empty() && !options.map)
     throw UsageError("name a rig with --rig, a point cloud with --input, or a finished map with --map");
@@ -65,8 +73,8 @@ void check(Options& options) {
     if (output) checkNpyPath(*output);
   }
   protect(options, {options.sources.features, options.sources.weights, options.map.value_or(""),
-                    options.against.value_or(""), options.fuseWith.value_or(""), options.rig,
-                    options.overrides.sweep});
+                    options.against.value_or(""), options.fuseWith.value_or("")});
+  protect(options, filesBehind({options.rig, options.overrides.sweep}, options.overrides.import));
   if (options.saveRig && !lowerCase(*options.saveRig).ends_with(".json"))
     throw UsageError(*options.saveRig + ": a rig is saved as .json");
   if (options.saveRig) const AtomicFile trial(*options.saveRig);
@@ -124,13 +132,41 @@ BevRequest requestOf(const Options& options, const Rig& rig) {
   return request;
 }
 
+void chooseMethod(Options& options, const Rig& rig) {
+  if (!options.givenSettings.has(kBevMethodParameter) && rig.cameras.empty())
+    options.settings.method = BevMethod::Lidar;
+}
+
+ExitCode runSequence(Options& options, bool json) {
+  DrivePtr drive = options.inputs.empty()
+                       ? driveOfRig(options.rig, options.overrides)
+                       : std::make_shared<const Drive>(options.inputs, options.overrides.import);
+  if (!drive)
+    throw UsageError(options.rig + ": it has one frame; name a folder of sweeps or a recording with --input");
+  options.output.checkSequence(*drive);
+  const Machine machine = options.output.machine();
+  const auto load = [&](std::size_t frame, const BevReport* last) {
+    const BevInput input = openBevFrame(*drive, frame, options.rig, options.overrides);
+    if (last == nullptr) chooseMethod(options, *input.rig);
+    return BevReport::blank(machine, input, requestOf(options, *input.rig));
+  };
+  const auto describe = [&](const BevReport&) {
+    return FrameWorker::Facts{{}, 0, settingsText(options.settings), bevParametersJson(options.settings)};
+  };
+  EvaluatingWorker<BevTraits> worker(bevBackends(), options.timing.threads, load, describe);
+  SequenceReport report = runFrames(machine, *drive, bevBackends().choose(options.backend).name, worker,
+                                    options.timing.repetition);
+  std::ranges::copy(unusedOptions(options), std::back_inserter(report.warnings));
+  return options.output.conclude(report, json);
+}
+
 ExitCode runBev(Options options, bool json) {
   check(options);
+  if (options.sequence) return runSequence(options, json);
   const BevInput input = options.rig.empty() ? inputForMapAlone(options.map.value_or(""))
                                              : openBevInput(options.rig, options.overrides);
   protect(options, {input.rig->sweepPath});
-  if (!options.givenSettings.has(kBevMethodParameter) && input.rig->cameras.empty())
-    options.settings.method = BevMethod::Lidar;
+  chooseMethod(options, *input.rig);
   BevReport report = BevReport::blank(options.output.machine(), input, requestOf(options, *input.rig));
   report.soakFrames = options.soakFrames;
   BevEvaluator(bevBackends(), options.timing.threads).answer(report, options.timing.repetition);
@@ -156,10 +192,11 @@ auto adderTo(CLI::App& command) {
 void addRigAndFeatures(CLI::App& command, Options* options) {
   const auto add = adderTo(command);
   add("Input", "--rig", options->rig, "FILE",
-      "A rig (.json), a KITTI calibration (.txt), sample:street, or a point cloud");
-  add("Input", "-i,--input", options->overrides.sweep, "FILE",
-      "The LiDAR sweep, in place of the rig's or with no rig");
-  add("Input", "--images", options->overrides.images, "FILE", "The cameras' images, in place of the rig's");
+      "A rig (.json), a KITTI calibration (.txt) or drive, a recording, sample:street, or a point cloud");
+  add("Input", "-i,--input", options->inputs, "FILE",
+      "The LiDAR sweep, or a folder or recording of them, in place of the rig's or with no rig");
+  add("Input", "--images", options->overrides.images, "FILE",
+      "The cameras' images, or a folder for each, in place of the rig's");
   CLI::Option* mend =
       command
           .add_flag("--mend-rig", options->overrides.mend,
@@ -207,6 +244,8 @@ Action defineBev(CLI::App& command) {
       ->excludes(map);
   add("Output", "--save-rig", options->saveRig, "OUT.json", "Save the rig, with any nudges");
   options->output.addTo(command, false);
+  addSequenceFlag(command, options->sequence)
+      ->excludes("--map", "--against", "--fuse", "--soak", "--save", "--save-counts", "--save-rig");
   return [options](bool json) { return runBev(*options, json); };
 }
 

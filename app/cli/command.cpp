@@ -12,7 +12,7 @@ CLI::Option* addInputOption(CLI::App& command, std::vector<std::string>& inputs)
   return command
       .add_option("-i,--input", inputs,
                   listed(cloudFormatNames(), "or") +
-                      " files, merged into one cloud; or "
+                      " files, merged into one cloud; a folder of them; or "
                       "sample:room, sample:street, sample:city or sample:shapes, with options as in "
                       "sample:city?points=2000000&noise=0.01&seed=1")
       ->type_name("FILE");

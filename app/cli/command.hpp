@@ -18,6 +18,7 @@ Action defineInfo(CLI::App& command);
 Action defineNormals(CLI::App& command);
 Action defineCompare(CLI::App& command);
 Action defineSweep(CLI::App& command);
+Action defineRegister(CLI::App& command);
 Action defineBev(CLI::App& command);
 Action defineSparse(CLI::App& command);
 Action defineImage(CLI::App& command);

@@ -13,6 +13,7 @@ namespace {
 
 struct Options {
   std::string input;
+  ImportChoices import;
   ParameterOptions<ImageSettings> settings;
   std::optional<double> mostDifference;
   std::optional<std::string> backend;
@@ -24,10 +25,10 @@ struct Options {
 };
 
 void checkOutput(const std::optional<std::string>& path, const std::string& extension,
-                 const std::string& input) {
+                 const std::vector<std::string>& inputs) {
   if (!path) return;
   if (!lowerCase(*path).ends_with(extension)) throw UsageError(*path + ": it is saved as " + extension);
-  refuseToOverwrite(path, {input});
+  refuseToOverwrite(path, inputs);
   const AtomicFile trial(*path);
 }
 
@@ -42,11 +43,13 @@ ExitCode runImage(const Options& options, bool json) {
   validate(request.settings);
   request.sides[0] = imageBackends().choose(options.backend).name;
   if (options.against) request.sides[1] = imageBackends().choose(options.against).name;
-  options.output.check({options.input});
-  checkOutput(options.save, ".png", options.input);
-  checkOutput(options.saveTrace, ".json", options.input);
+  const std::vector<std::string> read = filesBehind({options.input}, options.import, FrameKind::Pictures);
+  options.output.check(read);
+  checkOutput(options.save, ".png", read);
+  checkOutput(options.saveTrace, ".json", read);
 
-  ImageReport report = ImageReport::blank(options.output.machine(), openImageInput(options.input), request);
+  ImageReport report =
+      ImageReport::blank(options.output.machine(), openImageInput(options.input, options.import), request);
   Repetition repetition = options.timing.repetition;
   repetition.measuresHostCeiling = true;
   ImageEvaluator(imageBackends(), options.timing.threads).answer(report, repetition, {}, [&] {
@@ -67,9 +70,9 @@ ExitCode runImage(const Options& options, bool json) {
 Action defineImage(CLI::App& command) {
   const auto options = std::make_shared<Options>();
   command
-      .add_option(
-          "-i,--input", options->input,
-          "A PNG or JPEG; sample:chart?size=vga, 720p, 1080p, 4k, 8k or WIDTHxHEIGHT; or sample:colours")
+      .add_option("-i,--input", options->input,
+                  "A PNG, JPEG, BMP, TIFF or PPM; a recording or a folder; sample:chart?size=vga, 720p, "
+                  "1080p, 4k, 8k or WIDTHxHEIGHT; or sample:colours")
       ->type_name("IMAGE")
       ->required();
   options->settings.addTo(command, kImageParameters, "Settings");
@@ -78,6 +81,7 @@ Action defineImage(CLI::App& command) {
       ->type_name("NAME");
   addLimit(command, "--max-abs", options->mostDifference,
            "Limit of the difference in any value, from 0 to 255", "LEVELS");
+  addFrameOptions(command, options->import);
   options->timing.addTo(command);
   options->output.addTo(command, false);
   command.add_option("--save", options->save, "Save side A's result")->type_name("OUT.png")->group("Output");

@@ -1,6 +1,5 @@
 #include "app/cli/import_options.hpp"
 #include "core/normals/report/json.hpp"
-#include "core/normals/report/tables.hpp"
 #include "kernels/gpu.hpp"
 
 namespace voxelscope::cli {
@@ -11,9 +10,10 @@ Action defineInfo(CLI::App& command) {
   const auto import = std::make_shared<ImportChoices>();
   addImportOptions(command, *import);
   return [inputs, import](bool json) {
-    const Input input = openInput(*inputs, {.task = {}, .import = *import});
-    print(json ? infoJson(describeMachine(gpuInfo()), input) : infoText(input));
-    printWarnings(input.cloud->warnings);
+    settleFrames(*import, false);
+    const InputInfo info = openInfo(*inputs, *import);
+    print(json ? infoJson(describeMachine(gpuInfo()), info) : infoText(info));
+    printWarnings(info.warnings);
     return kSuccess;
   };
 }

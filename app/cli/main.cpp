@@ -37,10 +37,12 @@ ExitCode run(int argc, char** argv, bool json) {
     actions[command] = define(*command);
     command->add_flag("--json")->description("Print JSON alone on standard output");
   };
-  add("info", "Describe a point cloud", defineInfo);
+  add("info", "Describe a point cloud, or list the topics and frames of a recording", defineInfo);
   add("normals", "Compute voxel centroids and normals, time them, and compare two backends", defineNormals);
   add("compare", "Compare two sets of normals: files, backends or the truth", defineCompare);
   add("sweep", "Measure error and time over a grid of settings, and suggest one", defineSweep);
+  add("register", "Find the motion between two clouds by point-to-plane ICP on their normals",
+      defineRegister);
   add("bev", "Pool camera features or a LiDAR sweep into a bird's-eye map", defineBev);
   add("sparse", "Run a sparse convolutional net on voxels, and count and time its layers", defineSparse);
   add("image", "Convert an image to grey or swap its channels, and time the transfers and the kernel",

@@ -1,5 +1,7 @@
 #include "app/cli/sides.hpp"
 #include "core/base/text.hpp"
+#include "core/io/folder.hpp"
+#include "core/io/recording/bag_folder.hpp"
 #include "core/normals/save/point_formats.hpp"
 #include "core/normals/save/save_points.hpp"
 #include "kernels/gpu.hpp"
@@ -13,6 +15,21 @@ bool isPointExtension(const std::string& extension) {
   return std::ranges::count(pointFormats(), lowerCase(extension), &PointFormat::extension) > 0;
 }
 
+bool namesFolder(const std::string& path) {
+  return path.ends_with('/') || isFolder(path);
+}
+
+/// A recording stands for its first frame, unless the output is a folder.
+bool savesEachFrame(const SidesCommand& options, bool asked) {
+  const ImportChoices& import = options.import;
+  const bool oneCloud = import.frame || import.accumulate || (!import.poses.empty() && !asked);
+  const auto isFolderOfFiles = [](const std::string& input) {
+    return namesFolder(input) && !isRecording(input);
+  };
+  return !oneCloud && (asked || namesFolder(options.pointsPath.value_or("")) ||
+                       std::ranges::any_of(options.inputs, isFolderOfFiles));
+}
+
 }  // namespace
 
 Action defineNormals(CLI::App& command) {
@@ -20,21 +37,19 @@ Action defineNormals(CLI::App& command) {
   const auto against = std::make_shared<std::optional<std::string>>();
   addInputOption(command, options->inputs)->required();
   addBackendOption(command, options->backend, normalsBackends().names());
-  CLI::Option* sideB =
-      command
-          .add_option("--against", *against,
-                      "Side B: a backend, truth, stored, a result file, a mesh or a .normals file")
-          ->type_name("SIDE");
-  const CLI::Option* sequence =
-      command.add_flag("--sequence")
-          ->description(
-              "Take the inputs, or the files of a folder, one after another, and time each new frame")
-          ->excludes(sideB);
+  CLI::Option* sideB = command
+                           .add_option("--against", *against,
+                                       "Side B: a backend, truth, stored, previous (the frame before, by the "
+                                       "poses), a result file, a mesh or a .normals file")
+                           ->type_name("SIDE");
   options->addTo(command);
+  const auto sequence = std::make_shared<bool>();
+  addSequenceFlag(command, *sequence)->excludes(sideB);
   const auto format = std::make_shared<std::string>();
   command
       .add_option("--save-format", *format,
-                  "With a folder as the input, --save-points names a folder too, and this the format; by "
+                  "With a folder or a recording as the input, --save-points may name a folder, and this the "
+                  "format; by "
                   "default each file's own")
       ->type_name("EXT")
       ->needs("--save-points")
@@ -43,17 +58,13 @@ Action defineNormals(CLI::App& command) {
       "With one of --voxel and --normal-radius, the radius is three voxels. With neither, both are suggested "
       "from the spacing and the noise.");
   return [options, against, sequence, format](bool json) {
-    const auto isFolder = [](const std::string& path) {
-      std::error_code missing;
-      return path.ends_with('/') || std::filesystem::is_directory(path, missing);
-    };
     const auto& target = options->pointsPath;
-    if (target && (*sequence || !format->empty() || isFolder(*target) ||
-                   std::ranges::any_of(options->inputs, isFolder))) {
+    if (target && savesEachFrame(*options, *sequence || !format->empty())) {
       if (*against) throw UsageError("a folder is saved with no side B; leave out --against");
-      if (isPointExtension(std::filesystem::path(*target).extension()) && !isFolder(*target))
+      if (isPointExtension(std::filesystem::path(*target).extension()) && !namesFolder(*target))
         throw UsageError(*target +
-                         ": each file is saved on its own, so name a folder, and choose with --save-format");
+                         ": each file is saved on its own, so name a folder, and choose with --save-format; "
+                         "or make one map with --accumulate");
       const std::string extension =
           format->empty() || format->starts_with('.') ? lowerCase(*format) : "." + lowerCase(*format);
       if (!extension.empty() && !isPointExtension(extension))

@@ -20,7 +20,7 @@ ExitCode SidesCommand::runFolder(const std::string& extension, bool json) const 
     throw UsageError("with a folder, --save-points is the only output, and there is no --flip");
   const NormalsBackend& chosen = normalsBackends().choose(backend);
   NormalsEstimator estimator(chosen, timing.threads);
-  const std::vector<FolderStep> steps = planFolder(inputs, pointsPath.value(), extension);
+  const std::vector<FolderStep> steps = planFolder(inputs, pointsPath.value(), extension, import);
 
   Json files = Json::array();
   std::vector<std::string> warnings;
@@ -30,7 +30,7 @@ ExitCode SidesCommand::runFolder(const std::string& extension, bool json) const 
     std::string outcome;
     const std::string failure = refusalOf([&] {
       PointTable table;
-      const Input input = openFor({step.input}, chosen.onGpu(), import, filter, &table);
+      const Input input = openFor({step.input}, chosen.onGpu(), step.import, filter, &table);
       const NormalsSettings asked = settings.overSuggested(input);
       const NormalsResultPtr result =
           estimator.compute(input.cloud, settingsToRun(asked, input.survey.spacing));

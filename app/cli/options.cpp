@@ -5,6 +5,7 @@
 #include "core/normals/report/command.hpp"
 #include "core/normals/report/document.hpp"
 #include "core/normals/writer.hpp"
+#include "core/report/sequence_report.hpp"
 #include "kernels/gpu.hpp"
 
 #include <fmt/core.h>
@@ -238,6 +239,20 @@ void OutputOptions::save(const Study& study) const {
   if (m_normals) saveNormals(*study.report->run(0)->result, *m_normals);
   if (m_study) saveStudy(study, *m_study);
   if (m_document) saveDocument(study, *m_document);
+}
+
+void OutputOptions::checkSequence(const Drive& drive) const {
+  if (m_normals || m_study)
+    throw UsageError(
+        "--sequence saves only a report. Choose one frame with --frame, or make a map of them with "
+        "--accumulate");
+  check(drive.files());
+}
+
+ExitCode OutputOptions::conclude(const SequenceReport& report, bool json) const {
+  if (m_document) savePage(pageOf(report), *m_document);
+  return cli::conclude(json ? sequenceJson(report) : sequenceText(report), json, report.warnings,
+                       report.complete(), std::nullopt);
 }
 
 Input openFor(const std::vector<std::string>& names, bool gpu, const ImportChoices& import,

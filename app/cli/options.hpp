@@ -4,8 +4,13 @@
 #include "app/cli/parameter_options.hpp"
 #include "core/base/parallel.hpp"
 #include "core/io/atomic_file.hpp"
+#include "core/io/drive/drive.hpp"
 #include "core/normals/study/study.hpp"
 #include "core/report/page.hpp"
+
+namespace voxelscope {
+struct SequenceReport;
+}
 
 // Groups of options that several commands take.
 namespace voxelscope::cli {
@@ -69,6 +74,10 @@ public:
   std::vector<std::optional<std::string>> paths() const { return {m_normals, m_study, m_document}; }
   void save(const Study& study) const;
   void save(const std::function<void(const std::string& path)>& saveStudy, const Page& page) const;
+
+  /// For --sequence, whose report is its only file. The first comes before the work, and the second ends it.
+  void checkSequence(const Drive& drive) const;
+  ExitCode conclude(const SequenceReport& report, bool json) const;
 
 private:
   std::optional<std::string> m_normals;

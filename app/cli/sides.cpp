@@ -49,7 +49,7 @@ void SidesCommand::check(const std::vector<NormalsSide>& sides) const {
 
   if (gate.ignoresSigns && gate.flipsPercent)
     throw UsageError("choose one of --ignore-signs and --max-flips");
-  std::vector<std::string> read = inputs;
+  std::vector<std::string> read = filesBehind(inputs, import);
   for (const NormalsSide& side : sides) {
     if (side.isFile()) read.push_back(side.name);
   }
@@ -106,7 +106,12 @@ NormalsSide SidesCommand::backendSide() const {
   return {Side::Kind::Backend, normalsBackends().choose(backend).name};
 }
 
-ExitCode SidesCommand::run(std::vector<NormalsSide> sides, bool json) const {
+ExitCode SidesCommand::run(std::vector<NormalsSide> sides, bool json) {
+  const bool previous = std::ranges::count(sides, Side::Kind::Previous, &NormalsSide::kind) > 0;
+  if (previous && !import.frame && !import.accumulate && !inputs.empty() &&
+      (inputs.size() > 1 || hasFrames(inputs[0])))
+    import.frame = 1;
+  settleFrames(import, false);
   check(sides);
   if (pointsPath) checkPointsPath(*pointsPath);
   bool onGpu = false;
@@ -143,26 +148,15 @@ ExitCode SidesCommand::run(std::vector<NormalsSide> sides, bool json) const {
 
 ExitCode SidesCommand::runSequence(bool json) const {
   check({backendSide()});
-  if (output.any()) throw UsageError("--sequence saves no files; --json has its figures");
-  if (!filter.empty() || !flips.empty())
-    throw UsageError("--sequence times whole frames, and takes no filter and no --flip");
+  if (!flips.empty()) throw UsageError("--flip is for one frame, and not for --sequence");
   const NormalsBackend& chosen = normalsBackends().choose(backend);
-  const std::vector<std::string> frames = framesOf(inputs);
-  // The first frame that can be read suggests the settings for all.
-  Input first;
-  std::string failure;
-  for (std::size_t i = 0; i < frames.size() && !first.cloud; ++i) {
-    const std::string refusal = refusalOf([&] { first = openFor({frames[i]}, false, import); });
-    if (failure.empty()) failure = refusal;
-  }
-  if (!first.cloud) throw Error(failure);
-  SequenceReport report{output.machine(), settings.overSuggested(first), std::string(first.unit())};
-  first = {};
-  voxelscope::runSequence(
-      report, frames, {chosen.onGpu() ? fastestHostMemory() : std::pmr::new_delete_resource(), {}, import},
-      chosen, timing.threads, timing.repetition);
-  return conclude(json ? sequenceJson(report) : sequenceText(report), json, report.warnings,
-                  report.complete(), std::nullopt);
+  const Drive drive(inputs, import);
+  output.checkSequence(drive);
+  const NormalsSequenceRequest request{[this](const Input& first) { return settings.overSuggested(first); },
+                                       filter,
+                                       chosen.onGpu() ? fastestHostMemory() : std::pmr::new_delete_resource(),
+                                       timing.threads, timing.repetition};
+  return output.conclude(runNormalsSequence(output.machine(), drive, chosen, request), json);
 }
 
 }  // namespace voxelscope::cli

@@ -25,7 +25,7 @@ struct SidesCommand {
   /// All but the inputs and the backend.
   void addTo(CLI::App& command);
   NormalsSide backendSide() const;
-  ExitCode run(std::vector<NormalsSide> sides, bool json) const;
+  ExitCode run(std::vector<NormalsSide> sides, bool json);
   /// Takes the inputs one after another, on side A alone.
   ExitCode runSequence(bool json) const;
   /// Saves the points of each input into a folder. `extension` may be empty.

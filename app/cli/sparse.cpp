@@ -1,8 +1,10 @@
 #include "app/cli/options.hpp"
 #include "core/io/npy.hpp"
+#include "core/report/evaluating_worker.hpp"
 #include "core/sparse/collapse.hpp"
 #include "core/sparse/net_file.hpp"
 #include "core/sparse/parameters.hpp"
+#include "core/sparse/report/frame_values.hpp"
 #include "core/sparse/report/json.hpp"
 #include "core/sparse/report/page.hpp"
 #include "core/sparse/report/text.hpp"
@@ -18,6 +20,7 @@ namespace {
 struct Options {
   std::vector<std::string> inputs;
   ImportChoices import;
+  bool sequence = false;
   std::string indices;
   std::string features;
   std::optional<std::string> shape;
@@ -41,7 +44,7 @@ struct Options {
 };
 
 void checkPaths(const Options& options, const SparseNet& net) {
-  std::vector<std::string> read = options.inputs;
+  std::vector<std::string> read = filesBehind(options.inputs, options.import);
   read.insert(read.end(), {options.indices, options.features, options.against, options.againstIndices,
                            options.net.value_or("")});
   std::vector<std::string> used = read;
@@ -74,28 +77,28 @@ void chooseSides(const Options& options, SparseRequest& request) {
 }
 
 /// What is wrong whatever the data is refused before any is read.
-SparseReport blankReport(const Options& options) {
+SparseRequest checkedRequest(const Options& options, std::vector<std::string>& warnings) {
   if (options.inputs.empty() && options.indices.empty())
     throw UsageError("name point clouds with --input, or a tensor with --indices, --features and --shape");
   SparseRequest request = options.given.over({});
-  const auto voxel = options.voxel ? std::optional(parseVoxel(*options.voxel)) : std::nullopt;
-  const Box<double> range = options.range ? parseRange(*options.range) : Box<double>();
+  if (options.voxel) request.grid.voxel = parseVoxel(*options.voxel);
+  if (options.range) request.grid.range = parseRange(*options.range);
   if (options.shape) request.shape = parseShape(*options.shape);
   chooseSides(options, request);
-  std::vector<std::string> warnings;
   if (options.net) request.net = openNet(*options.net, warnings);
   if (options.seed) request.net.seed = *options.seed;
-
   checkPaths(options, request.net);
+  return request;
+}
 
-  const SparseInputPtr input = options.inputs.empty() ? openSites(options.indices, options.features)
-                                                      : openFrames(options.inputs, {}, options.import);
-  request.grid = suggestRequest(*input, voxel).grid;
-  if (options.range) request.grid.range = range;
+/// The grid is suggested, but for what was given.
+SparseReport blankReport(const Options& options, const Machine& machine, const SparseInputPtr& input,
+                         SparseRequest request, bool keepsVoxel) {
+  const VoxelGrid given = std::exchange(request.grid, {});
+  request.grid = suggestRequest(*input, keepsVoxel ? std::optional(given.voxel) : std::nullopt).grid;
+  if (options.range) request.grid.range = given.range;
   if (!input->given()) request.grid.shape();
-  SparseReport report = SparseReport::blank(options.output.machine(), input, request);
-  report.fileWarnings = warnings;
-  return report;
+  return SparseReport::blank(machine, input, request);
 }
 
 void save(const Options& options, const SparseReport& report) {
@@ -117,8 +120,37 @@ std::vector<std::string> gateFailures(const SparseReport& report, double mostRel
   return {};
 }
 
+/// The first frame suggests the voxel for all. Each has its own range, so that none loses points to
+/// another's.
+ExitCode runSequence(const Options& options, bool json) {
+  std::vector<std::string> warnings;
+  SparseRequest request = checkedRequest(options, warnings);
+  request.sides[1].clear();
+  const Drive drive(options.inputs, options.import);
+  options.output.checkSequence(drive);
+  const Machine machine = options.output.machine();
+  const auto load = [&](std::size_t frame, const SparseReport* last) {
+    if (last != nullptr) request.grid.voxel = last->request.grid.voxel;
+    return blankReport(options, machine, openFrameOf(drive, frame), request,
+                       options.voxel || last != nullptr);
+  };
+  const auto describe = [&](const SparseReport& last) {
+    return sequenceFacts(last, options.range.has_value());
+  };
+  EvaluatingWorker<SparseTraits> worker(sparseBackends(), options.timing.threads, load, describe);
+  SequenceReport report = runFrames(machine, drive, request.sides[0], worker, options.timing.repetition);
+  report.warnings.insert(report.warnings.begin(), warnings.begin(), warnings.end());
+  return options.output.conclude(report, json);
+}
+
 ExitCode runSparse(const Options& options, bool json) {
-  SparseReport report = blankReport(options);
+  std::vector<std::string> warnings;
+  const SparseRequest request = checkedRequest(options, warnings);
+  const SparseInputPtr input = options.inputs.empty() ? openSites(options.indices, options.features)
+                                                      : openFrames(options.inputs, {}, options.import);
+  SparseReport report =
+      blankReport(options, options.output.machine(), input, request, options.voxel.has_value());
+  report.fileWarnings = warnings;
   const Repetition& repetition = options.timing.repetition;
   const int threads = options.timing.threads;
   const auto noteLongWork = [&, said = false]() mutable {
@@ -193,7 +225,13 @@ Action defineSparse(CLI::App& command) {
       "Save its maximum over height as float32 [C, y, x]");
   add("Output", "--save-net", options->saveNet, "OUT.json", "Save the net, with its weights beside it");
   options->output.addTo(command, false);
-  return [options](bool json) { return runSparse(*options, json); };
+  addSequenceFlag(command, options->sequence)
+      ->excludes("--indices", "--against", "--max-relative", "--crossover", "--save-indices",
+                 "--save-features", "--save-bev", "--save-net");
+  return [options](bool json) {
+    settleFrames(options->import, options->sequence);
+    return (options->sequence ? runSequence : runSparse)(*options, json);
+  };
 }
 
 }  // namespace voxelscope::cli

@@ -36,9 +36,20 @@ void check(const Options& options, bool json) {
     if (!swept && options.settings.values(parameter).size() > 1)
       throw UsageError(std::string(parameter.flag) + " takes one value here");
   }
-  std::vector<std::string> read = options.inputs;
+  std::vector<std::string> read = filesBehind(options.inputs, options.import);
   if (options.measure && parseMeasure(*options.measure) == Measure::File) read.push_back(*options.measure);
   options.output.check(read);
+}
+
+/// A measure of pairs takes the inputs as a drive, and times each setting on one of its frames.
+void chooseFrame(Options& options) {
+  ImportChoices& import = options.import;
+  const Measure measure = parseMeasure(options.measure.value_or("held-out"));
+  const bool isDrive = takesPairs(measure) && !import.accumulate &&
+                       (hasFrames(options.inputs[0]) || !import.poses.empty() ||
+                        (measure == Measure::Stability && options.inputs.size() > 1));
+  if (isDrive) import.frame = import.frame.value_or(import.frames.first);
+  settleFrames(import, isDrive);
 }
 
 Sweep planSweep(const Options& options, const Input& input, const std::string& backend) {
@@ -51,6 +62,7 @@ Sweep planSweep(const Options& options, const Input& input, const std::string& b
               {}};
   if (options.measure) sweep.measure = parseMeasure(*options.measure);
   if (sweep.measure == Measure::File) sweep.measureFile = options.measure.value();
+  sweep.import = options.import;
   if (sweep.voxels.empty()) sweep.voxels = voxelsAround(base);
   for (const Method method : options.settings.methods()) {
     base.method = method;
@@ -114,7 +126,8 @@ Action defineSweep(CLI::App& command) {
   addBackendOption(command, options->backend, normalsBackends().names());
   command
       .add_option("--measure", options->measure,
-                  "truth, which samples have; held-out, which needs none; stored; a mesh; or a .normals file")
+                  "truth, which samples have; held-out, which needs none; stored; a mesh; a .normals file; "
+                  "stability, between frames with poses; or registration")
       ->type_name("NAME");
   command.add_flag("--sizes", options->sizes,
                    "Sweep the input's size on every backend, in place of the settings");
@@ -129,6 +142,7 @@ Action defineSweep(CLI::App& command) {
       "surround the suggested settings.");
   return [options](bool json) {
     check(*options, json);
+    chooseFrame(*options);
     const NormalsBackend& backend = normalsBackends().choose(options->backend);
     const Input input = openFor(options->inputs, backend.onGpu(), options->import, options->filter);
     return (options->sizes ? sweepSizes : sweepSettings)(*options, input, backend, json);

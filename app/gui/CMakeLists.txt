@@ -23,6 +23,7 @@ add_library(voxelscope_gui STATIC
   image/pixel_inspector.cpp
   import/import_dialog.cpp
   import/import_memory.cpp
+  import/source_rows.cpp
   jobs/job_queue.cpp
   learn/controls.cpp
   learn/kernel_panel.cpp
@@ -33,13 +34,14 @@ add_library(voxelscope_gui STATIC
   normals/normals_panes.cpp
   normals/normals_state.cpp
   normals/normals_workspace.cpp
+  normals/registrar.cpp
+  normals/registration_panes.cpp
   normals/results/comparison_panel.cpp
+  normals/results/register_panel.cpp
   normals/results/scaling_panel.cpp
-  normals/results/sequence_panel.cpp
   normals/results/sweep_panel.cpp
   normals/results/sweep_views.cpp
   normals/selection.cpp
-  normals/sequence_player.cpp
   normals/sidebar/display_panel.cpp
   normals/sidebar/filter_panel.cpp
   normals/sidebar/section_editor.cpp
@@ -47,6 +49,8 @@ add_library(voxelscope_gui STATIC
   normals/sidebar/sides_panel.cpp
   normals/sweeper.cpp
   normals/window_meter.cpp
+  sequence/sequence_panel.cpp
+  sequence/sequence_player.cpp
   shell/export_menu.cpp
   shell/figure_sheet.cpp
   shell/file_dialogs.cpp

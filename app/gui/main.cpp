@@ -71,7 +71,7 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
   if (parser.isSet("help")) {
     std::cout
         << "Usage: voxelscope [FILE...] [options]\n\n"
-           "  FILE...               point clouds to merge, a folder of sweeps, a study (.vxs), sample:NAME,\n"
+           "  FILE...               point clouds to merge, a folder, a recording, a study, sample:NAME,\n"
            "                        a rig (.json), a KITTI calibration (.txt), a BEV map (.npy),\n"
            "                        a sparse net (.json), indices and features (.npy), or an image\n"
            "  --workspace NAME      normals, bev, sparse or image; by default the one that FILE needs\n"

@@ -13,6 +13,7 @@ namespace {
 /// no origin.
 constexpr const char* kProbe =
     "import sys; sys.path = [p for p in sys.path if p]; import importlib.util, os; "
+    "sys.excepthook = lambda *failure: None; "
     "spec = importlib.util.find_spec(sys.argv[1]); os.write(0, b'y' if spec and spec.origin else b'n')";
 
 bool hasModule(const std::string& program, const std::string& module) {

@@ -1,32 +1,18 @@
 #include "core/bev/calibration.hpp"
 
 #include "core/base/text.hpp"
-#include "core/io/line_reader.hpp"
+#include "core/io/camera_file.hpp"
+#include "core/io/drive/kitti_layout.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/io/pose_values.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
 
 namespace voxelscope {
 namespace {
-
-using Entries = std::map<std::string, std::vector<double>>;
-
-std::optional<std::vector<double>> entryOf(const Entries& entries, std::initializer_list<const char*> names,
-                                           std::size_t size) {
-  for (const char* name : names) {
-    const auto found = entries.find(name);
-    if (found == entries.end()) continue;
-    if (found->second.size() != size)
-      throw Error(
-          fmt::format("{} has {}, and needs {}", name, formatCount(found->second.size(), "number"), size));
-    return found->second;
-  }
-  return std::nullopt;
-}
 
 /// KITTI keeps each kind of file in a folder of its own, under one name. The first is named if none exists.
 std::string fileBeside(const std::string& calibration, const char* folder,
@@ -47,50 +33,20 @@ std::string fileBeside(const std::string& calibration, const char* folder,
 
 }  // namespace
 
-void requireRigid(const Pose& pose, const std::string& what) {
-  constexpr double kTolerance = 2e-3;  // Three decimals are enough.
-  const Pose product = pose.after(pose.transposed());
-  const double stray = std::max({length(product.x - Vec3d{1, 0, 0}), length(product.y - Vec3d{0, 1, 0}),
-                                 length(product.z - Vec3d{0, 0, 1})});
-  if (!isFinite(pose.x + pose.y + pose.z + pose.translation))
-    throw Error(what + " is not a rigid pose: it has a value that is not finite");
-  if (stray > 2 * kTolerance)
-    throw Error(fmt::format(
-        "{} is not a rigid pose: it scales or shears (its rows are {:.2g} from orthonormal)", what, stray));
-  if (pose.determinant() < 0)
-    throw Error(what + " is not a rigid pose: it mirrors (its determinant is negative)");
-}
-
-Lens lensOf(const std::vector<double>& m, const std::string& what) {
-  const bool finite = std::ranges::all_of(m, [](double value) { return std::isfinite(value); });
-  if (!finite || !(m[0] > 0 && m[4] > 0) || m[3] != 0 || m[6] != 0 || m[7] != 0 || m[8] != 1)
-    throw Error(what +
-                " is not a camera matrix [[fx, 0, cx], [0, fy, cy], [0, 0, 1]] with fx and fy above 0");
-  return {m[0], m[4], m[2], m[5], m[1]};
-}
-
-Pose poseOf(const std::vector<double>& m) {
-  return {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[3], m[7], m[11]}};
-}
-
 Rig parseKittiCalibration(std::string_view text, const std::string& path) {
-  if (text.find('\0') != std::string_view::npos || text.find("P2") == std::string_view::npos)
+  const bool raw = text.find("P_rect_02") != std::string_view::npos;
+  if (text.find('\0') != std::string_view::npos || (!raw && text.find("P2") == std::string_view::npos))
     throw Error(
         "it is not a rig (JSON), a KITTI calibration (with P2 and Tr_velo_to_cam) or a point cloud (" +
         joined(cloudExtensions(), ", ") + ")");
-  Entries entries;
-  for (LineReader lines(text); lines.next();) {
-    std::string key(lines.words()[0]);
-    if (key.ends_with(':')) key.pop_back();
-    if (!key.starts_with('P') && !key.starts_with('R') && !key.starts_with('T')) continue;
-    for (std::size_t i = 1; i < lines.words().size(); ++i) entries[key].push_back(lines.number(i));
-  }
-  const auto p = entryOf(entries, {"P2"}, 12);
-  const auto toCamera = entryOf(entries, {"Tr_velo_to_cam", "Tr_velo_cam", "Tr"}, 12);
+  const KittiCalibration rows(text);
+  const auto p = rows.find({"P2", "P_rect_02"}, 12);
+  const std::optional<Pose> toCamera =
+      raw ? readKittiTransform(std::filesystem::path(path).replace_filename("calib_velo_to_cam.txt"))
+          : rows.transform();
   if (!p || !toCamera) throw Error(std::string("it has no ") + (p ? "Tr_velo_to_cam" : "P2"));
-  Pose pose = poseOf(*toCamera);
-  requireRigid(pose, "Tr_velo_to_cam");
-  if (const auto r = entryOf(entries, {"R0_rect", "R_rect"}, 9)) {
+  Pose pose = *toCamera;
+  if (const auto r = rows.find({"R0_rect", "R_rect", "R_rect_00"}, 9)) {
     const Pose rectification{
         {r->at(0), r->at(1), r->at(2)}, {r->at(3), r->at(4), r->at(5)}, {r->at(6), r->at(7), r->at(8)}};
     requireRigid(rectification, "R0_rect");

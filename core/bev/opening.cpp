@@ -3,6 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/bev/map_file.hpp"
 #include "core/io/cloud_format.hpp"
+#include "core/io/drive/drive.hpp"
 
 #include <algorithm>
 
@@ -25,7 +26,7 @@ BevOpening openTogether(const std::vector<std::string>& names, const Task& task,
       std::vector<std::string> saidAgainWhenRun;
       readMapTensor(name, saidAgainWhenRun);
       maps.push_back(name);
-    } else if (isImageFile(name)) {
+    } else if (isImageFile(name) && (import.intrinsics.empty() || names.size() > 1)) {
       overrides.images.push_back(name);
     } else {
       std::string& place = isBevFile(name) ? rig : overrides.sweep;
@@ -38,7 +39,11 @@ BevOpening openTogether(const std::vector<std::string>& names, const Task& task,
   if (rig.empty() && !overrides.images.empty())
     throw Error(overrides.images[0] + ": an image needs a rig, which gives its calibration");
   if (rig.empty()) std::swap(rig, overrides.sweep);
-  return {rig.empty() ? inputForMapAlone(maps.at(0)) : openBevInput(rig, overrides, task), maps};
+  if (rig.empty()) return {inputForMapAlone(maps.at(0)), maps};
+  const auto drive = driveOfRig(rig, overrides, task);
+  return {drive ? openBevFrame(*drive, drive->firstChosen(), rig, overrides, task)
+                : openBevInput(rig, overrides, task),
+          maps, drive};
 }
 
 }  // namespace voxelscope

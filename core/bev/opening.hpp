@@ -13,6 +13,8 @@ struct BevOpening {
   BevInput input;
   /// Finished maps, for side A and then B.
   std::vector<std::string> maps;
+  /// Null unless the input is the first frame of a folder or a recording.
+  std::shared_ptr<const Drive> drive = {};
 };
 
 /// Files that were picked together, in any order: a rig, a sweep and images for it, and up to two maps.

@@ -44,6 +44,14 @@ BevInput openBevInput(const std::string& name, const RigOverrides& overrides, co
   return {std::make_shared<const Rig>(openRig(name, overrides, task)), overrides, loading.ms()};
 }
 
+BevInput openBevFrame(const Drive& drive, std::size_t frame, const std::string& name, RigOverrides overrides,
+                      const Task& task) {
+  const Stopwatch loading;
+  overrides.import.frame = frame;
+  return {std::make_shared<const Rig>(openRigAt(drive, frame, name, overrides, task)), overrides,
+          loading.ms()};
+}
+
 bool BevInput::lacksFiles() const {
   const auto lacksImage = [](const Camera& camera) { return !camera.image && !camera.imagePath.empty(); };
   return std::ranges::any_of(rig->cameras, lacksImage) || (!rig->sweep && !rig->sweepPath.empty());

@@ -18,6 +18,8 @@ struct BevInput {
 
 /// See openRig().
 BevInput openBevInput(const std::string& name, const RigOverrides& overrides = {}, const Task& task = {});
+BevInput openBevFrame(const Drive& drive, std::size_t frame, const std::string& name, RigOverrides overrides,
+                      const Task& task = {});
 BevInput inputForMapAlone(const std::string& path);
 
 inline constexpr std::string_view kFuseLidar = "lidar";

@@ -15,6 +15,8 @@ struct Camera {
   /// Null if it could not be read, and then `imageFailure` says why.
   ImagePtr image = {};
   std::string imageFailure = {};
+  /// In a recording, how long after the sweep its image was taken.
+  std::optional<double> offsetMs = {};
 };
 
 /// Cameras and a LiDAR sweep, in the LiDAR's frame. A method that needs a part which is missing says so; the
@@ -55,9 +57,19 @@ struct RigOverrides {
   bool trust = false;
 };
 
-/// A rig's JSON, a KITTI calibration, sample:street, or a point cloud alone. Throws Error naming the file and
-/// cause.
+/// A rig's JSON, a KITTI calibration or drive, a recording, sample:street, or a point cloud alone. Throws
+/// Error naming the file and cause.
 Rig openRig(const std::string& name, const RigOverrides& overrides = {}, const Task& task = {});
+
+class Drive;
+
+/// The sweeps that such a rig has, if it has a folder or a recording of them. Null otherwise.
+std::shared_ptr<const Drive> driveOfRig(const std::string& name, const RigOverrides& overrides,
+                                        const Task& task = {});
+
+/// The rig at one frame of that drive.
+Rig openRigAt(const Drive& drive, std::size_t frame, const std::string& name, const RigOverrides& overrides,
+              const Task& task = {});
 
 /// About the camera's own axes and along the LiDAR's. Positive angles turn it left, up, and clockwise as it
 /// looks.

@@ -1,7 +1,10 @@
 #include "core/base/text.hpp"
 #include "core/bev/calibration.hpp"
 #include "core/io/atomic_file.hpp"
+#include "core/io/camera_file.hpp"
+#include "core/io/folder.hpp"
 #include "core/io/json_file.hpp"
+#include "core/io/pose_values.hpp"
 #include "core/samples/samples.hpp"
 
 #include <fmt/core.h>
@@ -15,9 +18,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 namespace fs = std::filesystem;
 
-/// In OpenCV's order.
-constexpr std::array kCoefficients{&Lens::k1, &Lens::k2, &Lens::p1, &Lens::p2,
-                                   &Lens::k3, &Lens::k4, &Lens::k5, &Lens::k6};
+/// In the order of kDistortionCoefficients.
 constexpr std::array kCoefficientNames{"k1", "k2", "p1", "p2", "k3", "k4", "k5", "k6"};
 
 /// A list of numbers, or of rows that are `columns` long.
@@ -64,9 +65,7 @@ int sizeIn(const Json& camera, const char* key) {
 }
 
 void readDistortion(const Json& camera, Lens& lens) {
-  const std::string model = textIn(camera, "distortion_model");
-  if (!model.empty() && model != "plumb_bob" && model != "radtan" && model != "rational_polynomial")
-    throw Error("its distortion model is " + inQuotes(model) + ", and only OpenCV's standard one is known");
+  setDistortion(lens, {}, textIn(camera, "distortion_model"));
   // Any other spelling would otherwise be passed over, and the lens taken for perfect.
   for (const auto& [key, value] : camera.items()) {
     const std::string kind =
@@ -89,22 +88,26 @@ void readDistortion(const Json& camera, Lens& lens) {
       const auto* known = std::ranges::find(kCoefficientNames, key);
       if (known == kCoefficientNames.end() || !value.is_number())
         throw Error("distortion takes the numbers k1 to k6, p1 and p2, and not " + inQuotes(key));
-      lens.*kCoefficients.at(known - kCoefficientNames.begin()) = value.get<double>();
+      lens.*kDistortionCoefficients.at(known - kCoefficientNames.begin()) = value.get<double>();
     }
     return;
   }
-  const std::vector<double> values = numbersOf(camera, "distortion", 0);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (i < kCoefficients.size()) lens.*kCoefficients[i] = values[i];
-    if (i >= kCoefficients.size() && values[i] != 0)
-      throw Error("distortion takes at most k1, k2, p1, p2, k3, k4, k5, k6");
-  }
+  setDistortion(lens, numbersOf(camera, "distortion", 0));
+}
+
+void readCameraInfo(const Json& json, const std::string& path, Optics& optics) {
+  if (json.contains("intrinsics") || json.contains("distortion"))
+    throw Error("it has camera_info, and intrinsics or distortion as well; give one or the other");
+  const CameraModel model = openIntrinsics(fs::path(path).parent_path() / textIn(json, "camera_info"),
+                                           json.value("rectified", Json()) == true);
+  optics = {model.width, model.height, model.lens, poseIn(json, "camera_to_lidar")};
 }
 
 void readCamera(const Json& json, const std::string& path, Camera& camera) {
   if (const std::string name = textIn(json, "name"); !name.empty()) camera.name = name;
   camera.imagePath = pathIn(json, "image", path);
   Optics& optics = camera.optics;
+  if (json.contains("camera_info")) return readCameraInfo(json, path, optics);
   if (json.contains("width") || json.contains("height"))
     std::tie(optics.width, optics.height) = std::pair(sizeIn(json, "width"), sizeIn(json, "height"));
   const std::vector<double> matrix = numbersOf(json, "intrinsics", 3);
@@ -147,16 +150,23 @@ void saveRig(const Rig& rig, const std::string& path) {
   const auto relative = [folder = fs::absolute(path).parent_path()](const std::string& file) {
     return isSampleName(file) ? file : fs::proximate(file, folder).string();
   };
+  // Where the rig named a folder of frames, it goes on doing so.
+  const auto named = [&](const Json& owner, const char* key, const std::string& frame) {
+    const std::string stated = pathIn(owner, key, rig.name);
+    return isFolder(stated) ? stated : frame;
+  };
   Json json = rig.source.empty() ? Json{{"cameras", Json::array()}} : parseUsersJson(rig.source);
   if (rig.trusted) json["trusted"] = true;
-  if (!rig.sweepPath.empty()) json["lidar"]["file"] = relative(rig.sweepPath);
+  if (!rig.sweepPath.empty()) json["lidar"]["file"] = relative(named(json["lidar"], "file", rig.sweepPath));
   if (rig.lidarToEgo) json["lidar"]["lidar_to_ego"] = toJson(*rig.lidarToEgo);
   for (std::size_t i = 0; i < rig.cameras.size(); ++i) {
     const Camera& camera = rig.cameras[i];
     const Lens& lens = camera.optics.lens;
     Json& entry = json["cameras"][i];
     entry["name"] = camera.name;
-    if (!camera.imagePath.empty()) entry["image"] = relative(camera.imagePath);
+    entry.erase("camera_info");
+    entry.erase("rectified");
+    if (!camera.imagePath.empty()) entry["image"] = relative(named(entry, "image", camera.imagePath));
     entry["width"] = camera.optics.width;
     entry["height"] = camera.optics.height;
     entry["intrinsics"] = {{lens.fx, lens.skew, lens.cx}, {0, lens.fy, lens.cy}, {0, 0, 1}};

@@ -124,7 +124,8 @@ void BevTraits::finish(Report& report, const How& how) {
   BevOutcome& a = report.sides[0];
   if (report.soakFrames > 0 && report.timings(0) != nullptr)
     a.refusal = refusalOf([&] { a.run.value().soak = soak(report, how); });
-  timePreparation(report.frame, Repetition::brief(how.repetition.redraws), how.task);
+  if (!how.repetition.answerAlone)
+    timePreparation(report.frame, Repetition::brief(how.repetition.redraws), how.task);
 }
 
 }  // namespace voxelscope

@@ -4,6 +4,11 @@
 
 namespace voxelscope {
 
+std::string CloudSource::frameName() const {
+  if (import.accumulate) return name + ", as a map";
+  return import.frame ? name + ", frame " + std::to_string(*import.frame) : name;
+}
+
 const Field* CloudAttributes::field(std::string_view name) const {
   const std::string wanted = lowerCase(name);
   for (const Field& candidate : fields) {
@@ -37,7 +42,10 @@ std::vector<std::string> CloudAttributes::sourceNames() const {
 }
 
 std::string Cloud::name() const {
-  return sources.empty() ? "cloud" : nameOfFiles(sourceNames());
+  std::vector<std::string> names;
+  names.reserve(sources.size());
+  for (const CloudSource& source : sources) names.push_back(source.frameName());
+  return names.empty() ? "cloud" : nameOfFiles(names);
 }
 
 }  // namespace voxelscope

@@ -32,6 +32,14 @@ struct Field {
   }
 };
 
+/// Where a frame stands among those of a folder or a recording.
+struct FramePlace {
+  /// What was opened.
+  std::vector<std::string> inputs;
+  std::size_t frame = 0;
+  std::size_t frames = 1;
+};
+
 /// Where some of a cloud's points came from.
 struct CloudSource {
   std::string name;
@@ -40,6 +48,12 @@ struct CloudSource {
   /// Of x and y, in words, where the file names one other than metres: "degrees", "feet" and so on.
   std::string unit = {};
   ImportChoices import = {};
+  /// Of a mesh, as its file counts them.
+  std::size_t faces = 0;
+  std::optional<FramePlace> place = {};
+
+  /// Its name, and which of its frames, where it has several.
+  std::string frameName() const;
 };
 
 /// Points that are not computed. They keep their place in a cloud, as NaN.

@@ -1,10 +1,24 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace voxelscope {
+
+/// What is wanted of a folder or a recording.
+enum class FrameKind { Clouds, Pictures };
+
+/// Frames `first` to `last`, both included, in steps.
+struct FrameRange {
+  std::size_t first = 0;
+  std::size_t last = SIZE_MAX;
+  std::size_t step = 1;
+
+  friend bool operator==(const FrameRange&, const FrameRange&) = default;
+};
 
 /// What the user says of a file that does not describe itself. Whatever is left empty is worked out.
 struct ImportChoices {
@@ -24,6 +38,23 @@ struct ImportChoices {
   /// The symbol of the unit that x, y and z are in, whatever the file says. With `fromDegrees` it applies to
   /// z alone.
   std::string unit = {};
+
+  /// A recording's topic, or the array of an .npz that holds the points.
+  std::string topic = {};
+  /// For a depth image: "FX,FY,CX,CY" or a file, and its values in a metre. 0 leaves that to be assumed.
+  std::string intrinsics = {};
+  double depthScale = 0;
+  /// So many points are spread over a mesh's faces, in place of its vertices.
+  std::size_t surfacePoints = 0;
+
+  /// One frame of a recording or a folder, from 0.
+  std::optional<std::size_t> frame = {};
+  /// The frames of a sequence or a map.
+  FrameRange frames = {};
+  /// A file with a pose for each frame, in place of any that the input has.
+  std::string poses = {};
+  /// The frames are put into one map, each by its pose.
+  bool accumulate = false;
 
   friend bool operator==(const ImportChoices&, const ImportChoices&) = default;
 };

@@ -14,7 +14,8 @@ namespace {
 /// What a download or an export leaves under a cloud's name.
 constexpr std::array<std::pair<std::string_view, const char*>, 6> kImpostors{
     {{"PK\3\4",
-      "it is a zip archive, a workbook or an .npz; unpack it, or save it as CSV or with numpy.save"},
+      "it is a zip archive or a workbook; unpack it, or save it as CSV. NumPy's archives need the ending "
+      ".npz"},
      {"\xD0\xCF\x11\xE0", "it is an Excel workbook; save it as CSV"},
      {"\x1F\x8B\x08", "it is compressed with gzip; unpack it first"},
      {"version https://git-lfs", "it is only Git LFS's pointer to the data; fetch that with git lfs pull"},
@@ -30,7 +31,8 @@ void addOnce(std::vector<std::string>& names, const std::string& name) {
 std::string cloudExtensionOf(const std::string& path) {
   const std::string name = lowerCase(path);
   std::string longest;
-  for (const std::string& extension : cloudExtensions()) {
+  static const std::vector<std::string> kExtensions = cloudExtensions();
+  for (const std::string& extension : kExtensions) {
     if (name.ends_with(extension) && extension.size() > longest.size()) longest = extension;
   }
   return longest;
@@ -44,19 +46,30 @@ const CloudFormat* formatByName(const std::string& path) {
   return nullptr;
 }
 
-const CloudFormat& formatOf(const std::string& path, std::string_view bytes) {
-  if (hasExtension(path, ".vxs")) throw Error("it is a study, which opens on its own in the window");
+const CloudFormat* formatBySignature(std::string_view bytes) {
   for (const CloudFormat& format : cloudFormats()) {
     for (const std::string& signature : format.signatures) {
-      if (bytes.starts_with(signature)) return format;
+      if (bytes.starts_with(signature)) return &format;
     }
   }
-  const CloudFormat* named = formatByName(path);
-  const bool raw = named != nullptr && named->layout == ImportPreview::Kind::Raw;
+  return nullptr;
+}
+
+void refuseImpostor(std::string_view bytes, bool raw) {
   for (const auto& [start, cause] : kImpostors) {
-    // A float can start with any four bytes.
     if (bytes.starts_with(start) && (start.size() > 4 || !raw)) throw Error(cause);
   }
+}
+
+const CloudFormat& formatOf(const std::string& path, std::string_view bytes) {
+  if (hasExtension(path, ".vxs")) throw Error("it is a study, which opens on its own in the window");
+  if (hasExtension(path, ".label"))
+    throw Error("it holds a sweep's labels; open the sweep alone, which finds them");
+  if (const CloudFormat* format = formatBySignature(bytes)) return *format;
+  const CloudFormat* named = formatByName(path);
+  const ImportPreview::Kind layout = named != nullptr ? named->layout : ImportPreview::Kind::Described;
+  if (layout != ImportPreview::Kind::Archive || !bytes.starts_with("PK"))
+    refuseImpostor(bytes, layout == ImportPreview::Kind::Raw);
   if (named == nullptr)
     throw Error("its format is not one that Voxelscope reads: " + joined(cloudExtensions(), ", "));
   return *named;
@@ -97,7 +110,7 @@ std::vector<std::string> cloudFormatNames() {
 std::vector<std::string> openLayoutFormatNames() {
   std::vector<std::string> names;
   for (const CloudFormat& format : cloudFormats()) {
-    if (format.layout != ImportPreview::Kind::Described) addOnce(names, format.name);
+    if (ImportPreview::hasColumns(format.layout)) addOnce(names, format.name);
   }
   return names;
 }

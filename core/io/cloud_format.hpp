@@ -14,6 +14,13 @@ std::string cloudExtensionOf(const std::string& path);
 /// Returns null if the path has no format's extension.
 const CloudFormat* formatByName(const std::string& path);
 
+/// Returns null if the bytes start as no format's do.
+const CloudFormat* formatBySignature(std::string_view bytes);
+
+/// Throws Error with the cause for what a failed download or a wrong export leaves. `raw` says that the file
+/// may start with any float.
+void refuseImpostor(std::string_view bytes, bool raw = false);
+
 /// Judges by the file's first bytes, or else by its name. Throws Error with the cause if it is no cloud.
 const CloudFormat& formatOf(const std::string& path, std::string_view bytes);
 

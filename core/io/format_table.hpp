@@ -27,7 +27,8 @@ struct CloudFormat {
   std::vector<std::string> signatures = {};
   /// It is left empty for extensions that other programs have a better claim to.
   MimeType mime = {};
-  Reader read;
+  /// It is null for a recording, which is never read whole.
+  Reader read = {};
 
   /// A format whose header does not name its columns says which choices the user has, and previews them.
   ImportPreview::Kind layout = ImportPreview::Kind::Described;
@@ -39,6 +40,8 @@ struct CloudFormat {
   bool usualForNormals = false;
   /// Whether the reader has already left out the rays that had no return.
   bool findsMissingReturns = false;
+  /// Files of this format often lie beside scans, so they count in a folder only where it has no others.
+  bool givesWayInFolders = false;
 };
 
 std::span<const CloudFormat> cloudFormats();

@@ -18,21 +18,25 @@ Image Image::ofSize(std::size_t width, std::size_t height) {
   return {static_cast<int>(width), static_cast<int>(height), Buffer<std::uint8_t>(3 * width * height)};
 }
 
+Image decodeImage(std::string_view bytes) {
+  if (bytes.starts_with(kPngSignature)) return decodePng(bytes);
+  if (bytes.starts_with("\xFF\xD8")) return decodeJpeg(bytes);
+  if (isTiff(bytes)) return decodeTiff(bytes);
+  if (bytes.starts_with("BM")) return decodeBmp(bytes);
+  if (bytes.size() > 2 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6') return decodePnm(bytes);
+  throw Error("it is not a PNG, JPEG, TIFF, BMP, PPM or PGM image");
+}
+
 Image readImage(const std::string& path) {
   Image image;
-  const std::string failure = refusalOf([&] {
-    const MappedFile file(path);
-    const bool png = file.bytes().starts_with("\x89PNG");
-    if (!png && !file.bytes().starts_with("\xFF\xD8")) throw Error("it is neither a PNG nor a JPEG image");
-    image = file.read([png](std::string_view bytes) { return png ? decodePng(bytes) : decodeJpeg(bytes); });
-  });
+  const std::string failure = refusalOf([&] { image = MappedFile(path).read(decodeImage); });
   if (!failure.empty()) throw Error(path + ": " + failure);
   if (!image.note.empty()) image.note = path + ": " + image.note + ".";
   return image;
 }
 
 std::vector<std::string> imageExtensions() {
-  return {".png", ".jpg", ".jpeg"};
+  return {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".ppm", ".pgm", ".pnm"};
 }
 
 bool isImageFile(const std::string& path) {

@@ -23,8 +23,8 @@ struct Image {
 
 using ImagePtr = std::shared_ptr<const Image>;
 
-/// Reads a PNG or a JPEG. A JPEG is turned as its EXIF orientation says, as OpenCV turns it. Throws Error
-/// naming the file and the cause.
+/// Reads a PNG, JPEG, TIFF, BMP, PPM or PGM. A JPEG or a TIFF is turned as its orientation says, as OpenCV
+/// turns it. Throws Error naming the file and the cause.
 Image readImage(const std::string& path);
 
 std::vector<std::string> imageExtensions();
@@ -38,5 +38,20 @@ void savePng(int width, int height, std::span<const std::uint8_t> pixels, const 
 std::string encodePng(int width, int height, std::span<const std::uint8_t> pixels);
 Image decodePng(std::string_view bytes);
 Image decodeJpeg(std::string_view bytes);
+Image decodeTiff(std::string_view bytes);
+Image decodeBmp(std::string_view bytes);
+Image decodePnm(std::string_view bytes);
+/// Any of those, by its first bytes.
+Image decodeImage(std::string_view bytes);
+
+inline constexpr std::string_view kPngSignature = "\x89PNG";
+bool isTiff(std::string_view bytes);
+
+/// Turns pixels as they are stored by EXIF's orientation, from 1 to 8, where 1 is upright.
+Image upright(Image stored, int orientation);
+
+/// What the decoders leave as an image's note.
+inline constexpr const char* kTopBitsNote = "of its 16 bits a channel, the top 8 are used";
+inline constexpr const char* kAlphaNote = "its alpha channel is not used";
 
 }  // namespace voxelscope

@@ -5,6 +5,7 @@
 #include "core/io/format_table.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/record_table.hpp"
+#include "core/io/recording/topics.hpp"
 #include "core/io/text/text_layout.hpp"
 #include "core/io/text/utf8_text.hpp"
 
@@ -14,6 +15,19 @@ namespace voxelscope {
 namespace {
 
 constexpr std::size_t kRows = 8;
+
+void previewRecording(const std::string& path, FrameKind wanted, ImportPreview& preview) {
+  preview.kind = ImportPreview::Kind::Recording;
+  const RecordingPtr recording = openRecording(path);
+  for (const Topic* topic : topicsWith(wanted, *recording))
+    preview.parts.push_back({topic->name, formatCount(topic->messages, "frame")});
+  try {
+    preview.choices.topic = chooseTopic(wanted, *recording, preview.choices.topic).name;
+  } catch (const AmbiguousInput&) {
+    preview.doubt = std::string("it has more than one topic of ") +
+                    (wanted == FrameKind::Clouds ? "point clouds" : "images");
+  }
+}
 
 }  // namespace
 
@@ -58,9 +72,11 @@ void previewRecords(const RecordTable& table, ImportPreview& preview) {
   }
 }
 
-ImportPreview previewImport(const std::string& path, const ImportChoices& given) {
+ImportPreview previewImport(const std::string& path, const ImportChoices& given, FrameKind wanted) {
   ImportPreview preview{.choices = given};
   preview.failure = refusalOf([&] {
+    if (isRecording(path)) return previewRecording(path, wanted, preview);
+    if (wanted == FrameKind::Pictures) return;
     const MappedFile file(path);
     const CloudFormat& format = formatOf(path, file.bytes());
     preview.kind = format.layout;

@@ -21,6 +21,8 @@ int orientationOf(std::string_view bytes) {
   return exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
 }
 
+}  // namespace
+
 Image upright(Image stored, int orientation) {
   if (orientation < 2 || orientation > 8) return stored;
   const bool transposes = orientation >= 5;
@@ -34,8 +36,6 @@ Image upright(Image stored, int orientation) {
   if (orientation != 5) cv::flip(transposes ? to : from, to, kFlips.at((orientation - 2) % 4));
   return turned;
 }
-
-}  // namespace
 
 Image decodeJpeg(std::string_view bytes) {
   const std::unique_ptr<void, decltype(&tjDestroy)> decoder(tjInitDecompress(), tjDestroy);

@@ -32,28 +32,30 @@ std::int64_t modifiedAt(const struct stat& status) {
 
 }  // namespace
 
-// O_NONBLOCK: opening a pipe that has no writer would otherwise wait for ever.
-MappedFile::MappedFile(const std::string& path)
-    : m_file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+RegularFile openRegularFile(const std::string& path) {
+  // O_NONBLOCK: opening a pipe that has no writer would otherwise wait for ever.
+  Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status {};
-  if (!m_file.valid() || fstat(m_file.get(), &status) != 0) throw Error("cannot open it: " + systemReason());
+  if (!file.valid() || fstat(file.get(), &status) != 0) throw Error("cannot open it: " + systemReason());
   if (S_ISDIR(status.st_mode)) throw Error("it is a folder, not a file");
   if (!S_ISREG(status.st_mode)) throw Error("it is a pipe or a device, not a regular file");
   if (status.st_size == 0) throw Error("the file is empty");
-  const auto size = static_cast<std::size_t>(status.st_size);
-  m_modified = modifiedAt(status);
+  return {std::move(file), static_cast<std::size_t>(status.st_size), modifiedAt(status)};
+}
+
+MappedFile::MappedFile(const std::string& path) : m_file(openRegularFile(path)) {
   if (fileMappingEnabled()) {
-    m_bytes = m_mapping.emplace(m_file.get(), size).bytes();
+    m_bytes = m_mapping.emplace(m_file.descriptor.get(), m_file.size).bytes();
   } else {
-    m_copy = copyOf(m_file, size);
-    m_bytes = {m_copy.data(), size};
+    m_copy = copyOf(m_file.descriptor, m_file.size);
+    m_bytes = {m_copy.data(), m_file.size};
   }
 }
 
 void MappedFile::requireUnchanged() const {
   struct stat status {};
-  if ((m_mapping && m_mapping->lost()) || fstat(m_file.get(), &status) != 0 ||
-      std::cmp_not_equal(status.st_size, m_bytes.size()) || modifiedAt(status) != m_modified)
+  if ((m_mapping && m_mapping->lost()) || fstat(m_file.descriptor.get(), &status) != 0 ||
+      std::cmp_not_equal(status.st_size, m_bytes.size()) || modifiedAt(status) != m_file.modified)
     throw Error(kChanged);
 }
 

@@ -11,6 +11,15 @@
 
 namespace voxelscope {
 
+struct RegularFile {
+  Descriptor descriptor;
+  std::size_t size;
+  std::int64_t modified;
+};
+
+/// For reading. Throws Error with the cause unless it is a regular file with something in it.
+RegularFile openRegularFile(const std::string& path);
+
 /// A whole file's bytes, read-only. They are mapped if the program called enableFileMapping(), and otherwise
 /// copied, so a file that is cut short cannot crash either kind. Throws Error with the cause if it cannot be
 /// read.
@@ -38,11 +47,10 @@ public:
 private:
   void requireUnchanged() const;
 
-  Descriptor m_file;
+  RegularFile m_file;
   std::optional<GuardedMapping> m_mapping;
   Buffer<char> m_copy;
   std::string_view m_bytes;
-  std::int64_t m_modified = 0;
 };
 
 }  // namespace voxelscope

@@ -35,11 +35,15 @@ Vec3d positionAt(const LineReader& lines, std::size_t firstWord) {
   return position;
 }
 
-Buffer<Vec3d> readObj(LineReader lines, Polygons& polygons, const Task& task) {
-  Buffer<Vec3d> vertices;
+void readObj(LineReader lines, Polygons& polygons, MeshFile& file, const Task& task) {
+  Buffer<Vec3d>& vertices = file.mesh.vertices;
+  bool normalsGoWithVertices = true;
   while (nextLine(lines, task)) {
     const std::string key = lowerCase(lines.words()[0]);
     if (key == "v") vertices.push_back(positionAt(lines, 1));
+    if (key == "v" && lines.words().size() >= 7 && parseNumber(lines.words()[4]))
+      file.colours.push_back(positionAt(lines, 4));
+    if (key == "vn") file.normals.push_back(positionAt(lines, 1));
     if (key != "f") continue;
     for (std::size_t word = 1; word < lines.words().size() && !lines.words()[word].starts_with('#'); ++word) {
       const std::string_view corner = lines.words()[word];
@@ -50,13 +54,15 @@ Buffer<Vec3d> readObj(LineReader lines, Polygons& polygons, const Task& task) {
       const double index = parseNumber(corner.substr(0, corner.find('/'))).value_or(0);
       if (index == 0) lines.fail(inQuotes(corner) + " is not the number of a vertex");
       polygons.addCorner(index > 0 ? index - 1 : static_cast<double>(vertices.size()) + index);
+      if (std::ranges::count(corner, '/') == 2 && parseNumber(corner.substr(corner.rfind('/') + 1)) != index)
+        normalsGoWithVertices = false;
     }
     polygons.close();
   }
-  return vertices;
+  if (!normalsGoWithVertices) file.normals.clear();
 }
 
-Buffer<Vec3d> readOff(LineReader lines, Polygons& polygons, const Task& task) {
+void readOff(LineReader lines, Polygons& polygons, MeshFile& file, const Task& task) {
   const auto requireLine = [&] {
     if (!nextLine(lines, task))
       throw Error("the file is truncated: it ends before the last face that it promises");
@@ -64,22 +70,27 @@ Buffer<Vec3d> readOff(LineReader lines, Polygons& polygons, const Task& task) {
   requireLine();
   // ModelNet's files have the counts on the first line, with no space before them.
   const std::size_t signature = lowerCase(lines.line()).find("off");
+  const std::string prefix =
+      signature == std::string::npos ? "" : lowerCase(lines.line().substr(0, signature));
+  const bool hasNormals = prefix.ends_with('n');
+  const bool hasColours = prefix.find('c') != std::string::npos;
   LineReader counts(signature == std::string::npos ? lines.line() : lines.line().substr(signature + 3));
   if (!nextLine(counts, task)) {
     requireLine();
     counts = lines;
   }
-  Buffer<Vec3d> vertices;
   for (std::size_t left = counts.count(0); left > 0; --left) {
     requireLine();
-    vertices.push_back(positionAt(lines, 0));
+    file.mesh.vertices.push_back(positionAt(lines, 0));
+    if (hasNormals) file.normals.push_back(positionAt(lines, 3));
+    if (hasColours && lines.words().size() >= (hasNormals ? 9 : 6))
+      file.colours.push_back(positionAt(lines, hasNormals ? 6 : 3));
   }
   for (std::size_t left = counts.count(1); left > 0; --left) {
     requireLine();
     for (std::size_t word = 1; word <= lines.count(0); ++word) polygons.addCorner(lines.number(word));
     polygons.close();
   }
-  return vertices;
 }
 
 /// A binary file may start with "solid" too, so its size decides. The normals that it stores are often zero.
@@ -137,17 +148,27 @@ void addTriangles(std::vector<std::uint32_t> ring, Mesh& mesh) {
   }
 }
 
-Mesh readMesh(const std::string& path, std::string_view bytes, const Task& task) {
-  Mesh mesh;
+MeshFormat formatOfMesh(const std::string& path) {
+  if (hasExtension(path, ".ply")) return MeshFormat::Ply;
+  if (hasExtension(path, ".stl")) return MeshFormat::Stl;
+  return hasExtension(path, ".off") ? MeshFormat::Off : MeshFormat::Obj;
+}
+
+}  // namespace
+
+MeshFile readMesh(MeshFormat format, std::string_view bytes, const Task& task) {
+  MeshFile file;
+  Mesh& mesh = file.mesh;
   Polygons polygons;
-  if (hasExtension(path, ".ply")) {
+  if (format == MeshFormat::Ply) {
     mesh.vertices = readPlyMesh(bytes, polygons, task);
-  } else if (hasExtension(path, ".stl")) {
+  } else if (format == MeshFormat::Stl) {
     mesh.vertices = readStl(bytes, polygons, task);
   } else {
-    mesh.vertices =
-        (hasExtension(path, ".off") ? readOff : readObj)(LineReader(Utf8Text(bytes).view()), polygons, task);
+    (format == MeshFormat::Off ? readOff : readObj)(LineReader(Utf8Text(bytes).view()), polygons, file, task);
   }
+  if (file.normals.size() != mesh.vertices.size()) file.normals.clear();
+  if (file.colours.size() != mesh.vertices.size()) file.colours.clear();
   for (const std::uint32_t corner : polygons.corners) {
     if (corner >= mesh.vertices.size())
       throw Error(fmt::format("a face uses vertex {}, and there are only {}", formatCount(corner + 1ULL),
@@ -158,11 +179,9 @@ Mesh readMesh(const std::string& path, std::string_view bytes, const Task& task)
     addTriangles({polygons.corners.data() + begin, polygons.corners.data() + end}, mesh);
     begin = end;
   }
-  if (mesh.faces.empty()) throw Error("it has no faces");
-  return mesh;
+  file.polygons = polygons.ends.size();
+  return file;
 }
-
-}  // namespace
 
 void Polygons::addCorner(double vertex) {
   if (!(vertex >= 0 && vertex < 0x1p32 && vertex == std::floor(vertex)))
@@ -184,7 +203,9 @@ bool isMeshFile(const std::string& path) {
 Mesh openMesh(const std::string& path, const Task& task) {
   Mesh mesh;
   const std::string failure = refusalOf([&] {
-    mesh = MappedFile(path).read([&](std::string_view bytes) { return readMesh(path, bytes, task); });
+    mesh = MappedFile(path).read(
+        [&](std::string_view bytes) { return readMesh(formatOfMesh(path), bytes, task).mesh; });
+    if (mesh.faces.empty()) throw Error("it has no faces");
   });
   if (!failure.empty()) throw Error(path + ": " + failure);
   return mesh;

@@ -27,6 +27,21 @@ struct Polygons {
   void close() { ends.push_back(corners.size()); }
 };
 
+/// A mesh as its file has it.
+struct MeshFile {
+  /// Its vertices, and its polygons cut into triangles.
+  Mesh mesh;
+  std::size_t polygons = 0;
+  /// Each is empty unless the file has one for every vertex. Colours run to 1 or to 255.
+  std::vector<Vec3d> normals = {};
+  std::vector<Vec3d> colours = {};
+};
+
+enum class MeshFormat { Obj, Stl, Off, Ply };
+
+/// It may have no faces. Throws Error with the cause.
+MeshFile readMesh(MeshFormat format, std::string_view bytes, const Task& task = {});
+
 // These two are in ply_reader.cpp.
 bool plyHasFaces(std::string_view bytes);
 Buffer<Vec3d> readPlyMesh(std::string_view bytes, Polygons& polygons, const Task& task);

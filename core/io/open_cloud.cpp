@@ -1,88 +1,22 @@
 #include "core/io/open_cloud.hpp"
 
-#include "core/cloud/damage.hpp"
-#include "core/cloud/missing_returns.hpp"
-#include "core/cloud/proj.hpp"
-#include "core/cloud/working_frame.hpp"
-#include "core/io/format_table.hpp"
-#include "core/io/mapped_file.hpp"
+#include "core/base/text.hpp"
+#include "core/io/drive/poses.hpp"
 #include "core/io/point_table.hpp"
-#include "core/samples/samples.hpp"
+#include "core/io/read_input.hpp"
 
 namespace voxelscope {
 namespace {
 
-/// The user's word outranks the file's.
-void settleWhatIsStated(RawCloud& cloud, const ImportChoices& given) {
-  using Kind = StatedCoordinates::Kind;
-  StatedCoordinates& stated = cloud.stated;
-  if (!given.unit.empty()) {
-    const bool earthCentred = stated.kind == Kind::EarthCentred;
-    stated = StatedCoordinates::in(parseLengthUnit(given.unit));
-    if (earthCentred) stated.kind = Kind::EarthCentred;
-  }
-  const bool unlabelled =
-      !given.fromDegrees && stated.kind == Kind::Plane && stated.planeMetres == 0 && looksLikeDegrees(cloud);
-  if (unlabelled)
-    cloud.warnings.emplace_back(
-        "its x and y look like degrees, and were taken for longitude and latitude. If the latitude comes "
-        "first, give --columns y,x,z; if they are lengths, give --unit");
-  if ((given.fromDegrees || unlabelled) && stated.kind != Kind::Degrees)
-    stated = {Kind::Degrees, kWgs84Degrees, 0, stated.heightMetres};
-  if (stated.kind == Kind::Degrees) cloud.up = UpAxis::PlusZ;
-
-  CloudSource& source = cloud.sources.front();
-  const auto unit = unitOfLength(stated.planeMetres);
-  if (unit && unit != LengthUnit::Metre) source.unit = infoOf(unit).plural;
-  if (stated.kind == Kind::Degrees) source.unit = "degrees";
-  if (unit && unit != LengthUnit::Metre) source.format += "; in " + source.unit;
-}
-
-/// Rows may be in the input file's coordinates, as Voxelscope saves them, or already projected.
-void takeAsResultOf(const Coordinates& input, RawCloud& rows) {
-  const Box<double>& bounds = input.fileBounds;
-  std::size_t first = 0;
-  while (first < rows.size() && !isFinite(rows.position(first))) ++first;
-  if (input.projects() && first < rows.size()) {
-    const Vec3d away = rows.position(first) - bounds.centre();
-    if (std::hypot(away.x, away.y) > 2 * std::hypot(bounds.size().x, bounds.size().y))
-      return convertFromFile(rows, {.unit = input.unit});
-  }
-  convertFromFile(rows, input);
-}
-
-RawCloud readFile(const std::string& path, const ReadOptions& options) {
-  const MappedFile file(path);
-  const CloudFormat& format = formatOf(path, file.bytes());
-  RawCloud cloud = file.read([&](std::string_view bytes) { return format.read(path, bytes, options); });
-  if (options.table != nullptr && options.table->columns.empty()) *options.table = tableOf(cloud);
-  const ImportChoices noLayout{.fromDegrees = options.import.fromDegrees, .unit = options.import.unit};
-  if (format.layout == ImportPreview::Kind::Described && options.import != noLayout)
-    cloud.warnings.emplace_back("its header says how to read it, so the layout that was given is not used");
-  std::ranges::move(signsOfDamage(cloud), std::back_inserter(cloud.warnings));
-  if (!format.findsMissingReturns) leaveOutMissingReturns(cloud);
-  // A result file is in the coordinates of the input that it was made from.
-  if (options.coordinates == nullptr) settleWhatIsStated(cloud, options.import);
-  return cloud;
-}
-
-RawCloud readInput(const std::string& input, const ReadOptions& options) {
-  options.task.report("Reading", 0);
-  try {
-    RawCloud cloud =
-        isSampleName(input) ? makeSample(parseSampleName(input), options.task) : readFile(input, options);
-    if (options.table != nullptr && isSampleName(input)) *options.table = tableOf(cloud);
-    cloud.sources.front().name = input;
-    cloud.sources.front().import = options.import;
-    for (std::string& warning : cloud.warnings) warning.insert(0, input + ": ").append(".");
-    return cloud;
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const AmbiguousInput& doubt) {
-    throw AmbiguousInput(input + ": " + doubt.cause(), doubt.remedy());
-  } catch (const std::exception& failure) {
-    throw Error(input + ": " + explain(failure));
-  }
+/// A recording or a KITTI drive stands for its first frame. Any other folder may be tiles that are meant to
+/// be merged, so one of its files cannot pass for it.
+RawCloud readFirstFrame(const std::string& input, const ReadOptions& options) {
+  if (!hasFrames(input)) return readInput(input, options);
+  const Drive drive({input}, options.import, FrameKind::Clouds, options.task);
+  if (!drive.partOf(0).recording && !drive.partOf(0).kitti)
+    throw Error(input + ": it is a folder of " + formatCount(drive.size(), "frame") +
+                "; take one with --frame N or all in turn with --sequence, or name its files to merge them");
+  return drive.read(0, options);
 }
 
 std::vector<RawCloud> readParts(const std::vector<std::string>& inputs, const ReadOptions& options) {
@@ -91,48 +25,23 @@ std::vector<RawCloud> readParts(const std::vector<std::string>& inputs, const Re
     PointTable ofPart;
     ReadOptions own = options;
     if (options.table != nullptr && !parts.empty()) own.table = &ofPart;
-    parts.push_back(readInput(input, own));
+    parts.push_back(readFirstFrame(input, own));
     if (own.table == &ofPart) options.table->append(std::move(ofPart));
   }
   return parts;
 }
 
-bool shareCoordinates(const std::vector<RawCloud>& parts) {
-  const auto stated = [](const RawCloud& part) {
-    return std::tie(part.stated.kind, part.stated.system, part.stated.planeMetres, part.stated.heightMetres);
-  };
-  return std::ranges::all_of(parts,
-                             [&](const RawCloud& part) { return stated(part) == stated(parts.front()); });
-}
-
-/// Where the files' own positions are not those that results are saved in.
-void takePositionsFrom(const RawCloud& merged, PointTable& table, bool keepsSystem) {
-  Buffer<Vec3d> positions(merged.size());
-  for (std::size_t i = 0; i < positions.size(); ++i) positions[i] = merged.position(i);
-  merged.coordinates.toFile(positions);
-  table.setPositions(positions);
-  if (!keepsSystem) table.las.reset();
-  if (table.las) table.las->points.clear();
-}
-
 }  // namespace
 
 CloudPtr openCloud(const std::vector<std::string>& inputs, const ReadOptions& options) {
-  std::vector<RawCloud> parts = readParts(inputs, options);
-  const bool alike = shareCoordinates(parts);
-  if (options.coordinates == nullptr) bringIntoOneFrame(parts);
-  RawCloud merged = mergeClouds(std::move(parts));
-  if (options.coordinates != nullptr) takeAsResultOf(*options.coordinates, merged);
-  const bool staysProjected = options.import.fromDegrees && merged.coordinates.projects();
-  if (staysProjected) {
-    merged.warnings.push_back(inputs.at(0) + ": " + merged.coordinates.change +
-                              ", in which all is shown and saved.");
-    merged.coordinates = {.unit = merged.coordinates.unit};
-  }
-  if (options.table != nullptr && (staysProjected || !alike))
-    takePositionsFrom(merged, *options.table, !staysProjected);
-  if (options.inMetres) convertToMetres(merged);
-  return std::make_shared<const Cloud>(localise(std::move(merged), options.memory));
+  const ImportChoices& import = options.import;
+  if (!import.accumulate && !import.frame) return joinParts(readParts(inputs, options), options);
+  const Drive drive(inputs, import, FrameKind::Clouds, options.task);
+  if (!import.accumulate) return drive.cloud(import.frame.value_or(0), options);
+  std::vector<RawCloud> map;
+  map.push_back(accumulate(drive, options));
+  if (options.table != nullptr) *options.table = tableOf(map[0]);
+  return joinParts(std::move(map), options);
 }
 
 }  // namespace voxelscope

@@ -290,6 +290,9 @@ RawCloud readElements(std::string_view bytes, const ReadOptions& options, Polygo
   if (body.hasMore()) cloud->warnings.emplace_back("data after the header's last element was not read");
   if (header.rows > 1 && header.rows < cloud->size() && cloud->size() % header.rows == 0)
     cloud->rows = header.rows;
+  for (const Element& element : header.elements) {
+    if (element.name == "face") cloud->sources.front().faces = element.count;
+  }
   cloud->viewpoint = camera.position;
   cloud->viewRotation = camera.rotation;
   return std::move(*cloud);

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/io/depth_image.hpp"
 #include "core/io/image.hpp"
 
 #include <fmt/core.h>
@@ -97,6 +98,18 @@ PngHeader readHeader(PngStream& reader) {
   return header;
 }
 
+void requireData(const PngHeader& header, std::string_view bytes) {
+  constexpr double kBestDeflateRatio = 1032;
+  if (1.0 * header.width * header.height * header.bits / 8 >
+      kBestDeflateRatio * static_cast<double>(bytes.size()))
+    throw Error(fmt::format("the PNG is truncated: {} cannot hold {} x {} pixels",
+                            formatCount(bytes.size(), "byte"), header.width, header.height));
+}
+
+bool isDeepGrey(const PngHeader& header) {
+  return header.bits == 16 && header.colourType == PNG_COLOR_TYPE_GRAY;
+}
+
 void readPixels(PngStream& reader, Image& image) {
   reader.run([&image](png_structp png, png_infop info) {
     png_set_expand(png);
@@ -118,18 +131,37 @@ void readPixels(PngStream& reader, Image& image) {
 Image decodePng(std::string_view bytes) {
   PngStream reader(bytes);
   const PngHeader header = readHeader(reader);
-  constexpr double kBestDeflateRatio = 1032;
-  if (1.0 * header.width * header.height * header.bits / 8 >
-      kBestDeflateRatio * static_cast<double>(bytes.size()))
-    throw Error(fmt::format("the PNG is truncated: {} cannot hold {} x {} pixels",
-                            formatCount(bytes.size(), "byte"), header.width, header.height));
+  requireData(header, bytes);
   Image image = Image::ofSize(header.width, header.height);
   readPixels(reader, image);
   std::vector<std::string> losses;
-  if (header.bits == 16) losses.emplace_back("of its 16 bits a channel, the top 8 are used");
-  if ((header.colourType & PNG_COLOR_MASK_ALPHA) != 0) losses.emplace_back("its alpha channel is not used");
+  if (header.bits == 16) losses.emplace_back(kTopBitsNote);
+  if ((header.colourType & PNG_COLOR_MASK_ALPHA) != 0) losses.emplace_back(kAlphaNote);
   image.note = joined(losses, ", and ");
   return image;
+}
+
+bool pngHoldsDepth(std::string_view bytes) {
+  PngStream reader(bytes);
+  return isDeepGrey(readHeader(reader));
+}
+
+DepthImage decodePngDepth(std::string_view bytes) {
+  PngStream reader(bytes);
+  const PngHeader header = readHeader(reader);
+  if (!isDeepGrey(header)) throw Error("its PNG is not grey of 16 bits, as depth is");
+  requireData(header, bytes);
+  DepthImage depth = DepthImage::ofSize(header.width, header.height, false);
+  std::vector<std::uint8_t> stored(2 * depth.values.size());
+  reader.run([&](png_structp png, png_infop) {
+    for (int pass = png_set_interlace_handling(png); pass > 0; --pass) {
+      for (std::size_t row = 0; row < depth.height; ++row)
+        png_read_row(png, &stored[2 * row * depth.width], nullptr);
+    }
+  });
+  for (std::size_t i = 0; i < depth.values.size(); ++i)
+    depth.values[i] = static_cast<float>(256 * stored[2 * i] + stored[2 * i + 1]);
+  return depth;
 }
 
 std::string encodePng(int width, int height, std::span<const std::uint8_t> pixels) {

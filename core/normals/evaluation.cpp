@@ -77,10 +77,33 @@ NormalsJob NormalsTraits::jobOf(const Report& report, std::size_t side, const Ho
   return job;
 }
 
+NormalsResultPtr NormalsTraits::previousFrame(const Report& report, const How& how) {
+  const NormalsSide& a = report.sides[0].side;
+  if (!a.isBackend()) throw Declined("it is for side B, with a backend as side A");
+  const NormalsResult& leader = *leaderOf(report, 1);
+  m_neighbour.follow(report.input, how.task);
+  const Pose toOther = m_neighbour.fromInput();
+  how.task.report("Fitting the frame before", 0);
+  const CloudPtr& cloud = m_neighbour.cloud();
+  NormalsJob job{cloud, settingsToRun(a.settings, report.input.survey.spacing)};
+  if (const auto plan = planOrientation(*cloud, job.settings.orientation, how.task))
+    job.orient = {cloud, *plan, how.threads};
+  const NormalsResultPtr other =
+      NormalsHarness(how.backends.require(a.name), how.threads).compute(job, how.task).result;
+  return withNote(normalsOfOtherFrame(*other, toOther, *report.input.cloud, leader, how.task),
+                  report.input.cloud->sources[0].place.value().frame == 0
+                      ? "The first frame has none before it, so frame 1 stands in."
+                      : "");
+}
+
 NormalsRun NormalsTraits::read(Report& report, std::size_t index, const How& how) {
   const NormalsSide& side = report.sides[index].side;
   const Cloud& cloud = *report.input.cloud;
   NormalsRun run{{side.shortName()}};
+  if (side.kind == Side::Kind::Previous) {
+    run.result = previousFrame(report, how);
+    return run;
+  }
   std::error_code unreadable;
   const bool gone = side.savedRows && !std::filesystem::exists(side.name, unreadable);
   if (gone || side.kind == Side::Kind::File) {

@@ -48,6 +48,8 @@ enum class NormalsSource {
   File,
   /// From the face of a mesh that is nearest to each centroid.
   Mesh,
+  /// From the voxel of the frame before that is nearest to each centroid.
+  Previous,
 };
 
 /// A part of space whose voxels were computed apart from the others', to save memory.

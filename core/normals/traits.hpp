@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/normals/motion/neighbour_frame.hpp"
 #include "core/normals/orient/plan.hpp"
 #include "core/normals/report/report.hpp"
 #include "core/run/evaluator.hpp"
@@ -44,10 +45,14 @@ public:
   /// A side that is given the other's centroids has to wait for them.
   static std::size_t firstSide(const Report& report) { return report.follower() == 0U ? 1 : 0; }
   Job jobOf(const Report& report, std::size_t side, const How& how);
-  static Run read(Report& report, std::size_t side, const How& how);
+  Run read(Report& report, std::size_t side, const How& how);
   static void compare(Report& report, const Task& task) { report.compare(task); }
 
 private:
+  /// Side A's backend and settings on the frame before.
+  NormalsResultPtr previousFrame(const Report& report, const How& how);
+
+  NeighbourFrame m_neighbour;
   /// An orientation is planned once for a cloud, so both sides follow one rule.
   CloudPtr m_planned;
   std::map<Orientation::Kind, std::optional<OrientationPlan>> m_plans;

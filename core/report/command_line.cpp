@@ -1,6 +1,7 @@
 #include "core/report/command_line.hpp"
 
 #include "core/base/text.hpp"
+#include "core/io/drive/drive.hpp"
 #include "core/io/text/text_layout.hpp"
 
 #include <fmt/core.h>
@@ -41,6 +42,14 @@ void CommandLine::addImport(const ImportChoices& choices) {
   if (!choices.type.empty()) add("--type", choices.type);
   if (choices.fromDegrees) add("--from-degrees");
   if (!choices.unit.empty()) add("--unit", choices.unit);
+  if (!choices.topic.empty()) add("--topic", choices.topic);
+  if (!choices.intrinsics.empty()) add("--intrinsics", choices.intrinsics);
+  if (choices.depthScale > 0) add("--depth-scale", exactText(choices.depthScale));
+  if (choices.surfacePoints > 0) add("--surface-points", std::to_string(choices.surfacePoints));
+  if (choices.frame) add("--frame", std::to_string(*choices.frame));
+  if (choices.accumulate) add("--accumulate");
+  if (choices.accumulate && choices.frames != FrameRange()) add("--frames", frameRangeText(choices.frames));
+  if (choices.accumulate && !choices.poses.empty()) add("--poses", choices.poses);
 }
 
 std::string CommandLine::text() const {

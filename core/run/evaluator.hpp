@@ -22,7 +22,7 @@ public:
   void answer(
       Report& report, const Repetition& repetition, const Task& task = {},
       const std::function<void()>& onAnswer = [] {}) {
-    if (!P::kKeepsRunners) forget();  // A cancelled answer may have left some.
+    if (!keepsRunners(repetition)) forget();  // An earlier answer may have left some.
     const typename P::How how{m_backends, m_threads, repetition, task};
     report.inputRefusal = refusalOf([&] { m_traits.prepare(report, how); });
     if (!report.inputRefusal.empty()) {
@@ -62,6 +62,10 @@ public:
   }
 
 private:
+  static bool keepsRunners(const Repetition& repetition) {
+    return P::kKeepsRunners || repetition.answerAlone;
+  }
+
   std::unique_ptr<Harness<P>>& harnessOf(std::size_t side) {
     return m_harnesses.at(std::min<std::size_t>(side, 2));
   }
@@ -109,7 +113,7 @@ private:
     if (!run || run->timings || !harnessOf(side)) return false;
     attempt(report, side, [&] { harnessOf(side)->time(*run, how.repetition, how.task); });
     if (side > 1) P::trim(*run);
-    if (side > 1 || !P::kKeepsRunners) harnessOf(side).reset();
+    if (side > 1 || !keepsRunners(how.repetition)) harnessOf(side).reset();
     return true;
   }
 

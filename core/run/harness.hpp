@@ -44,7 +44,7 @@ public:
   /// Adds its timings to the run that compute() gave last.
   void time(Run& run, const Repetition& repetition, const Task& task = {}) {
     if (repetition.answerAlone) {
-      run.timings = timingsOf(summarisePass({m_lap}));
+      run.timings = timingsOf(summarisePass({P::lapAlone(*m_runner, m_lap, task)}));
       return;
     }
     Timings timings = P::time(*m_runner, m_job, run, timer(repetition, task));

@@ -9,8 +9,8 @@ namespace voxelscope {
 
 /// Where one side of a comparison gets its result.
 struct Side {
-  /// The kinds from File on are read from a file. PointNormals has a row for each point of the input.
-  enum class Kind { Backend, Truth, Stored, File, Mesh, PointNormals };
+  /// PointNormals is a file with a row for each point of the input. Previous is the frame before it.
+  enum class Kind { Backend, Truth, Stored, File, Mesh, PointNormals, Previous };
 
   Kind kind = Kind::Backend;
   /// A backend's name, "truth", "stored", or a file's path. Empty for a side B that was left out.
@@ -22,7 +22,7 @@ struct Side {
   }
 
   bool isBackend() const { return kind == Kind::Backend && !name.empty(); }
-  bool isFile() const { return kind >= Kind::File; }
+  bool isFile() const { return kind == Kind::File || kind == Kind::Mesh || kind == Kind::PointNormals; }
   /// Its name, without a file's folder.
   std::string shortName() const { return name.substr(name.rfind('/') + 1); }
 

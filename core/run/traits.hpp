@@ -39,6 +39,8 @@ struct PipelineTraits {
   static const Job& inputOf(const Job& job) { return job; }
   /// Throws for a job that is wrong, or hopeless for this backend.
   static void admit(const Backend&, const Job&, int) {}
+  /// The one timed run that a frame of a stream gets. `computed` is the lap that gave its answer.
+  static Lap lapAlone(Runner&, const Lap& computed, const Task&) { return computed; }
   /// Whether Benchmark times this backend on the report's job.
   static bool suits(const Backend&, const Report&) { return true; }
 

@@ -1,6 +1,7 @@
 #include "core/sparse/request.hpp"
 
 #include "core/base/text.hpp"
+#include "core/io/drive/drive.hpp"
 #include "core/io/npy.hpp"
 #include "core/io/open_cloud.hpp"
 #include "core/timing/lap.hpp"
@@ -27,7 +28,10 @@ SparseInputPtr openFrames(const std::vector<std::string>& names, const Task& tas
   const Stopwatch loading;
   SparseInput input;
   for (const std::string& name : names) {
-    const CloudPtr& cloud = input.frames.emplace_back(openCloud({name}, {.task = task, .import = import}));
+    // A map is one frame, however many files it is made of.
+    if (import.accumulate && !input.frames.empty()) break;
+    const CloudPtr& cloud = input.frames.emplace_back(
+        openCloud(import.accumulate ? names : std::vector{name}, {.task = task, .import = import}));
     input.warnings.insert(input.warnings.end(), cloud->warnings.begin(), cloud->warnings.end());
     if (cloud->coordinates.unitSymbol() != input.unit())
       throw Error(name + ": it is in " + std::string(infoOf(cloud->coordinates.unit).plural) + ", unlike " +
@@ -35,6 +39,13 @@ SparseInputPtr openFrames(const std::vector<std::string>& names, const Task& tas
   }
   input.loadMs = loading.ms();
   return std::make_shared<const SparseInput>(std::move(input));
+}
+
+SparseInputPtr openFrameOf(const Drive& drive, std::size_t frame, const Task& task) {
+  const Stopwatch loading;
+  const CloudPtr cloud = drive.cloud(frame, {.task = task});
+  return std::make_shared<const SparseInput>(
+      SparseInput{.frames = {cloud}, .loadMs = loading.ms(), .warnings = cloud->warnings});
 }
 
 SparseInputPtr openSites(const std::string& indices, const std::string& features) {

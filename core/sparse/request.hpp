@@ -5,6 +5,8 @@
 
 namespace voxelscope {
 
+class Drive;
+
 /// Point clouds, a frame each; or indices and features as they are.
 struct SparseInput {
   std::vector<CloudPtr> frames = {};
@@ -28,6 +30,7 @@ using SparseInputPtr = std::shared_ptr<const SparseInput>;
 /// These throw Error naming the file and the cause.
 SparseInputPtr openFrames(const std::vector<std::string>& names, const Task& task = {},
                           const ImportChoices& import = {});
+SparseInputPtr openFrameOf(const Drive& drive, std::size_t frame, const Task& task = {});
 SparseInputPtr openSites(const std::string& indices, const std::string& features);
 
 /// A layer's output from the user's own framework.

@@ -11,6 +11,8 @@ struct SparseTraits : PipelineTraits<SparseBackend, SparseRunner, SparseJob, Spa
 
   static Lap compute(Runner& runner, const Job& job, Run& run, const Task& task);
   static Timings time(Runner& runner, const Job& job, Run& run, const PassTimer& timer);
+  /// The answer brings every layer's output to the host, which a deployed net does not.
+  static Lap lapAlone(Runner& runner, const Lap&, const Task& task) { return {runner.run(task).ms, {}}; }
   static Traffic traffic(const Job& job, const Run& run);
 
   /// Voxels that the report has already are kept.

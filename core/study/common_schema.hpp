@@ -85,6 +85,22 @@ void describe(Io& io, Field& field) {
 }
 
 template <class Io>
+void describe(Io& io, FrameRange& range) {
+  io("first", range.first);
+  io("last", range.last);
+  io("step", range.step);
+  if constexpr (Io::kReads) io.require(range.step > 0, "a range of frames");
+}
+
+template <class Io>
+void describe(Io& io, FramePlace& place) {
+  io("inputs", place.inputs);
+  io("frame", place.frame);
+  io("frames", place.frames);
+  if constexpr (Io::kReads) io.require(!place.inputs.empty(), "a frame's place");
+}
+
+template <class Io>
 void describe(Io& io, ImportChoices& choices) {
   io("columns", choices.columns);
   io("separator", choices.separator);
@@ -93,6 +109,14 @@ void describe(Io& io, ImportChoices& choices) {
   io("type", choices.type);
   io("from_degrees", choices.fromDegrees);
   io.added("unit", choices.unit);
+  io.added("topic", choices.topic);
+  io.added("intrinsics", choices.intrinsics);
+  io.added("depth_scale", choices.depthScale);
+  io.added("surface_points", choices.surfacePoints);
+  io.added("frame", choices.frame);
+  io.added("frames", choices.frames);
+  io.added("poses", choices.poses);
+  io.added("accumulate", choices.accumulate);
 }
 
 template <class Io>
@@ -102,6 +126,8 @@ void describe(Io& io, CloudSource& source) {
   io("points", source.points);
   io.added("unit", source.unit);
   io.added("import", source.import);
+  io.added("faces", source.faces);
+  io.added("place", source.place);
 }
 
 template <class Io>

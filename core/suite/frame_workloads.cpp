@@ -1,8 +1,8 @@
 // A stream of sweeps that differ, through the library's calls as a user's program would make them.
 
 #include "core/base/text.hpp"
+#include "core/io/folder.hpp"
 #include "core/io/open_cloud.hpp"
-#include "core/io/sequence.hpp"
 #include "core/normals/estimator.hpp"
 #include "core/normals/pcl_clouds.hpp"
 #include "core/normals/traits.hpp"

@@ -161,37 +161,5 @@ TEST_F(WindowStudy, ExportsAFigureAReportAndTables) {
               HasSubstr("| all | " + std::to_string(report().comparison->all.count) + " |"));
 }
 
-TEST_F(WindowStudy, StepsAndPlaysAFolderOfSweeps) {
-  std::filesystem::create_directory(m_scratch.path("drive"));
-  for (const int frame : {8, 9, 10}) {
-    std::string bytes;
-    for (const Vec3f& point : mixedScene(100 * frame, 1)) bytes += bytesOf(point, 0.5F);
-    m_scratch.write("drive/" + std::to_string(frame) + ".bin", bytes);
-  }
-  open(toQt(m_scratch.path("drive")));
-  type("voxel", "0.11");
-  drag(Qt::LeftButton, {30, 0});
-  const OrbitCamera before = camera();
-  click("nextFrame");
-  settle();
-  EXPECT_EQ(textOf("frame"), "Frame 2 of 3: 9.bin");
-  click("play");
-  settle();
-  EXPECT_EQ(pane("cloud").layer()->points.size(), 1000);
-  EXPECT_EQ(report().run(1)->result->settings.voxel, 0.11);
-  EXPECT_TRUE(camera() == before);
-  for (const ChartSeries& series : find<XyChart>("frameTimes").chart().series)
-    EXPECT_THAT(series.points, testing::AllOf(testing::SizeIs(3),
-                                              testing::Each(testing::Field(&ChartPoint::y, testing::Gt(0)))));
-
-  m_scratch.write("drive/9.bin", "odd");
-  click("play");
-  settle();
-  EXPECT_THAT(textOf("error"), HasSubstr("9.bin"));
-  EXPECT_EQ(textOf("frame"), "Frame 2 did not load; showing 8.bin");
-  open("sample:shapes?points=4000");
-  EXPECT_FALSE(find("timeline").isVisible());
-}
-
 }  // namespace
 }  // namespace voxelscope::test

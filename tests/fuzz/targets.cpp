@@ -1,12 +1,12 @@
 #include "tests/fuzz/targets.hpp"
 
-#include "core/base/descriptor.hpp"
 #include "core/bev/calibration.hpp"
 #include "core/bev/report/json.hpp"
 #include "core/bev/report/page.hpp"
 #include "core/bev/study/study.hpp"
 #include "core/image/report/page.hpp"
 #include "core/image/study/study.hpp"
+#include "core/io/drive/drive.hpp"
 #include "core/io/image.hpp"
 #include "core/io/import_preview.hpp"
 #include "core/io/npy.hpp"
@@ -22,44 +22,13 @@
 #include "core/sparse/report/page.hpp"
 #include "core/sparse/study/study.hpp"
 #include "core/suite/suite_report.hpp"
+#include "tests/fuzz/helpers.hpp"
 #include "tests/support/e57_checksums.hpp"
 
-#include <sys/mman.h>
 #include <zlib.h>
-
-#include <stdexcept>
 
 namespace voxelscope::test {
 namespace {
-
-/// For the parsers that take a path.
-class MemoryFile {
-public:
-  explicit MemoryFile(std::string_view bytes) : m_file(memfd_create("input", MFD_CLOEXEC)) {
-    if (write(m_file.get(), bytes.data(), bytes.size()) != std::ssize(bytes))
-      throw std::logic_error("cannot write the input");
-  }
-  std::string path() const { return "/proc/self/fd/" + std::to_string(m_file.get()); }
-
-private:
-  Descriptor m_file;
-};
-
-/// What opening goes on to do with whatever a reader accepts.
-void use(RawCloud raw) {
-  const Cloud cloud = localise(std::move(raw));
-  const auto fits = [&](const Field& field) {
-    return std::visit([&](const auto& values) { return values.size() == cloud.points.size(); }, field.values);
-  };
-  if (!std::ranges::all_of(cloud.fields, fits) || cloud.rows == 0)
-    throw std::logic_error("the cloud contradicts itself");
-  if (cloud.points.size() < 200) suggestSettings(surveyCloud(cloud).spacing);
-}
-
-/// The last byte of the input varies the options.
-unsigned knobOf(std::string_view bytes) {
-  return bytes.empty() ? 0 : static_cast<unsigned char>(bytes.back());
-}
 
 void fuzzText(std::string_view bytes) {
   const unsigned knob = knobOf(bytes);
@@ -103,7 +72,7 @@ void fuzzBenchReport(std::string_view bytes) {
 void fuzzWords(std::string_view text) {
   static const Rig kRig{.name = "rig", .cameras = {{"front", {}}}};
   std::vector<Nudge> nudges(1);
-  const std::array<std::function<void()>, 12> parsers{
+  const std::array<std::function<void()>, 13> parsers{
       [&] { parseSampleName("sample:" + std::string(text)); },
       [&] { parseOrientation(text); },
       [&] { parseDepths(text); },
@@ -113,6 +82,7 @@ void fuzzWords(std::string_view text) {
       [&] { parseShape(text); },
       [&] { parseVoxel(text); },
       [&] { parseRange(text); },
+      [&] { parseFrameRange(text); },
       [&] { parseSeparator(text); },
       [&] { parseLesson(text, "lesson.md"); },
       [&] {
@@ -129,39 +99,40 @@ void fuzzWords(std::string_view text) {
 
 }  // namespace
 
-const std::map<std::string, std::function<void(std::string_view)>>& fuzzTargets() {
-  static const std::map<std::string, std::function<void(std::string_view)>> kTargets{
-      {"pcd", [](std::string_view bytes) { use(readPcd(bytes)); }},
-      {"ply", [](std::string_view bytes) { use(readPly(bytes)); }},
-      {"las", [](std::string_view bytes) { use(readLas(bytes)); }},
-      {"pdal", checkLaz},
-      {"e57", [](std::string_view bytes) { use(readE57(withE57Checksums(std::string(bytes)))); }},
-      {"text", fuzzText},
-      {"bin",
-       [](std::string_view bytes) {
-         use(knobOf(bytes) % 2 == 0 ? readKittiSweep(bytes) : readNuScenesSweep(bytes));
-       }},
-      {"npy",
-       [](std::string_view bytes) {
-         const MemoryFile file(bytes);
-         std::vector<std::string> warnings;
-         refusalOf([&] { readNpy(file.path(), warnings); });
-         previewImport(file.path(), {});
-         use(readNpyCloud(bytes));
-       }},
-      {"image", [](std::string_view bytes) { readImage(MemoryFile(bytes).path()); }},
-      {"rig",
-       [](std::string_view bytes) {
-         bytes.starts_with('{') ? parseRigJson(bytes, "rig.json") : parseKittiCalibration(bytes, "calib.txt");
-       }},
-      {"net",
-       [](std::string_view bytes) {
-         std::vector<std::string> warnings;
-         netArgument(openNet(MemoryFile(bytes).path(), warnings));
-       }},
-      {"study", fuzzStudy},
-      {"bench", fuzzBenchReport},
-      {"words", fuzzWords}};
+const FuzzTargets& fuzzTargets() {
+  static const FuzzTargets kTargets = withSourceTargets(
+      {{"pcd", [](std::string_view bytes) { use(readPcd(bytes)); }},
+       {"ply", [](std::string_view bytes) { use(readPly(bytes)); }},
+       {"las", [](std::string_view bytes) { use(readLas(bytes)); }},
+       {"pdal", checkLaz},
+       {"e57", [](std::string_view bytes) { use(readE57(withE57Checksums(std::string(bytes)))); }},
+       {"text", fuzzText},
+       {"bin",
+        [](std::string_view bytes) {
+          use(knobOf(bytes) % 2 == 0 ? readKittiSweep(bytes) : readNuScenesSweep(bytes));
+        }},
+       {"npy",
+        [](std::string_view bytes) {
+          const MemoryFile file(bytes);
+          std::vector<std::string> warnings;
+          refusalOf([&] { readNpy(file.path(), warnings); });
+          previewImport(file.path(), {});
+          use(readNpyCloud(bytes));
+        }},
+       {"image", [](std::string_view bytes) { readImage(MemoryFile(bytes).path()); }},
+       {"rig",
+        [](std::string_view bytes) {
+          bytes.starts_with('{') ? parseRigJson(bytes, "rig.json")
+                                 : parseKittiCalibration(bytes, "calib.txt");
+        }},
+       {"net",
+        [](std::string_view bytes) {
+          std::vector<std::string> warnings;
+          netArgument(openNet(MemoryFile(bytes).path(), warnings));
+        }},
+       {"study", fuzzStudy},
+       {"bench", fuzzBenchReport},
+       {"words", fuzzWords}});
   return kTargets;
 }
 

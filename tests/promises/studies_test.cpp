@@ -49,11 +49,32 @@ TEST_P(ReleasedStudy, KeepsEveryValueWhenOpenedAndSavedAgain) {
   const json is = json::from_cbor(after.index).flatten();
   ASSERT_GT(was.size(), 50);
   for (const auto& item : was.items()) {
+    // These have moved, which the next test checks.
+    if (item.key().starts_with("/sequence/frames/") && item.key().ends_with("/voxels")) continue;
     ASSERT_TRUE(is.contains(item.key())) << item.key();
     // As text, in which NaN equals itself.
     EXPECT_EQ(is.at(item.key()).dump(), item.value().dump()) << item.key();
   }
   EXPECT_TRUE(decodedArrays(before, was) == decodedArrays(after, is));
+}
+
+TEST(Promises, AReleasedSequenceKeepsItsVoxelsAndHowItsFilesAreRead) {
+  const Scratch scratch;
+  const std::string bytes = readFile(fixturePath("study-1.vxs"));
+  const Container whole = readContainer(bytes, {});
+  json index = json::from_cbor(whole.index);
+  index["sequence"]["frames"][1]["voxels"] = 77;
+  index["report"]["value"]["cloud"]["value"]["sources"][0]["import"] = {
+      {"columns", json::array()}, {"separator", 0}, {"decimal", 0}, {"skip", 3}, {"type", ""},
+      {"from_degrees", false}};
+  std::string encoded;
+  json::to_cbor(index, encoded);
+  writeContainer(scratch.path("a.vxs"), encoded, {whole.arrays}, {});
+  saveAgain(scratch.path("a.vxs"), scratch.path("again.vxs"));
+  const Sequence sequence = loadStudy(scratch.path("again.vxs")).sequence.value_or(Sequence());
+  EXPECT_EQ(sequence.series.at(0).figure.key, "voxels");
+  EXPECT_THAT(sequence.series[0].values, testing::ElementsAre(testing::IsNan(), 77));
+  EXPECT_EQ(sequence.import.skip, 3);
 }
 
 INSTANTIATE_TEST_SUITE_P(Promises, ReleasedStudy,

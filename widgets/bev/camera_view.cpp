@@ -35,8 +35,10 @@ void drawDots(QPainter& painter, const std::vector<CameraPicture::Dot>& dots, co
 }
 
 void drawName(QPainter& painter, const CameraPicture& picture, const QRectF& area) {
-  const QString name = painter.fontMetrics().elidedText(toQt(picture.camera.name), Qt::ElideMiddle,
-                                                        static_cast<int>(area.width()) - 20);
+  const std::optional<double>& offset = picture.camera.offsetMs;
+  const QString name = painter.fontMetrics().elidedText(
+      toQt(picture.camera.name) + (offset ? QString::asprintf("  %+.1f ms", *offset) : QString()),
+      Qt::ElideMiddle, static_cast<int>(area.width()) - 20);
   const QRectF plate(area.topLeft(), QSizeF(painter.fontMetrics().horizontalAdvance(name) + 19, kLine - 2));
   painter.fillRect(plate, veil(215));
   painter.fillRect(QRectF(plate.left() + 4, plate.center().y() - 3.5, 7, 7),

@@ -3,6 +3,7 @@
 #include "widgets/theme/theme.hpp"
 
 #include <QHeaderView>
+#include <QScrollBar>
 
 namespace voxelscope {
 
@@ -35,6 +36,13 @@ void TableList::setTable(const Table& table) {
 void TableList::setRow(int row) {
   const QSignalBlocker quiet(this);
   if (row != TableList::row()) setCurrentItem(topLevelItem(row));
+}
+
+int TableList::wantedWidth() const {
+  int total = 2 * frameWidth() + verticalScrollBar()->sizeHint().width();
+  for (int column = 0; column < columnCount(); ++column)
+    total += std::max(sizeHintForColumn(column), header()->sectionSizeHint(column));
+  return total;
 }
 
 }  // namespace voxelscope

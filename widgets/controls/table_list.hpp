@@ -17,6 +17,8 @@ public:
   /// Below the heading. -1 is none.
   int row() const { return indexOfTopLevelItem(currentItem()); }
   void setRow(int row);
+  /// At which no column is cut off.
+  int wantedWidth() const;
 };
 
 }  // namespace voxelscope

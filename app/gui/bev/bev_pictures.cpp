@@ -8,7 +8,11 @@ namespace voxelscope {
 
 BevPictures::BevPictures(const BevState& state, BevDisplay& display, RedrawWatch& redraws)
     : m_state(state), m_display(display), m_redraws(redraws) {
-  connect(&state, &BevState::inputChanged, this, &BevPictures::clear);
+  connect(&state, &BevState::inputChanged, this, [this](bool isNextFrame) {
+    if (!isNextFrame) return clear();
+    if (m_display.choices().camera >= m_state.report()->input.rig->cameras.size())
+      m_display.choose(&BevChoices::camera, 0);
+  });
   connect(&state, &BevState::stateChanged, this, &BevPictures::takeReport);
   connect(&display, &BevDisplay::changed, this, &BevPictures::takeChoices);
   for (const JobQueue& jobs : m_jobs) connect(&jobs, &JobQueue::failed, this, &BevPictures::failed);

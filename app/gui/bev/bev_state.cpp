@@ -1,6 +1,9 @@
 #include "app/gui/bev/bev_state.hpp"
 
 #include "app/gui/import/import_memory.hpp"
+#include "core/base/text.hpp"
+#include "core/bev/parameters.hpp"
+#include "core/bev/report/frame_values.hpp"
 
 namespace voxelscope {
 
@@ -22,10 +25,47 @@ void BevState::mendRig() {
   RigOverrides overrides = m_report->input.overrides;
   overrides.mend = true;
   openWith(
-      {name}, [name, overrides](const Task& task) { return openBevInput(name, overrides, task); },
-      [this](const BevInput& mended) {
-        take(BevOpening{mended, {}});
-      });
+      {name},
+      [name, overrides](const Task& task) {
+        return BevOpening{openBevInput(name, overrides, task), {}, driveOfRig(name, overrides, task)};
+      },
+      [this](const BevOpening& mended) { take(mended); });
+}
+
+FrameHost::Read BevState::frameReader() {
+  return [this, name = m_report->input.rig->name, overrides = m_report->input.overrides](
+             const Drive& drive, std::size_t frame, const Task& task) -> Show {
+    return [this, input = openBevFrame(drive, frame, name, overrides, task)](bool playing) {
+      BevRequest request = m_report->request;
+      // A camera of a recording may start late, or end early.
+      request.nudges.assign(input.rig->cameras.size(), {});
+      const std::vector<Camera>& before = m_report->input.rig->cameras;
+      for (std::size_t i = 0; i < request.nudges.size(); ++i) {
+        const auto same = std::ranges::find(before, input.rig->cameras[i].name, &Camera::name);
+        if (same != before.end()) request.nudges[i] = m_report->request.nudges[same - before.begin()];
+      }
+      replaceMissing(request.sides, usualSides());
+      m_work = Work::Rerun;
+      askForFrame(BevReport::blank(m_machine, input, request, m_report->files), playing);
+    };
+  };
+}
+
+std::string BevState::frameName() const {
+  return m_report && m_report->input.rig->sweep ? m_report->input.rig->sweep->sources.at(0).frameName() : "";
+}
+
+std::string BevState::conditionsOf(const BevReport& report) const {
+  const BevRequest& request = report.request;
+  std::string text = joined(nudgeTexts(*report.input.rig, request.nudges), " ");
+  forEachParameter(kBevParameters,
+                   [&](const auto& parameter) { text += "\n" + parameter.textIn(request.settings); });
+  return text + "\n" + report.frame.featureSource + "\n" + request.sources.weights +
+         (report.frame.job.features ? shapeText(report.frame.job.features->shape) : "");
+}
+
+FrameValues BevState::valuesOf(const BevReport& report) const {
+  return frameValuesOf(report);
 }
 
 std::array<std::string, 2> BevState::usualSides() const {
@@ -46,11 +86,12 @@ void BevState::take(const BevOpening& opening) {
   if (!opening.maps.empty())
     request.sides = {opening.maps[0], opening.maps.size() > 1 ? opening.maps[1] : ""};
   m_earlier.reset();
+  emit framesOpened(opening.drive);
   askFor(opening.input, request, Work::Edit);
 }
 
 void BevState::take(const BevStudy& study) {
-  showStudy(std::make_shared<const BevReport>(study.report), study.history);
+  showStudy(std::make_shared<const BevReport>(study.report), study.history, study.sequence);
   emit studyOpened(study);
 }
 

@@ -26,6 +26,8 @@ public:
   void soak() { start(Work::Soak); }
 
   bool soaking() const { return answering() && m_work == Work::Soak; }
+  Read frameReader() override;
+  std::string frameName() const override;
 
 signals:
   void studyOpened(const voxelscope::BevStudy& study);
@@ -38,6 +40,9 @@ private:
   }
   void adopt(const std::shared_ptr<BevReport>& report) override;
   void show(const BevReportPtr& report) override;
+  std::string conditionsOf(const BevReport& report) const override;
+  FrameValues valuesOf(const BevReport& report) const override;
+  void followFrame() override { m_earlier.reset(); }
 
   void take(const BevOpening& opening);
   void take(const BevStudy& study);

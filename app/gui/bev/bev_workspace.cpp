@@ -66,6 +66,7 @@ BevWorkspace::BevWorkspace(const Machine& machine, RedrawWatch& redraws)
   results().add(makeDifferencePanel(m_state), "difference", "A against B");
   results().add(makeSoakPanel(m_state), "soak", "Soak");
   addHistory({"filled", "cells off"});
+  addSequence(m_player);
   addKernelTab(kBevWorkspace);
   setBody(m_panes);
 
@@ -88,10 +89,6 @@ void BevWorkspace::fit() {
   m_display.choose(&BevChoices::viewport, {});
   if (m_state.report())
     view().editCamera([this](OrbitCamera& camera) { frameGrid(camera, m_state.report()->frame.job); });
-}
-
-bool BevWorkspace::busy() const {
-  return m_state.jobs().busy() || m_pictures.busy() || m_pointer.jobs().busy();
 }
 
 std::string BevWorkspace::inputName() const {
@@ -143,7 +140,7 @@ QStringList BevWorkspace::hints() const {
 FileWriter BevWorkspace::studyWriter() const {
   const BevStudyView saved{view().camera().pose(), view().options(), choices(), results().currentKey(),
                            sidebar().currentKey()};
-  return [study = BevStudy{*m_state.report(), saved, m_state.history()}](
+  return [study = BevStudy{*m_state.report(), saved, m_state.history(), m_player.sequence()}](
              const std::string& path, const Task& task) { saveBevStudy(study, path, task); };
 }
 

@@ -16,7 +16,7 @@ public:
 
   void fit() override;
 
-  bool busy() const override;
+  bool busy() const override { return StateWorkspace::busy() || m_pointer.jobs().busy(); }
   std::string inputName() const override;
   std::string summary() const override;
   QStringList hints() const override;
@@ -25,9 +25,7 @@ public:
   std::vector<Export> dataExports() const override;
   QImage figure(double scale) const override;
   Figures figures() const override;
-  std::function<Page()> page() const override {
-    return [report = m_state.report()] { return pageOf(*report); };
-  }
+  std::function<Page()> page() const override { return pageWithFrames(); }
 
   const BevChoices& choices() const { return m_display.choices(); }
   const BevProbePtr& probe() const { return m_pointer.probe(); }
@@ -36,6 +34,7 @@ private:
   std::vector<std::string> namesOf(const BevReport& report) const override;
   std::vector<std::string> filesOf(const BevReport& report) const override;
   std::vector<std::string> historyCells(const BevReport& report) const override;
+  bool drawing() const override { return m_pictures.busy(); }
   bool isThrowaway() const override;
   void offerRemedy(const BevReport& report) override;
   void restore(const BevStudyView& saved);

@@ -42,7 +42,8 @@ ImagePanes::ImagePanes(const ImageState& state, ImageDisplay& display, RedrawWat
   addPane(Output, "outputPane", "Whose result is on show", {"Side A", "Side B"});
   addPane(Difference, "differencePane", "The difference that gets the full colour",
           {"Fitted", "±1", "±8", "±64", "±255"});
-  connect(&state, &ImageState::inputChanged, this, [this] {
+  connect(&state, &ImageState::inputChanged, this, [this](bool isNextFrame) {
+    if (isNextFrame) return;
     for (Slot& each : m_slots) each.pane->view().setPicture(nullptr);
   });
   connect(&state, &ImageState::stateChanged, this, &ImagePanes::showReport);

@@ -1,26 +1,45 @@
 #include "app/gui/image/image_state.hpp"
 
+#include "app/gui/import/import_memory.hpp"
+#include "core/io/drive/drive.hpp"
+
 namespace voxelscope {
 
 void ImageState::open(const std::vector<std::string>& names) {
-  if (names.size() != 1) return emit rejected("Open one image at a time. Frames makes a batch of it.");
+  if (names.size() != 1) return emit rejected("Open one image at a time, or the folder that holds them.");
   const std::string& name = names[0];
   if (isStudyName(name)) {
     return openWith(
         names, [name](const Task& task) { return loadImageStudy(name, task); },
         [this](const ImageStudy& study) {
-          showStudy(std::make_shared<const ImageReport>(study.report), study.history);
+          showStudy(std::make_shared<const ImageReport>(study.report), study.history, study.sequence);
           emit studyOpened(study);
         });
   }
   openWith(
-      names, [name](const Task&) { return openImageInput(name); },
-      [this](const ImageInput& opened) {
+      names,
+      [names, import = rememberedImport(names, FrameKind::Pictures)](const Task& task) {
+        const DrivePtr drive = driveToPlay(names, import, FrameKind::Pictures, task);
+        return std::pair(drive ? openImageFrame(*drive, drive->firstChosen()) : openImageInput(names[0]),
+                         drive);
+      },
+      [this](const std::pair<ImageInput, DrivePtr>& opened) {
+        emit framesOpened(opened.second);
         // A batch that suited the last image may take minutes with this one.
         ImageRequest request = m_report ? m_report->request : usualRequest();
         request.settings.frames = 1;
-        askFor(opened, request);
+        askFor(opened.first, request);
       });
+}
+
+FrameHost::Read ImageState::frameReader() {
+  return [this](const Drive& drive, std::size_t frame, const Task&) -> Show {
+    return [this, opened = openImageFrame(drive, frame)](bool playing) {
+      ImageRequest request = m_report->request;
+      replaceMissing(request.sides, usualRequest().sides);
+      askForFrame(ImageReport::blank(m_machine, opened, request), playing);
+    };
+  };
 }
 
 ImageRequest ImageState::usualRequest() const {

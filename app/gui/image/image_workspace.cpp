@@ -22,6 +22,7 @@ ImageWorkspace::ImageWorkspace(const Machine& machine, RedrawWatch& redraws)
   sidebar().add(makeScrolling(makeImageSidebar(m_state)), "compute", "Compute");
   results().add(makeImageTimingPanel(m_state), "timing", "Timing");
   addHistory({"pixels off"});
+  addSequence(m_player);
   addKernelTab(kImageWorkspace);
   auto* top = new QWidget;
   auto* row = new QHBoxLayout(top);
@@ -34,8 +35,10 @@ ImageWorkspace::ImageWorkspace(const Machine& machine, RedrawWatch& redraws)
   setBody(splitter);
 
   connect(m_panes, &ImagePanes::failed, this, &Workspace::showError);
-  connect(&m_state, &ImageState::inputChanged, this, [this] {
+  connect(&m_state, &ImageState::inputChanged, this, [this, size = QSize()](bool isNextFrame) mutable {
     const Image& image = *m_state.report()->job.image;
+    if (std::exchange(size, {image.width, image.height}) == QSize(image.width, image.height) && isNextFrame)
+      return;
     m_display.edit([&](ImageChoices& choices) {
       choices.viewport = {};
       choices.pinned = Pixel{image.width * 9 / 16, image.height * 2 / 5};
@@ -67,8 +70,10 @@ QStringList ImageWorkspace::hints() const {
 }
 
 FileWriter ImageWorkspace::studyWriter() const {
-  return [study = ImageStudy{*m_state.report(), choices(), results().currentKey(), m_state.history()}](
-             const std::string& path, const Task& task) { saveImageStudy(study, path, task); };
+  return [study = ImageStudy{*m_state.report(), choices(), results().currentKey(), m_state.history(),
+                             m_player.sequence()}](const std::string& path, const Task& task) {
+    saveImageStudy(study, path, task);
+  };
 }
 
 std::vector<Export> ImageWorkspace::dataExports() const {

@@ -14,7 +14,6 @@ public:
 
   void fit() override { m_display.choose(&ImageChoices::viewport, {}); }
 
-  bool busy() const override { return m_state.jobs().busy() || m_panes->busy(); }
   bool hasScene() const override { return false; }
   std::string inputName() const override;
   std::string summary() const override { return m_state.report() ? imageSummary(*m_state.report()) : ""; }
@@ -24,9 +23,7 @@ public:
   std::vector<Export> dataExports() const override;
   QImage figure(double scale) const override;
   Figures figures() const override;
-  std::function<Page()> page() const override {
-    return [report = m_state.report()] { return pageOf(*report); };
-  }
+  std::function<Page()> page() const override { return pageWithFrames(); }
 
   const ImageChoices& choices() const { return m_display.choices(); }
 
@@ -34,6 +31,7 @@ private:
   std::vector<std::string> namesOf(const ImageReport& report) const override;
   std::vector<std::string> filesOf(const ImageReport& report) const override;
   std::vector<std::string> historyCells(const ImageReport& report) const override;
+  bool drawing() const override { return m_panes->busy(); }
   void followRequest();
 
   ImageDisplay m_display;

@@ -3,6 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/cloud/length_unit.hpp"
 #include "core/io/column_names.hpp"
+#include "core/io/drive/poses.hpp"
 #include "core/io/record_table.hpp"
 #include "core/io/text/text_layout.hpp"
 #include "widgets/controls/banner.hpp"
@@ -11,6 +12,7 @@
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
+#include <QDir>
 #include <QFileInfo>
 #include <QFontDatabase>
 #include <QHeaderView>
@@ -55,31 +57,45 @@ QString sentence(std::string text) {
 
 }  // namespace
 
-ImportDialog::ImportDialog(std::string path, ImportChoices choices, QWidget* parent)
+ImportDialog::ImportDialog(ImportSource source, ImportChoices choices, QWidget* parent)
     : QDialog(parent),
-      m_path(std::move(path)),
+      m_source(std::move(source)),
       m_given(std::move(choices)),
-      m_preview(previewImport(m_path, m_given)),
+      m_preview(previewImport(m_source.path, m_given, m_source.kind)),
       m_failure(new Banner("error")),
       m_table(new QTableWidget),
       m_degrees(makeCheck("x and y are longitude and latitude: project them to UTM", "fromDegrees",
                           "Results are then saved in UTM too")),
       m_unit(makeChoice("unit", "What x, y and z are in, if the file does not say or is wrong",
-                        {"As the file says"})) {
-  setWindowTitle("How to read " + QFileInfo(toQt(m_path)).fileName().replace("[*]", "[*][*]"));
-  const bool described = m_preview.kind == ImportPreview::Kind::Described;
+                        {"As the file says"})),
+      m_facts(makeParagraph("importFacts", 1, "muted")) {
+  setWindowTitle("How to read " +
+                 QFileInfo(QDir::cleanPath(toQt(m_source.frames.empty() ? m_source.path : m_source.frames)))
+                     .fileName()
+                     .replace("[*]", "[*][*]"));
+  const bool hasColumns = ImportPreview::hasColumns(m_preview.kind);
+  const bool hasCoordinates =
+      m_source.kind == FrameKind::Clouds && m_preview.kind != ImportPreview::Kind::Depth;
   QLabel* doubt = makeParagraph("doubt");
-  doubt->setText(described ? "This file's header says how to read it."
-                           : (sentence(m_preview.doubt) + " Check what each column holds.").trimmed());
+  doubt->setText(
+      (sentence(m_preview.doubt) + (hasColumns ? " Check what each column holds." : "")).trimmed());
+  if (doubt->text().isEmpty()) doubt->setText("This file's header says how to read it.");
+  doubt->setHidden(m_preview.doubt.empty() &&
+                   (!m_source.frames.empty() || m_preview.kind == ImportPreview::Kind::Depth));
   auto* form = new QFormLayout;
   form->setFieldGrowthPolicy(QFormLayout::FieldsStayAtSizeHint);
+  m_rows = new SourceRows(*form, m_source, m_given, m_preview, this);
+  const int sourceRows = form->rowCount();
   if (m_preview.kind == ImportPreview::Kind::Text) addTextRows(*form);
   if (m_preview.kind == ImportPreview::Kind::Raw) addRawRows(*form);
   for (const LengthUnitInfo& unit : kLengthUnits) m_unit->addItem(toQt(unit.plural), toQt(unit.symbol));
   m_unit->setCurrentIndex(std::max(0, m_unit->findData(toQt(m_given.unit))));
   form->addRow("Unit", m_unit);
-  for (int row = 0; row < form->rowCount(); ++row)
+  for (int row = sourceRows; row < form->rowCount(); ++row)
     form->itemAt(row, QFormLayout::FieldRole)->widget()->setFixedWidth(10 * fontMetrics().height());
+  form->setRowVisible(m_unit, hasCoordinates);
+
+  connect(m_rows, &SourceRows::changed, this, &ImportDialog::refresh);
   m_table->setObjectName("preview");
   m_table->horizontalHeader()->hide();
   m_table->horizontalHeader()->setDefaultSectionSize(118);
@@ -98,12 +114,13 @@ ImportDialog::ImportDialog(std::string path, ImportChoices choices, QWidget* par
 
   auto* column = new QVBoxLayout(this);
   column->addWidget(doubt);
-  if (!m_preview.firstLines.empty()) column->addWidget(makeFirstLines(m_preview.firstLines));
+  if (hasColumns && !m_preview.firstLines.empty()) column->addWidget(makeFirstLines(m_preview.firstLines));
   column->addLayout(form);
   column->addWidget(m_table, 1);
-  for (QWidget* widget : std::initializer_list<QWidget*>{m_degrees, m_failure, buttons})
+  for (QWidget* widget : std::initializer_list<QWidget*>{m_facts, m_degrees, m_failure, buttons})
     column->addWidget(widget);
-  m_table->setHidden(described);
+  m_table->setHidden(!hasColumns);
+  m_degrees->setHidden(!hasCoordinates || m_preview.kind == ImportPreview::Kind::Recording);
   m_table->setMinimumSize(740, 230);
   refresh();
 }
@@ -157,16 +174,41 @@ void ImportDialog::addRawRows(QFormLayout& form) {
 
 ImportChoices ImportDialog::choices() const {
   ImportChoices all = m_preview.choices;
+  // A layout that is worked out the same way is left to that: naming it would hide what kind of file this is.
+  const ImportPreview unaided = previewImport(m_source.path, {}, m_source.kind);
+  const auto layoutOf = [](const ImportChoices& c) {
+    return std::tie(c.columns, c.separator, c.decimal, c.skip, c.type);
+  };
+  if (unaided.doubt.empty() && unaided.failure.empty() && layoutOf(all) == layoutOf(unaided.choices))
+    all = {};
+  m_rows->applyTo(all);
   all.fromDegrees = m_degrees->isChecked();
   all.unit = m_unit->currentData().toString().toStdString();
   return all;
 }
 
+std::string ImportDialog::faultOf(const ImportPreview& preview) const {
+  return refusalOf([&] {
+    ImportChoices all = preview.choices;
+    m_rows->applyTo(all);
+    if (!preview.failure.empty()) throw Error(preview.failure);
+    if (m_source.frames.empty()) return;
+    const Drive drive({m_source.frames}, all, m_source.kind);
+    drive.partOf(drive.firstChosen());
+    if (all.accumulate || !all.poses.empty()) requirePoses(drive);
+  });
+}
+
 void ImportDialog::refresh() {
-  m_preview = previewImport(m_path, m_given);
+  std::ignore = refusalOf([&] { m_rows->applyTo(m_given); });  // faultOf() says why.
+  m_preview = previewImport(m_source.path, m_given, m_source.kind);
   showTable();
-  m_failure->setText(sentence(m_preview.failure));
-  m_open->setEnabled(m_preview.failure.empty());
+  m_facts->setText(m_preview.kind == ImportPreview::Kind::Depth ? sentence(joined(m_preview.firstLines, " "))
+                                                                : QString());
+  m_facts->setHidden(m_facts->text().isEmpty());
+  const std::string fault = faultOf(m_preview);
+  m_failure->setText(sentence(fault));
+  m_open->setEnabled(fault.empty());
 }
 
 void ImportDialog::showTable() {
@@ -202,11 +244,10 @@ void ImportDialog::rename(std::size_t column, const std::string& name) {
   const bool retyped = (name + m_preview.choices.columns.at(column)).find(':') != std::string::npos;
   m_preview.choices.columns.at(column) = name.empty() ? "_" : name;
   m_given.columns = m_preview.choices.columns;
-  const ImportPreview tried = previewImport(m_path, m_given);
-  m_failure->setText(sentence(tried.failure));
-  m_open->setEnabled(tried.failure.empty());
-  if (retyped && tried.failure.empty())
-    QMetaObject::invokeMethod(this, &ImportDialog::refresh, Qt::QueuedConnection);
+  const std::string fault = faultOf(previewImport(m_source.path, m_given));
+  m_failure->setText(sentence(fault));
+  m_open->setEnabled(fault.empty());
+  if (retyped && fault.empty()) QMetaObject::invokeMethod(this, &ImportDialog::refresh, Qt::QueuedConnection);
 }
 
 }  // namespace voxelscope

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "core/io/import_preview.hpp"
+#include "app/gui/import/source_rows.hpp"
 
 #include <QDialog>
 
 class QCheckBox;
 class QComboBox;
 class QFormLayout;
+class QLabel;
 class QPushButton;
 class QSpinBox;
 class QTableWidget;
@@ -18,7 +19,7 @@ class Banner;
 /// Shows a file's first rows as they would be read, and lets the user correct the layout.
 class ImportDialog : public QDialog {
 public:
-  ImportDialog(std::string path, ImportChoices choices, QWidget* parent);
+  ImportDialog(ImportSource source, ImportChoices choices, QWidget* parent);
 
   /// As they are on show, so that no doubt is left.
   ImportChoices choices() const;
@@ -27,10 +28,12 @@ private:
   void addTextRows(QFormLayout& form);
   void addRawRows(QFormLayout& form);
   void refresh();
+  /// Why the input cannot be opened with these choices; empty if it can.
+  std::string faultOf(const ImportPreview& preview) const;
   void showTable();
   void rename(std::size_t column, const std::string& name);
 
-  std::string m_path;
+  ImportSource m_source;
   /// What the user has set; the preview works out the rest.
   ImportChoices m_given;
   ImportPreview m_preview;
@@ -40,6 +43,9 @@ private:
   QComboBox* m_unit;
   QPushButton* m_open = nullptr;
   QSpinBox* m_width = nullptr;
+  SourceRows* m_rows = nullptr;
+  /// What the file holds, where that is a sentence.
+  QLabel* m_facts;
 };
 
 }  // namespace voxelscope

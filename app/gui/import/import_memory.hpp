@@ -6,7 +6,8 @@
 // several files, the first stands for all.
 namespace voxelscope {
 
-ImportChoices rememberedImport(const std::vector<std::string>& names);
-void rememberImport(const std::vector<std::string>& names, const ImportChoices& choices);
+ImportChoices rememberedImport(const std::vector<std::string>& names, FrameKind kind = FrameKind::Clouds);
+void rememberImport(const std::vector<std::string>& names, const ImportChoices& choices,
+                    FrameKind kind = FrameKind::Clouds);
 
 }  // namespace voxelscope

@@ -208,6 +208,8 @@ void NormalsPanes::showThirdPane() {
       report->has(1) && !report->sides[1].side.isBackend() && report->sides[1].side.kind != Side::Kind::File;
   pane(kErrors).setTitle(estimates() ? "Estimated error of A"
                                      : (againstTruth ? "Error of A, against B" : "Angle, A to B"));
+  if (!estimates() && report->sides[1].side.kind == Side::Kind::Previous)
+    pane(kErrors).setTitle("Stability of A");
   const NormalsRun* a = report->run(0);
   const NormalsResultPtr estimated = estimates() ? (a != nullptr ? a->result : m_estimated) : nullptr;
   const bool newComparison = report->comparison ? !m_compared || m_compared->comparison != report->comparison

@@ -2,10 +2,9 @@
 
 #include "app/gui/import/import_memory.hpp"
 #include "core/cloud/point_normals.hpp"
-#include "core/io/sequence.hpp"
+#include "core/normals/report/frame_values.hpp"
+#include "core/normals/report/tables.hpp"
 #include "kernels/gpu.hpp"
-
-#include <filesystem>
 
 namespace voxelscope {
 namespace {
@@ -16,7 +15,7 @@ Side usualB(const Cloud& cloud) {
 
 struct Opening {
   Input input;
-  std::vector<std::string> frames;
+  DrivePtr drive;
 };
 
 }  // namespace
@@ -32,20 +31,20 @@ void NormalsState::open(const std::vector<std::string>& names) {
     return openWith(
         names, [names](const Task& task) { return loadStudy(names[0], task); },
         [this](const Study& study) {
-          emit framesOpened({});
-          showStudy(study.report, study.history);
+          showStudy(study.report, study.history, study.sequence);
           emit studyOpened(study);
         });
   }
   const auto load = [names, import = rememberedImport(names)](const Task& task) {
-    std::error_code missing;
-    const bool folder = names.size() == 1 && std::filesystem::is_directory(names[0], missing);
-    const std::vector<std::string> frames = folder ? listSequence(names[0]) : std::vector<std::string>();
-    return Opening{openInput(folder ? std::vector{frames[0]} : names, {fastestHostMemory(), task, import}),
-                   frames};
+    const DrivePtr drive = driveToPlay(names, import, FrameKind::Clouds, task);
+    const ReadOptions options{fastestHostMemory(), task, import};
+    if (!drive) return Opening{openInput(names, options), nullptr};
+    const Stopwatch loading;
+    const CloudPtr first = drive->cloud(drive->firstChosen(), options);
+    return Opening{inputOf(first, loading.ms()), drive};
   };
   openWith(names, load, [this](const Opening& opening) {
-    emit framesOpened(opening.frames);
+    emit framesOpened(opening.drive);
     takeInput(opening.input);
   });
 }
@@ -74,27 +73,37 @@ void NormalsState::takeInput(const Input& input) {
   setRequest(request);
 }
 
-void NormalsState::openFrame(const std::string& path, bool playing) {
-  m_request.sides[0].flips.clear();  // They were places in another frame.
-  const auto load = [this, path, playing, blank = blankReport()](const Task& task) {
-    auto report = std::make_shared<NormalsReport>(blank);
-    const Task quiet{task.stop, {}};
-    report->input =
-        withFilter(openInput({path}, {fastestHostMemory(), quiet, blank.input.cloud->sources[0].import}),
-                   blank.input.filter);
-    if (playing) evaluator().answer(*report, {.answerAlone = true}, quiet);
-    return report;
+FrameHost::Read NormalsState::frameReader() {
+  return [this, filter = m_input.filter, radius = m_input.radius](const Drive& drive, std::size_t frame,
+                                                                  const Task& task) -> Show {
+    const Stopwatch loading;
+    const CloudPtr cloud = drive.cloud(frame, {fastestHostMemory(), task});
+    const double loadMs = loading.ms();
+    // The noise is the sensor's, so it is not measured again.
+    return [this, input = withFilter({cloud, surveyCloud(*cloud), loadMs, radius}, filter)](bool playing) {
+      NormalsReport blank = blankReport();
+      blank.input = input;
+      blank.sides[0].side.flips.clear();
+      askForFrame(blank, playing);
+    };
   };
-  loadWith(load, [this, playing](const std::shared_ptr<NormalsReport>& report) {
-    adopt(report);
-    const bool asked = std::ranges::equal(report->sides, m_request.sides, {}, &NormalsOutcome::side) &&
-                       report->sameCentroids == m_request.sameCentroids;
-    m_input = report->input;
-    m_report = report;
-    emit inputChanged(true);
-    if (!playing || !asked) return start(false);
-    emit stateChanged();
-  });
+}
+
+void NormalsState::followFrame() {
+  m_input = m_report->input;
+  m_request.sides[0].flips.clear();  // They were places in another frame.
+}
+
+std::string NormalsState::frameName() const {
+  return m_input.cloud ? m_input.cloud->sources.at(0).frameName() : "";
+}
+
+std::string NormalsState::conditionsOf(const NormalsReport& report) const {
+  return sideText(report, 0) + "\n" + sideText(report, 1) + "\n" + report.input.filter.text();
+}
+
+FrameValues NormalsState::valuesOf(const NormalsReport& report) const {
+  return frameValuesOf(report);
 }
 
 void NormalsState::adopt(const std::shared_ptr<NormalsReport>& report) {
@@ -182,6 +191,11 @@ void NormalsState::run() {
 void NormalsState::benchmark() {
   startAfresh();
   start(true);
+}
+
+const NormalsBackend& NormalsState::backendOfA() const {
+  const NormalsBackend* ofA = m_backends.find(m_request.sides[0].name);
+  return ofA != nullptr && ofA->available() ? *ofA : m_backends.fastest();
 }
 
 void NormalsState::replaceMissingSides() {

@@ -16,18 +16,17 @@ struct NormalsRequest {
   bool bIsChosen = false;
 };
 
-/// Its report is never null. The request stands apart from it, so that it can be edited while a frame loads.
+/// Its report is never null. The request stands apart from it, so that it can be edited while a file loads.
 class NormalsState : public RequestState<NormalsTraits> {
   Q_OBJECT
 
 public:
   NormalsState(const NormalsBackends& backends, Machine machine, RedrawWatch& redraws);
 
-  /// Clouds, a folder of them, or a study. If it fails, what was open stays.
+  /// Clouds, a folder or a recording of them, or a study. If it fails, what was open stays.
   void open(const std::vector<std::string>& names);
-  /// Keeps the settings, the view and the runners. While `playing`, each side is called once, and the frame
-  /// is shown when both have answered.
-  void openFrame(const std::string& path, bool playing);
+  Read frameReader() override;
+  std::string frameName() const override;
 
   /// These run again at once.
   void setRequest(NormalsRequest request);
@@ -46,10 +45,10 @@ public:
   const Input& input() const { return m_input; }
   const NormalsRequest& request() const { return m_request; }
   const NormalsSettings& settings() const { return m_request.sides[0].settings; }
+  /// The fastest, if side A is none that can run here.
+  const NormalsBackend& backendOfA() const;
 
 signals:
-  /// It follows opened(), with the frames of a folder or with none.
-  void framesOpened(const std::vector<std::string>& frames);
   void studyOpened(const voxelscope::Study& study);
 
 private:
@@ -58,6 +57,9 @@ private:
   }
   void adopt(const std::shared_ptr<NormalsReport>& report) override;
   void show(const ReportPtr& report) override;
+  std::string conditionsOf(const NormalsReport& report) const override;
+  FrameValues valuesOf(const NormalsReport& report) const override;
+  void followFrame() override;
 
   void takeInput(const Input& input);
   void replaceMissingSides();

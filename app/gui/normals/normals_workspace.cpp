@@ -3,9 +3,10 @@
 #include "app/gui/normals/figure.hpp"
 #include "app/gui/normals/inspector.hpp"
 #include "app/gui/normals/normals_panes.hpp"
+#include "app/gui/normals/registration_panes.hpp"
 #include "app/gui/normals/results/comparison_panel.hpp"
+#include "app/gui/normals/results/register_panel.hpp"
 #include "app/gui/normals/results/scaling_panel.hpp"
-#include "app/gui/normals/results/sequence_panel.hpp"
 #include "app/gui/normals/results/sweep_panel.hpp"
 #include "app/gui/normals/sidebar/display_panel.hpp"
 #include "app/gui/normals/sidebar/filter_panel.hpp"
@@ -31,6 +32,7 @@
 #include <QPointer>
 #include <QScrollArea>
 #include <QSplitter>
+#include <QStackedWidget>
 #include <QToolButton>
 
 namespace voxelscope {
@@ -39,13 +41,14 @@ NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
     : StateWorkspace(normalsBackends(), machine, redraws),
       m_selection(m_state, view()),
       m_sweeper(m_state),
-      m_player(m_state, [this] { return m_panes->busy(); }),
+      m_registrar(m_state),
 
       m_panes(new NormalsPanes(m_state, m_selection, view())),
       m_sides(new SidesPanel(m_state)),
       m_comparison(new ComparisonPanel(m_state, view())),
 
-      m_splitter(new QSplitter(Qt::Vertical)) {
+      m_splitter(new QSplitter(Qt::Vertical)),
+      m_scenes(new QStackedWidget) {
   buildSidebar();
   buildResults();
   auto* scene = new QWidget;
@@ -53,9 +56,8 @@ NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
   grid->setContentsMargins({});
   grid->addWidget(m_panes, 0, 0);
   grid->addWidget(new Inspector(m_state, m_selection, view()), 0, 1);
-  grid->addWidget(makeTimeline(m_state, m_player), 1, 0, 1, 2);
-  grid->setRowStretch(0, 1);
-  fillSplitter(*m_splitter, scene, &results(), {5640, 4360});
+  m_scenes->addWidget(scene);
+  fillSplitter(*m_splitter, m_scenes, &results(), {5640, 4360});
   m_splitter->setHandleWidth(3);
   m_splitter->setCollapsible(1, true);
 
@@ -67,10 +69,12 @@ NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
   connect(&view(), &ViewState::choicesChanged, this,
           [this] { results().setHidden(view().choices().maximisedPane.has_value()); });
   connect(&m_state, &NormalsState::stateChanged, this, &NormalsWorkspace::showState);
-  connect(&m_player, &SequencePlayer::changed, this, &Workspace::stateChanged);
+  connect(&m_registrar, &Registrar::changed, this, &NormalsWorkspace::chooseScene);
+  connect(&results(), &QTabWidget::currentChanged, this, &NormalsWorkspace::chooseScene);
   connect(&m_selection, &Selection::changed, this, &Workspace::stateChanged);
   connect(&m_state, &NormalsState::studyOpened, this, [this](const Study& opened) {
-    results().showKey(opened.sweep ? "sweep" : (opened.scaling ? "sizes" : "comparison"));
+    if (!opened.sequence)
+      results().showKey(opened.sweep ? "sweep" : (opened.scaling ? "sizes" : "comparison"));
     if (opened.view) restore(*opened.view);
   });
 }
@@ -101,16 +105,22 @@ void NormalsWorkspace::buildResults() {
   results().add(m_comparison, "comparison", "A against B");
   results().add(sweep, "sweep", "Sweep");
   results().add(makeScalingPanel(m_state, m_sweeper), "sizes", "Input size");
+  results().add(makeRegisterPanel(m_state, m_registrar), "register", "Register");
   addHistory({"voxels", "mean", "P95", "max"});
-  const int frames = results().add(makeSequencePlot(m_state, m_player), "frames", "Frames");
+  addSequence(m_player);
   addKernelTab(kNormalsWorkspace);
-  results().setTabVisible(frames, false);
-  connect(&m_player, &SequencePlayer::changed, this, [this, frames] {
-    const bool open = m_player.sequence().has_value();
-    if (open == results().isTabVisible(frames)) return;
-    results().setTabVisible(frames, open);
-    results().setCurrentIndex(open ? frames : 0);
-  });
+}
+
+const RegistrationReport* NormalsWorkspace::shownRegistration() const {
+  return results().currentKey() == "register" ? m_registrar.report().get() : nullptr;
+}
+
+void NormalsWorkspace::chooseScene() {
+  m_registrar.setWatched(results().currentKey() == "register");
+  const bool shown = shownRegistration() != nullptr;
+  if (shown && m_pair == nullptr) m_scenes->addWidget(m_pair = new RegistrationPanes(view()));
+  if (m_pair != nullptr) m_pair->setReport(m_registrar.report(), m_registrar.isCurrent());
+  m_scenes->setCurrentIndex(shown ? 1 : 0);
 }
 
 std::string NormalsWorkspace::inputName() const {
@@ -127,19 +137,15 @@ std::vector<std::string> NormalsWorkspace::namesOf(const NormalsReport& report) 
 }
 
 std::vector<std::string> NormalsWorkspace::filesOf(const NormalsReport& report) const {
-  std::vector<std::string> files = namesOf(report);
+  std::vector<std::string> files = report.input.cloud->sources.empty()
+                                       ? namesOf(report)
+                                       : filesBehind(namesOf(report), report.input.cloud->sources[0].import);
+  files.push_back(m_registrar.target());
   for (const NormalsOutcome& outcome : report.sides) {
     if (outcome.side.isFile()) files.push_back(outcome.side.name);
   }
   if (const auto& sweep = m_sweeper.sweep(); sweep && !sweep->measureFile.empty())
     files.push_back(sweep->measureFile);
-  return files;
-}
-
-std::vector<std::string> NormalsWorkspace::filesInUse() const {
-  std::vector<std::string> files = StateWorkspace::filesInUse();
-  if (const auto& sequence = m_player.sequence())
-    std::ranges::transform(sequence->frames, std::back_inserter(files), &Sequence::Frame::path);
   return files;
 }
 
@@ -232,9 +238,12 @@ std::vector<TitledTable> NormalsWorkspace::tables() const {
   return studyTables(study());
 }
 
+bool NormalsWorkspace::drawing() const {
+  return m_panes->busy() || m_registrar.due() || (m_pair != nullptr && m_pair->busy());
+}
+
 bool NormalsWorkspace::busy() const {
-  return m_state.jobs().busy() || m_panes->busy() || m_sides->busy() || m_selection.jobs().busy() ||
-         m_sweeper.sweeping() || m_player.playing();
+  return StateWorkspace::busy() || m_sides->busy() || m_selection.jobs().busy() || m_sweeper.sweeping();
 }
 
 Study NormalsWorkspace::study() const {
@@ -259,6 +268,7 @@ void NormalsWorkspace::restore(const StudyView& saved) {
 }
 
 std::string NormalsWorkspace::command() const {
+  if (const RegistrationReport* registered = shownRegistration()) return commandFor(*registered);
   const auto& sweep = m_sweeper.sweep();
   return sweep && results().currentKey() == "sweep" ? commandFor(*sweep) : commandFor(*m_state.report());
 }
@@ -268,6 +278,7 @@ Figures NormalsWorkspace::figures() const {
 }
 
 QImage NormalsWorkspace::figure(double scale) const {
+  if (shownRegistration() != nullptr) return m_pair->figure(scale);
   const ReportPtr earlier = m_panes->outOfDate();
   return drawFigure(m_panes->visiblePanes(), earlier ? *earlier : *m_state.report(),
                     m_comparison->histogram(), view(), scale, earlier != nullptr);

@@ -1,17 +1,19 @@
 #pragma once
 
+#include "app/gui/normals/registrar.hpp"
 #include "app/gui/normals/selection.hpp"
-#include "app/gui/normals/sequence_player.hpp"
 #include "app/gui/normals/sweeper.hpp"
 #include "app/gui/shell/state_workspace.hpp"
 #include "core/normals/report/command.hpp"
 
 class QSplitter;
+class QStackedWidget;
 
 namespace voxelscope {
 
 class ComparisonPanel;
 class NormalsPanes;
+class RegistrationPanes;
 class SidesPanel;
 
 /// Lays out the sidebar, panes, inspector and results.
@@ -20,20 +22,18 @@ public:
   NormalsWorkspace(const Machine& machine, RedrawWatch& redraws);
   ~NormalsWorkspace() override;
 
-  bool working() const override { return jobs().busy() || m_player.playing(); }
   bool busy() const override;
 
   std::string inputName() const override;
   std::string summary() const override;
   QStringList hints() const override { return {"Click a voxel to inspect it; C clips off the top"}; }
 
-  std::vector<std::string> filesInUse() const override;
   FileWriter studyWriter() const override;
   std::vector<Export> dataExports() const override;
   QImage figure(double scale) const override;
   std::function<Page()> page() const override;
   std::vector<TitledTable> tables() const override;
-  /// What is on show: the sweep, or the two sides.
+  /// What is on show: the sweep, the registration, or the two sides.
   std::string command() const override;
   Figures figures() const override;
 
@@ -47,6 +47,10 @@ private:
   std::vector<std::string> historyCells(const NormalsReport& report) const override;
   std::string settingsInHand() const override;
   std::vector<std::string> resultsInHand() const override;
+  bool drawing() const override;
+  /// The registration, while its tab and its panes are on show.
+  const RegistrationReport* shownRegistration() const;
+  void chooseScene();
   void buildSidebar();
   void buildResults();
   Export pointsExport() const;
@@ -56,11 +60,14 @@ private:
 
   Selection m_selection;
   Sweeper m_sweeper;
-  SequencePlayer m_player;
+  Registrar m_registrar;
   NormalsPanes* m_panes;
   SidesPanel* m_sides;
   ComparisonPanel* m_comparison;
   QSplitter* m_splitter;
+  QStackedWidget* m_scenes;
+  /// Null until something has been registered.
+  RegistrationPanes* m_pair = nullptr;
 };
 
 }  // namespace voxelscope

@@ -10,6 +10,8 @@ Sweeper::Sweeper(NormalsState& state) : m_state(state) {
   connect(&state.jobs(), &JobQueue::busyChanged, this, &Sweeper::resume, Qt::QueuedConnection);
   // Another frame, or a run from the history, leaves the sweeps standing: they say what they are of.
   connect(&state, &NormalsState::inputChanged, this, &Sweeper::stop);
+  connect(&state, &NormalsState::framesOpened, this,
+          [this](const DrivePtr& drive) { m_frames = drive ? drive->import().frames : FrameRange(); });
   connect(&state, &NormalsState::opened, this, [this] { replace({}, {}); });
   connect(&state, &NormalsState::studyOpened, this,
           [this](const Study& study) { replace(study.sweep, study.scaling); });
@@ -27,11 +29,6 @@ void Sweeper::stop() {
   if (std::exchange(m_sweeping, false)) emit sweepChanged();
 }
 
-std::string Sweeper::backend() const {
-  const NormalsBackend* ofA = m_state.backends().find(m_state.request().sides[0].name);
-  return (ofA != nullptr && ofA->available() ? *ofA : m_state.backends().fastest()).name;
-}
-
 bool Sweeper::isCurrent(Measure measure, bool everyMethod) const {
   if (!m_sweep || !(m_sweeping || m_sweep->tiles.back().done)) return false;
   NormalsSettings swept = m_sweep->tiles[0].settings;
@@ -42,13 +39,14 @@ bool Sweeper::isCurrent(Measure measure, bool everyMethod) const {
          m_sweep->filter == m_state.input().filter && (m_sweep->methods().size() > 1) == everyMethod &&
          (everyMethod || sameNeighbourRule(swept, now)) &&
          (measure != Measure::File || m_sweep->measureFile == m_state.request().sides[1].name) &&
-         (elsewhere || m_sweep->backend == backend());
+         (elsewhere || m_sweep->backend == m_state.backendOfA().name);
 }
 
 void Sweeper::startSweep(std::vector<double> voxels, std::vector<double> reaches, Measure measure,
                          bool everyMethod) {
   if (!m_state.input().cloud || m_state.loading()) return;
-  Sweep sweep{m_state.machine(), backend(), measure, std::move(voxels), std::move(reaches), {}};
+  Sweep sweep{m_state.machine(), m_state.backendOfA().name, measure,
+              std::move(voxels), std::move(reaches),        {}};
   sweep.plan(m_state.settings());
   for (const MethodInfo& info : kMethods) {
     NormalsSettings other = m_state.settings();
@@ -60,6 +58,7 @@ void Sweeper::startSweep(std::vector<double> voxels, std::vector<double> reaches
   if (measure == Measure::File) sweep.measureFile = m_state.request().sides[1].name;
   sweep.filter = m_state.input().filter;
   sweep.inputs = m_state.input().cloud->sourceNames();
+  sweep.import.frames = m_frames;
   sweep.unit = m_state.input().unit();
   m_sweep = std::move(sweep);
   m_sweeping = true;

@@ -28,12 +28,13 @@ signals:
   void scalingChanged();
 
 private:
-  std::string backend() const;
   void resume();
   void stop();
   void replace(std::optional<Sweep> sweep, std::optional<Scaling> scaling);
 
   NormalsState& m_state;
+  /// Those of the drive that is open.
+  FrameRange m_frames;
   std::optional<Sweep> m_sweep;
   std::optional<Scaling> m_scaling;
   bool m_sweeping = false;

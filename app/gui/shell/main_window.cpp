@@ -15,8 +15,7 @@
 #include "app/gui/shell/workspace_list.hpp"
 #include "core/base/resources.hpp"
 #include "core/base/text.hpp"
-#include "core/io/cloud_format.hpp"
-#include "core/io/sequence.hpp"
+#include "core/io/recording/recording.hpp"
 #include "core/samples/samples.hpp"
 #include "kernels/gpu.hpp"
 #include "widgets/scene/pane.hpp"
@@ -75,8 +74,10 @@ MainWindow::MainWindow(std::size_t workspace)
   connect(&m_saving, &JobQueue::busyChanged, this, &MainWindow::showState);
   connect(&m_saving, &JobQueue::failed, this,
           [this](const QString& reason) { MainWindow::workspace().showError(reason); });
+  connect(&m_indexing, &JobQueue::progressed, m_status, &StatusBar::setProgress);
+  connect(&m_indexing, &JobQueue::busyChanged, this, &MainWindow::showState);
   connect(m_recent, &RecentFiles::folderWanted, this, [this] {
-    askForFolder(this, "Open a folder of sweeps", [this](const QString& folder) { open({folder}); });
+    askForFolder(this, "Open a folder of frames", [this](const QString& folder) { open({folder}); });
   });
   connect(m_recent, &RecentFiles::layoutWanted, this, [this] {
     if (!askForLayout(MainWindow::workspace().openedNames(), true))
@@ -107,6 +108,7 @@ MainWindow::Slot MainWindow::makeSlot(std::size_t index) {
   connect(exports, &ExportMenu::studySaved, this,
           [this](const QString& path) { remember({path.toStdString()}); });
   connect(made, &Workspace::stateChanged, this, &MainWindow::showState);
+  connect(made, &Workspace::layoutWanted, m_recent, &RecentFiles::layoutWanted);
   connect(made, &Workspace::opened, this, &MainWindow::remember);
   connect(&made->jobs(), &JobQueue::progressed, this, [this, made](const QString& activity, double fraction) {
     if (made == &workspace() || !workspace().jobs().busy()) m_status->setProgress(activity, fraction);
@@ -191,39 +193,47 @@ void MainWindow::open(const QStringList& inputs) {
   std::vector<std::string> names;
   for (const QString& input : inputs) names.push_back(input.toStdString());
   if (names.empty()) names.emplace_back(workspaceKinds()[m_current].sample);
+  m_indexing.cancel();
+  const auto recording = std::ranges::find_if(names, isRecording);
+  if (recording == names.end()) return openIndexed(names);
+  m_indexing.submit([this, names, path = *recording](const Job& job) {
+    // It stays open for whoever asks next. If it fails, opening it in the workspace says why.
+    std::ignore = refusalOf([&] { openRecording(path, job.task); });
+    job.deliver([this, names] { openIndexed(names); });
+  });
+}
+
+void MainWindow::openIndexed(const std::vector<std::string>& names) {
   showWorkspace(workspaceFor(names, m_current));
   workspace().showError({});
   if (!askForLayout(names, false)) workspace().open(names);
 }
 
 bool MainWindow::askForLayout(const std::vector<std::string>& names, bool always) {
-  std::vector<std::string> files = names;
-  try {
-    if (names.size() == 1 && QFileInfo(toQt(names[0])).isDir()) files = listSequence(names[0]);
-  } catch (const Error&) {
-    return false;  // Opening the folder will say what is wrong with it.
-  }
-  const auto cloud = std::ranges::find_if(files, isCloudFile);
-  if (cloud == files.end() || (files.size() == 2 && hasExtension(files[0], ".npy") &&
-                               hasExtension(files[1], ".npy") && files == names))
-    return false;
-  const ImportChoices choices = rememberedImport(names);
-  const std::string doubt = previewImport(*cloud, choices).doubt;
+  const FrameKind kind = workspace().frameKind();
+  const std::optional<ImportSource> source = importSourceOf(names, kind);
+  if (!source) return false;
+  const ImportChoices choices = rememberedImport(names, kind);
+  const std::string doubt = previewImport(source->path, choices, kind).doubt;
   if (!always && doubt.empty()) return false;
   // It stands if the preview is dismissed.
-  if (!doubt.empty()) workspace().showError(toQt(*cloud + ": " + doubt + "."));
-  auto* dialog = new ImportDialog(*cloud, choices, this);
+  if (!doubt.empty()) workspace().showError(toQt(source->path + ": " + doubt + "."));
+  auto* dialog = new ImportDialog(*source, choices, this);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
-  connect(dialog, &QDialog::accepted, this, [this, dialog, names] {
-    rememberImport(names, dialog->choices());
+  connect(dialog, &QDialog::accepted, this, [this, dialog, names, kind] {
+    ImportChoices chosen = dialog->choices();
+    rememberImport(names, chosen, kind);
     workspace().showError({});
     workspace().open(names);
+    // A map can take minutes, so it is made only when it is asked for.
+    if (std::exchange(chosen.accumulate, false)) rememberImport(names, chosen, kind);
   });
   dialog->open();
   return true;
 }
 
 void MainWindow::cancel() {
+  m_indexing.cancel();
   if (m_saving.busy()) return m_saving.cancel();
   for (const Slot& slot : m_slots) {
     if (slot.workspace != nullptr) slot.workspace->cancel();
@@ -231,8 +241,8 @@ void MainWindow::cancel() {
 }
 
 bool MainWindow::settled() const {
-  return !m_saving.busy() && (m_learn == nullptr || !m_learn->busy()) && !workspace().view().moving() &&
-         std::ranges::none_of(findChildren<Pane*>(), &Pane::refining) &&
+  return !m_saving.busy() && !m_indexing.busy() && (m_learn == nullptr || !m_learn->busy()) &&
+         !workspace().view().moving() && std::ranges::none_of(findChildren<Pane*>(), &Pane::refining) &&
          std::ranges::none_of(
              m_slots, [](const Slot& slot) { return slot.workspace != nullptr && slot.workspace->busy(); });
 }
@@ -253,7 +263,8 @@ void MainWindow::remember(const std::vector<std::string>& names) {
 void MainWindow::showState() {
   const QString name = toQt(workspace().inputName()).replace("[*]", "[*][*]");
   setWindowTitle(name.isEmpty() ? "Voxelscope" : name + " – Voxelscope");
-  m_status->setBusy(m_saving.busy() || std::ranges::any_of(m_slots, [](const Slot& slot) {
+  m_status->setBusy(m_saving.busy() || m_indexing.busy() ||
+                    std::ranges::any_of(m_slots, [](const Slot& slot) {
                       return slot.workspace != nullptr && slot.workspace->working();
                     }));
   m_status->setSummary(toQt(workspace().summary()));

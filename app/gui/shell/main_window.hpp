@@ -21,7 +21,7 @@ public:
   explicit MainWindow(std::size_t workspace = 0);
   ~MainWindow() override;
 
-  /// Files, a sample's name, a folder of sweeps, or a study; with none, the workspace's own sample. It
+  /// Files, a sample's name, a folder, a recording or a study; with none, the workspace's own sample. It
   /// changes to the workspace that they need.
   void open(const QStringList& inputs);
 
@@ -60,6 +60,7 @@ private:
   void showLessons(bool shown);
   void showSidebars();
   void resetLayout();
+  void openIndexed(const std::vector<std::string>& names);
   /// Shows the import preview for the first cloud among `names`, always or only if it is in doubt. Returns
   /// whether it did.
   bool askForLayout(const std::vector<std::string>& names, bool always);
@@ -72,6 +73,8 @@ private:
   Machine m_machine;
   RedrawWatch m_redraws;
   JobQueue m_saving;
+  /// A recording that was cut off has to be read through before its topics are known.
+  JobQueue m_indexing;
   std::vector<Slot> m_slots;
   std::size_t m_current = 0;
   bool m_remembersLayout = false;

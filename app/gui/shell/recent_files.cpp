@@ -57,9 +57,9 @@ void RecentFiles::rebuild() {
   }
   if (isEmpty()) addAction("No recent files")->setEnabled(false);
   addSeparator();
-  addAction("A folder of sweeps…", this, &RecentFiles::folderWanted);
+  addAction("A folder of frames…", this, &RecentFiles::folderWanted);
   addAction("How this file is read…", this, &RecentFiles::layoutWanted)
-      ->setToolTip("Check or change the columns, separator and unit of the cloud that is open");
+      ->setToolTip("Check or change the columns, unit, topic, intrinsics or poses of what is open");
 }
 
 }  // namespace voxelscope

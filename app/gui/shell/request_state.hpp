@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/gui/jobs/job_queue.hpp"
+#include "app/gui/sequence/frame_host.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/parameter.hpp"
 #include "core/run/evaluator.hpp"
@@ -19,10 +20,16 @@ signals:
   /// The report has changed, or work has begun or ended.
   void stateChanged();
   void rejected(const QString& reason);
+  /// Work that would go on by itself must not. The second comes too if that is the user's own wish.
   void cancelled();
+  void stopped();
   void historyChanged();
   /// A pinned report of another input has been brought back.
   void recalledOtherInput();
+  /// It comes just before a new input is taken, with the drive that it is a frame of, or null.
+  void framesOpened(const std::shared_ptr<const voxelscope::Drive>& drive);
+  /// It comes once a study is on show.
+  void sequenceRestored(const std::optional<voxelscope::Sequence>& sequence);
 };
 
 /// Text that tells a report from any other, since times are never the same twice.
@@ -40,7 +47,7 @@ std::string markOf(const Report& report) {
 /// that were pinned. A job must use no member of a subclass, since those are destroyed before its thread
 /// ends.
 template <class P>
-class RequestState : public StateSignals {
+class RequestState : public StateSignals, public FrameHost {
 public:
   using Backend = typename P::Backend;
   using Report = typename P::Report;
@@ -59,6 +66,7 @@ public:
 
   void cancel() {
     emit cancelled();
+    emit stopped();
     m_jobs.cancel();
   }
 
@@ -106,7 +114,20 @@ public:
   bool answering() const { return m_answering && m_jobs.busy(); }
   bool isFromElsewhere(const Report& report) const { return report.machine.summary() != m_machine.summary(); }
 
+  std::optional<Note> frameNote() const override {
+    if (!m_report || m_report->run(0) == nullptr) return std::nullopt;
+    const Report& report = *m_report;
+    const std::array labels{report.label(0), report.has(1) ? report.label(1) : ""};
+    return Note{labels[0] + "\n" + labels[1] + "\n" + report.machine.summary() + "\n" + conditionsOf(report),
+                valuesOf(report),
+                {report.totalMs(0), report.totalMs(1)},
+                labels};
+  }
+
 protected:
+  /// For a frame's note: the settings as text, and the figures.
+  virtual std::string conditionsOf(const Report& report) const = 0;
+  virtual FrameValues valuesOf(const Report& report) const = 0;
   /// Whether this report is of the input that is open.
   virtual bool isOpen(const Report& report) const = 0;
   /// Sees each copy of a growing report before it is shown, and may amend it.
@@ -123,7 +144,9 @@ protected:
   }
 
   /// Shows a study's report. Reports that were pinned here stay, after the study's own.
-  void showStudy(const ReportPtr& report, const std::vector<ReportPtr>& pinned) {
+  void showStudy(const ReportPtr& report, const std::vector<ReportPtr>& pinned,
+                 const std::optional<Sequence>& sequence) {
+    emit framesOpened(nullptr);
     std::erase_if(m_history, [&](const ReportPtr& ours) {
       return std::ranges::any_of(pinned,
                                  [&](const ReportPtr& saved) { return markOf(*ours) == markOf(*saved); });
@@ -131,6 +154,7 @@ protected:
     m_history.insert(m_history.begin(), pinned.begin(), pinned.end());
     show(report);
     emit historyChanged();
+    emit sequenceRestored(sequence);
   }
 
   /// `load` runs on the job's thread, and `take` then gets its result on this one.
@@ -196,6 +220,26 @@ protected:
     answer(everyBackend);
   }
 
+  /// See FrameHost::Show. An edit may overtake it, and the frame is then not shown.
+  void askForFrame(const Report& blank, bool playing) {
+    keepIfFromElsewhere();
+    if (!playing) {
+      takeFrame(std::make_shared<Report>(blank));
+      return answer(false);
+    }
+    submitOther([this, blank](const Job& job) {
+      const auto report = std::make_shared<Report>(blank);
+      const std::string refusal = refusalOf([&] {
+        evaluator().answer(*report, {.answerAlone = true}, {job.task.stop, {}});
+      });
+      job.deliver([this, report] { takeFrame(report); });
+      if (!refusal.empty()) throw Error(refusal);
+    });
+  }
+
+  /// Called once the report is of another frame of the same drive, before anyone is told.
+  virtual void followFrame() {}
+
   /// Answers the blank report that is on show.
   void answer(bool everyBackend) {
     m_answering = true;
@@ -232,6 +276,14 @@ private:
     const auto gpu = std::ranges::find_if(m_backends, &Backend::onGpu);
     if (m_saidGpuIsLost || !m_machine.gpu.usable() || gpu == m_backends.end() || gpu->available()) return {};
     return "Carrying on with the CPU, since " + gpu->unavailable() + ".";
+  }
+
+  void takeFrame(const std::shared_ptr<Report>& report) {
+    m_report = report;
+    followFrame();
+    emit inputChanged(true);
+    takeAnswer(report);
+    emit requestChanged();
   }
 
   void takeAnswer(const std::shared_ptr<Report>& report) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/sequence/sequence_player.hpp"
 #include "app/gui/shell/history_panel.hpp"
 #include "app/gui/shell/request_state.hpp"
 #include "app/gui/shell/workspace.hpp"
@@ -24,12 +25,16 @@ public:
 
   const JobQueue& jobs() const override { return m_state.jobs(); }
   bool loading() const override { return m_state.loading(); }
+  bool working() const override { return jobs().busy() || m_player.working(); }
+  bool busy() const override { return working() || drawing(); }
+  FrameKind frameKind() const override { return m_state.frameKind(); }
   std::string command() const override { return commandFor(*m_state.report()); }
 
   std::vector<std::string> filesInUse() const override {
     std::vector<std::string> files = filesOf(*m_state.report());
     for (const auto& pinned : m_state.history())
       std::ranges::copy(filesOf(*pinned), std::back_inserter(files));
+    std::ranges::copy(m_player.files(), std::back_inserter(files));
     return files;
   }
 
@@ -39,12 +44,16 @@ public:
 protected:
   template <class Backends>
   StateWorkspace(const Backends& backends, const Machine& machine, RedrawWatch& redraws)
-      : Workspace(redraws), m_state(backends, machine, redraws) {
+      : Workspace(redraws),
+        m_state(backends, machine, redraws),
+        m_player(m_state, m_state, m_state.jobs(), [this] { return drawing(); }) {
     follow(m_state, m_state.jobs());
     connect(&m_state, &State::recalledOtherInput, this,
             [this] { setOpenedNames(namesOf(*m_state.report())); });
   }
 
+  /// Its pictures are being made ready.
+  virtual bool drawing() const = 0;
   /// What would open this report's input again.
   virtual std::vector<std::string> namesOf(const Report& report) const = 0;
   /// All that it has read, and may read again.
@@ -97,6 +106,15 @@ protected:
     emit stateChanged();
   }
 
+  /// The page, with the tables of the frames that have been measured.
+  std::function<Page()> pageWithFrames() const {
+    return [report = m_state.report(), sequence = m_player.sequence()] {
+      Page page = pageOf(*report);
+      if (sequence) std::ranges::copy(sequenceTables(*sequence), std::back_inserter(page.tables));
+      return page;
+    };
+  }
+
   /// The camera, the view's options and the tabs of a study.
   template <class StudyView>
   void restoreView(const StudyView& saved) {
@@ -107,6 +125,7 @@ protected:
   }
 
   State m_state;
+  SequencePlayer m_player;
 
 private:
   std::vector<std::string> historyRow(const Report& report) const {

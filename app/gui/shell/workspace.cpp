@@ -1,6 +1,7 @@
 #include "app/gui/shell/workspace.hpp"
 
 #include "app/gui/learn/kernel_panel.hpp"
+#include "app/gui/sequence/sequence_panel.hpp"
 #include "app/gui/shell/request_state.hpp"
 #include "core/base/resources.hpp"
 #include "core/base/text.hpp"
@@ -58,7 +59,7 @@ Workspace::Workspace(RedrawWatch& redraws)
 }
 
 void Workspace::setBody(QWidget* body) {
-  qobject_cast<QVBoxLayout*>(m_main->layout())->addWidget(body, 1);
+  qobject_cast<QVBoxLayout*>(m_main->layout())->insertWidget(2, body, 1);
 }
 
 void Workspace::follow(const StateSignals& state, const JobQueue& jobs) {
@@ -87,6 +88,23 @@ int Workspace::addHistoryTab(QWidget* panel, const std::function<void()>& pin) {
   addToCorner(button);
   connect(button, &QToolButton::triggered, this, pin);
   return m_results->add(panel, "history", "History");
+}
+
+void Workspace::addSequence(SequencePlayer& player) {
+  m_main->layout()->addWidget(makeTimeline(player,
+                                           frameKind() == FrameKind::Clouds ? "Poses and map…" : "Source…",
+                                           [this] { emit layoutWanted(); }));
+  const int tab = m_results->add(makeSequencePlot(player), "frames", "Frames");
+  m_results->setTabVisible(tab, false);
+  connect(&player, &SequencePlayer::changed, this, [this, tab, &player] {
+    const bool open = player.sequence().has_value();
+    if (open == m_results->isTabVisible(tab)) return;
+    const bool moves = open || m_results->currentIndex() == tab;
+    m_results->setTabVisible(tab, open);
+    if (moves) m_results->setCurrentIndex(open ? tab : 0);
+  });
+  connect(&player, &SequencePlayer::changed, this, &Workspace::stateChanged);
+  connect(&player, &SequencePlayer::failed, this, &Workspace::showError);
 }
 
 void Workspace::addKernelTab(std::string_view workspace) {

@@ -13,6 +13,7 @@ namespace voxelscope {
 
 class Banner;
 class ElidedLabel;
+class SequencePlayer;
 class StateSignals;
 class Tabs;
 struct TimingRow;
@@ -57,6 +58,8 @@ public:
   virtual bool loading() const { return false; }
   /// Whether any pane is in 3D.
   virtual bool hasScene() const { return true; }
+  /// What it takes from a folder or a recording.
+  virtual FrameKind frameKind() const = 0;
   /// Empty until something is open.
   virtual std::string inputName() const = 0;
   /// The result in a line.
@@ -103,6 +106,8 @@ signals:
   void opened(const std::vector<std::string>& names);
   /// By the name of one of its exports.
   void exportWanted(const QString& name);
+  /// The user wants to change how what is open is read.
+  void layoutWanted();
 
 protected:
   explicit Workspace(RedrawWatch& redraws);
@@ -120,6 +125,8 @@ protected:
   void showTimings();
   /// Adds the panel to the results, and the button that calls `pin`. Returns the tab's number.
   int addHistoryTab(QWidget* panel, const std::function<void()>& pin);
+  /// The timeline, under the body, and the tab of the frames' figures. Both show only while there are frames.
+  void addSequence(SequencePlayer& player);
   /// For an input that has changed without being opened.
   void setOpenedNames(std::vector<std::string> names) { m_opened = std::move(names); }
   /// Among the results.

@@ -9,12 +9,13 @@
 #include "core/bev/opening.hpp"
 #include "core/image/test_images.hpp"
 #include "core/io/cloud_format.hpp"
+#include "core/io/drive/drive.hpp"
 #include "core/io/image.hpp"
+#include "core/io/import_preview.hpp"
 #include "core/io/npy.hpp"
+#include "core/io/recording/bag_folder.hpp"
 #include "core/sparse/net_file.hpp"
 #include "widgets/theme/theme.hpp"
-
-#include <QFileInfo>
 
 namespace voxelscope {
 namespace {
@@ -43,6 +44,12 @@ bool areSparseFiles(const std::vector<std::string>& names) {
   return std::ranges::any_of(names, isNetFile) || std::ranges::count_if(names, isMatrix) == 2;
 }
 
+bool offers(const std::string& name, FrameKind kind) {
+  if (!hasFrames(name)) return kind == FrameKind::Pictures || isCloudFile(name);
+  if (isRecording(name)) return !previewImport(name, {}, kind).parts.empty();
+  return refusalOf([&] { const Drive drive({name}, {}, kind); }).empty();
+}
+
 }  // namespace
 
 std::span<const WorkspaceKind> workspaceKinds() {
@@ -63,14 +70,20 @@ std::optional<std::size_t> workspaceFor(const std::vector<std::string>& names) {
     const auto* kind = std::ranges::find(kKinds, workspaceOfStudy(names[0]), &WorkspaceKind::key);
     return kind != kKinds.end() ? std::optional<std::size_t>(kind - kKinds.begin()) : std::nullopt;
   }
-  if (names.size() == 1 && QFileInfo(toQt(names[0])).isDir()) return workspaceIndex(kNormalsWorkspace);
-  if (!names.empty() && std::ranges::all_of(names, isImageName)) return workspaceIndex(kImageWorkspace);
+
+  if (!names.empty() && std::ranges::all_of(names, isImageName) && std::ranges::none_of(names, isCloudFile))
+    return workspaceIndex(kImageWorkspace);
   if (areSparseFiles(names)) return workspaceIndex(kSparseWorkspace);
   if (std::ranges::any_of(names, isBevFile)) return workspaceIndex(kBevWorkspace);
   return std::nullopt;
 }
 
 std::size_t workspaceFor(const std::vector<std::string>& names, std::size_t preferred) {
+  // A depth image, a folder or a recording may suit either kind of workspace.
+  if (names.size() == 1 && (hasFrames(names[0]) || isImageName(names[0])) &&
+      offers(names[0], FrameKind::Pictures) &&
+      (kKinds.at(preferred).key == kImageWorkspace || !offers(names[0], FrameKind::Clouds)))
+    return workspaceIndex(kImageWorkspace);
   const bool takesClouds = kKinds.at(preferred).key != kImageWorkspace || names.empty();
   return workspaceFor(names).value_or(takesClouds ? preferred : workspaceIndex(kNormalsWorkspace));
 }
@@ -80,7 +93,7 @@ QString openFilter() {
   std::ranges::copy(cloudExtensions(), std::back_inserter(extensions));
   extensions.insert(extensions.end(), kBevExtensions.begin(), kBevExtensions.end());
   std::ranges::copy(imageExtensions(), std::back_inserter(extensions));
-  return fileFilter("Point clouds, images, rigs, nets, tensors and studies", extensions);
+  return fileFilter("Point clouds, recordings, images, rigs, nets, tensors and studies", extensions);
 }
 
 }  // namespace voxelscope

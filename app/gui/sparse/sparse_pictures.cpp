@@ -9,7 +9,9 @@ namespace voxelscope {
 
 SparsePictures::SparsePictures(const SparseState& state, SparseDisplay& display, RedrawWatch& redraws)
     : m_state(state), m_display(display), m_redraws(redraws) {
-  connect(&state, &SparseState::inputChanged, this, &SparsePictures::clear);
+  connect(&state, &SparseState::inputChanged, this, [this](bool isNextFrame) {
+    if (!isNextFrame) clear();
+  });
   connect(&state, &SparseState::stateChanged, this, &SparsePictures::takeReport);
   connect(&display, &SparseDisplay::changed, this, &SparsePictures::takeChoices);
   for (const JobQueue* jobs : {&m_scenes, &m_map})

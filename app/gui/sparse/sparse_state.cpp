@@ -6,19 +6,25 @@
 #include "core/geometry/subset.hpp"
 #include "core/io/cloud_format.hpp"
 #include "core/sparse/net_file.hpp"
+#include "core/sparse/report/frame_values.hpp"
 
 namespace voxelscope {
 namespace {
 
-SparseInputPtr openInput(const std::vector<std::string>& names, const Task& task) {
+SparseInputPtr openInput(const std::vector<std::string>& names, const ImportChoices& import,
+                         const Task& task) {
   const auto tensors =
       std::ranges::count_if(names, [](const std::string& name) { return hasExtension(name, ".npy"); });
   if (tensors == 0 || (tensors == 1 && std::ranges::all_of(names, isCloudFile)))
-    return openFrames(names, task, rememberedImport(names));
+    return openFrames(names, task, import);
   if (tensors != 2 || names.size() != 2)
     throw Error(names[0] + ": open two .npy files together, of indices and of features");
   const SavedOutput files = sortSavedOutput(names);
   return openSites(files.indices, files.features);
+}
+
+bool hasOwnRange(const SparseInput& input, const VoxelGrid& grid) {
+  return grid != suggestRequest(input, grid.voxel).grid;
 }
 
 /// A grid that the user set is part of their model, and is kept for another scan that lies in it.
@@ -42,21 +48,26 @@ void SparseState::open(const std::vector<std::string>& names) {
         names, [names](const Task& task) { return loadSparseStudy(names[0], task); }, taker);
   openWith(
       names,
-      [names, before = m_report, &fastest = m_backends.fastest()](const Task& task) {
-        return load(names, before, fastest, task);
-      },
+      [names, import = rememberedImport(names), before = m_report, &fastest = m_backends.fastest()](
+          const Task& task) { return load(names, import, before, fastest, task); },
       taker);
 }
 
-SparseState::Opening SparseState::load(const std::vector<std::string>& names, const SparseReportPtr& before,
-                                       const SparseBackend& fastest, const Task& task) {
+SparseState::Opening SparseState::load(const std::vector<std::string>& names, const ImportChoices& import,
+                                       const SparseReportPtr& before, const SparseBackend& fastest,
+                                       const Task& task) {
   std::vector<std::string> nets;
   std::vector<std::string> inputs;
   for (const std::string& name : names) (hasExtension(name, ".json") ? nets : inputs).push_back(name);
   if (nets.size() > 1) throw Error(nets[1] + ": one net can be open at a time");
   if (inputs.empty() && !before) inputs.emplace_back("sample:street");
 
-  Opening opening{inputs.empty() ? before->input : openInput(inputs, task), {}, {}};
+  Opening opening{{}, {}, {}, driveToPlay(inputs, import, FrameKind::Clouds, task)};
+  if (opening.drive) {
+    opening.input = openFrameOf(*opening.drive, opening.drive->firstChosen(), task);
+  } else {
+    opening.input = inputs.empty() ? before->input : openInput(inputs, import, task);
+  }
   SparseRequest& request = opening.request =
       inputs.empty() ? before->request : suggestRequest(*opening.input);
   // The net and the backends are the user's habit; the rest belonged to the last input.
@@ -72,11 +83,16 @@ SparseState::Opening SparseState::load(const std::vector<std::string>& names, co
 
 void SparseState::take(const Opening& opening) {
   if (!opening.netWarnings.empty()) m_netWarnings = {opening.request.net, opening.netWarnings};
+  if (!m_report || m_report->input != opening.input) {
+    m_rangeIsUsers = hasOwnRange(*opening.input, opening.request.grid);
+    emit framesOpened(opening.drive);
+  }
   askFor(opening.input, opening.request);
 }
 
 void SparseState::take(const SparseStudy& study) {
-  showStudy(std::make_shared<const SparseReport>(study.report), study.history);
+  m_rangeIsUsers = hasOwnRange(*study.report.input, study.report.request.grid);
+  showStudy(std::make_shared<const SparseReport>(study.report), study.history, study.sequence);
   emit studyOpened(study);
 }
 
@@ -89,6 +105,9 @@ void SparseState::edit(const std::function<void(SparseRequest&)>& change) {
     if (!m_report->input->given()) request.grid.shape();
   });
   if (!accepted) return;
+  const VoxelGrid& grid = m_report->request.grid;
+  if (request.grid.voxel == grid.voxel && request.grid != grid)
+    m_rangeIsUsers = hasOwnRange(*m_report->input, request.grid);
   // The budget only flags, so nothing has to run again.
   if (request.siteBudget != m_report->request.siteBudget)
     return amend([&](SparseReport& report) { report.request.siteBudget = request.siteBudget; });
@@ -122,7 +141,39 @@ void SparseState::amend(const std::function<void(SparseReport&)>& change) {
   emit stateChanged();
 }
 
+FrameHost::Read SparseState::frameReader() {
+  return [this, voxel = m_report->request.grid.voxel](const Drive& drive, std::size_t frame,
+                                                      const Task& task) -> Show {
+    const SparseInputPtr input = openFrameOf(drive, frame, task);
+    return [this, input, range = suggestRequest(*input, voxel).grid.range](bool playing) {
+      SparseRequest request = m_report->request;
+      if (!m_rangeIsUsers) request.grid.range = range;
+      askForFrame(blankReport(input, request), playing);
+    };
+  };
+}
+
+std::string SparseState::frameName() const {
+  return m_report && !m_report->input->frames.empty() ? m_report->input->frames[0]->sources.at(0).frameName()
+                                                      : "";
+}
+
+std::string SparseState::conditionsOf(const SparseReport& report) const {
+  const SparseRequest& request = report.request;
+  std::string text = voxelText(request.grid.voxel) + (m_rangeIsUsers ? rangeText(request.grid.range) : "");
+  for (const NetLayer& layer : request.net.layers) text += "\n" + layerText(layer);
+  return text;
+}
+
+FrameValues SparseState::valuesOf(const SparseReport& report) const {
+  return frameValuesOf(report);
+}
+
 void SparseState::askFor(const SparseInputPtr& input, SparseRequest request, bool everyBackend) {
+  ask(blankReport(input, std::move(request)), everyBackend);
+}
+
+SparseReport SparseState::blankReport(const SparseInputPtr& input, SparseRequest request) const {
   replaceMissing(request.sides, {"cpu", "reference"});
   const SparseReportPtr before = m_report;
   SparseReport blank = SparseReport::blank(m_machine, input, request, before ? before->files : TensorFiles());
@@ -133,7 +184,7 @@ void SparseState::askFor(const SparseInputPtr& input, SparseRequest request, boo
     blank.voxels = before->voxels;
   if (before && before->sides[0].side.name == request.sides[0] && !isFromElsewhere(*before))
     blank.sweep = before->sweep;
-  ask(blank, everyBackend);
+  return blank;
 }
 
 }  // namespace voxelscope

@@ -23,6 +23,8 @@ public:
   void benchmark();
   /// Times side A against its dense rival.
   void sweep(std::size_t channels);
+  Read frameReader() override;
+  std::string frameName() const override;
 
 signals:
   void studyOpened(const voxelscope::SparseStudy& study);
@@ -32,6 +34,7 @@ private:
     SparseInputPtr input;
     SparseRequest request;
     std::vector<std::string> netWarnings;
+    std::shared_ptr<const Drive> drive = {};
   };
 
   bool isOpen(const SparseReport& report) const override {
@@ -42,8 +45,12 @@ private:
     report->request.siteBudget = m_report->request.siteBudget;
   }
 
-  static Opening load(const std::vector<std::string>& names, const SparseReportPtr& before,
-                      const SparseBackend& fastest, const Task& task);
+  std::string conditionsOf(const SparseReport& report) const override;
+  FrameValues valuesOf(const SparseReport& report) const override;
+
+  SparseReport blankReport(const SparseInputPtr& input, SparseRequest request) const;
+  static Opening load(const std::vector<std::string>& names, const ImportChoices& import,
+                      const SparseReportPtr& before, const SparseBackend& fastest, const Task& task);
   void take(const SparseStudy& study);
   void take(const Opening& opening);
   void askFor(const SparseInputPtr& input, SparseRequest request, bool everyBackend = false);
@@ -51,6 +58,8 @@ private:
 
   /// Of the net that was read last, for as long as it is not edited.
   std::pair<SparseNet, std::vector<std::string>> m_netWarnings;
+  /// Otherwise each frame of a drive gets a range around its own points.
+  bool m_rangeIsUsers = false;
 };
 
 }  // namespace voxelscope

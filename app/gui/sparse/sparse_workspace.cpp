@@ -52,6 +52,7 @@ SparseWorkspace::SparseWorkspace(const Machine& machine, RedrawWatch& redraws)
   results().add(makeSparseDifferencePanel(m_state), "difference", "A against B");
   results().add(makeCrossoverPanel(m_state), "crossover", "Crossover");
   addHistory({"layers", "sites out", "relative error"});
+  addSequence(m_player);
   addKernelTab(kSparseWorkspace);
   setBody(m_panes);
 
@@ -134,7 +135,7 @@ QStringList SparseWorkspace::hints() const {
 FileWriter SparseWorkspace::studyWriter() const {
   const SparseStudyView saved{view().camera().pose(), view().options(), choices(), results().currentKey(),
                               sidebar().currentKey()};
-  return [study = SparseStudy{*m_state.report(), saved, m_state.history()}](
+  return [study = SparseStudy{*m_state.report(), saved, m_state.history(), m_player.sequence()}](
              const std::string& path, const Task& task) { saveSparseStudy(study, path, task); };
 }
 

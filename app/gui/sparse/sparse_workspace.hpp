@@ -16,7 +16,6 @@ public:
 
   void fit() override;
 
-  bool busy() const override { return m_state.jobs().busy() || m_pictures.busy(); }
   std::string inputName() const override { return m_state.report() ? m_state.report()->input->name() : ""; }
   std::string summary() const override;
   QStringList hints() const override;
@@ -25,9 +24,7 @@ public:
   std::vector<Export> dataExports() const override;
   QImage figure(double scale) const override;
   Figures figures() const override;
-  std::function<Page()> page() const override {
-    return [report = m_state.report()] { return pageOf(*report); };
-  }
+  std::function<Page()> page() const override { return pageWithFrames(); }
 
   const SparseChoices& choices() const { return m_display.choices(); }
   const SiteProbePtr& probe() const { return m_pictures.probe(); }
@@ -36,6 +33,7 @@ private:
   std::vector<std::string> namesOf(const SparseReport& report) const override;
   std::vector<std::string> filesOf(const SparseReport& report) const override;
   std::vector<std::string> historyCells(const SparseReport& report) const override;
+  bool drawing() const override { return m_pictures.busy(); }
   bool isThrowaway() const override;
   void restore(const SparseStudy& study);
 

@@ -6,14 +6,6 @@
 namespace voxelscope {
 namespace {
 
-Json toJson(const BevSettings& settings) {
-  const BevGrid grid = settings.grid();
-  Json json = parametersJson(kBevParameters, settings);
-  if (settings.method == BevMethod::FastBev) json["slope"] = {settings.slope.x, settings.slope.y};
-  json.update({{"x_min", grid.xMin}, {"y_min", grid.yMin}});
-  return json;
-}
-
 Json toJson(const BevRun& run, bool isFile) {
   const BevMap& map = *run.map;
   Json json{{"shape", map.features.shape},
@@ -37,6 +29,14 @@ Json toJson(const BevRun& run, bool isFile) {
 
 }  // namespace
 
+Json bevParametersJson(const BevSettings& settings) {
+  const BevGrid grid = settings.grid();
+  Json json = parametersJson(kBevParameters, settings);
+  if (settings.method == BevMethod::FastBev) json["slope"] = {settings.slope.x, settings.slope.y};
+  json.update({{"x_min", grid.xMin}, {"y_min", grid.yMin}});
+  return json;
+}
+
 std::string bevJson(const BevReport& report) {
   const BevJob& job = report.frame.job;
   Json input = job.rig->sweep ? extentJson(*job.rig->sweep)
@@ -46,9 +46,14 @@ std::string bevJson(const BevReport& report) {
                 {"cameras", Json::array()},
                 {"features", job.features ? Json(job.features->shape) : Json()}});
   for (const Camera& camera : job.rig->cameras) input["cameras"].push_back(camera.name);
+  for (const Camera& camera : job.rig->cameras) {
+    if (camera.offsetMs)
+      input["image_offsets"].push_back({{"camera", camera.name}, {"seconds", *camera.offsetMs / 1000}});
+  }
 
   Json json = commonJson(report.machine, input, report.input.loadMs, report.warnings());
-  json.update({{"parameters", toJson(job.settings)}, {"preparation", stagesJson(report.frame.preparation)}});
+  json.update({{"parameters", bevParametersJson(job.settings)},
+               {"preparation", stagesJson(report.frame.preparation)}});
   addSides(json, report,
            [&](std::size_t side) { return toJson(*report.run(side), report.sides[side].side.isFile()); });
   if (report.fused) json["fused_shape"] = report.fused->features.shape;

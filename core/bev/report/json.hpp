@@ -2,8 +2,12 @@
 
 #include "core/bev/report/report.hpp"
 
+#include <nlohmann/json_fwd.hpp>
+
 namespace voxelscope {
 
 std::string bevJson(const BevReport& report);
+
+nlohmann::ordered_json bevParametersJson(const BevSettings& settings);
 
 }  // namespace voxelscope

@@ -17,6 +17,9 @@ std::string inputText(const BevReport& report) {
   if (!report.input.empty())
     text += labelledLine("Rig", fmt::format("{}: {}; loaded in {}", job.rig->name, rigText(*job.rig),
                                             formatDuration(report.input.loadMs)));
+  for (const Camera& camera : job.rig->cameras) {
+    if (camera.offsetMs) text += labelledLine("Camera", camera.name + ", " + offsetText(*camera.offsetMs));
+  }
   if (job.features)
     text += labelledLine("Features", shapeText(job.features->shape) + " from " + report.frame.featureSource);
   if (!report.frame.weightSource.empty())
@@ -39,6 +42,11 @@ std::string tiltText(Vec3d slope) {
 std::string rigText(const Rig& rig) {
   return formatCount(rig.cameras.size(), "camera") + ", " +
          (rig.sweep ? formatCount(rig.sweep->points.size(), "point") + formatNote(*rig.sweep) : "no sweep");
+}
+
+std::string offsetText(double ms) {
+  return ms == 0 ? "at the sweep's time"
+                 : fmt::format("{:.1f} ms {} the sweep", std::abs(ms), ms < 0 ? "before" : "after");
 }
 
 std::string settingsText(const BevSettings& settings) {

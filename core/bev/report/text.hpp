@@ -22,4 +22,7 @@ std::vector<std::string> soakText(const BevRun& run);
 
 std::string bevText(const BevReport& report);
 
+/// Of a camera's image, as in "12.5 ms after the sweep".
+std::string offsetText(double ms);
+
 }  // namespace voxelscope

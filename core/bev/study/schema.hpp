@@ -2,6 +2,7 @@
 
 #include "core/bev/parameters.hpp"
 #include "core/bev/study/study.hpp"
+#include "core/study/sequence_schema.hpp"
 #include "core/study/tensor_schema.hpp"
 
 // What a study of BEV maps holds. See common_schema.hpp.
@@ -62,6 +63,7 @@ void describe(Io& io, Camera& camera) {
   io("image_path", camera.imagePath);
   io.nullable("image", camera.image);
   io("image_failure", camera.imageFailure);
+  io.added("offset_ms", camera.offsetMs);
   if constexpr (Io::kReads)
     io.require(camera.optics.width > 0 && camera.optics.height > 0, "a camera's size");
 }
@@ -239,6 +241,7 @@ void describe(Io& io, BevStudy& study) {
   io("report", study.report);
   io("view", study.view);
   io.added("history", study.history);
+  io.added("sequence", study.sequence);
 }
 
 }  // namespace voxelscope

@@ -4,6 +4,7 @@
 #include "core/bev/report/report.hpp"
 #include "core/display/orbit_camera.hpp"
 #include "core/display/view_options.hpp"
+#include "core/report/sequence.hpp"
 #include "core/study/study_file.hpp"
 
 namespace voxelscope {
@@ -23,6 +24,7 @@ struct BevStudy {
   /// The command line has none to save.
   std::optional<BevStudyView> view = {};
   std::vector<BevReportPtr> history = {};
+  std::optional<Sequence> sequence = {};
 };
 
 /// On failure an existing file stays as it was.

@@ -31,6 +31,7 @@ std::string commandFor(const ImageReport& report) {
 
   CommandLine command("image");
   command.add("--input", report.name);
+  command.addImport(report.import);
   command.add(kOpParameter.flag, kOpParameter.textIn(settings));
   command.addChanged(kImageParameters, settings, {settings.op});
   command.add("--backend", report.request.sides[0]);

@@ -2,6 +2,9 @@
 
 #include "core/base/text.hpp"
 #include "core/image/test_images.hpp"
+#include "core/io/drive/drive.hpp"
+#include "core/io/read_input.hpp"
+#include "core/io/recording/topics.hpp"
 #include "core/report/common_text.hpp"
 #include "core/timing/bandwidth.hpp"
 
@@ -33,10 +36,33 @@ std::string bandwidthText(const Timings& timings) {
 
 }  // namespace
 
-ImageInput openImageInput(const std::string& name) {
+ImageInput openImageInput(const std::string& name, const ImportChoices& import) {
+  if (hasFrames(name) || import.frame)
+    return openImageFrame(Drive({name}, import, FrameKind::Pictures), import.frame.value_or(0));
   const Stopwatch loading;
   auto image = std::make_shared<const Image>(openImage(name));
   return {name, std::move(image), loading.ms()};
+}
+
+ImageInput openImageFrame(const Drive& drive, std::size_t frame) {
+  const Drive::Part& part = drive.partOf(frame);
+  if (!part.recording) return openImageInput(drive.pathOf(frame));
+  const Stopwatch loading;
+  Image image;
+  namingInput(drive.nameOf(frame),
+              [&] { image = readRecordedPicture(*part.recording, drive.importOf(frame)); });
+  if (!image.note.empty()) image.note = part.input + ": " + image.note + ".";
+  return {part.input, std::make_shared<const Image>(std::move(image)), loading.ms(), drive.importOf(frame)};
+}
+
+std::string ImageReport::inputName() const {
+  return CloudSource{.name = name, .format = {}, .import = import}.frameName();
+}
+
+FrameValues frameValuesOf(const ImageReport& report) {
+  if (!report.difference) return {};
+  return {
+      {{"differing_pixels", "pixels off from B"}, static_cast<double>(report.difference->differingPixels)}};
 }
 
 NamedStatistics ImageRun::furtherFigures() const {
@@ -70,6 +96,7 @@ Traffic trafficOf(const ImageJob& job) {
 ImageReport ImageReport::blank(Machine machine, const ImageInput& input, const ImageRequest& request) {
   ImageReport report{
       {std::move(machine)}, input.name, {input.image, request.settings}, input.loadMs, request};
+  report.import = input.import;
   for (const std::string& name : request.sides) report.add({Side::Kind::Backend, name});
   return report;
 }
@@ -93,8 +120,9 @@ std::vector<std::string> ImageReport::warnings() const {
 
 std::string imageText(const ImageReport& report) {
   const Image& image = *report.job.image;
-  std::string text = labelledLine("Input", fmt::format("{}: {} x {}; loaded in {}", report.name, image.width,
-                                                       image.height, formatDuration(report.loadMs)));
+  std::string text =
+      labelledLine("Input", fmt::format("{}: {} x {}; loaded in {}", printable(report.inputName()),
+                                        image.width, image.height, formatDuration(report.loadMs)));
   text += labelledLine("Work", settingsText(report.job.settings, report.ranOnGpu()));
   text += machineLines(report.machine);
   for (std::size_t side = 0; side < report.sides.size(); ++side) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/backend.hpp"
+#include "core/report/sequence.hpp"
 #include "core/run/sides.hpp"
 
 namespace voxelscope {
@@ -9,10 +10,15 @@ struct ImageInput {
   std::string name;
   ImagePtr image;
   double loadMs = 0;
+  /// For a frame of a recording, which one.
+  ImportChoices import = {};
 };
 
-/// See openImage().
-ImageInput openImageInput(const std::string& name);
+class Drive;
+
+/// See openImage(). For a folder or a recording, it is the import's frame.
+ImageInput openImageInput(const std::string& name, const ImportChoices& import = {});
+ImageInput openImageFrame(const Drive& drive, std::size_t frame);
 
 struct ImageRequest {
   ImageSettings settings = {};
@@ -39,11 +45,12 @@ struct ImageReport : Sides<Side, ImageRun> {
   /// Its settings are the job's.
   ImageRequest request = {};
   std::optional<ImageDifference> difference = {};
+  ImportChoices import = {};
 
   /// With nothing answered yet.
   static ImageReport blank(Machine machine, const ImageInput& input, const ImageRequest& request);
 
-  std::string inputName() const { return name; }
+  std::string inputName() const;
   std::string label(std::size_t side) const { return sides.at(side).side.name; }
   bool ranOnGpu() const;
   /// Sets the difference, if A and B have both answered.
@@ -62,6 +69,9 @@ std::string settingsText(const ImageSettings& settings, bool onGpu);
 std::string differenceText(const ImageDifference& difference);
 /// "1 frame of 1920 × 1080, RGB to grey: 6.221 MB in, 2.074 MB out".
 std::string imageSummary(const ImageReport& report);
+
+/// What is plotted and tabled of each frame of a drive, besides its times.
+FrameValues frameValuesOf(const ImageReport& report);
 
 std::string imageText(const ImageReport& report);
 std::string imageJson(const ImageReport& report);

@@ -3,6 +3,7 @@
 #include "core/image/parameters.hpp"
 #include "core/image/study/study.hpp"
 #include "core/study/common_schema.hpp"
+#include "core/study/sequence_schema.hpp"
 
 // What a study of an image holds. See common_schema.hpp.
 namespace voxelscope {
@@ -84,6 +85,7 @@ template <class Io>
 void describe(Io& io, ImageReport& report) {
   io("machine", report.machine);
   io("name", report.name);
+  io.added("import", report.import);
   io("load_ms", report.loadMs);
   io("request", report.request);
   StoredImageSides stored = Io::kReads ? StoredImageSides() : storedSides(report);
@@ -137,6 +139,7 @@ void describe(Io& io, ImageStudy& study) {
   io("choices", study.choices);
   io.added("results_tab", study.resultsTab);
   io.added("history", study.history);
+  io.added("sequence", study.sequence);
 }
 
 }  // namespace voxelscope

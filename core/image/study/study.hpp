@@ -2,6 +2,7 @@
 
 #include "core/image/display/choices.hpp"
 #include "core/image/report/report.hpp"
+#include "core/report/sequence.hpp"
 #include "core/study/study_file.hpp"
 
 namespace voxelscope {
@@ -13,6 +14,7 @@ struct ImageStudy {
   std::optional<ImageChoices> choices = {};
   std::string resultsTab = {};
   std::vector<ImageReportPtr> history = {};
+  std::optional<Sequence> sequence = {};
 };
 
 /// On failure an existing file stays as it was.

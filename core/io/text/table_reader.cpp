@@ -261,7 +261,7 @@ bool textHoldsCloud(std::string_view bytes) {
   if (bytes.size() > kLongestCalibration) return true;
   const std::string all = "\n" + std::string(Utf8Text(bytes).view());
   return all.find("\nP2:") == std::string::npos && all.find("\nTr") == std::string::npos &&
-         !trimmed(all).starts_with('{');
+         all.find("\ncalib_time") == std::string::npos && !trimmed(all).starts_with('{');
 }
 
 }  // namespace voxelscope

@@ -49,6 +49,8 @@ void tally(const NormalsResult& a, const NormalsResult& b, Comparison& compariso
       if ((a.source == NormalsSource::Mesh && !ours.hasNormal()) ||
           (b.source == NormalsSource::Mesh && !theirs.hasNormal())) {
         ++comparison.farFromMesh;
+      } else if (b.source == NormalsSource::Previous && !theirs.hasNormal()) {
+        ++comparison.unseen;
       } else if (ours.hasNormal() || theirs.hasNormal()) {
         ++comparison.invalidOnOneSide;
       }

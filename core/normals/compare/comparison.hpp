@@ -83,6 +83,8 @@ struct Comparison {
   std::array<double, kWithinDegrees.size()> sharesWithin{};
   /// A side is a mesh, so a voxel that it gave no normal is left out on purpose.
   std::size_t farFromMesh = 0;
+  /// The same where B is another frame, which has no normal there.
+  std::size_t unseen = 0;
 
   std::size_t unmatched() const { return onlyInA + onlyInB.size(); }
   double wrongWayShare() const { return static_cast<double>(oppositeSigns) / static_cast<double>(all.count); }

@@ -205,7 +205,8 @@ LayerPtr makeErrorLayer(const NormalsResult& a, const NormalsResult& b, const Co
   layer->rings = ringsForTies(a, comparison, style);
   if (comparison.agrees()) addNote(*layer, "The sides agree, to within rounding");
   if (comparison.invalid > 0)
-    legend.swatches.push_back({kMissingColour, formatCount(comparison.invalid) + " no normal"});
+    legend.swatches.push_back({kMissingColour, formatCount(comparison.invalid) +
+                                                   (comparison.unseen > 0 ? " not in both" : " no normal")});
   if (comparison.unmatched() > 0)
     legend.swatches.push_back({kUnmatchedColour, formatCount(comparison.unmatched()) + " unmatched"});
   if (comparison.tieVoxels > 0)

@@ -1,4 +1,4 @@
-// The only source file that includes PCL, which is slow to compile.
+// PCL is slow to compile, so only this file and pcl_icp.cpp include it.
 
 #include "core/normals/pcl/pcl_session.hpp"
 

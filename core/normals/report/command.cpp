@@ -1,6 +1,7 @@
 #include "core/normals/report/command.hpp"
 
 #include "core/base/text.hpp"
+#include "core/normals/motion/registration.hpp"
 #include "core/normals/parameters.hpp"
 
 #include <fmt/format.h>
@@ -19,6 +20,16 @@ public:
   void addInput(const std::vector<std::string>& names) {
     add("--input");
     for (const std::string& name : names) addPath(name);
+  }
+
+  /// For work that needs the frames beside this one too.
+  void addFrameOf(const FramePlace& place, ImportChoices import, bool withFlag = true) {
+    if (withFlag) add("--input");
+    for (const std::string& name : place.inputs) addPath(name);
+    import.frame = place.frame;
+    addImport(import);
+    if (import.frames != FrameRange()) add("--frames", frameRangeText(import.frames));
+    if (!import.poses.empty()) add("--poses", import.poses);
   }
 
   void addFilter(const PointFilter& filter) {
@@ -59,8 +70,14 @@ std::string commandFor(const NormalsReport& report) {
   Command command(plain ? "normals" : "compare");
   if (!plain) command.addPath(a.name);
   if (!plain) command.addPath(b->name);
-  command.addInput(report.input.cloud->sourceNames());
-  if (!report.input.cloud->sources.empty()) command.addImport(report.input.cloud->sources[0].import);
+  const std::vector<CloudSource>& sources = report.input.cloud->sources;
+  const bool previous = b != nullptr && b->kind == Side::Kind::Previous;
+  if (const auto place = previous && !sources.empty() ? sources[0].place : std::nullopt) {
+    command.addFrameOf(*place, sources[0].import);
+  } else {
+    command.addInput(report.input.cloud->sourceNames());
+    if (!sources.empty()) command.addImport(sources[0].import);
+  }
   command.addFilter(report.input.filter);
   if (plain) command.add("--backend", a.name);
   for (const Vec3d place : a.flips) command.add("--flip", fmt::format("{},{},{}", place.x, place.y, place.z));
@@ -73,15 +90,19 @@ std::string commandFor(const NormalsReport& report) {
   if (report.follower()) ofB.voxel = a.settings.voxel;
   command.addSettings(ofB, a.settings, true,
                       [&](const auto& parameter) { return uses(a.settings.method, parameter); });
-  if (report.follower()) command.add("--same-centroids");
+  if (report.follower() && !previous) command.add("--same-centroids");
   return command.text();
 }
 
 std::string commandFor(const Sweep& sweep) {
   const NormalsSettings& first = sweep.tiles.at(0).settings;
   Command command("sweep");
-  command.addInput(sweep.inputs);
-  command.addImport(sweep.import);
+  if (sweep.place && takesPairs(sweep.measure)) {
+    command.addFrameOf(*sweep.place, sweep.import);
+  } else {
+    command.addInput(sweep.inputs);
+    command.addImport(sweep.import);
+  }
   command.addFilter(sweep.filter);
   command.add("--backend", sweep.backend);
   command.add(kVoxelParameter.flag, fmt::format("{}", fmt::join(sweep.voxels, ",")));
@@ -102,6 +123,24 @@ std::string commandFor(const Sweep& sweep) {
   if (first.orientation.kind == Orientation::Kind::Point)
     command.add(kOrientParameter.flag, kOrientParameter.textIn(first));
   command.add("--measure", sweep.measureName());
+  return command.text();
+}
+
+std::string commandFor(const RegistrationReport& report) {
+  const CloudSource& source = report.source.cloud->sources.at(0);
+  Command command("register");
+  if (report.ofOneDrive && source.place) {
+    command.addFrameOf(*source.place, source.import, false);
+  } else {
+    command.addPath(source.name);
+    command.addPath(report.target->sources.at(0).name);
+    command.addImport(source.import);
+  }
+  command.addFilter(report.source.filter);
+  command.add("--backend", report.backend);
+  command.addSettings(report.settings, suggestSettings(report.source), false,
+                      [](const auto&) { return false; });
+  if (report.options.reach > 0) command.add("--reach", exactText(report.options.reach));
   return command.text();
 }
 

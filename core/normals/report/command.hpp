@@ -9,6 +9,8 @@ namespace voxelscope {
 /// Sides A and B.
 std::string commandFor(const NormalsReport& report);
 std::string commandFor(const Sweep& sweep);
+struct RegistrationReport;
+std::string commandFor(const RegistrationReport& report);
 
 /// "--voxel" becomes "--b-voxel".
 std::string flagForB(std::string_view flag);

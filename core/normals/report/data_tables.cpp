@@ -86,24 +86,15 @@ Table historyTable(const std::vector<ReportPtr>& history) {
   return table;
 }
 
-Table sequenceTable(const Sequence& sequence) {
-  Table table{{"file", "a_voxels", "a_total_ms", "b_total_ms"}};
-  for (const Sequence::Frame& frame : sequence.frames) {
-    table.push_back({frame.path, frame.voxels > 0 ? to_string(frame.voxels) : "",
-                     plainNumber(frame.totalMs[0]), plainNumber(frame.totalMs[1])});
-  }
-  return table;
-}
-
 }  // namespace
 
 Table sweepTable(const Sweep& sweep) {
   const NormalsParameter& reach = reachParameter(sweep.tiles.at(0).settings.method);
   const std::vector<std::size_t> front = paretoFront(sweep);
   const auto suggestion = suggest(sweep);
-  Table table{{"voxel", std::string(reach.key), "voxels", "valid_normals", "valid_share", "error_deg",
+  Table table{{"voxel", std::string(reach.key), "voxels", "valid_normals", "valid_share", sweep.errorKey(),
                "covered", "total_ms", "pareto", "suggested", "backend", "measure", "declined", "method",
-               "rmse_deg"}};
+               sweep.rmsKey()}};
   if (sweep.methods().size() > 1) table[0][1] = "radius_or_k";
   for (std::size_t i = 0; i < sweep.tiles.size(); ++i) {
     const SweepTile& tile = sweep.tiles[i];
@@ -111,16 +102,15 @@ Table sweepTable(const Sweep& sweep) {
     auto& row = table.emplace_back(std::vector{formatNumber(tile.settings.voxel, 12),
                                                formatNumber(sweep.reaches[i % sweep.reaches.size()], 12)});
     if (tile.hasResult()) {
-      row.insert(row.end(),
-                 {to_string(tile.voxels), to_string(tile.validNormals), plainNumber(tile.validShare()),
-                  plainNumber(tile.score.meanDegrees), plainNumber(tile.score.covered),
-                  plainNumber(tile.totalMs.median), to_string(std::ranges::count(front, i)),
-                  suggestion && suggestion->tile == i ? "1" : "0"});
+      row.insert(
+          row.end(),
+          {to_string(tile.voxels), to_string(tile.validNormals), plainNumber(tile.validShare()),
+           plainNumber(tile.score.mean), plainNumber(tile.score.covered), plainNumber(tile.totalMs.median),
+           to_string(std::ranges::count(front, i)), suggestion && suggestion->tile == i ? "1" : "0"});
     }
     row.resize(table[0].size() - 5);
-    row.insert(row.end(),
-               {sweep.backend, sweep.measureName(), tile.refusal,
-                std::string(infoOf(tile.settings.method).key), plainNumber(tile.score.rmsDegrees)});
+    row.insert(row.end(), {sweep.backend, sweep.measureName(), tile.refusal,
+                           std::string(infoOf(tile.settings.method).key), plainNumber(tile.score.rms)});
   }
   return table;
 }
@@ -154,7 +144,7 @@ std::vector<TitledTable> studyTables(const Study& study) {
                           ", on " + study.scaling->machine.summary(),
                       scalingTable(*study.scaling)});
   }
-  if (study.sequence) tables.push_back({"Time for each frame", sequenceTable(*study.sequence)});
+  if (study.sequence) std::ranges::copy(sequenceTables(*study.sequence), std::back_inserter(tables));
   tables.push_back({"History", historyTable(study.history)});
   std::erase_if(tables, [](const TitledTable& table) { return table.rows.size() < 2; });
   return tables;

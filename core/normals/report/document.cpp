@@ -58,8 +58,7 @@ std::vector<std::string> findings(const Study& study) {
     sentences.push_back(comparisonHeadline(report) + " " + joined(comparisonCounts(report), " "));
   for (const Speedup& speedup : speedups(report)) sentences.push_back(speedup.sentence());
   if (const auto suggestion = study.sweep ? suggest(*study.sweep) : std::nullopt)
-    sentences.push_back("Suggested by the sweep. " + suggestion->reason + " " +
-                        std::string(measureText(study.sweep->measure)));
+    sentences.push_back("Suggested by the sweep. " + suggestion->reason + " " + study.sweep->definition());
   if (study.scaling) sentences.push_back(scalingVerdict(*study.scaling));
   return sentences;
 }

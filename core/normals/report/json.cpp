@@ -44,6 +44,11 @@ Json toJson(const Input& input) {
                {"viewpoint", vectorJson(cloud.viewpoint)},
                {"spacing", input.survey.spacing > 0 ? Json(input.survey.spacing) : Json()},
                {"suggested", toJson(suggestSettings(input))}});
+  json["frames"] = 1;
+  for (const CloudSource& source : cloud.sources) {
+    if (source.faces > 0) json["faces"] = json.value("faces", std::size_t{0}) + source.faces;
+    if (source.place) json.update({{"frames", source.place->frames}, {"frame", source.place->frame}});
+  }
   if (!input.filter.empty()) json["filter"] = input.filter.text();
   return json;
 }
@@ -111,6 +116,7 @@ Json toJson(const Comparison& comparison) {
   json.update(accuracyJson(comparison.rmsDegrees, comparison.sharesWithin));
   json.update({{"wrong_way", comparison.wrongWayShare()},
                {"far_from_mesh", comparison.farFromMesh},
+               {"unseen", comparison.unseen},
                {"agree", comparison.agrees()}});
   json.update({{"sign_flips", comparison.signFlips},
                {"clear_flips", comparison.clearFlips},
@@ -130,8 +136,13 @@ Json common(const Machine& machine, const Input& input, const std::vector<std::s
 
 }  // namespace
 
-std::string infoJson(const Machine& machine, const Input& input) {
-  return jsonText(common(machine, input, input.cloud->warnings));
+std::string infoJson(const Machine& machine, const InputInfo& info) {
+  Json json = info.input ? common(machine, *info.input, info.warnings) : headJson(machine, info.warnings);
+  if (!info.input) json["input"] = {{"frames", nullptr}, {"points", nullptr}};
+  Json& topics = json["input"]["topics"] = Json::array();
+  for (const Topic& topic : info.topics)
+    topics.push_back({{"name", topic.name}, {"type", topic.type}, {"frames", topic.messages}});
+  return jsonText(json);
 }
 
 std::string normalsJson(const NormalsReport& report,
@@ -154,7 +165,7 @@ std::string normalsJson(const NormalsReport& report,
 
 std::string sweepJson(const Input& input, const Sweep& sweep) {
   Json json = common(sweep.machine, input, sweepWarnings(input, sweep));
-  json["measure"] = {{"name", sweep.measureName()}, {"definition", measureText(sweep.measure)}};
+  json["measure"] = {{"name", sweep.measureName()}, {"definition", sweep.definition()}};
   json["runs"] = json["declined"] = Json::array();
   const std::vector<std::size_t> front = paretoFront(sweep);
   for (std::size_t i = 0; i < sweep.tiles.size(); ++i) {
@@ -165,11 +176,12 @@ std::string sweepJson(const Input& input, const Sweep& sweep) {
     } else {
       entry.update({{"voxels", tile.voxels},
                     {"valid_normals", tile.validNormals},
-                    {"error_deg", tile.score.meanDegrees},
+                    {sweep.errorKey(), tile.score.mean},
                     {"covered", tile.score.covered},
                     {"total_ms", timesJson(tile.totalMs)},
                     {"pareto", std::ranges::count(front, i) > 0}});
-      entry.update(accuracyJson(tile.score.rmsDegrees, tile.score.sharesWithin));
+      entry[sweep.rmsKey()] = tile.score.rms;
+      if (sweep.measuresAngles()) entry.update(accuracyJson(tile.score.rms, tile.score.sharesWithin));
     }
     json[tile.hasResult() ? "runs" : "declined"].push_back(entry);
   }

@@ -77,6 +77,7 @@ NormalsReport NormalsReport::blank(Machine machine, Input input, const std::vect
 }
 
 std::optional<std::size_t> NormalsReport::follower() const {
+  if (has(1) && sides[1].side.kind == Side::Kind::Previous) return 1;
   if (!sameCentroids || !has(1)) return std::nullopt;
   for (const std::size_t side : {1, 0}) {
     if (sides[side].side.kind != Side::Kind::File) return side;

@@ -26,10 +26,16 @@ std::string sourceLines(const Input& input) {
   std::string text;
   for (const CloudSource& source : cloud.sources)
     text += labelledLine(text.empty() ? "Input" : "", printable(source.name + " (" + source.format + ")"));
+  if (const auto place = cloud.sources.size() == 1 ? cloud.sources[0].place : std::nullopt)
+    text += labelledLine(
+        "Frames", fmt::format("{}, of which this is frame {}", formatCount(place->frames), place->frame));
   text += labelledLine(
       "Points",
       fmt::format("{}, of which {} finite; loaded in {}", formatCount(cloud.points.size()),
                   formatCount(cloud.finitePoints + cloud.leftOut.total()), formatDuration(input.loadMs)));
+  for (const CloudSource& source : cloud.sources) {
+    if (source.faces > 0) text += labelledLine("Faces", formatCount(source.faces));
+  }
   if (cloud.leftOut.total() > 0)
     text += labelledLine("Left out", joined(leftOutPhrases(cloud.leftOut), ", "));
   if (!input.filter.empty()) text += labelledLine("Filter", input.filter.text());
@@ -162,6 +168,9 @@ std::vector<std::string> comparisonCounts(const NormalsReport& report) {
                   matchingText(report), apart, formatCount(comparison.unmatched()),
                   formatCount(comparison.invalid), oneSide),
       flipsSentence(report)};
+  if (comparison.unseen > 0)
+    sentences[1] +=
+        fmt::format(" Of those, the other frame has no normal near {}.", formatCount(comparison.unseen));
   if (comparison.comparesNeighbours) {
     sentences.push_back(fmt::format(
         "{} differ for {}.",
@@ -242,8 +251,7 @@ std::string sweepText(const Input& input, const Sweep& sweep) {
     const char* mark =
         suggestion && suggestion->tile == i ? "suggested" : (std::ranges::count(front, i) > 0 ? "front" : "");
     row.insert(row.end(), {formatCount(tile.voxels), percent(tile.validShare()),
-                           tile.score.covered > 0 ? formatDegrees(tile.score.meanDegrees) : "–",
-                           tile.score.rmsDegrees >= 0 ? formatDegrees(tile.score.rmsDegrees) : "–",
+                           sweep.errorText(tile.score.mean), sweep.errorText(tile.score.rms),
                            percent(tile.score.covered), formatDuration(tile.totalMs.median), mark});
   }
   return fmt::format(
@@ -252,7 +260,7 @@ std::string sweepText(const Input& input, const Sweep& sweep) {
       "front in both error and time.\n\n{}\n",
       sourceLines(input),
       labelledLine("Backend", fmt::format("{}, method {}", sweep.backend, joined(methods, ", "))),
-      machineLines(sweep.machine), plainText(table), measureText(sweep.measure),
+      machineLines(sweep.machine), plainText(table), printable(sweep.definition()),
       suggestion ? suggestion->reason : std::string(kNothingToJudge));
 }
 

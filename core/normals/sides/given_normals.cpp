@@ -7,6 +7,7 @@
 #include "core/geometry/point_tree.hpp"
 #include "core/geometry/principal_axes.hpp"
 #include "core/normals/cpu/voxeliser.hpp"
+#include "core/normals/motion/stability.hpp"
 
 #include <fmt/format.h>
 
@@ -171,6 +172,20 @@ NormalsResultPtr normalsOfMesh(const MeshTruth& truth, const Cloud& cloud, Norma
     result->notes.push_back(fmt::format("Left out as over {} {} from the mesh: {}.",
                                         formatNumber(truth.reach(), 2), cloud.coordinates.unitSymbol(),
                                         formatCount(result->points.farFromMesh, "point")));
+  return result;
+}
+
+NormalsResult normalsOfOtherFrame(const NormalsResult& other, const Pose& toOther, const Cloud& cloud,
+                                  const NormalsResult& leader, const Task& task) {
+  const std::vector<Vec3f> seen = normalsSeenFrom(other, leader, toOther, task);
+  Buffer<Voxel> voxels = centroidsOf(leader, cloud);
+  for (std::size_t i = 0; i < voxels.size(); ++i) {
+    voxels[i].setNoNormal(0);
+    if (isFinite(seen[i])) voxels[i].setNormal(seen[i], quietNan(), 0, Status::Ok);
+  }
+  NormalsResult result =
+      std::move(*makeResult(cloud, {.voxel = leader.settings.voxel, .keepsPoints = true}, voxels));
+  result.source = NormalsSource::Previous;
   return result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/task.hpp"
+#include "core/geometry/pose.hpp"
 #include "core/normals/result.hpp"
 #include "core/normals/sides/mesh_truth.hpp"
 
@@ -20,6 +21,10 @@ NormalsResultPtr normalsOfPoints(const Cloud& cloud, const NormalsSettings& sett
 /// The mesh's normals at another result's centroids, or with no leader at the cloud's own.
 NormalsResultPtr normalsOfMesh(const MeshTruth& truth, const Cloud& cloud, NormalsSettings settings,
                                const NormalsResult* leader, const Task& task);
+
+/// Another frame's normals at the leader's centroids: see stability.hpp.
+NormalsResult normalsOfOtherFrame(const NormalsResult& other, const Pose& toOther, const Cloud& cloud,
+                                  const NormalsResult& leader, const Task& task);
 
 /// Each row of a file is a voxel. With a voxel size (0 for none) at which the rows lie one to a cell, they
 /// are taken for that grid's cells. Throws Error if the rows have no normals.

@@ -3,6 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/cloud/point_normals.hpp"
 #include "core/io/mesh_reader.hpp"
+#include "core/normals/motion/neighbour_frame.hpp"
 
 #include <algorithm>
 
@@ -30,10 +31,11 @@ std::vector<std::string> truthExtensions() {
 NormalsSide parseSide(const std::string& name, const NormalsBackends& backends) {
   if (name == "truth") return {Side::Kind::Truth, name};
   if (name == "stored") return {Side::Kind::Stored, name};
+  if (name == "previous") return {Side::Kind::Previous, name};
   if (Side::named(name).isFile()) return {kindOfFile(name), name};
   if (backends.find(name) == nullptr) {
     throw UsageError("there is no backend " + inQuotes(name) + "; choose from " +
-                     joined(backends.names(), ", ") + ", or truth, stored or a result file");
+                     joined(backends.names(), ", ") + ", or truth, stored, previous or a result file");
   }
   return {Side::Kind::Backend, name};
 }
@@ -42,7 +44,7 @@ std::string whyNotInCloud(Side::Kind kind, const Cloud& cloud) {
   if (kind == Side::Kind::Truth && !hasTruth(cloud)) return "only the built-in samples have a ground truth";
   if (kind == Side::Kind::Stored && !PointNormals::of(cloud))
     return "the input has no normals (fields normal_x, normal_y, normal_z, or nx, ny, nz)";
-  return {};
+  return kind == Side::Kind::Previous ? whyNoNeighbourFrame(cloud) : "";
 }
 
 std::string labelAgainst(const NormalsSide& side, const NormalsSide& other, std::string_view unit) {

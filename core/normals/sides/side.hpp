@@ -29,7 +29,7 @@ std::vector<std::string> truthExtensions();
 /// know.
 NormalsSide parseSide(const std::string& name, const NormalsBackends& backends);
 
-/// Why the cloud cannot supply the truth, or stored normals; empty if it can.
+/// Why the cloud cannot supply the truth, stored normals or a previous frame; empty if it can.
 std::string whyNotInCloud(Side::Kind kind, const Cloud& cloud);
 
 /// Its short name, and those of its settings that `other` does not share.

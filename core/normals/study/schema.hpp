@@ -4,7 +4,7 @@
 #include "core/normals/lattice.hpp"
 #include "core/normals/parameters.hpp"
 #include "core/normals/study/study.hpp"
-#include "core/study/common_schema.hpp"
+#include "core/study/sequence_schema.hpp"
 
 #include <algorithm>
 
@@ -21,13 +21,13 @@ constexpr FacingRule lastOf(FacingRule) {
   return FacingRule::Inward;
 }
 constexpr NormalsSource lastOf(NormalsSource) {
-  return NormalsSource::Mesh;
+  return NormalsSource::Previous;
 }
 constexpr Side::Kind lastOf(Side::Kind) {
-  return Side::Kind::PointNormals;
+  return Side::Kind::Previous;
 }
 constexpr Measure lastOf(Measure) {
-  return Measure::File;
+  return Measure::Registration;
 }
 constexpr Glyph lastOf(Glyph) {
   return Glyph::Cubes;
@@ -173,11 +173,11 @@ void describe(Io& io, SweepTile& tile) {
   io("voxels", tile.voxels);
   io("valid_normals", tile.validNormals);
   io("total_ms", tile.totalMs);
-  io("mean_deg", tile.score.meanDegrees);
+  io("mean_deg", tile.score.mean);
   io("covered", tile.score.covered);
-  io.added("rms_deg", tile.score.rmsDegrees);
+  io.added("rms_deg", tile.score.rms);
   io.added("shares_within", tile.score.sharesWithin);
-  if constexpr (Io::kReads) io.require(!(tile.score.meanDegrees < 0), "an angle");
+  if constexpr (Io::kReads) io.require(!(tile.score.mean < 0), "an angle");
 }
 
 template <class Io>
@@ -194,6 +194,8 @@ void describe(Io& io, Sweep& sweep) {
   io.added("measure_file", sweep.measureFile);
   io.added("filter", sweep.filter);
   io.added("warnings", sweep.warnings);
+  io.added("place", sweep.place);
+  io.added("basis", sweep.basis);
   if constexpr (Io::kReads)
     io.require(!sweep.tiles.empty() && sweep.tiles.size() == sweep.voxels.size() * sweep.reaches.size(),
                "the sweep");
@@ -219,20 +221,6 @@ void describe(Io& io, Scaling& scaling) {
     for (const ScalingSeries& series : scaling.series)
       io.require(series.totalMs.size() <= scaling.sizes.size(), "a series of times");
   }
-}
-
-template <class Io>
-void describe(Io& io, Sequence::Frame& frame) {
-  io("path", frame.path);
-  io("total_ms", frame.totalMs);
-  io("voxels", frame.voxels);
-}
-
-template <class Io>
-void describe(Io& io, Sequence& sequence) {
-  io("frames", sequence.frames);
-  io("current", sequence.current);
-  if constexpr (Io::kReads) io.require(sequence.current < sequence.frames.size(), "the frame's number");
 }
 
 template <class Io>

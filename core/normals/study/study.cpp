@@ -24,6 +24,9 @@ void complete(Study& study, const Task& task) {
   };
   completeOne(study.report);
   std::ranges::for_each(study.history, completeOne);
+  // In format 1 only the frame on show says how a sequence's files are read.
+  const std::vector<CloudSource>& sources = study.report->input.cloud->sources;
+  if (study.sequence && !sources.empty() && !sources[0].place) study.sequence->import = sources[0].import;
 }
 
 }  // namespace

@@ -4,22 +4,10 @@
 #include "core/normals/display/choices.hpp"
 #include "core/normals/sweep/scaling.hpp"
 #include "core/normals/sweep/sweep.hpp"
+#include "core/report/sequence.hpp"
 #include "core/study/study_file.hpp"
 
 namespace voxelscope {
-
-/// A folder of sweeps, and what has been measured of it with the present sides.
-struct Sequence {
-  struct Frame {
-    std::string path;
-    /// Median totals of A and B; NaN until measured.
-    std::array<double, 2> totalMs{NAN, NAN};
-    std::size_t voxels = 0;
-  };
-
-  std::vector<Frame> frames;
-  std::size_t current = 0;
-};
 
 /// How the window was arranged.
 struct StudyView {

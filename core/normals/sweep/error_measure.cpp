@@ -28,27 +28,6 @@ constexpr std::size_t kSmallestPatch = 6;
 constexpr std::size_t kLargestPatch = 200;
 constexpr double kSettledRadians = 0.25;
 
-/// Up to kProbes of the points, at most one to a cube of two spacings. Otherwise the crowd of returns beside
-/// a scanner would outvote the rest of the scene.
-std::vector<std::size_t> spreadOut(std::span<const Vec3f> points, double spacing) {
-  const Subset candidates(points.size(), 20 * kProbes);
-  const Bricks cubes(2 * spacing, kVoxelParameter.min);
-  std::map<Cell, std::size_t, CellOrder> chosen;
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    const std::size_t point = candidates[i];
-    if (!isFinite(points[point])) continue;
-    std::size_t& held = chosen.try_emplace(cubes.of(points[point]), point).first->second;
-    if (hashOf(points[point]) < hashOf(points[held])) held = point;
-  }
-  std::vector<std::size_t> indices;
-  indices.reserve(chosen.size());
-  for (const auto& [cube, point] : chosen) indices.push_back(point);
-  const Subset kept(indices.size(), kProbes);
-  for (std::size_t i = 0; i < kept.size(); ++i) indices[i] = indices[kept[i]];
-  indices.resize(kept.size());
-  return indices;
-}
-
 /// The smallest patch around a point that pins a plane down, or failing any, the one that comes closest.
 /// Noise or a single scan line makes it grow; on a clean surface it stays fine enough to keep detail.
 Vec3f finePlane(std::span<const Vec3d> nearest) {
@@ -70,17 +49,47 @@ Vec3f finePlane(std::span<const Vec3d> nearest) {
 
 }  // namespace
 
+std::vector<std::size_t> spreadOut(std::span<const Vec3f> points, double spacing) {
+  const Subset candidates(points.size(), 20 * kProbes);
+  const Bricks cubes(2 * spacing, kVoxelParameter.min);
+  std::map<Cell, std::size_t, CellOrder> chosen;
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    const std::size_t point = candidates[i];
+    if (!isFinite(points[point])) continue;
+    std::size_t& held = chosen.try_emplace(cubes.of(points[point]), point).first->second;
+    if (hashOf(points[point]) < hashOf(points[held])) held = point;
+  }
+  std::vector<std::size_t> indices;
+  indices.reserve(chosen.size());
+  for (const auto& [cube, point] : chosen) indices.push_back(point);
+  const Subset kept(indices.size(), kProbes);
+  for (std::size_t i = 0; i < kept.size(); ++i) indices[i] = indices[kept[i]];
+  indices.resize(kept.size());
+  return indices;
+}
+
+Score scoreOfAngles(std::vector<double> angles) {
+  const auto judged = static_cast<double>(angles.size());
+  std::erase_if(angles, [](double angle) { return std::isnan(angle); });
+  if (angles.empty()) return {};
+  const auto count = static_cast<double>(angles.size());
+  return {std::accumulate(angles.begin(), angles.end(), 0.0) / count, count / judged, rootMeanSquare(angles),
+          sharesWithin(angles)};
+}
+
 std::string_view measureKey(Measure measure) {
-  return std::array{"truth", "held-out", "stored", "file"}.at(static_cast<std::size_t>(measure));
+  return std::array{"truth", "held-out", "stored", "file", "stability", "registration"}.at(
+      static_cast<std::size_t>(measure));
 }
 
 Measure parseMeasure(std::string_view key) {
-  for (const Measure measure : {Measure::Truth, Measure::HeldOut, Measure::Stored}) {
+  for (const Measure measure :
+       {Measure::Truth, Measure::HeldOut, Measure::Stored, Measure::Stability, Measure::Registration}) {
     if (key == measureKey(measure)) return measure;
   }
   if (Side::named(std::string(key)).isFile()) return Measure::File;
   throw UsageError("there is no measure " + inQuotes(key) +
-                   "; choose truth, held-out, stored, a mesh or a .normals file");
+                   "; choose truth, held-out, stored, stability, registration, a mesh or a .normals file");
 }
 
 std::string_view measureText(Measure measure) {
@@ -89,7 +98,10 @@ std::string_view measureText(Measure measure) {
       "Error is held-out: the mean angle from normals made of half of the points to fine planes fitted to "
       "the other half. It ranks settings, and is not the true error.",
       "Error is the mean angle from a point's stored normal to its nearest voxel's.",
-      "Error is the mean angle from the normal that the file gives a point to its nearest voxel's."}
+      "Error is the mean angle from the normal that the file gives a point to its nearest voxel's.",
+      "Error is the mean angle between the normals that two consecutive frames give one point. Blurred "
+      "normals are steady too, so check the choice with another measure.",
+      "Error is the mean distance from where ICP puts a point to where it belongs."}
       .at(static_cast<std::size_t>(measure));
 }
 
@@ -171,13 +183,7 @@ Score ErrorMeasure::score(const NormalsResult& result) const {
     angles[i] = nearest ? signFreeAngle(m_probes[i].normal, result.voxels[nearest->index()].normal) : NAN;
   };
   parallelForItems(angles.size(), judge, 1024);
-  std::erase_if(angles, [](double angle) { return std::isnan(angle); });
-  if (angles.empty()) return {};
-  const auto count = static_cast<double>(angles.size());
-  Score score{std::accumulate(angles.begin(), angles.end(), 0.0) / count,
-              count / static_cast<double>(m_probes.size()), rootMeanSquare(angles)};
-  score.sharesWithin = sharesWithin(angles);
-  return score;
+  return scoreOfAngles(std::move(angles));
 }
 
 }  // namespace voxelscope

@@ -17,7 +17,16 @@ enum class Measure {
   Stored,
   /// A mesh, or a list of normals in the input's order.
   File,
+  /// The same surface in the frame before.
+  Stability,
+  /// The known motion between two clouds. Its error is a length.
+  Registration,
 };
+
+/// Such a measure is MotionMeasure's, and any other ErrorMeasure's.
+constexpr bool takesPairs(Measure measure) {
+  return measure == Measure::Stability || measure == Measure::Registration;
+}
 
 std::string_view measureKey(Measure measure);
 /// A name with a dot or a slash in it is a file. Throws UsageError for an unknown key.
@@ -26,14 +35,22 @@ Measure parseMeasure(std::string_view key);
 std::string_view measureText(Measure measure);
 
 struct Score {
-  /// Sign-free, over the points that got a normal. NaN if none did.
-  double meanDegrees = NAN;
+  /// In degrees and sign-free, over the points that got a normal; NaN if none did. For registration, a
+  /// length.
+  double mean = NAN;
   /// The share of points that got one.
   double covered = 0;
   /// Over the same points as the mean. The shares are those under each of kWithinDegrees.
-  double rmsDegrees = NAN;
+  double rms = NAN;
   std::array<double, 3> sharesWithin{NAN, NAN, NAN};
 };
+
+/// Of the angles at some points, which are NaN where a point got no normal.
+Score scoreOfAngles(std::vector<double> angles);
+
+/// The points to judge at: up to 20,000, and at most one to a cube of two spacings. Otherwise the crowd of
+/// returns beside a scanner would outvote the rest of the scene.
+std::vector<std::size_t> spreadOut(std::span<const Vec3f> points, double spacing);
 
 /// Judges at a fixed set of the input's points, each by its nearest centroid. Judging at the voxels would
 /// favour large ones, since they blur the truth too.

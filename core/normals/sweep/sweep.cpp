@@ -1,6 +1,7 @@
 #include "core/normals/sweep/sweep.hpp"
 
 #include "core/base/text.hpp"
+#include "core/normals/sweep/motion_measure.hpp"
 #include "core/normals/traits.hpp"
 
 #include <fmt/core.h>
@@ -109,16 +110,35 @@ std::string Sweep::columnLabel(std::size_t column) const {
   return (methods().size() > 1 ? key + " " : "") + reachParameter(method).format(reaches.at(column), unit);
 }
 
+std::string Sweep::definition() const {
+  return std::string(measureText(measure)) + (basis.empty() ? "" : " " + basis);
+}
+
+std::string Sweep::errorText(double error) const {
+  if (std::isnan(error)) return "–";
+  if (measuresAngles()) return formatDegrees(error);
+  return unit == "m" && error < 1 ? formatNumber(1000 * error) + " mm" : formatNumber(error) + " " + unit;
+}
+
 void runSweep(Sweep& sweep, const Input& input, const NormalsBackend& backend, int threads,
               const Repetition& repetition, const Task& task, const std::function<void()>& onTile) {
   sweep.inputs = input.cloud->sourceNames();
   sweep.unit = input.unit();
-  if (!input.cloud->sources.empty()) sweep.import = input.cloud->sources[0].import;
+  const FrameRange frames = sweep.import.frames;
+  if (!input.cloud->sources.empty())
+    std::tie(sweep.import, sweep.place) =
+        std::pair(input.cloud->sources[0].import, input.cloud->sources[0].place);
+  if (sweep.place) sweep.import.frames = frames;
   sweep.filter = input.filter;
-  const ErrorMeasure measure(input, sweep.measure, sweep.measureFile, task);
-  sweep.warnings = measure.warnings();
+  std::optional<MotionMeasure> ofPairs;
+  std::optional<ErrorMeasure> ofOne;
+  if (takesPairs(sweep.measure)) {
+    sweep.basis = ofPairs.emplace(input, sweep.measure, frames, task).basis();
+  } else {
+    sweep.warnings = ofOne.emplace(input, sweep.measure, sweep.measureFile, task).warnings();
+  }
   NormalsHarness whole(backend, threads);
-  NormalsHarness half(backend, threads);
+  NormalsHarness others(backend, threads);
   const Task quiet{task.stop, {}};
   for (std::size_t i = 0; i < sweep.tiles.size(); ++i) {
     if (sweep.tiles[i].done) continue;
@@ -130,8 +150,11 @@ void runSweep(Sweep& sweep, const Input& input, const NormalsBackend& backend, i
       tile.voxels = result->voxels.size();
       tile.validNormals = result->counts.validNormals;
       tile.totalMs = timeTotal(whole, settings, repetition, quiet);
-      tile.score = measure.score(*(
-          measure.cloud() == input.cloud ? result : half.compute({measure.cloud(), settings}, quiet).result));
+      const auto fit = [&](const CloudPtr& cloud) {
+        return cloud == input.cloud ? result : others.compute({cloud, settings}, quiet).result;
+      };
+      if (ofPairs) tile.score = ofPairs->score(fit, quiet);
+      if (ofOne) tile.score = ofOne->score(*fit(ofOne->cloud()));
     });
     tile.done = true;
     onTile();
@@ -151,7 +174,7 @@ std::vector<std::size_t> contenders(const Sweep& sweep) {
 }
 
 std::vector<std::size_t> paretoFront(const Sweep& sweep) {
-  const auto errorOf = [&](std::size_t i) { return sweep.tiles[i].score.meanDegrees; };
+  const auto errorOf = [&](std::size_t i) { return sweep.tiles[i].score.mean; };
   std::vector<std::size_t> byTime = contenders(sweep);
   std::ranges::sort(byTime, {},
                     [&](std::size_t i) { return std::pair(sweep.tiles[i].totalMs.median, errorOf(i)); });
@@ -177,19 +200,18 @@ std::optional<Suggestion> suggest(const Sweep& sweep) {
   const std::vector<std::size_t> front = paretoFront(sweep);
   if (front.empty()) return std::nullopt;
   const SweepTile& best = sweep.tiles[front.back()];
-  const std::size_t chosen = *std::ranges::find_if(front, [&](std::size_t i) {
-    return sweep.tiles[i].score.meanDegrees <= kNearlyLowest * best.score.meanDegrees;
-  });
+  const std::size_t chosen = *std::ranges::find_if(
+      front, [&](std::size_t i) { return sweep.tiles[i].score.mean <= kNearlyLowest * best.score.mean; });
   const SweepTile& tile = sweep.tiles[chosen];
   std::string reason = joined(settingPhrases(tile.settings, sweep.unit), ", ") + ": ";
   reason[0] = 'V';
   if (&tile == &best) {
     reason += fmt::format("its error of {} is the lowest, and no faster setting comes within 5%.",
-                          formatDegrees(tile.score.meanDegrees));
+                          sweep.errorText(tile.score.mean));
   } else {
     reason +=
         fmt::format("its error of {} is within 5% of the lowest ({}, in {}), and it is the fastest such.",
-                    formatDegrees(tile.score.meanDegrees), formatDegrees(best.score.meanDegrees),
+                    sweep.errorText(tile.score.mean), sweep.errorText(best.score.mean),
                     formatDuration(best.totalMs.median));
   }
   reason += fmt::format(" It takes {} and gives {} of the voxels a normal.",

@@ -52,6 +52,10 @@ struct Sweep {
   PointFilter filter = {};
   /// Of the measure.
   std::vector<std::string> warnings = {};
+  /// Where the input stands in its drive, of whose frames the import's range is used.
+  std::optional<FramePlace> place = {};
+  /// See MotionMeasure::basis().
+  std::string basis = {};
 
   /// Lays out the tiles of one method, with the values in order. Throws UsageError for a value that is out of
   /// range.
@@ -62,6 +66,13 @@ struct Sweep {
   std::vector<Method> methods() const;
   /// What sets a column apart, as in "0.15 m", or beside other methods, "knn 30".
   std::string columnLabel(std::size_t column) const;
+  /// Sentences that state the measure.
+  std::string definition() const;
+  /// An error is an angle, or for registration a length.
+  bool measuresAngles() const { return measure != Measure::Registration; }
+  std::string errorKey() const { return measuresAngles() ? "error_deg" : "error"; }
+  std::string rmsKey() const { return measuresAngles() ? "rmse_deg" : "rmse"; }
+  std::string errorText(double error) const;
   std::string measureName() const {
     return measure == Measure::File ? measureFile : std::string(measureKey(measure));
   }

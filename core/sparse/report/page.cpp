@@ -86,7 +86,9 @@ std::string commandFor(const SparseReport& report) {
     command.add("--shape", zyxText(request.shape, ","));
   } else {
     command.add("--input");
-    for (const CloudPtr& frame : input.frames) command.addPath(frame->sources[0].name);
+    for (const CloudPtr& frame : input.frames) {
+      for (const CloudSource& source : frame->sources) command.addPath(source.name);
+    }
     command.addImport(input.frames.at(0)->sources[0].import);
   }
   if (!input.given() || request.grid != VoxelGrid()) {

@@ -2,6 +2,7 @@
 
 #include "core/sparse/parameters.hpp"
 #include "core/sparse/study/study.hpp"
+#include "core/study/sequence_schema.hpp"
 #include "core/study/tensor_schema.hpp"
 
 // What a study of a sparse net holds. See common_schema.hpp.
@@ -180,6 +181,7 @@ void describe(Io& io, SparseStudy& study) {
   io("report", study.report);
   io("view", study.view);
   io.added("history", study.history);
+  io.added("sequence", study.sequence);
 }
 
 }  // namespace voxelscope

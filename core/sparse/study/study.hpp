@@ -2,6 +2,7 @@
 
 #include "core/display/orbit_camera.hpp"
 #include "core/display/view_options.hpp"
+#include "core/report/sequence.hpp"
 #include "core/sparse/display/choices.hpp"
 #include "core/sparse/report/report.hpp"
 #include "core/study/study_file.hpp"
@@ -23,6 +24,7 @@ struct SparseStudy {
   /// The command line has none to save.
   std::optional<SparseStudyView> view = {};
   std::vector<SparseReportPtr> history = {};
+  std::optional<Sequence> sequence = {};
 };
 
 /// On failure an existing file stays as it was.

@@ -3,8 +3,8 @@
 #include "core/io/format_table.hpp"
 
 #include "core/base/text.hpp"
+#include "core/io/folder.hpp"
 #include "core/io/open_cloud.hpp"
-#include "core/io/sequence.hpp"
 #include "core/normals/writer.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
@@ -44,7 +44,7 @@ TEST(CloudFormats, AreChosenByExtensionInAnyCaseAndFirstBySignature) {
     std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::toupper(c); });
     EXPECT_EQ(&formatOf("a" + extension, "1 2 3"), &format);
     for (const std::string& signature : format.signatures) EXPECT_EQ(&formatOf("a.txt", signature), &format);
-    EXPECT_EQ(format.layout == ImportPreview::Kind::Described, !format.preview);
+    EXPECT_TRUE(format.preview || !ImportPreview::hasColumns(format.layout));
   });
 }
 
@@ -55,7 +55,9 @@ TEST(CloudFormats, AreListedInFoldersAndNamedInMessages) {
   forEachExtension([&](const CloudFormat& format, const std::string& extension) {
     const Scratch folder;
     const std::string path = folder.write("1" + extension, "1 2 3\n");
-    EXPECT_THAT(listSequence(folder.path("")), ElementsAre(path));
+    if (format.layout != ImportPreview::Kind::Depth) {
+      EXPECT_THAT(listSequence(folder.path("")), ElementsAre(path));
+    }
     EXPECT_TRUE(format.holdsCloud != nullptr || isCloudFile(path));
     EXPECT_THAT(wordsOf(noClouds), testing::Contains(extension));
     EXPECT_THAT(wordsOf(unknown), testing::Contains(extension));

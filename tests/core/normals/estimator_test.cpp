@@ -1,8 +1,8 @@
 #include "core/normals/estimator.hpp"
 
 #include "core/base/random.hpp"
+#include "core/io/folder.hpp"
 #include "core/io/open_cloud.hpp"
-#include "core/io/sequence.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
 

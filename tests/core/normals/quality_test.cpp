@@ -132,7 +132,7 @@ TEST_P(OnSample, TheSuggestedSizesAreWithinAQuarterOfTheBest) {
     const Score other =
         measure.score(*normalsOf("cpu", input.cloud, {suggested.voxel / 2, factor * suggested.radius}));
     if (other.covered < kLeastCoverage * ofSuggested.covered) continue;
-    EXPECT_LT(ofSuggested.meanDegrees, 1.25 * other.meanDegrees) << factor;
+    EXPECT_LT(ofSuggested.mean, 1.25 * other.mean) << factor;
   }
 }
 

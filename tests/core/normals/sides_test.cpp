@@ -1,6 +1,6 @@
 #include "core/base/random.hpp"
+#include "core/io/folder.hpp"
 #include "core/io/open_cloud.hpp"
-#include "core/io/sequence.hpp"
 #include "core/normals/sides/given_normals.hpp"
 #include "core/normals/traits.hpp"
 #include "core/normals/writer.hpp"

@@ -42,7 +42,11 @@ protected:
     runSweep(*study.sweep, study.report->input, normalsBackends().require("cpu"), 1, Repetition::brief(), {});
     study.scaling = {
         study.report->machine, {}, {10, 60}, {{"cuda", true, {1, 2}}, {"cpu", false, {3}, "why"}}};
-    study.sequence = {{{"a.bin", {1, NAN}, 7}, {"b.bin"}}, 1};
+    study.sequence = Sequence{{"drive"},
+                              {.frames = {2, 9, 3}},
+                              {{"a.bin", {1, NAN}}, {"b.bin", {NAN, NAN}, "why"}},
+                              1,
+                              {{{"voxels", "voxels"}, {7, NAN}}}};
     study.view = {{UpAxis::MinusY, {1, 2, 3}, 4, 0.5, 0.6},
                   {3, false},
                   {.glyph = Glyph::Cubes, .highlight = AngleRange{1, INFINITY}},
@@ -85,9 +89,12 @@ TEST(StudyFormat, VersionOneStillOpensWhole) {
   EXPECT_EQ(study.history.at(0)->comparison->matching, Matching::SameCentroids);
   EXPECT_THAT(study.history.at(0)->sides[0].side.phrases("m"),
               testing::IsSupersetOf({"9 nearest", "facing +z"}));
-  EXPECT_NEAR(study.sweep.value_or(Sweep()).tiles.at(3).score.meanDegrees, 29.90599, 1e-5);
+  EXPECT_NEAR(study.sweep.value_or(Sweep()).tiles.at(3).score.mean, 29.90599, 1e-5);
   EXPECT_EQ(study.scaling.value_or(Scaling()).series.at(0).totalMs.size(), 5);
-  EXPECT_EQ(study.sequence.value_or(Sequence()).frames.size(), 2);
+  const Sequence sequence = study.sequence.value_or(Sequence());
+  ASSERT_EQ(sequence.frames.size(), 2);
+  EXPECT_THAT(sequence.inputs, testing::ElementsAre(sequence.frames[0].name, sequence.frames[1].name));
+
   EXPECT_EQ(study.view.value_or(StudyView()).choices.glyph, Glyph::Cubes);
 
   EXPECT_EQ(report.sides[0].side.settings.orientation, Orientation());
@@ -175,8 +182,7 @@ TEST_F(Studies, GiveACommandThatAShellRunsToTheSameAnswer) {
   EXPECT_EQ(again.at("comparison"), expected.at("comparison"));
   EXPECT_EQ(again.at("parameters"), expected.at("parameters"));
   const Sweep sweep = study.sweep.value_or(Sweep());
-  EXPECT_EQ(runCommand(commandFor(sweep)).at("runs").at(1).at("error_deg"),
-            sweep.tiles.at(1).score.meanDegrees);
+  EXPECT_EQ(runCommand(commandFor(sweep)).at("runs").at(1).at("error_deg"), sweep.tiles.at(1).score.mean);
 }
 
 }  // namespace

@@ -40,11 +40,11 @@ TEST_P(HeldOutMeasure, RanksSettingsAsTheTruthDoes) {
   const Sweep heldOut = sweepOf(input, Measure::HeldOut);
   std::vector<std::array<double, 2>> errors;
   for (const std::size_t i : contenders(heldOut))
-    errors.push_back({heldOut.tiles[i].score.meanDegrees, truth.tiles[i].score.meanDegrees});
+    errors.push_back({heldOut.tiles[i].score.mean, truth.tiles[i].score.mean});
   ASSERT_GE(errors.size(), 10);
   const double correlation = rankCorrelation(errors);
   const double chosen = std::ranges::min(errors)[1];
-  const double best = truth.tiles[paretoFront(truth).back()].score.meanDegrees;
+  const double best = truth.tiles[paretoFront(truth).back()].score.mean;
   std::printf(
       "%s: %zu settings, rank correlation %.2f, true error %.2f at its best and %.2f at the true best\n",
       GetParam(), errors.size(), correlation, chosen, best);
@@ -73,8 +73,8 @@ TEST(Sweep, MeasuresAKnownAngleAndLeavesOutPointsWithNoNormal) {
   }
   const Score score =
       ErrorMeasure({input.cloud, {.bulk = {}, .spacing = 1e-5}}, Measure::Truth).score(result);
-  EXPECT_NEAR(score.meanDegrees, 45, 1e-3);
-  EXPECT_NEAR(score.rmsDegrees, 45, 1e-3);
+  EXPECT_NEAR(score.mean, 45, 1e-3);
+  EXPECT_NEAR(score.rms, 45, 1e-3);
   EXPECT_DOUBLE_EQ(score.covered, 0.75);
   EXPECT_THROW(ErrorMeasure(inputOf(cloudOf({{1, 2, 3}}), 0), Measure::Truth), Error);
 }

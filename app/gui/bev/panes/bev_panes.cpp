@@ -58,7 +58,8 @@ BevPanes::BevPanes(const BevContext& context, ViewState& view, QWidget* results)
   }
   linkCameras();
   linkScene();
-  connect(&context.state, &BevState::inputChanged, this, &BevPanes::showInput);
+  connect(&context.state, &BevState::inputChanged, this,
+          [this](bool isNextFrame) { isNextFrame ? arrange() : showInput(); });
   connect(&context.display, &BevDisplay::changed, this, &BevPanes::arrange);
   arrange();
 }

@@ -169,7 +169,8 @@ void ComputePanel::addGrid() {
     ParameterSlider* slider = addParameter(parameter, [isHeight](const BevReport& report) {
       return !isHeight || (report.computed() && !(looksUp(report) && report.request.fuseWith != kFuseLidar));
     });
-    connect(&m_state, &BevState::inputChanged, slider, [this, slider, member, isHeight] {
+    connect(&m_state, &BevState::inputChanged, slider, [this, slider, member, isHeight](bool isNextFrame) {
+      if (isNextFrame) return;
       const BevSettings& settings = m_state.report()->request.settings;
       const double reach = std::max({10.0, -settings.zMin, settings.zMax});
       const bool usual = !m_state.report()->input.rig->cameras.empty();

@@ -1,6 +1,7 @@
 #include "app/gui/bev/sidebar/rig_panel.hpp"
 
 #include "core/base/text.hpp"
+#include "core/bev/report/text.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/parameter_slider.hpp"
 #include "widgets/theme/theme.hpp"
@@ -18,7 +19,8 @@ std::string factsOf(const Camera& camera) {
   return std::to_string(optics.width) + " × " + std::to_string(optics.height) + ", focal length " +
          formatNumber(optics.lens.fx, 4) +
          (optics.lens.distorts() ? "\nWith lens distortion" : "\nNo lens distortion") + "\nAt " +
-         joined({formatNumber(at.x), formatNumber(at.y), formatNumber(at.z)}, ", ") + " m";
+         joined({formatNumber(at.x), formatNumber(at.y), formatNumber(at.z)}, ", ") + " m" +
+         (camera.offsetMs ? "\nTaken " + offsetText(*camera.offsetMs) : "");
 }
 
 }  // namespace

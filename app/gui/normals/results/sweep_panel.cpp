@@ -52,9 +52,9 @@ SweepPanel::SweepPanel(NormalsState& state, Sweeper& sweeper)
       m_voxels(makeList("sweepVoxels")),
       m_reaches(makeList("sweepReaches")),
       m_reachLabel(makeLabel()),
-      m_measure(
-          makeChoice("measure", "What the error is measured against",
-                     {"Against the truth", "Held-out half", "Stored normals", "Side B's mesh or list"})),
+      m_measure(makeChoice("measure", "What the error is measured against",
+                           {"Against the truth", "Held-out half", "Stored normals", "Side B's mesh or list",
+                            "Stability over frames", "Registration"})),
       m_value(makeChoice("tileValue", "What the tiles show", {"Error", "Share with a normal", "Time"})),
       m_everyMethod(makeCheck("Other methods too", "sweepMethods",
                               "Add a column for each other method, at side A's radius and k")),
@@ -87,10 +87,8 @@ SweepPanel::SweepPanel(NormalsState& state, Sweeper& sweeper)
     if (m_suggesting && !m_sweeper.sweeping()) suggestSetting();
   });
   connect(&state, &NormalsState::requestChanged, this, &SweepPanel::showPlan);
-  connect(&state, &NormalsState::inputChanged, this, [this] {
-    const bool truth = hasTruth(*m_state.input().cloud);
-
-    m_measure->setCurrentIndex(truth ? 0 : 1);
+  connect(&state, &NormalsState::inputChanged, this, [this](bool isNextFrame) {
+    if (!isNextFrame) m_measure->setCurrentIndex(hasTruth(*m_state.input().cloud) ? 0 : 1);
     showSweep();
   });
   showPlan();
@@ -153,10 +151,12 @@ void SweepPanel::load(std::size_t tile) {
 void SweepPanel::showMeasures() {
   const CloudPtr& cloud = m_state.input().cloud;
   if (!cloud) return;
-  const bool hasFile = m_state.request().sides[1].kind > Side::Kind::File;
-  const std::array<std::string, 4> lacks{whyNotInCloud(Side::Kind::Truth, *cloud), "",
-                                         whyNotInCloud(Side::Kind::Stored, *cloud),
-                                         hasFile ? "" : "side B is no mesh and no .normals file"};
+  const Side& b = m_state.request().sides[1];
+  const bool hasFile = b.isFile() && b.kind != Side::Kind::File;
+  const std::array<std::string, 6> lacks{
+      whyNotInCloud(Side::Kind::Truth, *cloud),    "",
+      whyNotInCloud(Side::Kind::Stored, *cloud),   hasFile ? "" : "side B is no mesh and no .normals file",
+      whyNotInCloud(Side::Kind::Previous, *cloud), ""};
   for (int i = 0; i < std::ssize(lacks); ++i)
     describeEntry(*m_measure, i, std::string(measureText(static_cast<Measure>(i))), lacks.at(i));
   if (!lacks.at(m_measure->currentIndex()).empty())
@@ -186,7 +186,7 @@ void SweepPanel::showSweep() {
         "Sweep measures error and time for each voxel size and radius. Suggest does that too, and loads the "
         "best.");
 
-  std::string text(measureText(sweep->measure));
+  std::string text = sweep->definition();
   if (sweep->machine.summary() != m_state.machine().summary())
     text += " Timed on " + sweep->machine.summary() + ".";
   if (sweep->tiles.back().done && contenders(*sweep).empty()) text = kNothingToJudge;

@@ -8,24 +8,24 @@ namespace {
 
 double valueOf(const SweepTile& tile, TileValue value) {
   if (!tile.hasResult()) return NAN;
-  if (value == TileValue::Error) return tile.score.meanDegrees;
+  if (value == TileValue::Error) return tile.score.mean;
   return value == TileValue::Time ? tile.totalMs.median : 100 * tile.validShare();
 }
 
-std::string textOf(double number, TileValue value) {
+std::string textOf(const Sweep& sweep, double number, TileValue value) {
   if (std::isnan(number)) return "–";
-  if (value == TileValue::Error) return formatDegrees(number);
+  if (value == TileValue::Error) return sweep.errorText(number);
   // Rounded down, so that 100% means every one.
   return value == TileValue::Time ? formatDuration(number) : formatNumber(std::floor(10 * number) / 10) + "%";
 }
 
-QString tooltipOf(const SweepTile& tile, std::string_view unit) {
-  const std::string settings = joined(settingPhrases(tile.settings, unit), ", ") + "\n";
+QString tooltipOf(const SweepTile& tile, const Sweep& sweep) {
+  const std::string settings = joined(settingPhrases(tile.settings, sweep.unit), ", ") + "\n";
   if (!tile.hasResult())
     return toQt(settings + (tile.done ? "Declined: " + tile.refusal : "Not measured yet"));
-  const auto text = [&](TileValue value) { return textOf(valueOf(tile, value), value); };
+  const auto text = [&](TileValue value) { return textOf(sweep, valueOf(tile, value), value); };
   return toQt(settings + "Error " + text(TileValue::Error) + " (RMS " +
-              textOf(tile.score.rmsDegrees, TileValue::Error) + "), over " +
+              textOf(sweep, tile.score.rms, TileValue::Error) + "), over " +
               formatNumber(100 * tile.score.covered) + "% of the points\n" +
               formatCount(tile.voxels, "voxel") + ", " + text(TileValue::ValidShare) +
               " with a normal\nTotal " + text(TileValue::Time) + ", the median of " +
@@ -45,7 +45,8 @@ ColourScale scaleOf(const Sweep& sweep, TileValue value) {
       range.add(Vec3d{number, 0, 0});
   }
   return {error ? ColourMap::Plasma : ColourMap::Viridis, range.empty() ? 0 : range.min.x,
-          range.empty() ? 0 : range.max.x, !error, error ? "°" : " ms"};
+          range.empty() ? 0 : range.max.x, !error,
+          error ? (sweep.measuresAngles() ? "°" : " " + sweep.unit) : " ms"};
 }
 
 Legend legendOf(const Sweep& sweep, TileValue value) {
@@ -72,8 +73,8 @@ Tiles tilesOf(const Sweep& sweep, TileValue value, const NormalsSettings& curren
     const double number = valueOf(tile, value);
     tiles.tiles.push_back(
         {std::isnan(number) ? std::nullopt : std::optional(scale.colour(number)),
-         tile.done ? toQt(tile.refusal.empty() ? textOf(number, value) : "declined") : QString(),
-         tooltipOf(tile, sweep.unit), std::ranges::count(front, i) > 0,
+         tile.done ? toQt(tile.refusal.empty() ? textOf(sweep, number, value) : "declined") : QString(),
+         tooltipOf(tile, sweep), std::ranges::count(front, i) > 0,
          value == TileValue::Error && !std::isnan(number) && std::ranges::count(rivals, i) == 0});
     if (tile.isLoadedIn(current)) tiles.current = i;
   }
@@ -83,8 +84,8 @@ Tiles tilesOf(const Sweep& sweep, TileValue value, const NormalsSettings& curren
 Chart paretoChartOf(const Sweep& sweep, const NormalsSettings& current) {
   using enum ChartSeries::Style;
   const auto pointOf = [&](std::size_t i) {
-    return ChartPoint{sweep.tiles[i].totalMs.median, sweep.tiles[i].score.meanDegrees,
-                      tooltipOf(sweep.tiles[i], sweep.unit), i};
+    return ChartPoint{sweep.tiles[i].totalMs.median, sweep.tiles[i].score.mean,
+                      tooltipOf(sweep.tiles[i], sweep), i};
   };
   ChartSeries others{"others", theme().muted, Rings};
   ChartSeries front{"Pareto front", seriesColour(0), Line};
@@ -95,7 +96,8 @@ Chart paretoChartOf(const Sweep& sweep, const NormalsSettings& current) {
     if (sweep.tiles[i].isLoadedIn(current)) loaded.points.push_back(pointOf(i));
   }
   return {{toQt("total time on " + sweep.backend), formatDuration},
-          {toQt(std::string(measureKey(sweep.measure)) + " error"), formatDegrees},
+          {toQt(std::string(measureKey(sweep.measure)) + " error"),
+           [sweep](double error) { return sweep.errorText(error); }},
           {others, front, loaded}};
 }
 

@@ -18,7 +18,7 @@ namespace voxelscope {
 namespace {
 
 /// The entries of a side's list after the backends. The last is there only while a file is chosen.
-enum Extra { kTruth, kStored, kChooseFile, kChooseMesh, kNone, kChosenFile };
+enum Extra { kTruth, kStored, kPrevious, kChooseFile, kChooseMesh, kNone, kChosenFile };
 
 }  // namespace
 
@@ -76,7 +76,8 @@ void SidesPanel::addSource(std::size_t side, const QString& tooltip) {
   const QString letter = toQt(sideLetter(side));
   QComboBox* choice = m_sources.at(side) = makeChoice("backend" + letter, tooltip);
   for (const std::string& name : m_state.backends().names()) choice->addItem(toQt(name));
-  choice->addItems({"Ground truth", "Stored normals", "A result file…", "A mesh or .normals…", "None"});
+  choice->addItems({"Ground truth", "Stored normals", "The frame before", "A result file…",
+                    "A mesh or .normals…", "None"});
   m_form->addRow(makeRule());
   QLabel* label = makeLabel("Side " + letter, "title");
   label->setMinimumWidth(label->fontMetrics().horizontalAdvance("Method"));
@@ -96,6 +97,7 @@ void SidesPanel::takeSource(std::size_t side, int index) {
   switch (index - std::ssize(names)) {
     case kTruth: return m_state.setSource(side, {Side::Kind::Truth, "truth"});
     case kStored: return m_state.setSource(side, {Side::Kind::Stored, "stored"});
+    case kPrevious: return m_state.setSource(side, {Side::Kind::Previous, "previous"});
     case kNone: return m_state.setSource(side, {});
     case kChosenFile: return m_state.run();
     case kChooseFile:
@@ -128,6 +130,10 @@ void SidesPanel::showSource(std::size_t side) {
                 cloud ? whyNotInCloud(Side::Kind::Truth, *cloud) : "");
   describeEntry(choice, extras + kStored, "The normals in the input file, averaged in each voxel.",
                 cloud ? whyNotInCloud(Side::Kind::Stored, *cloud) : "");
+  describeEntry(
+      choice, extras + kPrevious,
+      "Side A on the frame before, moved here by the poses. The angles show how steady the normals are.",
+      side == 0 ? "it is compared with side A" : (cloud ? whyNotInCloud(Side::Kind::Previous, *cloud) : ""));
   describeEntry(choice, extras + kChooseFile,
                 "Positions and normals from PCL, Open3D or your own code, as " + normalsFormatsText() +
                     ". Run reads it again.",
@@ -142,7 +148,8 @@ void SidesPanel::showSource(std::size_t side) {
   choice.removeItem(extras + kChosenFile);
   if (chosen.isFile()) choice.addItem(toQt(chosen.shortName()));
   const std::array indices{chosen.name.empty() ? extras + kNone : choice.findText(toQt(chosen.name)),
-                           extras + kTruth, extras + kStored, extras + kChosenFile};
+                           extras + kTruth, extras + kStored,
+                           extras + (chosen.isFile() ? kChosenFile : kPrevious)};
   choice.setCurrentIndex(indices.at(static_cast<std::size_t>(std::min(chosen.kind, Side::Kind::File))));
 }
 
@@ -155,8 +162,9 @@ void SidesPanel::showRequest() {
   m_sameCentroids->setChecked(request.sameCentroids);
   m_sameCentroids->setEnabled(std::ranges::count(request.sides, Side::Kind::File, &NormalsSide::kind) < 2);
   const bool hasB = !request.sides[1].name.empty();
-  m_form->setRowVisible(m_sameCentroids, hasB);
-  m_form->setRowVisible(m_ownSettings, hasB);
+  const bool previous = request.sides[1].kind == Side::Kind::Previous;
+  m_form->setRowVisible(m_sameCentroids, hasB && !previous);
+  m_form->setRowVisible(m_ownSettings, hasB && !previous);
   m_form->setRowVisible(m_againstPcl, !hasB || !request.bIsChosen);
   m_form->setRowVisible(m_settingsOfB, request.bHasOwnSettings);
 }

@@ -59,8 +59,9 @@ private:
           if (axis == 0 && voxel.y == voxel.x) voxel.y = size;
           voxel[axis] = size;
         });
-    connect(&m_state, &SparseState::inputChanged, slider,
-            [this, slider, axis] { slider->centreOn(m_state.report()->request.grid.voxel[axis]); });
+    connect(&m_state, &SparseState::inputChanged, slider, [this, slider, axis](bool isNextFrame) {
+      if (!isNextFrame) slider->centreOn(m_state.report()->request.grid.voxel[axis]);
+    });
     addRow({}, slider, always, [slider, axis](const SparseReport& report) {
       slider->setLengthUnit(report.input->unit());
       slider->setValue(report.request.grid.voxel[axis]);

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/geometry/vec3.hpp"
+
+namespace voxelscope {
+
+/// Whole numbers are pixel centres.
+struct PixelPoint {
+  double u;
+  double v;
+};
+
+/// OpenCV's model. The camera's axes are x right, y down and z forward.
+struct Lens {
+  double fx = 1, fy = 1, cx = 0, cy = 0, skew = 0;
+  double k1 = 0, k2 = 0, p1 = 0, p2 = 0, k3 = 0, k4 = 0, k5 = 0, k6 = 0;
+
+  VOXELSCOPE_SHARED bool distorts() const {
+    return k1 != 0 || k2 != 0 || p1 != 0 || p2 != 0 || k3 != 0 || k4 != 0 || k5 != 0 || k6 != 0;
+  }
+
+  /// For the image resized by these factors.
+  Lens scaled(double alongX, double alongY) const {
+    Lens lens = *this;
+    lens.fx *= alongX;
+    lens.cx *= alongX;
+    lens.skew *= alongX;
+    lens.fy *= alongY;
+    lens.cy *= alongY;
+    return lens;
+  }
+
+  /// For a point with z above 0.
+  VOXELSCOPE_SHARED PixelPoint project(Vec3d point) const {
+    const Vec3d seen = distort({point.x / point.z, point.y / point.z, 1});
+    return {fx * seen.x + skew * seen.y + cx, fy * seen.y + cy};
+  }
+
+  /// The direction with z = 1 that lands on a pixel. It is NaN where a strong distortion has folded over.
+  VOXELSCOPE_SHARED Vec3d rayThrough(PixelPoint pixel) const {
+    constexpr int kSteps = 12;
+    constexpr double kNudge = 1e-7;
+    const double y = (pixel.v - cy) / fy;
+    const Vec3d seen{(pixel.u - cx - skew * y) / fx, y, 1};
+    Vec3d ray = seen;
+    // Newton's method, since plain iteration fails in the corners of wide lenses.
+    for (int step = 0; step < kSteps; ++step) {
+      const Vec3d at = distort(ray);
+      const Vec3d miss = seen - at;
+      if (dot(miss, miss) < 1e-26) return ray;
+      const Vec3d alongX = (distort(ray + Vec3d{kNudge, 0, 0}) - at) / kNudge;
+      const Vec3d alongY = (distort(ray + Vec3d{0, kNudge, 0}) - at) / kNudge;
+      const double area = cross(alongX, alongY).z;
+      if (!(area > 0 && alongX.x > 0)) break;
+      ray = ray + Vec3d{cross(miss, alongY).z, cross(alongX, miss).z, 0} / area;
+    }
+    return {quietNan(), quietNan(), 1};
+  }
+
+private:
+  VOXELSCOPE_SHARED Vec3d distort(Vec3d ray) const {
+    if (!distorts()) return ray;
+    const double r2 = ray.x * ray.x + ray.y * ray.y;
+    const double gain = (1 + r2 * (k1 + r2 * (k2 + r2 * k3))) / (1 + r2 * (k4 + r2 * (k5 + r2 * k6)));
+    return {ray.x * gain + 2 * p1 * ray.x * ray.y + p2 * (r2 + 2 * ray.x * ray.x),
+            ray.y * gain + p1 * (r2 + 2 * ray.y * ray.y) + 2 * p2 * ray.x * ray.y, 1};
+  }
+
+  friend bool operator==(const Lens&, const Lens&) = default;
+};
+
+}  // namespace voxelscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace voxelscope {
+
+bool isFolder(const std::string& path);
+
+/// By name, with runs of digits read as numbers.
+bool inNaturalOrder(const std::string& a, const std::string& b);
+
+/// The files in a folder that are not hidden, in that order. Throws Error with the cause.
+std::vector<std::string> filesIn(const std::string& folder);
+
+// These are in that order too, and throw Error, naming the folder, if there are none.
+
+/// The files that have a cloud's extension. Meshes, depth images and the like count only where there is
+/// nothing else.
+std::vector<std::string> cloudFilesIn(const std::string& folder);
+
+/// Those of them that have the folder's main format.
+std::vector<std::string> listSequence(const std::string& folder);
+
+/// The images of the main format, without any depth images among them.
+std::vector<std::string> listPictures(const std::string& folder);
+
+}  // namespace voxelscope
