@@ -71,6 +71,8 @@ Action defineNormals(CLI::App& command) {
         throw UsageError("--save-format takes " + pointExtensionsText());
       return options->runFolder(extension, json);
     }
+    if (target && namesFolder(*target))
+      throw UsageError(*target + ": one frame or one map is saved as one file, so name that");
     if (*sequence) return options->runSequence(json);
     std::vector<NormalsSide> sides{options->backendSide()};
     if (const auto& name = *against) sides.push_back(parseSide(*name, normalsBackends()));

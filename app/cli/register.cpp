@@ -31,8 +31,6 @@ void check(const Options& options) {
   options.settings.requireUsedBy({options.settings.methodOr(Method::Radius)});
   if (options.against.value_or("pcl") != "pcl") throw UsageError("--against takes pcl");
   if (!(options.reach >= 0 && std::isfinite(options.reach))) throw UsageError("--reach must be a length");
-  if (options.import.accumulate || options.import.frames != FrameRange())
-    throw UsageError("register takes two clouds, so it has no --accumulate and no --frames");
   if (options.inputs.size() == 1 && !hasFrames(options.inputs[0]))
     throw UsageError("name a source and a target, or one folder or recording");
   if (options.inputs.size() == 2 && !options.import.poses.empty())
@@ -99,6 +97,9 @@ Action defineRegister(CLI::App& command) {
   options->settings.addTo(command, SettingsOptions::Role::SideA);
   addFilterOptions(command, options->filter);
   addImportOptions(command, options->import);
+  for (const char* flag : {"--accumulate", "--frames"}) command.remove_option(command.get_option(flag));
+  command.get_option("--poses")->description(
+      "A pose for each frame, as KITTI's or TUM's, to hold the result against");
   options->timing.addTo(command);
   command
       .add_option("--save-transform", options->saveTransform,

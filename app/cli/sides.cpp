@@ -147,6 +147,9 @@ ExitCode SidesCommand::run(std::vector<NormalsSide> sides, bool json) {
 }
 
 ExitCode SidesCommand::runSequence(bool json) const {
+  if (gate.isSet())
+    throw UsageError(
+        "--sequence has no side B and no gate; with poses, its JSON has each frame's stability_deg");
   check({backendSide()});
   if (!flips.empty()) throw UsageError("--flip is for one frame, and not for --sequence");
   const NormalsBackend& chosen = normalsBackends().choose(backend);

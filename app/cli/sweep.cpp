@@ -48,7 +48,7 @@ void chooseFrame(Options& options) {
   const bool isDrive = takesPairs(measure) && !import.accumulate &&
                        (hasFrames(options.inputs[0]) || !import.poses.empty() ||
                         (measure == Measure::Stability && options.inputs.size() > 1));
-  if (isDrive) import.frame = import.frame.value_or(import.frames.first);
+  if (isDrive && !import.frame) import.frame = Drive(options.inputs, import).firstWithPoints();
   settleFrames(import, isDrive);
 }
 

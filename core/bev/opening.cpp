@@ -41,7 +41,7 @@ BevOpening openTogether(const std::vector<std::string>& names, const Task& task,
   if (rig.empty()) std::swap(rig, overrides.sweep);
   if (rig.empty()) return {inputForMapAlone(maps.at(0)), maps};
   const auto drive = driveOfRig(rig, overrides, task);
-  return {drive ? openBevFrame(*drive, drive->firstChosen(), rig, overrides, task)
+  return {drive ? openBevFrame(*drive, drive->firstWithPoints(task), rig, overrides, task)
                 : openBevInput(rig, overrides, task),
           maps, drive};
 }

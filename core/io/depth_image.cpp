@@ -50,6 +50,8 @@ bool holdsDepthImage(std::string_view bytes) {
 
 RawCloud cloudOfDepth(const DepthImage& depth, const CameraModel& camera, const ReadOptions& options) {
   requireFit(camera, depth);
+  if (!options.import.unit.empty() && options.import.unit != "m")
+    throw Error("a depth image becomes metres; give its scale with --depth-scale, and not --unit");
   const Lens& lens = camera.lens;
   const double stated = options.import.depthScale > 0 ? options.import.depthScale : camera.depthScale;
   const double scale = stated > 0 ? stated : depth.usualScale();

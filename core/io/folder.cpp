@@ -14,15 +14,37 @@ namespace {
 
 using Files = std::vector<std::string>;
 
-/// Pads each run of digits to one width, so that 2 sorts before 10.
+constexpr const char* kDigits = "0123456789";
+/// Fewer are no seconds since 1970.
+constexpr std::size_t kDigitsOfStamp = 9;
+
+/// The digits from `start`, which may be the end.
+std::string_view digitsAt(std::string_view name, std::size_t start) {
+  name.remove_prefix(std::min(start, name.size()));
+  return name.substr(0, name.find_first_not_of(kDigits));
+}
+
+/// The decimals of the number from `start` to `end`. Elsewhere a point may only part two numbers, as in
+/// v1.10.
+std::string_view decimalsOf(std::string_view name, std::size_t start, std::size_t end) {
+  return name.substr(end).starts_with('.') && (start == 0 || end - start >= kDigitsOfStamp)
+             ? digitsAt(name, end + 1)
+             : "";
+}
+
+/// Pads each run of digits to one width, so that 2 sorts before 10, and 0.05 before 0.1.
 std::string sortingName(const std::string& name) {
   constexpr std::size_t kWidth = 24;
   std::string padded;
   for (std::size_t i = 0; i < name.size();) {
-    const std::size_t digits = std::min(name.find_first_not_of("0123456789", i), name.size()) - i;
+    const std::size_t digits = digitsAt(name, i).size();
+    const std::string_view decimals = digits > 0 ? decimalsOf(name, i, i + digits) : "";
     if (digits > 0 && digits < kWidth) padded.append(kWidth - digits, '0');
     padded += name.substr(i, std::max<std::size_t>(digits, 1));
     i += std::max<std::size_t>(digits, 1);
+    if (decimals.empty()) continue;
+    padded.append("/").append(decimals).append(kWidth - std::min(decimals.size(), kWidth), '0');
+    i += 1 + decimals.size();
   }
   return padded;
 }
@@ -46,6 +68,13 @@ Files imagesThatAreDepth(const Files& images, bool depth) {
     if (isDepth[pattern] == depth) chosen.push_back(image);
   }
   return chosen;
+}
+
+/// The tables that data sets keep among their frames.
+bool isBesideFrames(const std::string& file) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"poses.txt", "times.txt", "timestamps.txt", "calib.txt", "groundtruth.txt"});
+  return std::ranges::count(kNames, lowerCase(nameOfFiles({file}))) > 0;
 }
 
 /// Whether some of the files are surely scans, and not a table of poses or intrinsics in text.
@@ -73,8 +102,28 @@ bool isFolder(const std::string& path) {
   return std::filesystem::is_directory(path, unreadable);
 }
 
+std::optional<double> numberInName(const std::string& path) {
+  const std::string name = std::filesystem::path(path).stem();
+  // The longest run of digits, or the first stamp.
+  std::size_t start = name.size();
+  for (std::size_t i = 0; i < name.size() && digitsAt(name, start).size() < kDigitsOfStamp; ++i) {
+    const std::size_t digits = digitsAt(name, i).size();
+    if (digits > digitsAt(name, start).size()) start = i;
+    if (digits > 0) i += digits + decimalsOf(name, i, i + digits).size();
+  }
+  const std::string whole(digitsAt(name, start));
+  std::string fraction(decimalsOf(name, start, start + whole.size()));
+  if (fraction.empty() && (whole.size() == kDigitsOfStamp || whole.size() == kDigitsOfStamp + 1)) {
+    // ROS's two numbers. Nanoseconds are often written without their leading zeros.
+    fraction = digitsAt(name, start + whole.size() + 1);
+    if (fraction.size() % 3 != 0 && fraction.size() < 9) fraction.insert(0, 9 - fraction.size(), '0');
+  }
+  return whole.empty() ? std::nullopt : parseNumber(whole + "." + fraction + "0");
+}
+
 bool inNaturalOrder(const std::string& a, const std::string& b) {
-  return sortingName(a) < sortingName(b);
+  const auto nameOf = [](const std::string& path) { return sortingName(path.substr(path.rfind('/') + 1)); };
+  return nameOf(a) < nameOf(b);
 }
 
 Files filesIn(const std::string& folder) {
@@ -99,7 +148,7 @@ Files cloudFilesIn(const std::string& folder) {
   Files others;
   for (const std::string& file : filesNamingFolder(folder)) {
     const CloudFormat* format = formatByName(file);
-    if (format == nullptr) continue;
+    if (format == nullptr || isBesideFrames(file)) continue;
     (format->layout == ImportPreview::Kind::Depth ? images : (format->givesWayInFolders ? others : scans))
         .push_back(file);
   }

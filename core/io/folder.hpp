@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -7,7 +8,11 @@ namespace voxelscope {
 
 bool isFolder(const std::string& path);
 
-/// By name, with runs of digits read as numbers.
+/// The time or the number in a file's name, as in 000012.bin, 1700000000.25.pcd or
+/// scan_1700000000_250000000.pcd.
+std::optional<double> numberInName(const std::string& path);
+
+/// By name, with runs of digits read as numbers, and times as times.
 bool inNaturalOrder(const std::string& a, const std::string& b);
 
 /// The files in a folder that are not hidden, in that order. Throws Error with the cause.

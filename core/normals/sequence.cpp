@@ -18,7 +18,7 @@ public:
     if (!m_poseFailure.empty() && !drive.import().poses.empty()) throw Error(m_poseFailure);
     const std::vector<std::size_t> frames = drive.chosenFrames();
     std::string firstFailure;
-    for (std::size_t i = 0; i < frames.size() && !m_cloud; ++i) {
+    for (std::size_t i = 0; i < frames.size() && (!m_cloud || m_cloud->finitePoints == 0); ++i) {
       const std::string failure = refusalOf([&] { load(frames[i]); });
       if (firstFailure.empty()) firstFailure = failure;
     }

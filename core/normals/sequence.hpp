@@ -6,7 +6,7 @@
 namespace voxelscope {
 
 struct NormalsSequenceRequest {
-  /// It is asked once, of the first frame that can be read.
+  /// It is asked once, of the first frame that has points.
   std::function<NormalsSettings(const Input& first)> settingsFor;
   PointFilter filter = {};
   std::pmr::memory_resource* memory = std::pmr::new_delete_resource();

@@ -85,7 +85,7 @@ std::vector<TitledTable> sequenceTables(const Sequence& sequence) {
   const std::vector<FrameSeries> all = sequence.allSeries();
   Table frames{{"frame", "name"}};
   for (std::size_t i = 0; i < sequence.frames.size(); ++i)
-    frames.push_back({std::to_string(sequence.numberOf(i)), sequence.frames[i].name});
+    frames.push_back({std::to_string(sequence.numberOf(i)), printable(sequence.frames[i].name)});
   Table summary{{"figure", "frames", "min", "median", "p95", "max", "worst_frame"}};
   for (const FrameSeries& series : all) {
     frames[0].push_back(headingOf(series.figure));
@@ -99,7 +99,7 @@ std::vector<TitledTable> sequenceTables(const Sequence& sequence) {
   }
   frames[0].emplace_back("error");
   for (std::size_t i = 0; i < sequence.frames.size(); ++i)
-    frames[i + 1].push_back(sequence.frames[i].refusal);
+    frames[i + 1].push_back(printable(sequence.frames[i].refusal));
   return {{"Each frame", frames}, {"Over the frames", summary}};
 }
 

@@ -44,6 +44,7 @@ SparseInputPtr openFrames(const std::vector<std::string>& names, const Task& tas
 SparseInputPtr openFrameOf(const Drive& drive, std::size_t frame, const Task& task) {
   const Stopwatch loading;
   const CloudPtr cloud = drive.cloud(frame, {.task = task});
+  if (cloud->finitePoints == 0) throw Error(drive.nameOf(frame) + ": it has no points");
   return std::make_shared<const SparseInput>(
       SparseInput{.frames = {cloud}, .loadMs = loading.ms(), .warnings = cloud->warnings});
 }

@@ -39,8 +39,9 @@ void NormalsState::open(const std::vector<std::string>& names) {
     const DrivePtr drive = driveToPlay(names, import, FrameKind::Clouds, task);
     const ReadOptions options{fastestHostMemory(), task, import};
     if (!drive) return Opening{openInput(names, options), nullptr};
+    const std::size_t frame = drive->firstWithPoints(task);
     const Stopwatch loading;
-    const CloudPtr first = drive->cloud(drive->firstChosen(), options);
+    const CloudPtr first = drive->cloud(frame, options);
     return Opening{inputOf(first, loading.ms()), drive};
   };
   openWith(names, load, [this](const Opening& opening) {

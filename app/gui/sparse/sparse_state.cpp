@@ -64,7 +64,7 @@ SparseState::Opening SparseState::load(const std::vector<std::string>& names, co
 
   Opening opening{{}, {}, {}, driveToPlay(inputs, import, FrameKind::Clouds, task)};
   if (opening.drive) {
-    opening.input = openFrameOf(*opening.drive, opening.drive->firstChosen(), task);
+    opening.input = openFrameOf(*opening.drive, opening.drive->firstWithPoints(task), task);
   } else {
     opening.input = inputs.empty() ? before->input : openInput(inputs, import, task);
   }

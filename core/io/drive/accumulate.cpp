@@ -8,20 +8,23 @@
 namespace voxelscope {
 namespace {
 
-void place(RawCloud& cloud, const Pose& pose, std::size_t frame) {
+void place(RawCloud& cloud, const Pose& pose, std::size_t frame, bool locatesSensor) {
   Buffer<Vec3d> moved(cloud.size());
   parallelForItems(moved.size(), [&](std::size_t i) { moved[i] = pose(cloud.position(i)); });
   cloud.positions = std::move(moved);
   turnNormals(cloud, [&](Vec3d normal) { return pose.rotate(normal); });
   cloud.scans = cloud.scansOf(cloud.size());
   for (Scan& scan : cloud.scans)
-    std::tie(scan.sensor, scan.clue) = std::pair(pose(scan.sensor), SensorClue::Viewpoint);
+    std::tie(scan.sensor, scan.clue) =
+        std::pair(pose(scan.sensor), locatesSensor ? SensorClue::Viewpoint : SensorClue::None);
   cloud.viewpoint = pose(cloud.viewpoint);
   cloud.viewRotation = Rotation::ofRows({pose.x, pose.y, pose.z});
   // The map's up is the frames' own only if the poses keep it so.
   if (cloud.up && dot(pose.rotate(directionOf(*cloud.up)), directionOf(*cloud.up)) < 0.7) cloud.up.reset();
-  if (cloud.field("frame") == nullptr)
-    cloud.fields.push_back({"frame", Buffer<float>(cloud.size(), static_cast<float>(frame))});
+  for (Field& field : cloud.fields) {
+    if (lowerCase(field.name) == "frame") field.name.insert(0, "input_");
+  }
+  cloud.fields.push_back({"frame", Buffer<float>(cloud.size(), static_cast<float>(frame))});
 }
 
 /// The first frame stands for all, so that a map which cannot fit is refused before it is read.
@@ -50,7 +53,7 @@ RawCloud accumulate(const Drive& drive, const ReadOptions& options) {
     const std::string failure = refusalOf([&] {
       const Pose pose = poses.at(frame);
       cloud = drive.read(frame, {.task = {options.task.stop, {}}});
-      place(cloud, pose, frame);
+      place(cloud, pose, frame, poses.locateSensor);
     });
     if (!failure.empty()) {
       failures.push_back(failure);

@@ -9,9 +9,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace voxelscope {
 namespace {
+
+namespace fs = std::filesystem;
 
 Drive::Part openPart(const std::string& input, const ImportChoices& import, FrameKind kind,
                      const Task& task) {
@@ -26,6 +29,10 @@ Drive::Part openPart(const std::string& input, const ImportChoices& import, Fram
     namingInput(input, [&] { part.kitti = findKittiDrive(input); });
     part.files = kind == FrameKind::Pictures ? listPictures(part.kitti ? part.kitti->images : input)
                                              : listSequence(part.kitti ? part.kitti->sweeps : input);
+    std::error_code missing;
+    if (!import.poses.empty() && part.files.size() > 1)
+      std::erase_if(part.files,
+                    [&](const std::string& file) { return fs::equivalent(file, import.poses, missing); });
   } else {
     part.files = {input};
   }
@@ -47,6 +54,14 @@ Drive::Drive(std::vector<std::string> inputs, ImportChoices import, FrameKind ki
     part.firstFrame = m_size;
     m_size += part.topic != nullptr ? part.topic->messages : part.files.size();
   }
+  // The files of a split recording may be named one by one, and only the first has the static transforms.
+  const auto isOneFile = [](const Part& part) {
+    return part.recording && part.recording->paths() == std::vector{part.input};
+  };
+  if (m_parts.size() < 2 || !std::ranges::all_of(m_parts, isOneFile)) return;
+  const auto shared =
+      std::make_shared<const TransformTree>(std::make_shared<const Recording>(BagParts{m_inputs}, task));
+  for (Part& part : m_parts) part.transforms = shared;
 }
 
 std::vector<std::size_t> Drive::chosenFrames() const {
@@ -57,10 +72,34 @@ std::vector<std::size_t> Drive::chosenFrames() const {
   return frames;
 }
 
+std::size_t Drive::firstWithPoints(const Task& task) const {
+  constexpr std::size_t kMostTried = 100;
+  std::vector<std::size_t> frames = chosenFrames();
+  frames.resize(std::min(frames.size(), kMostTried));
+  const auto found = std::ranges::find_if(frames, [&](std::size_t frame) {
+    bool empty = false;
+    // One that cannot be read is not passed over, since that must be heard of.
+    return !refusalOf([&] { empty = cloud(frame, {.task = task})->finitePoints == 0; }).empty() || !empty;
+  });
+  return found != frames.end() ? *found : frames[0];
+}
+
 std::vector<std::string> Drive::files() const {
   std::vector<std::string> all{m_import.poses, m_import.intrinsics};
-  for (const Part& part : m_parts)
+  const auto addBeside = [&](const std::string& file, std::initializer_list<const char*> names) {
+    for (const char* name : names) all.push_back(fs::path(file).replace_filename(name));
+  };
+  if (!m_import.poses.empty()) addBeside(m_import.poses, {"calib.txt"});
+  for (const Part& part : m_parts) {
     std::ranges::copy(part.recording ? part.recording->paths() : part.files, std::back_inserter(all));
+    if (!part.files.empty() || part.recording)
+      addBeside(std::string(all.back()), {"metadata.yaml", "calib.txt", "../calib.txt"});
+    if (!part.kitti) continue;
+    all.insert(all.end(), {part.kitti->poses, part.kitti->times, part.kitti->calibration});
+    addBeside(part.kitti->calibration, {"calib_velo_to_cam.txt", "calib_imu_to_velo.txt"});
+  }
+  std::error_code missing;
+  std::erase_if(all, [&](const std::string& file) { return !fs::exists(file, missing); });
   return all;
 }
 
@@ -124,7 +163,8 @@ std::vector<std::string> filesBehind(const std::vector<std::string>& inputs, con
   files.insert(files.end(), {import.poses, import.intrinsics});
   for (const std::string& input : inputs) {
     try {
-      if (isFolder(input)) std::ranges::copy(Drive({input}, import, kind).files(), std::back_inserter(files));
+      if (hasFrames(input))
+        std::ranges::copy(Drive({input}, import, kind).files(), std::back_inserter(files));
     } catch (const Error&) {
       continue;  // Opening it fails in the same way, before anything is written.
     }

@@ -38,6 +38,9 @@ public:
   /// Those of the import's range. There is at least one.
   std::vector<std::size_t> chosenFrames() const;
   std::size_t firstChosen() const { return m_import.frames.first; }
+  /// The first of them that has points, among the first hundred. A sensor that is starting up sends empty
+  /// ones.
+  std::size_t firstWithPoints(const Task& task = {}) const;
   /// Every file that it may read.
   std::vector<std::string> files() const;
 

@@ -6,6 +6,7 @@
 #include "core/io/line_reader.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/read_input.hpp"
+#include "core/io/recording/messages.hpp"
 #include "core/io/recording/transforms.hpp"
 
 #include <fmt/core.h>
@@ -30,14 +31,6 @@ std::pair<MessageHeader, Moment> headerAt(const Drive& drive, std::size_t frame)
   return {header, {message.logged, header.stamp}};
 }
 
-/// A file's name without its folders and its extension, as a number.
-std::optional<double> numberInName(const std::string& path) {
-  const std::string name = nameOfFiles({path});
-  const std::string digits = name.substr(0, name.find_first_not_of("0123456789."));
-  return parseNumber(
-      digits.substr(0, digits.rfind('.') + 1 == digits.size() ? digits.size() - 1 : digits.size()));
-}
-
 /// When each frame was taken, in seconds. It gives NaN where that is not known.
 std::function<double(std::size_t)> clockOf(const Drive& drive) {
   std::vector<double> listed;
@@ -58,16 +51,22 @@ std::function<double(std::size_t)> clockOf(const Drive& drive) {
   };
 }
 
-/// A car goes forward, which is z for a camera and x for a LiDAR. Nothing if it hardly moves.
-std::optional<bool> movesAlongZ(const std::vector<Pose>& poses) {
+/// A car goes forward, which is z for a camera and x for a LiDAR. It turns about y for a camera, and z for a
+/// LiDAR. Nothing if it hardly does either.
+std::optional<bool> areOfCamera(const std::vector<Pose>& poses) {
   double alongZ = 0;
   double across = 0;
+  double aboutY = 0;
+  double aboutZ = 0;
   for (std::size_t i = 1; i < poses.size(); ++i) {
-    const Vec3d step = poses[i - 1].inverse()(poses[i].translation);
-    alongZ += std::abs(step.z);
-    across += std::hypot(step.x, step.y);
+    const Pose step = poses[i - 1].inverse().after(poses[i]);
+    alongZ += std::abs(step.translation.z);
+    across += std::hypot(step.translation.x, step.translation.y);
+    aboutY += std::abs(step.x.z);
+    aboutZ += std::abs(step.y.x);
   }
-  return alongZ + across > 0.5 ? std::optional(alongZ > 2 * across) : std::nullopt;
+  if (alongZ + across > 0.5) return alongZ > 2 * across;
+  return aboutY + aboutZ > 0.02 ? std::optional(aboutY > aboutZ) : std::nullopt;
 }
 
 /// KITTI's poses are those of a camera, and programs that imitate the format give the LiDAR's. Returns a
@@ -80,7 +79,9 @@ std::string bringToLidar(Trajectory& trajectory, const std::string& path, const 
     places.insert(places.begin(), {sweeps / "calib.txt", (sweeps / ".." / "calib.txt").lexically_normal()});
   const auto calibration = std::ranges::find_if(places, isThere);
   const bool found = calibration != places.end();
-  if (!movesAlongZ(trajectory.poses).value_or(found)) return {};
+  std::error_code missing;
+  const bool isKittis = part.kitti && fs::equivalent(part.kitti->poses, path, missing);
+  if (!(isKittis && found) && !areOfCamera(trajectory.poses).value_or(found)) return {};
   if (!found && hasExtension(drive.pathOf(0), ".bin"))
     throw Error(path +
                 ": its poses move along z, as those of KITTI's camera do. Put the sequence's calib.txt "
@@ -120,6 +121,11 @@ DrivePoses posesInFile(const std::string& path, const Drive& drive) {
                       times.front() <= 1;
   const bool byTime =
       !times.empty() && !counts && clock(0) <= times.back() && clock(drive.size() - 1) >= times.front();
+  for (std::size_t frame = 1; byTime && frame < drive.size() && !drive.partOf(frame).recording; ++frame) {
+    if (clock(frame) == clock(frame - 1))
+      throw Error(fmt::format("{}: its poses go by time, and the names of {} and {} give the same", path,
+                              drive.nameOf(frame - 1), drive.nameOf(frame)));
+  }
   if (!byTime) {
     return {path + ", row by row" + change,
             [poses = trajectory.poses, rows = rowsOfFrames(drive, trajectory.poses.size(), path)](
@@ -136,12 +142,16 @@ DrivePoses posesInFile(const std::string& path, const Drive& drive) {
 
 std::optional<DrivePoses> posesInTransforms(const Drive& drive) {
   std::optional<std::string> fixed;
+  bool standsStill = false;
   namingInput(drive.nameOf(0), [&] {
     const auto [header, moment] = headerAt(drive, 0);
     fixed = drive.partOf(0).transforms->fixedFrameOf(header.frame, moment);
+    standsStill = isFixedFrame(header.frame);
+    if (standsStill && !fixed) fixed = header.frame;
   });
   if (!fixed) return std::nullopt;
-  return DrivePoses{"its transforms, into " + inQuotes(*fixed), [&drive, fixed = *fixed](std::size_t frame) {
+  return DrivePoses{"its transforms, into " + inQuotes(*fixed),
+                    [&drive, fixed = *fixed](std::size_t frame) {
                       Pose pose;
                       namingInput(drive.nameOf(frame), [&] {
                         const Drive::Part& part = drive.partOf(frame);
@@ -150,7 +160,8 @@ std::optional<DrivePoses> posesInTransforms(const Drive& drive) {
                         pose = part.transforms->between(header.frame, fixed, moment);
                       });
                       return pose;
-                    }};
+                    },
+                    !standsStill};
 }
 
 }  // namespace

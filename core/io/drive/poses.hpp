@@ -12,6 +12,8 @@ struct DrivePoses {
   std::string source;
   /// From the frame's coordinates to the map's. It throws Error if that frame has none.
   std::function<Pose(std::size_t frame)> at;
+  /// Otherwise the frames are in a map's coordinates already, which say nothing of where the sensor was.
+  bool locateSensor = true;
 
   /// Takes the points of one frame into the coordinates of another.
   Pose between(std::size_t from, std::size_t to) const { return at(to).inverse().after(at(from)); }

@@ -103,6 +103,12 @@ Trajectory parseTrajectory(std::string_view bytes) {
         usual));
   const bool timed = columns ? std::ranges::min(*columns) > 0 : usual % 4 == 1;
 
+  // rostopic's first column is when a message arrived.
+  const auto stamp = std::ranges::find_if(
+      table.header, [](const std::string& name) { return name.ends_with("header.stamp"); });
+  const std::size_t timeColumn =
+      stamp != table.header.end() && table.header.size() == usual ? stamp - table.header.begin() : 0;
+
   Trajectory trajectory{{}, {}, !columns};
   for (const Row& row : table.rows) {
     if (row.values.size() != usual)
@@ -111,7 +117,7 @@ Trajectory parseTrajectory(std::string_view bytes) {
     trajectory.poses.push_back(columns ? quaternionPose(row, *columns)
                                        : rigidPose(std::span(row.values).subspan(timed ? 1 : 0), row.line));
     if (!timed) continue;
-    const double time = asSeconds(row.values[0]);
+    const double time = asSeconds(row.values[timeColumn]);
     if (!std::isfinite(time) || (!trajectory.times.empty() && time < trajectory.times.back()))
       throw Error(fmt::format("line {}: its time is not a number, or is before the last row's", row.line));
     trajectory.times.push_back(time);

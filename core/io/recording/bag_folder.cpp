@@ -17,8 +17,13 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kMetadata = "metadata.yaml";
 
+/// rosbag adds .active to the file that it is writing, and leaves it so if it is killed.
+const CloudFormat* formatOfPart(const std::string& path) {
+  return formatByName(hasExtension(path, ".bag.active") ? fs::path(path).replace_extension().string() : path);
+}
+
 bool hasRecordingsName(const std::string& path) {
-  const CloudFormat* format = formatByName(path);
+  const CloudFormat* format = formatOfPart(path);
   return format != nullptr && format->layout == ImportPreview::Kind::Recording;
 }
 
@@ -69,7 +74,7 @@ BagParts partsInFolder(const fs::path& folder) {
                   [&](const std::string& file) { return std::ranges::count(listed.files, file) == 0; });
     parts.messages = listed.messages;
   }
-  const auto kindOf = [](const std::string& file) { return formatByName(file)->name; };
+  const auto kindOf = [](const std::string& file) { return formatOfPart(file)->name; };
   for (const std::string& file : parts.files) {
     if (kindOf(file) != kindOf(parts.files[0]))
       throw Error(

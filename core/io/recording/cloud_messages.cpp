@@ -71,6 +71,10 @@ RecordTable pointCloud2(MessageReader& reader) {
     table.storage = packed;
   }
 
+  if (pointStep > 0 && data.size() / pointStep > std::max(table.points, height * rowStep / pointStep))
+    table.warnings.push_back(
+        fmt::format("its cloud claims {} x {} points and has the data of {}; the rest was not read", width,
+                    height, formatCount(data.size() / pointStep)));
   std::vector<std::string> names;
   std::ranges::transform(fields, std::back_inserter(names),
                          [](const PointField& field) { return field.column.name; });
@@ -113,14 +117,13 @@ RecordTable livoxCloud(MessageReader& reader) {
   return table;
 }
 
-/// By the names that ROS's conventions, and the usual mapping programs, give to frames that stand still.
+}  // namespace
+
 bool isFixedFrame(const std::string& frame) {
   constexpr auto kNames =
       std::to_array<std::string_view>({"map", "odom", "world", "earth", "utm", "camera_init"});
   return std::ranges::count(kNames, lowerCase(frame.substr(frame.rfind('/') + 1))) > 0;
 }
-
-}  // namespace
 
 RawCloud decodeCloud(const Message& message, const ReadOptions& options) {
   MessageReader reader(message);

@@ -12,6 +12,9 @@ namespace voxelscope {
 /// A PointCloud2, or Livox's own message.
 RawCloud decodeCloud(const Message& message, const ReadOptions& options);
 
+/// By the names that ROS's conventions, and the usual mapping programs, give to frames that stand still.
+bool isFixedFrame(const std::string& frame);
+
 /// These three take an Image or a CompressedImage.
 bool holdsDepth(const Message& message);
 Image decodePicture(const Message& message);

@@ -23,6 +23,7 @@ NumberRows readNumberRows(std::string_view bytes) {
   NumberRows table;
   std::ranges::transform(layout.header, std::back_inserter(table.header), lowerCase);
   bool named = false;
+  std::string firstName;
   for (TextRows rows = layout.rowsOf(text); rows.next();) {
     // The last comment before the numbers may name them, as in TUM's and EuRoC's files.
     if (rows.isComment() && layout.header.empty() && table.rows.empty() && rows.cells().size() > 2) {
@@ -36,6 +37,9 @@ NumberRows readNumberRows(std::string_view bytes) {
     const auto isNumber = [&](std::string_view cell) { return parseCell(cell, layout.marks).has_value(); };
     if (cells.size() < 2 || std::ranges::none_of(cells, isNumber)) continue;
     if (table.rows.empty()) named = !isNumber(cells[0]) || layout.hasIndex;
+    if (table.rows.empty())
+      firstName = "line " + std::to_string(rows.lineNumber()) + ": " + inQuotes(cells[0]);
+    if (named && !layout.hasIndex && isNumber(cells[0])) throw Error(firstName + " is not a number");
     std::vector<double>& values = table.rows.emplace_back(NumberRows::Row{rows.lineNumber(), {}}).values;
     for (std::size_t i = named ? 1 : 0; i < cells.size(); ++i) {
       const auto value = parseCell(cells[i], layout.marks);

@@ -54,6 +54,7 @@ bool MotionMeasure::pairFrames(const Input& input, const FrameRange& frames, con
   if (chosen.empty()) throw UsageError("this measure needs two frames or more");
   const auto read = [&](std::size_t frame) {
     const CloudPtr cloud = drive.cloud(frame, {.task = {task.stop, {}}});
+    if (cloud->finitePoints == 0) throw Error(drive.nameOf(frame) + ": it has no points");
     return input.filter.empty() ? cloud : filterCloud(*cloud, input.filter);
   };
   // A recording's first and last frames often lie outside its transforms.

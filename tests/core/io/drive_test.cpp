@@ -1,8 +1,10 @@
 // Folders of frames, their poses, and maps of them.
 
 #include "core/bev/rig.hpp"
+#include "core/io/atomic_file.hpp"
 #include "core/io/drive/poses.hpp"
 #include "core/io/drive/trajectory.hpp"
+#include "core/io/folder.hpp"
 #include "core/io/open_cloud.hpp"
 #include "tests/support/drives.hpp"
 
@@ -44,6 +46,19 @@ TEST(Drive, CountsFramesInNaturalOrderAndInRanges) {
     EXPECT_THROW(parseFrameRange(wrong), UsageError) << wrong;
 }
 
+TEST(Drive, ReadsTimesInNamesAndOrdersByThem) {
+  for (const char* name : {"1700000000.05.pcd", "1700000000_050000000.pcd", "1700000000_50000000.pcd",
+                           "os1_1700000000-050.pcd", "scan_1700000000050000.npy"})
+    EXPECT_NEAR(asSeconds(numberInName(name).value_or(0)), 1'700'000'000.05, 1e-6) << name;
+  EXPECT_EQ(numberInName("drive2/cam0_000012.pcd.bin"), 12);
+  EXPECT_EQ(numberInName("12.125.pcd"), 12.125);
+  EXPECT_EQ(numberInName("map.pcd"), std::nullopt);
+  const std::vector<std::string> names{
+      "0.05.xyz",           "0.1.xyz",           "0.15.xyz", "1.xyz",    "1.5.xyz",
+      "t1700000000.05.xyz", "t1700000000.1.xyz", "v1.9.xyz", "v1.10.xyz"};
+  EXPECT_TRUE(std::ranges::is_sorted(names, inNaturalOrder));
+}
+
 TEST(Poses, AreTheSameInEveryForm) {
   const Pose pose = poseAtFrame(3);
   const std::string row = poseRow(pose);
@@ -60,6 +75,8 @@ TEST(Poses, AreTheSameInEveryForm) {
         fmt::format("{} {} 0 0.9\n{} {} 0 0.15\n0 0 1 0\n0 0 0 1\n", pose.x.x, pose.x.y, pose.y.x, pose.y.y)})
     EXPECT_TRUE(isNear(parseTrajectory(text).poses.at(0), pose, 1e-9, 1e-6)) << text;
   EXPECT_THAT(messageOf([] { parseTrajectory("2 0 0 0 0 2 0 0 0 0 2 0\n"); }), HasSubstr("line 1"));
+  EXPECT_THAT(parseTrajectory("%time,field.header.stamp,x,y,z,qx,qy,qz,qw\n7.5,7.25,0,0,0,0,0,0,1\n").times,
+              ElementsAre(7.25));
   EXPECT_THAT(messageOf([] { parseTrajectory("1 0 0 0 0 0 0 5\n"); }), HasSubstr("quaternion"));
 }
 
@@ -131,6 +148,17 @@ TEST(Kitti, OdometryOpensAsDownloadedWithItsCamerasPosesBroughtToTheLidar) {
     EXPECT_TRUE(isNear(rig.cameras[0].optics.toLidar, kLidarToCamera.inverse(), 1e-9, 1e-6));
     EXPECT_EQ(rig.sweep->points.size(), sweepOfRoom(2).points.size());
   }
+  EXPECT_THAT(messageOf<UsageError>([&] {
+                refuseToOverwrite(scratch.path("dataset/poses/07.txt"),
+                                  filesBehind({scratch.path("dataset")}, {}));
+              }),
+              HasSubstr("overwrite"));
+  const Pose sideways{.translation = {0, 1, 0}};
+  scratch.write(
+      "dataset/poses/07.txt",
+      poseRow({}) + poseRow({}) + poseRow(kLidarToCamera.after(sideways).after(kLidarToCamera.inverse())));
+  EXPECT_TRUE(isNear(requirePoses(Drive({scratch.path("dataset")}, {})).at(2), sideways, 1e-9, 1e-6));
+  scratch.write("dataset/poses/07.txt", poses);
   fs::remove(scratch.path("dataset/sequences/07/calib.txt"));
   EXPECT_THAT(messageOf([&] { requirePoses(Drive({scratch.path("dataset")}, {})); }), HasSubstr("calib.txt"));
 }

@@ -124,6 +124,17 @@ TEST_P(Containers, GiveTheirWholeMessagesWhereverTheyAreCut) {
 INSTANTIATE_TEST_SUITE_P(All, Containers, testing::Values("bag", "bag_lz4", "db3", "mcap"),
                          [](const auto& each) { return each.param; });
 
+TEST(Recording, ThatIsSplitKeepsItsUnfinishedFileAndItsTransformsWhenNamedInParts) {
+  REQUIRE_MODULE("rosbags");
+  const Scratch scratch;
+  const std::string folder = writeRecording(scratch, "drive", "bag_split");
+  std::filesystem::rename(folder + "/run_10.bag", folder + "/run_10.bag.active");
+  EXPECT_EQ(Drive({folder}, {}).size(), 5);
+  const Drive parts(filesIn(folder), {});
+  EXPECT_TRUE(
+      isNear(requirePoses(parts).at(4), poseAtFrame(4).after({.translation = kLidarOnVehicle}), 1e-6, 1e-5));
+}
+
 TEST(Recording, ThatIsNoneIsRefusedByName) {
   const Scratch scratch;
   for (const std::string name : {"a.bag", "a.db3", "a.mcap"}) {
