@@ -26,7 +26,8 @@ void complete(Study& study, const Task& task) {
   std::ranges::for_each(study.history, completeOne);
   // In format 1 only the frame on show says how a sequence's files are read.
   const std::vector<CloudSource>& sources = study.report->input.cloud->sources;
-  if (study.sequence && !sources.empty() && !sources[0].place) study.sequence->import = sources[0].import;
+  if (study.sequence && study.sequence->import == ImportChoices() && !sources.empty() && !sources[0].place)
+    study.sequence->import = sources[0].import;
 }
 
 }  // namespace
