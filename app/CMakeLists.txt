@@ -10,6 +10,7 @@ add_executable(voxelscope-cli
   cli/image.cpp
   cli/import_options.cpp
   cli/info.cpp
+  cli/lab.cpp
   cli/main.cpp
   cli/normals.cpp
   cli/normals_folder.cpp

@@ -31,6 +31,7 @@ pkg_check_modules(Images REQUIRED IMPORTED_TARGET libexif libpng libtiff-4>=4.5 
 pkg_check_modules(Containers REQUIRED IMPORTED_TARGET liblz4 libzip libzstd sqlite3 yaml-cpp)
 find_package(pugixml REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/crc.hpp REQUIRED)
+find_library(BOOST_CONTEXT_LIBRARY boost_context REQUIRED)
 
 # PROJ is loaded on demand, under the name that linking it would have recorded.
 find_path(PROJ_INCLUDE_DIR proj.h REQUIRED)
@@ -52,10 +53,21 @@ file(READ normals/open3d/worker.py OPEN3D_SCRIPT)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS normals/open3d/worker.py)
 configure_file(normals/open3d/worker_script.hpp.in ${PROJECT_BINARY_DIR}/generated/core/normals/open3d/worker_script.hpp @ONLY)
 
+# The lab's course and prelude are compiled in, so that the command line can grade with no other file.
+file(GLOB lab_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/resources/exercises/*/* ${PROJECT_SOURCE_DIR}/resources/lab/*)
+foreach(file core/lab/simulator/calls.hpp ${lab_files})
+  file(READ ${PROJECT_SOURCE_DIR}/${file} text)
+  string(APPEND LAB_FILES "{\"${file}\", R\"lab(${text})lab\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})
+endforeach()
+configure_file(lab/built_in_files.cpp.in built_in_files.cpp @ONLY)
+
 add_library(voxelscope_core STATIC
   base/child_process.cpp
   base/error.cpp
   base/leftovers.cpp
+  base/loaded_library.cpp
   base/memory.cpp
   base/parallel.cpp
   base/parameter.cpp
@@ -128,6 +140,7 @@ add_library(voxelscope_core STATIC
   geometry/principal_axes.cpp
   image/backend.cpp
   image/display/image_picture.cpp
+  image/filter.cpp
   image/job.cpp
   image/opencv_converter.cpp
   image/pixel_owner.cpp
@@ -136,6 +149,7 @@ add_library(voxelscope_core STATIC
   image/report/page.cpp
   image/report/report.cpp
   image/simd_converter.cpp
+  image/simd_filter.cpp
   image/study/study.cpp
   image/test_images.cpp
   image/traits.cpp
@@ -220,7 +234,33 @@ add_library(voxelscope_core STATIC
   io/vtk/legacy_reader.cpp
   io/vtk/vtk_values.cpp
   io/vtk/xml_reader.cpp
+  lab/check.cpp
+  lab/course.cpp
+  lab/exercise.cpp
+  lab/exercise_reader.cpp
+  lab/export_program.cpp
+  lab/finding.cpp
+  lab/grades.cpp
+  lab/kernel_text.cpp
+  lab/launch.cpp
+  lab/report.cpp
+  lab/simulator/access_judge.cpp
+  lab/simulator/code_map.cpp
+  lab/simulator/counters.cpp
+  lab/simulator/finding_log.cpp
+  lab/simulator/memory.cpp
+  lab/simulator/module.cpp
+  lab/simulator/multiprocessor.cpp
+  lab/simulator/race_detector.cpp
+  lab/simulator/simulator.cpp
+  lab/simulator/thread.cpp
+  lab/study.cpp
+  lab/trial.cpp
+  lab/values.cpp
+  lab/worker.cpp
+  lessons/claims.cpp
   lessons/figures.cpp
+  lessons/folds.cpp
   lessons/kernel_source.cpp
   lessons/lesson.cpp
   lessons/run_figures.cpp
@@ -381,11 +421,13 @@ add_library(voxelscope_core STATIC
   timing/timings.cpp
   timing/trace.cpp
   timing/verdict.cpp)
+target_sources(voxelscope_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp)
 target_include_directories(voxelscope_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(voxelscope_core PRIVATE
   voxelscope_pcl Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy Iconv::Iconv liblzf::liblzf
   nlohmann_json::nlohmann_json TBB::tbb
-  BZip2::BZip2 ZLIB::ZLIB PkgConfig::Containers PkgConfig::Images pugixml::pugixml voxelscope_opencv ${CMAKE_DL_LIBS})
+  BZip2::BZip2 ZLIB::ZLIB PkgConfig::Containers PkgConfig::Images pugixml::pugixml voxelscope_opencv
+  ${BOOST_CONTEXT_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(voxelscope_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${PCL_INCLUDE_DIR} ${PROJ_INCLUDE_DIR})
 set_source_files_properties(cloud/proj.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXELSCOPE_PROJ_LIBRARY=\"${VOXELSCOPE_PROJ_SONAME}\"")

@@ -1,4 +1,4 @@
-add_library(voxelscope_kernels STATIC backends.cpp gpu.cpp)
+add_library(voxelscope_kernels STATIC backends.cpp gpu.cpp lab_backends.cpp)
 target_link_libraries(voxelscope_kernels PUBLIC voxelscope_core)
 voxelscope_compile_settings(voxelscope_kernels)
 
@@ -17,7 +17,12 @@ target_sources(voxelscope_kernels PRIVATE
   bev/pillars.cu
   bev/runner.cpp
   image/converters.cu
+  image/filters.cu
+  image/histograms.cu
   image/runner.cpp
+  lab/gpu_kernel.cpp
+  lab/lab_timing.cpp
+  lab/nvrtc.cpp
   normals/basic.cu
   normals/bitmap/bitmap_route.cu
   normals/fitting_runner.cpp
@@ -40,6 +45,12 @@ target_sources(voxelscope_kernels PRIVATE
   sparse/fused.cu
   sparse/runner.cpp
   sparse/site_lists.cu)
+# NVRTC is loaded on demand, under the name that linking it would have recorded.
+cmake_path(GET CUDART_STATIC PARENT_PATH toolkit_libraries)
+string(REGEX MATCH "^[0-9]+" cuda_major ${CMAKE_CUDA_COMPILER_VERSION})
+set(nvrtc_file ${toolkit_libraries}/libnvrtc.so.${cuda_major})
+set_source_files_properties(lab/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS "VOXELSCOPE_NVRTC_LIBRARY=\"${nvrtc_file}\"")
+
 target_compile_definitions(voxelscope_kernels PRIVATE VOXELSCOPE_WITH_CUDA)
 target_include_directories(voxelscope_kernels SYSTEM PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}>")
 # The static runtime lets the programs start on a machine with no driver.

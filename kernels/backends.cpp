@@ -86,12 +86,18 @@ const SparseBackends& sparseBackends() {
 
 const ImageBackends& imageBackends() {
   static const auto backends = listOf<ImageBackend>(
-      {{{"cuda", "Sixteen pixels a thread, by 16-byte loads and stores.",
-         VOXELSCOPE_ON_GPU(makeImageRunner(input, wideConverter()))}},
+      {{{"cuda", "Tuned: 16-byte loads and stores, with many pixels to a thread.",
+         VOXELSCOPE_ON_GPU(makeImageRunner(input, tunedConverter(input.settings)))}},
        {{"cuda-planar", "Splits the channels into planes first, and then reads those in words.",
-         VOXELSCOPE_ON_GPU(makeImageRunner(input, planarConverter())), Teaching}},
-       {{"cuda-basic", "The textbook kernel: a thread a pixel, on uchar3.",
-         VOXELSCOPE_ON_GPU(makeImageRunner(input, basicConverter())), Teaching}}},
+         VOXELSCOPE_ON_GPU(makeImageRunner(input, planarConverter())), Teaching},
+        true,
+        ImageBackend::Scope::Conversions},
+       {{"cuda-shared", "A block keeps its tile and halo, or its histogram, in shared memory.",
+         VOXELSCOPE_ON_GPU(makeImageRunner(input, sharedConverter(input.settings))), Teaching},
+        true,
+        ImageBackend::Scope::Neighbourhoods},
+       {{"cuda-basic", "The textbook kernel: a thread a pixel.",
+         VOXELSCOPE_ON_GPU(makeImageRunner(input, textbookConverter(input.settings))), Teaching}}},
       hostImageBackends());
   return backends;
 }

@@ -22,6 +22,7 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, binutils")  # For the lab's simulator.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pcl-tools, python3-open3d")
 # What is loaded at run time, which no binary names.
 string(REPLACE ".so." "" CPACK_DEBIAN_PACKAGE_DEPENDS ${VOXELSCOPE_PROJ_SONAME})

@@ -33,6 +33,7 @@ add_executable(voxelscope-tests
   app/cli_engine_test.cpp
   app/cli_fault_test.cpp
   app/cli_gate_test.cpp
+  app/cli_lab_test.cpp
   app/cli_points_test.cpp
   app/cli_reference_test.cpp
   app/cli_sparse_test.cpp
@@ -47,6 +48,7 @@ add_executable(voxelscope-tests
   core/geometry_test.cpp
   core/image/backends_test.cpp
   core/image/display_test.cpp
+  core/image/filters_test.cpp
   core/io/drive_test.cpp
   core/io/e57_test.cpp
   core/io/format_table_test.cpp
@@ -64,6 +66,9 @@ add_executable(voxelscope-tests
   core/io/records_test.cpp
   core/io/text_test.cpp
   core/io/units_test.cpp
+  core/lab/course_test.cpp
+  core/lab/language_test.cpp
+  core/lab/simulator_test.cpp
   core/lessons_test.cpp
   core/normals/advice_test.cpp
   core/normals/backends_test.cpp
@@ -102,7 +107,7 @@ target_compile_options(voxelscope-tests PRIVATE -O0)
 gtest_discover_tests(voxelscope-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -GpuFault.* PROPERTIES TIMEOUT 600)
 
 if(VOXELSCOPE_WITH_CUDA)
-  target_sources(voxelscope-tests PRIVATE kernels/device_frames_test.cpp kernels/gpu_fault_test.cpp)
+  target_sources(voxelscope-tests PRIVATE kernels/device_frames_test.cpp kernels/gpu_fault_test.cpp kernels/nvrtc_test.cpp)
   target_include_directories(voxelscope-tests SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
   # They fill the card, so nothing may run beside them.
   gtest_discover_tests(voxelscope-tests DISCOVERY_MODE PRE_TEST TEST_FILTER GpuFault.* PROPERTIES TIMEOUT 600 RUN_SERIAL ON)
@@ -131,6 +136,7 @@ add_executable(voxelscope-window-tests
   app/window_import_test.cpp
   app/window_inspect_test.cpp
   app/window_keeping_test.cpp
+  app/window_lab_test.cpp
   app/window_learn_test.cpp
   app/window_main.cpp
   app/window_quality_test.cpp

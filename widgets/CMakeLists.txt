@@ -27,9 +27,11 @@ add_library(voxelscope_widgets STATIC
   charts/vector_chart.cpp
   charts/xy_chart.cpp
   controls/banner.cpp
+  controls/code_editor.cpp
   controls/dialogs.cpp
   controls/forms.cpp
   controls/labels.cpp
+  controls/markdown_view.cpp
   controls/pane_frame.cpp
   controls/parameter_slider.cpp
   controls/range_slider.cpp

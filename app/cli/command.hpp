@@ -22,6 +22,7 @@ Action defineRegister(CLI::App& command);
 Action defineBev(CLI::App& command);
 Action defineSparse(CLI::App& command);
 Action defineImage(CLI::App& command);
+Action defineLab(CLI::App& command);
 Action defineBench(CLI::App& command);
 Action defineDiagnostics(CLI::App& command);
 

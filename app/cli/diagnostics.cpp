@@ -11,7 +11,7 @@ namespace {
 
 /// The window answers, since this program loads neither Qt nor OpenGL.
 std::vector<Fact> askTheWindow() {
-  const auto end = runToEnd({programFolder() / "voxelscope", "--graphics"}, {}, std::chrono::seconds(10));
+  const auto end = runToEnd({programFolder() / "voxelscope", "--graphics"}, {}, {std::chrono::seconds(10)});
   if (!end) return {{"OpenGL", "not tried, since the window is not installed"}};
   if (!end->succeeded) return {{"OpenGL", "the window did not start: " + onOneLine(end->output)}};
   return factsIn(end->output, {"Qt", "VTK", "OpenGL"});

@@ -1,4 +1,5 @@
 #include "app/cli/options.hpp"
+#include "core/image/display/image_picture.hpp"
 #include "core/image/parameters.hpp"
 #include "core/image/report/page.hpp"
 #include "core/image/study/study.hpp"
@@ -39,7 +40,9 @@ std::vector<std::string> gateFailures(const ImageDifference& difference, double 
 
 ExitCode runImage(const Options& options, bool json) {
   if (options.mostDifference && !options.against) throw UsageError("--max-abs needs --against");
-  ImageRequest request{options.settings.over({})};
+  ImageRequest request{options.settings.over({options.settings.over({}).op})};
+  if (!options.settings.unusedBy(request.settings).empty())
+    throw UsageError("--kernel is for blur and sobel");
   validate(request.settings);
   request.sides[0] = imageBackends().choose(options.backend).name;
   if (options.against) request.sides[1] = imageBackends().choose(options.against).name;
@@ -57,10 +60,10 @@ ExitCode runImage(const Options& options, bool json) {
   });
   if (options.mostDifference && report.refusals().empty())
     report.gateFailures = gateFailures(report.difference.value(), *options.mostDifference);
-  const Converted& result = *report.run(0)->result;
+
   if (options.output.any())
     options.output.save([&](const std::string& path) { saveImageStudy({report}, path); }, pageOf(report));
-  if (options.save) savePng(result.layout.width, result.layout.height, result.bytes, *options.save);
+  if (options.save) saveResult(report.run(0)->result, *options.save);
   if (options.saveTrace) saveText(*options.saveTrace, chromeTrace(report));
   return conclude(report, json ? imageJson(report) : imageText(report), json);
 }

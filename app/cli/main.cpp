@@ -6,6 +6,7 @@
 #include "core/normals/pcl/pcl_worker.hpp"
 #include "core/normals/report/json.hpp"
 #include "core/report/json_format.hpp"
+#include "kernels/lab_backends.hpp"
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -35,7 +36,10 @@ ExitCode run(int argc, char** argv, bool json) {
   const auto add = [&](const char* name, const char* description, Action (*define)(CLI::App&)) {
     CLI::App* command = app.add_subcommand(name, description);
     actions[command] = define(*command);
-    command->add_flag("--json")->description("Print JSON alone on standard output");
+    std::vector<CLI::App*> takers = command->get_subcommands({});
+    takers.push_back(command);
+    for (CLI::App* taker : takers)
+      taker->add_flag("--json")->description("Print JSON alone on standard output");
   };
   add("info", "Describe a point cloud, or list the topics and frames of a recording", defineInfo);
   add("normals", "Compute voxel centroids and normals, time them, and compare two backends", defineNormals);
@@ -45,8 +49,10 @@ ExitCode run(int argc, char** argv, bool json) {
       defineRegister);
   add("bev", "Pool camera features or a LiDAR sweep into a bird's-eye map", defineBev);
   add("sparse", "Run a sparse convolutional net on voxels, and count and time its layers", defineSparse);
-  add("image", "Convert an image to grey or swap its channels, and time the transfers and the kernel",
+  add("image", "Convert, blur or count an image's pixels, and time the transfers and the kernel",
       defineImage);
+  add("lab", "List the exercises in writing CUDA kernels, start one, grade kernels or export a program",
+      defineLab);
   add("bench", "Measure every workspace against its baselines and floors, or compare two such reports",
       defineBench);
   add("diagnostics", "Show the GPU, the driver, OpenGL and the libraries' versions", defineDiagnostics);
@@ -76,6 +82,7 @@ ExitCode run(int argc, char** argv, bool json) {
 int main(int argc, char** argv) {
   using namespace voxelscope;
   enablePclWorkers(argc, argv);
+  enableLabWorkers(argc, argv);
   std::signal(SIGXFSZ, SIG_IGN);  // A quota then fails the write, which says so.
   clearLeftoversOnSignals();
   enableFileMapping();

@@ -71,6 +71,7 @@ public:
   /// This one, as the report should name it.
   Machine machine() const;
   bool any() const { return m_normals || m_study || m_document; }
+  bool savesStudy() const { return m_study.has_value(); }
   std::vector<std::optional<std::string>> paths() const { return {m_normals, m_study, m_document}; }
   void save(const Study& study) const;
   void save(const std::function<void(const std::string& path)>& saveStudy, const Page& page) const;

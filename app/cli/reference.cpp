@@ -36,9 +36,16 @@ std::string optionEntries(const CLI::App& command) {
   return text;
 }
 
+std::string commandEntry(const CLI::App& command, const std::string& name) {
+  return fmt::format(".SS {}\n{}.\n{}", name, roff(command.get_description()), optionEntries(command));
+}
+
 std::string wordsOf(const CLI::App& command) {
   std::vector<std::string> words;
-  for (const CLI::App* inner : commandsOf(command)) words.push_back(inner->get_name());
+  for (const CLI::App* inner : commandsOf(command)) {
+    words.push_back(inner->get_name());
+    if (command.get_parent() != nullptr) words.push_back(wordsOf(*inner));
+  }
   for (const CLI::Option* option : command.get_options())
     std::ranges::move(flagsOf(*option), std::back_inserter(words));
   return joined(words, " ");
@@ -51,9 +58,11 @@ std::string manPage(const CLI::App& program) {
       ".TH VOXELSCOPE\\-CLI 1 \"\" Voxelscope\n.ad l\n.SH NAME\n{0} \\- {1}\n"
       ".SH SYNOPSIS\n.B {0}\n.I COMMAND\n.RI [ OPTION ...]\n.SH OPTIONS\n{2}.SH COMMANDS\n",
       roff(program.get_name()), roff(program.get_description()), optionEntries(program));
-  for (const CLI::App* command : commandsOf(program))
-    text += fmt::format(".SS {}\n{}.\n{}", command->get_name(), roff(command->get_description()),
-                        optionEntries(*command));
+  for (const CLI::App* command : commandsOf(program)) {
+    text += commandEntry(*command, command->get_name());
+    for (const CLI::App* inner : commandsOf(*command))
+      text += commandEntry(*inner, command->get_name() + " " + inner->get_name());
+  }
   return text +
          ".SH EXIT STATUS\n0 for success, 1 for bad input or a failed run, 2 for wrong usage, and 3 for a "
          "failed "
@@ -68,7 +77,7 @@ std::string bashCompletion(const CLI::App& program) {
     local words=
     case ${{COMP_WORDS[1]}} in
 {}    esac
-    [[ $2 == -* ]] || words=
+    [[ $2 == -* || $3 == lab ]] || words=
     ((COMP_CWORD > 1)) || words='{}'
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
 }}

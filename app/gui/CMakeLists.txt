@@ -25,6 +25,14 @@ add_library(voxelscope_gui STATIC
   import/import_memory.cpp
   import/source_rows.cpp
   jobs/job_queue.cpp
+  lab/drafts.cpp
+  lab/editor_card.cpp
+  lab/lab_panes.cpp
+  lab/lab_pictures.cpp
+  lab/lab_state.cpp
+  lab/lab_workspace.cpp
+  lab/result_panels.cpp
+  lab/task_panel.cpp
   learn/controls.cpp
   learn/kernel_panel.cpp
   learn/learn_panel.cpp
@@ -60,6 +68,7 @@ add_library(voxelscope_gui STATIC
   shell/layout_memory.cpp
   shell/main_tool_bar.cpp
   shell/main_window.cpp
+  shell/presenter.cpp
   shell/recent_files.cpp
   shell/sample_dialog.cpp
   shell/sample_menu.cpp

@@ -10,6 +10,7 @@
 #include "core/io/guarded_mapping.hpp"
 #include "core/normals/pcl/pcl_worker.hpp"
 #include "kernels/gpu.hpp"
+#include "kernels/lab_backends.hpp"
 #include "widgets/scene/graphics.hpp"
 
 #include <QApplication>
@@ -73,8 +74,9 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
         << "Usage: voxelscope [FILE...] [options]\n\n"
            "  FILE...               point clouds to merge, a folder, a recording, a study, sample:NAME,\n"
            "                        a rig (.json), a KITTI calibration (.txt), a BEV map (.npy),\n"
-           "                        a sparse net (.json), indices and features (.npy), or an image\n"
-           "  --workspace NAME      normals, bev, sparse or image; by default the one that FILE needs\n"
+           "                        a sparse net (.json), indices and features (.npy), an image,\n"
+           "                        a kernel (.cu), or an exercise's folder\n"
+           "  --workspace NAME      normals, bev, sparse, image or lab; by default the one FILE needs\n"
            "  --setup LESSON#STEP   in place of FILE, set the window up as a step of a lesson does\n"
            "  --screenshot OUT.png  wait for the results, save the window as a picture and exit\n"
            "  --measure OUT.json    time the launch, and with clouds their loading, a slider and an orbit; "
@@ -197,6 +199,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   voxelscope::enablePclWorkers(argc, argv);
+  voxelscope::enableLabWorkers(argc, argv);
   std::signal(SIGXFSZ, SIG_IGN);  // A quota then fails the write, which says so.
   voxelscope::clearLeftoversOnSignals();
   voxelscope::enableFileMapping();

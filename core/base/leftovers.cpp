@@ -53,10 +53,14 @@ Leftover::~Leftover() {
   list().entries.erase(this);
 }
 
+bool killWithGroup(pid_t child) {
+  return kill(-child, SIGKILL) == 0 || kill(child, SIGKILL) == 0;
+}
+
 void clearLeftovers() {
   list().mutex.lock();
   for (const Leftover* entry : list().entries) {
-    if (entry->m_process > 0 && kill(entry->m_process, SIGKILL) == 0) waitpid(entry->m_process, nullptr, 0);
+    if (entry->m_process > 0 && killWithGroup(entry->m_process)) waitpid(entry->m_process, nullptr, 0);
   }
   for (const Leftover* entry : list().entries) {
     // Another thread may still be adding a file to it.

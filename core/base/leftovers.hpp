@@ -24,6 +24,9 @@ private:
   pid_t m_process = 0;
 };
 
+/// Kills a child, and if it leads a process group, what it has started. Returns whether it was there.
+bool killWithGroup(pid_t child);
+
 /// Kills the listed processes and removes the listed paths. The program must end next: whoever makes or
 /// destroys a Leftover afterwards waits for ever.
 void clearLeftovers();

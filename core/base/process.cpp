@@ -1,5 +1,7 @@
 #include "core/base/process.hpp"
 
+#include "core/base/leftovers.hpp"
+
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -35,7 +37,7 @@ Process::~Process() {
 }
 
 void Process::kill() const {
-  if (!m_exitCode) ::kill(m_id, SIGKILL);
+  if (!m_exitCode) killWithGroup(m_id);
 }
 
 int Process::wait() {

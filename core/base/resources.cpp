@@ -13,4 +13,11 @@ std::filesystem::path resourceFolder() {
   return programFolder().parent_path() / "share" / "voxelscope";
 }
 
+std::filesystem::path userDataFolder() {
+  const char* data = std::getenv("XDG_DATA_HOME");
+  if (data != nullptr && *data == '/') return std::filesystem::path(data) / "voxelscope";
+  const char* home = std::getenv("HOME");
+  return std::filesystem::path(home != nullptr ? home : "/") / ".local" / "share" / "voxelscope";
+}
+
 }  // namespace voxelscope

@@ -11,4 +11,7 @@ std::filesystem::path programFolder();
 /// folder.
 std::filesystem::path resourceFolder();
 
+/// Where the user's own lessons, exercises and drafts lie: voxelscope under $XDG_DATA_HOME or ~/.local/share.
+std::filesystem::path userDataFolder();
+
 }  // namespace voxelscope

@@ -38,20 +38,20 @@ private:
 
 /// Reads until the process closes its output, and kills it if it is stuck or the task is cancelled.
 std::string outputOf(const Process& process, const Descriptor& pipe, const Task& task,
-                     std::chrono::milliseconds longestIdle) {
+                     const ProgramLimits& limits) {
   constexpr int kCancelPollMs = 20;
-  constexpr std::size_t kMostOutput = 1U << 16U;
+  const auto start = std::chrono::steady_clock::now();
   const Leftover leftover(process.id());
   std::string output;
   std::array<char, 4096> piece{};
   IdleWatch watch(process.id());
   bool stuck = false;
   for (pollfd request{pipe.get(), POLLIN, 0}; !task.stop.stop_requested() && !stuck;) {
-    stuck = watch.idle() > longestIdle;
+    stuck = watch.idle() > limits.longestIdle || std::chrono::steady_clock::now() - start > limits.longest;
     if (poll(&request, 1, kCancelPollMs) <= 0) continue;
     const ssize_t count = read(pipe.get(), piece.data(), piece.size());
     if (count == 0 || (count < 0 && errno != EINTR)) break;
-    if (count > 0 && output.size() < kMostOutput) output.append(piece.data(), count);
+    if (count > 0 && output.size() < limits.mostOutput) output.append(piece.data(), count);
   }
   if (stuck) output.insert(0, "it stopped working, and was ended. ");
   if (stuck || task.stop.stop_requested()) process.kill();
@@ -61,7 +61,7 @@ std::string outputOf(const Process& process, const Descriptor& pipe, const Task&
 }  // namespace
 
 std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task& task,
-                                   std::chrono::milliseconds longestIdle) {
+                                   const ProgramLimits& limits) {
   const std::string name = command.at(0);
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot start " + name + ": " + systemReason());
@@ -71,7 +71,7 @@ std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task&
   try {
     Process process(std::move(command), {noInput.get(), writing.get(), writing.get()}, name);
     writing = Descriptor();  // The pipe ends only once no copy of this end is open.
-    std::string output = outputOf(process, reading, task, longestIdle);
+    std::string output = outputOf(process, reading, task, limits);
     const bool succeeded = process.wait() == 0;
     task.throwIfCancelled();
     return ProgramEnd{succeeded, std::move(output)};

@@ -14,9 +14,16 @@ struct ProgramEnd {
   std::string output;
 };
 
+struct ProgramLimits {
+  /// It is killed, and has failed, once it has used no processor time for so long, or run for so long.
+  std::chrono::steady_clock::duration longestIdle = std::chrono::hours(24);
+  std::chrono::steady_clock::duration longest = std::chrono::steady_clock::duration::max();
+  std::size_t mostOutput = 1U << 16U;
+};
+
 /// Runs a program and collects what it prints. Returns nothing if there is no such program. Cancelling kills
-/// it, and so does using no processor time for `longestIdle`, after which it has failed.
+/// it.
 std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task& task,
-                                   std::chrono::milliseconds longestIdle = std::chrono::hours(24));
+                                   const ProgramLimits& limits = {});
 
 }  // namespace voxelscope

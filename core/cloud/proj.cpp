@@ -1,10 +1,10 @@
 #include "core/cloud/proj.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/loaded_library.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 
-#include <dlfcn.h>
 #include <proj.h>
 
 #include <memory>
@@ -12,15 +12,14 @@
 namespace voxelscope {
 namespace {
 
-void* projSymbol(const char* name) {
-  static void* const library = dlopen(VOXELSCOPE_PROJ_LIBRARY, RTLD_NOW | RTLD_LOCAL);
-  void* symbol = library != nullptr ? dlsym(library, name) : nullptr;
-  if (symbol == nullptr)
+const LoadedLibrary& projLibrary() {
+  static const LoadedLibrary kLibrary(VOXELSCOPE_PROJ_LIBRARY);
+  if (!kLibrary.failure().empty())
     throw Error("its coordinate system needs PROJ, and " VOXELSCOPE_PROJ_LIBRARY " cannot be loaded");
-  return symbol;
+  return kLibrary;
 }
 
-#define PROJ(function) reinterpret_cast<decltype(&::function)>(projSymbol(#function))
+#define PROJ(function) VOXELSCOPE_LOADED(projLibrary(), function)
 
 struct Destroy {
   void operator()(PJ* object) const { PROJ(proj_destroy)(object); }

@@ -3,6 +3,8 @@
 #include "core/base/parallel.hpp"
 #include "core/image/host_converters.hpp"
 
+#include <cstring>
+
 namespace voxelscope {
 namespace {
 
@@ -23,7 +25,7 @@ public:
   Lap run(const Task& task) override {
     Trace spans = trace(task);
     const double ms = spans.back().endMs;
-    return {ms, {{"convert", ms}}, std::move(spans)};
+    return {ms, {{stageOf(m_job.settings.op), ms}}, std::move(spans)};
   }
 
   Trace trace(const Task& task) override {
@@ -35,8 +37,8 @@ public:
         task.throwIfCancelled();
         const double start = watch.ms();
         m_convert({m_job.settings.op, m_frames.input(frame), m_job.input(), m_frames.output(frame),
-                   m_job.output()});
-        spans.push_back({"host", "convert", SpanKind::Compute, frame, start, watch.ms()});
+                   m_job.output(), m_taps});
+        spans.push_back({"host", stageOf(m_job.settings.op), SpanKind::Compute, frame, start, watch.ms()});
       }
     });
     return spans;
@@ -49,6 +51,7 @@ private:
   ThreadLimit m_threads;
   HostFrames m_frames;
   Convert m_convert;
+  Taps m_taps = tapsOf(m_job.settings.op, m_job.settings.kernel);
 };
 
 template <Convert kConvert>
@@ -71,18 +74,42 @@ void convertPlainly(const FrameView& frame) {
   }
 }
 
+void followDefinition(const FrameView& frame) {
+  if (isConversion(frame.op)) return convertPlainly<greyOf>(frame);
+  std::array<std::uint32_t, kGreyLevels> counts{};
+  for (int y = 0; y < frame.input.height; ++y) {
+    for (int x = 0; x < frame.input.width; ++x) {
+      const std::uint8_t* pixel = frame.rowIn(y) + 3 * x;
+      if (frame.op == ImageOp::Histogram) {
+        ++counts[greyOf(pixel[0], pixel[1], pixel[2])];
+      } else {
+        filterPixel(frame.op, frame.taps, frame.in, frame.input, x, y,
+                    frame.rowOut(y) + frame.output.channels * x);
+      }
+    }
+  }
+  if (frame.op == ImageOp::Histogram) std::memcpy(frame.out, counts.data(), sizeof(counts));
+}
+
+void runWithSimd(const FrameView& frame) {
+  if (isConversion(frame.op)) return convertWithSimd(frame);
+  (isFilter(frame.op) ? filterWithSimd : countWithSimd)(frame);
+}
+
 }  // namespace
 
 std::vector<ImageBackend> hostImageBackends() {
   using enum Processor;
   using enum Purpose;
-  return {{{"cpu", "SIMD in 16-bit lanes, on all threads.", Threads, prepareOnHost<convertWithSimd>}},
-          {{"opencv", "OpenCV's cvtColor.", Threads, prepareOnHost<convertWithOpenCv>, Library}},
+  return {{{"cpu", "SIMD in 16-bit lanes, on all threads.", Threads, prepareOnHost<runWithSimd>}},
+          {{"opencv", "OpenCV's cvtColor, GaussianBlur, Sobel and calcHist.", Threads,
+            prepareOnHost<convertWithOpenCv>, Library}},
           {{"reference", "The definition as plain loops on one thread.", OneThread,
-            prepareOnHost<convertPlainly<greyOf>>, Definition}},
+            prepareOnHost<followDefinition>, Definition}},
           {{"float-truncated", "0.299 R + 0.587 G + 0.114 B in float32, cast to a byte. It is not exact.",
             OneThread, prepareOnHost<convertPlainly<truncatedGrey>>, Teaching},
-           false}};
+           false,
+           ImageBackend::Scope::Conversions}};
 }
 
 }  // namespace voxelscope

@@ -21,6 +21,12 @@ public:
 struct ImageBackend : Backend<ImageRunner> {
   /// Whether it equals OpenCV on every colour.
   bool exact = true;
+  /// The operations that it has.
+  enum class Scope { All, Conversions, Neighbourhoods } scope = Scope::All;
+
+  bool has(ImageOp op) const {
+    return scope == Scope::All || isConversion(op) == (scope == Scope::Conversions);
+  }
 };
 
 using ImageBackends = Backends<ImageBackend>;

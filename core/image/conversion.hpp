@@ -12,7 +12,24 @@ enum class ImageOp {
   Swap,
   /// BGR to grey: the swap and then the grey, in one pass.
   Fused,
+  /// Gaussian, of each channel.
+  Blur,
+  /// |dx| + |dy| of the grey, up to 255.
+  Sobel,
+  /// The count of each level of the grey.
+  Histogram,
 };
+
+/// Whether an output pixel depends on the pixels around it.
+constexpr bool isFilter(ImageOp op) {
+  return op == ImageOp::Blur || op == ImageOp::Sobel;
+}
+/// Whether it depends on one pixel alone.
+constexpr bool isConversion(ImageOp op) {
+  return op <= ImageOp::Fused;
+}
+
+inline constexpr int kGreyLevels = 256;
 
 /// BT.601 in 15-bit fixed point, as in OpenCV.
 VOXELSCOPE_SHARED std::uint8_t greyOf(unsigned red, unsigned green, unsigned blue) {

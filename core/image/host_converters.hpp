@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image/conversion.hpp"
+#include "core/image/filter.hpp"
 
 namespace voxelscope {
 
@@ -10,6 +10,7 @@ struct FrameView {
   PixelLayout input;
   std::uint8_t* out;
   PixelLayout output;
+  Taps taps;
 
   const std::uint8_t* rowIn(std::size_t y) const { return in + y * input.step; }
   std::uint8_t* rowOut(std::size_t y) const { return out + y * output.step; }
@@ -24,8 +25,13 @@ void convertPixel(ImageOp op, const std::uint8_t* in, std::uint8_t* out) {
   }
 }
 
-/// Both use the threads of the ThreadLimit that they run in.
+/// These use the threads of the ThreadLimit that they run in.
 void convertWithSimd(const FrameView& frame);
+void filterWithSimd(const FrameView& frame);
+void countWithSimd(const FrameView& frame);
 void convertWithOpenCv(const FrameView& frame);
+
+/// One row, on the calling thread.
+void convertRowWithSimd(ImageOp op, const std::uint8_t* in, std::uint8_t* out, std::size_t pixels);
 
 }  // namespace voxelscope

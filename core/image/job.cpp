@@ -6,11 +6,43 @@
 #include "core/base/text.hpp"
 #include "core/image/parameters.hpp"
 
+#include <cstring>
+
 namespace voxelscope {
+namespace {
+
+template <class Values>
+ImageDifference compareValues(const Values& a, const Values& b, std::size_t channels) {
+  ImageDifference difference{a.size() / channels};
+  std::int64_t sum = 0;
+  for (std::size_t first = 0; first < a.size(); first += channels) {
+    int largest = 0;
+    for (std::size_t i = first; i < first + channels; ++i) {
+      const auto step = static_cast<int>(a[i] - b[i]);
+      sum += step;
+      largest = std::max(largest, std::abs(step));
+    }
+    difference.differingPixels += largest > 0 ? 1 : 0;
+    difference.largest = std::max(difference.largest, largest);
+  }
+  difference.mean = static_cast<double>(sum) / static_cast<double>(a.size());
+  return difference;
+}
+
+}  // namespace
 
 void validate(const ImageSettings& settings) {
   validateRanges(kImageParameters, settings);
   if (settings.blockSize % 32 != 0) throw UsageError("the block size must be a multiple of 32");
+  if (isFilter(settings.op) && settings.kernel % 2 == 0) throw UsageError("the kernel size must be odd");
+  if (settings.op == ImageOp::Sobel && settings.kernel > kWidestSobel)
+    throw UsageError("Sobel's kernel size is 3, 5 or 7");
+}
+
+std::vector<std::uint32_t> Converted::counts() const {
+  std::vector<std::uint32_t> all(kGreyLevels);
+  std::memcpy(all.data(), bytes.data(), kHistogramLayout.bytes());
+  return all;
 }
 
 HostFrames::HostFrames(const ImageJob& job, std::pmr::memory_resource* memory)
@@ -31,7 +63,8 @@ void HostFrames::fill(const Image& image) {
         std::uint8_t* start = &m_input[row * m_inputLayout.step];
         std::fill_n(std::copy_n(&image.pixels[row % m_inputLayout.height * length], length, start),
                     m_inputLayout.step - length, 0);
-        std::fill_n(&m_output[row * m_outputLayout.step], m_outputLayout.step, 0);
+        if (row * m_outputLayout.step < m_output.size())
+          std::fill_n(&m_output[row * m_outputLayout.step], m_outputLayout.step, 0);
       },
       64);
 }
@@ -54,20 +87,8 @@ Converted HostFrames::result() const {
 }
 
 ImageDifference compareImages(const Converted& a, const Converted& b) {
-  ImageDifference difference{a.layout.pixels()};
-  const std::size_t channels = a.layout.channels;
-  std::int64_t sum = 0;
-  for (std::size_t first = 0; first < a.bytes.size(); first += channels) {
-    int largest = 0;
-    for (std::size_t i = first; i < first + channels; ++i) {
-      sum += a.bytes[i] - b.bytes[i];
-      largest = std::max(largest, std::abs(a.bytes[i] - b.bytes[i]));
-    }
-    difference.differingPixels += largest > 0 ? 1 : 0;
-    difference.largest = std::max(difference.largest, largest);
-  }
-  difference.mean = static_cast<double>(sum) / static_cast<double>(a.bytes.size());
-  return difference;
+  return a.isHistogram() ? compareValues(a.counts(), b.counts(), 1)
+                         : compareValues(a.bytes, b.bytes, a.layout.channels);
 }
 
 }  // namespace voxelscope

@@ -11,20 +11,36 @@ namespace voxelscope {
 inline constexpr auto kImageOps = std::to_array<Choice<ImageOp>>(
     {{ImageOp::Gray, "gray", "RGB to grey", "RGB to grey by BT.601, in OpenCV's integers."},
      {ImageOp::Swap, "swap", "BGR to RGB", "The first and third bytes of each pixel change places."},
-     {ImageOp::Fused, "fused", "Both, fused", "The swap and then the grey, in one pass over memory."}});
+     {ImageOp::Fused, "fused", "Both, fused", "The swap and then the grey, in one pass over memory."},
+     {ImageOp::Blur, "blur", "Gaussian blur", "OpenCV's GaussianBlur of each channel, with a sigma of 0."},
+     {ImageOp::Sobel, "sobel", "Sobel edges", "|dx| + |dy| of the grey image, by OpenCV's Sobel, up to 255."},
+     {ImageOp::Histogram, "histogram", "Histogram",
+      "How many pixels have each of the grey image's 256 levels."}});
 
 inline std::string_view keyOf(ImageOp op) {
   return kImageOps.at(static_cast<std::size_t>(op)).key;
+}
+
+/// What its work is called among the stages.
+constexpr const char* stageOf(ImageOp op) {
+  if (isConversion(op)) return "convert";
+  return isFilter(op) ? "filter" : "count";
+}
+
+constexpr int usualKernel(ImageOp op) {
+  return op == ImageOp::Sobel ? 3 : 5;
 }
 
 struct ImageSettings {
   ImageOp op = ImageOp::Gray;
   int frames = 1;
   int rowPadding = 0;
-  /// The rest are for GPU backends.
+  /// These three are for GPU backends.
   int streams = 2;
   int blockSize = 256;
   bool pinned = true;
+  /// The side of a filter's square.
+  int kernel = usualKernel(op);
 
   friend bool operator==(const ImageSettings&, const ImageSettings&) = default;
 };
@@ -32,10 +48,18 @@ struct ImageSettings {
 /// Throws UsageError.
 void validate(const ImageSettings& settings);
 
+/// A histogram is one row, with a 32-bit count in place of each pixel.
+inline constexpr PixelLayout kHistogramLayout{kGreyLevels, 1, sizeof(std::uint32_t),
+                                              kGreyLevels * sizeof(std::uint32_t)};
+
 /// Without padding.
 struct Converted {
   PixelLayout layout;
   Buffer<std::uint8_t> bytes;
+
+  bool isHistogram() const { return layout.channels == kHistogramLayout.channels; }
+  /// A histogram's.
+  std::vector<std::uint32_t> counts() const;
 };
 
 using ConvertedPtr = std::shared_ptr<const Converted>;
@@ -45,7 +69,10 @@ struct ImageJob {
   ImageSettings settings = {};
 
   PixelLayout input() const { return layoutOf(3); }
-  PixelLayout output() const { return layoutOf(settings.op == ImageOp::Swap ? 3 : 1); }
+  PixelLayout output() const {
+    if (settings.op == ImageOp::Histogram) return kHistogramLayout;
+    return layoutOf(settings.op == ImageOp::Swap || settings.op == ImageOp::Blur ? 3 : 1);
+  }
 
   /// Whether only the pixels differ.
   bool sameShapeAs(const ImageJob& other) const {
@@ -82,6 +109,7 @@ private:
   Buffer<std::uint8_t> m_output;
 };
 
+/// Of histograms, a bin counts as a pixel.
 struct ImageDifference {
   std::size_t pixels = 0;
   std::size_t differingPixels = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image/filter.hpp"
 #include "core/image/job.hpp"
 
 namespace voxelscope {
@@ -8,10 +9,17 @@ template <class Value = int>
 using ImageParameter = BoundParameter<ImageSettings, Value>;
 
 inline constexpr ImageParameter<ImageOp> kOpParameter{
-    {.key = "op", .flag = "--op", .label = "Operation", .help = "The conversion."},
+    {.key = "op", .flag = "--op", .label = "Operation", .help = "What is done to the image."},
     &ImageSettings::op,
     nullptr,
     kImageOps};
+inline constexpr ImageParameter<> kKernelParameter{
+    {"kernel", "--kernel", "Kernel size", "", 3, kWidestBlur,
+     "The side of a filter's square, which is odd. The default is 5 for blur, and 3 for sobel, which takes "
+     "up to 7.",
+     Parameter::Steps::Whole},
+    &ImageSettings::kernel,
+    [](const ImageSettings& settings) { return isFilter(settings.op); }};
 inline constexpr ImageParameter<> kFramesParameter{
     {"frames", "--frames", "Frames", "", 1, 1000,
      "Copies of the image that make the batch, each in memory of its own.", Parameter::Steps::Whole},
@@ -37,7 +45,8 @@ inline constexpr ImageParameter<bool> kPinnedParameter{
      .help = "On a GPU, keep the frames in ordinary memory, and not in pinned."},
     &ImageSettings::pinned};
 
-inline constexpr std::tuple kImageParameters{kOpParameter,      kFramesParameter,    kRowPaddingParameter,
-                                             kStreamsParameter, kBlockSizeParameter, kPinnedParameter};
+inline constexpr std::tuple kImageParameters{kOpParameter,         kKernelParameter,  kFramesParameter,
+                                             kRowPaddingParameter, kStreamsParameter, kBlockSizeParameter,
+                                             kPinnedParameter};
 
 }  // namespace voxelscope

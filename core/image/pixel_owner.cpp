@@ -1,9 +1,11 @@
 #include "core/image/pixel_owner.hpp"
 
+#include "core/image/filter.hpp"
+
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <functional>
-#include <map>
 
 namespace voxelscope {
 namespace {
@@ -22,18 +24,10 @@ public:
 
   WarpAccess access(std::string name, std::size_t bytes,
                     const std::function<std::size_t(std::size_t thread)>& addressOf) const {
-    std::map<std::size_t, WarpAccess::Sector> touched;
-    for (std::size_t thread = m_first; thread < m_end; ++thread) {
-      for (std::size_t byte = addressOf(thread); byte < addressOf(thread) + bytes; ++byte) {
-        auto& sector =
-            touched.try_emplace(byte / kSectorBytes, WarpAccess::Sector{byte / kSectorBytes}).first->second;
-        sector.asked |= 1U << byte % kSectorBytes;
-        if (thread == m_own) sector.own |= 1U << byte % kSectorBytes;
-      }
-    }
     const bool stores = name.starts_with("store");
     WarpAccess result{std::move(name), stores, bytes};
-    for (const auto& [index, sector] : touched) result.sectors.push_back(sector);
+    for (std::size_t thread = m_first; thread < m_end; ++thread)
+      result.add(addressOf(thread), thread == m_own);
     return result;
   }
 
@@ -45,6 +39,10 @@ private:
 
 std::size_t threadsOf(ImageKernel kernel, const ImageJob& job) {
   return (job.input().pixels() + pixelsPerThread(kernel) - 1) / pixelsPerThread(kernel);
+}
+
+std::size_t blocksInRow(const ThreadLayout::Tiles& tiles, const ImageJob& job) {
+  return static_cast<std::size_t>(std::ceil((job.image->width - 0.01) / tiles.width()));
 }
 
 std::size_t offsetOf(std::size_t pixel, const PixelLayout& layout) {
@@ -114,7 +112,36 @@ std::optional<ImageKernel> kernelOf(std::string_view backend) {
 }
 
 std::size_t pixelsPerThread(ImageKernel kernel) {
-  return std::array<std::size_t, 3>{1, 4, 16}.at(static_cast<std::size_t>(kernel));
+  return std::array<std::size_t, 4>{1, 4, 16, 1}.at(static_cast<std::size_t>(kernel));
+}
+
+ImageKernel kernelFor(ImageOp op, ImageKernel kernel) {
+  return kernel == (isConversion(op) ? ImageKernel::Shared : ImageKernel::Planar) ? ImageKernel::PerPixel
+                                                                                  : kernel;
+}
+
+ThreadLayout threadLayoutOf(ImageKernel kernel, const ImageSettings& settings) {
+  const bool wide = kernel == ImageKernel::Wide;
+  ThreadLayout layout{pixelsPerThread(kernel), static_cast<std::size_t>(settings.blockSize)};
+  // Its threads go over the block's pixels several times.
+  if (wide && settings.op == ImageOp::Histogram) layout.blockSize *= kTunedHistogramSteps;
+  if (!isFilter(settings.op)) return layout;
+  constexpr int kAcross = kWarpThreads;
+  const bool strips = wide && hasTunedFilter(settings.op, settings.kernel);
+  const double stripWidth = settings.op == ImageOp::Blur ? 16.0 / 3 : 16;
+  layout.tiles = {strips ? stripWidth : 1, strips ? kTunedRows : 1, kAcross, settings.blockSize / kAcross,
+                  settings.kernel / 2};
+  return layout;
+}
+
+void WarpAccess::add(std::size_t address, bool own) {
+  for (std::size_t byte = address; byte < address + bytesPerThread; ++byte) {
+    auto sector = std::ranges::lower_bound(sectors, byte / kSectorBytes, {}, &Sector::index);
+    if (sector == sectors.end() || sector->index != byte / kSectorBytes)
+      sector = sectors.insert(sector, {byte / kSectorBytes});
+    sector->asked |= 1U << byte % kSectorBytes;
+    if (own) sector->own |= 1U << byte % kSectorBytes;
+  }
 }
 
 std::size_t WarpAccess::askedBytes() const {
@@ -136,14 +163,31 @@ double PixelOwner::usedShare() const {
 }
 
 PixelOwner ownerOf(Pixel pixel, ImageKernel kernel, const ImageJob& job) {
-  constexpr std::array kAccesses{perPixelAccesses, planarAccesses, wideAccesses};
+  const ThreadLayout layout = threadLayoutOf(kernel, job.settings);
+  const auto blockSize = static_cast<std::size_t>(job.settings.blockSize);
+  if (const auto& tiles = layout.tiles) {
+    const auto [x, y] = tiles->threadOf(pixel);
+    const std::size_t block = y / tiles->threadsDown * blocksInRow(*tiles, job) + x / tiles->threadsAcross;
+    return {pixel,
+            kernel,
+            block * blockSize + y % tiles->threadsDown * kWarpThreads + x % kWarpThreads,
+            blockSize,
+            {}};
+  }
   const std::size_t index = static_cast<std::size_t>(pixel.y) * job.image->width + pixel.x;
-  return {pixel, kernel, index / pixelsPerThread(kernel), static_cast<std::size_t>(job.settings.blockSize),
-          kAccesses.at(static_cast<std::size_t>(kernel))(index, job)};
+  const std::size_t group = index / layout.pixelsPerThread;
+  PixelOwner owner{pixel, kernel, group / layout.blockSize * blockSize + group % blockSize, blockSize, {}};
+  constexpr std::array kAccesses{perPixelAccesses, planarAccesses, wideAccesses};
+  if (isConversion(job.settings.op))
+    owner.accesses = kAccesses.at(static_cast<std::size_t>(kernel))(index, job);
+  return owner;
 }
 
 std::size_t blocksLaunched(ImageKernel kernel, const ImageJob& job) {
-  return (threadsOf(kernel, job) + job.settings.blockSize - 1) / job.settings.blockSize;
+  const ThreadLayout layout = threadLayoutOf(kernel, job.settings);
+  if (const auto& tiles = layout.tiles)
+    return blocksInRow(*tiles, job) * ((job.image->height - 1) / tiles->height() + 1);
+  return (threadsOf(kernel, job) + layout.blockSize - 1) / layout.blockSize;
 }
 
 }  // namespace voxelscope

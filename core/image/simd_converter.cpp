@@ -1,6 +1,9 @@
 #include "core/base/parallel.hpp"
 #include "core/image/host_converters.hpp"
 
+#include <cstring>
+#include <vector>
+
 // Highway includes this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/image/simd_converter.cpp"
@@ -73,18 +76,41 @@ namespace voxelscope {
 
 HWY_EXPORT(convertVectors);
 
+void convertRowWithSimd(ImageOp op, const std::uint8_t* in, std::uint8_t* out, std::size_t pixels) {
+  for (std::size_t x = HWY_DYNAMIC_DISPATCH(convertVectors)(op, in, out, pixels); x < pixels; ++x)
+    convertPixel(op, in + 3 * x, out + (op == ImageOp::Swap ? 3 : 1) * x);
+}
+
 void convertWithSimd(const FrameView& frame) {
   constexpr std::size_t kPixelsPerChunk = 65536;
   const std::size_t width = frame.input.width;
   parallelForItems(
       frame.input.height,
-      [&](std::size_t y) {
-        for (std::size_t x =
-                 HWY_DYNAMIC_DISPATCH(convertVectors)(frame.op, frame.rowIn(y), frame.rowOut(y), width);
-             x < width; ++x)
-          convertPixel(frame.op, frame.rowIn(y) + 3 * x, frame.rowOut(y) + frame.output.channels * x);
-      },
+      [&](std::size_t y) { convertRowWithSimd(frame.op, frame.rowIn(y), frame.rowOut(y), width); },
       kPixelsPerChunk / width + 1);
+}
+
+void countWithSimd(const FrameView& frame) {
+  // Neighbours often have one level. In one table, each would wait for the last one's count to be stored.
+  constexpr std::size_t kTables = 4;
+  const std::size_t width = frame.input.width;
+  const Chunks chunks = Chunks::perThread(frame.input.height, 16);
+  std::vector<std::array<std::uint32_t, kGreyLevels>> tables(kTables * chunks.count());
+  chunks.forEach([&](std::size_t chunk, std::size_t begin, std::size_t end) {
+    std::vector<std::uint8_t> grey(width);
+    auto* own = &tables[kTables * chunk];
+    for (std::size_t y = begin; y < end; ++y) {
+      convertRowWithSimd(ImageOp::Gray, frame.rowIn(y), grey.data(), width);
+      std::size_t x = 0;
+      for (; x + kTables <= width; x += kTables) {
+        for (std::size_t i = 0; i < kTables; ++i) ++own[i][grey[x + i]];
+      }
+      for (; x < width; ++x) ++own[0][grey[x]];
+    }
+  });
+  for (std::size_t i = 1; i < tables.size(); ++i)
+    std::ranges::transform(tables[0], tables[i], tables[0].begin(), std::plus());
+  std::memcpy(frame.out, tables[0].data(), sizeof(tables[0]));
 }
 
 }  // namespace voxelscope

@@ -2,6 +2,14 @@
 
 namespace voxelscope {
 
+void ImageTraits::admit(const Backend& backend, const Job& job, int) {
+  validate(job.settings);
+  if (backend.has(job.settings.op)) return;
+  throw Declined(backend.scope == Backend::Scope::Conversions
+                     ? "it only converts colours"
+                     : "it is for blur, sobel and histogram, since a conversion has nothing to share");
+}
+
 Lap ImageTraits::compute(Runner& runner, const Job&, Run& run, const Task& task) {
   Lap lap = runner.run(task);
   run.result = std::make_shared<const Converted>(runner.result());

@@ -9,7 +9,10 @@ struct ImageTraits : PipelineTraits<ImageBackend, ImageRunner, ImageJob, ImageRu
   /// A batch may take most of the memory.
   static constexpr bool kOneSideAtATime = true;
 
-  static void admit(const Backend&, const Job& job, int) { validate(job.settings); }
+  static void admit(const Backend& backend, const Job& job, int);
+  static bool suits(const Backend& backend, const Report& report) {
+    return backend.has(report.job.settings.op);
+  }
   static Lap compute(Runner& runner, const Job& job, Run& run, const Task& task);
   static Timings time(Runner& runner, const Job& job, Run& run, const PassTimer& timer);
   static Traffic traffic(const Job& job, const Run&) { return trafficOf(job); }

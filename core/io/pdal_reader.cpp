@@ -25,7 +25,7 @@ void translate(const std::string& from, const std::string& to, const char* verb,
   const std::optional<ProgramEnd> end =
       runToEnd({"pdal", "translate", from, to, "--readers.las.use_eb_vlr=true", "--writers.las.forward=all",
                 "--writers.las.extra_dims=all"},
-               task, kLongestIdle);
+               task, {kLongestIdle});
   constexpr const char* kInstall = "conda install -c conda-forge libpdal-core";
   if (!end)
     throw Error(fmt::format(

@@ -22,8 +22,11 @@ public:
   void take(std::string_view line) {
     ++m_line;
     const std::string_view bare = trimmed(line);
-    if (m_fence == Fence::Setup) return bare == "```" ? void(m_fence = Fence::None) : takeSetting(bare);
-    if (m_fence == Fence::None && bare == "```setup") return void(m_fence = Fence::Setup);
+    if (m_fence == Fence::Setup || m_fence == Fence::Claims) return takeFenced(bare);
+    if (m_fence == Fence::None && (bare == "```setup" || bare == "```claims")) {
+      m_fence = bare == "```setup" ? Fence::Setup : Fence::Claims;
+      return;
+    }
     if (bare.starts_with("```")) m_fence = m_fence == Fence::None ? Fence::Other : Fence::None;
     if (m_fence == Fence::None && bare.starts_with("## ")) {
       m_lesson.steps.push_back(m_shared);
@@ -50,7 +53,7 @@ public:
   }
 
 private:
-  enum class Fence { None, Setup, Other };
+  enum class Fence { None, Setup, Claims, Other };
 
   [[noreturn]] void fail(const std::string& cause) const {
     throw Error(m_lesson.path + ", line " + std::to_string(m_line) + ": " + cause);
@@ -63,8 +66,15 @@ private:
                                               : (fs::path(m_lesson.path).parent_path() / name).string();
   }
 
+  void takeFenced(std::string_view line) {
+    if (line == "```") m_fence = Fence::None;
+    if (line.empty() || m_fence == Fence::None) return;
+    if (m_fence == Fence::Setup) return takeSetting(line);
+    const std::string refusal = refusalOf([&] { step().claims.push_back(parseClaim(line)); });
+    if (!refusal.empty()) fail(refusal);
+  }
+
   void takeSetting(std::string_view line) {
-    if (line.empty()) return;
     const std::size_t colon = line.find(':');
     if (colon == std::string_view::npos || colon == 0)
       fail(inQuotes(line) + " is not of the form name: value");

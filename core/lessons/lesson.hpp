@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/lessons/claims.hpp"
+
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -23,6 +25,7 @@ struct LessonStep {
   std::string recording = {};
   /// In order, starting with those that the whole lesson shares.
   std::vector<LessonSetting> settings = {};
+  std::vector<Claim> claims = {};
 };
 
 struct Lesson {

@@ -112,7 +112,8 @@ std::string escapeHtml(std::string_view text) {
 std::string csvText(const std::vector<TitledTable>& tables) {
   std::vector<std::string> parts;
   parts.reserve(tables.size());
-  for (const TitledTable& table : tables) parts.push_back(csvCell(table.title) + "\n" + csvText(table.rows));
+  for (const TitledTable& table : tables)
+    parts.push_back((table.title.empty() ? "" : csvCell(table.title) + "\n") + csvText(table.rows));
   return joined(parts, "\n");
 }
 

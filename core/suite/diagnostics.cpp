@@ -22,7 +22,7 @@ std::string nvidiaDriver() {
 }
 
 std::string pdalVersion(const Task& task) {
-  const auto end = runToEnd({"pdal", "--version"}, task, std::chrono::seconds(5));
+  const auto end = runToEnd({"pdal", "--version"}, task, {std::chrono::seconds(5)});
   if (!end) return "not on the PATH; LAZ needs it";
   for (const std::string_view line : split(end->output, '\n')) {
     if (line.starts_with("pdal ")) return std::string(line.substr(5, line.find(" (") - 5));

@@ -98,9 +98,12 @@ std::vector<TargetResult> checkTargets(const SuiteReport& report) {
   c.turnTo("sparse/submanifold");
   c.atMost(45, " µs", "cuda-fp16, layer", 1000 * c.of("cuda-fp16", "layer"));
   c.atMost(80, " µs", "cuda-fp16, rule book", 1000 * c.of("cuda-fp16", "rule book"));
-  c.turnTo("image/8k");
-  c.atLeast(90, "%", "cuda's share of a copy's bandwidth",
-            100 * c.of("cuda", "device copy") / c.of("cuda", "device"));
+  for (const auto& [name, least] :
+       {std::pair("image/8k", 90), {"image/8k/blur", 60}, {"image/8k/histogram", 70}}) {
+    c.turnTo(name);
+    c.atLeast(least, "%", "cuda's share of a copy's bandwidth",
+              100 * c.of("cuda", "device copy") / c.of("cuda", "device"));
+  }
   c.turnTo("image/batch");
   c.atMost(1.1, "×", "cuda's total over its uploads", c.of("cuda", "total") / c.of("cuda", "uploads"));
   checkWindow(c, report.machine.gpu.usable());

@@ -85,12 +85,14 @@ Workload sparseWorkload(const std::string& name, bool backbone) {
   return {"sparse/" + name, measure};
 }
 
-Workload imageWorkload(const std::string& name, const std::string& size, int frames) {
+Workload imageWorkload(const std::string& name, const std::string& size, int frames,
+                       ImageOp op = ImageOp::Gray) {
   const auto measure = [=](const SuiteContext& context, WorkloadResult& result) {
     const std::string sample = "sample:chart?size=" + size;
-    const ImageJob job{std::make_shared<const Image>(openImage(sample)), {.frames = frames}};
-    result.description = sample + " to grey, " + formatCount(frames, "frame");
-    forEachBackend(context.image, context, result, &ImageBackend::exact, [&](const ImageBackend& backend) {
+    const ImageJob job{std::make_shared<const Image>(openImage(sample)), {.op = op, .frames = frames}};
+    result.description = sample + ", " + settingsText(job.settings, false);
+    const auto suits = [op](const ImageBackend& backend) { return backend.exact && backend.has(op); };
+    forEachBackend(context.image, context, result, suits, [&](const ImageBackend& backend) {
       const ImageRun run = measured<ImageTraits>(backend, job, context, result);
       if (run.uploadsMs) result.add(backend.name, "uploads", *run.uploadsMs);
       // How long the card's own copy would take to read and write as many bytes.
@@ -116,6 +118,9 @@ std::vector<Workload> tensorWorkloads() {
           sparseWorkload("second", true),
           imageWorkload("1080p", "1080p", 1),
           imageWorkload("8k", "8k", 1),
+          imageWorkload("8k/blur", "8k", 1, ImageOp::Blur),
+          imageWorkload("8k/sobel", "8k", 1, ImageOp::Sobel),
+          imageWorkload("8k/histogram", "8k", 1, ImageOp::Histogram),
           imageWorkload("batch", "1080p", 100)};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/backend.hpp"
+#include "core/image/filter.hpp"
 #include "kernels/runtime/resources.hpp"
 
 namespace voxelscope::gpu {
@@ -15,6 +16,7 @@ struct DeviceImage {
   PixelLayout output;
   /// As large as the input and its slack, for a converter that asks for it.
   std::uint8_t* scratch;
+  Taps taps;
 };
 
 inline constexpr std::size_t kImageSlack = 2048;
@@ -29,14 +31,27 @@ struct Converter {
 
   const char* route;
   std::vector<Kernel> kernels;
-  /// The transfers then drop any padding on the way in, and put it back on the way out.
-  bool needsPackedRows = false;
+  /// If set, rows on the device are padded to a multiple of this and no further. The transfers change the
+  /// padding.
+  std::optional<std::size_t> rowAlignment = {};
   bool needsScratch = false;
 };
 
 Converter basicConverter();
 Converter planarConverter();
 Converter wideConverter();
+Converter basicFilter();
+Converter sharedFilter();
+/// See hasTunedFilter().
+Converter tunedFilter();
+Converter basicHistogram();
+Converter sharedHistogram();
+Converter tunedHistogram();
+
+/// Each backend's choice among those.
+Converter textbookConverter(const ImageSettings& settings);
+Converter sharedConverter(const ImageSettings& settings);
+Converter tunedConverter(const ImageSettings& settings);
 
 std::unique_ptr<ImageRunner> makeImageRunner(const ImageJob& job, Converter converter);
 

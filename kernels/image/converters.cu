@@ -1,27 +1,9 @@
 // A ladder of kernels for one job, from the textbook's to one that is bound by memory alone.
 
-#include "kernels/image/converter.hpp"
-#include "kernels/runtime/launch.cuh"
+#include "kernels/image/pixels.cuh"
 
 namespace voxelscope::gpu {
 namespace {
-
-template <auto kKernel>
-void launchFor(std::size_t threads, const DeviceImage& image, unsigned blockSize, cudaStream_t stream,
-               std::size_t sharedBytes = 0) {
-  kKernel<<<static_cast<unsigned>((threads + blockSize - 1) / blockSize), blockSize, sharedBytes, stream>>>(
-      image);
-  check(cudaGetLastError(), "a kernel launch");
-}
-
-template <auto kKernel>
-void launchForPixels(const DeviceImage& image, unsigned blockSize, cudaStream_t stream) {
-  launchFor<kKernel>(image.input.pixels(), image, blockSize, stream);
-}
-
-__device__ __forceinline__ std::size_t offsetOf(std::uint32_t pixel, const PixelLayout& layout) {
-  return pixel / layout.width * layout.step + pixel % layout.width * layout.channels;
-}
 
 /// A uchar3 is aligned to one byte, so each is read and written a byte at a time.
 __global__ void convertPixel(DeviceImage image) {
@@ -71,19 +53,6 @@ void launchPlanes(const DeviceImage& image, unsigned blockSize, cudaStream_t str
   launchFor<convertPlanes>((image.input.pixels() + 3) / 4, image, blockSize, stream);
 }
 
-/// Bytes that stay in registers, as long as every index is known when compiling.
-template <int kVectors>
-struct Packed {
-  uint4 vectors[kVectors];
-
-  __device__ unsigned& wordOf(int i) {
-    uint4& vector = vectors[i / 16];
-    return i / 8 % 2 == 0 ? (i / 4 % 2 == 0 ? vector.x : vector.y) : (i / 4 % 2 == 0 ? vector.z : vector.w);
-  }
-  __device__ unsigned get(int i) { return wordOf(i) >> i % 4 * 8 & 255U; }
-  __device__ void set(int i, unsigned byte) { wordOf(i) |= byte << i % 4 * 8; }
-};
-
 /// Sixteen pixels are three 16-byte vectors. A warp loads its 96 vectors in order, so that every load uses
 /// whole sectors, and shared memory deals each thread its three.
 template <ImageOp kOp>
@@ -125,8 +94,7 @@ void launchWide(const DeviceImage& image, unsigned blockSize, cudaStream_t strea
       return launchFor<convertWide<ImageOp::Gray>>(threads, image, blockSize, stream, shared);
     case ImageOp::Swap:
       return launchFor<convertWide<ImageOp::Swap>>(threads, image, blockSize, stream, shared);
-    case ImageOp::Fused:
-      return launchFor<convertWide<ImageOp::Fused>>(threads, image, blockSize, stream, shared);
+    default: return launchFor<convertWide<ImageOp::Fused>>(threads, image, blockSize, stream, shared);
   }
 }
 
@@ -137,11 +105,11 @@ Converter basicConverter() {
 }
 
 Converter planarConverter() {
-  return {"planar", {{"to planes", launchForPixels<splitPlanes>}, {"convert", launchPlanes}}, true, true};
+  return {"planar", {{"to planes", launchForPixels<splitPlanes>}, {"convert", launchPlanes}}, 1, true};
 }
 
 Converter wideConverter() {
-  return {"16-byte loads", {{"convert", launchWide}}, true};
+  return {"16-byte loads", {{"convert", launchWide}}, 1};
 }
 
 }  // namespace voxelscope::gpu

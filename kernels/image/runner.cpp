@@ -31,18 +31,25 @@ public:
         m_converter(std::move(converter)),
         m_lanes(std::min(job.settings.streams, job.settings.frames)) {
     if (job.input().pixels() > 2'000'000'000) throw Declined("its kernels number pixels in 32 bits");
-    ImageJob onDevice = job;
-    if (m_converter.needsPackedRows) onDevice.settings.rowPadding = 0;
+    const auto onDevice = [alignment = m_converter.rowAlignment](PixelLayout layout) {
+      if (alignment) layout.step = (layout.rowBytes() + *alignment - 1) / *alignment * *alignment;
+      return layout;
+    };
+    const PixelLayout input = onDevice(job.input());
+    const PixelLayout output = onDevice(job.output());
     for (Lane& lane : m_lanes) {
       const auto cleared = [this](Array<std::uint8_t>& array, const PixelLayout& layout) {
         CUDA_CALL(cudaMemsetAsync(array.reserve(layout.bytes() + kImageSlack), 0,
                                   layout.bytes() + kImageSlack, timelineOf(0).stream()));
         return array.data();
       };
-      lane.image = {
-          job.settings.op,   cleared(lane.in, onDevice.input()),
-          onDevice.input(),  cleared(lane.out, onDevice.output()),
-          onDevice.output(), m_converter.needsScratch ? cleared(lane.scratch, onDevice.input()) : nullptr};
+      lane.image = {job.settings.op,
+                    cleared(lane.in, input),
+                    input,
+                    cleared(lane.out, output),
+                    output,
+                    m_converter.needsScratch ? cleared(lane.scratch, input) : nullptr,
+                    tapsOf(job.settings.op, job.settings.kernel)};
     }
     waitForAll();
   }
@@ -150,6 +157,21 @@ private:
 };
 
 }  // namespace
+
+Converter textbookConverter(const ImageSettings& settings) {
+  if (isConversion(settings.op)) return basicConverter();
+  return isFilter(settings.op) ? basicFilter() : basicHistogram();
+}
+
+Converter sharedConverter(const ImageSettings& settings) {
+  return isFilter(settings.op) ? sharedFilter() : sharedHistogram();
+}
+
+Converter tunedConverter(const ImageSettings& settings) {
+  if (isConversion(settings.op)) return wideConverter();
+  if (!isFilter(settings.op)) return tunedHistogram();
+  return hasTunedFilter(settings.op, settings.kernel) ? tunedFilter() : sharedFilter();
+}
 
 std::unique_ptr<ImageRunner> makeImageRunner(const ImageJob& job, Converter converter) {
   return std::make_unique<GpuRunner>(job, std::move(converter));

@@ -12,6 +12,7 @@
 #include <QComboBox>
 #include <QListWidget>
 #include <QPlainTextEdit>
+#include <QSettings>
 #include <QTest>
 #include <QTextEdit>
 
@@ -22,6 +23,10 @@ using testing::HasSubstr;
 
 class WindowLearn : public Window {
 protected:
+  void SetUp() override {
+    QSettings().remove("progress");
+    Window::SetUp();
+  }
   QStringList firstInputs() override { return {"sample:chart?size=64x64"}; }
 
   void start(std::size_t lesson) {
@@ -39,7 +44,7 @@ protected:
   std::string text() { return find<QTextEdit>("stepText").toPlainText().toStdString(); }
 };
 
-TEST_F(WindowLearn, EveryStepOfEveryLessonPlaysWithAllItsFigures) {
+TEST_F(WindowLearn, EveryStepOfEveryLessonPlaysWithAllItsFiguresAndBearsOutItsClaims) {
   click("learn");
   const std::vector<Lesson> lessons = find<LearnPanel>().lessons();
   ASSERT_GE(lessons.size(), 10);
@@ -56,6 +61,10 @@ TEST_F(WindowLearn, EveryStepOfEveryLessonPlaysWithAllItsFigures) {
       const bool recorded = !gpuInfo().usable() && !step.recording.empty();
       EXPECT_EQ(textOf("stepOrigin").starts_with("Recorded on NVIDIA"), recorded);
       EXPECT_EQ(textOf("measuredOn").starts_with("Recorded on NVIDIA"), recorded);
+      EXPECT_FALSE(step.claims.empty());
+      // Times that were measured just now depend on what else the machine is doing.
+      for (const Claim& claim : find<LearnPanel>().brokenClaims())
+        EXPECT_TRUE(claim.timed && !recorded) << claim.text;
       next();
     }
   }
@@ -97,6 +106,58 @@ TEST_F(WindowLearn, ATeachersLessonIsFoundAndItsMistakesAreNamed) {
     next();
     EXPECT_THAT(problem(), HasSubstr(cause));
   }
+}
+
+TEST_F(WindowLearn, ShowsPicturesAndAnswersDoubtsAFalseClaimAndRemembersThePlace) {
+  const std::filesystem::path folder = LearnPanel::folders().back();
+  std::filesystem::create_directories(folder);
+  QImage red(2000, 500, QImage::Format_RGB32);
+  red.fill(Qt::red);
+  red.save(toQt((folder / "a b.png").string()));
+  std::filesystem::copy(m_scratch.write("own.md", R"(# Own
+```setup
+workspace: image
+open: sample:chart?size=20x10
+```
+## A
+![wide](a%20b.png)
+
+<details><summary>How many?</summary>
+
+{pixels} pixels.
+
+</details>
+
+```claims
+pixels = 20 * height
+```
+## B
+```claims
+pixels > 200
+```
+)"),
+                        folder);
+  const auto press = [this](Qt::Key key) {
+    QTest::keyClick(&m_window, key);
+    settle();
+  };
+  click("learn");
+  start(find<LearnPanel>().lessons().size() - 1);
+  const QImage shown = find<QTextEdit>("stepText").grab().toImage();
+  EXPECT_NEAR(shareOf(shown, Qt::red) * shown.height(), shown.width() / 4.0, 10);
+  EXPECT_THAT(text(), AllOf(HasSubstr("How many?"), Not(HasSubstr("200"))));
+  EXPECT_TRUE(find("brokenClaims").isHidden());
+  press(Qt::Key_PageDown);
+  EXPECT_THAT(text(), HasSubstr("200 pixels."));
+  press(Qt::Key_PageDown);
+  EXPECT_THAT(textOf("brokenClaims"), HasSubstr("expects pixels > 200"));
+  click("allLessons");
+  EXPECT_TRUE(find<QListWidget>("lessons").currentItem()->text().endsWith("(2 of 2)"));
+  click("startLesson");
+  EXPECT_EQ(textOf("stepTitle"), "B");
+  press(Qt::Key_PageDown);
+  EXPECT_TRUE(find<QListWidget>("lessons").currentItem()->text().endsWith("✓"));
+  std::filesystem::remove_all(folder);
 }
 
 TEST_F(WindowLearn, ARecordingKeepsItsLabelAndNeverMeetsALiveTiming) {

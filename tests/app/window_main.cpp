@@ -1,4 +1,5 @@
 #include "core/normals/pcl/pcl_worker.hpp"
+#include "kernels/lab_backends.hpp"
 #include "tests/support/files.hpp"
 #include "widgets/scene/graphics.hpp"
 
@@ -6,6 +7,7 @@
 
 int main(int argc, char** argv) {
   voxelscope::enablePclWorkers(argc, argv);
+  voxelscope::enableLabWorkers(argc, argv);
   testing::InitGoogleTest(&argc, argv);
   // The tests, and the programs they start, must not touch the user's own settings.
   const voxelscope::test::Scratch settings;

@@ -75,7 +75,7 @@ TEST(RunProgram, CollectsBothStreamsAndTellsAMissingProgramFromAFailedOne) {
 }
 
 TEST(RunProgram, EndsOneThatWaitsForEver) {
-  const ProgramEnd end = runToEnd({"sleep", "1000"}, {}, std::chrono::milliseconds(50)).value();
+  const ProgramEnd end = runToEnd({"sleep", "1000"}, {}, {std::chrono::milliseconds(50)}).value();
   EXPECT_FALSE(end.succeeded);
   EXPECT_THAT(end.output, testing::HasSubstr("stopped working"));
 }

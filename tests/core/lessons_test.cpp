@@ -75,5 +75,22 @@ TEST(KernelSource, ADefinitionIsToldFromCallsAndKeepsItsComment) {
   EXPECT_FALSE(findDefinition(source, "h"));
 }
 
+TEST(Claims, CompareFiguresAsTheyAreShown) {
+  const Figures figures{{{"fast", "950 µs"},
+                         {"slow", "1.9 ms"},
+                         {"share", "85%"},
+                         {"count", "1,200"},
+                         {"bias", "−0.5"},
+                         {"verdict", "a > b here"}}};
+  for (const char* claim : {"fast < slow", "slow = 2 * fast", "timed: fast < 1 ms", "share >= 0.85",
+                            "count == 1200", "bias < 0", "count != 1", "verdict has \"a > b\""})
+    EXPECT_EQ(parseClaim(claim).holds(figures), true) << claim;
+  for (const char* claim :
+       {"slow <= fast", "slow > 2 * fast", "slow > 1 s", "share > 90%", "verdict has \"c\""})
+    EXPECT_EQ(parseClaim(claim).holds(figures), false) << claim;
+  EXPECT_EQ(parseClaim("absent > 0").holds(figures), std::nullopt);
+  for (const char* wrong : {"fast", "fast <", "a * b = 1"}) EXPECT_THROW(parseClaim(wrong), Error) << wrong;
+}
+
 }  // namespace
 }  // namespace voxelscope::test

@@ -6,6 +6,8 @@ class QSyntaxHighlighter;
 
 namespace voxelscope {
 
+QFont codeFont();
+
 /// C++ and CUDA to read, highlighted for the current theme.
 class SourceView : public QPlainTextEdit {
 public:

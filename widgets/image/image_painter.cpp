@@ -3,6 +3,7 @@
 #include "widgets/theme/painting.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <QPainterPath>
 #include <cmath>
 
 namespace voxelscope {
@@ -50,8 +51,8 @@ QRect ImagePainter::visible() const {
          QRect(0, 0, m_picture.width(), m_picture.height());
 }
 
-QRectF ImagePainter::boxOf(const QRect& pixels) const {
-  return {toScreen(pixels.topLeft()), QSizeF(pixels.size()) * m_viewport.scale};
+QRectF ImagePainter::boxOf(const QRectF& pixels) const {
+  return {toScreen(pixels.topLeft()), pixels.size() * m_viewport.scale};
 }
 
 void ImagePainter::draw(QPainter& painter) const {
@@ -73,7 +74,7 @@ void ImagePainter::draw(QPainter& painter) const {
   painter.save();
   painter.setClipRect(boxOf(shown), Qt::IntersectClip);
   painter.setRenderHint(QPainter::SmoothPixmapTransform, deviceScale < 1);
-  painter.drawImage(boxOf({part.topLeft() * (1 << halvings), part.size() * (1 << halvings)}),
+  painter.drawImage(boxOf(QRect(part.topLeft() * (1 << halvings), part.size() * (1 << halvings))),
                     image.convertToFormat(QImage::Format_RGB32));
   painter.restore();
   if (m_viewport.scale >= kScaleForValues) drawValues(painter);
@@ -87,7 +88,7 @@ void ImagePainter::drawValues(QPainter& painter) const {
   for (int y = shown.top(); y <= shown.bottom(); ++y) {
     for (int x = shown.left(); x <= shown.right(); ++x) {
       const Colour under = m_picture.colourAt({x, y});
-      const QRectF box = boxOf({x, y, 1, 1});
+      const QRectF box = boxOf(QRect(x, y, 1, 1));
       const bool light = greyOf(under.r, under.g, under.b) > 128;
       painter.setPen(light ? QColor(0, 0, 0, 36) : QColor(255, 255, 255, 36));
       painter.drawPolyline(QPolygonF{box.bottomLeft(), box.topLeft(), box.topRight()});
@@ -97,7 +98,8 @@ void ImagePainter::drawValues(QPainter& painter) const {
   }
 }
 
-void ImagePainter::drawBorders(QPainter& painter, ThreadLayout layout) const {
+void ImagePainter::drawBorders(QPainter& painter, const ThreadLayout& layout) const {
+  if (layout.tiles) return drawTileBorders(painter, *layout.tiles);
   if (m_viewport.scale < kScaleForBorders) return;
   const std::size_t warp = layout.pixelsPerThread * kWarpThreads;
   const std::size_t block = layout.pixelsPerThread * layout.blockSize;
@@ -105,7 +107,7 @@ void ImagePainter::drawBorders(QPainter& painter, ThreadLayout layout) const {
   for (int y = shown.top(); y <= shown.bottom(); ++y) {
     for (int x = shown.left(); x <= shown.right(); ++x) {
       const std::size_t index = static_cast<std::size_t>(y) * m_picture.width() + x;
-      const QRectF box = boxOf({x, y, 1, 1});
+      const QRectF box = boxOf(QRect(x, y, 1, 1));
       const auto mark = [&](const QColor& colour, double width) {
         painter.fillRect(QRectF(box.left() - width / 2, box.top(), width, box.height()), colour);
       };
@@ -123,6 +125,50 @@ void ImagePainter::drawBorders(QPainter& painter, ThreadLayout layout) const {
   }
 }
 
+void ImagePainter::drawTileBorders(QPainter& painter, const ThreadLayout::Tiles& tiles) const {
+  constexpr double kClosestLines = 7;
+  const QRectF shown = visible();
+  const QRectF area = boxOf(shown);
+  const auto rule = [&](double across, double down, const QColor& colour, double width) {
+    if (std::min(across, down) * m_viewport.scale < kClosestLines) return;
+    for (int i = static_cast<int>(std::ceil(shown.left() / across)); i * across <= shown.right(); ++i)
+      painter.fillRect(QRectF(toScreen({i * across, 0}).x() - width / 2, area.top(), width, area.height()),
+                       colour);
+    for (int i = static_cast<int>(std::ceil(shown.top() / down)); i * down <= shown.bottom(); ++i)
+      painter.fillRect(QRectF(area.left(), toScreen({0, i * down}).y() - width / 2, area.width(), width),
+                       colour);
+  };
+  rule(tiles.threadWidth, tiles.threadHeight, QColor(255, 255, 255, 40), 1);
+  rule(tiles.width(), tiles.height(), toQt(kBlockColour), m_viewport.scale < kScaleForBorders ? 1 : 1.5);
+}
+
+void ImagePainter::outline(QPainter& painter, const QRectF& pixels, Colour colour, double outset) const {
+  const QRectF box =
+      boxOf(pixels).adjusted(-outset, -outset, outset, outset) & QRectF({}, m_size).adjusted(-9, -9, 9, 9);
+  if (!box.isEmpty()) drawRimmed(painter, QPolygonF(box), toQt(colour), 1.4);
+}
+
+void ImagePainter::outlineTile(QPainter& painter, Pixel pixel, const ThreadLayout::Tiles& tiles) const {
+  const auto [x, y] = tiles.threadOf(pixel);
+  const QRectF thread(x * tiles.threadWidth, y * tiles.threadHeight, tiles.threadWidth, tiles.threadHeight);
+  const QRectF block((x - x % tiles.threadsAcross) * tiles.threadWidth,
+                     (y - y % tiles.threadsDown) * tiles.threadHeight, tiles.width(), tiles.height());
+  if (tiles.halo > 0) {
+    const QRectF read = block.adjusted(-tiles.halo, -tiles.halo, tiles.halo, tiles.halo);
+    QPainterPath ring;
+    ring.addRect(boxOf(read));
+    ring.addRect(boxOf(block));
+    painter.fillPath(ring, QColor(kHaloColour.r, kHaloColour.g, kHaloColour.b, 110));
+    outline(painter, read, kHaloColour, 0);
+  }
+  outline(painter, block, kBlockColour, 0);
+  if (tiles.threadsAcross == kWarpThreads)
+    outline(painter, {block.left(), thread.top(), block.width(), thread.height()}, kWarpColour, 0);
+  if (thread.width() * m_viewport.scale < kScaleForBorders)
+    return drawRing(painter, boxOf(thread).center(), 8);
+  outline(painter, thread, kThreadColour, 0);
+}
+
 void ImagePainter::outlineRun(QPainter& painter, std::size_t index, std::size_t length, Colour colour,
                               double outset) const {
   const std::size_t width = m_picture.width();
@@ -132,23 +178,23 @@ void ImagePainter::outlineRun(QPainter& painter, std::size_t index, std::size_t 
     const std::size_t columns = rows > 0 ? width : std::min(end - at, width - at % width);
     const QRect run(static_cast<int>(at % width), static_cast<int>(at / width), static_cast<int>(columns),
                     std::max(1, static_cast<int>(rows)));
-    const QRectF box =
-        boxOf(run).adjusted(-outset, -outset, outset, outset) & QRectF({}, m_size).adjusted(-9, -9, 9, 9);
-    if (!box.isEmpty()) drawRimmed(painter, QPolygonF(box), toQt(colour), 1.4);
+    outline(painter, run, colour, outset);
     at += columns * run.height();
   }
 }
 
-void ImagePainter::drawProbe(QPainter& painter, Pixel pixel, std::optional<ThreadLayout> layout) const {
+void ImagePainter::drawProbe(QPainter& painter, Pixel pixel,
+                             const std::optional<ThreadLayout>& layout) const {
   if (!m_picture.contains(pixel)) return;
   painter.setRenderHint(QPainter::Antialiasing);
+  if (layout && layout->tiles) return outlineTile(painter, pixel, *layout->tiles);
   const std::size_t index = static_cast<std::size_t>(pixel.y) * m_picture.width() + pixel.x;
   if (layout) {
     outlineRun(painter, index, layout->pixelsPerThread * layout->blockSize, kBlockColour, 4);
     outlineRun(painter, index, layout->pixelsPerThread * kWarpThreads, kWarpColour, 1.5);
   }
   if (m_viewport.scale < kScaleForBorders)
-    return drawRing(painter, boxOf({pixel.x, pixel.y, 1, 1}).center(), 8);
+    return drawRing(painter, boxOf(QRect(pixel.x, pixel.y, 1, 1)).center(), 8);
   outlineRun(painter, index, layout ? layout->pixelsPerThread : 1, kThreadColour, -1);
 }
 

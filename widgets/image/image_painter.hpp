@@ -7,18 +7,11 @@
 
 namespace voxelscope {
 
-/// How pixels are dealt out: so many to a thread, and threads to a block.
-struct ThreadLayout {
-  std::size_t pixelsPerThread;
-  std::size_t blockSize;
-
-  friend bool operator==(ThreadLayout, ThreadLayout) = default;
-};
-
 /// Of the marks around the probed pixel's thread, warp and block.
 inline constexpr Colour kThreadColour = opaque(0xffffff);
 inline constexpr Colour kWarpColour = opaque(0x2ee6d6);
 inline constexpr Colour kBlockColour = opaque(0xff7ad9);
+inline constexpr Colour kHaloColour = opaque(0xffd54a);
 
 /// Places an image in a view of some size, and draws it.
 class ImagePainter {
@@ -37,14 +30,17 @@ public:
   /// With each pixel's value on it, where there is room.
   void draw(QPainter& painter) const;
   /// The borders between all blocks, warps and threads, as far as the scale can show them.
-  void drawBorders(QPainter& painter, ThreadLayout layout) const;
-  void drawProbe(QPainter& painter, Pixel pixel, std::optional<ThreadLayout> layout) const;
+  void drawBorders(QPainter& painter, const ThreadLayout& layout) const;
+  void drawProbe(QPainter& painter, Pixel pixel, const std::optional<ThreadLayout>& layout) const;
 
 private:
   /// The pixels that are on show.
   QRect visible() const;
-  QRectF boxOf(const QRect& pixels) const;
+  QRectF boxOf(const QRectF& pixels) const;
   void drawValues(QPainter& painter) const;
+  void drawTileBorders(QPainter& painter, const ThreadLayout::Tiles& tiles) const;
+  void outlineTile(QPainter& painter, Pixel pixel, const ThreadLayout::Tiles& tiles) const;
+  void outline(QPainter& painter, const QRectF& pixels, Colour colour, double outset) const;
   /// Around the run of `length` pixels, row after row, that holds `index`.
   void outlineRun(QPainter& painter, std::size_t index, std::size_t length, Colour colour,
                   double outset) const;

@@ -8,9 +8,9 @@
 namespace voxelscope {
 namespace {
 
-constexpr int kRow = 14;
-constexpr double kName = 46;
-constexpr double kCount = 20;
+int rowHeight() {
+  return QFontMetrics(smallFont()).height();
+}
 
 void drawSector(QPainter& painter, const WarpAccess::Sector& sector, const QRectF& box) {
   painter.fillRect(box, theme().control);
@@ -31,6 +31,7 @@ void drawSector(QPainter& painter, const WarpAccess::Sector& sector, const QRect
 }  // namespace
 
 SectorDiagram::SectorDiagram() {
+  setProperty("sizesItself", true);
   setToolTip(
       "<p>A row for each load or store that the warp's 32 threads make together. A box is a 32-byte sector, "
       "which moves whole. The bytes that the warp asked for are filled, and this thread's stand out.</p>");
@@ -38,28 +39,33 @@ SectorDiagram::SectorDiagram() {
 
 void SectorDiagram::setAccesses(std::vector<WarpAccess> accesses) {
   m_accesses = std::move(accesses);
-  setFixedHeight(kRow * static_cast<int>(m_accesses.size()));
+  setFixedHeight(rowHeight() * static_cast<int>(m_accesses.size()));
   update();
 }
 
 void SectorDiagram::paintEvent(QPaintEvent*) {
   std::size_t most = 1;
-  for (const WarpAccess& access : m_accesses) most = std::max(most, access.sectors.size());
-  const double pitch = (width() - kName - kCount) / static_cast<double>(most);
+  const QFontMetrics metrics(smallFont());
+  int nameWidth = 0;
+  for (const WarpAccess& access : m_accesses) {
+    most = std::max(most, access.sectors.size());
+    nameWidth = std::max(nameWidth, metrics.horizontalAdvance(toQt(access.name + "  ")));
+  }
+  const double pitch = (width() - nameWidth - metrics.horizontalAdvance(" 00")) / static_cast<double>(most);
   QPainter painter(this);
   painter.setRenderHint(QPainter::Antialiasing);  // A byte is under two pixels wide.
   painter.setFont(smallFont());
   painter.setPen(theme().muted);
-  QRectF row(0, 0, width(), kRow);
+  QRectF row(0, 0, width(), rowHeight());
   for (const WarpAccess& access : m_accesses) {
     painter.drawText(row, Qt::AlignVCenter, toQt(access.name));
     painter.drawText(row, Qt::AlignVCenter | Qt::AlignRight, QString::number(access.sectors.size()));
-    QRectF box(kName, row.top() + 2, pitch - 2, kRow - 4);
+    QRectF box(nameWidth, row.top() + 2, pitch - 2, rowHeight() - 4);
     for (const WarpAccess::Sector& sector : access.sectors) {
       drawSector(painter, sector, box);
       box.translate(pitch, 0);
     }
-    row.translate(0, kRow);
+    row.translate(0, rowHeight());
   }
 }
 

@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QFile>
 #include <QFontDatabase>
+#include <QLabel>
 #include <QPalette>
 #include <QStyleFactory>
 
@@ -14,6 +15,34 @@ const Theme kDark{true,     0x14161a, 0x1d2026, 0x2a2e36, 0x363b45, 0xe3e6eb,
 const Theme kLight{false,    0xe9ebef, 0xfbfbfc, 0xedeff3, 0xcfd4dc, 0x1d2229,
                    0x5c6572, 0x1f6fdb, 0xfdf0c8, 0xfcdcdc, 0xf1f3f6};
 const Theme* current = &kDark;
+constexpr int kUsualPixels = 12;
+double readingScale = 1;
+double controlScale = 1;
+
+/// Keeps each fixed width and height in step with the text, also for widgets that are made later.
+class FixedSizeScaler : public QObject {
+public:
+  using QObject::QObject;
+
+  static void rescale(QWidget& widget) {
+    constexpr const char* kUsual = "usualFixedSize";
+    if (!widget.property(kUsual).isValid()) {
+      const auto fixed = [](int least, int most) { return least == most && least > 0 ? least : 0; };
+      const QSize size(fixed(widget.minimumWidth(), widget.maximumWidth()),
+                       fixed(widget.minimumHeight(), widget.maximumHeight()));
+      if (size.isNull() || widget.property("sizesItself").toBool()) return;
+      widget.setProperty(kUsual, size);
+    }
+    const QSize size = widget.property(kUsual).toSize() * controlScale;
+    if (size.width() > 0) widget.setFixedWidth(size.width());
+    if (size.height() > 0) widget.setFixedHeight(size.height());
+  }
+
+  bool eventFilter(QObject* object, QEvent* event) override {
+    if (event->type() == QEvent::Polish && object->isWidgetType()) rescale(*qobject_cast<QWidget*>(object));
+    return false;
+  }
+};
 
 QPalette paletteFor(const Theme& t) {
   QPalette palette(t.control, t.panel);
@@ -62,16 +91,39 @@ void applyTheme(bool dark) {
     for (const char* family : {"Ubuntu", "Inter"}) {
       if (QFontDatabase::hasFamily(family)) font = QFont(family);
     }
-    font.setPixelSize(12);
+    font.setPixelSize(kUsualPixels);
     QApplication::setFont(font);
   }
   QApplication::setPalette(paletteFor(theme()));
   qApp->setStyleSheet(styleSheetFor(theme()));
 }
 
+void applyTextScale(double reading, double controls) {
+  if (reading == readingScale && controls == controlScale) return;
+  static auto* const kScaler = new FixedSizeScaler(qApp);
+  qApp->installEventFilter(kScaler);
+  const QFont small = smallFont();
+  readingScale = reading;
+  controlScale = controls;
+  QFont font = QApplication::font();
+  font.setPixelSize(qRound(kUsualPixels * controls));
+  const QWidgetList widgets = QApplication::allWidgets();
+  for (QWidget* widget : widgets) {
+    FixedSizeScaler::rescale(*widget);
+    if (qobject_cast<QLabel*>(widget) != nullptr && widget->font() == small) widget->setFont(smallFont());
+  }
+  QApplication::setFont(font);
+  applyTheme(theme().dark);
+}
+
+QFont forReading(QFont font) {
+  font.setPixelSize(qRound(kUsualPixels * readingScale));
+  return font;
+}
+
 QFont smallFont() {
   QFont font = QApplication::font();
-  font.setPixelSize(11);
+  font.setPixelSize(qRound((kUsualPixels - 1) * controlScale));
   return font;
 }
 

@@ -27,6 +27,12 @@ const Theme& theme();
 /// Restyles the whole application. Every widget then gets a style change event.
 void applyTheme(bool dark);
 
+/// Text to read, such as a lesson or code, grows by `reading`. Controls grow by `controls`, with their fixed
+/// sizes.
+void applyTextScale(double reading, double controls);
+/// The font, at the size for text to read.
+QFont forReading(QFont font);
+
 /// For axis labels and other fine print.
 QFont smallFont();
 

@@ -1,6 +1,7 @@
 #include "app/gui/image/image_panes.hpp"
 
 #include "core/base/text.hpp"
+#include "widgets/controls/forms.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QComboBox>
@@ -14,11 +15,19 @@ using enum ImagePane;
 constexpr std::array kFullDifferences{0, 1, 8, 64, 255};
 
 Legend inputLegend(const ImageChoices& choices, const ImageSettings& settings) {
-  Legend legend{settings.op == ImageOp::Gray ? "Bytes as red, green, blue"
-                                             : "As stored; taken as blue, green, red"};
+  const bool swaps = settings.op == ImageOp::Swap || settings.op == ImageOp::Fused;
+  Legend legend{swaps ? "As stored; taken as blue, green, red" : "Bytes as red, green, blue"};
   if (choices.overlay)
     legend.swatches = {{kThreadColour, "thread"}, {kWarpColour, "warp", true}, {kBlockColour, "block", true}};
+  if (choices.overlay && isFilter(settings.op)) legend.swatches.push_back({kHaloColour, "halo", true});
   return legend;
+}
+
+std::string outputLegend(ImageOp op) {
+  constexpr std::array kTitles{"Grey, from 0 to 255",    "First and third bytes swapped",
+                               "Grey, from 0 to 255",    "Each channel blurred",
+                               "|dx| + |dy|, up to 255", "Pixels at each level of grey"};
+  return kTitles.at(static_cast<std::size_t>(op));
 }
 
 QString differenceTitle(const std::optional<ImageDifference>& difference) {
@@ -84,6 +93,10 @@ void ImagePanes::takeChoice(ImagePane pane, int index) {
   });
 }
 
+bool ImagePanes::showsHistogram() const {
+  return m_state.report() && m_state.report()->job.settings.op == ImageOp::Histogram;
+}
+
 bool ImagePanes::busy() const {
   return std::ranges::any_of(m_slots, [](const Slot& each) { return each.jobs.busy(); });
 }
@@ -146,14 +159,22 @@ void ImagePanes::showReport() {
   slot(Input).pane->setLegend(inputLegend(choices, settings));
   const std::string& backend = report->request.sides[choices.showsB ? 1 : 0];
   slot(Output).pane->setTitle(toQt(backend.empty() ? "Output" : "By " + backend));
-  slot(Output).pane->setLegend(
-      {settings.op == ImageOp::Swap ? "First and third bytes swapped" : "Grey, from 0 to 255"});
+  slot(Output).pane->setLegend({outputLegend(settings.op)});
   slot(Difference).pane->setTitle(differenceTitle(report->difference));
-  const auto blockSize = static_cast<std::size_t>(settings.blockSize);
-  for (const ImagePane pane : {Input, Output})
-    slot(pane).pane->view().setOverlay(
-        choices.overlay ? std::optional(ThreadLayout{pixelsPerThread(*choices.overlay), blockSize})
-                        : std::nullopt);
+  std::optional<ThreadLayout> layout;
+  if (choices.overlay) layout = threadLayoutOf(kernelFor(settings.op, *choices.overlay), settings);
+  slot(Input).pane->view().setOverlay(layout);
+  slot(Output).pane->view().setOverlay(showsHistogram() ? std::nullopt : layout);
+  for (int entry = 1; entry < slot(Input).pane->choice().count(); ++entry) {
+    const auto kernel = static_cast<ImageKernel>(entry - 1);
+    describeEntry(slot(Input).pane->choice(), entry, {},
+                  kernelFor(settings.op, kernel) == kernel ? "" : "it has no kernel for this operation");
+  }
+  // A histogram's bars have nothing to do with the input's pixels.
+  for (const ImagePane pane : {Output, Difference}) {
+    slot(pane).pane->view().setViewport(showsHistogram() ? ImageViewport() : choices.viewport);
+    slot(pane).pane->view().setAttribute(Qt::WA_TransparentForMouseEvents, showsHistogram());
+  }
   showMessages();
 }
 
@@ -194,7 +215,9 @@ void ImagePanes::showChoices() {
 }
 
 void ImagePanes::showProbe() {
-  for (Slot& each : m_slots) each.pane->view().setProbe(probed());
+  slot(Input).pane->view().setProbe(probed());
+  for (const ImagePane pane : {Output, Difference})
+    slot(pane).pane->view().setProbe(showsHistogram() ? std::nullopt : probed());
   emit changed();
 }
 

@@ -14,6 +14,7 @@ public:
   ImagePanes(const ImageState& state, ImageDisplay& display, RedrawWatch& redraws);
 
   bool busy() const;
+  bool showsHistogram() const;
   std::vector<PaneFrame*> visiblePanes() const;
   /// The one under the pointer, or else the pinned one.
   std::optional<Pixel> probed() const;

@@ -20,6 +20,7 @@ public:
   explicit ImageSidebar(ImageState& state) : RequestPanel(state) {
     addInput();
     addParameter(kOpParameter);
+    addKernelSize();
     addSide(0);
     addSide(1);
     addRule();
@@ -69,6 +70,23 @@ private:
       const std::string& name = report.request.sides.at(side);
       choice->setSource(choice->findText(name.empty() ? "None" : toQt(name)));
     });
+  }
+
+  void addKernelSize() {
+    hasOwnControl(kKernelParameter);
+    QComboBox* choice = makeChoice("kernel", "The side of the filter's square");
+    for (int size = 3; size <= kWidestBlur; size += 2) choice->addItem(QString::number(size));
+    connect(choice, &QComboBox::activated, this, [this](int entry) {
+      m_state.edit([entry](ImageRequest& request) { request.settings.kernel = 3 + 2 * entry; });
+    });
+    addRow(
+        "Kernel size", choice, [](const ImageReport& report) { return isFilter(report.job.settings.op); },
+        [choice](const ImageReport& report) {
+          choice->setCurrentIndex((report.job.settings.kernel - 3) / 2);
+          for (int entry = kWidestSobel / 2; entry < choice->count(); ++entry)
+            describeEntry(*choice, entry, {},
+                          report.job.settings.op == ImageOp::Sobel ? "Sobel takes up to 7" : "");
+        });
   }
 
   void addMemory() {

@@ -46,11 +46,21 @@ ImageRequest ImageState::usualRequest() const {
   return {{}, {m_backends.fastest().name, "opencv"}};
 }
 
+void ImageState::followOp(ImageRequest& request) const {
+  request.settings.kernel = usualKernel(request.settings.op);
+  for (std::size_t side = 0; side < request.sides.size(); ++side) {
+    const ImageBackend* backend = m_backends.find(request.sides[side]);
+    if (backend != nullptr && !backend->has(request.settings.op))
+      request.sides[side] = usualRequest().sides[side];
+  }
+}
+
 void ImageState::edit(const std::function<void(ImageRequest&)>& change) {
   if (!m_report) return;
   ImageRequest request = m_report->request;
   if (accepts([&] {
         change(request);
+        if (request.settings.op != m_report->job.settings.op) followOp(request);
         validate(request.settings);
       }))
     askFor(input(), request);

@@ -41,6 +41,8 @@ private:
     return {m_report->name, m_report->job.image, m_report->loadMs, m_report->import};
   }
   ImageRequest usualRequest() const;
+  /// Gives a new operation its usual kernel size, and backends that have it.
+  void followOp(ImageRequest& request) const;
   void runAgain(bool everyBackend);
   void askFor(const ImageInput& input, ImageRequest request, bool everyBackend = false);
 };

@@ -81,8 +81,7 @@ std::vector<Export> ImageWorkspace::dataExports() const {
     return [report = m_state.report()](const std::string& path, const Task&) {
       if (report->run(0) == nullptr) throw Error(path + ": side A has no result to save");
       if (!hasExtension(path, ".png")) throw UsageError(path + ": it is saved as .png");
-      const Converted& result = *report->run(0)->result;
-      savePng(result.layout.width, result.layout.height, result.bytes, path);
+      saveResult(report->run(0)->result, path);
     };
   };
   return {{"Side A's image…", QKeySequence("Ctrl+E"), "converted", {"PNG (*.png)"}, capture, [this] {
@@ -113,11 +112,13 @@ Figures ImageWorkspace::figures() const {
   if (!now.overlay ||
       !QRect(0, 0, report.job.image->width, report.job.image->height).contains(pixel.x, pixel.y))
     return figuresOf(report, nullptr);
-  const PixelOwner owner = ownerOf(pixel, *now.overlay, report.job);
+  const PixelOwner owner = ownerOf(pixel, kernelFor(report.job.settings.op, *now.overlay), report.job);
   return figuresOf(report, &owner);
 }
 
 void ImageWorkspace::followRequest() {
+  if (const std::optional<ImageKernel> shown = choices().overlay)
+    m_display.choose(&ImageChoices::overlay, kernelFor(m_state.report()->job.settings.op, *shown));
   const std::optional<ImageKernel> kernel = kernelOf(m_state.report()->request.sides[0]);
   if (kernel != std::exchange(m_kernel, kernel) && kernel && choices().overlay)
     m_display.choose(&ImageChoices::overlay, kernel);

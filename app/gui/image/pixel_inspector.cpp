@@ -13,12 +13,44 @@ namespace {
 
 constexpr std::array kScales{0.0, 1.0, 4.0, 12.0, 48.0};
 
+std::string shareOfThread(ImageKernel kernel, const ImageSettings& settings) {
+  const ThreadLayout layout = threadLayoutOf(kernel, settings);
+  if (!layout.tiles)
+    return formatCount(layout.pixelsPerThread * layout.blockSize / settings.blockSize, "pixel");
+  return layout.tiles->threadHeight == 1 ? "1 pixel"
+                                         : "16 B × " + formatCount(layout.tiles->threadHeight, "row");
+}
+
+std::string memoryText(const PixelOwner& owner, const ImageSettings& settings) {
+  const bool plain = owner.kernel == ImageKernel::PerPixel;
+  if (settings.op == ImageOp::Histogram)
+    return plain ? "It adds to one of 256 counters, which all threads of the GPU share."
+                 : "It adds to its block's own counters in shared memory, which the block then adds to the "
+                   "result.";
+  const auto tiles = threadLayoutOf(owner.kernel, settings).tiles;
+  if (!tiles)
+    return (owner.kernel == ImageKernel::Planar ? "Its two warps touch " : "Its warp touches ") +
+           formatCount(owner.sectors(), "sector") + " of 32 bytes, and uses " +
+           formatShare(owner.usedShare()) + " of the bytes in them.";
+  const auto size = [&](int more) {
+    return formatCount(std::lround(tiles->width()) + more) + " × " + formatCount(tiles->height() + more);
+  };
+  const std::string block =
+      "Its block writes " + size(0) + " pixels, and with their halo needs " + size(2 * tiles->halo) + ". ";
+  if (plain)
+    return block + "Threads share nothing, so each pixel is loaded " +
+           std::to_string(settings.kernel * settings.kernel) + " times.";
+  return block + (tiles->threadHeight == 1
+                      ? "It loads them once, into shared memory."
+                      : "Each thread walks down its strip, and keeps the last rows in registers.");
+}
+
 Table ownerTable(const PixelOwner& owner, const ImageJob& job) {
   const auto of = [](std::size_t place, std::size_t count) {
     return formatCount(place) + " of " + formatCount(count);
   };
   return {{std::string(kKernelBackends.at(static_cast<std::size_t>(owner.kernel))),
-           formatCount(pixelsPerThread(owner.kernel), "pixel") + " a thread"},
+           shareOfThread(owner.kernel, job.settings) + " a thread"},
           {"block", of(owner.block(), blocksLaunched(owner.kernel, job))},
           {"thread in it", of(owner.threadInBlock(), owner.blockSize)},
           {"warp, lane", formatCount(owner.warpInBlock()) + ", " + formatCount(owner.lane())}};
@@ -86,7 +118,9 @@ private:
   QString valuesAt(Pixel pixel) const {
     QStringList parts;
     for (const ImagePane pane : {ImagePane::Input, ImagePane::Output}) {
-      if (const ImagePicturePtr picture = m_panes.picture(pane))
+      const ImagePicturePtr picture = m_panes.picture(pane);
+      const bool isOfPixels = pane == ImagePane::Input || !m_panes.showsHistogram();
+      if (picture && picture->contains(pixel) && isOfPixels)
         parts << toQt(picture->valueAt(pixel)).replace('\n', ", ");
     }
     return QString("At %1, %2:  ").arg(pixel.x).arg(pixel.y) + parts.join(" → ");
@@ -105,12 +139,11 @@ private:
     m_sectors->setVisible(pixel && choices.overlay);
     m_use->setText(choices.overlay ? "" : "Choose a kernel above the input to see its threads.");
     if (!pixel || !choices.overlay) return;
-    const PixelOwner owner = ownerOf(*pixel, *choices.overlay, m_state.report()->job);
-    m_owner->setTable(ownerTable(owner, m_state.report()->job));
+    const ImageJob& job = m_state.report()->job;
+    const PixelOwner owner = ownerOf(*pixel, kernelFor(job.settings.op, *choices.overlay), job);
+    m_owner->setTable(ownerTable(owner, job));
     m_sectors->setAccesses(owner.accesses);
-    m_use->setText(toQt((owner.kernel == ImageKernel::Planar ? "Its two warps touch " : "Its warp touches ") +
-                        formatCount(owner.sectors(), "sector") + " of 32 bytes, and uses " +
-                        formatShare(owner.usedShare()) + " of the bytes in them."));
+    m_use->setText(toQt(memoryText(owner, job.settings)));
   }
 
   const ImageState& m_state;

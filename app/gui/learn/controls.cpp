@@ -94,6 +94,8 @@ bool setAs(QWidget* widget, const QString& value) {
 }  // namespace
 
 void setControl(Workspace& workspace, const QString& name, const QString& value) {
+  if (workspace.runsUsersCode() && name != "results" && !name.endsWith("Pane"))
+    throw Error("here a lesson sets only the panes and the results, since the rest is the user's work");
   for (QWidget* widget : workspace.findChildren<QWidget*>(name)) {
     if (setAs<QComboBox, QCheckBox, QLineEdit, QSlider, QTabBar, QTreeWidget, TimelineChart, ParameterSlider,
               PaneFrame, Tabs>(widget, value))
@@ -103,6 +105,8 @@ void setControl(Workspace& workspace, const QString& name, const QString& value)
 }
 
 void pressControl(Workspace& workspace, const QString& name) {
+  if (workspace.runsUsersCode())
+    throw Error("a lesson can press nothing here, since only the user may run a kernel");
   if (name == "run") return workspace.run();
   if (name == "benchmark") return workspace.benchmark();
   if (auto* button = name.isEmpty() ? nullptr : workspace.findChild<QAbstractButton*>(name))

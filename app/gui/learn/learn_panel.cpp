@@ -5,17 +5,14 @@
 #include "widgets/controls/banner.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
+#include "widgets/controls/markdown_view.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QCheckBox>
 #include <QListWidget>
 #include <QPushButton>
-#include <QScrollBar>
+#include <QSettings>
 #include <QStackedWidget>
-#include <QStandardPaths>
-#include <QTextBlock>
-#include <QTextEdit>
-#include <QTextTable>
 #include <QToolButton>
 
 namespace voxelscope {
@@ -28,29 +25,19 @@ QVBoxLayout* columnIn(QWidget* page) {
   return column;
 }
 
-/// Qt's Markdown sets paragraphs close, and gives tables heavy borders.
-void spaceOut(QTextDocument& document) {
-  for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
-    QTextCursor cursor(block);
-    QTextBlockFormat format = block.blockFormat();
-    const bool inTable = cursor.currentTable() != nullptr;
-    format.setTopMargin(0);
-    format.setBottomMargin(inTable || block.text().isEmpty() ? 0 : 9);
-    format.setLineHeight(inTable ? 100 : 112, QTextBlockFormat::ProportionalHeight);
-    if (inTable) format.setAlignment(Qt::AlignLeft);
-    if (inTable) format.setRightMargin(14);
-    cursor.setBlockFormat(format);
-  }
-  for (QTextFrame* frame : document.rootFrame()->childFrames()) {
-    auto* table = qobject_cast<QTextTable*>(frame);
-    if (table == nullptr) continue;
-    QTextTableFormat format = table->format();
-    format.setBorder(0);
-    format.setCellSpacing(0);
-    format.setCellPadding(1);
-    format.setBottomMargin(9);
-    table->setFormat(format);
-  }
+/// The step that was last on show, or the number of steps once the lesson has been finished.
+QString progressKey(const Lesson& lesson) {
+  return "progress/lessons/" + QFileInfo(toQt(lesson.path)).fileName();
+}
+
+std::size_t stepReached(const Lesson& lesson) {
+  return QSettings().value(progressKey(lesson)).toULongLong();
+}
+
+QString progressMark(const Lesson& lesson) {
+  const std::size_t step = stepReached(lesson);
+  if (step >= lesson.steps.size()) return "  ✓";
+  return step > 0 ? QString("  (%1 of %2)").arg(step + 1).arg(lesson.steps.size()) : "";
 }
 
 QString originOf(const Machine* machine) {
@@ -73,7 +60,8 @@ LearnPanel::LearnPanel(StepPlayer::ShowWorkspace showWorkspace, const Machine& m
       m_progress(new ElidedLabel(Qt::ElideMiddle, "muted")),
       m_title(makeParagraph("stepTitle", 1, "title")),
       m_origin(makeParagraph("stepOrigin", 1, "notice")),
-      m_text(new QTextEdit),
+      m_text(new MarkdownView("stepText")),
+      m_doubts(makeParagraph("brokenClaims", 1, "notice")),
       m_controls(makeCheck("Controls", "showControls", "Show the workspace's sidebar beside the lesson")),
       m_back(makeButton("Back", "previousStep", "The step before (Alt+Left)")),
       m_next(makeButton("Next", "nextStep", "The step after (Alt+Right)")) {
@@ -91,9 +79,7 @@ LearnPanel::LearnPanel(StepPlayer::ShowWorkspace showWorkspace, const Machine& m
 }
 
 std::vector<std::filesystem::path> LearnPanel::folders() {
-  const std::filesystem::path own =
-      QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString();
-  return {resourceFolder() / "lessons", own / "voxelscope" / "lessons"};
+  return {resourceFolder() / "lessons", userDataFolder() / "lessons"};
 }
 
 QWidget* LearnPanel::makeListPage() {
@@ -106,7 +92,9 @@ QWidget* LearnPanel::makeListPage() {
   own->setText("Add your own as Markdown files in " + toQt(folders().back().string()));
   own->setFont(smallFont());
   const auto begin = [this] {
-    if (m_list->currentRow() >= 0) play(m_list->currentRow(), 0);
+    if (m_list->currentRow() < 0) return;
+    const Lesson& lesson = lessons().at(m_list->currentRow());
+    play(m_list->currentRow(), stepReached(lesson) < lesson.steps.size() ? stepReached(lesson) : 0);
   };
   connect(start, &QPushButton::clicked, this, begin);
   connect(m_list, &QListWidget::activated, this, begin);
@@ -125,10 +113,8 @@ QWidget* LearnPanel::makeListPage() {
 }
 
 QWidget* LearnPanel::makeStepPage() {
-  m_text->setObjectName("stepText");
   m_text->setAccessibleName("The step's text");
-  m_text->setReadOnly(true);
-  m_text->document()->setDocumentMargin(0);
+
   m_origin->setFont(smallFont());
   m_back->setShortcut(QKeySequence("Alt+Left"));
   QToolButton* all = makeToolButton("previous", "allLessons", "All lessons");
@@ -136,6 +122,7 @@ QWidget* LearnPanel::makeStepPage() {
   connect(m_back, &QPushButton::clicked, this, [this] { play(m_lesson, m_step - 1); });
   connect(m_next, &QPushButton::clicked, this, [this] {
     if (m_step + 1 < lessons()[m_lesson].steps.size()) return play(m_lesson, m_step + 1);
+    QSettings().setValue(progressKey(lessons()[m_lesson]), qulonglong{m_step + 1});
     m_lesson = std::min(m_lesson + 1, lessons().size() - 1);
     showList();
   });
@@ -149,7 +136,8 @@ QWidget* LearnPanel::makeStepPage() {
   auto* page = new QWidget;
   QVBoxLayout* column = columnIn(page);
   column->addLayout(head);
-  for (QWidget* part : std::initializer_list<QWidget*>{m_title, m_origin, m_text}) column->addWidget(part);
+  for (QWidget* part : std::initializer_list<QWidget*>{m_title, m_origin, m_text, m_doubts})
+    column->addWidget(part);
   column->addLayout(foot);
   return page;
 }
@@ -164,7 +152,8 @@ void LearnPanel::showList() {
   m_list->clear();
   m_shelf = readLessons(folders());
   for (const Lesson& lesson : lessons())
-    m_list->addItem(QString("%1.  %2").arg(m_list->count() + 1).arg(toQt(lesson.title)));
+    m_list->addItem(QString("%1.  %2").arg(m_list->count() + 1).arg(toQt(lesson.title)) +
+                    progressMark(lesson));
   m_list->setCurrentRow(std::min(static_cast<int>(m_lesson), m_list->count() - 1));
   if (lessons().empty())
     m_shelf.refusals.push_back("No lesson was found in " + folders().front().string() + ".");
@@ -184,7 +173,9 @@ void LearnPanel::play(std::size_t lesson, std::size_t step) {
   m_next->setText(step + 1 < playing.steps.size() ? "Next" : "Finish");
   m_next->setShortcut(QKeySequence("Alt+Right"));  // A new text clears it.
   m_pages->setCurrentIndex(1);
-  m_text->verticalScrollBar()->setValue(0);
+  m_text->turnPage(QFileInfo(toQt(playing.path)).path());
+  if (stepReached(playing) < playing.steps.size())
+    QSettings().setValue(progressKey(playing), qulonglong{step});
   m_player.play(playing.path, playing.steps[step]);
 }
 
@@ -193,23 +184,37 @@ void LearnPanel::showStep() {
   const Workspace* workspace = m_player.workspace();
   const bool ready = workspace != nullptr && !busy() && !workspace->loading() && m_player.failure().isEmpty();
   const bool coming = busy() || (workspace != nullptr && workspace->jobs().busy());
+  const Figures figures = ready ? workspace->allFigures() : Figures();
+  checkClaims(figures, ready && !coming);
   FilledText filled =
-      fillIn(lessons()[m_lesson].steps[m_step].text, ready ? workspace->allFigures() : Figures(),
-             coming ? "…" : "*(not in this run)*");
+      fillIn(lessons()[m_lesson].steps[m_step].text, figures, coming ? "…" : "*(not in this run)*");
   m_missing = std::move(filled.missing);
   m_origin->setText(ready ? originOf(workspace->measuredOn()) : (coming ? "Setting up…" : ""));
   m_problem->setText(m_player.failure());
-  if (filled.markdown != m_shown) showText(m_shown = std::move(filled.markdown));
+  const RedrawWatch::Busy drawing(m_redraws);
+  m_text->showMarkdown(filled.markdown);
 }
 
-void LearnPanel::showText(const std::string& markdown) {
-  const RedrawWatch::Busy drawing(m_redraws);
-  const int place = m_text->verticalScrollBar()->value();
-  m_text->document()->setMarkdown(
-      toQt(markdown),
-      QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) | QTextDocument::MarkdownNoHTML);
-  spaceOut(*m_text->document());
-  m_text->verticalScrollBar()->setValue(place);
+void LearnPanel::checkClaims(const Figures& figures, bool settled) {
+  m_brokenClaims.clear();
+  std::vector<std::string> texts;
+  for (const Claim& claim : lessons()[m_lesson].steps[m_step].claims) {
+    if (!settled || claim.holds(figures).value_or(false)) continue;
+    m_brokenClaims.push_back(claim);
+    texts.push_back(claim.text);
+  }
+  m_doubts->setText(
+      toQt("The run on show differs from the text, which expects " + listed(texts, "and") + "."));
+  m_doubts->setHidden(texts.empty());
+}
+
+void LearnPanel::goOn() {
+  if (m_pages->currentIndex() == 0) return findChild<QPushButton*>("startLesson")->click();
+  if (!m_text->unfoldNext()) m_next->click();
+}
+
+void LearnPanel::goBack() {
+  if (m_pages->currentIndex() != 0) m_back->click();
 }
 
 }  // namespace voxelscope

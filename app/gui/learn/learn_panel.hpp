@@ -9,12 +9,12 @@ class QLabel;
 class QListWidget;
 class QPushButton;
 class QStackedWidget;
-class QTextEdit;
 
 namespace voxelscope {
 
 class Banner;
 class ElidedLabel;
+class MarkdownView;
 
 /// The list of lessons, and the step that is being followed with the live run's figures in its text.
 class LearnPanel : public QFrame {
@@ -29,6 +29,11 @@ public:
   bool busy() const { return m_player.playing(); }
   /// The figures that the step quotes and the run lacks.
   const std::vector<std::string>& missing() const { return m_missing; }
+  /// Those of the step's claims that the run on show does not bear out.
+  const std::vector<Claim>& brokenClaims() const { return m_brokenClaims; }
+  /// For a clicker. Going on unfolds the step's answers first.
+  void goOn();
+  void goBack();
   /// Whether the workspace's sidebar is wanted beside the lesson.
   QCheckBox& controls() const { return *m_controls; }
 
@@ -41,7 +46,7 @@ private:
   void showList();
   void play(std::size_t lesson, std::size_t step);
   void showStep();
-  void showText(const std::string& markdown);
+  void checkClaims(const Figures& figures, bool settled);
 
   RedrawWatch& m_redraws;
   StepPlayer m_player;
@@ -49,7 +54,7 @@ private:
   std::size_t m_lesson = 0;
   std::size_t m_step = 0;
   std::vector<std::string> m_missing;
-  std::string m_shown;
+  std::vector<Claim> m_brokenClaims;
 
   QStackedWidget* m_pages;
   QListWidget* m_list;
@@ -58,7 +63,8 @@ private:
   ElidedLabel* m_progress;
   QLabel* m_title;
   QLabel* m_origin;
-  QTextEdit* m_text;
+  MarkdownView* m_text;
+  QLabel* m_doubts;
   QCheckBox* m_controls;
   QPushButton* m_back;
   QPushButton* m_next;

@@ -8,6 +8,7 @@
 #include "app/gui/shell/help_menu.hpp"
 #include "app/gui/shell/layout_memory.hpp"
 #include "app/gui/shell/main_tool_bar.hpp"
+#include "app/gui/shell/presenter.hpp"
 #include "app/gui/shell/recent_files.hpp"
 #include "app/gui/shell/sample_menu.hpp"
 #include "app/gui/shell/status_bar.hpp"
@@ -55,7 +56,8 @@ MainWindow::MainWindow(std::size_t workspace)
       m_slots(workspaceKinds().size()),
       m_body(new QSplitter),
       m_stack(new QStackedWidget),
-      m_recent(new RecentFiles(this)) {
+      m_recent(new RecentFiles(this)),
+      m_presenter(new Presenter(*this)) {
   applyTheme(QSettings().value("theme").toString() != "light");
   setWindowIcon(icon("logo"));
   setAcceptDrops(true);
@@ -65,6 +67,7 @@ MainWindow::MainWindow(std::size_t workspace)
   m_body->setHandleWidth(3);
   setCentralWidget(m_body);
   buildToolBar();
+  followPresenter();
 
   QAction* stop = addAction(icon("close"), "Cancel", QKeySequence(Qt::Key_Escape), this, &MainWindow::cancel);
   stop->setToolTip("Stop the work in progress (Esc)");
@@ -95,6 +98,7 @@ MainWindow::MainWindow(std::size_t workspace)
 MainWindow::~MainWindow() {
   delete m_learn;
   delete m_stack;
+  delete m_presenter;
 }
 
 MainWindow::Slot MainWindow::makeSlot(std::size_t index) {
@@ -113,7 +117,10 @@ MainWindow::Slot MainWindow::makeSlot(std::size_t index) {
   connect(&made->jobs(), &JobQueue::progressed, this, [this, made](const QString& activity, double fraction) {
     if (made == &workspace() || !workspace().jobs().busy()) m_status->setProgress(activity, fraction);
   });
-  return {made, exports, makeViewMenu(*made), usualOptions};
+  QMenu* views = makeViewMenu(*made);
+  views->addSeparator();
+  views->addActions(m_presenter->actions());
+  return {made, exports, views, usualOptions};
 }
 
 void MainWindow::showWorkspace(std::size_t index) {
@@ -134,12 +141,15 @@ Workspace& MainWindow::workspaceCalled(std::string_view key) {
 void MainWindow::rememberLayout() {
   if (std::exchange(m_remembersLayout, true)) return;
   restoreGeometry(QSettings().value(kGeometrySetting).toByteArray());
+  m_presenter->rememberTextSize();
   for (std::size_t i = 0; i < m_slots.size(); ++i) {
     if (m_slots[i].workspace != nullptr) rememberLayoutOf(*m_slots[i].workspace, workspaceKinds()[i].key);
   }
 }
 
 void MainWindow::resetLayout() {
+  m_presenter->stop();
+  m_presenter->actions().back()->trigger();
   showNormal();
   resize(kUsualSize.boundedTo(screen()->availableSize()));
   for (const Slot& slot : m_slots) {
@@ -159,14 +169,29 @@ void MainWindow::showLessons(bool shown) {
     connect(&m_learn->controls(), &QCheckBox::toggled, this, &MainWindow::showSidebars);
     m_body->insertWidget(0, m_learn);
     m_body->setStretchFactor(1, 1);
-    m_body->setSizes({kLessonWidth, width() - kLessonWidth});
+    const int wanted = std::min(kLessonWidth * forReading({}).pixelSize() / 12, width() / 3);
+    m_body->setSizes({wanted, width() - wanted});
   }
   m_learn->setVisible(shown);
+  m_presenter->setLessonShown(shown);
   showSidebars();
 }
 
 void MainWindow::showSidebars() {
   workspace().showSidebar(m_learn == nullptr || m_learn->isHidden() || m_learn->controls().isChecked());
+}
+
+void MainWindow::followPresenter() {
+  connect(m_presenter, &Presenter::pageTurned, this, [this](int step) {
+    if (m_learn == nullptr || m_learn->isHidden()) return workspace().turnPage(step);
+    if (step > 0) return m_learn->goOn();
+    m_learn->goBack();
+  });
+  connect(m_presenter, &Presenter::textScaled, this, [this](double factor) {
+    if (m_learn == nullptr) return;
+    const int wanted = std::min(qRound(m_learn->width() * factor), screen()->size().width() / 3);
+    m_body->setSizes({wanted, width() - wanted});
+  });
 }
 
 void MainWindow::buildToolBar() {
@@ -206,7 +231,7 @@ void MainWindow::open(const QStringList& inputs) {
 void MainWindow::openIndexed(const std::vector<std::string>& names) {
   showWorkspace(workspaceFor(names, m_current));
   workspace().showError({});
-  if (!askForLayout(names, false)) workspace().open(names);
+  if (workspace().runsUsersCode() || !askForLayout(names, false)) workspace().open(names);
 }
 
 bool MainWindow::askForLayout(const std::vector<std::string>& names, bool always) {
@@ -307,6 +332,7 @@ bool MainWindow::askAboutUnsavedWork() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  m_presenter->stop();
   if (m_remembersLayout) QSettings().setValue(kGeometrySetting, saveGeometry());
   if (!m_saving.busy()) return event->setAccepted(!askAboutUnsavedWork());
   // Closing would abandon the file. If saving fails, the window stays to say so.
@@ -320,6 +346,12 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         if (error().isEmpty()) close();
       },
       Qt::SingleShotConnection);
+}
+
+// While there is work to cancel, Escape is that action's, and does not come here.
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Escape) m_presenter->stop();
+  QMainWindow::keyPressEvent(event);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

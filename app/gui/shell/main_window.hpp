@@ -11,6 +11,7 @@ namespace voxelscope {
 
 class LearnPanel;
 class MainToolBar;
+class Presenter;
 class RecentFiles;
 class StatusBar;
 
@@ -40,6 +41,7 @@ public:
 
 protected:
   void closeEvent(QCloseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 
@@ -55,6 +57,7 @@ private:
   };
 
   void buildToolBar();
+  void followPresenter();
   Slot makeSlot(std::size_t index);
   void showWorkspace(std::size_t index);
   void showLessons(bool shown);
@@ -84,6 +87,7 @@ private:
   /// Null until it is first shown.
   LearnPanel* m_learn = nullptr;
   RecentFiles* m_recent;
+  Presenter* m_presenter;
   MainToolBar* m_bar = nullptr;
   StatusBar* m_status = nullptr;
 };

@@ -58,6 +58,10 @@ public:
   virtual bool loading() const { return false; }
   /// Whether any pane is in 3D.
   virtual bool hasScene() const { return true; }
+  /// Then nothing but the user's own action may start a run.
+  virtual bool runsUsersCode() const { return false; }
+  /// For a clicker, where no lesson is on show. `step` is 1 or -1.
+  virtual void turnPage(int /*step*/) {}
   /// What it takes from a folder or a recording.
   virtual FrameKind frameKind() const = 0;
   /// Empty until something is open.
@@ -88,7 +92,7 @@ public:
   /// Null until something is open.
   const Machine* measuredOn() const { return m_measuredOn ? &*m_measuredOn : nullptr; }
   /// Whether closing would lose settings or results that were neither opened nor saved.
-  bool hasUnsavedWork() const;
+  virtual bool hasUnsavedWork() const;
   /// Call it as a file is being made, and what it returns once that is saved. Only a study holds results.
   std::function<void()> keeperOfWork(bool withResults);
 

@@ -2,6 +2,7 @@
 
 #include "app/gui/bev/bev_workspace.hpp"
 #include "app/gui/image/image_workspace.hpp"
+#include "app/gui/lab/lab_workspace.hpp"
 #include "app/gui/normals/normals_workspace.hpp"
 #include "app/gui/shell/file_dialogs.hpp"
 #include "app/gui/sparse/sparse_workspace.hpp"
@@ -33,8 +34,11 @@ constexpr std::array kKinds{
     WorkspaceKind{kSparseWorkspace, "Sparse conv",
                   "A sparse convolutional net on a scan's voxels, layer by layer", "sample:street",
                   make<SparseWorkspace>},
-    WorkspaceKind{kImageWorkspace, "Image", "Colour conversions, from a thread's bytes to a batch's streams",
-                  "sample:chart?size=1080p", make<ImageWorkspace>}};
+    WorkspaceKind{kImageWorkspace, "Image",
+                  "Conversions and filters, from a thread's bytes to a batch's streams",
+                  "sample:chart?size=1080p", make<ImageWorkspace>},
+    WorkspaceKind{kLabWorkspace, "Lab", "Write a CUDA kernel and see what it does, with or without a GPU",
+                  kLabSample, make<LabWorkspace>}};
 
 /// Indices and features are two matrices. One alone may be a cloud, and a BEV map has three axes.
 bool areSparseFiles(const std::vector<std::string>& names) {
@@ -71,6 +75,7 @@ std::optional<std::size_t> workspaceFor(const std::vector<std::string>& names) {
     return kind != kKinds.end() ? std::optional<std::size_t>(kind - kKinds.begin()) : std::nullopt;
   }
 
+  if (std::ranges::any_of(names, isLabInput)) return workspaceIndex(kLabWorkspace);
   if (!names.empty() && std::ranges::all_of(names, isImageName) && std::ranges::none_of(names, isCloudFile))
     return workspaceIndex(kImageWorkspace);
   if (areSparseFiles(names)) return workspaceIndex(kSparseWorkspace);
@@ -79,21 +84,23 @@ std::optional<std::size_t> workspaceFor(const std::vector<std::string>& names) {
 }
 
 std::size_t workspaceFor(const std::vector<std::string>& names, std::size_t preferred) {
+  if (std::ranges::any_of(names, isLabInput)) return workspaceIndex(kLabWorkspace);
   // A depth image, a folder or a recording may suit either kind of workspace.
   if (names.size() == 1 && (hasFrames(names[0]) || isImageName(names[0])) &&
       offers(names[0], FrameKind::Pictures) &&
       (kKinds.at(preferred).key == kImageWorkspace || !offers(names[0], FrameKind::Clouds)))
     return workspaceIndex(kImageWorkspace);
-  const bool takesClouds = kKinds.at(preferred).key != kImageWorkspace || names.empty();
+  const std::string_view key = kKinds.at(preferred).key;
+  const bool takesClouds = (key != kImageWorkspace && key != kLabWorkspace) || names.empty();
   return workspaceFor(names).value_or(takesClouds ? preferred : workspaceIndex(kNormalsWorkspace));
 }
 
 QString openFilter() {
-  std::vector<std::string> extensions{std::string(kStudyExtension)};
+  std::vector<std::string> extensions{std::string(kStudyExtension), ".cu"};
   std::ranges::copy(cloudExtensions(), std::back_inserter(extensions));
   extensions.insert(extensions.end(), kBevExtensions.begin(), kBevExtensions.end());
   std::ranges::copy(imageExtensions(), std::back_inserter(extensions));
-  return fileFilter("Point clouds, recordings, images, rigs, nets, tensors and studies", extensions);
+  return fileFilter("Point clouds, recordings, images, rigs, nets, tensors, kernels and studies", extensions);
 }
 
 }  // namespace voxelscope

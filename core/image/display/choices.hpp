@@ -13,7 +13,7 @@ struct Pixel {
 };
 
 /// How a GPU kernel deals pixels to threads.
-enum class ImageKernel { PerPixel, Planar, Wide };
+enum class ImageKernel { PerPixel, Planar, Wide, Shared };
 
 enum class ImagePane { Input, Output, Difference };
 

@@ -10,6 +10,9 @@ using Level = ImagePicture::Level;
 using Four = std::array<int, 4>;
 
 constexpr int kSmallestLevel = 128;
+/// Of a histogram, and of the greys below it.
+constexpr int kBarHeight = 150;
+constexpr int kRampHeight = 10;
 /// In a difference's palette. Lower entries are for an A that is less.
 constexpr int kEqual = 128;
 constexpr int kFaintest = 50;
@@ -111,23 +114,49 @@ Colour ImagePicture::colourAt(Pixel pixel) const {
   return palette.empty() ? Colour{byte(0), byte(1), byte(2), 255} : palette[byte(0)];
 }
 
+ConvertedPtr drawnResult(const ConvertedPtr& result) {
+  if (!result->isHistogram()) return result;
+  const std::vector<std::uint32_t> counts = result->counts();
+  const double most = std::max(1U, std::ranges::max(counts));
+  const Level bars = makeLevel(kGreyLevels, kBarHeight + kRampHeight, 1, {}, [&](int x, int y, int) {
+    if (y >= kBarHeight) return x;
+    return kBarHeight - y <= std::ceil(kBarHeight * (counts[x] / most)) ? 215 : 32;
+  });
+  return std::make_shared<const Converted>(
+      Converted{bars.layout, {bars.bytes.get(), bars.bytes.get() + bars.layout.bytes()}});
+}
+
+void saveResult(const ConvertedPtr& result, const std::string& path) {
+  const ConvertedPtr drawn = drawnResult(result);
+  savePng(drawn->layout.width, drawn->layout.height, drawn->bytes, path);
+}
+
 ImagePicturePtr pictureOf(const ImagePtr& image, const Task& task) {
   return plainPicture({ImageJob{image}.input(), {image, image->pixels.data()}}, task);
 }
 
 ImagePicturePtr pictureOf(const ConvertedPtr& result, const Task& task) {
-  return plainPicture(levelOf(result), task);
+  ImagePicture picture = *plainPicture(levelOf(drawnResult(result)), task);
+  if (result->isHistogram())
+    picture.valueAt = [counts = result->counts()](Pixel pixel) { return std::to_string(counts.at(pixel.x)); };
+  return std::make_shared<const ImagePicture>(std::move(picture));
 }
 
 ImagePicturePtr differencePicture(const ConvertedPtr& a, const ConvertedPtr& b, int full, const Task& task) {
   full = std::clamp(full, 1, 255);
-  const auto at = [first = levelOf(a), second = levelOf(b)](int x, int y) {
+  std::function<int(int, int)> at = [first = levelOf(a), second = levelOf(b)](int x, int y) {
     return differenceAt(first, second, x, y);
   };
-  const Level whole = makeLevel(a->layout.width, a->layout.height, 1, task, [&](int x, int y, int) {
+  if (a->isHistogram())
+    at = [first = a->counts(), second = b->counts()](int x, int) {
+      return static_cast<int>(first[x] - second[x]);
+    };
+  const PixelLayout layout = drawnResult(a)->layout;
+  const Level whole = makeLevel(layout.width, layout.height, 1, task, [&](int x, int y, int) {
     const int difference = at(x, y);
     if (difference == 0) return kEqual;
-    return kEqual + (difference < 0 ? -1 : 1) * std::clamp(127 * std::abs(difference) / full, 1, 127);
+    return kEqual +
+           (difference < 0 ? -1 : 1) * std::clamp(127 * std::min(std::abs(difference), full) / full, 1, 127);
   });
   ImagePicture picture{halvings(whole, task, kVisibleMean)};
   for (int entry = 0; entry < 256; ++entry) picture.palette.push_back(differenceColour(entry));

@@ -31,6 +31,11 @@ struct ImagePicture {
 
 using ImagePicturePtr = std::shared_ptr<const ImagePicture>;
 
+/// The result itself, or for a histogram its bars.
+ConvertedPtr drawnResult(const ConvertedPtr& result);
+/// That, as a PNG. On failure an existing file stays as it was.
+void saveResult(const ConvertedPtr& result, const std::string& path);
+
 ImagePicturePtr pictureOf(const ImagePtr& image, const Task& task = {});
 ImagePicturePtr pictureOf(const ConvertedPtr& result, const Task& task = {});
 /// Of A less B, in the channel where they differ most; `full` gets the full colour. A single pixel that

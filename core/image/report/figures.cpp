@@ -31,10 +31,12 @@ Figures figuresOf(const ImageReport& report, const PixelOwner* owner) {
                            {"pixel.thread_in_block", formatCount(owner->threadInBlock())},
                            {"pixel.warp", formatCount(owner->warpInBlock())},
                            {"pixel.lane", formatCount(owner->lane())},
-                           {"warp.sectors", formatCount(owner->sectors())},
-                           {"warp.pixels", formatCount(kWarpThreads * pixelsPerThread(owner->kernel))},
-                           {"warp.used", formatShare(owner->usedShare())},
+
                            {"blocks", formatCount(blocksLaunched(owner->kernel, job))}});
+  if (owner != nullptr && !owner->accesses.empty())
+    figures.values.insert({{"warp.sectors", formatCount(owner->sectors())},
+                           {"warp.pixels", formatCount(kWarpThreads * pixelsPerThread(owner->kernel))},
+                           {"warp.used", formatShare(owner->usedShare())}});
   addParameterFigures(figures, kImageParameters, job.settings);
   addSpeedupFigures(figures, speedups(report));
   return figures;

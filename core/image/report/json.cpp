@@ -16,6 +16,8 @@ std::string imageJson(const ImageReport& report) {
     const std::optional<Statistics>& uploads = report.run(side)->uploadsMs;
     return uploads ? Json{{"uploads_ms", timesJson(*uploads)}} : Json::object();
   });
+  if (const ImageRun* a = report.run(0); a != nullptr && a->result->isHistogram())
+    json["histogram"] = a->result->counts();
   if (const auto& d = report.difference)
     json["comparison"] = {{"pixels", d->pixels},
                           {"differing_pixels", d->differingPixels},

@@ -45,21 +45,28 @@ Page pageOf(const ImageReport& report) {
                 {"work", imageSummary(report)},
                 {"settings", settingsText(report.job.settings, report.ranOnGpu())}};
   addProvenance(context, report.machine, report.warnings());
-  Page page{"Colour conversion of " + report.name,
-            {imageSummary(report) + "."},
-            "The input, the output and the difference between the two sides",
-            {{"Input", std::move(context)}},
-            {commandFor(report)}};
+  Page page{
+      std::string(kImageOps.at(static_cast<std::size_t>(report.job.settings.op)).label) + ": " + report.name,
+      {imageSummary(report) + "."},
+      "The input, the output and the difference between the two sides",
+      {{"Input", std::move(context)}},
+      {commandFor(report)}};
   Table times;
   addTimes(times, report);
   if (!times.empty())
     page.tables.insert(page.tables.end(), {{"Times", std::move(times)}, {"Bandwidth", ratesTable(report)}});
   if (const auto& d = report.difference) {
-    page.findings.push_back(differenceText(*d));
+    page.findings.push_back(differenceText(*d, report.job.settings.op));
     page.tables.push_back({"A against B",
                            {{"pixels", "differing_pixels", "max_abs", "mean_signed"},
                             {to_string(d->pixels), to_string(d->differingPixels), to_string(d->largest),
                              plainNumber(d->mean)}}});
+  }
+  if (const ImageRun* a = report.run(0); a != nullptr && a->result->isHistogram()) {
+    Table counts{{"level", "pixels"}};
+    for (const std::uint32_t count : a->result->counts())
+      counts.push_back({to_string(counts.size() - 1), to_string(count)});
+    page.tables.push_back({"Histogram", std::move(counts)});
   }
   addSpeedups(page, report);
   for (const std::string& sentence : verdictOf(report.timedRuns())) page.findings.push_back(sentence);

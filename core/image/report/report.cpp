@@ -15,7 +15,9 @@
 namespace voxelscope {
 
 std::string settingsText(const ImageSettings& settings, bool onGpu) {
-  std::string text = fmt::format("{}, {}", keyOf(settings.op), formatCount(settings.frames, "frame"));
+  std::string text(keyOf(settings.op));
+  if (isFilter(settings.op)) text += fmt::format(" {0} x {0}", settings.kernel);
+  text += ", " + formatCount(settings.frames, "frame");
   if (settings.rowPadding > 0)
     text += fmt::format(", rows padded by {}", formatCount(settings.rowPadding, "byte"));
   if (!onGpu) return text;
@@ -70,14 +72,16 @@ NamedStatistics ImageRun::furtherFigures() const {
   return {{"uploads alone", *uploadsMs}};
 }
 
-std::string differenceText(const ImageDifference& d) {
-  if (d.differingPixels == 0) return "A and B are equal in all " + formatCount(d.pixels, "pixel") + ".";
+std::string differenceText(const ImageDifference& d, ImageOp op) {
+  const char* noun = op == ImageOp::Histogram ? "bin" : "pixel";
+  if (d.differingPixels == 0) return "A and B are equal in all " + formatCount(d.pixels, noun) + ".";
   return fmt::format("A and B differ in {} of {}, by at most {}. A less B is {:.3g} on average.",
-                     formatCount(d.differingPixels), formatCount(d.pixels, "pixel"), d.largest, d.mean);
+                     formatCount(d.differingPixels), formatCount(d.pixels, noun), d.largest, d.mean);
 }
 
 std::string imageSummary(const ImageReport& report) {
-  constexpr std::array kResults{"RGB to grey", "BGR to RGB", "BGR to grey in one pass"};
+  constexpr std::array kResults{"RGB to grey",   "BGR to RGB",  "BGR to grey in one pass",
+                                "Gaussian blur", "Sobel edges", "histogram"};
   const ImageJob& job = report.job;
   return fmt::format("{} of {} × {}, {}: {} in, {} out", formatCount(job.settings.frames, "frame"),
                      job.image->width, job.image->height,
@@ -90,7 +94,7 @@ Traffic trafficOf(const ImageJob& job) {
   const auto bytesOf = [&](const PixelLayout& layout) {
     return static_cast<double>(layout.pixels()) * layout.channels * job.settings.frames;
   };
-  return {bytesOf(job.input()), bytesOf(job.output()), "convert"};
+  return {bytesOf(job.input()), bytesOf(job.output()), stageOf(job.settings.op)};
 }
 
 ImageReport ImageReport::blank(Machine machine, const ImageInput& input, const ImageRequest& request) {
@@ -130,7 +134,7 @@ std::string imageText(const ImageReport& report) {
       text += sideBlock(report, side) + bandwidthText(*timings);
   }
   text += "\n";
-  if (report.difference) text += differenceText(*report.difference) + "\n";
+  if (report.difference) text += differenceText(*report.difference, report.job.settings.op) + "\n";
   return text + linesOf(speedupSentences(report)) + linesOf(verdictOf(report.timedRuns()));
 }
 

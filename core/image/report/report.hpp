@@ -66,7 +66,7 @@ Traffic trafficOf(const ImageJob& job);
 
 /// "gray, 1 frame", and for a GPU how it is fed.
 std::string settingsText(const ImageSettings& settings, bool onGpu);
-std::string differenceText(const ImageDifference& difference);
+std::string differenceText(const ImageDifference& difference, ImageOp op);
 /// "1 frame of 1920 × 1080, RGB to grey: 6.221 MB in, 2.074 MB out".
 std::string imageSummary(const ImageReport& report);
 

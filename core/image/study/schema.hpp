@@ -9,10 +9,10 @@
 namespace voxelscope {
 
 constexpr ImageOp lastOf(ImageOp) {
-  return ImageOp::Fused;
+  return ImageOp::Histogram;
 }
 constexpr ImageKernel lastOf(ImageKernel) {
-  return ImageKernel::Wide;
+  return ImageKernel::Shared;
 }
 constexpr ImagePane lastOf(ImagePane) {
   return ImagePane::Difference;
@@ -24,7 +24,13 @@ template <class Io>
 void describe(Io& io, Converted& converted) {
   PixelLayout& layout = converted.layout;
   io("channels", layout.channels);
-  if constexpr (Io::kReads) {
+  if (converted.isHistogram()) {
+    io("counts", converted.bytes);
+    if constexpr (Io::kReads) {
+      layout = kHistogramLayout;
+      io.require(converted.bytes.size() == layout.bytes(), "a histogram");
+    }
+  } else if constexpr (Io::kReads) {
     Image image = decodePng(io.blob("png"));
     io.require(layout.channels == 1 || layout.channels == 3, "a result's channels");
     layout = {image.width, image.height, layout.channels, std::size_t{1} * image.width * layout.channels};

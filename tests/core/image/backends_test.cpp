@@ -99,7 +99,7 @@ TEST_P(EveryImageBackend, TakesNewFramesOfOneSize) {
 std::vector<std::string> exactBackends() {
   std::vector<std::string> names;
   for (const ImageBackend& backend : imageBackends()) {
-    if (backend.exact) names.push_back(backend.name);
+    if (backend.exact && backend.has(Gray)) names.push_back(backend.name);
   }
   return names;
 }
@@ -179,7 +179,7 @@ TEST(CliImage, ConvertsSavesAndTracesOrSaysWhyNot) {
   EXPECT_THAT(image({"--input", scratch.write("bad.png", "no")}).err, HasSubstr("bad.png: "));
   EXPECT_EQ(image({"--input=sample:chart?size=9k"}).exitCode, 1);
   for (const std::string& mistake :
-       std::vector<std::string>{"--op=blur", "--streams=9", "--block-size=100", "--save=a.jpg",
+       std::vector<std::string>{"--op=sharpen", "--streams=9", "--block-size=100", "--save=a.jpg",
                                 "--save=" + scratch.path("in.png")})
     EXPECT_EQ(image({input, mistake}).exitCode, 2) << mistake;
 }

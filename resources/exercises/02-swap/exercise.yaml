@@ -1,0 +1,15 @@
+kernel: swap_channels
+arguments:
+  - {input: bgr, type: uchar3, shape: [height, width], fill: picture}
+  - {output: rgb, type: uchar3, shape: [height, width]}
+  - {number: width, type: int}
+  - {number: height, type: int}
+block: 128
+covers: [width, height]
+sizes:
+  - {width: 96, height: 64}
+  - {width: 97, height: 61}
+  - {width: 1, height: 1}
+  - {width: 3, height: 130}
+  - {width: 259, height: 2}
+timed: {width: 3840, height: 2160}

@@ -1,0 +1,8 @@
+__global__ void mirror(const uchar4* in, uchar4* out, int width, int height,
+                       int pitch) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= width || y >= height) return;
+
+  out[y * width + x] = in[y * pitch + width - 1 - x];
+}
