@@ -163,6 +163,7 @@ std::string courseJson(const Course& course) {
     json["exercises"].push_back({{"name", exercise->name},
                                  {"title", exercise->title},
                                  {"signature", exercise->signature()},
+                                 {"sizes", exercise->sizes.size()},
                                  {"task", trimmed(exercise->task)},
                                  {"hints", exercise->hints}});
   return jsonText(json);

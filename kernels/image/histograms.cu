@@ -38,7 +38,8 @@ __global__ void countInBlocks(DeviceImage image) {
   }
 }
 
-/// The same with 128 pixels a thread, in 16-byte loads, so that clearing and adding up cost little.
+/// The same with 128 pixels a thread, in 16-byte loads, so that clearing and adding up cost little. Each byte
+/// is read once, so __ldcs lets the cache drop it first.
 __global__ void __launch_bounds__(1024) countWide(DeviceImage image) {
   __shared__ unsigned counts[kGreyLevels];
   for (unsigned level = threadIdx.x; level < kGreyLevels; level += blockDim.x) counts[level] = 0;
@@ -55,7 +56,7 @@ __global__ void __launch_bounds__(1024) countWide(DeviceImage image) {
     Packed<3> own;
 #pragma unroll
     for (int n = 0; n < 3; ++n)
-      own.vectors[n] = __ldg(reinterpret_cast<const uint4*>(image.in) + 3 * group + n);
+      own.vectors[n] = __ldcs(reinterpret_cast<const uint4*>(image.in) + 3 * group + n);
 #pragma unroll
     for (int i = 0; i < 16; ++i) atomicAdd(&counts[own.greyOfPixel(i)], 1);
   }

@@ -6,7 +6,13 @@
 #define __CUDA_ARCH__ 750
 
 #define __global__ __attribute__((noinline, used))
+// A struct that goes from memory straight into a call, or from a call straight into memory, is not
+// instrumented. Once the call is inlined, it is.
+#ifdef VOXELSCOPE_RECURSIVE
 #define __device__
+#else
+#define __device__ __attribute__((always_inline))
+#endif
 #define __host__
 #define __constant__
 #define __managed__
@@ -29,35 +35,36 @@ typedef __PTRDIFF_TYPE__ ptrdiff_t;
 
 // The simulator's own functions are not watched.
 #define VOXELSCOPE_BUILT_IN __attribute__((no_sanitize_thread)) inline
+#define VOXELSCOPE_INLINED __attribute__((always_inline)) inline
 #define VOXELSCOPE_HERE                                \
   voxelscope::simulator::Place {                       \
     __builtin_return_address(0), __builtin_dwarf_cfa() \
   }
 
-#define VOXELSCOPE_VECTORS(name, T)                                \
-  struct name##1 {                                                 \
-    T x;                                                           \
-  };                                                               \
-  struct alignas(2 * sizeof(T)) name##2 {                          \
-    T x, y;                                                        \
-  };                                                               \
-  struct name##3 {                                                 \
-    T x, y, z;                                                     \
-  };                                                               \
-  struct alignas(sizeof(T) > 4 ? 16 : 4 * sizeof(T)) name##4 {     \
-    T x, y, z, w;                                                  \
-  };                                                               \
-  VOXELSCOPE_BUILT_IN name##1 make_##name##1(T x) {                \
-    return {x};                                                    \
-  }                                                                \
-  VOXELSCOPE_BUILT_IN name##2 make_##name##2(T x, T y) {           \
-    return {x, y};                                                 \
-  }                                                                \
-  VOXELSCOPE_BUILT_IN name##3 make_##name##3(T x, T y, T z) {      \
-    return {x, y, z};                                              \
-  }                                                                \
-  VOXELSCOPE_BUILT_IN name##4 make_##name##4(T x, T y, T z, T w) { \
-    return {x, y, z, w};                                           \
+#define VOXELSCOPE_VECTORS(name, T)                               \
+  struct name##1 {                                                \
+    T x;                                                          \
+  };                                                              \
+  struct alignas(2 * sizeof(T)) name##2 {                         \
+    T x, y;                                                       \
+  };                                                              \
+  struct name##3 {                                                \
+    T x, y, z;                                                    \
+  };                                                              \
+  struct alignas(sizeof(T) > 4 ? 16 : 4 * sizeof(T)) name##4 {    \
+    T x, y, z, w;                                                 \
+  };                                                              \
+  VOXELSCOPE_INLINED name##1 make_##name##1(T x) {                \
+    return {x};                                                   \
+  }                                                               \
+  VOXELSCOPE_INLINED name##2 make_##name##2(T x, T y) {           \
+    return {x, y};                                                \
+  }                                                               \
+  VOXELSCOPE_INLINED name##3 make_##name##3(T x, T y, T z) {      \
+    return {x, y, z};                                             \
+  }                                                               \
+  VOXELSCOPE_INLINED name##4 make_##name##4(T x, T y, T z, T w) { \
+    return {x, y, z, w};                                          \
   }
 
 VOXELSCOPE_VECTORS(char, signed char)

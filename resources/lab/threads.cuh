@@ -114,17 +114,9 @@ VOXELSCOPE_FOLD(unsigned, __reduce_and_sync, unsigned, own, result& value)
                                                                   old == 0 || old > value ? value : old - 1)
 #define atomicAdd_block atomicAdd
 
-                                                    template <class T>
-                                                    VOXELSCOPE_BUILT_IN T __ldg(const T* address) {
-  VOXELSCOPE_ACCESS(address, sizeof(T), alignof(T), Load);
-  return *address;
-}
-
-template <class T, class Value>
-VOXELSCOPE_BUILT_IN void __stcs(T* address, Value value) {
-  VOXELSCOPE_ACCESS(address, sizeof(T), alignof(T), Store);
-  *address = value;
-}
+// As macros, these make their access on the caller's line.
+#define __ldg(...) (*(__VA_ARGS__))
+#define __stcs(address, ...) static_cast<void>(*(address) = __VA_ARGS__)
 
 // Hints for the cache change nothing here.
 #define __ldca __ldg
@@ -134,7 +126,8 @@ VOXELSCOPE_BUILT_IN void __stcs(T* address, Value value) {
 #define __stcg __stcs
 #define __stwb __stcs
 
-VOXELSCOPE_BUILT_IN void* voxelscope_memcpy(void* to, const void* from, size_t bytes) {
+                                                    VOXELSCOPE_BUILT_IN
+    void* voxelscope_memcpy(void* to, const void* from, size_t bytes) {
   VOXELSCOPE_ACCESS(to, bytes, 1, Store);
   VOXELSCOPE_ACCESS(from, bytes, 1, Load);
   return __builtin_memmove(to, from, bytes);

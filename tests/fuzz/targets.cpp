@@ -12,7 +12,13 @@
 #include "core/io/npy.hpp"
 #include "core/io/pdal_reader.hpp"
 #include "core/io/text/table_reader.hpp"
+#include "core/lab/course.hpp"
+#include "core/lab/export_program.hpp"
+#include "core/lab/kernel_text.hpp"
+#include "core/lab/study.hpp"
+#include "core/lab/values.hpp"
 #include "core/lessons/figures.hpp"
+#include "core/lessons/folds.hpp"
 #include "core/lessons/lesson.hpp"
 #include "core/normals/report/document.hpp"
 #include "core/normals/report/json.hpp"
@@ -57,6 +63,10 @@ void fuzzStudy(std::string_view bytes) {
     pageOf(study.report);
   } else if (workspace == kImageWorkspace) {
     pageOf(loadImageStudy(file.path()).report);
+  } else if (workspace == kLabWorkspace) {
+    const LabReport report = loadLabStudy(file.path());
+    pageOf(report);
+    labText(report);
   } else {
     pageOf(loadStudy(file.path()));
   }
@@ -69,10 +79,27 @@ void fuzzBenchReport(std::string_view bytes) {
   changesJson(changes);
 }
 
+void fuzzExercise(std::string_view text) {
+  static const ExercisePtr kSum = findExercise("sum");
+  ExerciseFiles files = kSum->files;
+  files["exercise.yaml"] = files["task.md"] = text;
+  const auto exercise = std::make_shared<const Exercise>(parseExercise("own", files));
+  makeValues(*exercise, exercise->sizes.back());
+  starterWithTask(*exercise);
+  exportedProgram({exercise, exercise->solution()});
+}
+
+/// As a kernel, and as what a compiler says of one.
+void fuzzKernel(std::string_view text) {
+  static const ExercisePtr kSum = findExercise("sum");
+  compileErrors(text, text, *kSum);
+  exportedProgram({kSum, std::string(text)});
+}
+
 void fuzzWords(std::string_view text) {
   static const Rig kRig{.name = "rig", .cameras = {{"front", {}}}};
   std::vector<Nudge> nudges(1);
-  const std::array<std::function<void()>, 13> parsers{
+  const std::array<std::function<void()>, 15> parsers{
       [&] { parseSampleName("sample:" + std::string(text)); },
       [&] { parseOrientation(text); },
       [&] { parseDepths(text); },
@@ -83,6 +110,10 @@ void fuzzWords(std::string_view text) {
       [&] { parseVoxel(text); },
       [&] { parseRange(text); },
       [&] { parseFrameRange(text); },
+      [&] {
+        parseClaim(text).holds({{{"a", "1 ms"}}});
+      },
+      [&] { withFoldsAsLinks(text, {1}); },
       [&] { parseSeparator(text); },
       [&] { parseLesson(text, "lesson.md"); },
       [&] {
@@ -130,6 +161,8 @@ const FuzzTargets& fuzzTargets() {
           std::vector<std::string> warnings;
           netArgument(openNet(MemoryFile(bytes).path(), warnings));
         }},
+       {"exercise", fuzzExercise},
+       {"kernel", fuzzKernel},
        {"study", fuzzStudy},
        {"bench", fuzzBenchReport},
        {"words", fuzzWords}});

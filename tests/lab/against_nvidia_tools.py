@@ -57,13 +57,14 @@ def prepare(folder, case):
     return title, path, lab
 
 
-def measured_counts(program):
-    names = ",".join(name for names in METRICS.values() for name in names)
-    text = output("ncu", "--csv", "--launch-count=1", "--clock-control=none", "--section=SourceCounters",
-                  "--print-details=all", "--print-metric-name=name", "--print-units=base", "--metrics", names, program)
-    rows = csv.DictReader(line for line in text.splitlines() if line.startswith('"'))
-    values = {row["Metric Name"]: row["Metric Value"].replace(",", "") for row in rows}
-    return {key: sum(round(float(values.get(name, "nan"))) for name in names) for key, names in METRICS.items()}
+def measured_counts(exercise, sizes, kernel):
+    """Of the lab's own launch at the first size, which follows those of the reference."""
+    wanted = ",".join(name for names in METRICS.values() for name in names if not name.startswith("derived"))
+    text = output("ncu", "--csv", "--page=raw", "--launch-count=1", "--clock-control=none", "--print-units=base",
+                  "--section=SourceCounters", "--metrics", wanted, "--target-processes=all", f"--launch-skip={sizes}",
+                  "--kill=yes", CLI, "lab", "check", exercise, kernel, "--backend=cuda", "--time-limit=60")
+    values = list(csv.DictReader(line for line in text.splitlines() if line.startswith('"')))[-1]
+    return {key: sum(int(values[name].split()[0].replace(",", "")) for name in names) for key, names in METRICS.items()}
 
 
 def sanitizer_findings(program):
@@ -77,8 +78,8 @@ def sanitizer_findings(program):
 
 
 def main():
-    names = [entry["name"] for entry in json.loads(output(CLI, "lab", "list", "--json"))["exercises"]]
-    cases = {f"{name}, {kind}": (name, output(CLI, "lab", "start", name, *flags)) for name in names
+    sizes = {entry["name"]: entry["sizes"] for entry in json.loads(output(CLI, "lab", "list", "--json"))["exercises"]}
+    cases = {f"{name}, {kind}": (name, output(CLI, "lab", "start", name, *flags)) for name in sizes
              for kind, flags in (("starter", []), ("solution", ["--solution"]), ("tuned", ["--tuned"]))}
     for title, (name, old, new) in {**VARIANTS, **MISTAKES}.items():
         solution = cases[f"{name}, solution"][1]
@@ -92,9 +93,10 @@ def main():
             own = sorted({finding["kind"] for finding in lab["findings"]} - {"slow", "wrong-value"})
             line = f"{title}: {' '.join(own) or '-'} / {' '.join(kinds) or '-'}"
             if not own and title not in MISTAKES:
-                counts = measured_counts(program)
+                counts = measured_counts(lab["exercise"], sizes[lab["exercise"]], f"{program}.cu")
                 line += "".join(f"; {key} {lab['counts'][key]} / {counts[key]}" for key in METRICS)
-                line += "" if subprocess.run(program, capture_output=True).returncode == 0 else "; wrong on the GPU"
+            if lab["passed"] and subprocess.run(program, capture_output=True).returncode != 0:
+                line += "; its exported program fails"
             print(line, flush=True)
 
 

@@ -29,8 +29,8 @@ TEST(Promises, EveryFlagIsStillTaken) {
   ASSERT_GT(lines.size(), 30);
   for (Words flags : lines) {
     Words command{builtProgram("voxelscope-cli"), "--help"};
-    if (!flags[0].starts_with('-')) {
-      command.insert(command.begin() + 1, flags[0]);
+    while (!flags[0].starts_with('-')) {
+      command.insert(command.end() - 1, flags[0]);
       flags.erase(flags.begin());
     }
     const std::string help = runProgram(command).out;

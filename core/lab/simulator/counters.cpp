@@ -1,5 +1,7 @@
 #include "core/lab/simulator/counters.hpp"
 
+#include "core/base/random.hpp"
+
 #include <algorithm>
 
 namespace voxelscope::simulator {
@@ -31,13 +33,30 @@ std::size_t pieceBytes(std::size_t bytes, std::size_t alignment, std::span<const
 }  // namespace
 
 void Counters::countStep(Site site, std::size_t lanes) {
+  m_recentLoads.clear();
   auto& [turns, active] = m_blocks[site];
   ++turns;
   active += lanes;
 }
 
+// No compiler loads the same value twice in a row, though the source may name it twice.
+bool Counters::repeatsLoad(std::uint32_t warp, Access kind, std::size_t bytes,
+                           std::span<const LaneAccess> lanes) {
+  if (kind != Access::Load) {
+    m_recentLoads.clear();
+    return false;
+  }
+  std::uint64_t digest = scramble(warp) + bytes;
+  for (const LaneAccess& access : lanes)
+    digest = scramble(digest + addressOf(access) * kWarpLanes + access.lane);
+  if (std::ranges::count(m_recentLoads, digest) > 0) return true;
+  m_recentLoads.push_back(digest);
+  return false;
+}
+
 void Counters::countRequest(std::uint32_t warp, Site site, Access kind, std::size_t bytes,
                             std::size_t alignment, std::span<const LaneAccess> lanes) {
+  if (repeatsLoad(warp, kind, bytes, lanes)) return;
   const int line = m_code.lineOf(site);
   const std::size_t piece = pieceBytes(bytes, alignment, lanes);
   for (const Region::Space space : {Region::Space::Argument, Region::Space::Shared}) {

@@ -26,6 +26,7 @@ public:
   void collect(Trial& trial);
 
 private:
+  bool repeatsLoad(std::uint32_t warp, Access kind, std::size_t bytes, std::span<const LaneAccess> lanes);
   void countSectors(LineCounts& counts, Access kind, std::size_t bytes, std::span<const LaneAccess> lanes);
   void countConflicts(LineCounts& counts, std::size_t bytes, std::span<const LaneAccess> lanes);
   void keep(std::uint32_t warp, int line, Access kind, std::size_t bytes, std::span<const LaneAccess> lanes);
@@ -36,6 +37,8 @@ private:
   std::unordered_map<Site, std::pair<std::uint64_t, std::uint64_t>> m_blocks;
   std::map<std::uint32_t, std::vector<WarpRequest>> m_requests;
   std::size_t m_kept = 0;
+  /// A digest of each load since the last store, within one basic block.
+  std::vector<std::uint64_t> m_recentLoads;
   std::vector<std::uintptr_t> m_scratch;
 };
 

@@ -79,6 +79,8 @@ public:
                 "-Werror=return-type",
                 "-Wno-narrowing",
                 "-fno-extern-tls-init",
+                "-fno-semantic-interposition",
+                "-Wno-attributes",
                 "-fno-threadsafe-statics",
                 "-fwrapv",
                 "-fstack-clash-protection",
@@ -86,7 +88,13 @@ public:
     if (role == KernelRole::Checked)
       flags.insert(flags.end(), {"-fsanitize=thread,bounds", "--param=tsan-instrument-func-entry-exit=0",
                                  "-fsanitize-coverage=trace-pc"});
-    compile("unit", flags);
+    try {
+      compile("unit", flags);
+    } catch (const CompileFailure& failure) {
+      if (std::string_view(failure.what()).find("always_inline") == std::string_view::npos) throw;
+      flags.emplace_back("-DVOXELSCOPE_RECURSIVE");
+      compile("unit", flags);
+    }
 
     compile("hooks", {"-O2"});
     Words link{compilerName(), "-shared",       "-nostdlib", "-Wl,-Bsymbolic",

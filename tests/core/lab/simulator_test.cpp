@@ -124,6 +124,26 @@ TEST_F(Simulator, FindsAccessesOutOfBounds) {
               ElementsAre(HasSubstr("thread 63 of block 0 writes element 63 of the dynamic")));
 }
 
+TEST_F(Simulator, SeesStructsThatGoStraightIntoAndOutOfCalls) {
+  const auto with = [](const std::string& body) {
+    return findingsOf(checked(plainExercise("out[i] = 0"),
+                              plainKernel(body,
+                                          "struct Pair { int a, b; __device__ Pair twin() const { return {a, "
+                                          "a}; } }; __device__ Pair zeros() { return {}; }"
+                                          "__device__ int first(Pair pair) { return pair.a; }")));
+  };
+  for (const char* stray :
+       {"((int2*)out)[i] = make_int2(0, 0);", "((Pair*)out)[i] = zeros();",
+        "((Pair*)out)[i] = Pair{}.twin();", "first(((const Pair*)in)[i]);",
+        "((int2*)out)[i] = __ldg((const int2*)in);", "__stcs((int2*)out + i, make_int2(0, 0));"})
+    EXPECT_THAT(with(stray), Contains(StartsWith("out-of-bounds 3"))) << stray;
+  EXPECT_THAT(findingsOf(checked(
+                  plainExercise("out[i] = i % 5"),
+                  plainKernel("out[i] = depth(i % 5);",
+                              "__device__ int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }"))),
+              IsEmpty());
+}
+
 TEST_F(Simulator, FindsUninitialisedSharedMemory) {
   EXPECT_THAT(run("__shared__ int s[64]; if (i < 100) s[t] = 0; __syncthreads();\n\nconst "
                   "int v = s[t];"),
@@ -188,6 +208,11 @@ TEST_F(Simulator, CountsSectorsAndConflictsAsBruteForceDoes) {
     EXPECT_EQ(std::pair(counts.requests, counts.loadSectors), std::pair(1UL, sectors.size())) << stride;
     EXPECT_EQ(counts.bankConflicts + 1, std::ranges::max(banks, {}, &std::set<int>::size).size()) << stride;
   }
+}
+
+TEST_F(Simulator, CountsAValueThatIsNamedTwiceOnce) {
+  const LabReport report = reportOn("int table[1000]; table[in[i]] = in[i] * in[i];");
+  EXPECT_EQ(countsAt(report, 3).loadSectors, 16);
 }
 
 TEST_F(Simulator, CountsIdleLanesAndLetsThemMeetAgain) {
