@@ -11,14 +11,23 @@ namespace {
 
 constexpr std::string_view kTimed = "timed:";
 
-/// The number that the text starts with. Times are in milliseconds, and percentages are shares.
+/// The number that the text starts with. Times are in milliseconds, sizes in megabytes, and percentages are
+/// shares.
 std::optional<double> quantityOf(std::string text) {
   std::erase(text, ',');
   if (text.starts_with("−")) text.replace(0, std::string_view("−").size(), "-");
   const std::size_t end = std::min(text.find_first_not_of("0123456789.-+e"), text.size());
   const std::optional<double> number = parseNumber(text.substr(0, end));
   const std::string_view unit = trimmed(std::string_view(text).substr(end));
-  for (const auto& [name, size] : {std::pair("µs", 1e-3), {"us", 1e-3}, {"s", 1e3}, {"%", 0.01}}) {
+  for (const auto& [name, size] : {std::pair("µs", 1e-3),
+                                   {"us", 1e-3},
+                                   {"s", 1e3},
+                                   {"%", 0.01},
+                                   {"kB", 1e-3},
+                                   {"k", 1e3},
+                                   {"M", 1e6},
+                                   {"G", 1e9},
+                                   {"T", 1e12}}) {
     if (number && unit == name) return *number * size;
   }
   return number;

@@ -121,6 +121,7 @@ void CodeEditor::paintGutter() {
 void CodeEditor::paintEvent(QPaintEvent* event) {
   SourceView::paintEvent(event);
   QPainter painter(viewport());
+  painter.setFont(font());
   painter.setPen(messageInk());
   forEachShownLine([&](const QTextBlock& block, const QRectF& box) {
     const QString message = messageAt(block.blockNumber() + 1).section('\n', 0, 0);

@@ -29,7 +29,7 @@ std::string draftPath(const std::string& exercise) {
 }
 
 std::optional<std::string> loadDraft(const std::string& exercise) {
-  if (!fs::exists(draftPath(exercise))) return std::nullopt;
+  if (!fs::exists(draftPath(exercise)) || fs::is_empty(draftPath(exercise))) return std::nullopt;
   return readKernelSource(draftPath(exercise));
 }
 

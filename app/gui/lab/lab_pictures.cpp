@@ -202,9 +202,9 @@ ImagePicturePtr ThreadMap::picture(const Trial& trial, const Finding* finding) c
     for (const std::uint32_t thread : finding->otherThreads) mark(thread, kSecond);
     for (const std::uint32_t thread : finding->threads) mark(thread, kFirst);
     legend.swatches = {{kFirst, "line " + std::to_string(finding->line)}};
-    if (!finding->otherThreads.empty())
-      legend.swatches.push_back(
-          {kSecond, finding->otherLine > 0 ? "line " + std::to_string(finding->otherLine) : "returned"});
+    std::string others = finding->otherLine > 0 ? "line " + std::to_string(finding->otherLine) : "returned";
+    if (finding->otherLine == finding->line) others = "clashed with";
+    if (!finding->otherThreads.empty()) legend.swatches.push_back({kSecond, others});
   }
   return paint(
       m_blocksAcross * m_tiles.threadsAcross,

@@ -150,7 +150,10 @@ QWidget* makeLabTimingPanel(const LabState& state, const Machine& machine) {
     const LabReport report = state.report() ? *state.report() : LabReport();
     pages->setCurrentIndex(report.sides.empty() ? 0 : 1);
     const auto settingsOf = [&](std::size_t) { return report.job.exercise->timedSize.text(); };
-    card->setTimings(timingRowsOf(report, false, settingsOf), speedupSentences(report));
+    std::vector<std::string> sentences = speedupSentences(report);
+    // The transfers are the same for every side, so the ratio of the totals says little.
+    if (!sentences.empty()) sentences = {"With " + settingsOf(0) + ". " + sentences.back()};
+    card->setTimings(timingRowsOf(report, false, settingsOf), sentences);
   });
   return pages;
 }

@@ -1,6 +1,7 @@
 #include "app/gui/learn/kernel_panel.hpp"
 
 #include "core/lessons/kernel_source.hpp"
+#include "kernels/gpu.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/labels.hpp"
 #include "widgets/controls/source_view.hpp"
@@ -31,7 +32,11 @@ KernelPanel::KernelPanel(std::string_view workspace)
 void KernelPanel::setSides(const QStringList& backends) {
   const QString before = std::exchange(m_sides, backends).value(0);
   const int main = m_choice->findText(backends.value(0) + ":", Qt::MatchStartsWith);
-  if (backends.value(0) != before && main >= 0) m_choice->setCurrentIndex(main);
+  // With no GPU, a change of settings gives a recording's side to the CPU. Whoever reads a kernel wants to go
+  // on.
+  const bool leftGpu =
+      before.startsWith("cuda") && !backends.value(0).startsWith("cuda") && !gpuInfo().usable();
+  if (backends.value(0) != before && main >= 0 && !leftGpu) m_choice->setCurrentIndex(main);
   showPlace();
 }
 

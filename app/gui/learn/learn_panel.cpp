@@ -115,6 +115,7 @@ QWidget* LearnPanel::makeListPage() {
 QWidget* LearnPanel::makeStepPage() {
   m_text->setAccessibleName("The step's text");
 
+  m_title->setFont(forReading(font()));
   m_origin->setFont(smallFont());
   m_back->setShortcut(QKeySequence("Alt+Left"));
   QToolButton* all = makeToolButton("previous", "allLessons", "All lessons");
@@ -140,6 +141,11 @@ QWidget* LearnPanel::makeStepPage() {
     column->addWidget(part);
   column->addLayout(foot);
   return page;
+}
+
+void LearnPanel::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::StyleChange) m_title->setFont(forReading(font()));
+  QFrame::changeEvent(event);
 }
 
 void LearnPanel::showEvent(QShowEvent*) {

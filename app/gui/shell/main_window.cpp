@@ -41,6 +41,11 @@ namespace {
 
 constexpr QSize kUsualSize(1680, 960);
 
+bool hasRoomForLessonAndSidebar(int width) {
+  constexpr int kWidthInLetters = 133;
+  return width >= kWidthInLetters * forReading({}).pixelSize();
+}
+
 QStringList localFiles(const QMimeData& data) {
   QStringList paths;
   for (const QUrl& url : data.urls()) {
@@ -162,10 +167,10 @@ void MainWindow::resetLayout() {
 
 void MainWindow::showLessons(bool shown) {
   constexpr int kLessonWidth = 330;
-  constexpr int kRoomForSidebarToo = 1600;
+
   if (m_learn == nullptr) {
     m_learn = new LearnPanel(std::bind_front(&MainWindow::workspaceCalled, this), m_machine, m_redraws);
-    m_learn->controls().setChecked(width() >= kRoomForSidebarToo);
+    m_learn->controls().setChecked(hasRoomForLessonAndSidebar(width()));
     connect(&m_learn->controls(), &QCheckBox::toggled, this, &MainWindow::showSidebars);
     m_body->insertWidget(0, m_learn);
     m_body->setStretchFactor(1, 1);
@@ -189,6 +194,7 @@ void MainWindow::followPresenter() {
   });
   connect(m_presenter, &Presenter::textScaled, this, [this](double factor) {
     if (m_learn == nullptr) return;
+    if (!hasRoomForLessonAndSidebar(screen()->size().width())) m_learn->controls().setChecked(false);
     const int wanted = std::min(qRound(m_learn->width() * factor), screen()->size().width() / 3);
     m_body->setSizes({wanted, width() - wanted});
   });

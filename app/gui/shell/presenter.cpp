@@ -2,8 +2,10 @@
 
 #include "widgets/theme/theme.hpp"
 
+#include <QEvent>
 #include <QScreen>
 #include <QSettings>
+#include <QTimer>
 
 namespace voxelscope {
 namespace {
@@ -17,6 +19,7 @@ constexpr const char* kSizeSetting = "layout/text_size";
 Presenter::Presenter(QWidget& window)
     : QObject(&window), m_window(window), m_present(window.addAction("Present", QKeySequence("F11"))) {
   m_present->setCheckable(true);
+  window.installEventFilter(this);
   connect(m_present, &QAction::toggled, this, &Presenter::present);
   const auto add = [&](const QString& text, const QString& keys, const auto& act) {
     QAction* action = window.addAction(text, this, act);
@@ -33,6 +36,19 @@ Presenter::Presenter(QWidget& window)
 
 Presenter::~Presenter() {
   applyTextScale(1, 1);
+}
+
+// For its first OpenGL widget Qt makes the window anew, and does not tell the desktop that it fills the
+// screen.
+bool Presenter::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() == QEvent::WinIdChange && presenting()) {
+    QTimer::singleShot(0, this, [this] {
+      if (!presenting()) return;
+      m_window.setWindowState(Qt::WindowNoState);
+      m_window.setWindowState(Qt::WindowFullScreen);
+    });
+  }
+  return QObject::eventFilter(watched, event);
 }
 
 void Presenter::setLessonShown(bool shown) {

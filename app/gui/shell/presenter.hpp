@@ -28,6 +28,9 @@ signals:
   /// By this factor, for what should grow with the text.
   void textScaled(double factor);
 
+protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
   void present(bool on);
   void setSize(int size);

@@ -4,6 +4,8 @@
 #include "core/bev/parameters.hpp"
 #include "core/lessons/run_figures.hpp"
 
+#include <fmt/core.h>
+
 namespace voxelscope {
 
 Figures figuresOf(const BevReport& report) {
@@ -14,7 +16,7 @@ Figures figuresOf(const BevReport& report) {
   figures.values = {{"cameras", formatCount(job.rig->cameras.size())},
                     {"cells", formatCount(map->grid.cells())},
                     {"channels", formatCount(map->channels())},
-                    {"filled", formatShare(shareOf(map->filledCells(), map->grid.cells()))}};
+                    {"filled", fmt::format("{:.1f}%", 100 * shareOf(map->filledCells(), map->grid.cells()))}};
   if (job.features && job.settings.lifts()) {
     const std::size_t depths = job.settings.depthSamples().size();
     const std::size_t pixels = job.features->values.size() / job.features->shape.at(1);

@@ -67,8 +67,12 @@ constexpr auto kMean = [](const Four& values) {
 /// A mean that does not fade to nothing, and in which opposite signs do not cancel.
 constexpr auto kVisibleMean = [](const Four& values) {
   int size = 0;
-  for (const int value : values) size += std::abs(value - kEqual);
-  return size == 0 ? kEqual : kEqual + (kMean(values) < kEqual ? -1 : 1) * std::max(size / 4, kFaintest);
+  int sum = 0;
+  for (const int value : values) {
+    size += std::abs(value - kEqual);
+    sum += value - kEqual;
+  }
+  return size == 0 ? kEqual : kEqual + (sum < 0 ? -1 : 1) * std::max(size / 4, kFaintest);
 };
 
 Level levelOf(const ConvertedPtr& result) {

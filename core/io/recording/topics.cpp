@@ -94,7 +94,7 @@ std::vector<const Topic*> topicsWith(FrameKind kind, const Recording& recording)
             : hasPoints(topic) || (cameraInfoFor(topic, recording) != nullptr && hasDepth(topic, recording));
     if (suits) topics.push_back(&topic);
   }
-  std::ranges::stable_partition(topics, [](const Topic* topic) { return hasPoints(*topic); });
+  std::stable_partition(topics.begin(), topics.end(), [](const Topic* topic) { return hasPoints(*topic); });
   return topics;
 }
 

@@ -18,7 +18,7 @@ std::uintptr_t addressOf(const LaneAccess& access) {
 
 void keepDistinct(std::vector<std::uintptr_t>& values) {
   std::ranges::sort(values);
-  values.erase(std::ranges::unique(values).begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
 /// A GPU moves a struct such as uchar3 or float3 in pieces of its alignment. Of a struct the compiler tells

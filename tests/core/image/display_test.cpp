@@ -72,6 +72,13 @@ TEST(ImagePictures, KeepOneDifferingPixelVisibleAtEveryScale) {
   ASSERT_EQ(picture->levels.size(), 4);
   for (const auto& [layout, bytes] : picture->levels)
     EXPECT_GE(bytes.get()[0] - bytes.get()[layout.bytes() - 1], 50);
+
+  // The faintest difference keeps its sign too.
+  marked.bytes.back() = 9;
+  marked.bytes.front() = 8;
+  const ImagePicturePtr faint = differencePicture(std::make_shared<const Converted>(marked),
+                                                  std::make_shared<const Converted>(flat), 255);
+  for (const auto& [layout, bytes] : faint->levels) EXPECT_LT(bytes.get()[0], bytes.get()[1]);
 }
 
 TEST(Traces, OverlapIsTheTimeWithTwoKindsOfStepUnderWay) {
