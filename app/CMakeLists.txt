@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
-add_executable(voxelscope-cli
+# The Python module calls them too.
+add_library(voxelscope_commands STATIC
   cli/bench.cpp
   cli/bev.cpp
   cli/command.cpp
@@ -11,7 +12,6 @@ add_executable(voxelscope-cli
   cli/import_options.cpp
   cli/info.cpp
   cli/lab.cpp
-  cli/main.cpp
   cli/normals.cpp
   cli/normals_folder.cpp
   cli/options.cpp
@@ -20,10 +20,19 @@ add_executable(voxelscope-cli
   cli/sides.cpp
   cli/sparse.cpp
   cli/sweep.cpp)
-target_link_libraries(voxelscope-cli PRIVATE voxelscope_kernels CLI11::CLI11 fmt::fmt)
+target_link_libraries(voxelscope_commands PUBLIC voxelscope_kernels CLI11::CLI11 fmt::fmt)
+set_target_properties(voxelscope_commands PROPERTIES POSITION_INDEPENDENT_CODE ON)
+voxelscope_compile_settings(voxelscope_commands)
+voxelscope_quick_to_build(voxelscope_commands)
+
+add_executable(voxelscope-cli cli/main.cpp)
+target_link_libraries(voxelscope-cli PRIVATE voxelscope_commands)
 voxelscope_compile_settings(voxelscope-cli)
 voxelscope_quick_to_build(voxelscope-cli)
 
 if(VOXELSCOPE_GUI)
   add_subdirectory(gui)
+endif()
+if(VOXELSCOPE_PYTHON)
+  add_subdirectory(python)
 endif()

@@ -289,6 +289,14 @@ add_library(voxelscope_core STATIC
   normals/display/voxel_palette.cpp
   normals/estimator.cpp
   normals/evaluation.cpp
+  normals/explain/explain.cpp
+  normals/explain/fit_rule.cpp
+  normals/explain/fits.cpp
+  normals/explain/gaps.cpp
+  normals/explain/grids.cpp
+  normals/explain/positions.cpp
+  normals/explain/rows.cpp
+  normals/explain/signs.cpp
   normals/inspect/diagnosis.cpp
   normals/inspect/inspection.cpp
   normals/inspect/uncertainty.cpp
@@ -335,6 +343,7 @@ add_library(voxelscope_core STATIC
   normals/sides/given_normals.cpp
   normals/sides/mesh_truth.cpp
   normals/sides/normals_list.cpp
+  normals/sides/program.cpp
   normals/sides/side.cpp
   normals/sort_and_reduce.cpp
   normals/study/study.cpp

@@ -32,6 +32,7 @@ target_sources(voxelscope_kernels PRIVATE
   normals/tiled_runner.cpp
   normals/tree_normals.cu
   normals/tuned.cpp
+  normals/unpack_normals.cu
   runtime/ceilings.cpp
   runtime/cuda_call.cpp
   runtime/device.cpp

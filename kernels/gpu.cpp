@@ -1,6 +1,7 @@
 #include "kernels/gpu.hpp"
 
 #include "core/base/text.hpp"
+#include "kernels/device_arrays.hpp"
 
 #ifdef VOXELSCOPE_WITH_CUDA
 #include "kernels/runtime/device.hpp"
@@ -64,6 +65,10 @@ std::size_t peakGpuMemory(bool) {
 }
 
 std::shared_ptr<const void> copyToGpu(std::span<const std::byte>) {
+  throw Error(gpuInfo().unavailable);
+}
+
+void unpackNormals(const DeviceNormals&, const DevicePoints&, double, const NormalArrays&) {
   throw Error(gpuInfo().unavailable);
 }
 

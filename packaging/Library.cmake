@@ -17,11 +17,6 @@ set(public_headers
   core/normals/voxel.hpp
   kernels/gpu.hpp)
 
-foreach(part voxelscope_pcl voxelscope_core voxelscope_kernels)
-  set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(${part} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
-endforeach()
-
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_library(voxelscope_library SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
 target_link_libraries(voxelscope_library PRIVATE

@@ -10,7 +10,7 @@ wants_conda() {
         0) return 1 ;;
     esac
     [[ ! -d $1/environment ]] || [[ -f $1/../build.ninja ]] || return 0
-    conda_client >/dev/null && ! "$(dirname "${BASH_SOURCE[0]}")/install-packages" --possible build
+    conda_client >/dev/null && ! "$(dirname "${BASH_SOURCE[0]}")/install-packages" --possible engine build
 }
 
 # Usage: enter_conda FOLDER. Makes FOLDER/environment if it is missing or out of date, and puts it first.

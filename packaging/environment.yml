@@ -41,6 +41,12 @@ dependencies:
   - zlib
   - zstd
 
+  - dlpack
+  - numpy
+  - pybind11
+  - pytest
+  - python
+
   - libgl-devel
   - libopengl-devel
   - qt6-main=6.10

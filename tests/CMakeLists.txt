@@ -35,6 +35,7 @@ add_executable(voxelscope-tests
   app/cli_gate_test.cpp
   app/cli_lab_test.cpp
   app/cli_points_test.cpp
+  app/cli_program_test.cpp
   app/cli_reference_test.cpp
   app/cli_sparse_test.cpp
   app/cli_test.cpp
@@ -119,6 +120,15 @@ if(TARGET voxelscope_library)
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/install-and-use ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
 endif()
 
+if(TARGET voxelscope_python)
+  foreach(part diagnosis gpu module)
+    add_test(NAME Python.${part} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python
+      COMMAND ${Python_EXECUTABLE} -B -m pytest -q -rs -p no:cacheprovider test_${part}.py)
+    set_tests_properties(Python.${part} PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in"
+      ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;VOXELSCOPE_PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  endforeach()
+endif()
+
 if(NOT VOXELSCOPE_GUI)
   return()
 endif()
@@ -139,6 +149,7 @@ add_executable(voxelscope-window-tests
   app/window_lab_test.cpp
   app/window_learn_test.cpp
   app/window_main.cpp
+  app/window_program_test.cpp
   app/window_quality_test.cpp
   app/window_sparse_test.cpp
   app/window_study_test.cpp

@@ -160,16 +160,20 @@ ExitCode runSequence(Options& options, bool json) {
   return options.output.conclude(report, json);
 }
 
-ExitCode runBev(Options options, bool json) {
-  check(options);
-  if (options.sequence) return runSequence(options, json);
+/// Runs, judges and saves.
+BevReport answer(Options& options, const Given& given = {}) {
+  if (!given.clouds.empty()) {
+    options.overrides.cloud = given.clouds[0];
+    options.overrides.sweep = options.inputs.at(0);
+  }
   const BevInput input = options.rig.empty() ? inputForMapAlone(options.map.value_or(""))
-                                             : openBevInput(options.rig, options.overrides);
+                                             : openBevInput(options.rig, options.overrides, given.task);
   protect(options, {input.rig->sweepPath});
   chooseMethod(options, *input.rig);
-  BevReport report = BevReport::blank(options.output.machine(), input, requestOf(options, *input.rig));
+  BevReport report =
+      BevReport::blank(options.output.machine(), input, requestOf(options, *input.rig), given.tensors);
   report.soakFrames = options.soakFrames;
-  BevEvaluator(bevBackends(), options.timing.threads).answer(report, options.timing.repetition);
+  BevEvaluator(bevBackends(), options.timing.threads).answer(report, options.timing.repetition, given.task);
   std::ranges::copy(unusedOptions(options), std::back_inserter(report.frame.warnings));
   // A's map is worth having whatever became of B.
   if (report.run(0) != nullptr && report.fusionRefusal.empty()) save(options, report);
@@ -179,7 +183,7 @@ ExitCode runBev(Options options, bool json) {
     throw Error(report.comparisonRefusal);
   if (options.mostDifference && report.refusals().empty())
     report.gateFailures = gateFailures(*report.difference, *options.mostDifference);
-  return conclude(report, json ? bevJson(report) : bevText(report), json);
+  return report;
 }
 
 auto adderTo(CLI::App& command) {
@@ -215,12 +219,9 @@ void addRigAndFeatures(CLI::App& command, Options* options) {
   command.get_option("--backbone-output")->needs("--backbone");
 }
 
-}  // namespace
-
-Action defineBev(CLI::App& command) {
-  const auto options = std::make_shared<Options>();
+void addOptions(CLI::App& command, Options* options) {
   const auto add = adderTo(command);
-  addRigAndFeatures(command, options.get());
+  addRigAndFeatures(command, options);
 
   options->givenSettings.addTo(command, kBevParameters, "Settings");
   CLI::Option* backend = addBackendOption(command, options->backend, bevBackends().names());
@@ -244,9 +245,32 @@ Action defineBev(CLI::App& command) {
       ->excludes(map);
   add("Output", "--save-rig", options->saveRig, "OUT.json", "Save the rig, with any nudges");
   options->output.addTo(command, false);
+}
+
+}  // namespace
+
+Action defineBev(CLI::App& command) {
+  const auto options = std::make_shared<Options>();
+  addOptions(command, options.get());
   addSequenceFlag(command, options->sequence)
       ->excludes("--map", "--against", "--fuse", "--soak", "--save", "--save-counts", "--save-rig");
-  return [options](bool json) { return runBev(*options, json); };
+  return [options](bool json) {
+    check(*options);
+    if (options->sequence) return runSequence(*options, json);
+    const BevReport report = answer(*options);
+    return conclude(report, json ? bevJson(report) : bevText(report), json);
+  };
+}
+
+Reply callBev(const Words& words, const Given& given) {
+  Options options;
+  parseWords(words, [&](CLI::App& command) { addOptions(command, &options); });
+  options.timing.timeOnlyIfNeeded(Side::named(options.against.value_or("")));
+  check(options);
+  const BevReport report = answer(options, given);
+  requireAllAnswers(report);
+  const BevMapPtr map = report.map(0);
+  return {bevJson(report), bevText(report), {{"map", ReplyArray::of({map, &map->features})}}};
 }
 
 }  // namespace voxelscope::cli

@@ -1,8 +1,12 @@
 #include "app/cli/command.hpp"
 
+#include "app/cli/calls.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/io/cloud_format.hpp"
+
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
 
 #include <iostream>
 
@@ -23,6 +27,30 @@ CLI::Option* addBackendOption(CLI::App& command, std::optional<std::string>& bac
   return command
       .add_option("--backend", backend, joined(names, ", ") + "; by default the first that is available")
       ->type_name("NAME");
+}
+
+void addTimeLimit(CLI::App& command, double& seconds, const std::string& whose) {
+  command
+      .add_option("--time-limit", seconds,
+                  whose + "; by default " + formatCount(static_cast<std::uint64_t>(seconds)))
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.1, 86400.0));
+}
+
+void parseWords(Words words, const std::function<void(CLI::App&)>& define) {
+  CLI::App command;
+  command.set_help_flag();
+  define(command);
+  std::ranges::reverse(words);  // CLI11 takes them from the back.
+  try {
+    command.parse(words);
+  } catch (const CLI::ExtrasError&) {
+    const Words extras = command.remaining();
+    throw UnknownFlag("there is no " +
+                      (extras.empty() ? "such flag" : extras[0].substr(0, extras[0].find('='))) + " here");
+  } catch (const CLI::ParseError& mistake) {
+    throw UsageError(mistake.what());
+  }
 }
 
 void print(const std::string& text) {

@@ -31,6 +31,10 @@ CLI::Option* addInputOption(CLI::App& command, std::vector<std::string>& inputs)
 CLI::Option* addBackendOption(CLI::App& command, std::optional<std::string>& backend,
                               const std::vector<std::string>& names);
 
+/// --time-limit, whose default is the value that `seconds` has now.
+void addTimeLimit(CLI::App& command, double& seconds,
+                  const std::string& whose = "For each run of a run:COMMAND");
+
 /// To standard output, without control characters. Throws Error if that fails, as on a full disk.
 void print(const std::string& text);
 /// To standard error.

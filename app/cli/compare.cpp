@@ -12,7 +12,8 @@ Action defineCompare(CLI::App& command) {
   command
       .add_option("sides", *names,
                   "A and B. Each is a result file (" + normalsFormatsText() +
-                      " with normals), or with --input a backend, truth, stored, a mesh or a .normals file")
+                      " with normals), or with --input a backend, truth, stored, a mesh, a .normals file or "
+                      "run:COMMAND")
       ->type_name("SIDE")
       ->required();
   addInputOption(command, options->inputs);

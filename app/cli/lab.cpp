@@ -154,9 +154,7 @@ Action defineLab(CLI::App& command) {
       ->add_option("--backend", options->plan.backend,
                    "simulator or cuda; by default both, as far as they are available")
       ->type_name("NAME");
-  checking->add_option("--time-limit", options->seconds, "For each backend; by default 10")
-      ->type_name("SECONDS")
-      ->check(CLI::Range(0.1, 3600.0));
+  addTimeLimit(*checking, options->seconds, "For each backend");
   addLaunchOptions(*checking, options->launch);
   addGpuOption(*checking);
   options->output.addTo(*checking, false);

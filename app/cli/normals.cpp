@@ -2,6 +2,8 @@
 #include "core/base/text.hpp"
 #include "core/io/folder.hpp"
 #include "core/io/recording/bag_folder.hpp"
+#include "core/normals/report/json.hpp"
+#include "core/normals/report/tables.hpp"
 #include "core/normals/save/point_formats.hpp"
 #include "core/normals/save/save_points.hpp"
 #include "kernels/gpu.hpp"
@@ -40,7 +42,8 @@ Action defineNormals(CLI::App& command) {
   CLI::Option* sideB = command
                            .add_option("--against", *against,
                                        "Side B: a backend, truth, stored, previous (the frame before, by the "
-                                       "poses), a result file, a mesh or a .normals file")
+                                       "poses), a result file, a mesh, a .normals file, or run:COMMAND with "
+                                       "{input}, {output}, {voxel} and {radius}")
                            ->type_name("SIDE");
   options->addTo(command);
   const auto sequence = std::make_shared<bool>();
@@ -78,6 +81,29 @@ Action defineNormals(CLI::App& command) {
     if (const auto& name = *against) sides.push_back(parseSide(*name, normalsBackends()));
     return options->run(sides, json);
   };
+}
+
+Reply callNormals(const Words& words, const Given& given) {
+  SidesCommand options;
+  std::optional<std::string> against;
+  parseWords(words, [&](CLI::App& command) {
+    addInputOption(command, options.inputs);
+    addBackendOption(command, options.backend, {});
+    command.add_option("--against", against);
+    options.addTo(command);
+    command.remove_option(command.get_option("--save-points"));
+  });
+  std::vector<NormalsSide> sides{options.backendSide()};
+  if (against)
+    sides.push_back(given.rows ? NormalsSide{{Side::Kind::File, *against}}
+                               : parseSide(*against, normalsBackends()));
+  if (against) sides[1].givenRows = given.rows;
+  // The window shows a study's times.
+  if (!options.output.savesStudy()) options.timing.timeOnlyIfNeeded(against ? sides[1] : Side());
+  std::vector<std::string> caveats;
+  const ReportPtr report = options.answer(sides, caveats, given);
+  requireAllAnswers(*report);
+  return {normalsJson(*report, caveats), normalsText(*report)};
 }
 
 }  // namespace voxelscope::cli

@@ -256,9 +256,10 @@ ExitCode OutputOptions::conclude(const SequenceReport& report, bool json) const 
 }
 
 Input openFor(const std::vector<std::string>& names, bool gpu, const ImportChoices& import,
-              const PointFilter& filter, PointTable* table) {
+              const PointFilter& filter, PointTable* table, const Given& given) {
+  if (!given.clouds.empty()) return withFilter(inputOf(given.clouds[0], 0), filter);
   return withFilter(openInput(names, {.memory = gpu ? fastestHostMemory() : std::pmr::new_delete_resource(),
-                                      .task = {},
+                                      .task = given.task,
                                       .import = import,
                                       .table = table}),
                     filter);

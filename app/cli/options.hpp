@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/cli/calls.hpp"
 #include "app/cli/import_options.hpp"
 #include "app/cli/parameter_options.hpp"
 #include "core/base/parallel.hpp"
@@ -55,6 +56,9 @@ struct TimingOptions {
   int threads = availableThreads();
 
   void addTo(CLI::App& command);
+  /// A call wants its answer. It is repeated only for --iterations, or where the report would give a ratio to
+  /// side B, since one cold run makes no fair one.
+  void timeOnlyIfNeeded(const Side& b) { repetition.answerAlone = !repetition.iterations && !b.isBackend(); }
 };
 
 /// --gpu, which takes effect as it is parsed.
@@ -101,10 +105,19 @@ CLI::Option* addLimit(CLI::App& command, const std::string& flag, std::optional<
 template <class Report>
 void requireAnswer(const Report& report) {
   for (const auto& outcome : report.sides) {
+    if (!outcome.refusal.empty() && outcome.side.isProgram()) throw Error(outcome.refusalSentence());
     if (!outcome.refusal.empty() && outcome.side.isFile()) throw Error(outcome.refusal);
   }
   if (report.run(0) == nullptr && !report.waitsFor(0))
     throw Error(report.inputName() + ": " + report.sides[0].refusalSentence());
+}
+
+/// The same for a call, which has no exit code to say that a side is missing.
+template <class Report>
+void requireAllAnswers(const Report& report) {
+  if (const std::vector<std::string> refusals = report.refusals();
+      !refusals.empty() && report.gpuFault.empty())
+    throw Error(refusals.front());
 }
 
 /// Prints a command's output and warnings, and gives its exit code. `complete` says that all which was asked
@@ -119,6 +132,6 @@ ExitCode conclude(const Report& report, const std::string& output, bool json) {
 
 /// Into pinned memory if a GPU will read it.
 Input openFor(const std::vector<std::string>& names, bool gpu, const ImportChoices& import,
-              const PointFilter& filter = {}, PointTable* table = nullptr);
+              const PointFilter& filter = {}, PointTable* table = nullptr, const Given& given = {});
 
 }  // namespace voxelscope::cli

@@ -15,7 +15,7 @@ namespace voxelscope::cli {
 namespace {
 
 bool isFile(const NormalsSide& side) {
-  return side.kind == Side::Kind::File;
+  return side.kind == Side::Kind::File && !side.isProgram();
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ void SidesCommand::check(const std::vector<NormalsSide>& sides) const {
   settingsOfB.requireUsedBy({ofB});
   if (sides.size() < 2 && (settingsOfB.any() || sameCentroids || gate.isSet()))
     throw UsageError("side B's settings, --same-centroids and the gate need a side B: add --against");
-  if (sameCentroids && std::ranges::all_of(sides, isFile))
+  if (sameCentroids && std::ranges::count(sides, Side::Kind::File, &NormalsSide::kind) == 2)
     throw UsageError("--same-centroids cannot move the centroids of a file");
   if (sameCentroids && !settingsOfB.values(kVoxelParameter).empty())
     throw UsageError("--b-voxel has no meaning with --same-centroids");
@@ -90,6 +90,7 @@ void SidesCommand::addTo(CLI::App& command) {
       ->take_all()
       ->type_name("X,Y,Z")
       ->group("Output");
+  addTimeLimit(command, programSeconds);
   addFilterOptions(command, filter);
   addImportOptions(command, import);
   timing.addTo(command);
@@ -103,10 +104,12 @@ void SidesCommand::addTo(CLI::App& command) {
 }
 
 NormalsSide SidesCommand::backendSide() const {
+  if (backend && backend->starts_with(Side::kProgramMark)) return parseSide(*backend, normalsBackends());
   return {Side::Kind::Backend, normalsBackends().choose(backend).name};
 }
 
-ExitCode SidesCommand::run(std::vector<NormalsSide> sides, bool json) {
+ReportPtr SidesCommand::answer(std::vector<NormalsSide> sides, std::vector<std::string>& caveats,
+                               const Given& given) {
   const bool previous = std::ranges::count(sides, Side::Kind::Previous, &NormalsSide::kind) > 0;
   if (previous && !import.frame && !import.accumulate && !inputs.empty() &&
       (inputs.size() > 1 || hasFrames(inputs[0])))
@@ -121,28 +124,41 @@ ExitCode SidesCommand::run(std::vector<NormalsSide> sides, bool json) {
   // Two files need no input, and the first stands in for one.
   PointTable table;
   const Input input = openFor(inputs.empty() ? std::vector{sides[0].name} : inputs, onGpu, import, filter,
-                              pointsPath ? &table : nullptr);
+                              pointsPath ? &table : nullptr, given);
+  for (NormalsSide& side : sides) side.allowedSeconds = programSeconds;
   sides[0].flips = flips;
   sides[0].settings = settings.overSuggested(input);
   if (std::ranges::all_of(sides, isFile) && settings.values(kVoxelParameter).empty())
     sides[0].settings.voxel = 0;
   if (sides.size() > 1) sides[1].settings = settingsOfB.over(sides[0].settings);
-  std::vector<std::string> caveats;
+
   if (sides[0].settings.voxel > 0 || !isFile(sides[0]))
     caveats.push_back(
         output.checkFormat(*input.cloud, settingsToRun(sides[0].settings, input.survey.spacing).voxel));
   std::erase(caveats, "");
   const auto report =
       std::make_shared<NormalsReport>(NormalsReport::blank(output.machine(), input, sides, sameCentroids));
-  NormalsEvaluator(normalsBackends(), timing.threads).answer(*report, timing.repetition, {}, [&] {
+  NormalsEvaluator(normalsBackends(), timing.threads).answer(*report, timing.repetition, given.task, [&] {
     requireAnswer(*report);
   });
+  if (!report->diagnosis) report->diagnose(given.task);
   output.save({report});
   if (pointsPath)
     std::ranges::copy(savePoints(input, std::move(table), *report->run(0)->result, *pointsPath),
                       std::back_inserter(caveats));
+
+  if (gate.isSet() && report->refusals().empty()) {
+    std::vector<std::string>& failures = report->gateFailures.emplace(gate.failures(*report->comparison));
+    const std::vector<std::string> causes = report->diagnosisSentences();
+    if (!failures.empty()) failures.insert(failures.begin(), causes.begin(), causes.end());
+  }
+  return report;
+}
+
+ExitCode SidesCommand::run(std::vector<NormalsSide> sides, bool json) {
+  std::vector<std::string> caveats;
+  const ReportPtr report = answer(std::move(sides), caveats);
   printWarnings(caveats);
-  if (gate.isSet() && report->refusals().empty()) report->gateFailures = gate.failures(*report->comparison);
   return conclude(*report, json ? normalsJson(*report, caveats) : normalsText(*report), json);
 }
 

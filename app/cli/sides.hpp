@@ -18,6 +18,7 @@ struct SidesCommand {
   SettingsOptions settings;
   SettingsOptions settingsOfB;
   bool sameCentroids = false;
+  double programSeconds = kUsualProgramSeconds;
   AccuracyGate gate;
   TimingOptions timing;
   OutputOptions output;
@@ -25,6 +26,9 @@ struct SidesCommand {
   /// All but the inputs and the backend.
   void addTo(CLI::App& command);
   NormalsSide backendSide() const;
+  /// Runs, judges and saves. `caveats` gets a sentence for each thing that saving loses.
+  ReportPtr answer(std::vector<NormalsSide> sides, std::vector<std::string>& caveats,
+                   const Given& given = {});
   ExitCode run(std::vector<NormalsSide> sides, bool json);
   /// Takes the inputs one after another, on side A alone.
   ExitCode runSequence(bool json) const;

@@ -143,13 +143,19 @@ ExitCode runSequence(const Options& options, bool json) {
   return options.output.conclude(report, json);
 }
 
-ExitCode runSparse(const Options& options, bool json) {
+SparseInputPtr inputOf(const Options& options, const Given& given) {
+  if (!given.clouds.empty()) return framesOf(given.clouds);
+  return options.inputs.empty() ? openSites(options.indices, options.features, given.tensors)
+                                : openFrames(options.inputs, given.task, options.import);
+}
+
+/// Runs, judges and saves.
+SparseReport answer(const Options& options, const Given& given = {}) {
   std::vector<std::string> warnings;
   const SparseRequest request = checkedRequest(options, warnings);
-  const SparseInputPtr input = options.inputs.empty() ? openSites(options.indices, options.features)
-                                                      : openFrames(options.inputs, {}, options.import);
-  SparseReport report =
-      blankReport(options, options.output.machine(), input, request, options.voxel.has_value());
+  SparseReport report = blankReport(options, options.output.machine(), inputOf(options, given), request,
+                                    options.voxel.has_value());
+  report.files = given.tensors;
   report.fileWarnings = warnings;
   const Repetition& repetition = options.timing.repetition;
   const int threads = options.timing.threads;
@@ -158,28 +164,23 @@ ExitCode runSparse(const Options& options, bool json) {
     if (!std::exchange(said, true) && work > 1e11 * threads && report.request.sides[1] == "cpu-dense")
       std::cerr << "note: each run of cpu-dense is " << formatLarge(work) << " multiply-adds.\n";
   };
-  SparseEvaluator(sparseBackends(), threads).answer(report, repetition, {}, noteLongWork);
+  SparseEvaluator(sparseBackends(), threads).answer(report, repetition, given.task, noteLongWork);
   if (report.run(0) == nullptr) requireAnswer(report);
-  bool complete = report.refusals().empty();
-  if (options.mostRelative && complete) report.gateFailures = gateFailures(report, *options.mostRelative);
+  if (options.mostRelative && report.refusals().empty())
+    report.gateFailures = gateFailures(report, *options.mostRelative);
   if (options.crossoverChannels > 0) {
     const std::string refusal = refusalOf([&] {
       report.sweep = sweepOccupancy(sparseBackends(), report.request.sides[0], options.crossoverChannels,
                                     threads, {repetition.warmup, repetition.iterations, 100});
     });
     if (!refusal.empty()) report.fileWarnings.push_back("The crossover was not measured: " + refusal + ".");
-    complete = complete && refusal.empty();
   }
   // A's result is worth having whatever became of the rest.
   save(options, report);
-  return conclude(json ? sparseJson(report) : sparseText(report), json, report.warnings(), complete,
-                  report.gateFailures);
+  return report;
 }
 
-}  // namespace
-
-Action defineSparse(CLI::App& command) {
-  const auto options = std::make_shared<Options>();
+void addOptions(CLI::App& command, Options* options) {
   const auto add = [&](const char* group, const std::string& flag, auto& target, const char* type,
                        const std::string& help) {
     return command.add_option(flag, target, help)->type_name(type)->group(group);
@@ -225,13 +226,41 @@ Action defineSparse(CLI::App& command) {
       "Save its maximum over height as float32 [C, y, x]");
   add("Output", "--save-net", options->saveNet, "OUT.json", "Save the net, with its weights beside it");
   options->output.addTo(command, false);
+}
+
+}  // namespace
+
+Action defineSparse(CLI::App& command) {
+  const auto options = std::make_shared<Options>();
+  addOptions(command, options.get());
   addSequenceFlag(command, options->sequence)
       ->excludes("--indices", "--against", "--max-relative", "--crossover", "--save-indices",
                  "--save-features", "--save-bev", "--save-net");
   return [options](bool json) {
     settleFrames(options->import, options->sequence);
-    return (options->sequence ? runSequence : runSparse)(*options, json);
+    if (options->sequence) return runSequence(*options, json);
+    const SparseReport report = answer(*options);
+    const bool complete = report.refusals().empty() && (options->crossoverChannels == 0 || report.sweep);
+    return conclude(json ? sparseJson(report) : sparseText(report), json, report.warnings(), complete,
+                    report.gateFailures);
   };
+}
+
+Reply callSparse(const Words& words, const Given& given) {
+  Options options;
+  parseWords(words, [&](CLI::App& command) { addOptions(command, &options); });
+  options.timing.timeOnlyIfNeeded(Side::named(options.against));
+  settleFrames(options.import, false);
+  const SparseReport report = answer(options, given);
+  requireAllAnswers(report);
+  Reply reply{sparseJson(report), sparseText(report)};
+  for (std::size_t count = 0; count <= report.layers(); ++count) {
+    const SparseTensor& tensor = *report.tensorAfter(count);
+    reply.arrays["features " + std::to_string(count)] = ReplyArray::of(tensor.features);
+    reply.arrays["indices " + std::to_string(count)] = {
+        tensor.sites, tensor.sites->data(), {tensor.size(), 4}, true};
+  }
+  return reply;
 }
 
 }  // namespace voxelscope::cli

@@ -18,6 +18,7 @@ struct Options {
   SettingsOptions settings;
   bool sizes = false;
   bool csv = false;
+  double programSeconds = kUsualProgramSeconds;
   TimingOptions timing{Repetition::brief()};
   OutputOptions output;
 };
@@ -53,7 +54,7 @@ void chooseFrame(Options& options) {
 }
 
 Sweep planSweep(const Options& options, const Input& input, const std::string& backend) {
-  NormalsSettings base = options.settings.overSuggested(input);
+  const NormalsSettings base = options.settings.overSuggested(input);
   Sweep sweep{options.output.machine(),
               backend,
               hasTruth(*input.cloud) ? Measure::Truth : Measure::HeldOut,
@@ -63,26 +64,18 @@ Sweep planSweep(const Options& options, const Input& input, const std::string& b
   if (options.measure) sweep.measure = parseMeasure(*options.measure);
   if (sweep.measure == Measure::File) sweep.measureFile = options.measure.value();
   sweep.import = options.import;
-  if (sweep.voxels.empty()) sweep.voxels = voxelsAround(base);
-  for (const Method method : options.settings.methods()) {
-    base.method = method;
-    const std::vector<double>& given = options.settings.values(reachParameter(method));
-    const std::vector<double> reaches = given.empty() ? reachesAround(base) : given;
-    if (sweep.tiles.empty()) {
-      sweep.reaches = reaches;
-      sweep.plan(base);
-    } else {
-      sweep.addMethod(base, reaches);
-    }
-  }
+  planAround(sweep, base, options.settings.methods(),
+             [&](const NormalsParameter& reach) { return options.settings.values(reach); });
   return sweep;
 }
 
 /// A study opens on a result, so it gets one: at the suggested setting, against the truth if there is one.
 ReportPtr reportAt(const NormalsSettings& settings, const Options& options, const Input& input,
                    const std::string& backend) {
-  NormalsReport report =
-      NormalsReport::blank(options.output.machine(), input, {{{Side::Kind::Backend, backend}, settings}});
+  NormalsSide a = parseSide(backend, normalsBackends());
+  a.settings = settings;
+  a.allowedSeconds = options.programSeconds;
+  NormalsReport report = NormalsReport::blank(options.output.machine(), input, {a});
   if (hasTruth(*input.cloud)) report.add({{Side::Kind::Truth, "truth"}, settings});
   NormalsEvaluator(normalsBackends(), options.timing.threads).answer(report, options.timing.repetition, {});
   return std::make_shared<const NormalsReport>(std::move(report));
@@ -100,9 +93,10 @@ ExitCode sweepSizes(const Options& options, const Input& input, const NormalsBac
   return kSuccess;
 }
 
-ExitCode sweepSettings(const Options& options, const Input& input, const NormalsBackend& backend, bool json) {
+Sweep sweepSettings(const Options& options, const Input& input, const NormalsBackend& backend,
+                    const Task& task = {}) {
   Sweep sweep = planSweep(options, input, backend.name);
-  runSweep(sweep, input, backend, options.timing.threads, options.timing.repetition, {});
+  runSweep(sweep, input, backend, options.timing.threads, options.timing.repetition, task);
   if (std::ranges::none_of(sweep.tiles, &SweepTile::hasResult))
     throw Error(input.cloud->name() + ": " + backend.name + " did not run: " + sweep.tiles.back().refusal +
                 ".");
@@ -112,26 +106,27 @@ ExitCode sweepSettings(const Options& options, const Input& input, const Normals
                                             input, backend.name),
                          .sweep = sweep});
   }
-  print(json ? sweepJson(input, sweep)
-             : (options.csv ? csvText(sweepTable(sweep)) : sweepText(input, sweep)));
-  printWarnings(sweepWarnings(input, sweep));
-  return kSuccess;
+  return sweep;
 }
 
-}  // namespace
+NormalsBackend backendOf(const Options& options, const Given& given = {}) {
+  const std::string named = options.backend.value_or("");
+  if (given.function) return backendOfRows(named, given.function);
+  return named.starts_with(Side::kProgramMark) ? programBackend(named, options.programSeconds)
+                                               : normalsBackends().choose(options.backend);
+}
 
-Action defineSweep(CLI::App& command) {
-  const auto options = std::make_shared<Options>();
+void addOptions(CLI::App& command, Options* options) {
   addInputOption(command, options->inputs)->required();
-  addBackendOption(command, options->backend, normalsBackends().names());
+  std::vector<std::string> backends = normalsBackends().names();
+  backends.emplace_back("run:COMMAND");
+  addBackendOption(command, options->backend, backends);
+  addTimeLimit(command, options->programSeconds);
   command
       .add_option("--measure", options->measure,
                   "truth, which samples have; held-out, which needs none; stored; a mesh; a .normals file; "
                   "stability, between frames with poses; or registration")
       ->type_name("NAME");
-  command.add_flag("--sizes", options->sizes,
-                   "Sweep the input's size on every backend, in place of the settings");
-  command.add_flag("--csv", options->csv, "Print CSV alone on standard output");
   options->settings.addTo(command, SettingsOptions::Role::Sweep);
   addFilterOptions(command, options->filter);
   addImportOptions(command, options->import);
@@ -140,13 +135,41 @@ Action defineSweep(CLI::App& command) {
   command.footer(
       "--voxel and --normal-radius (for knn, --neighbours) take lists such as 0.02,0.05,0.1. By default they "
       "surround the suggested settings.");
+}
+
+}  // namespace
+
+Action defineSweep(CLI::App& command) {
+  const auto options = std::make_shared<Options>();
+  addOptions(command, options.get());
+  command.add_flag("--sizes", options->sizes,
+                   "Sweep the input's size on every backend, in place of the settings");
+  command.add_flag("--csv", options->csv, "Print CSV alone on standard output");
   return [options](bool json) {
     check(*options, json);
     chooseFrame(*options);
-    const NormalsBackend& backend = normalsBackends().choose(options->backend);
+    const NormalsBackend backend = backendOf(*options);
     const Input input = openFor(options->inputs, backend.onGpu(), options->import, options->filter);
-    return (options->sizes ? sweepSizes : sweepSettings)(*options, input, backend, json);
+    if (options->sizes) return sweepSizes(*options, input, backend, json);
+    const Sweep sweep = sweepSettings(*options, input, backend);
+    print(json ? sweepJson(input, sweep)
+               : (options->csv ? csvText(sweepTable(sweep)) : sweepText(input, sweep)));
+    printWarnings(sweepWarnings(input, sweep));
+    return kSuccess;
   };
+}
+
+Reply callSweep(const Words& words, const Given& given) {
+  Options options;
+  parseWords(words, [&](CLI::App& command) { addOptions(command, &options); });
+  check(options, true);
+  if (given.function && options.output.any()) throw UsageError("the sweep of a function cannot be saved");
+  chooseFrame(options);
+  const NormalsBackend backend = backendOf(options, given);
+  const Input input =
+      openFor(options.inputs, backend.onGpu(), options.import, options.filter, nullptr, given);
+  const Sweep sweep = sweepSettings(options, input, backend, given.task);
+  return {sweepJson(input, sweep), sweepText(input, sweep)};
 }
 
 }  // namespace voxelscope::cli

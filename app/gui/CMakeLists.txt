@@ -42,6 +42,7 @@ add_library(voxelscope_gui STATIC
   normals/normals_panes.cpp
   normals/normals_state.cpp
   normals/normals_workspace.cpp
+  normals/program_dialog.cpp
   normals/registrar.cpp
   normals/registration_panes.cpp
   normals/results/comparison_panel.cpp
@@ -50,6 +51,7 @@ add_library(voxelscope_gui STATIC
   normals/results/sweep_panel.cpp
   normals/results/sweep_views.cpp
   normals/selection.cpp
+  normals/side_watcher.cpp
   normals/sidebar/display_panel.cpp
   normals/sidebar/filter_panel.cpp
   normals/sidebar/section_editor.cpp

@@ -1,4 +1,5 @@
 #include "app/gui/learn/step_player.hpp"
+#include "app/gui/normals/normals_workspace.hpp"
 #include "app/gui/normals/window_meter.hpp"
 #include "app/gui/shell/export_menu.hpp"
 #include "app/gui/shell/help_menu.hpp"
@@ -24,6 +25,24 @@
 namespace voxelscope {
 namespace {
 
+constexpr const char* kUsage =
+    "Usage: voxelscope [FILE...] [options]\n\n"
+    "  FILE...               point clouds to merge, a folder, a recording, a study, sample:NAME,\n"
+    "                        a rig (.json), a KITTI calibration (.txt), a BEV map (.npy),\n"
+    "                        a sparse net (.json), indices and features (.npy), an image,\n"
+    "                        a kernel (.cu), or an exercise's folder\n"
+    "  --workspace NAME      normals, bev, sparse, image or lab; by default the one FILE needs\n"
+    "  --against SIDE        side B of Normals: a backend, a result file, a mesh or run:COMMAND\n"
+    "  --setup LESSON#STEP   in place of FILE, set the window up as a step of a lesson does\n"
+    "  --screenshot OUT.png  wait for the results, save the window as a picture and exit\n"
+    "  --measure OUT.json    time the launch, and with clouds their loading, a slider and an orbit; "
+    "then exit\n"
+    "  --size WIDTHxHEIGHT   the window's size\n"
+    "  --gpu N               the card to use, from 0 as nvidia-smi lists them\n"
+    "  --gpu-memory MB       the most for buffers on the GPU; normals then go in tiles if they must\n"
+    "  --graphics            print the versions of Qt, VTK and OpenGL, and exit\n"
+    "  --version\n";
+
 struct Arguments {
   QStringList inputs;
   QString screenshot;
@@ -33,6 +52,7 @@ struct Arguments {
   bool describesGraphics = false;
   /// The lesson of --setup, with that step alone.
   std::optional<Lesson> setup = {};
+  std::optional<NormalsSide> against = {};
 };
 
 Lesson stepNamed(const std::string& name) {
@@ -64,28 +84,14 @@ void applyGpuOptions(const QCommandLineParser& parser) {
 /// do.
 std::optional<Arguments> parseArguments(const QStringList& words) {
   QCommandLineParser parser;
-  for (const char* name : {"workspace", "screenshot", "measure", "size", "gpu", "gpu-memory", "setup"})
+  for (const char* name :
+       {"workspace", "screenshot", "measure", "size", "gpu", "gpu-memory", "setup", "against"})
     parser.addOption(QCommandLineOption(name, QString(), "value"));
   parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
   for (const char* name : {"graphics", "version"}) parser.addOption(QCommandLineOption(name));
   if (!parser.parse(words)) throw UsageError(parser.errorText().toStdString());
   if (parser.isSet("help")) {
-    std::cout
-        << "Usage: voxelscope [FILE...] [options]\n\n"
-           "  FILE...               point clouds to merge, a folder, a recording, a study, sample:NAME,\n"
-           "                        a rig (.json), a KITTI calibration (.txt), a BEV map (.npy),\n"
-           "                        a sparse net (.json), indices and features (.npy), an image,\n"
-           "                        a kernel (.cu), or an exercise's folder\n"
-           "  --workspace NAME      normals, bev, sparse, image or lab; by default the one FILE needs\n"
-           "  --setup LESSON#STEP   in place of FILE, set the window up as a step of a lesson does\n"
-           "  --screenshot OUT.png  wait for the results, save the window as a picture and exit\n"
-           "  --measure OUT.json    time the launch, and with clouds their loading, a slider and an orbit; "
-           "then exit\n"
-           "  --size WIDTHxHEIGHT   the window's size\n"
-           "  --gpu N               the card to use, from 0 as nvidia-smi lists them\n"
-           "  --gpu-memory MB       the most for buffers on the GPU; normals then go in tiles if they must\n"
-           "  --graphics            print the versions of Qt, VTK and OpenGL, and exit\n"
-           "  --version\n";
+    std::cout << kUsage;
     return std::nullopt;
   }
   if (parser.isSet("version")) {
@@ -93,6 +99,7 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
     return std::nullopt;
   }
 
+  applyGpuOptions(parser);
   Arguments arguments{parser.positionalArguments(), parser.value("screenshot"), {}};
   arguments.describesGraphics = parser.isSet("graphics");
   std::vector<std::string> names;
@@ -111,12 +118,16 @@ std::optional<Arguments> parseArguments(const QStringList& words) {
       throw UsageError("--setup takes no FILE, --workspace or --measure");
     arguments.setup = stepNamed(parser.value("setup").toStdString());
   }
+  if (parser.isSet("against")) {
+    if (arguments.workspace != 0 || arguments.setup || parser.isSet("measure"))
+      throw UsageError("--against is for the Normals workspace, and takes no --setup or --measure");
+    arguments.against = parseSide(parser.value("against").toStdString(), normalsBackends());
+  }
   if (parser.isSet("size")) {
     const auto match = QRegularExpression("^(\\d{3,4})x(\\d{3,4})$").match(parser.value("size"));
     if (!match.hasMatch()) throw UsageError("--size takes a width and a height, as in 1366x768");
     arguments.size = {match.captured(1).toInt(), match.captured(2).toInt()};
   }
-  applyGpuOptions(parser);
   return arguments;
 }
 
@@ -178,6 +189,8 @@ int run(int argc, char** argv) {
   // A picture or a measurement should not depend on how the window was last left.
   if (!measures && arguments->screenshot.isEmpty()) window.rememberLayout();
   if (arguments->size.isValid()) window.resize(arguments->size);
+  if (const auto& side = arguments->against)
+    dynamic_cast<NormalsWorkspace&>(window.workspace()).compareNextWith(*side);
   if (!arguments->setup) window.open(measures ? QStringList() : arguments->inputs);
   window.show();
   if (arguments->setup) setUp(window, *arguments->setup);

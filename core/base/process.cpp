@@ -12,7 +12,8 @@
 
 namespace voxelscope {
 
-Process::Process(std::vector<std::string> command, const Streams& streams, const std::string& title) {
+Process::Process(std::vector<std::string> command, const Streams& streams, const std::string& title,
+                 bool leadsGroup) {
   std::vector<char*> arguments(command.size() + 1);
   for (std::size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
 
@@ -21,8 +22,12 @@ Process::Process(std::vector<std::string> command, const Streams& streams, const
   if (streams.input) posix_spawn_file_actions_adddup2(&actions, *streams.input, STDIN_FILENO);
   if (streams.output) posix_spawn_file_actions_adddup2(&actions, *streams.output, STDOUT_FILENO);
   if (streams.errors) posix_spawn_file_actions_adddup2(&actions, *streams.errors, STDERR_FILENO);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  if (leadsGroup) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   const int failure =
-      posix_spawnp(&m_id, command.at(0).c_str(), &actions, nullptr, arguments.data(), environ);
+      posix_spawnp(&m_id, command.at(0).c_str(), &actions, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (failure == 0) return;
 
@@ -38,6 +43,11 @@ Process::~Process() {
 
 void Process::kill() const {
   if (!m_exitCode) killWithGroup(m_id);
+}
+
+bool Process::hasEnded() const {
+  siginfo_t ended{};
+  return m_exitCode || waitid(P_PID, m_id, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid != 0;
 }
 
 int Process::wait() {

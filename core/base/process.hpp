@@ -28,13 +28,15 @@ public:
   };
 
   /// Throws ProgramMissing or another Error, whose message calls the program `title`.
-  Process(std::vector<std::string> command, const Streams& streams, const std::string& title);
+  Process(std::vector<std::string> command, const Streams& streams, const std::string& title,
+          bool leadsGroup = false);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
 
   pid_t id() const { return m_id; }
   void kill() const;
+  bool hasEnded() const;
   /// Waits for the end, and returns the exit code. As in a shell, a signal gives 128 plus its number.
   int wait();
 

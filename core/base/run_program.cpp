@@ -36,26 +36,32 @@ private:
   std::chrono::steady_clock::time_point m_since = std::chrono::steady_clock::now();
 };
 
-/// Reads until the process closes its output, and kills it if it is stuck or the task is cancelled.
-std::string outputOf(const Process& process, const Descriptor& pipe, const Task& task,
-                     const ProgramLimits& limits) {
+/// Reads its output until the process ends, and kills it if it is stuck or the task is cancelled.
+ProgramEnd watch(Process& process, const Descriptor& pipe, const Task& task, const ProgramLimits& limits) {
   constexpr int kCancelPollMs = 20;
   const auto start = std::chrono::steady_clock::now();
   const Leftover leftover(process.id());
   std::string output;
   std::array<char, 4096> piece{};
-  IdleWatch watch(process.id());
+  IdleWatch idleWatch(process.id());
   bool stuck = false;
   for (pollfd request{pipe.get(), POLLIN, 0}; !task.stop.stop_requested() && !stuck;) {
-    stuck = watch.idle() > limits.longestIdle || std::chrono::steady_clock::now() - start > limits.longest;
-    if (poll(&request, 1, kCancelPollMs) <= 0) continue;
+    stuck =
+        idleWatch.idle() > limits.longestIdle || std::chrono::steady_clock::now() - start > limits.longest;
+    // It may close its output and go on, or end while something that it started holds its output open.
+    const bool ended = process.hasEnded();
+    if (poll(&request, 1, ended ? 0 : (request.fd < 0 ? 1 : kCancelPollMs)) <= 0) {
+      if (ended) break;
+      continue;
+    }
     const ssize_t count = read(pipe.get(), piece.data(), piece.size());
-    if (count == 0 || (count < 0 && errno != EINTR)) break;
+    if (count == 0 || (count < 0 && errno != EINTR)) request.fd = -1;
     if (count > 0 && output.size() < limits.mostOutput) output.append(piece.data(), count);
   }
-  if (stuck) output.insert(0, "it stopped working, and was ended. ");
+  if (idleWatch.idle() > limits.longestIdle) output.insert(0, "it stopped working, and was ended. ");
   if (stuck || task.stop.stop_requested()) process.kill();
-  return output;
+  const int exitCode = process.wait();
+  return {exitCode == 0 && !stuck, std::move(output), exitCode, stuck};
 }
 
 }  // namespace
@@ -69,12 +75,12 @@ std::optional<ProgramEnd> runToEnd(std::vector<std::string> command, const Task&
   Descriptor writing(ends[1]);
   const Descriptor noInput(open("/dev/null", O_RDONLY | O_CLOEXEC));
   try {
-    Process process(std::move(command), {noInput.get(), writing.get(), writing.get()}, name);
+    Process process(std::move(command), {noInput.get(), writing.get(), writing.get()}, name,
+                    limits.withItsChildren);
     writing = Descriptor();  // The pipe ends only once no copy of this end is open.
-    std::string output = outputOf(process, reading, task, limits);
-    const bool succeeded = process.wait() == 0;
+    ProgramEnd end = watch(process, reading, task, limits);
     task.throwIfCancelled();
-    return ProgramEnd{succeeded, std::move(output)};
+    return end;
   } catch (const ProgramMissing&) {
     return std::nullopt;
   }

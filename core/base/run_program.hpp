@@ -12,6 +12,9 @@ struct ProgramEnd {
   bool succeeded;
   /// The start of its standard output and error.
   std::string output;
+  int exitCode = 0;
+  /// It was killed at one of its limits.
+  bool stopped = false;
 };
 
 struct ProgramLimits {
@@ -19,6 +22,8 @@ struct ProgramLimits {
   std::chrono::steady_clock::duration longestIdle = std::chrono::hours(24);
   std::chrono::steady_clock::duration longest = std::chrono::steady_clock::duration::max();
   std::size_t mostOutput = 1U << 16U;
+  /// Killing it also kills what it has started.
+  bool withItsChildren = false;
 };
 
 /// Runs a program and collects what it prints. Returns nothing if there is no such program. Cancelling kills

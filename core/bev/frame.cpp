@@ -3,7 +3,6 @@
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/bev/rig_check.hpp"
-#include "core/io/npy.hpp"
 
 #include <fmt/core.h>
 
@@ -58,8 +57,9 @@ bool looksChannelLast(const std::vector<std::size_t>& shape, const Optics& optic
   return stretch(1) < std::log(1.7) && stretch(2) > std::log(2.5);
 }
 
-Tensor readFeatures(const Rig& rig, const std::string& path, std::vector<std::string>& warnings) {
-  Tensor features = readNpy(path, warnings);
+Tensor readFeatures(const Rig& rig, const std::string& path, const TensorFiles& files,
+                    std::vector<std::string>& warnings) {
+  Tensor features = files.readTensor(path, warnings);
   std::vector<std::size_t>& shape = features.shape;
   if (shape.size() == 5 && shape[0] == 1) shape.erase(shape.begin());
   if (shape.size() != 4 || shape[0] != rig.cameras.size() || features.values.empty()) {
@@ -81,7 +81,7 @@ TensorPtr featuresOf(BevFrame& frame, const BevFrame* earlier, TensorFiles& file
   if (!sources.features.empty())
     return files.get(
         sources.features, "features",
-        [&](auto& warnings) { return readFeatures(*frame.job.rig, sources.features, warnings); },
+        [&](auto& warnings) { return readFeatures(*frame.job.rig, sources.features, files, warnings); },
         frame.warnings);
   const auto make = [&](std::vector<std::string>&) {
     task.report("Making features", 0);
@@ -152,7 +152,7 @@ void addDepthWeights(BevFrame& frame, TensorFiles& files) {
   }
   frame.weightSource = sources.weights;
   job.weights = files.get(
-      sources.weights, "weights", [&](auto& warnings) { return readNpy(sources.weights, warnings); },
+      sources.weights, "weights", [&](auto& warnings) { return files.readTensor(sources.weights, warnings); },
       frame.warnings);
   std::vector<std::size_t> wanted = job.features->shape;
   wanted[1] = job.settings.depthSamples().size();

@@ -2,7 +2,6 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/io/npy.hpp"
 
 #include <fmt/core.h>
 
@@ -10,8 +9,8 @@
 
 namespace voxelscope {
 
-Tensor readMapTensor(const std::string& path, std::vector<std::string>& warnings) {
-  Tensor features = readNpy(path, warnings);
+Tensor readMapTensor(const std::string& path, std::vector<std::string>& warnings, const TensorFiles& files) {
+  Tensor features = files.readTensor(path, warnings);
   std::vector<std::size_t>& shape = features.shape;
   const std::string given = shapeText(shape);
   if (shape.size() == 4 && shape[0] == 1) shape.erase(shape.begin());

@@ -164,16 +164,21 @@ Rig openRigAt(const Drive& drive, std::size_t frame, const std::string& name, co
 
 Rig openRig(const std::string& name, const RigOverrides& overrides, const Task& task) {
   task.report("Reading", 0);
-  if (const DrivePtr drive = driveOfRig(name, overrides, task))
+  if (const DrivePtr drive = overrides.cloud ? nullptr : driveOfRig(name, overrides, task))
     return openRigAt(*drive, overrides.import.frame.value_or(0), name, overrides, task);
 
-  Rig rig = readCalibration(name);
+  const CloudPtr& given = overrides.cloud;
+  if (given && given->coordinates.unitSymbol() != "m")
+    throw Error(given->name() + ": it is not in metres; name its file, which is then converted");
+  Rig rig = given && name == overrides.sweep ? Rig{.name = name} : readCalibration(name);
   nameImages(rig, overrides.images);
   if (!overrides.sweep.empty()) rig.sweepPath = overrides.sweep;
   loadImages(rig, overrides.mend, task);
   rig.sweepFailure = refusalOf([&] {
     if (rig.sweepPath.empty()) throw Error(name + ": it names no LiDAR sweep");
-    rig.sweep = openCloud({rig.sweepPath}, {.task = task, .import = overrides.import, .inMetres = true});
+    rig.sweep =
+        given ? given
+              : openCloud({rig.sweepPath}, {.task = task, .import = overrides.import, .inMetres = true});
   });
   if (!rig.sweep && (rig.cameras.empty() || !overrides.sweep.empty())) throw Error(rig.sweepFailure);
   return checked(std::move(rig), overrides);

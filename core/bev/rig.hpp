@@ -55,6 +55,8 @@ struct RigOverrides {
   /// What to do about the mistakes that findMistakes() sees. Otherwise the cameras are refused.
   bool mend = false;
   bool trust = false;
+  /// A sweep that is open already, which `sweep` then names.
+  CloudPtr cloud = {};
 };
 
 /// A rig's JSON, a KITTI calibration or drive, a recording, sample:street, or a point cloud alone. Throws

@@ -14,7 +14,8 @@ void warn(BevReport& report, const std::string& warning) {
 
 BevMapPtr readMap(BevReport& report, const std::string& path) {
   const TensorPtr features = report.files.get(
-      path, "map", [&](auto& warnings) { return readMapTensor(path, warnings); }, report.frame.warnings);
+      path, "map", [&](auto& warnings) { return readMapTensor(path, warnings, report.files); },
+      report.frame.warnings);
   const BevSettings& settings = report.frame.job.settings;
   auto map = std::make_shared<const BevMap>(finishedMap(*features, settings));
   if (const BevGrid& grid = map->grid; grid.rows != grid.columns) {

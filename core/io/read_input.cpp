@@ -8,6 +8,7 @@
 #include "core/io/format_table.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/point_table.hpp"
+#include "core/io/record_table.hpp"
 #include "core/io/recording/topics.hpp"
 #include "core/samples/samples.hpp"
 
@@ -90,6 +91,13 @@ RawCloud readFile(const std::string& path, const ReadOptions& options) {
   return cloud;
 }
 
+RawCloud named(RawCloud cloud, const std::string& input, const ReadOptions& options) {
+  cloud.sources.front().name = input;
+  cloud.sources.front().import = options.import;
+  for (std::string& warning : cloud.warnings) warning.insert(0, input + ": ").append(".");
+  return cloud;
+}
+
 bool shareCoordinates(const std::vector<RawCloud>& parts) {
   const auto stated = [](const RawCloud& part) {
     return std::tie(part.stated.kind, part.stated.system, part.stated.planeMetres, part.stated.heightMetres);
@@ -129,10 +137,19 @@ RawCloud readInput(const std::string& input, const ReadOptions& options) {
     cloud = isSampleName(input) ? makeSample(parseSampleName(input), options.task) : readFile(input, options);
     if (options.table != nullptr && isSampleName(input)) *options.table = tableOf(cloud);
   });
-  cloud.sources.front().name = input;
-  cloud.sources.front().import = options.import;
-  for (std::string& warning : cloud.warnings) warning.insert(0, input + ": ").append(".");
-  return cloud;
+  return named(std::move(cloud), input, options);
+}
+
+CloudPtr cloudOfTable(const std::string& name, const RecordTable& table, const ReadOptions& options) {
+  std::vector<RawCloud> parts(1);
+  namingInput(name, [&] {
+    parts[0] = table.read(options);
+    if (options.coordinates != nullptr) return;
+    leaveOutMissingReturns(parts[0]);
+    settleWhatIsStated(parts[0], options.import);
+  });
+  parts[0] = named(std::move(parts[0]), name, options);
+  return joinParts(std::move(parts), options);
 }
 
 CloudPtr joinParts(std::vector<RawCloud> parts, const ReadOptions& options) {

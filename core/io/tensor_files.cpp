@@ -1,5 +1,7 @@
 #include "core/io/tensor_files.hpp"
 
+#include "core/io/npy.hpp"
+
 #include <algorithm>
 #include <filesystem>
 
@@ -14,11 +16,16 @@ std::string stampOf(const std::string& path) {
 
 }  // namespace
 
+Tensor TensorFiles::readTensor(const std::string& path, std::vector<std::string>& warnings) const {
+  const auto given = inMemory.find(path);
+  return given != inMemory.end() ? given->second() : readNpy(path, warnings);
+}
+
 TensorPtr TensorFiles::get(const std::string& path, const std::string& recipe, const Read& read,
                            std::vector<std::string>& warnings) {
   auto entry = std::ranges::find(entries, path, &Entry::path);
   const bool known = entry != entries.end() && entry->recipe == recipe;
-  if (known && fileIsGone(path)) {
+  if (known && fileIsGone(path) && !inMemory.contains(path)) {
     warnings.push_back("The file " + path + " is not there, so what it gave before is used.");
   } else if (!known || entry->stamp != stampOf(path)) {
     Entry fresh{path, recipe, stampOf(path), {}, {}};

@@ -3,6 +3,7 @@
 #include "core/base/tensor.hpp"
 
 #include <functional>
+#include <map>
 
 namespace voxelscope {
 
@@ -21,6 +22,11 @@ struct TensorFiles {
   using Read = std::function<Tensor(std::vector<std::string>& warnings)>;
 
   std::vector<Entry> entries;
+  /// Arrays of a caller in this process, under names that stand where paths would.
+  std::map<std::string, std::function<Tensor()>> inMemory = {};
+
+  /// One of those, or else a .npy file. It keeps nothing.
+  Tensor readTensor(const std::string& path, std::vector<std::string>& warnings) const;
 
   /// Calls `read` unless the file is unchanged or gone. What `read` throws passes through, and then nothing
   /// changes.

@@ -73,7 +73,8 @@ public:
     }
   }
 
-  std::shared_ptr<NormalsResult> ofCloud(const CloudPtr& cloud, const NormalsSettings& asked) {
+  std::shared_ptr<NormalsResult> ofCloud(const CloudPtr& cloud, const NormalsSettings& asked,
+                                         const Task& task = {}) {
     const NormalsSettings settings =
         asked.voxel > 0 ? asked : settingsToRun(asked, surveyCloud(*cloud).spacing);
     requireTimely(backend, threadsUsed(backend.processor, m_threads), *cloud, settings);
@@ -81,15 +82,15 @@ public:
     std::unique_ptr<NormalsRunner> runner = std::move(m_runner);
     if (runner && !runner->take(cloud)) runner.reset();
     if (!runner) runner = backend.prepare(cloud, m_threads);
-    runner->run(settings, {});
+    runner->run(settings, task);
     // Nobody else has seen this result yet.
-    auto result = std::const_pointer_cast<NormalsResult>(runner->result({}));
+    auto result = std::const_pointer_cast<NormalsResult>(runner->result(task));
     if (runner->take(noCloud())) m_runner = std::move(runner);
 
     const Stopwatch orienting;
     m_limit.run([&] {
-      if (const auto plan = planOrientation(*cloud, settings.orientation))
-        orientNormals(*result, *cloud, *plan);
+      if (const auto plan = planOrientation(*cloud, settings.orientation, task))
+        orientNormals(*result, *cloud, *plan, task);
     });
     orientMs = result->oriented ? orienting.ms() : 0;
     return result;
@@ -197,10 +198,11 @@ NormalsResultPtr NormalsEstimator::compute(const StridedPoints& points, const No
   return m_engine->onAnyProcessor([&] { return m_engine->ofPoints({points}, settings); });
 }
 
-NormalsResultPtr NormalsEstimator::compute(const CloudPtr& cloud, const NormalsSettings& settings) {
+NormalsResultPtr NormalsEstimator::compute(const CloudPtr& cloud, const NormalsSettings& settings,
+                                           const Task& task) {
   validate(settings);
   if (!cloud) throw UsageError("the pointer to the cloud is null");
-  return m_engine->onAnyProcessor([&] { return m_engine->ofCloud(cloud, settings); });
+  return m_engine->onAnyProcessor([&] { return m_engine->ofCloud(cloud, settings, task); });
 }
 
 NormalsResultPtr NormalsEstimator::compute(const DevicePoints& points, const NormalsSettings& settings) {

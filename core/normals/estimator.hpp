@@ -28,7 +28,8 @@ public:
     return compute(StridedPoints{reinterpret_cast<const float*>(points.data()), points.size()}, settings);
   }
   NormalsResultPtr compute(const StridedPoints& points, const NormalsSettings& settings);
-  NormalsResultPtr compute(const CloudPtr& cloud, const NormalsSettings& settings);
+  /// Throws Cancelled soon after the task is stopped.
+  NormalsResultPtr compute(const CloudPtr& cloud, const NormalsSettings& settings, const Task& task = {});
 
   /// Any pcl::PointCloud whose points have x, y and z. Its sensor's origin is the viewpoint.
   template <class PclCloud>

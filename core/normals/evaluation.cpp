@@ -22,13 +22,39 @@ NormalsResultPtr withNote(NormalsResult result, std::string note) {
   return std::make_shared<const NormalsResult>(std::move(result));
 }
 
-NormalsResultPtr readRows(const NormalsSide& side, const Cloud& input, const Task& task) {
+CloudPtr readRows(const NormalsSide& side, const Cloud& input, const Task& task) {
   try {
-    return resultOfRows(*openCloud({side.name}, {.task = task, .coordinates = &input.coordinates}),
-                        side.settings.voxel);
+    return openCloud({side.name}, {.task = task, .coordinates = &input.coordinates});
   } catch (const AmbiguousInput& doubt) {
     throw Error(doubt.cause() + "; give a result file a first row such as x,y,z,nx,ny,nz");
   }
+}
+
+/// Fills in the run of a file, of rows in memory or of a program. Those of a study stand in for what cannot
+/// be had.
+void takeRows(NormalsRun& run, const NormalsSide& side, const Input& input, const Task& task) {
+  std::error_code unreadable;
+  if (side.isProgram() && !side.allowedSeconds) {
+    if (!side.savedRows) throw Declined("it comes from a study, and runs only once you have agreed to it");
+    run.result = withNote(
+        *side.savedRows,
+        "The study's command has not been run, so these are its saved rows, at the settings of then.");
+    return;
+  }
+  if (side.isProgram()) {
+    ProgramAnswer answer =
+        runProgramSide(side.name, *input.cloud, settingsToRun(side.settings, input.survey.spacing),
+                       side.allowedSeconds.value_or(0), task);
+    run.rows = answer.rows;
+    run.program = std::move(answer.times);
+  } else if (side.savedRows && !side.givenRows && !std::filesystem::exists(side.name, unreadable)) {
+    run.result = withNote(*side.savedRows,
+                          side.name + " is not here, so its rows are those saved with the earlier run.");
+    return;
+  } else {
+    run.rows = side.givenRows ? side.givenRows : readRows(side, *input.cloud, task);
+  }
+  run.result = resultOfRows(*run.rows, side.settings.voxel);
 }
 
 /// Fitting at a file's centroids never looks at the input, so a file of another scan would agree perfectly.
@@ -107,10 +133,7 @@ NormalsRun NormalsTraits::read(Report& report, std::size_t index, const How& how
   std::error_code unreadable;
   const bool gone = side.savedRows && !std::filesystem::exists(side.name, unreadable);
   if (gone || side.kind == Side::Kind::File) {
-    run.result = gone
-                     ? withNote(*side.savedRows,
-                                side.name + " is not here, so its rows are those saved with the earlier run.")
-                     : readRows(side, cloud, how.task);
+    takeRows(run, side, report.input, how.task);
     if (report.follower()) run.result = checkedAgainstInput(*run.result, side, cloud, how.task);
     return run;
   }

@@ -47,6 +47,10 @@ public:
   Job jobOf(const Report& report, std::size_t side, const How& how);
   Run read(Report& report, std::size_t side, const How& how);
   static void compare(Report& report, const Task& task) { report.compare(task); }
+  /// A stream of frames has no time for it.
+  static void finish(Report& report, const How& how) {
+    if (!how.repetition.answerAlone) report.diagnose(how.task);
+  }
 
 private:
   /// Side A's backend and settings on the frame before.

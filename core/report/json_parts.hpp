@@ -44,7 +44,8 @@ void addSides(Json& json, const Report& report, const Describe& describe) {
     if (!refusal.empty()) json["declined"].push_back({{"backend", side.name}, {"reason", refusal}});
     if (!run) continue;
     Json& entry = json["runs"].emplace_back(Json{{"backend", side.isFile() ? "file" : side.name}});
-    if (side.isFile()) entry["file"] = side.name;
+    if (side.isProgram()) entry["backend"] = side.name;
+    if (side.isFile() && !side.isProgram()) entry["file"] = side.name;
     if (side.isBackend()) entry.update(runJson(*run));
     entry.update(describe(i));
   }

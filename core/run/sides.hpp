@@ -12,6 +12,9 @@ struct Side {
   /// PointNormals is a file with a row for each point of the input. Previous is the frame before it.
   enum class Kind { Backend, Truth, Stored, File, Mesh, PointNormals, Previous };
 
+  /// A File whose name starts so is the result of the command that follows.
+  static constexpr std::string_view kProgramMark = "run:";
+
   Kind kind = Kind::Backend;
   /// A backend's name, "truth", "stored", or a file's path. Empty for a side B that was left out.
   std::string name;
@@ -23,8 +26,15 @@ struct Side {
 
   bool isBackend() const { return kind == Kind::Backend && !name.empty(); }
   bool isFile() const { return kind == Kind::File || kind == Kind::Mesh || kind == Kind::PointNormals; }
-  /// Its name, without a file's folder.
-  std::string shortName() const { return name.substr(name.rfind('/') + 1); }
+  bool isProgram() const { return kind == Kind::File && name.starts_with(kProgramMark); }
+  /// Its name, without a file's folder or a command's placeholders.
+  std::string shortName() const {
+    std::string shown = isProgram() ? name.substr(0, name.find('{')) : name;
+    if (isProgram()) shown.erase(std::max(shown.find_last_not_of(" '\"=") + 1, kProgramMark.size()));
+    const std::size_t slash = shown.rfind('/');
+    return (isProgram() && slash != std::string::npos ? std::string(kProgramMark) : "") +
+           shown.substr(slash + 1);
+  }
 
   friend bool operator==(const Side&, const Side&) = default;
 };
@@ -55,6 +65,7 @@ struct Outcome {
 
   std::string refusalSentence() const {
     // An error in a file starts with the file's name.
+    if (side.isProgram()) return side.shortName() + " gave no result: " + refusal;
     if (side.isFile()) return refusal + ".";
     return side.name + (run ? " was not timed: " : " did not run: ") + refusal + ".";
   }

@@ -1,4 +1,3 @@
-#include "core/io/npy.hpp"
 #include "core/sparse/traits.hpp"
 
 #include <fmt/core.h>
@@ -10,7 +9,8 @@ namespace {
 
 NamedTensor readFile(SparseReport& report, const std::string& path) {
   return {path, report.files.get(
-                    path, "", [&](auto& warnings) { return readNpy(path, warnings); }, report.fileWarnings)};
+                    path, "", [&](auto& warnings) { return report.files.readTensor(path, warnings); },
+                    report.fileWarnings)};
 }
 
 SparseTensorPtr givenTensor(const SparseReport& report) {

@@ -23,22 +23,29 @@ std::string SparseInput::name() const {
          (frames.size() > 1 ? " and " + formatCount(frames.size() - 1, "more frame") : "");
 }
 
+SparseInputPtr framesOf(std::vector<CloudPtr> clouds, double loadMs) {
+  SparseInput input{.frames = std::move(clouds), .loadMs = loadMs};
+  for (const CloudPtr& cloud : input.frames) {
+    input.warnings.insert(input.warnings.end(), cloud->warnings.begin(), cloud->warnings.end());
+    if (cloud->coordinates.unitSymbol() != input.unit())
+      throw Error(cloud->sources.at(0).name + ": it is in " +
+                  std::string(infoOf(cloud->coordinates.unit).plural) + ", unlike " +
+                  input.frames[0]->sources.at(0).name + ", and a batch has one grid");
+  }
+  return std::make_shared<const SparseInput>(std::move(input));
+}
+
 SparseInputPtr openFrames(const std::vector<std::string>& names, const Task& task,
                           const ImportChoices& import) {
   const Stopwatch loading;
-  SparseInput input;
+  std::vector<CloudPtr> clouds;
   for (const std::string& name : names) {
     // A map is one frame, however many files it is made of.
-    if (import.accumulate && !input.frames.empty()) break;
-    const CloudPtr& cloud = input.frames.emplace_back(
+    if (import.accumulate && !clouds.empty()) break;
+    clouds.push_back(
         openCloud(import.accumulate ? names : std::vector{name}, {.task = task, .import = import}));
-    input.warnings.insert(input.warnings.end(), cloud->warnings.begin(), cloud->warnings.end());
-    if (cloud->coordinates.unitSymbol() != input.unit())
-      throw Error(name + ": it is in " + std::string(infoOf(cloud->coordinates.unit).plural) + ", unlike " +
-                  names[0] + ", and a batch has one grid");
   }
-  input.loadMs = loading.ms();
-  return std::make_shared<const SparseInput>(std::move(input));
+  return framesOf(std::move(clouds), loading.ms());
 }
 
 SparseInputPtr openFrameOf(const Drive& drive, std::size_t frame, const Task& task) {
@@ -49,11 +56,11 @@ SparseInputPtr openFrameOf(const Drive& drive, std::size_t frame, const Task& ta
       SparseInput{.frames = {cloud}, .loadMs = loading.ms(), .warnings = cloud->warnings});
 }
 
-SparseInputPtr openSites(const std::string& indices, const std::string& features) {
+SparseInputPtr openSites(const std::string& indices, const std::string& features, const TensorFiles& files) {
   const Stopwatch loading;
   SparseInput input{.indicesPath = indices};
-  input.sites = sitesOf({indices, std::make_shared<const Tensor>(readNpy(indices, input.warnings))});
-  input.features = {features, std::make_shared<const Tensor>(readNpy(features, input.warnings))};
+  input.sites = sitesOf({indices, std::make_shared<const Tensor>(files.readTensor(indices, input.warnings))});
+  input.features = {features, std::make_shared<const Tensor>(files.readTensor(features, input.warnings))};
   input.loadMs = loading.ms();
   return std::make_shared<const SparseInput>(std::move(input));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/tensor_files.hpp"
 #include "core/sparse/tensor_io.hpp"
 #include "core/sparse/voxel_grid.hpp"
 
@@ -31,7 +32,10 @@ using SparseInputPtr = std::shared_ptr<const SparseInput>;
 SparseInputPtr openFrames(const std::vector<std::string>& names, const Task& task = {},
                           const ImportChoices& import = {});
 SparseInputPtr openFrameOf(const Drive& drive, std::size_t frame, const Task& task = {});
-SparseInputPtr openSites(const std::string& indices, const std::string& features);
+SparseInputPtr openSites(const std::string& indices, const std::string& features,
+                         const TensorFiles& files = {});
+/// Of clouds that are open already.
+SparseInputPtr framesOf(std::vector<CloudPtr> clouds, double loadMs = 0);
 
 /// A layer's output from the user's own framework.
 struct SavedOutput {

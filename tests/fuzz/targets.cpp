@@ -22,6 +22,7 @@
 #include "core/lessons/lesson.hpp"
 #include "core/normals/report/document.hpp"
 #include "core/normals/report/json.hpp"
+#include "core/normals/sides/program.hpp"
 #include "core/samples/samples.hpp"
 #include "core/sparse/net_file.hpp"
 #include "core/sparse/report/json.hpp"
@@ -99,7 +100,8 @@ void fuzzKernel(std::string_view text) {
 void fuzzWords(std::string_view text) {
   static const Rig kRig{.name = "rig", .cameras = {{"front", {}}}};
   std::vector<Nudge> nudges(1);
-  const std::array<std::function<void()>, 15> parsers{
+  const std::array<std::function<void()>, 16> parsers{
+      [&] { programWords("run:" + std::string(text)); },
       [&] { parseSampleName("sample:" + std::string(text)); },
       [&] { parseOrientation(text); },
       [&] { parseDepths(text); },

@@ -18,6 +18,7 @@ Inspector::Inspector(NormalsState& state, Selection& selection, const ViewState&
     : m_state(state),
       m_selection(selection),
       m_view(view),
+      m_diagnosis(makeParagraph("diagnosis")),
       m_angle(makeParagraph("angle", 1, "muted")),
       m_distance(makeParagraph("distance", 1, "title")),
       m_cause(makeParagraph("cause", 1, "title")),
@@ -27,6 +28,7 @@ Inspector::Inspector(NormalsState& state, Selection& selection, const ViewState&
   setObjectName("inspector");
   setProperty("role", "card");
   setFixedWidth(254);
+  m_diagnosis->setTextFormat(Qt::RichText);
   m_table->setObjectName("values");
   m_table->setFont(smallFont());
   m_table->setToolTip(
@@ -39,7 +41,7 @@ Inspector::Inspector(NormalsState& state, Selection& selection, const ViewState&
   column->setContentsMargins(9, 0, 6, 6);
   column->setSpacing(4);
   for (QWidget* part :
-       std::initializer_list<QWidget*>{m_distance, m_cause, m_angle, m_sentence, m_key, m_table})
+       std::initializer_list<QWidget*>{m_diagnosis, m_distance, m_cause, m_angle, m_sentence, m_key, m_table})
     column->addWidget(part);
   column->addStretch();
 
@@ -108,6 +110,11 @@ QLayout* Inspector::makeTools() {
 }
 
 void Inspector::showState() {
+  QString causes;
+  for (const Explanation& each : m_state.report()->diagnosis.value_or(Explanations()))
+    causes += QString("<p><b>%1.</b> %2</p>").arg(each.names().title, toQt(each.evidence).toHtmlEscaped());
+  m_diagnosis->setText(causes + "<hr>");
+  m_diagnosis->setVisible(!causes.isEmpty());
   const std::size_t ranks = rankable(*m_state.report());
   m_next->setEnabled(m_selection.rank() < ranks);
   m_previous->setEnabled(ranks > 0 && m_selection.rank() > 1);

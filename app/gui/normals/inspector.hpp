@@ -33,6 +33,8 @@ private:
   QPushButton* m_measure = nullptr;
   QPushButton* m_flip = nullptr;
   QPushButton* m_undo = nullptr;
+  /// Why the sides differ, as a whole.
+  QLabel* m_diagnosis;
   QLabel* m_angle;
   QLabel* m_distance;
   QLabel* m_cause;

@@ -56,17 +56,19 @@ void NormalsState::takeInput(const Input& input) {
   m_report = std::make_shared<NormalsReport>();
   emit inputChanged();
 
-  // The method is the user's habit; sizes, and a result file, belonged to the last input.
+  // The method and a program are the user's habit; sizes, and a result file, belonged to the last input.
   NormalsRequest request = m_request;
   const NormalsSettings suggested = suggestSettings(input);
   for (std::size_t i = 0; i < request.sides.size(); ++i) {
     NormalsSide& side = request.sides[i];
-    const bool gone = side.isFile() || !whyNotInCloud(side.kind, *input.cloud).empty();
+    const bool keepsProgram = side.isProgram() && side.allowedSeconds;
+    const bool gone = (side.isFile() && !keepsProgram) || !whyNotInCloud(side.kind, *input.cloud).empty();
     if (i == 0 && gone) side = {{Side::Kind::Backend, m_backends.fastest().name}, side.settings};
     if (i == 1 && gone) request.bIsChosen = false;
     if (i == 1 && !request.bIsChosen) side = {usualB(*input.cloud), request.sides[0].settings};
     side.flips.clear();
     side.settings.voxel = suggested.voxel;
+    side.savedRows.reset();
     side.settings.radius = suggested.radius;
     side.settings.orientation = suggested.orientation;
   }
@@ -152,10 +154,10 @@ void NormalsState::setSettings(std::size_t side, const NormalsSettings& settings
   setRequest(request);
 }
 
-void NormalsState::setSource(std::size_t side, const Side& source) {
+void NormalsState::setSource(std::size_t side, const Side& source, std::optional<double> seconds) {
   NormalsRequest request = m_request;
   NormalsSide& chosen = request.sides.at(side);
-  chosen = {source, chosen.settings, {}, source.isBackend() ? chosen.flips : std::vector<Vec3d>()};
+  chosen = {source, chosen.settings, {}, source.isBackend() ? chosen.flips : std::vector<Vec3d>(), seconds};
   if (side == 1) request.bIsChosen = true;
   if (side == 1 && !source.isBackend()) request.bHasOwnSettings = false;
   setRequest(request);

@@ -31,7 +31,8 @@ public:
   /// These run again at once.
   void setRequest(NormalsRequest request);
   void setSettings(std::size_t side, const NormalsSettings& settings);
-  void setSource(std::size_t side, const Side& source);
+  /// A program runs only if it is given a time limit.
+  void setSource(std::size_t side, const Side& source, std::optional<double> seconds = {});
   /// If no point passes, the filter stays as it was.
   void setFilter(const PointFilter& filter);
   /// Turns over side A's patch at this place.

@@ -3,6 +3,7 @@
 #include "app/gui/normals/figure.hpp"
 #include "app/gui/normals/inspector.hpp"
 #include "app/gui/normals/normals_panes.hpp"
+#include "app/gui/normals/program_dialog.hpp"
 #include "app/gui/normals/registration_panes.hpp"
 #include "app/gui/normals/results/comparison_panel.hpp"
 #include "app/gui/normals/results/register_panel.hpp"
@@ -81,6 +82,13 @@ NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
 
 NormalsWorkspace::~NormalsWorkspace() {
   deletePanels();
+}
+
+void NormalsWorkspace::compareNextWith(const NormalsSide& side) {
+  connect(
+      &m_state, &NormalsState::opened, this,
+      [this, side] { m_state.setSource(1, side, side.allowedSeconds); },
+      static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
 }
 
 void NormalsWorkspace::buildSidebar() {
@@ -285,6 +293,10 @@ QImage NormalsWorkspace::figure(double scale) const {
 }
 
 void NormalsWorkspace::offerRemedy(const NormalsReport& report) {
+  for (std::size_t i = 0; i < m_state.request().sides.size(); ++i) {
+    if (const NormalsSide& side = m_state.request().sides.at(i); side.isProgram() && !side.allowedSeconds)
+      return setRemedy("See the command…", [this, i] { askForProgram(window(), m_state, i); });
+  }
   const auto advice =
       report.run(0) != nullptr ? adviceOn(report.input, *report.run(0)->result) : std::nullopt;
   if (!advice) return setRemedy({}, {});

@@ -2,6 +2,7 @@
 
 #include "app/gui/normals/registrar.hpp"
 #include "app/gui/normals/selection.hpp"
+#include "app/gui/normals/side_watcher.hpp"
 #include "app/gui/normals/sweeper.hpp"
 #include "app/gui/shell/state_workspace.hpp"
 #include "core/normals/report/command.hpp"
@@ -39,6 +40,9 @@ public:
 
   Study study() const;
 
+  /// Makes this side B of the next input that opens.
+  void compareNextWith(const NormalsSide& side);
+
   const Selection& selection() const { return m_selection; }
 
 private:
@@ -61,6 +65,7 @@ private:
   Selection m_selection;
   Sweeper m_sweeper;
   Registrar m_registrar;
+  SideWatcher m_watcher{m_state};
   NormalsPanes* m_panes;
   SidesPanel* m_sides;
   ComparisonPanel* m_comparison;

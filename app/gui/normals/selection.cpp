@@ -70,10 +70,12 @@ void Selection::measureFrom(std::optional<Vec3d> place) {
 
 void Selection::follow() {
   const NormalsReport& report = *m_state.report();
-  if (report.run(0) == nullptr || (report.run(0)->result == m_result && report.comparison == m_comparison))
-    return;
-  m_rank = 0;
+  if (report.run(0) == nullptr) return;
+  const bool sameAnswer = report.run(0)->result == m_result && report.comparison == m_comparison;
+  if (sameAnswer && report.diagnosis.has_value() == m_diagnosed) return;
+  const std::size_t rank = sameAnswer ? m_rank : 0;
   if (m_anchor) selectNear(*m_anchor);
+  m_rank = rank;
 }
 
 void Selection::select(std::function<std::optional<std::uint32_t>(const NormalsReport&)> find, bool flies) {
@@ -81,6 +83,7 @@ void Selection::select(std::function<std::optional<std::uint32_t>(const NormalsR
   if (report->run(0) == nullptr) return;
   m_result = report->run(0)->result;
   m_comparison = report->comparison;
+  m_diagnosed = report->diagnosis.has_value();
   m_jobs.submit([this, report, flies, up = m_view.camera().upAxis(), find = std::move(find)](const Job& job) {
     const RedrawWatch::Busy busy(m_view.redraws());
     const auto voxel = find(*report);

@@ -50,6 +50,7 @@ private:
   /// What the selection was last looked up in.
   NormalsResultPtr m_result;
   std::shared_ptr<const Comparison> m_comparison;
+  bool m_diagnosed = false;
   JobQueue m_jobs;
 };
 

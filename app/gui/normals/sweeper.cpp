@@ -29,6 +29,11 @@ void Sweeper::stop() {
   if (std::exchange(m_sweeping, false)) emit sweepChanged();
 }
 
+NormalsBackend Sweeper::sweptBackend() const {
+  const NormalsSide& a = m_state.request().sides[0];
+  return a.isProgram() && a.allowedSeconds ? programBackend(a.name, *a.allowedSeconds) : m_state.backendOfA();
+}
+
 bool Sweeper::isCurrent(Measure measure, bool everyMethod) const {
   if (!m_sweep || !(m_sweeping || m_sweep->tiles.back().done)) return false;
   NormalsSettings swept = m_sweep->tiles[0].settings;
@@ -39,19 +44,18 @@ bool Sweeper::isCurrent(Measure measure, bool everyMethod) const {
          m_sweep->filter == m_state.input().filter && (m_sweep->methods().size() > 1) == everyMethod &&
          (everyMethod || sameNeighbourRule(swept, now)) &&
          (measure != Measure::File || m_sweep->measureFile == m_state.request().sides[1].name) &&
-         (elsewhere || m_sweep->backend == m_state.backendOfA().name);
+         (elsewhere || m_sweep->backend == sweptBackend().name);
 }
 
 void Sweeper::startSweep(std::vector<double> voxels, std::vector<double> reaches, Measure measure,
                          bool everyMethod) {
   if (!m_state.input().cloud || m_state.loading()) return;
-  Sweep sweep{m_state.machine(), m_state.backendOfA().name, measure,
-              std::move(voxels), std::move(reaches),        {}};
+  const NormalsBackend backend = sweptBackend();
+  Sweep sweep{m_state.machine(), backend.name, measure, std::move(voxels), std::move(reaches), {}};
   sweep.plan(m_state.settings());
   for (const MethodInfo& info : kMethods) {
     NormalsSettings other = m_state.settings();
-    if (!everyMethod || std::exchange(other.method, info.value) == info.value ||
-        !m_state.backends().require(sweep.backend).has(info.value))
+    if (!everyMethod || std::exchange(other.method, info.value) == info.value || !backend.has(info.value))
       continue;
     sweep.addMethod(other, {other.*reachParameter(info.value).member});
   }
@@ -61,6 +65,7 @@ void Sweeper::startSweep(std::vector<double> voxels, std::vector<double> reaches
   sweep.import.frames = m_frames;
   sweep.unit = m_state.input().unit();
   m_sweep = std::move(sweep);
+  m_backend = backend;
   m_sweeping = true;
   if (!m_state.answering()) m_state.jobs().cancel();
   resume();
@@ -68,19 +73,18 @@ void Sweeper::startSweep(std::vector<double> voxels, std::vector<double> reaches
 }
 
 void Sweeper::resume() {
-  if (!m_sweeping || !m_sweep || m_state.jobs().busy()) return;
-  m_state.submitOther([this, planned = *m_sweep, input = m_state.input(), &backends = m_state.backends(),
+  if (!m_sweeping || !m_sweep || !m_backend || m_state.jobs().busy()) return;
+  m_state.submitOther([this, planned = *m_sweep, input = m_state.input(), backend = *m_backend,
                        &redraws = m_state.redraws()](const Job& job) {
     Sweep sweep = planned;
-    runSweep(sweep, input, backends.require(sweep.backend), availableThreads(), Repetition::brief(&redraws),
-             job.task, [&] {
-               redraws.expect();
-               job.deliver([this, sweep] {
-                 m_sweep = sweep;
-                 m_sweeping = !sweep.tiles.back().done;
-                 emit sweepChanged();
-               });
-             });
+    runSweep(sweep, input, backend, availableThreads(), Repetition::brief(&redraws), job.task, [&] {
+      redraws.expect();
+      job.deliver([this, sweep] {
+        m_sweep = sweep;
+        m_sweeping = !sweep.tiles.back().done;
+        emit sweepChanged();
+      });
+    });
   });
 }
 

@@ -28,6 +28,8 @@ signals:
   void scalingChanged();
 
 private:
+  /// Side A, as a backend.
+  NormalsBackend sweptBackend() const;
   void resume();
   void stop();
   void replace(std::optional<Sweep> sweep, std::optional<Scaling> scaling);
@@ -37,6 +39,8 @@ private:
   FrameRange m_frames;
   std::optional<Sweep> m_sweep;
   std::optional<Scaling> m_scaling;
+  /// Of the sweep that is on its way. A name in a study is never enough to run a program.
+  std::optional<NormalsBackend> m_backend;
   bool m_sweeping = false;
 };
 

@@ -57,7 +57,7 @@ Recording::Recording(const BagParts& parts, const Task& task) : m_paths(parts.fi
     }
   }
   if (m_files.empty()) throw Error("none of its files can be read; " + m_warnings.at(0));
-  const auto topicOf = [](const auto&... parts) { return Topic{parts...}; };
+  const auto topicOf = [](const auto&... each) { return Topic{each...}; };
   for (auto& [key, runs] : runsByTopic) addTopic(std::apply(topicOf, key), std::move(runs));
   warnOfLosses(parts);
 }

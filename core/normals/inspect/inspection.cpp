@@ -152,6 +152,15 @@ Diagnosis verdictOn(const Inspection& inspection, const NormalsReport& report) {
                    " that lie off it. On the edge itself, either face may be chosen."};
   if (!report.comparison) return verdict;
 
+  // The shape only makes a difference between the sides larger or smaller.
+  const Explanations causes = report.diagnosis.value_or(Explanations());
+  if (!causes.empty() && causes[0].cause != Explanation::Cause::Unexplained &&
+      (report.sides[0].side.isFile() || report.sides[1].side.isFile()) &&
+      !(inspection.angle < kRoundingDegrees))
+    return {verdict.cause, causes[0].names().title,
+            "That is why the sides differ here. The shape, which is the same for both: " +
+                lowerCase(verdict.title) + "."};
+
   const VoxelComparison& entry = report.comparison->voxels[inspection.index];
   if (entry.tie && entry.neighboursDiffer) verdict = tieVerdict(report.run(0)->result->settings);
   verdict.sentence +=

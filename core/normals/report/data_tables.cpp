@@ -93,7 +93,7 @@ Table sweepTable(const Sweep& sweep) {
   const std::vector<std::size_t> front = paretoFront(sweep);
   const auto suggestion = suggest(sweep);
   Table table{{"voxel", std::string(reach.key), "voxels", "valid_normals", "valid_share", sweep.errorKey(),
-               "covered", "total_ms", "pareto", "suggested", "backend", "measure", "declined", "method",
+               "covered", sweep.timeKey(), "pareto", "suggested", "backend", "measure", "declined", "method",
                sweep.rmsKey()}};
   if (sweep.methods().size() > 1) table[0][1] = "radius_or_k";
   for (std::size_t i = 0; i < sweep.tiles.size(); ++i) {

@@ -53,9 +53,13 @@ Table worstTable(const NormalsReport& report) {
 
 std::vector<std::string> findings(const Study& study) {
   const NormalsReport& report = *study.report;
-  std::vector<std::string> sentences;
+  std::vector<std::string> sentences = report.diagnosisSentences();
   if (report.comparison)
     sentences.push_back(comparisonHeadline(report) + " " + joined(comparisonCounts(report), " "));
+  for (const NormalsOutcome& outcome : report.sides) {
+    if (outcome.run && outcome.run->program)
+      sentences.push_back(outcome.side.shortName() + ": " + outcome.run->program->text() + ".");
+  }
   for (const Speedup& speedup : speedups(report)) sentences.push_back(speedup.sentence());
   if (const auto suggestion = study.sweep ? suggest(*study.sweep) : std::nullopt)
     sentences.push_back("Suggested by the sweep. " + suggestion->reason + " " + study.sweep->definition());

@@ -55,6 +55,7 @@ Json toJson(const Input& input) {
 
 Json parametersOf(const NormalsSide& side, const NormalsSettings& settings) {
   if (side.kind == Side::Kind::Backend) return toJson(settings);
+  if (side.isProgram()) return {{"voxel", side.settings.voxel}, {"normal_radius", side.settings.radius}};
   return {{"voxel",
            side.settings.voxel > 0 || side.kind != Side::Kind::File ? Json(side.settings.voxel) : Json()}};
 }
@@ -75,6 +76,11 @@ Json toJson(const NormalsSide& side, const NormalsRun& run) {
               {"filtered", result.points.filtered}}}};
   if (side.kind == Side::Kind::Mesh) json["points"]["far_from_mesh"] = result.points.farFromMesh;
 
+  if (const auto& times = run.program) {
+    json.update({{"process_ms", onceJson(times->processMs)}, {"self_reported", Json::array()}});
+    for (const StageTime& time : times->selfReported)
+      json["self_reported"].push_back({{"name", time.name}, {"time_ms", onceJson(time.ms)}});
+  }
   if (!result.library.empty()) json["library"] = result.library;
   if (result.settings.isGivenCentroids()) json["given_centroids"] = true;
   for (const CloudTile& tile : result.tiles)
@@ -155,7 +161,12 @@ std::string normalsJson(const NormalsReport& report,
            [&](std::size_t side) { return toJson(report.sides[side].side, *report.run(side)); });
   const auto facing = report.facing();
   json["orientation"] = facing ? toJson(*facing) : Json();
-  if (report.comparison) json["comparison"] = toJson(*report.comparison);
+  if (report.comparison) {
+    json["comparison"] = toJson(*report.comparison);
+    Json& causes = json["comparison"]["diagnosis"] = Json::array();
+    for (const Explanation& each : report.diagnosis.value_or(Explanations()))
+      causes.push_back({{"cause", each.names().key}, {"evidence", each.evidence}});
+  }
   if (report.comparison && report.comparison->followsPcl)
     json["comparison"]["follows_pcl_rule"] = {{"side", sideLetter(*report.comparison->followsPcl)},
                                               {"viewpoint", vectorJson(report.comparison->pclViewpoint)}};
@@ -178,7 +189,7 @@ std::string sweepJson(const Input& input, const Sweep& sweep) {
                     {"valid_normals", tile.validNormals},
                     {sweep.errorKey(), tile.score.mean},
                     {"covered", tile.score.covered},
-                    {"total_ms", timesJson(tile.totalMs)},
+                    {sweep.timeKey(), timesJson(tile.totalMs)},
                     {"pareto", std::ranges::count(front, i) > 0}});
       entry[sweep.rmsKey()] = tile.score.rms;
       if (sweep.measuresAngles()) entry.update(accuracyJson(tile.score.rms, tile.score.sharesWithin));

@@ -3,6 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/io/open_cloud.hpp"
 #include "core/normals/compare/pcl_rule.hpp"
+#include "core/normals/explain/explain.hpp"
 #include "core/normals/orient/orient.hpp"
 #include "core/normals/report/advice.hpp"
 #include "core/normals/suggested_radius.hpp"
@@ -108,6 +109,32 @@ void NormalsReport::compare(const Task& task) {
   comparison = found;
 }
 
+void NormalsReport::diagnose(const Task& task) {
+  if (!comparison) return;
+  const auto isEstimate = [this](std::size_t side) {
+    return sides[side].side.isBackend() || sides[side].side.kind == Side::Kind::File;
+  };
+  const std::size_t trusted = sides[0].side.isBackend() ? 0 : 1;
+  if (!isEstimate(0) || !isEstimate(1)) return;
+  if (comparison->agrees()) {
+    diagnosis.emplace();
+  } else if (sides[trusted].side.isBackend()) {
+    const NormalsRun& other = *run(1 - trusted);
+    diagnosis = explainDifference(*input.cloud, *run(trusted)->result,
+                                  {trusted == 0 ? "B" : "A", *other.result, other.rows.get()}, task);
+  } else {
+    diagnosis = {{Explanation::Cause::Unexplained,
+                  "Neither side is a backend, so nothing can be recomputed. Compare each with a backend on "
+                  "the input."}};
+  }
+}
+
+std::vector<std::string> NormalsReport::diagnosisSentences() const {
+  std::vector<std::string> sentences;
+  for (const Explanation& each : diagnosis.value_or(Explanations())) sentences.push_back(each.sentence());
+  return sentences;
+}
+
 std::vector<std::string> NormalsReport::warnings() const {
   std::vector<std::string> all = input.cloud->warnings;
   const auto add = [&](const std::string& warning) {
@@ -122,6 +149,12 @@ std::vector<std::string> NormalsReport::warnings() const {
   }
   if (comparison && comparison->matched == 0 && comparison->unmatched() > 0)
     add("No voxel of A has a match in B. Are the two in the same frame and unit?");
+  // The angles to a file that was made otherwise say little of its normals.
+  for (const Explanation& each : diagnosis.value_or(Explanations())) {
+    if (each.cause <= Explanation::Cause::VoxelSize &&
+        !(sides[0].side.isBackend() && sides[1].side.isBackend()))
+      add(each.sentence());
+  }
   std::ranges::for_each(refusals(), add);
   return all;
 }

@@ -5,6 +5,8 @@
 #include "core/geometry/mesh.hpp"
 #include "core/io/readers.hpp"
 #include "core/normals/compare/comparison.hpp"
+#include "core/normals/explain/explanation.hpp"
+#include "core/normals/sides/program.hpp"
 #include "core/normals/sides/side.hpp"
 
 namespace voxelscope {
@@ -25,6 +27,9 @@ struct NormalsRun : RunRecord {
   NormalsResultPtr result = {};
   /// Of a side that is a mesh.
   std::shared_ptr<const Mesh> mesh = {};
+  /// Of a file or a program, as it wrote them. A study does not hold them.
+  CloudPtr rows = {};
+  std::optional<ProgramTimes> program = {};
 };
 
 using NormalsOutcome = Outcome<NormalsSide, NormalsRun>;
@@ -34,6 +39,8 @@ struct NormalsReport : Sides<NormalsSide, NormalsRun> {
   /// One side is given the other's centroids.
   bool sameCentroids = false;
   std::shared_ptr<const Comparison> comparison = {};
+  /// Why the sides differ. Nothing until that has been looked for, or where the sides are not meant to agree.
+  std::optional<Explanations> diagnosis = {};
 
   /// With nothing answered yet.
   static NormalsReport blank(Machine machine, Input input, const std::vector<NormalsSide>& sides,
@@ -48,6 +55,9 @@ struct NormalsReport : Sides<NormalsSide, NormalsRun> {
   std::string label(std::size_t side) const;
   /// Sets the comparison, if A and B have both answered.
   void compare(const Task& task);
+  /// Sets the diagnosis, once there is a comparison.
+  void diagnose(const Task& task);
+  std::vector<std::string> diagnosisSentences() const;
   /// The input's, A's, B's and the refusals, as sentences.
   std::vector<std::string> warnings() const;
 };

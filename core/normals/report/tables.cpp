@@ -52,11 +52,13 @@ std::string flipsSentence(const NormalsReport& report) {
   const Comparison& comparison = *report.comparison;
   const std::string flips = formatCount(comparison.signFlips, "sign flip");
   if (!comparison.followsPcl) return flips + ".";
+  // Near zero it may have been a float32, whose last digits mean nothing.
   const Vec3d at = comparison.pclViewpoint;
+  const int digits = length(at) < 1e4 ? 7 : 10;
   return fmt::format(
-      "{}: {} follows PCL's rule, and faces the viewpoint ({:.10g}, {:.10g}, {:.10g}), so {} the other way "
+      "{}: {} follows PCL's rule, and faces the viewpoint ({:.{}g}, {:.{}g}, {:.{}g}), so {} the other way "
       "from {}'s.",
-      flips, sideLetter(*comparison.followsPcl), at.x, at.y, at.z,
+      flips, sideLetter(*comparison.followsPcl), at.x, digits, at.y, digits, at.z, digits,
       formatCount(comparison.oppositeSigns) + (comparison.oppositeSigns == 1 ? " points" : " point"),
       sideLetter(1 - *comparison.followsPcl));
 }
@@ -66,6 +68,7 @@ std::string runText(const NormalsReport& report, std::size_t side) {
   std::string summary =
       fmt::format("{} ({} unstable)", resultSummary(result), formatCount(result.counts.unstable));
   if (result.fitted()) summary += "\n  The normals face " + result.facing().text() + ".";
+  if (const auto& times = report.run(side)->program) summary += "\n  Times: " + times->text() + ".";
   return sideBlock(report, side, summary);
 }
 
@@ -218,7 +221,10 @@ std::string infoText(const Input& input) {
 }
 
 std::string normalsText(const NormalsReport& report) {
-  std::string text = sourceLines(report.input);
+  std::string text;
+  if (const std::vector<std::string> causes = report.diagnosisSentences(); !causes.empty())
+    text = "Why A and B differ:\n" + linesOf(causes, "  ") + "\n";
+  text += sourceLines(report.input);
   for (std::size_t side = 0; side < report.sides.size(); ++side)
     text += labelledLine("Side " + sideLetter(side), sideText(report, side));
   text += machineLines(report.machine) + labelledLine("Software", softwareText(report));
@@ -239,7 +245,8 @@ std::string sweepText(const Input& input, const Sweep& sweep) {
   const auto suggestion = suggest(sweep);
   Table table{{"voxel",
                methods.size() > 1 || methods[0] == "auto" ? "method" : (methods[0] == "knn" ? "k" : "radius"),
-               "voxels", "with a normal", "error", "RMS", "points judged", "total", ""}};
+               "voxels", "with a normal", "error", "RMS", "points judged",
+               sweep.isOfProgram() ? "process" : "total", ""}};
   for (std::size_t i = 0; i < sweep.tiles.size(); ++i) {
     const SweepTile& tile = sweep.tiles[i];
     auto& row = table.emplace_back(std::vector{kVoxelParameter.format(tile.settings.voxel, sweep.unit),
@@ -255,12 +262,11 @@ std::string sweepText(const Input& input, const Sweep& sweep) {
                            percent(tile.score.covered), formatDuration(tile.totalMs.median), mark});
   }
   return fmt::format(
-      "{}{}{}\n{}\n{}\nTotal is the median from host input to host result, without orienting. No other "
-      "setting beats one on the "
-      "front in both error and time.\n\n{}\n",
+      "{}{}{}\n{}\n{}\n{}No other setting beats one on the front in both error and time.\n\n{}\n",
       sourceLines(input),
       labelledLine("Backend", fmt::format("{}, method {}", sweep.backend, joined(methods, ", "))),
       machineLines(sweep.machine), plainText(table), printable(sweep.definition()),
+      sweep.isOfProgram() ? "" : "Total is the median from host input to host result, without orienting. ",
       suggestion ? suggestion->reason : std::string(kNothingToJudge));
 }
 

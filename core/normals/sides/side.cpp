@@ -4,6 +4,7 @@
 #include "core/cloud/point_normals.hpp"
 #include "core/io/mesh_reader.hpp"
 #include "core/normals/motion/neighbour_frame.hpp"
+#include "core/normals/sides/program.hpp"
 
 #include <algorithm>
 
@@ -29,13 +30,19 @@ std::vector<std::string> truthExtensions() {
 }
 
 NormalsSide parseSide(const std::string& name, const NormalsBackends& backends) {
+  if (NormalsSide side{{Side::Kind::File, name}}; side.isProgram()) {
+    programWords(name);
+    side.allowedSeconds = kUsualProgramSeconds;
+    return side;
+  }
   if (name == "truth") return {Side::Kind::Truth, name};
   if (name == "stored") return {Side::Kind::Stored, name};
   if (name == "previous") return {Side::Kind::Previous, name};
   if (Side::named(name).isFile()) return {kindOfFile(name), name};
   if (backends.find(name) == nullptr) {
     throw UsageError("there is no backend " + inQuotes(name) + "; choose from " +
-                     joined(backends.names(), ", ") + ", or truth, stored, previous or a result file");
+                     joined(backends.names(), ", ") +
+                     ", or truth, stored, previous, a result file or run:COMMAND");
   }
   return {Side::Kind::Backend, name};
 }

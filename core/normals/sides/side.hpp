@@ -13,6 +13,11 @@ struct NormalsSide : Side {
   NormalsResultPtr savedRows = {};
   /// After a backend's normals are oriented, the patch at each of these places is turned over, in order.
   std::vector<Vec3d> flips = {};
+  /// How long a program may run. Only the user sets it: a study does not hold it, so that its command cannot
+  /// run until they have agreed.
+  std::optional<double> allowedSeconds = {};
+  /// Rows that are in memory, and in no file.
+  CloudPtr givenRows = {};
 
   /// The settings that it uses, in words.
   std::vector<std::string> phrases(std::string_view unit) const;
@@ -25,8 +30,8 @@ Side::Kind kindOfFile(const std::string& path);
 /// Those of meshes and of lists of normals.
 std::vector<std::string> truthExtensions();
 
-/// Anything with a dot or a slash in it is a file. Throws UsageError for any other name that it does not
-/// know.
+/// A command after "run:" is allowed its usual time. Anything else with a dot or a slash in it is a file.
+/// Throws UsageError for any other name that it does not know.
 NormalsSide parseSide(const std::string& name, const NormalsBackends& backends);
 
 /// Why the cloud cannot supply the truth, stored normals or a previous frame; empty if it can.

@@ -26,6 +26,9 @@ constexpr NormalsSource lastOf(NormalsSource) {
 constexpr Side::Kind lastOf(Side::Kind) {
   return Side::Kind::Previous;
 }
+constexpr Explanation::Cause lastOf(Explanation::Cause) {
+  return Explanation::Cause::Unexplained;
+}
 constexpr Measure lastOf(Measure) {
   return Measure::Registration;
 }
@@ -134,10 +137,29 @@ void describe(Io& io, NormalsResult& result) {
 }
 
 template <class Io>
+void describe(Io& io, StageTime& time) {
+  io("name", time.name);
+  io("ms", time.ms);
+}
+
+template <class Io>
+void describe(Io& io, ProgramTimes& times) {
+  io("process_ms", times.processMs);
+  io("self_reported", times.selfReported);
+}
+
+template <class Io>
+void describe(Io& io, Explanation& explanation) {
+  io("cause", explanation.cause);
+  io("evidence", explanation.evidence);
+}
+
+template <class Io>
 void describe(Io& io, NormalsRun& run) {
   describeRun(io, run);
   io("result", run.result);
   io("timings", run.timings);
+  io.added("program", run.program);
   auto mesh = run.mesh ? std::optional(run.mesh) : std::nullopt;
   io.added("mesh", mesh);
   if constexpr (Io::kReads) run.mesh = mesh.value_or(nullptr);
@@ -162,6 +184,7 @@ void describe(Io& io, NormalsReport& report) {
   io("load_ms", report.input.loadMs);
   io("sides", report.sides);
   io("same_centroids", report.sameCentroids);
+  io.added("diagnosis", report.diagnosis);
   if constexpr (Io::kReads) io.require(!report.sides.empty(), "the list of sides");
 }
 

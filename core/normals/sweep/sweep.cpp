@@ -111,13 +111,30 @@ std::string Sweep::columnLabel(std::size_t column) const {
 }
 
 std::string Sweep::definition() const {
-  return std::string(measureText(measure)) + (basis.empty() ? "" : " " + basis);
+  return std::string(measureText(measure)) + (basis.empty() ? "" : " " + basis) +
+         (isOfProgram() ? " Each time is that of the whole process, with its files." : "");
 }
 
 std::string Sweep::errorText(double error) const {
   if (std::isnan(error)) return "–";
   if (measuresAngles()) return formatDegrees(error);
   return unit == "m" && error < 1 ? formatNumber(1000 * error) + " mm" : formatNumber(error) + " " + unit;
+}
+
+void planAround(Sweep& sweep, NormalsSettings base, const std::vector<Method>& methods,
+                const std::function<std::vector<double>(const NormalsParameter&)>& reachesOf) {
+  if (sweep.voxels.empty()) sweep.voxels = voxelsAround(base);
+  for (const Method method : methods) {
+    base.method = method;
+    std::vector<double> reaches = reachesOf(reachParameter(method));
+    if (reaches.empty()) reaches = reachesAround(base);
+    if (sweep.tiles.empty()) {
+      sweep.reaches = reaches;
+      sweep.plan(base);
+    } else {
+      sweep.addMethod(base, reaches);
+    }
+  }
 }
 
 void runSweep(Sweep& sweep, const Input& input, const NormalsBackend& backend, int threads,

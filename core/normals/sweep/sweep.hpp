@@ -68,6 +68,9 @@ struct Sweep {
   std::string columnLabel(std::size_t column) const;
   /// Sentences that state the measure.
   std::string definition() const;
+  /// Its times are then of whole processes.
+  bool isOfProgram() const { return backend.starts_with(Side::kProgramMark); }
+  std::string timeKey() const { return isOfProgram() ? "process_ms" : "total_ms"; }
   /// An error is an angle, or for registration a length.
   bool measuresAngles() const { return measure != Measure::Registration; }
   std::string errorKey() const { return measuresAngles() ? "error_deg" : "error"; }
@@ -84,6 +87,11 @@ const NormalsParameter& reachParameter(Method method);
 /// Round values around those of `centre`.
 std::vector<double> voxelsAround(const NormalsSettings& centre);
 std::vector<double> reachesAround(const NormalsSettings& centre);
+
+/// Lays out every method's tiles. Where the sweep has no voxel sizes, or `reachesOf` gives none, they
+/// surround `base`.
+void planAround(Sweep& sweep, NormalsSettings base, const std::vector<Method>& methods,
+                const std::function<std::vector<double>(const NormalsParameter&)>& reachesOf);
 
 /// Fills in the tiles that are not done, calling `onTile` after each.
 void runSweep(

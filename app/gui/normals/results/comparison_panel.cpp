@@ -74,15 +74,23 @@ void ComparisonPanel::showTimings() {
   const NormalsReport& report = *m_state.report();
   std::vector<TimingRow> rows =
       timingRowsOf(report, m_state.answering(), [&](std::size_t side) { return settingsText(report, side); });
-  for (std::size_t side = 1, row = 1; side < report.sides.size(); ++side) {
-    if (report.has(side))
-      rows.at(row++).sameWorkAsA =
-          report.sides[side].side.settings == report.sides[0].side.settings && !report.follower();
+  for (std::size_t side = 0, next = 0; side < report.sides.size(); ++side) {
+    if (!report.has(side)) continue;
+    const auto& [source, run, refusal] = report.sides[side];
+    TimingRow& row = rows.at(next++);
+    row.sameWorkAsA = side == 0 || (source.settings == report.sides[0].side.settings && !report.follower());
+    if (source.isProgram() && !run)
+      row.status = refusal.empty() ? (m_state.answering() ? "Running…" : "Not run") : "It gave no result";
+    if (run && run->program) row.status = toQt("Its " + run->program->text());
   }
   std::vector<std::string> sentences = speedupSentences(report);
   if (const auto follower = report.follower(); follower && report.totalMs(0) > 0 && report.totalMs(1) > 0)
     sentences.push_back("No ratio is given: " + sideLetter(*follower) +
                         " starts from the other side's centroids, and so does less.");
+  if (report.comparison && (report.run(0)->program || report.run(1)->program))
+    sentences.emplace_back(
+        "No ratio is given: a whole process includes its start and its files, and what it reports of itself "
+        "was not measured here.");
   m_timings->setTimings(std::move(rows), sentences);
 }
 

@@ -95,7 +95,8 @@ Chart paretoChartOf(const Sweep& sweep, const NormalsSettings& current) {
     if (std::ranges::count(front.points, i, &ChartPoint::id) == 0) others.points.push_back(pointOf(i));
     if (sweep.tiles[i].isLoadedIn(current)) loaded.points.push_back(pointOf(i));
   }
-  return {{toQt("total time on " + sweep.backend), formatDuration},
+  return {{toQt(sweep.isOfProgram() ? "time of the whole process" : "total time on " + sweep.backend),
+           formatDuration},
           {toQt(std::string(measureKey(sweep.measure)) + " error"),
            [sweep](double error) { return sweep.errorText(error); }},
           {others, front, loaded}};

@@ -1,5 +1,6 @@
 #include "app/gui/normals/sidebar/sides_panel.hpp"
 
+#include "app/gui/normals/program_dialog.hpp"
 #include "app/gui/normals/sidebar/settings_editor.hpp"
 #include "app/gui/shell/file_dialogs.hpp"
 #include "core/base/text.hpp"
@@ -18,7 +19,7 @@ namespace voxelscope {
 namespace {
 
 /// The entries of a side's list after the backends. The last is there only while a file is chosen.
-enum Extra { kTruth, kStored, kPrevious, kChooseFile, kChooseMesh, kNone, kChosenFile };
+enum Extra { kTruth, kStored, kPrevious, kChooseFile, kChooseProgram, kChooseMesh, kNone, kChosenFile };
 
 }  // namespace
 
@@ -76,7 +77,7 @@ void SidesPanel::addSource(std::size_t side, const QString& tooltip) {
   const QString letter = toQt(sideLetter(side));
   QComboBox* choice = m_sources.at(side) = makeChoice("backend" + letter, tooltip);
   for (const std::string& name : m_state.backends().names()) choice->addItem(toQt(name));
-  choice->addItems({"Ground truth", "Stored normals", "The frame before", "A result file…",
+  choice->addItems({"Ground truth", "Stored normals", "The frame before", "A result file…", "A program…",
                     "A mesh or .normals…", "None"});
   m_form->addRow(makeRule());
   QLabel* label = makeLabel("Side " + letter, "title");
@@ -99,7 +100,10 @@ void SidesPanel::takeSource(std::size_t side, int index) {
     case kStored: return m_state.setSource(side, {Side::Kind::Stored, "stored"});
     case kPrevious: return m_state.setSource(side, {Side::Kind::Previous, "previous"});
     case kNone: return m_state.setSource(side, {});
-    case kChosenFile: return m_state.run();
+    case kChosenFile:
+      if (!m_state.request().sides.at(side).isProgram()) return m_state.run();
+      [[fallthrough]];
+    case kChooseProgram: showRequest(); return askForProgram(window(), m_state, side);
     case kChooseFile:
       showRequest();
       return askForFile(window(), "Choose another tool's normals", fileFilter("Normals", resultExtensions()),
@@ -136,7 +140,10 @@ void SidesPanel::showSource(std::size_t side) {
       side == 0 ? "it is compared with side A" : (cloud ? whyNotInCloud(Side::Kind::Previous, *cloud) : ""));
   describeEntry(choice, extras + kChooseFile,
                 "Positions and normals from PCL, Open3D or your own code, as " + normalsFormatsText() +
-                    ". Run reads it again.",
+                    ". It is read again whenever it changes.",
+                "");
+  describeEntry(choice, extras + kChooseProgram,
+                "Your own estimator, run on the same points and settings, and again whenever it is rebuilt.",
                 "");
 
   describeEntry(
