@@ -78,29 +78,47 @@ add_library(voxelscope_core STATIC
   base/tensor.cpp
   base/text.cpp
   base/time_limit.cpp
+  bev/alignment/alignment.cpp
+  bev/alignment/peak_search.cpp
+  bev/alignment/sightings.cpp
   bev/backend.cpp
+  bev/box_files.cpp
+  bev/boxes.cpp
   bev/calibration.cpp
   bev/column_runs.cpp
   bev/cpu/lifting.cpp
   bev/cpu/lookup.cpp
   bev/cpu/pillars.cpp
+  bev/display/box_marks.cpp
   bev/display/camera_pictures.cpp
   bev/display/rig_marks.cpp
   bev/display/scene_layer.cpp
   bev/display/suggested_look.cpp
+  bev/explain/borders.cpp
+  bev/explain/explain.cpp
+  bev/explain/guess.cpp
+  bev/explain/turning.cpp
   bev/features.cpp
   bev/frame.cpp
   bev/gather_table.cpp
   bev/ground.cpp
   bev/job.cpp
   bev/map_file.cpp
+  bev/network/backbone.cpp
+  bev/network/head.cpp
+  bev/network/model.cpp
+  bev/network/onnx_runtime.cpp
+  bev/network/onnx_runtime_model.cpp
+  bev/network/opencv_model.cpp
   bev/open_rig.cpp
   bev/opening.cpp
+  bev/placing.cpp
   bev/probe.cpp
   bev/recorded_rig.cpp
   bev/reference.cpp
   bev/report/figures.cpp
   bev/report/frame_values.cpp
+  bev/report/gate.cpp
   bev/report/json.cpp
   bev/report/page.cpp
   bev/report/report.cpp
@@ -190,6 +208,7 @@ add_library(voxelscope_core STATIC
   io/npy.cpp
   io/npy_cloud.cpp
   io/npy_header.cpp
+  io/npz.cpp
   io/npz_reader.cpp
   io/open_cloud.cpp
   io/pcd_reader.cpp

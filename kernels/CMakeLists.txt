@@ -1,4 +1,4 @@
-add_library(voxelscope_kernels STATIC backends.cpp gpu.cpp lab_backends.cpp)
+add_library(voxelscope_kernels STATIC backends.cpp bev_pooler.cpp gpu.cpp lab_backends.cpp)
 target_link_libraries(voxelscope_kernels PUBLIC voxelscope_core)
 voxelscope_compile_settings(voxelscope_kernels)
 

@@ -5,6 +5,8 @@ include(CMakePackageConfigHelpers)
 # The headers that docs/library.md promises. Whatever they include is installed with them.
 set(public_headers
   core/base/error.hpp
+  core/bev/rig.hpp
+  core/bev/settings.hpp
   core/cloud/cloud.hpp
   core/cloud/raw_cloud.hpp
   core/io/normals_writer.hpp
@@ -15,6 +17,7 @@ set(public_headers
   core/normals/result.hpp
   core/normals/settings.hpp
   core/normals/voxel.hpp
+  kernels/bev_pooler.hpp
   kernels/gpu.hpp)
 
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")

@@ -121,7 +121,7 @@ if(TARGET voxelscope_library)
 endif()
 
 if(TARGET voxelscope_python)
-  foreach(part diagnosis gpu module)
+  foreach(part bev_chain bev_rules bev_scene diagnosis gpu module)
     add_test(NAME Python.${part} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python
       COMMAND ${Python_EXECUTABLE} -B -m pytest -q -rs -p no:cacheprovider test_${part}.py)
     set_tests_properties(Python.${part} PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in"

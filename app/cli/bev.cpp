@@ -1,15 +1,19 @@
 #include "app/cli/options.hpp"
 #include "core/base/text.hpp"
 #include "core/bev/calibration.hpp"
+#include "core/bev/map_file.hpp"
 #include "core/bev/parameters.hpp"
 #include "core/bev/report/frame_values.hpp"
+#include "core/bev/report/gate.hpp"
 #include "core/bev/report/json.hpp"
 #include "core/bev/report/page.hpp"
 #include "core/bev/report/text.hpp"
 #include "core/bev/study/study.hpp"
 #include "core/bev/traits.hpp"
 #include "core/io/atomic_file.hpp"
+#include "core/io/folder.hpp"
 #include "core/io/npy.hpp"
+#include "core/io/npz.hpp"
 #include "core/report/evaluating_worker.hpp"
 #include "kernels/gpu.hpp"
 
@@ -34,7 +38,10 @@ struct Options {
   bool bUnnudged = false;
   std::optional<std::string> fuseWith;
   std::size_t soakFrames = 0;
-  std::optional<double> mostDifference;
+  MapGate gate;
+  std::vector<std::string> boxes;
+  bool checksCalibration = false;
+  std::optional<std::string> saveHead;
   std::optional<std::string> save;
   std::optional<std::string> saveCounts;
   std::optional<std::string> saveRig;
@@ -43,7 +50,7 @@ struct Options {
 };
 
 void protect(const Options& options, const std::vector<std::string>& inputs) {
-  checkOutputs({options.save, options.saveCounts}, inputs);
+  checkOutputs({options.save, options.saveCounts, options.saveHead}, inputs);
   options.output.check(inputs);
 }
 
@@ -56,13 +63,21 @@ void check(Options& options) {
   if (options.rig.empty()) std::swap(options.rig, options.overrides.sweep);
   if (options.rig.empty() && !options.map)
     throw UsageError("name a rig with --rig, a point cloud with --input, or a finished map with --map");
+  // A folder may be named with neither a dot nor a slash.
+  if (options.against && !isMapFile(*options.against) && bevBackends().find(*options.against) == nullptr &&
+      isFolder(*options.against))
+    *options.against += "/";
   if (options.map && !isMapFile(*options.map)) throw UsageError("--map takes a .npy file");
   const bool backendB = options.against && !isMapFile(*options.against);
   if (options.rig.empty() && backendB) throw UsageError("a backend as side B needs --rig or --input");
   if (options.bUnnudged && (!backendB || options.nudges.empty()))
     throw UsageError("--b-unnudged needs --nudge, and a backend for --against");
-  if (options.mostDifference && !options.against) throw UsageError("--max-abs needs --against");
-  options.settings = options.givenSettings.over({});
+  if (options.gate.isSet() && !options.against)
+    throw UsageError("--max-abs, --max-relative and --max-off need --against");
+  if (options.boxes.size() > kMostBoxSets) throw UsageError("--boxes takes one file or two");
+  if (options.saveHead) checkNpzPath(*options.saveHead);
+  protect(options, options.boxes);
+  options.settings = options.givenSettings.over(settingsOf(options.givenSettings.over({}).convention));
   options.sources = options.givenSources.over({});
   validate(options.settings);
   bevBackends().choose(options.backend);
@@ -72,8 +87,9 @@ void check(Options& options) {
   for (const auto& output : {options.save, options.saveCounts}) {
     if (output) checkNpyPath(*output);
   }
-  protect(options, {options.sources.features, options.sources.weights, options.map.value_or(""),
-                    options.against.value_or(""), options.fuseWith.value_or("")});
+  for (const std::string& name : {options.sources.features, options.sources.weights, options.map.value_or(""),
+                                  options.against.value_or(""), options.fuseWith.value_or("")})
+    protect(options, {splitArrayName(name).first});
   protect(options, filesBehind({options.rig, options.overrides.sweep}, options.overrides.import));
   if (options.saveRig && !lowerCase(*options.saveRig).ends_with(".json"))
     throw UsageError(*options.saveRig + ": a rig is saved as .json");
@@ -86,11 +102,13 @@ std::vector<std::string> unusedOptions(const Options& options) {
   const BevMethod method = options.settings.method;
   const FrameSources& sources = options.sources;
   if (options.map && (!options.against || isMapFile(*options.against)) &&
-      (options.givenSettings.has(kBevMethodParameter) || options.settings.depths != BevSettings().depths ||
-       options.givenSources.any()))
+      (options.givenSettings.has(kBevMethodParameter) || options.givenSettings.has(kDepthsParameter) ||
+       !(sources.features + sources.backbone + sources.weights).empty() || sources.size ||
+       sources.colourAlone))
     return {"A finished map does not use a method, depths or features."};
   std::vector<std::string> unused = options.givenSettings.unusedBy(options.settings);
   if (!sources.weights.empty() && method != BevMethod::LiftSum) unused.emplace_back("--weights");
+  if (!sources.depthOutput.empty() && method != BevMethod::LiftSum) unused.emplace_back("--backbone-weights");
   if (method == BevMethod::Lidar &&
       (sources.size || sources.colourAlone || !(sources.features + sources.backbone).empty()))
     unused.emplace_back("features");
@@ -104,20 +122,10 @@ std::vector<std::string> unusedOptions(const Options& options) {
 void save(const Options& options, const BevReport& report) {
   if (options.save) saveMap(report, *options.save);
   if (options.saveCounts) saveCounts(report, *options.saveCounts);
-  if (options.saveRig) saveRig(*report.frame.job.rig, *options.saveRig);
+  if (options.saveRig) saveRig(*report.nudged(), *options.saveRig);
+  if (options.saveHead && report.head) saveHeadOutputs(report, *options.saveHead);
   if (options.output.any())
     options.output.save([&](const std::string& path) { saveBevStudy({report}, path); }, pageOf(report));
-}
-
-std::vector<std::string> gateFailures(const BevDifference& difference, double limit) {
-  std::vector<std::string> broken;
-  if (difference.largest > limit)
-    broken.push_back(
-        fmt::format("The largest difference is {:.6g}, over the limit of {}.", difference.largest, limit));
-  if (difference.nonFiniteMismatches > 0)
-    broken.push_back("Not finite on one side only: " + formatCount(difference.nonFiniteMismatches, "value") +
-                     ".");
-  return broken;
 }
 
 BevRequest requestOf(const Options& options, const Rig& rig) {
@@ -127,7 +135,8 @@ BevRequest requestOf(const Options& options, const Rig& rig) {
       std::vector<Nudge>(rig.cameras.size()),
       {options.map.value_or(bevBackends().choose(options.backend).name), options.against.value_or("")},
       options.bUnnudged,
-      options.fuseWith.value_or("")};
+      options.fuseWith.value_or(""),
+      options.boxes};
   for (const std::string& nudge : options.nudges) parseNudge(nudge, rig, request.nudges);
   return request;
 }
@@ -150,12 +159,27 @@ ExitCode runSequence(Options& options, bool json) {
     if (last == nullptr) chooseMethod(options, *input.rig);
     return BevReport::blank(machine, input, requestOf(options, *input.rig));
   };
-  const auto describe = [&](const BevReport&) {
-    return FrameWorker::Facts{{}, 0, settingsText(options.settings), bevParametersJson(options.settings)};
+  std::vector<Alignment> alignments;
+  const auto describe = [&](const BevReport& last) {
+    if (options.checksCalibration) alignments = checkAlignment(last.input, last.request.nudges, true, {});
+    std::vector<std::string> notes = alignmentSentences(alignments);
+    if (!last.frame.backboneRunner.empty())
+      notes.push_back("The backbone ran on " + last.frame.backboneRunner + ".");
+    if (last.head) notes.push_back("The head ran on " + last.head->runner + ".");
+    return FrameWorker::Facts{
+        {}, 0, settingsText(options.settings), bevParametersJson(options.settings), notes};
   };
-  EvaluatingWorker<BevTraits> worker(bevBackends(), options.timing.threads, load, describe);
+  // The first frame that fails is diagnosed, which takes too long for all.
+  const auto judge = [&gate = options.gate, diagnosed = false](BevReport& report) mutable {
+    if (!gate.failures(report).empty() && !std::exchange(diagnosed, true)) report.diagnose({});
+    return gate.failures(report);
+  };
+  EvaluatingWorker<BevTraits> worker(
+      bevBackends(), options.timing.threads, load, describe,
+      options.gate.isSet() ? EvaluatingWorker<BevTraits>::Judge(judge) : nullptr);
   SequenceReport report = runFrames(machine, *drive, bevBackends().choose(options.backend).name, worker,
                                     options.timing.repetition);
+  if (!alignments.empty()) report.more["calibration"] = alignmentsJson(alignments);
   std::ranges::copy(unusedOptions(options), std::back_inserter(report.warnings));
   return options.output.conclude(report, json);
 }
@@ -173,7 +197,9 @@ BevReport answer(Options& options, const Given& given = {}) {
   BevReport report =
       BevReport::blank(options.output.machine(), input, requestOf(options, *input.rig), given.tensors);
   report.soakFrames = options.soakFrames;
+  if (options.checksCalibration) report.checksAlignment = BevReport::Check::ThisFrame;
   BevEvaluator(bevBackends(), options.timing.threads).answer(report, options.timing.repetition, given.task);
+  if (!report.diagnosis) report.diagnose(given.task);
   std::ranges::copy(unusedOptions(options), std::back_inserter(report.frame.warnings));
   // A's map is worth having whatever became of B.
   if (report.run(0) != nullptr && report.fusionRefusal.empty()) save(options, report);
@@ -181,8 +207,8 @@ BevReport answer(Options& options, const Given& given = {}) {
   if (!report.fusionRefusal.empty()) throw Error(report.fusionRefusal);
   if (!report.comparisonRefusal.empty() && report.sides[1].side.isFile())
     throw Error(report.comparisonRefusal);
-  if (options.mostDifference && report.refusals().empty())
-    report.gateFailures = gateFailures(*report.difference, *options.mostDifference);
+  if (!report.otherRefusals.empty()) throw Error(report.otherRefusals[0]);
+  if (options.gate.isSet() && report.refusals().empty()) report.gateFailures = options.gate.failures(report);
   return report;
 }
 
@@ -213,10 +239,19 @@ void addRigAndFeatures(CLI::App& command, Options* options) {
       ->group("Input");
   add("Input", "--nudge", options->nudges, "NAME:yaw=DEG,...",
       "Turn a camera by yaw, pitch and roll, or move it by x, y and z");
-  options->givenSources.addTo(command, kSourceParameters, "Features");
+  options->givenSources.addTo(command, kSourceParameters, "Features and networks");
   command.get_option("--features")->excludes("--backbone", "--colour", "--size");
   command.get_option("--backbone")->excludes("--colour");
-  command.get_option("--backbone-output")->needs("--backbone");
+  for (const char* flag : {"--backbone-input", "--backbone-output", "--backbone-weights"})
+    command.get_option(flag)->needs("--backbone");
+  command.get_option("--backbone-weights")->excludes("--weights");
+  for (const char* flag : {"--head-input", "--head-output"}) command.get_option(flag)->needs("--head");
+  add("Input", "--boxes", options->boxes, "FILE",
+      "3D boxes as KITTI's labels or JSON; a second file is shown beside the first");
+  command
+      .add_flag("--check-calibration", options->checksCalibration,
+                "Score each camera against the LiDAR, and suggest a nudge; with --sequence, over many frames")
+      ->group("Input");
 }
 
 void addOptions(CLI::App& command, Options* options) {
@@ -226,22 +261,28 @@ void addOptions(CLI::App& command, Options* options) {
   options->givenSettings.addTo(command, kBevParameters, "Settings");
   CLI::Option* backend = addBackendOption(command, options->backend, bevBackends().names());
   CLI::Option* map =
-      add("Options", "--map", options->map, "IN.npy", "A finished [C, y, x] as side A, in place of a backend")
+      add("Options", "--map", options->map, "IN.npy", "A finished map as side A, in place of a backend")
           ->excludes(backend);
-  add("Options", "--against", options->against, "SIDE", "Side B: a backend, or a finished map as .npy");
+  add("Options", "--against", options->against, "SIDE",
+      "Side B: a backend, a finished map as .npy or .npz, or a folder with one for each frame");
   command.add_flag("--b-unnudged", options->bUnnudged, "Side B uses the rig without the nudges");
   add("Options", "--fuse", options->fuseWith, "MAP",
       "Stack another map on A's before saving: lidar, or a .npy");
-  addLimit(command, "--max-abs", options->mostDifference, "Limit of the difference in any value", "E");
+  addLimit(command, "--max-abs", options->gate.largest, "Limit of the difference in any value", "E");
+  addLimit(command, "--max-relative", options->gate.relative, "Limit of the length of A - B over that of A",
+           "E");
+  addLimit(command, "--max-off", options->gate.offPercent,
+           "Limit of the cells that differ by more than rounding; with 0 the maps must agree", "PERCENT");
   addImportOptions(command, options->overrides.import);
   options->timing.addTo(command);
   add("Timing", "--soak", options->soakFrames, "FRAMES",
       "Also run side A for so many frames in a row, for latency and memory")
       ->check(CLI::Range(1, 1'000'000))
       ->excludes(map);
-  add("Output", "--save", options->save, "OUT.npy", "Save A's map as float32 [C, y, x]");
+  add("Output", "--save", options->save, "OUT.npy", "Save A's map as float32, in the order of --axes");
+  add("Output", "--save-head", options->saveHead, "OUT.npz", "Save the head's outputs")->needs("--head");
   add("Output", "--save-counts", options->saveCounts, "OUT.npy",
-      "Save the samples in each of A's cells as float32 [y, x]")
+      "Save the samples in each of A's cells as float32")
       ->excludes(map);
   add("Output", "--save-rig", options->saveRig, "OUT.json", "Save the rig, with any nudges");
   options->output.addTo(command, false);
@@ -253,7 +294,7 @@ Action defineBev(CLI::App& command) {
   const auto options = std::make_shared<Options>();
   addOptions(command, options.get());
   addSequenceFlag(command, options->sequence)
-      ->excludes("--map", "--against", "--fuse", "--soak", "--save", "--save-counts", "--save-rig");
+      ->excludes("--map", "--soak", "--save", "--save-head", "--save-counts", "--save-rig");
   return [options](bool json) {
     check(*options);
     if (options->sequence) return runSequence(*options, json);
@@ -269,8 +310,15 @@ Reply callBev(const Words& words, const Given& given) {
   check(options);
   const BevReport report = answer(options, given);
   requireAllAnswers(report);
-  const BevMapPtr map = report.map(0);
-  return {bevJson(report), bevText(report), {{"map", ReplyArray::of({map, &map->features})}}};
+  Reply reply{bevJson(report),
+              bevText(report),
+              {{"map", ReplyArray::of(std::make_shared<const Tensor>(
+                           inAxes(report.map(0)->features, options.settings.axes)))}}};
+  if (report.head) {
+    for (const auto& [name, tensor] : report.head->outputs)
+      reply.arrays["head " + printable(name)] = ReplyArray::of(tensor);
+  }
+  return reply;
 }
 
 }  // namespace voxelscope::cli

@@ -251,8 +251,10 @@ void OutputOptions::checkSequence(const Drive& drive) const {
 
 ExitCode OutputOptions::conclude(const SequenceReport& report, bool json) const {
   if (m_document) savePage(pageOf(report), *m_document);
-  return cli::conclude(json ? sequenceJson(report) : sequenceText(report), json, report.warnings,
-                       report.complete(), std::nullopt);
+  return cli::conclude(
+      json ? sequenceJson(report) : sequenceText(report), json, report.warnings, report.complete(),
+      report.complete() || !report.gateFailures.value_or(Words()).empty() ? report.gateFailures
+                                                                          : std::nullopt);
 }
 
 Input openFor(const std::vector<std::string>& names, bool gpu, const ImportChoices& import,

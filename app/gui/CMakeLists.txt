@@ -9,12 +9,15 @@ add_library(voxelscope_gui STATIC
   bev/panes/bev_panes.cpp
   bev/panes/map_panes.cpp
   bev/panes/probe_card.cpp
+  bev/results/alignment_panel.cpp
   bev/results/difference_panel.cpp
+  bev/results/objects_panel.cpp
   bev/results/soak_panel.cpp
   bev/results/timing_panel.cpp
   bev/sidebar/compute_panel.cpp
   bev/sidebar/look_panel.cpp
   bev/sidebar/rig_panel.cpp
+  bev/sidebar/rules_panel.cpp
   image/image_panes.cpp
   image/image_sidebar.cpp
   image/image_state.cpp

@@ -18,6 +18,9 @@ struct Tensor {
 
 using TensorPtr = std::shared_ptr<const Tensor>;
 
+/// `count` entries of its second axis, from `first`.
+Tensor channelsOf(const Tensor& tensor, std::size_t first, std::size_t count);
+
 /// Formats a shape as "[6, 64, 16, 44]".
 std::string shapeText(const std::vector<std::size_t>& shape);
 

@@ -53,6 +53,7 @@ Rig parseKittiCalibration(std::string_view text, const std::string& path) {
     pose = rectification.after(pose);
   }
 
+  const Pose labelsToLidar = pose.inverse();
   // The fourth column of P2 holds this camera's offset from the reference camera.
   const Pose k = poseOf(*p);
   const Lens lens = lensOf({k.x.x, k.x.y, k.x.z, k.y.x, k.y.y, k.y.z, k.z.x, k.z.y, k.z.z}, "the left of P2");
@@ -60,7 +61,8 @@ Rig parseKittiCalibration(std::string_view text, const std::string& path) {
   return {
       .name = path,
       .cameras = {{"image_2", {0, 0, lens, pose.inverse()}, fileBeside(path, "image_2", {".png", ".jpg"})}},
-      .sweepPath = fileBeside(path, "velodyne", {".bin"})};
+      .sweepPath = fileBeside(path, "velodyne", {".bin"}),
+      .labelsToLidar = labelsToLidar};
 }
 
 }  // namespace voxelscope

@@ -2,11 +2,8 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
-#include "core/io/mapped_file.hpp"
 
 #include <fmt/core.h>
-#include <opencv2/core/utils/logger.hpp>
-#include <opencv2/dnn.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include <algorithm>
@@ -18,9 +15,24 @@ namespace {
 
 constexpr std::array kSigmas{0.7, 1.4, 2.8, 5.6};
 
+/// Beyond the image it is black, as Pillow's crop is.
+cv::Mat cropped(const cv::Mat& whole, const InputView& view) {
+  cv::Mat scaled;
+  const cv::Size size(std::max(1, static_cast<int>(whole.cols * view.scaleX + 1e-9)),
+                      std::max(1, static_cast<int>(whole.rows * view.scaleY + 1e-9)));
+  cv::resize(whole, scaled, size, 0, 0, cv::INTER_AREA);
+  const cv::Rect wanted(cv::Rect2d(view.left, view.top, view.width, view.height));
+  const cv::Rect inside = wanted & cv::Rect({}, size);
+  cv::Mat part = cv::Mat::zeros(wanted.size(), CV_8UC3);
+  if (!inside.empty()) scaled(inside).copyTo(part(inside - wanted.tl()));
+  return part;
+}
+
 /// RGB from 0 to 1.
-cv::Mat resized(const Image& image, PixelSize size) {
-  const cv::Mat whole(image.height, image.width, CV_8UC3, const_cast<std::uint8_t*>(image.pixels.data()));
+cv::Mat resized(const Camera& camera, PixelSize size) {
+  const Image& image = *camera.image;
+  cv::Mat whole(image.height, image.width, CV_8UC3, const_cast<std::uint8_t*>(image.pixels.data()));
+  if (camera.optics.crop.width > 0) whole = cropped(whole, camera.optics.crop);
   cv::Mat small;
   cv::resize(whole, small, {size.columns, size.rows}, 0, 0, cv::INTER_AREA);
   small.convertTo(small, CV_32F, 1.0 / 255);
@@ -33,12 +45,12 @@ void fillLengths(const cv::Mat& xs, const cv::Mat& ys, cv::Mat lengths) {
                  [](float x, float y) { return std::sqrt(x * x + y * y); });
 }
 
-void filterImage(const Image& image, PixelSize size, float* out) {
+void filterImage(const Camera& camera, PixelSize size, float* out) {
   const auto next = [&] {
     return cv::Mat(size.rows, size.columns, CV_32F,
                    std::exchange(out, out + static_cast<std::ptrdiff_t>(size.rows) * size.columns));
   };
-  const cv::Mat rgb = resized(image, size);
+  const cv::Mat rgb = resized(camera, size);
   for (int channel = 0; channel < 3; ++channel) cv::extractChannel(rgb, next(), channel);
   cv::cvtColor(rgb, next(), cv::COLOR_RGB2GRAY);
 
@@ -64,14 +76,6 @@ void filterImage(const Image& image, PixelSize size, float* out) {
   }
 }
 
-std::string chooseOutput(const std::vector<std::string>& names, const std::string& wanted) {
-  if (wanted.empty() && names.size() == 1) return names[0];
-  if (std::ranges::count(names, wanted) > 0) return wanted;
-  throw Error(fmt::format("it has {}{}: {}. Name the features with --backbone-output",
-                          formatCount(names.size(), "output"),
-                          wanted.empty() ? "" : ", and none is " + inQuotes(wanted), joined(names, ", ")));
-}
-
 }  // namespace
 
 PixelSize parsePixelSize(std::string_view text) {
@@ -94,7 +98,7 @@ Tensor filterBank(const std::vector<Camera>& cameras, PixelSize size, const Task
                                      static_cast<std::size_t>(size.columns)});
   parallelFor(cameras.size(), [&](std::size_t i) {
     task.throwIfCancelled();
-    filterImage(*cameras[i].image, size, &features.values[i * (features.values.size() / cameras.size())]);
+    filterImage(cameras[i], size, &features.values[i * (features.values.size() / cameras.size())]);
   });
   return features;
 }
@@ -114,58 +118,11 @@ Tensor colourFeatures(const std::vector<Camera>& cameras, PixelSize size, const 
   Tensor features = Tensor::ofShape({cameras.size(), 3, rows, columns});
   parallelFor(cameras.size(), [&](std::size_t i) {
     task.throwIfCancelled();
-    const cv::Mat rgb = resized(*cameras[i].image, size);
+    const cv::Mat rgb = resized(cameras[i], size);
     for (int channel = 0; channel < 3; ++channel)
       cv::extractChannel(
           rgb, cv::Mat(rgb.size(), CV_32F, &features.values[(3 * i + channel) * rows * columns]), channel);
   });
-  return features;
-}
-
-struct Backbone::Network {
-  cv::dnn::Net net;
-  std::string output;
-};
-
-Backbone::Backbone(const std::string& onnxPath, PixelSize input, const std::string& output)
-    : m_path(onnxPath), m_input(input), m_network(std::make_unique<Network>()) {
-  cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);  // Its exceptions say the same.
-  const std::string failure = refusalOf([&] {
-    const MappedFile file(onnxPath);
-    try {
-      m_network->net = cv::dnn::readNetFromONNX(file.bytes().data(), file.bytes().size());
-    } catch (const cv::Exception& reason) {
-      throw Error("OpenCV " + openCvVersion() +
-                  " cannot load it as ONNX: " + std::string(trimmed(reason.err)));
-    }
-    m_network->output = chooseOutput(m_network->net.getUnconnectedOutLayersNames(), output);
-  });
-  if (!failure.empty()) throw Error(onnxPath + ": " + failure);
-}
-
-Backbone::~Backbone() = default;
-
-Tensor Backbone::run(const std::vector<Camera>& cameras, const Task& task) {
-  Tensor features;
-  for (std::size_t i = 0; i < cameras.size(); ++i) {
-    task.throwIfCancelled();
-    cv::Mat image = resized(*cameras[i].image, m_input) - cv::Scalar(0.485, 0.456, 0.406);
-    cv::divide(image, cv::Scalar(0.229, 0.224, 0.225), image);
-    cv::Mat output;
-    try {
-      m_network->net.setInput(cv::dnn::blobFromImage(image));
-      output = m_network->net.forward(m_network->output);
-    } catch (const cv::Exception& reason) {
-      throw Error(fmt::format("{}: it does not run on an input of [1, 3, {}, {}]: {}", m_path, m_input.rows,
-                              m_input.columns, trimmed(reason.err)));
-    }
-    const std::vector<std::size_t> shape(output.size.p, output.size.p + output.dims);
-    if (shape.size() != 4 || shape[0] != 1 || output.type() != CV_32F)
-      throw Error(fmt::format("{}: its output is {}, and a backbone's must be float32 [1, C, h, w]", m_path,
-                              shapeText(shape)));
-    if (i == 0) features = Tensor::ofShape({cameras.size(), shape[1], shape[2], shape[3]});
-    std::copy_n(output.ptr<float>(), output.total(), &features.values[i * output.total()]);
-  }
   return features;
 }
 

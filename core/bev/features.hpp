@@ -3,8 +3,8 @@
 #include "core/base/tensor.hpp"
 #include "core/bev/rig.hpp"
 
-// Images to features of shape [cameras, C, h, w]. Every camera must have its image. OpenCV stays behind this
-// header.
+// Images to features of shape [cameras, C, h, w]. Every camera must have its image, of which its crop is
+// taken. OpenCV stays behind this header.
 namespace voxelscope {
 
 struct PixelSize {
@@ -28,24 +28,6 @@ std::string filterBankChannelName(std::size_t channel);
 
 /// The filter bank's first three channels.
 Tensor colourFeatures(const std::vector<Camera>& cameras, PixelSize size, const Task& task);
-
-/// A user's network, run on the CPU by OpenCV.
-class Backbone {
-public:
-  /// Throws Error naming the file, also if it has several outputs and `output` names none of them.
-  Backbone(const std::string& onnxPath, PixelSize input, const std::string& output = {});
-  ~Backbone();
-
-  /// Each image goes in as [1, 3, rows, columns]: RGB from 0 to 1, less ImageNet's mean and over its
-  /// deviation.
-  Tensor run(const std::vector<Camera>& cameras, const Task& task);
-
-private:
-  struct Network;
-  std::string m_path;
-  PixelSize m_input;
-  std::unique_ptr<Network> m_network;
-};
 
 std::string openCvVersion();
 

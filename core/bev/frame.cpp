@@ -2,6 +2,8 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/bev/network/backbone.hpp"
+#include "core/bev/placing.hpp"
 #include "core/bev/rig_check.hpp"
 
 #include <fmt/core.h>
@@ -19,6 +21,7 @@ constexpr double kMostItems = 1e9;
 constexpr std::string_view kDepthWeights = "depth weights";
 
 PixelSize sizeOf(const BevFrame& frame) {
+  if (!frame.sources.backbone.empty()) return backboneInputSize(*frame.job.rig, frame.sources);
   return frame.sources.size.value_or(defaultSize(*frame.job.rig, frame.job.settings.method, frame.sources));
 }
 
@@ -31,10 +34,11 @@ FeatureMaker featureMaker(const BevFrame& frame, const Task& task) {
   const FrameSources& sources = frame.sources;
   const std::vector<Camera>& cameras = frame.job.rig->cameras;
   const PixelSize size = sizeOf(frame);
-  if (!sources.backbone.empty()) {
-    const auto backbone = std::make_shared<Backbone>(sources.backbone, size, sources.output);
-    return {"backbone", [backbone, &cameras, &task] { return backbone->run(cameras, task); }};
-  }
+  if (!sources.backbone.empty())
+    return {std::string(kBackboneStage), [&frame, &task] {
+              return runBackbone(*frame.job.rig, frame.sources, frame.job.settings.depthSamples().size(),
+                                 task);
+            }};
   if (sources.colourAlone)
     return {"resizing", [size, &cameras, &task] { return colourFeatures(cameras, size, task); }};
   return {"filter bank", [size, &cameras, &task] { return filterBank(cameras, size, task); }};
@@ -43,8 +47,7 @@ FeatureMaker featureMaker(const BevFrame& frame, const Task& task) {
 std::string featureSourceOf(const FrameSources& sources) {
   if (!sources.features.empty()) return sources.features;
   if (!sources.backbone.empty())
-    return sources.backbone + (sources.output.empty() ? "" : ", output " + sources.output) + ", by OpenCV " +
-           openCvVersion();
+    return sources.backbone + (sources.output.empty() ? "" : ", output " + sources.output);
   return sources.colourAlone ? "the images' colour" : "the images' colour and a fixed filter bank";
 }
 
@@ -52,14 +55,14 @@ std::string featureSourceOf(const FrameSources& sources) {
 bool looksChannelLast(const std::vector<std::size_t>& shape, const Optics& optics) {
   const auto stretch = [&](std::size_t rowAxis) {
     return std::abs(std::log(static_cast<double>(shape[rowAxis + 1]) / static_cast<double>(shape[rowAxis]) *
-                             optics.height / optics.width));
+                             optics.view().height / optics.view().width));
   };
   return stretch(1) < std::log(1.7) && stretch(2) > std::log(2.5);
 }
 
 Tensor readFeatures(const Rig& rig, const std::string& path, const TensorFiles& files,
                     std::vector<std::string>& warnings) {
-  Tensor features = files.readTensor(path, warnings);
+  Tensor features = files.readTensor(path, warnings, {"features", "feature", "feat", "feats", "context"});
   std::vector<std::size_t>& shape = features.shape;
   if (shape.size() == 5 && shape[0] == 1) shape.erase(shape.begin());
   if (shape.size() != 4 || shape[0] != rig.cameras.size() || features.values.empty()) {
@@ -76,21 +79,52 @@ Tensor readFeatures(const Rig& rig, const std::string& path, const TensorFiles& 
   return features;
 }
 
+/// All besides its file that decides what the backbone gives.
+std::string recipeOf(const BevFrame& frame) {
+  const FrameSources& sources = frame.sources;
+  const BevSettings& settings = frame.job.settings;
+  const CloudPtr& sweep = frame.job.rig->sweep;
+  return pixelSizeText(sources.size.value_or(kBackboneInput)) + sources.output + sources.input +
+         numbersText(settings.resize) + numbersText(settings.crop) +
+         (sources.depthOutput.empty()
+              ? ""
+              : sources.depthOutput + std::to_string(settings.depthSamples().size())) +
+         (sources.provider == Provider::Best ? "" : std::to_string(static_cast<int>(sources.provider))) +
+         (sweep && sweep->sources.at(0).place ? sweep->sources[0].frameName() : "");
+}
+
+/// The backbone gives the weights as further channels.
+void takeBackbonesWeights(BevFrame& frame) {
+  BevJob& job = frame.job;
+  const TensorPtr both = job.features;
+  const std::size_t depths = job.settings.depthSamples().size();
+  job.features = std::make_shared<const Tensor>(channelsOf(*both, 0, both->shape[1] - depths));
+  job.weights = std::make_shared<const Tensor>(channelsOf(*both, both->shape[1] - depths, depths));
+  frame.weightSource = frame.sources.backbone + ", output " + frame.sources.depthOutput;
+  if (std::ranges::any_of(job.weights->values, [](float weight) { return weight < 0; }))
+    frame.warnings.push_back(
+        frame.weightSource +
+        ": some of these weights are negative. If they are logits, end the model with its softmax.");
+}
+
 TensorPtr featuresOf(BevFrame& frame, const BevFrame* earlier, TensorFiles& files, const Task& task) {
   const FrameSources& sources = frame.sources;
-  if (!sources.features.empty())
+  const Rig& rig = *frame.job.rig;
+  if (const std::string path = fileForFrame(sources.features, rig); !path.empty())
     return files.get(
-        sources.features, "features",
-        [&](auto& warnings) { return readFeatures(*frame.job.rig, sources.features, files, warnings); },
+        path, "features", [&](auto& warnings) { return readFeatures(rig, path, files, warnings); },
         frame.warnings);
   const auto make = [&](std::vector<std::string>&) {
     task.report("Making features", 0);
-    return featureMaker(frame, task).make();
+    const Stopwatch watch;
+    Tensor features = featureMaker(frame, task).make();
+    frame.backboneMs = sources.backbone.empty() ? NAN : watch.ms();
+    return features;
   };
-  if (!sources.backbone.empty())
-    return files.get(sources.backbone, pixelSizeText(sizeOf(frame)) + sources.output, make, frame.warnings);
+  if (!sources.backbone.empty()) return files.get(sources.backbone, recipeOf(frame), make, frame.warnings);
   if (earlier != nullptr && earlier->job.features && earlier->featureSource == frame.featureSource &&
-      sizeOf(*earlier) == sizeOf(frame))
+      sizeOf(*earlier) == sizeOf(frame) && earlier->job.settings.resize == frame.job.settings.resize &&
+      earlier->job.settings.crop == frame.job.settings.crop)
     return earlier->job.features;
   return std::make_shared<const Tensor>(make(frame.warnings));
 }
@@ -104,7 +138,7 @@ void warnOfStretching(BevFrame& frame) {
   const PixelSize size =
       given ? PixelSize{static_cast<int>(shape[2]), static_cast<int>(shape[3])} : sizeOf(frame);
   for (const Camera& camera : frame.job.rig->cameras) {
-    const Optics& optics = camera.optics;
+    const InputView optics = camera.optics.view();
     const double rows = 1.0 * size.columns * optics.height / optics.width;
     // A stride rounds each axis by up to one feature.
     if (std::abs(size.rows - rows) <= 1 + 1.0 * optics.height / optics.width + 0.02 * rows) continue;
@@ -114,7 +148,7 @@ void warnOfStretching(BevFrame& frame) {
     frame.warnings.push_back(
         given ? sources.features + ": its features are " + shapes +
                     ". They are stretched over the whole image. If they are of a crop, the map is wrong: "
-                    "give the rig the crop's size and intrinsics."
+                    "give --resize and --crop."
               : fmt::format("The images are stretched to {}. A size of {:.0f}x{} keeps their shape.", shapes,
                             rows, size.columns));
     return;
@@ -134,6 +168,12 @@ void addFeatures(BevFrame& frame, const BevFrame* earlier, TensorFiles& files, c
   }
   frame.featureSource = featureSourceOf(sources);
   frame.job.features = featuresOf(frame, earlier, files, task);
+  if (!sources.backbone.empty() && !sources.depthOutput.empty()) takeBackbonesWeights(frame);
+  if (!sources.backbone.empty() && !fileIsGone(sources.backbone))
+    withModel(sources.backbone, sources.provider, [&](const Model& model) {
+      frame.backboneRunner = model.runner;
+      if (!model.note.empty()) frame.warnings.push_back(model.note);
+    });
   warnOfStretching(frame);
   if (earlier == nullptr || earlier->job.features != frame.job.features) return;
   frame.preparation = earlier->preparation;
@@ -143,6 +183,7 @@ void addFeatures(BevFrame& frame, const BevFrame* earlier, TensorFiles& files, c
 void addDepthWeights(BevFrame& frame, TensorFiles& files) {
   BevJob& job = frame.job;
   const FrameSources& sources = frame.sources;
+  if (job.weights) return;
   if (sources.weights.empty()) {
     if (!job.rig->sweep)
       throw Error(job.rig->sweepFailure + ". lift-sum needs a sweep, or a file of depth weights");
@@ -151,14 +192,19 @@ void addDepthWeights(BevFrame& frame, TensorFiles& files) {
     return;
   }
   frame.weightSource = sources.weights;
-  job.weights = files.get(
-      sources.weights, "weights", [&](auto& warnings) { return files.readTensor(sources.weights, warnings); },
-      frame.warnings);
+  const std::string path = fileForFrame(sources.weights, *job.rig);
+  const auto read = [&](std::vector<std::string>& warnings) {
+    Tensor weights =
+        files.readTensor(path, warnings, {"weights", "depth", "depths", "depth_weights", "depth_probs"});
+    if (weights.shape.size() == 5 && weights.shape[0] == 1) weights.shape.erase(weights.shape.begin());
+    return weights;
+  };
+  job.weights = files.get(path, "weights", read, frame.warnings);
   std::vector<std::size_t> wanted = job.features->shape;
   wanted[1] = job.settings.depthSamples().size();
   if (job.weights->shape != wanted) {
     throw Error(fmt::format("{}: its shape is {}, and depth weights for these features and depths must be {}",
-                            sources.weights, shapeText(job.weights->shape), shapeText(wanted)));
+                            path, shapeText(job.weights->shape), shapeText(wanted)));
   }
 }
 
@@ -188,10 +234,14 @@ void checkSize(const BevJob& job) {
 }  // namespace
 
 PixelSize defaultSize(const Rig& rig, BevMethod method, const FrameSources& sources) {
-  if (!sources.backbone.empty()) return kBackboneInput;
-  const Optics& first = rig.cameras.at(0).optics;
-  const int rows = sources.colourAlone && method == BevMethod::FastBev ? std::min(first.height, kTopViewRows)
-                                                                       : kFeatureRows;
+  const InputView first = rig.cameras.at(0).optics.view();
+  if (!sources.backbone.empty())
+    return rig.cameras[0].optics.crop.width > 0
+               ? PixelSize{static_cast<int>(first.height), static_cast<int>(first.width)}
+               : kBackboneInput;
+  const int rows = sources.colourAlone && method == BevMethod::FastBev
+                       ? std::min(static_cast<int>(first.height), kTopViewRows)
+                       : kFeatureRows;
   const auto columns = static_cast<int>(std::lround(1.0 * rows * first.width / first.height));
   return {rows, std::clamp(columns, 1, 64 * kFeatureRows)};
 }
@@ -203,6 +253,10 @@ BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sour
   if (const std::string refusal = settings.method == BevMethod::Lidar ? "" : refusalFor(*rig);
       !refusal.empty())
     throw Error(refusal);
+  const bool usesCameras = settings.method != BevMethod::Lidar && !rig->cameras.empty();
+  if (usesCameras) requireViews(*rig, settings);
+  const bool stretches = usesCameras && !sources.backbone.empty();
+  rig = placedRig(rig, settings, stretches ? std::optional(backboneInputSize(*rig, sources)) : std::nullopt);
   if (settings.method == BevMethod::FastBev && (settings.heights.empty() || settings.alongGround) &&
       !rig->cameras.empty()) {
     const auto ground = rig->ground();
@@ -218,8 +272,12 @@ BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sour
 
   BevFrame frame{{std::move(rig), std::move(settings)}, sources};
   const Rig& opened = *frame.job.rig;
+  if (frame.job.settings.method != BevMethod::LiftSum) frame.sources.depthOutput.clear();
   if (opened.sweep) frame.warnings = opened.sweep->warnings;
   frame.warnings.insert(frame.warnings.end(), opened.warnings.begin(), opened.warnings.end());
+  if (frame.job.settings.frame == MapFrame::Ego && !opened.lidarToEgo)
+    frame.warnings.push_back(opened.name +
+                             " has no lidar_to_ego, so the LiDAR's frame stands in for the ego frame.");
   if (frame.job.settings.method == BevMethod::Lidar) {
     addIntensities(frame);
     return frame;
@@ -231,6 +289,11 @@ BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sour
   checkSize(frame.job);
   if (frame.job.settings.method == BevMethod::LiftSum) addDepthWeights(frame, *files);
   return frame;
+}
+
+bool BevFrame::weightsAreSweeps() const {
+  return job.settings.method == BevMethod::LiftSum && job.features && sources.weights.empty() &&
+         (sources.backbone.empty() || sources.depthOutput.empty());
 }
 
 void timePreparation(BevFrame& frame, const Repetition& repetition, const Task& task) {
@@ -248,7 +311,7 @@ void timePreparation(BevFrame& frame, const Repetition& repetition, const Task& 
     maker.make();  // A network's first run allocates.
     time(maker.stage, maker.make);
   }
-  if (frame.job.settings.method == BevMethod::LiftSum && frame.job.weights && frame.sources.weights.empty())
+  if (frame.weightsAreSweeps())
     time(std::string(kDepthWeights), [&] { return depthWeightsFromSweep(frame.job); });
 }
 
@@ -268,8 +331,7 @@ Tensor depthWeightsFromSweep(const BevJob& job) {
             return seen->depth >= s.from && seen->depth < s.to;
           }))
         continue;
-      const double column = std::floor((seen->pixel.u + 0.5) / optics.width * shape.columns);
-      const double row = std::floor((seen->pixel.v + 0.5) / optics.height * shape.rows);
+      const auto [column, row] = optics.featureAt(seen->pixel, shape.rows, shape.columns);
       if (!(column >= 0 && column < shape.columns && row >= 0 && row < shape.rows)) continue;
       double& depth = nearest[static_cast<std::size_t>(row * shape.columns + column)];
       depth = std::min(depth, seen->depth);

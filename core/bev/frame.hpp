@@ -2,13 +2,14 @@
 
 #include "core/bev/features.hpp"
 #include "core/bev/job.hpp"
+#include "core/bev/network/model.hpp"
 #include "core/io/tensor_files.hpp"
 #include "core/timing/repeat.hpp"
 
 namespace voxelscope {
 
-/// Where a frame's features and depth weights come from. With no file, they are made from the images and the
-/// sweep.
+/// Where a frame's features and depth weights come from, and the head that follows its map. With no file,
+/// they are made from the images and the sweep. A folder in place of a tensor's file has one for each frame.
 struct FrameSources {
   std::string features = {};
   std::string backbone = {};
@@ -17,8 +18,16 @@ struct FrameSources {
   std::optional<PixelSize> size = {};
   /// The images' colour, without the filter bank.
   bool colourAlone = false;
-  /// Which of the backbone's outputs. It may be empty if there is only one.
+  /// Names in the backbone and in the head. Each may be empty if there is only one to choose.
   std::string output = {};
+  std::string input = {};
+  /// If it is empty, the weights are not the backbone's.
+  std::string depthOutput = {};
+  std::string head = {};
+  std::string headInput = {};
+  /// With commas between.
+  std::string headOutputs = {};
+  Provider provider = Provider::Best;
 
   friend bool operator==(const FrameSources&, const FrameSources&) = default;
 };
@@ -32,14 +41,22 @@ struct BevFrame {
   /// In words.
   std::string featureSource = {};
   std::string weightSource = {};
-  /// Making the features and the weights, on the CPU. It is the same for every backend, and in no total.
+  /// What ran the backbone: see Model::runner.
+  std::string backboneRunner = {};
+  /// Of the run that gave these features. It is NaN if they were had already.
+  double backboneMs = NAN;
+  /// Making the features and the weights. It is the same for every backend, and in no total.
   std::vector<StageStatistics> preparation = {};
   std::vector<std::string> warnings = {};
+
+  bool weightsAreSweeps() const;
 };
 
-/// Gets what the method needs, and fills in the settings that follow from the rig. `earlier`, if given, is a
-/// frame of the same images, whose features are used again where they still apply. Throws Error, naming the
-/// file, for what is missing or of the wrong shape.
+inline constexpr std::string_view kBackboneStage = "backbone";
+
+/// Places the rig, gets what the method needs, and fills in the settings that follow from the rig. `earlier`,
+/// if given, is a frame of the same images, whose features are used again where they still apply. Throws
+/// Error, naming the file, for what is missing or of the wrong shape.
 BevFrame prepareFrame(RigPtr rig, BevSettings settings, const FrameSources& sources = {},
                       const Task& task = {}, const BevFrame* earlier = nullptr, TensorFiles* files = nullptr);
 

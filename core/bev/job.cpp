@@ -49,20 +49,22 @@ VoxelLookup::VoxelLookup(const BevJob& job) : m_job(job), m_grid(job.settings.gr
   for (const Camera& camera : job.rig->cameras) m_projectors.emplace_back(camera.optics);
 }
 
-std::optional<std::uint32_t> VoxelLookup::operator()(std::uint32_t level, std::uint32_t cell) const {
+std::optional<std::uint32_t> VoxelLookup::operator()(std::uint32_t level, std::uint32_t cell,
+                                                     Vec3d shift) const {
   const bool centred = m_job.settings.centred;
   Vec3d point = m_grid.pointIn(cell, centred ? 0.5 : 0, 0);
   point.z = Ground{m_job.settings.heights[level], m_job.settings.slope}.under(point);
-  const auto featureAt = [centred](double pixel, int pixels, int features) {
-    const double stride = static_cast<double>(pixels) / features;
-    return centred ? std::floor((pixel + 0.5) / stride) : std::nearbyint(pixel / stride);
+  const auto featureAt = [centred](double pixel, double scale, double start, double pixels, int features) {
+    const double stride = pixels / features;
+    return centred ? std::floor(((pixel + 0.5) * scale - start) / stride)
+                   : std::nearbyint((pixel * scale - start) / stride);
   };
   for (std::uint32_t camera = m_shape.cameras; camera-- > 0;) {
-    const auto seen = m_projectors[camera](point);
+    const auto seen = m_projectors[camera](point + shift);
     if (!seen) continue;
-    const Optics& optics = m_job.rig->cameras[camera].optics;
-    const double column = featureAt(seen->pixel.u, optics.width, m_shape.columns);
-    const double row = featureAt(seen->pixel.v, optics.height, m_shape.rows);
+    const InputView view = m_job.rig->cameras[camera].optics.view();
+    const double column = featureAt(seen->pixel.u, view.scaleX, view.left, view.width, m_shape.columns);
+    const double row = featureAt(seen->pixel.v, view.scaleY, view.top, view.height, m_shape.rows);
     if (column >= 0 && column < m_shape.columns && row >= 0 && row < m_shape.rows)
       return camera * m_shape.perCamera() + static_cast<std::uint32_t>(row * m_shape.columns + column);
   }

@@ -64,7 +64,7 @@ VOXELSCOPE_SHARED float finishedMax(float value) {
 class VoxelLookup {
 public:
   explicit VoxelLookup(const BevJob& job);
-  std::optional<std::uint32_t> operator()(std::uint32_t level, std::uint32_t cell) const;
+  std::optional<std::uint32_t> operator()(std::uint32_t level, std::uint32_t cell, Vec3d shift = {}) const;
 
 private:
   const BevJob& m_job;

@@ -6,11 +6,16 @@
 
 namespace voxelscope {
 
-/// [C, y, x], placed around the middle of the settings' grid. A square one spans its range.
-BevMap finishedMap(Tensor features, const BevSettings& settings);
+/// With XY, the last two axes change places. That turns [C, y, x] into a file's order, and back.
+Tensor inAxes(const Tensor& tensor, MapAxes axes);
 
-/// A file's [C, y, x] or [1, C, y, x]. Throws Error naming the file.
+/// A file's tensor, on the settings' grid. It spans their extent if they have one, or if it is square their
+/// range; any other is placed around the middle. Throws Error with the cause.
+BevMap finishedMap(const Tensor& stored, const BevSettings& settings);
+
+/// A file's map, or with `levels` above 1 Fast-BEV's volume, without any leading axis of 1. Throws Error
+/// naming the file.
 Tensor readMapTensor(const std::string& path, std::vector<std::string>& warnings,
-                     const TensorFiles& files = {});
+                     const TensorFiles& files = {}, std::size_t levels = 1);
 
 }  // namespace voxelscope

@@ -54,8 +54,8 @@ inline constexpr BevParameter<std::vector<double>> kHeightsParameter{
     &BevSettings::heights,
     hasMethod<BevMethod::FastBev>,
     {},
-    parseHeights,
-    heightsText};
+    parseNumbers,
+    numbersText};
 inline constexpr BevParameter<bool> kAlongGroundParameter{
     {.key = "along_ground",
      .flag = "--along-ground",
@@ -64,8 +64,117 @@ inline constexpr BevParameter<bool> kAlongGroundParameter{
     &BevSettings::alongGround,
     hasMethod<BevMethod::FastBev>};
 
+inline constexpr auto kConventions = std::to_array<Choice<Convention>>(
+    {{Convention::Own, "own", "Voxelscope's", "Samples amid their pixels and steps, in the LiDAR's frame."},
+     {Convention::Lss, "lss", "LSS", "Lift, Splat, Shoot."},
+     {Convention::BevDet, "bevdet", "BEVDet", "BEVDet 2 and later, with BEVPoolv2."},
+     {Convention::BevFusion, "bevfusion", "BEVFusion", "MIT's BEVFusion, before it halves the map."},
+     {Convention::FastBev, "fast-bev", "Fast-BEV", "Its model M0, with four levels."}});
+inline constexpr BevParameter<Convention> kConventionParameter{
+    {.key = "convention",
+     .flag = "--convention",
+     .label = "Rules",
+     .help = "A framework's method, rules and usual grid, each of which can then be changed."},
+    &BevSettings::convention,
+    nullptr,
+    kConventions};
+
+inline constexpr auto kDepthRules = std::to_array<Choice<DepthRule>>(
+    {{DepthRule::Middle, "middle", "Amid each step", "In the middle of each step."},
+     {DepthRule::Start, "start", "At its start", "At the start of each step, as torch.arange gives."}});
+inline constexpr auto kPixelRules = std::to_array<Choice<PixelRule>>(
+    {{PixelRule::Middle, "middle", "Amid its pixels", "In the middle of the pixels that it covers."},
+     {PixelRule::Ends, "ends", "End to end",
+      "Evenly from the first pixel to the last, as torch.linspace gives."}});
+inline constexpr auto kMapFrames = std::to_array<Choice<MapFrame>>(
+    {{MapFrame::Lidar, "lidar", "LiDAR", "The LiDAR's."},
+     {MapFrame::Ego, "ego", "Ego", "The vehicle's, by the rig's lidar_to_ego."}});
+inline constexpr auto kCellRoundings = std::to_array<Choice<CellRounding>>(
+    {{CellRounding::Floor, "floor", "Down", "Down."},
+     {CellRounding::Truncate, "truncate", "Towards zero",
+      "Towards zero, so the first cells along x, y and z are twice as deep."}});
+inline constexpr auto kMapAxes = std::to_array<Choice<MapAxes>>(
+    {{MapAxes::YX, "yx", "[C, y, x]", "[C, y, x]."}, {MapAxes::XY, "xy", "[C, x, y]", "[C, x, y]."}});
+
+inline constexpr auto kLifts = hasMethod<BevMethod::LiftMax, BevMethod::LiftSum>;
+inline constexpr auto kUsesCameras = hasMethod<BevMethod::LiftMax, BevMethod::LiftSum, BevMethod::FastBev>;
+
+/// These two place a finished map too.
+inline constexpr std::tuple kMapLayoutParameters{
+    BevParameter<std::vector<double>>{{.key = "grid",
+                                       .flag = "--grid",
+                                       .label = "Extent",
+                                       .help = "The grid's sides in metres, in place of the range.",
+                                       .form = "XMIN,XMAX,YMIN,YMAX"},
+                                      &BevSettings::extent,
+                                      nullptr,
+                                      {},
+                                      parseNumbers,
+                                      numbersText},
+    BevParameter<MapAxes>{{.key = "axes",
+                           .flag = "--axes",
+                           .label = "Axes",
+                           .help = "Of maps that are read, saved or given to a head."},
+                          &BevSettings::axes,
+                          nullptr,
+                          kMapAxes}};
+
+/// What frameworks differ in.
+inline constexpr std::tuple kBevRuleParameters{
+    BevParameter<MapFrame>{{.key = "map_frame",
+                            .flag = "--map-frame",
+                            .label = "Frame",
+                            .help = "The frame that the grid lies in."},
+                           &BevSettings::frame,
+                           nullptr,
+                           kMapFrames},
+    BevParameter<DepthRule>{{.key = "depth_rule",
+                             .flag = "--depth-rule",
+                             .label = "Depths",
+                             .help = "Where a depth sample lies."},
+                            &BevSettings::depthRule,
+                            kLifts,
+                            kDepthRules},
+    BevParameter<PixelRule>{{.key = "pixel_rule",
+                             .flag = "--pixel-rule",
+                             .label = "Features",
+                             .help = "Where a feature lies in its image."},
+                            &BevSettings::pixelRule,
+                            kLifts,
+                            kPixelRules},
+    BevParameter<CellRounding>{{.key = "rounding",
+                                .flag = "--rounding",
+                                .label = "Rounding",
+                                .help = "How a sample's place becomes a cell."},
+                               &BevSettings::rounding,
+                               kLifts,
+                               kCellRoundings},
+    BevParameter<std::vector<double>>{
+        {.key = "resize",
+         .flag = "--resize",
+         .label = "Resize",
+         .help = "The factor that images were resized by before the network, or one for each camera.",
+         .form = "FACTOR"},
+        &BevSettings::resize,
+        kUsesCameras,
+        {},
+        parseNumbers,
+        numbersText},
+    BevParameter<std::vector<double>>{
+        {.key = "crop",
+         .flag = "--crop",
+         .label = "Crop",
+         .help = "The part of the resized image that the network sees, or four numbers for each camera.",
+         .form = "LEFT,TOP,WIDTH,HEIGHT"},
+        &BevSettings::crop,
+        kUsesCameras,
+        {},
+        parseNumbers,
+        numbersText}};
+
 inline constexpr auto kBevParameters = std::tuple_cat(
-    std::tuple(kBevMethodParameter), kBevGridParameters,
+    std::tuple(kConventionParameter, kBevMethodParameter), kBevGridParameters, kMapLayoutParameters,
+    kBevRuleParameters,
     std::tuple(kDepthsParameter, kHeightsParameter, kAlongGroundParameter,
                BevParameter<bool>{{.key = "centred",
                                    .flag = "--centred",
@@ -78,13 +187,31 @@ inline constexpr auto kBevParameters = std::tuple_cat(
 template <class Value = std::string>
 using SourceParameter = BoundParameter<FrameSources, Value>;
 
-/// Where the features and the depth weights come from.
+inline constexpr auto kProviders = std::to_array<Choice<Provider>>(
+    {{Provider::Best, "auto", "Automatic",
+      "ONNX Runtime's CUDA provider if it works, or else its CPU one, or else OpenCV."},
+     {Provider::Cpu, "cpu", "CPU", "ONNX Runtime on the CPU."},
+     {Provider::Cuda, "cuda", "CUDA", "ONNX Runtime's CUDA provider."},
+     {Provider::TensorRt, "tensorrt", "TensorRT",
+      "Its TensorRT provider, which may take minutes to build an engine."},
+     {Provider::OpenCv, "opencv", "OpenCV", "OpenCV on the CPU."}});
+
+inline constexpr SourceParameter<Provider> kProviderParameter{
+    {.key = "provider",
+     .flag = "--provider",
+     .label = "Run on",
+     .help = "Where the backbone and the head run."},
+    &FrameSources::provider,
+    nullptr,
+    kProviders};
+
+/// Where the features and the depth weights come from, and what follows the map.
 inline constexpr std::tuple kSourceParameters{
     SourceParameter<>{{.key = "features",
                        .flag = "--features",
                        .label = "Features",
-                       .help = "float32 [cameras, C, h, w], spanning the whole images; by default their "
-                               "colour and a filter bank.",
+                       .help = "[cameras, C, h, w] as .npy or .npz, spanning the images or their crops; by "
+                               "default their colour and a filter bank.",
                        .form = "IN.npy"},
                       &FrameSources::features},
     SourceParameter<>{{.key = "backbone",
@@ -99,6 +226,37 @@ inline constexpr std::tuple kSourceParameters{
                        .help = "Which output holds the features, if the backbone has several.",
                        .form = "NAME"},
                       &FrameSources::output},
+    SourceParameter<>{{.key = "input",
+                       .flag = "--backbone-input",
+                       .label = "Input",
+                       .help = "Which input takes the images, if the backbone has several.",
+                       .form = "NAME"},
+                      &FrameSources::input},
+    SourceParameter<>{{.key = "depth_output",
+                       .flag = "--backbone-weights",
+                       .label = "Depth output",
+                       .help = "For lift-sum, the backbone's output that holds the depth weights.",
+                       .form = "NAME"},
+                      &FrameSources::depthOutput},
+    SourceParameter<>{{.key = "head",
+                       .flag = "--head",
+                       .label = "Head",
+                       .help = "A network that takes side A's map as [1, C, rows, columns].",
+                       .form = "MODEL.onnx"},
+                      &FrameSources::head},
+    SourceParameter<>{{.key = "head_input",
+                       .flag = "--head-input",
+                       .label = "Its input",
+                       .help = "Which input takes the map, if the head has several.",
+                       .form = "NAME"},
+                      &FrameSources::headInput},
+    SourceParameter<>{{.key = "head_outputs",
+                       .flag = "--head-output",
+                       .label = "Its outputs",
+                       .help = "The head's outputs to compute; by default all.",
+                       .form = "NAME,..."},
+                      &FrameSources::headOutputs},
+    kProviderParameter,
     SourceParameter<bool>{{.key = "colour_alone",
                            .flag = "--colour",
                            .label = "Colour alone",

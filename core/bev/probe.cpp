@@ -57,7 +57,7 @@ std::vector<std::uint32_t> BevProber::feeders(std::uint32_t cell) const {
     const Vec3d along = pose.rotate(m_rays[pixel]);
     // Seen from above, most rays pass nowhere near.
     if (!(std::abs(cross(along, grid.pointIn(cell, 0.5, 0) - pose.translation).z) <=
-          grid.cell * length(along)))
+          (grid.truncates ? 3 : 1) * grid.cell * length(along)))
       continue;
     for (std::size_t j = 0; j < m_depths.size(); ++j) {
       if (grid.cellOf(sampleAt(pose, m_rays[pixel], m_depths[j])) != cell) continue;
@@ -76,11 +76,17 @@ ImagePatch BevProber::patchOf(std::uint32_t pixel) const {
   const FeatureShape shape = m_job.shape();
   const std::uint32_t row = pixel % shape.perCamera() / shape.columns;
   const std::uint32_t column = pixel % shape.columns;
-  const auto share = [](std::uint32_t edge, int all) {
-    return static_cast<float>(edge) / static_cast<float>(all);
+  const Optics& optics = m_job.rig->cameras[pixel / shape.perCamera()].optics;
+  const InputView view = optics.view();
+  const PixelPoint at =
+      optics.pixelOfFeature(static_cast<int>(row), static_cast<int>(column), shape.rows, shape.columns);
+  const auto across = [&](double side) {
+    return static_cast<float>((at.u + 0.5 + side * view.width / view.scaleX / shape.columns) / optics.width);
   };
-  return {pixel / shape.perCamera(), share(column, shape.columns), share(row, shape.rows),
-          share(column + 1, shape.columns), share(row + 1, shape.rows)};
+  const auto down = [&](double side) {
+    return static_cast<float>((at.v + 0.5 + side * view.height / view.scaleY / shape.rows) / optics.height);
+  };
+  return {pixel / shape.perCamera(), across(-0.5), down(-0.5), across(0.5), down(0.5)};
 }
 
 void BevProber::addFeeders(BevProbe& probe, std::uint32_t cell) const {
@@ -204,10 +210,15 @@ BevProbePtr BevProber::pixelAt(ImagePlace place) const {
       BevProbe{fmt::format("{}, pixel ({}, {})", camera.name, u, v), "This map uses no camera features"});
   Vec3d ray = optics.lens.rayThrough({static_cast<double>(u), static_cast<double>(v)});
   double reach = 0;
-  if (computed() && m_job.features) {
-    const FeatureShape shape = m_job.shape();
-    const int row = indexOf(place.down, shape.rows);
-    const int column = indexOf(place.across, shape.columns);
+  const FeatureShape shape = m_job.shape();
+  const PixelPoint feature = optics.featureAt(
+      {place.across * optics.width - 0.5, place.down * optics.height - 0.5}, shape.rows, shape.columns);
+  const bool cropped =
+      !(feature.u >= 0 && feature.u < shape.columns && feature.v >= 0 && feature.v < shape.rows);
+  if (computed() && m_job.features && cropped) probe->detail = "It lies outside the crop";
+  if (computed() && m_job.features && !cropped) {
+    const auto row = static_cast<int>(feature.v);
+    const auto column = static_cast<int>(feature.u);
     const auto pixel =
         static_cast<std::uint32_t>(place.camera * shape.perCamera() + row * shape.columns + column);
     probe->title += fmt::format(", feature [{}, {}]", row, column);
@@ -220,10 +231,10 @@ BevProbePtr BevProber::pixelAt(ImagePlace place) const {
     reach = addLandings(*probe, pixel);
   }
   if (!isFinite(ray)) {
-    probe->detail = "The lens's distortion folds over here, so it has no ray";
+    probe->detail = "The lens's distortion folds over here, or it looks sideways, so it has no ray";
     return probe;
   }
-  const double farthest = 2 * m_job.settings.range;
+  const double farthest = 2 * m_job.settings.reach();
   probe->strokes.push_back({{optics.toLidar.translation,
                              sampleAt(optics.toLidar, ray, reach > 0 ? std::min(reach, farthest) : farthest)},
                             distinctColour(place.camera)});

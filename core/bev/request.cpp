@@ -133,13 +133,24 @@ BevRequest suggestRequest(const Rig& rig, BevMethod method) {
   return request;
 }
 
+BevRequest withConvention(BevRequest request, const Rig& rig, Convention convention) {
+  const BevSettings before = request.settings;
+  const BevMethod method = convention == Convention::Own ? before.method : settingsOf(convention).method;
+  request = withMethod(std::move(request), rig, method);
+  request.settings =
+      convention == Convention::Own ? suggestRequest(rig, method).settings : settingsOf(convention);
+  std::tie(request.settings.resize, request.settings.crop) = std::pair(before.resize, before.crop);
+  return request;
+}
+
 BevRequest withMethod(BevRequest request, const Rig& rig, BevMethod method) {
   BevSettings& settings = request.settings;
   const BevRequest before = suggestRequest(rig, settings.method);
   const BevRequest after = suggestRequest(rig, method);
   settings.method = method;
   // A file's map has its grid, which a change of method must not move away from.
-  const bool pinned = std::ranges::any_of(request.sides, isMapFile) || isMapFile(request.fuseWith);
+  const bool pinned = settings.convention != Convention::Own ||
+                      std::ranges::any_of(request.sides, isMapFile) || isMapFile(request.fuseWith);
   if (!pinned && settings.range == before.settings.range && settings.cell == before.settings.cell)
     std::tie(settings.range, settings.cell) = std::pair(after.settings.range, after.settings.cell);
   if (request.sources == before.sources) request.sources = after.sources;

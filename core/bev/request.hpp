@@ -38,6 +38,8 @@ struct BevRequest {
   bool bUnnudged = false;
   /// Empty, kFuseLidar, or a finished map's path.
   std::string fuseWith = {};
+  /// Up to two files of boxes, or folders with one for each frame.
+  std::vector<std::string> boxes = {};
 
   bool anyNudge() const;
   bool undoesNudgesForB() const {
@@ -66,6 +68,9 @@ std::vector<std::string> nudgeTexts(const Rig& rig, std::vector<Nudge> nudges);
 /// What shows a method best: for fast-bev a fine top view in colour, and for a cloud alone a grid around its
 /// bulk. It has no sides.
 BevRequest suggestRequest(const Rig& rig, BevMethod method);
+
+/// With that framework's settings in place of all of them but the crop.
+BevRequest withConvention(BevRequest request, const Rig& rig, Convention convention);
 
 /// With another method. What still has the old method's suggestion gets the new one's.
 BevRequest withMethod(BevRequest request, const Rig& rig, BevMethod method);

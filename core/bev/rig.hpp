@@ -34,6 +34,10 @@ struct Rig {
   std::vector<std::string> warnings = {};
   /// The user vouches for it, however much it looks like a mistake.
   bool trusted = false;
+  /// From KITTI's rectified camera, in which its labels are.
+  std::optional<Pose> labelsToLidar = {};
+  /// From the LiDAR's frame to the one that this rig is in. Only placedRig() makes them differ.
+  Pose fromLidar = {};
 
   /// From the vehicle's frame, or else from the sweep.
   std::optional<Ground> ground() const;

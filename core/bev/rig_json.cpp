@@ -65,17 +65,18 @@ int sizeIn(const Json& camera, const char* key) {
 }
 
 void readDistortion(const Json& camera, Lens& lens) {
-  setDistortion(lens, {}, textIn(camera, "distortion_model"));
+  setDistortion(lens, {}, lowerCase(textIn(camera, "distortion_model")));
   // Any other spelling would otherwise be passed over, and the lens taken for perfect.
   for (const auto& [key, value] : camera.items()) {
     const std::string kind =
         value.is_string() && (lowerCase(key).ends_with("model") || lowerCase(key).ends_with("type"))
             ? lowerCase(value.get<std::string>())
             : "";
-    for (const char* other : {"fisheye", "equidistant", "kannala", "omni", "spher", "ftheta"}) {
-      if (kind.find(other) != std::string::npos)
+    lens.fisheye = lens.fisheye || isFisheyeModel(kind);
+    for (const char* other : {"fisheye", "equi", "kannala", "omni", "spher", "ftheta"}) {
+      if (kind.find(other) != std::string::npos && !isFisheyeModel(kind))
         throw Error("its " + inQuotes(key) + " is " + inQuotes(kind) +
-                    ", and only OpenCV's standard model is known");
+                    ", and only OpenCV's standard and fisheye models are known");
     }
     if (key != "distortion" && key != "distortion_model" &&
         (key == "D" || key == "d" || key == "k1" || lowerCase(key).starts_with("dist")))
@@ -90,6 +91,8 @@ void readDistortion(const Json& camera, Lens& lens) {
         throw Error("distortion takes the numbers k1 to k6, p1 and p2, and not " + inQuotes(key));
       lens.*kDistortionCoefficients.at(known - kCoefficientNames.begin()) = value.get<double>();
     }
+    if (lens.fisheye && (lens.p1 != 0 || lens.p2 != 0 || lens.k5 != 0 || lens.k6 != 0))
+      throw Error("a fisheye's distortion is the four numbers k1 to k4");
     return;
   }
   setDistortion(lens, numbersOf(camera, "distortion", 0));
@@ -143,6 +146,9 @@ Rig parseRigJson(std::string_view text, const std::string& path) {
       rig.warnings.emplace_back(R"(The rig has no sweep, since that is named as "lidar": {"file": "..."}.)");
     if (json["lidar"].contains("lidar_to_ego")) rig.lidarToEgo = poseIn(json["lidar"], "lidar_to_ego");
   }
+  if (json.contains("labels_to_lidar")) {
+    rig.labelsToLidar = poseIn(json, "labels_to_lidar");
+  }
   return rig;
 }
 
@@ -159,6 +165,7 @@ void saveRig(const Rig& rig, const std::string& path) {
   if (rig.trusted) json["trusted"] = true;
   if (!rig.sweepPath.empty()) json["lidar"]["file"] = relative(named(json["lidar"], "file", rig.sweepPath));
   if (rig.lidarToEgo) json["lidar"]["lidar_to_ego"] = toJson(*rig.lidarToEgo);
+  if (rig.labelsToLidar) json["labels_to_lidar"] = toJson(*rig.labelsToLidar);
   for (std::size_t i = 0; i < rig.cameras.size(); ++i) {
     const Camera& camera = rig.cameras[i];
     const Lens& lens = camera.optics.lens;
@@ -172,6 +179,9 @@ void saveRig(const Rig& rig, const std::string& path) {
     entry["intrinsics"] = {{lens.fx, lens.skew, lens.cx}, {0, lens.fy, lens.cy}, {0, 0, 1}};
     if (lens.distorts())
       entry["distortion"] = {lens.k1, lens.k2, lens.p1, lens.p2, lens.k3, lens.k4, lens.k5, lens.k6};
+    if (lens.fisheye)
+      entry.update(
+          {{"distortion_model", "equidistant"}, {"distortion", {lens.k1, lens.k2, lens.k3, lens.k4}}});
     entry["camera_to_lidar"] = toJson(camera.optics.toLidar);
   }
   AtomicFile file(path);

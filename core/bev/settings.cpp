@@ -13,25 +13,53 @@ namespace voxelscope {
 namespace {
 
 /// A range that is no whole number of cells gets one more, on the far side.
-double cellsAcross(const BevSettings& settings) {
-  return std::max(1.0, std::ceil(2 * settings.range / settings.cell - 1e-6));
+double cellsOver(double length, double cell) {
+  return std::max(1.0, std::ceil(length / cell - 1e-6));
+}
+
+std::vector<double> extentOf(const BevSettings& settings) {
+  const double range = settings.range;
+  return settings.extent.empty() ? std::vector{-range, range, -range, range} : settings.extent;
+}
+
+void validateView(const BevSettings& settings) {
+  if (!std::ranges::all_of(settings.resize, [](double factor) { return factor >= 0.001 && factor <= 16; }))
+    throw UsageError("--resize takes a factor from 0.001 to 16, or one for each camera");
+  bool fits = settings.crop.size() % 4 == 0;
+  for (std::size_t i = 0; i < settings.crop.size(); ++i) {
+    const double pixels = settings.crop[i];
+    fits = fits && pixels == std::floor(pixels) && pixels <= 16384 && pixels >= (i % 4 < 2 ? -16384 : 1);
+  }
+  if (!fits)
+    throw UsageError(
+        "--crop takes LEFT,TOP,WIDTH,HEIGHT in whole pixels up to 16,384, or those four for each camera");
+}
+
+void validateGrid(const BevSettings& settings) {
+  const std::vector<double> extent = extentOf(settings);
+  if (extent.size() != 4 || !(extent[0] < extent[1] && extent[2] < extent[3] && settings.reach() <= 1e7))
+    throw UsageError("--grid takes XMIN,XMAX,YMIN,YMAX, with each minimum below its maximum");
+  const double across = cellsOver(std::max(extent[1] - extent[0], extent[3] - extent[2]), settings.cell);
+  if (across > kMostCellsAcross)
+    throw UsageError(fmt::format("this range and cell size make {:.0f} cells across, and the most is {}",
+                                 across, kMostCellsAcross));
 }
 
 }  // namespace
 
-std::vector<double> parseHeights(std::string_view text) {
-  std::vector<double> heights;
-  if (trimmed(text).empty()) return heights;
+std::vector<double> parseNumbers(std::string_view text) {
+  std::vector<double> numbers;
+  if (trimmed(text).empty()) return numbers;
   for (const std::string_view part : split(text, ',')) {
-    const auto height = parseNumber(trimmed(part));
-    if (!height) throw UsageError("heights are numbers with commas between, and not " + inQuotes(part));
-    heights.push_back(*height);
+    const auto number = parseNumber(trimmed(part));
+    if (!number) throw UsageError("this takes numbers with commas between, and not " + inQuotes(part));
+    numbers.push_back(*number);
   }
-  return heights;
+  return numbers;
 }
 
-std::string heightsText(const std::vector<double>& heights) {
-  return fmt::format("{}", fmt::join(heights, ","));
+std::string numbersText(const std::vector<double>& numbers) {
+  return fmt::format("{}", fmt::join(numbers, ","));
 }
 
 std::vector<DepthSegment> withSampleCount(std::vector<DepthSegment> segments, std::size_t samples) {
@@ -71,15 +99,55 @@ std::string depthsText(const std::vector<DepthSegment>& segments) {
 }
 
 BevGrid BevSettings::grid() const {
-  const auto across = static_cast<int>(cellsAcross(*this));
-  return {centre.x - range, centre.y - range, cell, across, across, centre.z + zMin, centre.z + zMax};
+  const std::vector<double> sides = extentOf(*this);
+  return {centre.x + sides[0],
+          centre.y + sides[2],
+          cell,
+          static_cast<int>(cellsOver(sides[1] - sides[0], cell)),
+          static_cast<int>(cellsOver(sides[3] - sides[2], cell)),
+          centre.z + zMin,
+          centre.z + zMax,
+          lifts() && rounding == CellRounding::Truncate};
+}
+
+double BevSettings::reach() const {
+  const auto [least, most] = std::ranges::minmax(extentOf(*this));
+  return std::max(-least, most);
+}
+
+BevSettings settingsOf(Convention convention) {
+  if (convention == Convention::Own) return {};
+  if (convention == Convention::FastBev)
+    return {.method = BevMethod::FastBev,
+            .heights = {-4, -2.5, -1, 0.5},
+            .convention = convention,
+            .axes = MapAxes::XY};
+  BevSettings settings{.method = BevMethod::LiftSum,
+                       .depths = {{4, 45, 41}},
+                       .convention = convention,
+                       .depthRule = DepthRule::Start,
+                       .pixelRule = PixelRule::Ends,
+                       .frame = MapFrame::Ego,
+                       .rounding = CellRounding::Truncate,
+                       .axes = MapAxes::XY};
+  if (convention == Convention::BevDet) {
+    std::tie(settings.range, settings.cell, settings.zMin, settings.zMax) = std::tuple(51.2, 0.8, -5, 3);
+    settings.depths = {{1, 60, 59}};
+    settings.axes = MapAxes::YX;
+  } else if (convention == Convention::BevFusion) {
+    std::tie(settings.range, settings.cell) = std::pair(54, 0.3);
+    settings.depths = {{1, 60, 118}};
+    settings.frame = MapFrame::Lidar;
+  }
+  return settings;
 }
 
 std::vector<double> BevSettings::depthSamples() const {
+  const double within = depthRule == DepthRule::Middle ? 0.5 : 0;
   std::vector<double> samples;
   for (const auto& [from, to, count] : depths) {
     for (std::size_t j = 0; j < count; ++j)
-      samples.push_back(from + (static_cast<double>(j) + 0.5) * (to - from) / static_cast<double>(count));
+      samples.push_back(from + (static_cast<double>(j) + within) * (to - from) / static_cast<double>(count));
   }
   return samples;
 }
@@ -88,9 +156,8 @@ void validate(const BevSettings& settings) {
   validateRanges(kBevParameters, settings);
   if (!(settings.zMin < settings.zMax))
     throw UsageError("the lowest z (--z-min) must be below the highest (--z-max)");
-  if (cellsAcross(settings) > kMostCellsAcross)
-    throw UsageError(fmt::format("this range and cell size make {:.0f} cells across, and the most is {}",
-                                 cellsAcross(settings), kMostCellsAcross));
+  validateGrid(settings);
+  validateView(settings);
   double reached = 0;
   std::size_t samples = 0;
   for (const auto& [from, to, count] : settings.depths) {

@@ -4,6 +4,7 @@
 #include "core/map/grid.hpp"
 
 #include <array>
+#include <optional>
 #include <vector>
 
 namespace voxelscope {
@@ -23,10 +24,17 @@ inline std::string_view keyOf(BevMethod method) {
 }
 
 /// Reads "-1.8,0,1.5". Throws UsageError.
-std::vector<double> parseHeights(std::string_view text);
-std::string heightsText(const std::vector<double>& heights);
+std::vector<double> parseNumbers(std::string_view text);
+std::string numbersText(const std::vector<double>& numbers);
 
-/// Samples at the middles of `count` equal steps. Depth is the camera's z, not the length of the ray.
+enum class Convention { Own, Lss, BevDet, BevFusion, FastBev };
+enum class DepthRule { Middle, Start };
+enum class PixelRule { Middle, Ends };
+enum class MapFrame { Lidar, Ego };
+enum class CellRounding { Floor, Truncate };
+enum class MapAxes { YX, XY };
+
+/// A sample for each of `count` equal steps. Depth is the camera's z, not the length of the ray.
 struct DepthSegment {
   double from;
   double to;
@@ -63,13 +71,32 @@ struct BevSettings {
   bool alongGround = false;
   /// Of the levels, as Ground has it. It follows from the rig.
   Vec3d slope{};
+  /// Where the settings below, and the grid, started from. It decides nothing itself.
+  Convention convention = Convention::Own;
+  /// Empty, or the least and most x and then y, in place of the range.
+  std::vector<double> extent = {};
+  DepthRule depthRule = DepthRule::Middle;
+  PixelRule pixelRule = PixelRule::Middle;
+  MapFrame frame = MapFrame::Lidar;
+  CellRounding rounding = CellRounding::Floor;
+  /// Of maps in files and networks. In memory they are always [C, y, x].
+  MapAxes axes = MapAxes::YX;
+  /// Empty, or a factor for all cameras or for each.
+  std::vector<double> resize = {};
+  /// Likewise, with four numbers each: left, top, width and height in the resized image.
+  std::vector<double> crop = {};
 
   bool lifts() const { return method == BevMethod::LiftMax || method == BevMethod::LiftSum; }
   BevGrid grid() const;
+  /// From the centre to the grid's farthest side.
+  double reach() const;
   std::vector<double> depthSamples() const;
 
   friend bool operator==(const BevSettings&, const BevSettings&) = default;
 };
+
+/// A framework's own rules and usual grid.
+BevSettings settingsOf(Convention convention);
 
 inline constexpr std::size_t kMostDepths = 4096;
 inline constexpr std::size_t kMostHeights = 64;

@@ -1,6 +1,10 @@
 #include "core/bev/traits.hpp"
 
+#include "core/base/text.hpp"
 #include "core/bev/map_file.hpp"
+#include "core/bev/placing.hpp"
+#include "core/io/mapped_file.hpp"
+#include "core/io/read_input.hpp"
 
 #include <fmt/format.h>
 
@@ -12,12 +16,16 @@ void warn(BevReport& report, const std::string& warning) {
   if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
 }
 
-BevMapPtr readMap(BevReport& report, const std::string& path) {
-  const TensorPtr features = report.files.get(
-      path, "map", [&](auto& warnings) { return readMapTensor(path, warnings, report.files); },
-      report.frame.warnings);
+BevMapPtr readMap(BevReport& report, const std::string& name) {
+  const std::string path = fileForFrame(name, *report.input.rig);
   const BevSettings& settings = report.frame.job.settings;
-  auto map = std::make_shared<const BevMap>(finishedMap(*features, settings));
+  const TensorPtr features = report.files.get(
+      path, "map",
+      [&](auto& warnings) { return readMapTensor(path, warnings, report.files, report.frame.job.levels()); },
+      report.frame.warnings);
+  BevMapPtr map;
+  namingInput(path, [&] { map = std::make_shared<const BevMap>(finishedMap(*features, settings)); });
+  if (!settings.extent.empty()) return map;
   if (const BevGrid& grid = map->grid; grid.rows != grid.columns) {
     warn(report,
          fmt::format(
@@ -41,6 +49,29 @@ BevMapPtr pillars(BevReport& report, const BevTraits::How& how) {
   const BevBackend* ofA = how.backends.find(report.sides[0].side.name);
   const bool hasPillars = ofA != nullptr && ofA->has(BevMethod::Lidar);
   return BevHarness(hasPillars ? *ofA : how.backends.fastest(), how.threads).compute(frame.job, how.task).map;
+}
+
+void attempt(BevReport& report, const std::function<void()>& work) {
+  if (const std::string refusal = refusalOf(work); !refusal.empty()) report.otherRefusals.push_back(refusal);
+}
+
+/// The text is kept as a tensor of its bytes, so that a study has it where the file is gone.
+BoxSet readBoxes(BevReport& report, const std::string& name) {
+  BoxSet set{fileForFrame(name, *report.input.rig)};
+  namingInput(set.path, [&] {
+    const auto read = [&](std::vector<std::string>&) {
+      const MappedFile file(set.path);
+      if (file.bytes().size() > kLongestBoxFile)
+        throw Error("it is over the limit of " + formatBytes(kLongestBoxFile));
+      return Tensor{{file.bytes().size()}, {file.bytes().begin(), file.bytes().end()}};
+    };
+    const TensorPtr bytes = report.files.get(set.path, "boxes", read, report.frame.warnings);
+    std::string text;
+    for (const float byte : bytes->values) text.push_back(static_cast<char>(std::lround(byte)));
+    set.boxes = parseBoxes(text, *report.frame.job.rig, report.input.rig->lidarToEgo);
+  });
+  countContents(set.boxes, report.frame.job.rig->sweep.get(), report.map(0).get());
+  return set;
 }
 
 /// The other sides' runners are gone by now, so the memory in use is this one's alone. A frame that a redraw
@@ -102,7 +133,7 @@ Traffic BevTraits::traffic(const Job& job, const Run& run) {
 void BevTraits::prepare(Report& report, const How& how) {
   const std::shared_ptr<const BevFrame> earlier = std::move(report.earlierFrame);
   if (!report.computed()) return;
-  report.frame = prepareFrame(report.frame.job.rig, report.request.settings, report.request.sources, how.task,
+  report.frame = prepareFrame(report.nudged(), report.request.settings, report.request.sources, how.task,
                               earlier.get(), &report.files);
 }
 
@@ -115,18 +146,33 @@ BevRun BevTraits::read(Report& report, std::size_t side, const How&) {
 
 void BevTraits::followA(Report& report, const How& how) {
   const std::string& other = report.request.fuseWith;
-  if (other.empty()) return;
-  report.fusionRefusal = refusalOf(
-      [&] { report.stacked = other == kFuseLidar ? pillars(report, how) : readMap(report, other); });
+  if (!other.empty())
+    report.fusionRefusal = refusalOf(
+        [&] { report.stacked = other == kFuseLidar ? pillars(report, how) : readMap(report, other); });
   report.fuse();
+  for (const std::string& name : report.request.boxes)
+    attempt(report, [&] { report.boxes.push_back(readBoxes(report, name)); });
 }
 
 void BevTraits::finish(Report& report, const How& how) {
   BevOutcome& a = report.sides[0];
   if (report.soakFrames > 0 && report.timings(0) != nullptr)
     a.refusal = refusalOf([&] { a.run.value().soak = soak(report, how); });
-  if (!how.repetition.answerAlone)
-    timePreparation(report.frame, Repetition::brief(how.repetition.redraws), how.task);
+  const BevRequest& request = report.request;
+  Repetition brief = Repetition::brief(how.repetition.redraws);
+  brief.answerAlone = how.repetition.answerAlone;
+  if (!request.sources.head.empty() && report.map(0))
+    attempt(report, [&] {
+      report.head = runHead(*report.map(0), request.settings.axes, request.sources, brief, how.task);
+    });
+  if (report.checksAlignment != Report::Check::No)
+    attempt(report, [&] {
+      report.alignments = checkAlignment(report.input, request.nudges,
+                                         report.checksAlignment == Report::Check::Drive, how.task);
+    });
+  if (brief.answerAlone) return;
+  timePreparation(report.frame, brief, how.task);
+  report.diagnose(how.task);
 }
 
 }  // namespace voxelscope

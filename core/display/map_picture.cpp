@@ -217,17 +217,21 @@ MapPicturePtr drawDifference(const BevMap& a, const BevMap& b, const BevDifferen
   constexpr double kDecades = 1e-4;
   const ColourScale scale{
       ColourMap::Plasma, difference.largest * kDecades, difference.largest, true, {}, true};
+  bool rounded = false;
   Raster raster = blankRaster(a.grid.columns, a.grid.rows);
   for (std::uint32_t cell = 0; cell < a.grid.cells(); ++cell) {
     if (difference.byCell[cell] > 0) {
-      raster.pixels[cell] = colourOf(difference.byCell[cell], scale);
+      const bool off = difference.verdicts[cell] == BevDifference::Verdict::Off;
+      rounded = rounded || !off;
+      raster.pixels[cell] = off ? colourOf(difference.byCell[cell], scale) : kRoundingColour;
     } else if (a.filled(cell) || b.filled(cell)) {
       raster.pixels[cell] = kEqualColour;
     }
   }
   Legend legend{"Largest |A − B|",
-                difference.largest > 0 ? std::optional(scale) : std::nullopt,
+                difference.largest > 0 && !difference.agrees() ? std::optional(scale) : std::nullopt,
                 {{kEqualColour, "equal"}}};
+  if (rounded) legend.swatches.push_back({kRoundingColour, "rounding"});
   return finished({a.grid, {std::move(raster)}, std::move(legend)}, "empty");
 }
 

@@ -20,6 +20,7 @@ using MapPicturePtr = std::shared_ptr<const MapPicture>;
 
 inline constexpr Colour kNotFiniteColour = opaque(0xff4d4d);
 inline constexpr Colour kEqualColour = opaque(0x4f6076);
+inline constexpr Colour kRoundingColour = opaque(0x5c7f86);
 
 /// A name and a description for each MapLook.
 inline constexpr std::array<std::pair<const char*, const char*>, 7> kMapLooks{

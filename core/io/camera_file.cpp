@@ -100,9 +100,27 @@ Lens lensOf(const std::vector<double>& m, const std::string& what) {
   return {m[0], m[4], m[2], m[5], m[1]};
 }
 
+bool isFisheyeModel(const std::string& name) {
+  return std::ranges::any_of(
+      std::array{"equi", "fisheye", "kannala", "opencv_fisheye", "kb4"}, [&](const char* start) {
+        return lowerCase(name).starts_with(start) && !lowerCase(name).starts_with("equirect");
+      });
+}
+
 void setDistortion(Lens& lens, const std::vector<double>& coefficients, const std::string& model) {
+  if (lens.fisheye || isFisheyeModel(model)) {
+    constexpr std::array kOwn{&Lens::k1, &Lens::k2, &Lens::k3, &Lens::k4};
+    lens.fisheye = true;
+    for (std::size_t i = 0; i < coefficients.size(); ++i) {
+      if (!std::isfinite(coefficients[i]) || (i >= kOwn.size() && coefficients[i] != 0))
+        throw Error("a fisheye's distortion is the four numbers k1 to k4");
+      if (i < kOwn.size()) lens.*kOwn.at(i) = coefficients[i];
+    }
+    return;
+  }
   if (!model.empty() && model != "plumb_bob" && model != "radtan" && model != "rational_polynomial")
-    throw Error("its distortion model is " + inQuotes(model) + ", and only OpenCV's standard one is known");
+    throw Error("its distortion model is " + inQuotes(model) +
+                ", and only OpenCV's standard and fisheye ones are known");
   for (std::size_t i = 0; i < coefficients.size(); ++i) {
     if (!std::isfinite(coefficients[i])) throw Error("its distortion is not finite");
     if (i < kDistortionCoefficients.size()) {
@@ -123,8 +141,7 @@ CameraModel CameraCalibration::modelOf(bool rectified) const {
     if (matrix.at(0) == 0) throw Error("its camera matrix is zero, so the camera was never calibrated");
     camera.lens = lensOf(matrix, "its matrix");
     // A fisheye is no pinhole even with all of its coefficients at zero.
-    const bool plain = std::ranges::count(distortion, 0) == std::ssize(distortion) &&
-                       model != "equidistant" && model != "fisheye";
+    const bool plain = std::ranges::count(distortion, 0) == std::ssize(distortion) && !isFisheyeModel(model);
     if (!rectified && !plain) setDistortion(camera.lens, distortion, lowerCase(model));
   }
   camera.lens.cx -= corner[0];

@@ -33,7 +33,7 @@ struct CameraCalibration {
   std::array<int, 2> corner{0, 0};
   std::array<int, 2> binning{1, 1};
 
-  /// Throws Error for a camera that was never calibrated, or a lens that is not of OpenCV's standard model.
+  /// Throws Error for a camera that was never calibrated, or a lens of an unknown model.
   CameraModel modelOf(bool rectified) const;
 };
 
@@ -43,6 +43,8 @@ Lens lensOf(const std::vector<double>& matrix, const std::string& what);
 /// In OpenCV's order.
 inline constexpr std::array kDistortionCoefficients{&Lens::k1, &Lens::k2, &Lens::p1, &Lens::p2,
                                                     &Lens::k3, &Lens::k4, &Lens::k5, &Lens::k6};
+/// Whether a name such as "equidistant" stands for OpenCV's fisheye model.
+bool isFisheyeModel(const std::string& name);
 /// Throws Error if there are more than those, or the model is another.
 void setDistortion(Lens& lens, const std::vector<double>& coefficients, const std::string& model = {});
 

@@ -42,16 +42,25 @@ std::pair<Tensor, bool> readValues(const NpyHeader& header) {
   return {std::move(tensor), rounded};
 }
 
+Tensor named(const std::string& name, std::vector<std::string>& warnings,
+             const std::function<std::pair<Tensor, bool>()>& read) {
+  std::pair<Tensor, bool> values;
+  const std::string failure = refusalOf([&] { values = read(); });
+  if (!failure.empty()) throw Error(name + ": " + failure);
+  if (values.second) warnings.push_back(name + ": its values were rounded to float32.");
+  return std::move(values.first);
+}
+
 }  // namespace
 
 Tensor readNpy(const std::string& path, std::vector<std::string>& warnings) {
-  std::pair<Tensor, bool> read;
-  const std::string failure = refusalOf([&] {
-    read = MappedFile(path).read([](std::string_view bytes) { return readValues(NpyHeader(bytes)); });
+  return named(path, warnings, [&] {
+    return MappedFile(path).read([](std::string_view bytes) { return readValues(NpyHeader(bytes)); });
   });
-  if (!failure.empty()) throw Error(path + ": " + failure);
-  if (read.second) warnings.push_back(path + ": its values were rounded to float32.");
-  return std::move(read.first);
+}
+
+Tensor parseNpy(std::string_view bytes, const std::string& name, std::vector<std::string>& warnings) {
+  return named(name, warnings, [bytes] { return readValues(NpyHeader(bytes)); });
 }
 
 std::vector<std::size_t> peekNpyShape(const std::string& path) {
@@ -64,8 +73,7 @@ std::vector<std::size_t> peekNpyShape(const std::string& path) {
 
 namespace {
 
-void writeArray(std::string_view type, const std::vector<std::size_t>& shape,
-                std::span<const std::byte> values, AtomicFile& file) {
+std::string headerOf(std::string_view type, const std::vector<std::size_t>& shape) {
   static_assert(std::endian::native == std::endian::little, "values are written as they lie in memory");
   constexpr std::size_t kAlignment = 64;
   constexpr std::size_t kBeforeDictionary = 10;
@@ -73,14 +81,24 @@ void writeArray(std::string_view type, const std::vector<std::size_t>& shape,
                                        fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   dictionary.append(kAlignment - 1 - (kBeforeDictionary + dictionary.size()) % kAlignment, ' ')
       .push_back('\n');
-  file.write(std::string(kSignature) +
-             std::string{1, 0, static_cast<char>(dictionary.size() & 255U),
-                         static_cast<char>(dictionary.size() >> 8U)} +
-             dictionary);
+  return std::string(kSignature) +
+         std::string{1, 0, static_cast<char>(dictionary.size() & 255U),
+                     static_cast<char>(dictionary.size() >> 8U)} +
+         dictionary;
+}
+
+void writeArray(std::string_view type, const std::vector<std::size_t>& shape,
+                std::span<const std::byte> values, AtomicFile& file) {
+  file.write(headerOf(type, shape));
   file.write({reinterpret_cast<const char*>(values.data()), values.size()});
 }
 
 }  // namespace
+
+std::string npyBytes(const Tensor& tensor) {
+  return headerOf("<f4", tensor.shape)
+      .append(reinterpret_cast<const char*>(tensor.values.data()), sizeof(float) * tensor.values.size());
+}
 
 void writeNpy(const Tensor& tensor, AtomicFile& file) {
   writeArray("<f4", tensor.shape, std::as_bytes(std::span(tensor.values)), file);

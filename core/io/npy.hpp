@@ -10,6 +10,10 @@ namespace voxelscope {
 /// float32, with a warning if that rounds any. Throws Error naming the file and the cause.
 Tensor readNpy(const std::string& path, std::vector<std::string>& warnings);
 
+/// The same from memory. `name` is for messages.
+Tensor parseNpy(std::string_view bytes, const std::string& name, std::vector<std::string>& warnings);
+std::string npyBytes(const Tensor& tensor);
+
 /// Reads the shape from the header alone. It is empty if the header cannot be read.
 std::vector<std::size_t> peekNpyShape(const std::string& path);
 

@@ -4,10 +4,10 @@
 #include "core/base/text.hpp"
 #include "core/io/import_preview.hpp"
 #include "core/io/npy_header.hpp"
+#include "core/io/npz.hpp"
 #include "core/io/point_arrays.hpp"
 
 #include <fmt/core.h>
-#include <zip.h>
 
 #include <set>
 
@@ -16,82 +16,15 @@ namespace {
 
 constexpr std::size_t kMostUsualColumns = 16;
 
-struct Member {
-  std::string name;
-  zip_uint64_t index = 0;
-  std::vector<std::size_t> shape = {};
-  bool structured = false;
+using Member = NpzArchive::Member;
 
-  bool couldBePoints() const {
-    const auto usual = [](std::size_t extent) { return extent >= 3 && extent <= kMostUsualColumns; };
-    // A pose or a camera matrix often lies beside the points.
-    const bool matrix = shape.size() == 2 && shape[0] <= 4 && shape[1] <= 4;
-    return structured || (!matrix && shape.size() >= 2 && shape.size() <= 3 &&
-                          (usual(shape.back()) || (shape.size() == 2 && usual(shape[0]))));
-  }
-};
-
-class Archive {
-public:
-  explicit Archive(std::string_view bytes) : m_size(bytes.size()) {
-    zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
-    if (source == nullptr) throw std::bad_alloc();
-    m_zip.reset(zip_open_from_source(source, ZIP_RDONLY, nullptr));
-    if (m_zip) return;
-    zip_source_free(source);
-    throw Error("it is truncated, or is no archive as numpy.savez writes");
-  }
-
-  std::vector<Member> members() const {
-    constexpr std::size_t kLongestHeader = 65536;
-    constexpr zip_int64_t kMostArrays = 10'000;
-    const zip_int64_t count = zip_get_num_entries(m_zip.get(), 0);
-    if (count > kMostArrays) throw Error("it has over " + formatCount(kMostArrays, "array"));
-    std::vector<Member> all;
-    for (zip_uint64_t i = 0; std::cmp_less(i, count); ++i) {
-      const char* stored = zip_get_name(m_zip.get(), i, 0);
-      const std::string name = stored != nullptr ? stored : "";
-      if (!name.ends_with(".npy")) continue;
-      Member& member = all.emplace_back(Member{name.substr(0, name.size() - 4), i});
-      const std::string start = read(member, kLongestHeader);
-      const NpyHeader header(start);
-      std::tie(member.shape, member.structured) = std::pair(header.shape, header.structured());
-    }
-    return all;
-  }
-
-  std::string read(const Member& member, std::uint64_t most = UINT64_MAX) const {
-    constexpr std::uint64_t kBestDeflateRatio = 1032;
-    zip_stat_t facts;
-    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
-        zip_fopen_index(m_zip.get(), member.index, 0), zip_fclose);
-    const std::string damaged = "its array " + inQuotes(member.name) + " is truncated or damaged";
-    if (!file || zip_stat_index(m_zip.get(), member.index, 0, &facts) != 0 ||
-        facts.size / kBestDeflateRatio > m_size)
-      throw Error(damaged);
-    requireMemory(static_cast<double>(std::min(facts.size, most)), "its array " + inQuotes(member.name));
-    // Asking for a byte more than there is reaches the end, where the checksum is tested.
-    std::string bytes(std::min(facts.size + 1, most), '\0');
-    char spare = 0;
-    const zip_int64_t got = zip_fread(file.get(), bytes.data(), bytes.size());
-    if (std::cmp_not_equal(got, std::min(facts.size, most)) ||
-        (facts.size < most && zip_fread(file.get(), &spare, 1) != 0))
-      throw Error(damaged);
-    bytes.resize(got);
-    return bytes;
-  }
-
-private:
-  std::size_t m_size;
-  std::unique_ptr<zip_t, decltype(&zip_discard)> m_zip{nullptr, zip_discard};
-};
-
-std::string listOf(const std::vector<Member>& members) {
-  std::vector<std::string> names;
-  std::ranges::transform(members, std::back_inserter(names),
-                         [](const Member& member) { return member.name + " " + shapeText(member.shape); });
-  names.resize(std::min<std::size_t>(names.size(), 12));
-  return names.empty() ? "none" : printable(joined(names, ", "));
+bool couldBePoints(const Member& member) {
+  const std::vector<std::size_t>& shape = member.shape;
+  const auto usual = [](std::size_t extent) { return extent >= 3 && extent <= kMostUsualColumns; };
+  // A pose or a camera matrix often lies beside the points.
+  const bool matrix = shape.size() == 2 && shape[0] <= 4 && shape[1] <= 4;
+  return member.structured || (!matrix && shape.size() >= 2 && shape.size() <= 3 &&
+                               (usual(shape.back()) || (shape.size() == 2 && usual(shape[0]))));
 }
 
 /// The arrays that may hold the points. One with a usual name outranks the others. An array called x stands
@@ -115,7 +48,7 @@ std::vector<Member> candidatesIn(const std::vector<Member>& members) {
     if ((kUsual.contains(name) && (member.structured || member.shape.size() > 1)) ||
         (name == "x" && has("x") && has("y") && has("z"))) {
       named.push_back(member);
-    } else if (member.couldBePoints() && !kFields.contains(name)) {
+    } else if (couldBePoints(member) && !kFields.contains(name)) {
       others.push_back(member);
     }
   }
@@ -140,7 +73,7 @@ Member choosePoints(const std::vector<Member>& members, const std::string& wante
 }
 
 /// Nothing unless it has plain numbers for so many points.
-std::optional<PointArray> arrayOf(const Archive& archive, const Member& member, std::size_t points) {
+std::optional<PointArray> arrayOf(const NpzArchive& archive, const Member& member, std::size_t points) {
   double values = 1;
   for (const std::size_t extent : member.shape) values *= static_cast<double>(extent);
   const std::size_t width =
@@ -185,7 +118,7 @@ std::vector<PointArray> arraysOf(const RecordTable& table) {
 }  // namespace
 
 RawCloud readNpz(std::string_view bytes, const ReadOptions& options) {
-  const Archive archive(bytes);
+  const NpzArchive archive(bytes);
   const std::vector<Member> members = archive.members();
   const Member main = choosePoints(members, options.import.topic);
   const bool oneAxis = !main.structured && main.shape.size() == 1;
@@ -222,7 +155,7 @@ RawCloud readNpz(std::string_view bytes, const ReadOptions& options) {
 }
 
 void previewNpz(std::string_view bytes, ImportPreview& preview) {
-  const std::vector<Member> candidates = candidatesIn(Archive(bytes).members());
+  const std::vector<Member> candidates = candidatesIn(NpzArchive(bytes).members());
   for (const Member& member : candidates) preview.parts.push_back({member.name, shapeText(member.shape)});
   if (candidates.size() > 1 && preview.choices.topic.empty()) preview.doubt = doubtOver(candidates);
 }

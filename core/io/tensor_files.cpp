@@ -1,29 +1,35 @@
 #include "core/io/tensor_files.hpp"
 
+#include "core/base/text.hpp"
 #include "core/io/npy.hpp"
+#include "core/io/npz.hpp"
 
 #include <algorithm>
 #include <filesystem>
 
 namespace voxelscope {
-namespace {
 
-std::string stampOf(const std::string& path) {
+std::string stampOf(const std::string& name) {
+  const std::string path = splitArrayName(name).first;
   std::error_code unreadable;
   return std::to_string(std::filesystem::file_size(path, unreadable)) + " " +
          std::to_string(std::filesystem::last_write_time(path, unreadable).time_since_epoch().count());
 }
 
-}  // namespace
-
-Tensor TensorFiles::readTensor(const std::string& path, std::vector<std::string>& warnings) const {
+Tensor TensorFiles::readTensor(const std::string& path, std::vector<std::string>& warnings,
+                               std::initializer_list<std::string_view> usualNames) const {
   const auto given = inMemory.find(path);
-  return given != inMemory.end() ? given->second() : readNpy(path, warnings);
+  if (given != inMemory.end()) return given->second();
+  return hasExtension(splitArrayName(path).first, ".npz") ? readNpzTensor(path, usualNames, warnings)
+                                                          : readNpy(path, warnings);
 }
 
 TensorPtr TensorFiles::get(const std::string& path, const std::string& recipe, const Read& read,
                            std::vector<std::string>& warnings) {
-  auto entry = std::ranges::find(entries, path, &Entry::path);
+  // An archive may hold tensors for several purposes.
+  const bool shared = hasExtension(path, ".npz");
+  auto entry = std::ranges::find_if(
+      entries, [&](const Entry& each) { return each.path == path && (!shared || each.recipe == recipe); });
   const bool known = entry != entries.end() && entry->recipe == recipe;
   if (known && fileIsGone(path) && !inMemory.contains(path)) {
     warnings.push_back("The file " + path + " is not there, so what it gave before is used.");
@@ -43,7 +49,7 @@ void TensorFiles::keepOnly(const std::vector<std::string>& paths) {
 
 bool fileIsGone(const std::string& path) {
   std::error_code unreadable;
-  return !path.empty() && !std::filesystem::exists(path, unreadable);
+  return !path.empty() && !std::filesystem::exists(splitArrayName(path).first, unreadable);
 }
 
 }  // namespace voxelscope

@@ -6,7 +6,7 @@ namespace voxelscope {
 
 inline constexpr int kMostCellsAcross = 4096;
 
-/// Square cells over the LiDAR's x and y. Cell (row, column) starts at (xMin + column cell, yMin + row cell).
+/// Square cells over x and y. Cell (row, column) starts at (xMin + column cell, yMin + row cell).
 struct BevGrid {
   static constexpr std::uint32_t kOutside = ~0U;
 
@@ -17,15 +17,18 @@ struct BevGrid {
   int rows = 0;
   double zMin = 0;
   double zMax = 0;
+  /// As LSS does. The first cells along x, y and z then also take the strip before them.
+  bool truncates = false;
 
   VOXELSCOPE_SHARED std::uint32_t cells() const { return static_cast<std::uint32_t>(columns * rows); }
 
-  /// row * columns + column, or kOutside. It floors: truncating would give the first cells a second strip.
+  /// row * columns + column, or kOutside.
   VOXELSCOPE_SHARED std::uint32_t cellOf(Vec3d point) const {
     const double column = (point.x - xMin) / cell;
     const double row = (point.y - yMin) / cell;
-    const bool inside =
-        column >= 0 && column < columns && row >= 0 && row < rows && point.z >= zMin && point.z < zMax;
+    const bool begun = truncates ? column > -1 && row > -1 && point.z > zMin - (zMax - zMin)
+                                 : column >= 0 && row >= 0 && point.z >= zMin;
+    const bool inside = begun && column < columns && row < rows && point.z < zMax;
     return inside ? static_cast<std::uint32_t>(static_cast<int>(row) * columns + static_cast<int>(column))
                   : kOutside;
   }

@@ -8,6 +8,38 @@
 #include <algorithm>
 
 namespace voxelscope {
+namespace {
+
+void judgeCells(const BevMap& a, const BevMap& b, BevDifference& result) {
+  constexpr double kOfCell = 4e-3;
+  constexpr double kOfMap = 1e-3;
+  std::vector<float> sizes(a.grid.cells());
+  double squares = 0;
+  double squaredGaps = 0;
+  double used = 0;
+  for (std::size_t first = 0; first < result.values; first += sizes.size()) {
+    for (std::size_t cell = 0; cell < sizes.size(); ++cell) {
+      const double ofA = a.features.values[first + cell];
+      const double ofB = b.features.values[first + cell];
+      if (!std::isfinite(ofA - ofB)) continue;
+      sizes[cell] = std::max(sizes[cell], static_cast<float>(std::max(std::abs(ofA), std::abs(ofB))));
+      squares += ofA * ofA;
+      squaredGaps += (ofA - ofB) * (ofA - ofB);
+      used += ofA != 0 ? 1 : 0;
+    }
+  }
+  result.relative = squaredGaps > 0 ? std::sqrt(squaredGaps / squares) : 0;
+  // A running sum, as LSS takes, leaves errors that follow the map's size and not the cell's.
+  const double floor = kOfMap * std::sqrt(squares / std::max(used, 1.0));
+  for (std::size_t cell = 0; cell < sizes.size(); ++cell) {
+    result.usedCells += sizes[cell] > 0 || result.byCell[cell] > 0 ? 1 : 0;
+    result.verdicts.push_back(result.byCell[cell] <= kOfCell * sizes[cell] + floor
+                                  ? BevDifference::Verdict::Close
+                                  : BevDifference::Verdict::Off);
+  }
+}
+
+}  // namespace
 
 bool BevMap::filled(std::uint32_t cell) const {
   if (!counts.empty()) return counts[cell] > 0;
@@ -90,6 +122,7 @@ BevDifference compareMaps(const BevMap& a, const BevMap& b) {
       continue;
     ++(a.filled(cell) ? result.filledOnlyInA : result.filledOnlyInB);
   }
+  judgeCells(a, b, result);
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/tensor.hpp"
 #include "core/map/grid.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 
@@ -49,6 +50,23 @@ struct BevDifference {
   double mean = 0;
   /// The largest absolute difference in each cell; infinite where one side is not finite.
   Buffer<float> byCell;
+
+  enum class Verdict : std::uint8_t { Close, OnBorder, Off };
+
+  /// The length of A - B over that of A.
+  double relative = 0;
+  /// For each cell. One is close if float16's rounding could explain its difference. Only whoever made the
+  /// map can say that a sample of it lies on a border.
+  std::vector<Verdict> verdicts = {};
+  /// Those in which either side has a value that is not 0.
+  std::size_t usedCells = 0;
+
+  std::size_t cellsThatAre(Verdict verdict) const { return std::ranges::count(verdicts, verdict); }
+  bool agrees() const { return cellsThatAre(Verdict::Off) == 0; }
+  double offShare() const {
+    return usedCells == 0 ? 0
+                          : static_cast<double>(cellsThatAre(Verdict::Off)) / static_cast<double>(usedCells);
+  }
 };
 
 /// NaN equals NaN here. Throws Error, naming the difference, unless grids and channels are equal.

@@ -5,7 +5,7 @@
 
 namespace voxelscope {
 
-/// Answers side A of a blank report for each frame, and keeps the runner from one to the next. The report
+/// Answers a blank report for each frame, and keeps the runner from one to the next. The report
 /// needs a frameValuesOf().
 template <class P>
 class EvaluatingWorker final : public FrameWorker {
@@ -16,8 +16,15 @@ public:
   /// It need not set the backend or the threads.
   using Describe = std::function<Facts(const Report& last)>;
 
-  EvaluatingWorker(const Backends<typename P::Backend>& backends, int threads, Load load, Describe describe)
-      : m_evaluator(backends, threads), m_load(std::move(load)), m_describe(std::move(describe)) {}
+  /// A sentence for each limit that the frame breaks.
+  using Judge = std::function<std::vector<std::string>(Report& report)>;
+
+  EvaluatingWorker(const Backends<typename P::Backend>& backends, int threads, Load load, Describe describe,
+                   Judge gate = {})
+      : m_evaluator(backends, threads),
+        m_load(std::move(load)),
+        m_describe(std::move(describe)),
+        m_gate(std::move(gate)) {}
 
   void load(std::size_t frame) override { m_blank = m_load(frame, m_last ? &*m_last : nullptr); }
 
@@ -27,8 +34,12 @@ public:
     m_evaluator.answer(report, {.answerAlone = true});
     if (report.timings(0) == nullptr)
       throw Error(report.sides[0].side.name + " did not run: " + report.sides[0].refusal);
-    const Report& last = m_last.emplace(std::move(report));
-    return {last.totalMs(0), last.totalMs(0), frameValuesOf(last), last.warnings()};
+    if (const std::vector<std::string> refusals = report.refusals();
+        !refusals.empty() && report.gpuFault.empty())
+      throw Error(refusals[0].substr(0, refusals[0].size() - 1));
+    Report& last = m_last.emplace(std::move(report));
+    return {last.totalMs(0), last.totalMs(0), frameValuesOf(last), last.warnings(),
+            m_gate ? std::optional(m_gate(last)) : std::nullopt};
   }
 
   Facts facts() const override {
@@ -42,6 +53,7 @@ private:
   Evaluator<P> m_evaluator;
   Load m_load;
   Describe m_describe;
+  Judge m_gate;
   std::optional<Report> m_blank;
   std::optional<Report> m_last;
 };

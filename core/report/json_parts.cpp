@@ -76,6 +76,12 @@ Json stagesJson(const std::vector<StageStatistics>& stages) {
   return list;
 }
 
+Json causesJson(const MismatchCauses& causes) {
+  Json list = Json::array();
+  for (const auto& [key, evidence] : causes) list.push_back({{"cause", key}, {"evidence", evidence}});
+  return list;
+}
+
 Json runJson(const RunRecord& run) {
   Json json{{"first_call_ms", onceJson(run.firstCallMs)}};
   if (run.threads > 0) json["threads"] = run.threads;

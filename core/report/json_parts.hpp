@@ -3,6 +3,7 @@
 #include "core/base/parameter.hpp"
 #include "core/cloud/cloud.hpp"
 #include "core/report/json_format.hpp"
+#include "core/report/mismatch_cause.hpp"
 #include "core/run/sides.hpp"
 #include "core/timing/machine.hpp"
 
@@ -33,6 +34,8 @@ Json stagesJson(const std::vector<StageStatistics>& stages);
 Json runJson(const RunRecord& run);
 
 void addSpeedups(Json& report, const std::vector<Speedup>& speedups);
+
+Json causesJson(const MismatchCauses& causes);
 
 /// Adds `runs`, `declined`, `speedup` and `gate`. `describe(side)` gives the keys of a run that are
 /// the pipeline's own.

@@ -28,6 +28,7 @@ std::string FrameFigure::text(double value) const {
   if (unit == Unit::Count) return formatCount(static_cast<std::uint64_t>(std::round(value)));
   // Rounded down, so that 100% means every one.
   if (unit == Unit::Share) return formatNumber(std::floor(1000 * value) / 10) + "%";
+  if (unit == Unit::Number) return formatNumber(value);
   return unit == Unit::Degrees ? formatDegrees(value) : formatDuration(value);
 }
 

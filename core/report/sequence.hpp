@@ -13,7 +13,7 @@ class Drive;
 
 /// Something that is measured of each frame.
 struct FrameFigure {
-  enum class Unit { Count, Share, Milliseconds, Degrees };
+  enum class Unit { Count, Share, Milliseconds, Degrees, Number };
 
   /// Its place in JSON, as in "voxels" or "sites/2".
   std::string key;

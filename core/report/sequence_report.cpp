@@ -112,6 +112,12 @@ SequenceReport runFrames(Machine machine, const Drive& drive, const std::string&
     sequence.note(i, outcome.values);
     sequence.note(i, worker.judge());
     warn(outcome);
+    if (!outcome.gateFailures || report.msByFrame[i].size() > 1) return;
+    std::vector<std::string>& failures =
+        report.gateFailures ? *report.gateFailures : report.gateFailures.emplace();
+    if (!outcome.gateFailures->empty())
+      failures.push_back(
+          fmt::format("Frame {}: {}", sequence.numberOf(i), joined(*outcome.gateFailures, " ")));
   };
   for (int round = 0; round < repetition.iterations.value_or(1); ++round) {
     for (std::size_t i = 0; i < sequence.frames.size(); ++i) {
@@ -179,6 +185,9 @@ std::string sequenceJson(const SequenceReport& report) {
         {"worst_frame", worst ? Json(sequence.numberOf(*worst)) : Json()}};
   }
   json.update({{"sequence", whole}, {"frames", frames}});
+  json.update(report.more);
+  if (const auto& failures = report.gateFailures)
+    json["gate"] = {{"passed", failures->empty() && report.complete()}, {"failures", *failures}};
   return jsonText(json);
 }
 
@@ -194,6 +203,8 @@ Page pageOf(const SequenceReport& report) {
       sequenceTables(sequence),
       {}};
   std::ranges::copy(report.facts.notes, std::back_inserter(page.findings));
+  std::ranges::copy(report.gateFailures.value_or(std::vector<std::string>()),
+                    std::back_inserter(page.findings));
   Table context{{"what", "value"}, {"settings", report.facts.settings}};
   addProvenance(context, report.machine, report.warnings);
   Table timed;

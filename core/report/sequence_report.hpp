@@ -18,6 +18,8 @@ public:
     double fitMs;
     FrameValues values;
     std::vector<std::string> warnings;
+    /// Nothing if there is no gate.
+    std::optional<std::vector<std::string>> gateFailures = {};
   };
   /// What the report says of the frames as a whole.
   struct Facts {
@@ -55,6 +57,10 @@ struct SequenceReport {
   std::vector<double> loadMs = {};
   std::vector<std::string> warnings = {};
   bool lostGpu = false;
+  /// A sentence for each frame that breaks a limit. Nothing if no gate judged them.
+  std::optional<std::vector<std::string>> gateFailures = {};
+  /// Keys of the pipeline's own, on all frames together.
+  Json more = Json::object();
 
   bool complete() const;
 };

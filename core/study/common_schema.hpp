@@ -4,6 +4,7 @@
 #include "core/cloud/cloud.hpp"
 #include "core/display/orbit_camera.hpp"
 #include "core/display/view_options.hpp"
+#include "core/report/mismatch_cause.hpp"
 #include "core/run/sides.hpp"
 #include "core/timing/machine.hpp"
 
@@ -242,6 +243,12 @@ template <class Io, class Table, class Settings>
 void describeParameters(Io& io, const Table& table, Settings& settings) {
   forEachParameter(
       table, [&](const auto& parameter) { io.added(parameter.key.data(), settings.*parameter.member); });
+}
+
+template <class Io>
+void describe(Io& io, MismatchCause& cause) {
+  io("key", cause.key);
+  io("evidence", cause.evidence);
 }
 
 template <class Io>

@@ -7,7 +7,7 @@
 namespace voxelscope {
 
 constexpr FrameFigure::Unit lastOf(FrameFigure::Unit) {
-  return FrameFigure::Unit::Degrees;
+  return FrameFigure::Unit::Number;
 }
 
 template <class Io>

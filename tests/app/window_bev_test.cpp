@@ -2,6 +2,7 @@
 
 #include "app/gui/bev/bev_workspace.hpp"
 #include "core/bev/calibration.hpp"
+#include "core/bev/map_file.hpp"
 #include "core/io/npy.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/rigs.hpp"
@@ -17,6 +18,7 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QTest>
+#include <QTreeWidget>
 
 namespace voxelscope::test {
 namespace {
@@ -215,6 +217,64 @@ TEST_F(WindowBev, OpensAFinishedMapOrACloudAlone) {
   open("sample:room?points=4000");
   EXPECT_EQ(find<PaneFrame>("mapPane").legend().title, "Channel 0, height");
   EXPECT_LE(result().request.settings.range, 5);
+}
+
+TEST_F(WindowBev, TakesAFrameworksRulesAndSaysWhyItsMapDiffers) {
+  liftFewPixels();
+  showTab("results", "A against B");
+  showTab("sidebar", "Model");
+  pick("convention", "LSS");
+  const QImage whole = find("strip").grab().toImage();
+  enter("crop", "0,100,640,200");
+  EXPECT_EQ(result().frame.job.settings.depthSamples().front(), 4);
+  EXPECT_NE(find("strip").grab().toImage(), whole);
+  saveNpy(result().map(0)->features, m_scratch.path("theirs.npy"));
+  showTab("sidebar", "Compute");
+  pick("backendB", "A finished map…", m_scratch.path("theirs.npy"));
+  EXPECT_THAT(textOf("diagnosis"), HasSubstr("x and y swapped (--axes yx)"));
+  showTab("sidebar", "Model");
+  pick("axes", "[C, y, x]");
+  EXPECT_EQ(find<PaneFrame>("differencePane").title(), "A and B are equal");
+  EXPECT_EQ(textOf("diagnosis"), "");
+}
+
+TEST_F(WindowBev, DrawsTwoSetsOfBoxesAndPinsOne) {
+  showTab("results", "Objects");
+  for (const std::string x : {"8", "12"}) {
+    const std::array before{map().grab().toImage(), find("strip").grab().toImage(),
+                            pane("scene").grab().toImage()};
+    click("addBoxes");
+    enterFileName(m_scratch.write(
+        x + ".json",
+        R"([{"label": "<i>van", "size": [4, 2, 2], "yaw": 0.3, "centre": [)" + x + ", 1, -1]}]"));
+    settle();
+    EXPECT_NE(map().grab().toImage(), before[0]);
+    EXPECT_NE(find("strip").grab().toImage(), before[1]);
+    EXPECT_NE(pane("scene").grab().toImage(), before[2]);
+  }
+  auto& list = find<QTreeWidget>("boxes");
+  ASSERT_EQ(list.topLevelItemCount(), 2);
+  EXPECT_EQ(list.topLevelItem(1)->text(1), "<i>van");
+  QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.topLevelItem(1)).center());
+  settle();
+  EXPECT_NEAR(bev().probe()->cell.value_or(Vec3d()).x, 12, 0.1);
+}
+
+TEST_F(WindowBev, MendsANudgedCameraWithOneClick) {
+  Rig rig = openRig("sample:street");
+  rig.cameras.resize(1);
+  rig.cameras[0].optics.toLidar = nudged(rig.cameras[0].optics.toLidar, {.yawDegrees = 1.5});
+  saveRig(rig, m_scratch.path("bent.json"));
+  open(toQt(m_scratch.path("bent.json")));
+  showTab("sidebar", "Rig");
+  click("checkRig");
+  settle();
+  EXPECT_THAT(textOf("alignment"), HasSubstr("With yaw -1."));
+  const double before = result().alignments.at(0).score;
+  click("applyCorrection");
+  settle();
+  EXPECT_NEAR(result().request.nudges[0].yawDegrees, -1.5, 0.1);
+  EXPECT_GT(result().alignments.at(0).score, 2 * before);
 }
 
 TEST_F(WindowBev, SoaksExportsAndComesBackFromAStudy) {

@@ -1,5 +1,6 @@
 #include "tests/fuzz/targets.hpp"
 
+#include "core/bev/boxes.hpp"
 #include "core/bev/calibration.hpp"
 #include "core/bev/report/json.hpp"
 #include "core/bev/report/page.hpp"
@@ -105,7 +106,7 @@ void fuzzWords(std::string_view text) {
       [&] { parseSampleName("sample:" + std::string(text)); },
       [&] { parseOrientation(text); },
       [&] { parseDepths(text); },
-      [&] { parseHeights(text); },
+      [&] { parseNumbers(text); },
       [&] { parsePixelSize(text); },
       [&] { parseNudge(text, kRig, nudges); },
       [&] { parseShape(text); },
@@ -158,6 +159,8 @@ const FuzzTargets& fuzzTargets() {
           bytes.starts_with('{') ? parseRigJson(bytes, "rig.json")
                                  : parseKittiCalibration(bytes, "calib.txt");
         }},
+       {"boxes",
+        [](std::string_view bytes) { parseBoxes(bytes, {.name = "rig", .labelsToLidar = Pose()}, Pose()); }},
        {"net",
         [](std::string_view bytes) {
           std::vector<std::string> warnings;

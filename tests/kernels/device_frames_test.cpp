@@ -1,8 +1,12 @@
 // Frames that come and stay in the GPU's memory, on a caller's own stream.
 
+#include "core/bev/map_file.hpp"
+#include "core/bev/placing.hpp"
 #include "core/normals/estimator.hpp"
+#include "kernels/bev_pooler.hpp"
 #include "kernels/runtime/resources.hpp"
 #include "tests/support/clouds.hpp"
+#include "tests/support/rigs.hpp"
 
 #include <thread>
 
@@ -48,6 +52,39 @@ TEST_P(DeviceFrames, AreNotTakenForHostMemoryAndNeedAnOrientationThatTheFitGives
 }
 
 INSTANTIATE_TEST_SUITE_P(Normals, DeviceFrames, testing::Values("cuda"), backendTestName);
+
+class DevicePooling : public BevBackendTest {};
+
+TEST_P(DevicePooling, FollowsTheCallersStreamAndGivesEachConventionsMap) {
+  const RigPtr rig = randomRig(2, 3);
+  const gpu::Stream stream;
+  for (const Convention convention :
+       {Convention::Own, Convention::Lss, Convention::BevDet, Convention::FastBev}) {
+    BevSettings settings = settingsOf(convention);
+    settings.extent = {-8, 32, -16, 8};
+    BevJob job{placedRig(rig, settings), settings, randomTensor({3, 5, 9, 16}, 1)};
+    if (settings.method == BevMethod::LiftSum)
+      job.weights = randomTensor({3, settings.depthSamples().size(), 9, 16}, 2);
+    BevPooler pooler(*rig, settings, {3, 5, 9, 16});
+    const Tensor expected = inAxes(mapOf("cpu", job).features, settings.axes);
+    ASSERT_THAT(pooler.mapShape(), testing::ElementsAreArray(expected.shape));
+
+    std::array<gpu::Array<float>, 3> onDevice;
+    const auto upload = [&stream](gpu::Array<float>& to, const TensorPtr& from) -> const float* {
+      if (!from) return nullptr;
+      gpu::copyAsync(to.reserve(from->values.size()), from->values.data(), from->values.size(), stream.get());
+      return to.data();
+    };
+    float* map = onDevice[2].reserve(expected.values.size());
+    pooler.pool(upload(onDevice[0], job.features), upload(onDevice[1], job.weights), map, stream.get());
+    std::vector<float> fetched(expected.values.size());
+    gpu::copyAsync(fetched.data(), map, fetched.size(), stream.get());
+    stream.wait();
+    EXPECT_THAT(fetched, testing::Pointwise(testing::FloatNear(1e-3), expected.values));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Bev, DevicePooling, testing::Values("cuda"), backendTestName);
 
 }  // namespace
 

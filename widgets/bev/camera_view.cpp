@@ -6,6 +6,7 @@
 #include "widgets/theme/theme.hpp"
 
 #include <QMouseEvent>
+#include <QPainterPath>
 
 namespace voxelscope {
 namespace {
@@ -16,21 +17,53 @@ QPointF pointIn(const QRectF& area, double across, double down) {
   return area.topLeft() + QPointF(across * area.width(), down * area.height());
 }
 
-void drawDots(QPainter& painter, const std::vector<CameraPicture::Dot>& dots, const QRectF& area) {
+void drawDots(QPainter& painter, const std::vector<CameraPicture::Dot>& dots, const QRectF& area,
+              const QRectF& shown) {
   // Only the nearest in each small square is drawn, so that the image shows between them.
-  const double size = area.height() < 200 ? 1 : 2;
-  const double pitch = area.height() < 200 ? 3 : 4;
+  const double size = area.height() < 200 ? 1 : std::clamp(std::floor(area.height() / 700), 2.0, 5.0);
+  const double pitch = size + 2;
   const auto squares = [pitch](double pixels) { return static_cast<std::size_t>(pixels / pitch); };
-  const std::size_t columns = squares(area.width()) + 1;
-  std::vector<bool> taken(columns * (squares(area.height()) + 1));
+  const std::size_t columns = squares(shown.width()) + 1;
+  std::vector<bool> taken(columns * (squares(shown.height()) + 1));
   for (const CameraPicture::Dot& dot : dots) {
-    const std::size_t square =
-        squares(dot.down * area.height()) * columns + squares(dot.across * area.width());
+    const QPointF at = pointIn(area, dot.across, dot.down);
+    if (!shown.contains(at)) continue;
+    const std::size_t square = squares(at.y() - shown.top()) * columns + squares(at.x() - shown.left());
     if (taken[square]) continue;
     taken[square] = true;
-    painter.fillRect(
-        QRectF(pointIn(area, dot.across, dot.down) - QPointF(size, size) / 2, QSizeF(size, size)),
-        toQt(dot.colour));
+    painter.fillRect(QRectF(at - QPointF(size, size) / 2, QSizeF(size, size)), toQt(dot.colour));
+  }
+}
+
+/// What the network does not see is dimmed.
+void drawCrop(QPainter& painter, const Optics& optics, const QRectF& area) {
+  const InputView view = optics.view();
+  const auto corner = [&](double x, double y) {
+    return pointIn(area, x / view.scaleX / optics.width, y / view.scaleY / optics.height);
+  };
+  const QRectF crop(corner(view.left, view.top), corner(view.left + view.width, view.top + view.height));
+  if (crop.adjusted(-1, -1, 1, 1).contains(area)) return;
+  QPainterPath outside;
+  outside.addRect(area);
+  outside.addRect(crop & area);
+  painter.fillPath(outside, QColor(0, 0, 0, 150));
+  painter.setPen(QPen(Qt::white, 1, Qt::DashLine));
+  painter.setBrush(Qt::NoBrush);
+  painter.drawRect(crop.adjusted(0, 0, -1, -1));
+}
+
+void drawBoxes(QPainter& painter, const std::vector<Stroke>& strokes, const QRectF& area) {
+  painter.setRenderHint(QPainter::Antialiasing);
+  QRegion tagged;
+  for (const Stroke& stroke : strokes) {
+    QPolygonF line;
+    for (const Vec3d point : stroke.points) line << pointIn(area, point.x, point.y);
+    if (!line.boundingRect().adjusted(-1, -1, 1, 1).intersects(area)) continue;
+    painter.setPen(QPen(toQt(stroke.colour), area.height() < 200 ? 1 : 1.5));
+    painter.drawPolyline(line);
+    if (!stroke.label.empty() && area.height() >= 200)
+      drawTag(painter, line.boundingRect().topLeft() - QPointF(0, 2), toQt(stroke.label), toQt(stroke.colour),
+              tagged);
   }
 }
 
@@ -60,7 +93,10 @@ void CameraView::setPictures(CameraPicturesPtr pictures) {
 }
 
 void CameraView::showOnly(std::optional<std::size_t> camera) {
-  if (camera != std::exchange(m_only, camera)) pictureChanged();
+  if (camera == std::exchange(m_only, camera)) return;
+  setFocusPolicy(camera ? Qt::StrongFocus : Qt::NoFocus);
+  m_zoom = 1;
+  pictureChanged();
 }
 
 void CameraView::setCurrent(std::optional<std::size_t> camera) {
@@ -86,6 +122,10 @@ std::vector<CameraView::Placed> CameraView::placed(QSizeF size) const {
     QRectF area({}, shapeOf(*all[i].picture).scaled(layout.at(i).size(), Qt::KeepAspectRatio));
     area.moveCenter(layout.at(i).center());
     all[i].area = area.toRect();
+    if (m_zoom == 1) continue;
+    const QSizeF zoomed = area.size() * m_zoom;
+    all[i].area = {area.center() - QPointF(m_middle.x() * zoomed.width(), m_middle.y() * zoomed.height()),
+                   zoomed};
   }
   return all;
 }
@@ -126,7 +166,7 @@ void CameraView::drawFooter(QPainter& painter, const QRectF& line) const {
   };
   painter.setPen(theme().muted);
   if (scale) {
-    write("LiDAR points by depth, log scale:  " + toQt(scale->ticks()[0].label));
+    write(toQt(m_pictures->scaleTitle + ":  " + scale->ticks()[0].label));
     drawColourBar(painter, scale->map, {x, line.center().y() - 3.5, kBar, 7});
     x += kBar + 6;
     write(toQt(scale->ticks()[1].label));
@@ -137,17 +177,32 @@ void CameraView::drawFooter(QPainter& painter, const QRectF& line) const {
     painter.drawText(line, Qt::AlignVCenter | Qt::AlignRight, hint);
 }
 
+void CameraView::drawImage(QPainter& painter, const Placed& one, QSizeF size) const {
+  const Image& image = *one.picture->camera.image;
+  if (m_zoom == 1 || one.area.width() < image.width)
+    return painter.drawImage(one.area, scaledImage(one, painter.device()->devicePixelRatioF()));
+  // Each pixel stays a square, and only those on show are drawn.
+  const double pixel = one.area.width() / image.width;
+  const QTransform toScreen(pixel, 0, 0, one.area.height() / image.height, one.area.left(), one.area.top());
+  const QRect part =
+      toScreen.inverted().mapRect(QRectF({}, size)).toAlignedRect() & QRect(0, 0, image.width, image.height);
+  painter.drawImage(toScreen.mapRect(QRectF(part)), QImage(image.pixels.data(), image.width, image.height,
+                                                           qsizetype{3} * image.width, QImage::Format_RGB888)
+                                                        .copy(part));
+}
+
 void CameraView::paintPicture(QPainter& painter, QSizeF size) const {
   painter.setFont(smallFont());
   for (const Placed& one : placed(size)) {
-    if (one.picture->camera.image) {
-      painter.drawImage(one.area, scaledImage(one, painter.device()->devicePixelRatioF()));
-    } else {
-      painter.fillRect(one.area, emptyBrush());
-    }
-    drawDots(painter, one.picture->dots, one.area);
-    if (!one.picture->camera.image)
-      drawCaption(painter, one.area, "No image", Qt::AlignCenter, theme().muted);
+    const QRectF shown = one.area & QRectF({}, size);
+    painter.save();
+    painter.setClipRect(shown, Qt::IntersectClip);
+    one.picture->camera.image ? drawImage(painter, one, size) : painter.fillRect(shown, emptyBrush());
+    drawDots(painter, one.picture->dots, one.area, shown);
+    drawCrop(painter, one.picture->camera.optics, one.area);
+    drawBoxes(painter, one.picture->boxes, one.area);
+    if (!one.picture->camera.image) drawCaption(painter, shown, "No image", Qt::AlignCenter, theme().muted);
+    painter.restore();
   }
   if (!m_only && !m_pictures->cameras.empty())
     drawFooter(painter, {4, size.height() - kLine + 1, size.width() - 8, kLine});
@@ -167,7 +222,13 @@ void CameraView::drawPatches(QPainter& painter, const Placed& one) const {
     all |= box;
   }
   if (m_probe->cell && !boxes.empty()) painter.fillRect(one.area, QColor(0, 0, 0, 110));
-  for (const QRectF& box : boxes) painter.fillRect(box, toQt(kRingColour));
+  painter.setBrush(Qt::NoBrush);
+  painter.setPen(QPen(toQt(kRingColour), 1));
+  for (const QRectF& box : boxes) {
+    // A large one would hide the pixels that were zoomed in on.
+    const bool hollow = m_only && box.width() > 2 * kRing;
+    hollow ? painter.drawPolygon(QPolygonF(box)) : painter.fillRect(box, toQt(kRingColour));
+  }
   painter.setRenderHint(QPainter::Antialiasing);
   if (!boxes.empty() && std::max(all.width(), all.height()) < kRing) drawRing(painter, all.center(), kRing);
 }
@@ -186,12 +247,57 @@ void CameraView::paintMarks(QPainter& painter, QSizeF size) const {
   }
 }
 
+void CameraView::pan(QPointF pixels) {
+  const QRectF area = areaOf(m_only.value_or(0));
+  if (m_zoom == 1 || area.isEmpty()) return;
+  m_middle = {std::clamp(m_middle.x() - pixels.x() / area.width(), 0.0, 1.0),
+              std::clamp(m_middle.y() - pixels.y() / area.height(), 0.0, 1.0)};
+  pictureChanged();
+}
+
+void CameraView::zoom(double factor, QPointF towards) {
+  constexpr double kLargestPixel = 48;
+  const std::vector<Placed> all = placed(size());
+  if (!m_only || all.empty() || all[0].area.isEmpty()) return;
+  const QRectF before = all[0].area;
+  if (m_zoom == 1) m_middle = {0.5, 0.5};
+  m_zoom = std::max(
+      1.0, m_zoom * std::min(factor, kLargestPixel * all[0].picture->camera.optics.width / before.width()));
+  pan(towards - pointIn(areaOf(*m_only), (towards.x() - before.left()) / before.width(),
+                        (towards.y() - before.top()) / before.height()));
+  pictureChanged();
+}
+
 void CameraView::mouseMoveEvent(QMouseEvent* event) {
+  if (event->buttons() != Qt::NoButton) pan(event->position() - std::exchange(m_dragged, event->position()));
   emit pointed(placeAt(event->position()));
 }
 
 void CameraView::mousePressEvent(QMouseEvent* event) {
+  m_dragged = event->position();
   if (const auto place = placeAt(event->position())) emit clicked(place->camera);
+}
+
+void CameraView::mouseDoubleClickEvent(QMouseEvent* event) {
+  m_only ? zoom(0, {}) : mousePressEvent(event);
+}
+
+void CameraView::wheelEvent(QWheelEvent* event) {
+  zoom(std::pow(1.25, event->angleDelta().y() / 120.0), event->position());
+}
+
+void CameraView::keyPressEvent(QKeyEvent* event) {
+  constexpr double kStep = 40;
+  switch (event->key()) {
+    case Qt::Key_Left: return pan({kStep, 0});
+    case Qt::Key_Right: return pan({-kStep, 0});
+    case Qt::Key_Up: return pan({0, kStep});
+    case Qt::Key_Down: return pan({0, -kStep});
+    case Qt::Key_Plus:
+    case Qt::Key_Equal: return zoom(1.5, QRectF(rect()).center());
+    case Qt::Key_Minus: return zoom(1 / 1.5, QRectF(rect()).center());
+    default: event->ignore();
+  }
 }
 
 void CameraView::leaveEvent(QEvent*) {

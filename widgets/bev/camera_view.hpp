@@ -7,7 +7,8 @@
 
 namespace voxelscope {
 
-/// A rig's images side by side, or one of them, with the sweep's points on them.
+/// A rig's images side by side, or one of them, with the sweep's points on them. One alone can be zoomed and
+/// dragged.
 class CameraView : public CachedView {
   Q_OBJECT
 public:
@@ -34,6 +35,9 @@ protected:
   void paintMarks(QPainter& painter, QSizeF size) const override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
   void leaveEvent(QEvent* event) override;
 
 private:
@@ -45,6 +49,9 @@ private:
   std::vector<Placed> placed(QSizeF size) const;
   std::optional<ImagePlace> placeAt(QPointF point) const;
   const QImage& scaledImage(const Placed& one, double pixelRatio) const;
+  void drawImage(QPainter& painter, const Placed& one, QSizeF size) const;
+  void zoom(double factor, QPointF towards);
+  void pan(QPointF pixels);
   void drawPatches(QPainter& painter, const Placed& one) const;
   void drawFooter(QPainter& painter, const QRectF& line) const;
 
@@ -52,6 +59,10 @@ private:
   std::optional<std::size_t> m_only;
   std::optional<std::size_t> m_current;
   BevProbePtr m_probe;
+  double m_zoom = 1;
+  /// The place in the middle of the view, as shares of the image.
+  QPointF m_middle{0.5, 0.5};
+  QPointF m_dragged;
   /// A nudge moves the dots alone, and scaling the images again would hold it up.
   mutable std::map<ImagePtr, QImage> m_scaled;
 };

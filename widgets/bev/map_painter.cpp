@@ -80,10 +80,14 @@ void MapPainter::drawRaster(QPainter& painter, const Raster& raster, QPointF mid
   // Its colours are opaque or all zero, so they are premultiplied already.
   const QImage image(reinterpret_cast<const uchar*>(raster.pixels.data()), raster.columns, raster.rows,
                      QImage::Format_RGBA8888_Premultiplied);
+  drawOverGrid(painter, image, middle, scale);
+}
+
+void MapPainter::drawOverGrid(QPainter& painter, const QImage& image, QPointF middle, double scale) const {
   painter.save();
   // Cells that are smaller than a pixel blend, and larger ones stay square.
   painter.setRenderHint(QPainter::SmoothPixmapTransform,
-                        scale * extent().x * painter.device()->devicePixelRatioF() < raster.columns);
+                        scale * extent().x * painter.device()->devicePixelRatioF() < image.width());
   painter.setTransform(QTransform(m_right.x * scale, -m_up.x * scale, m_right.y * scale, -m_up.y * scale,
                                   middle.x(), middle.y()),
                        true);
@@ -160,13 +164,35 @@ void MapPainter::drawRings(QPainter& painter, Vec3d sensor) const {
   }
 }
 
-void MapPainter::drawMarks(QPainter& painter) const {
-  const MapMarks& marks = *m_scene.marks;
-  const double dot = std::clamp(std::floor(m_scale / 12), 1.0, 3.0);
-  for (const QPointF& point : toScreen(marks.points)) {
-    if (m_plot.contains(point))
-      painter.fillRect(QRectF(point.x() - dot / 2, point.y() - dot / 2, dot, dot), toQt(kLidarMarkColour));
+void MapPainter::drawPoints(QPainter& painter) const {
+  // Only the highest in each small square is drawn, on a shadow, so that the map shows between them.
+  const double size = m_scale < 12 ? 1.5 : 2;
+  const double pitch = 2.5 * size;
+  const auto columns = static_cast<std::size_t>(m_size.width() / pitch) + 1;
+  std::vector<bool> taken(columns * (static_cast<std::size_t>(m_size.height() / pitch) + 1));
+  const auto& points = m_scene.marks->points;
+  for (std::size_t i = points.size(); i-- > 0;) {
+    const QPointF at = toScreen(points[i].first);
+    if (!m_plot.contains(at) || at.x() < 0 || at.y() < 0) continue;
+    const std::size_t square =
+        static_cast<std::size_t>(at.y() / pitch) * columns + static_cast<std::size_t>(at.x() / pitch);
+    if (square >= taken.size() || taken[square]) continue;
+    taken[square] = true;
+    const QRectF dot(at - QPointF(size, size) / 2, QSizeF(size, size));
+    painter.fillRect(dot.translated(1, 1), QColor(0, 0, 0, 170));
+    painter.fillRect(dot, toQt(points[i].second));
   }
+}
+
+void MapPainter::drawMarks(QPainter& painter) const {
+  constexpr std::size_t kMostLabels = 60;
+  const MapMarks& marks = *m_scene.marks;
+  if (const Raster& overlay = marks.overlay; !overlay.pixels.empty())
+    drawOverGrid(painter,
+                 {reinterpret_cast<const uchar*>(overlay.pixels.data()), overlay.columns, overlay.rows,
+                  QImage::Format_RGBA8888},
+                 toScreen(m_gridMiddle), m_scale);
+  drawPoints(painter);
   painter.setRenderHint(QPainter::Antialiasing);
 
   for (const Stroke& wedge : marks.wedges) {
@@ -180,6 +206,14 @@ void MapPainter::drawMarks(QPainter& painter) const {
   }
   if (marks.sensor) drawRings(painter, *marks.sensor);
   for (const Stroke& part : marks.vehicle) drawRimmed(painter, toScreen(part.points), toQt(part.colour));
+  QRegion tagged;
+  for (const Stroke& box : marks.boxes) {
+    const QPolygonF outline = toScreen(box.points);
+    drawRimmed(painter, outline, toQt(box.colour));
+    if (m_scale > 8 || (marks.boxes.size() <= kMostLabels && m_plot.height() > 260))
+      drawTag(painter, outline.boundingRect().topRight() + QPointF(2, 0), toQt(box.label), toQt(box.colour),
+              tagged);
+  }
 }
 
 void MapPainter::draw(QPainter& painter) const {

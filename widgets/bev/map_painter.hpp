@@ -42,6 +42,8 @@ private:
   void drawAxes(QPainter& painter) const;
   void drawRings(QPainter& painter, Vec3d sensor) const;
   void drawMarks(QPainter& painter) const;
+  void drawPoints(QPainter& painter) const;
+  void drawOverGrid(QPainter& painter, const QImage& image, QPointF middle, double scale) const;
 
   const MapScene& m_scene;
   const BevGrid& m_grid;

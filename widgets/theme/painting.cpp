@@ -61,4 +61,15 @@ void drawRing(QPainter& painter, QPointF centre, double radius) {
   }
 }
 
+void drawTag(QPainter& painter, QPointF foot, const QString& text, const QColor& colour, QRegion& taken) {
+  const QSizeF size(painter.fontMetrics().horizontalAdvance(text) + 4, painter.fontMetrics().height());
+  QRect plate = QRectF(foot - QPointF(0, size.height()), size).toRect();
+  for (int moves = 0; moves < 2 && taken.intersects(plate); ++moves) plate.translate(0, -plate.height());
+  if (taken.intersects(plate)) return;
+  taken += plate;
+  painter.fillRect(plate, QColor(0, 0, 0, 170));
+  painter.setPen(colour);
+  painter.drawText(plate, Qt::AlignCenter, text);
+}
+
 }  // namespace voxelscope

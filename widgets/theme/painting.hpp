@@ -22,4 +22,8 @@ void drawMessage(QPainter& painter, const QRectF& area, const QString& message);
 void drawRimmed(QPainter& painter, const QPolygonF& line, const QColor& colour, double width = 1.2);
 void drawRing(QPainter& painter, QPointF centre, double radius);
 
+/// Small text on a plate whose bottom left corner is at `foot`. It moves up to stay clear of `taken`, which
+/// it joins, and is left out if it cannot.
+void drawTag(QPainter& painter, QPointF foot, const QString& text, const QColor& colour, QRegion& taken);
+
 }  // namespace voxelscope

@@ -5,6 +5,24 @@
 #include "widgets/scene/graphics.hpp"
 
 namespace voxelscope {
+namespace {
+
+/// Boxes and a head's outputs stay while new ones are on their way, or they would blink as a slider moves.
+bool marksDiffer(const BevReport& drawn, const BevReport& now, bool answering) {
+  if (answering && !now.request.boxes.empty() && now.waitsFor(0)) return false;
+  const Rig& a = *drawn.frame.job.rig;
+  const Rig& b = *now.frame.job.rig;
+  const auto firstOutput = [](const BevReport& report) {
+    return report.head && !report.head->outputs.empty() ? report.head->outputs[0].tensor : nullptr;
+  };
+  return drawn.input.rig != now.input.rig || a.fromLidar != b.fromLidar ||
+         !std::ranges::equal(a.cameras, b.cameras, {}, &Camera::optics, &Camera::optics) ||
+         drawn.frame.job.settings.reach() != now.frame.job.settings.reach() ||
+         (drawn.map(0) != now.map(0) && !(drawn.boxes.empty() && now.boxes.empty())) ||
+         (firstOutput(drawn) != firstOutput(now) && (now.head || !answering));
+}
+
+}  // namespace
 
 BevPictures::BevPictures(const BevState& state, BevDisplay& display, RedrawWatch& redraws)
     : m_state(state), m_display(display), m_redraws(redraws) {
@@ -53,9 +71,7 @@ void BevPictures::takeReport() {
   const BevReportPtr& report = m_state.report();
   if (!report) return;
   if (report->map(side())) takeMap(report);
-  const BevJob& job = report->frame.job;
-  if (!m_rigDrawn || m_rigDrawn->rig != job.rig || m_rigDrawn->settings.range != job.settings.range)
-    drawRig();
+  if (!m_rigDrawn || marksDiffer(*m_rigDrawn, *report, m_state.answering())) drawRig();
   if (!m_mapped && !m_state.answering()) drawScene();
 
   if (report->difference == m_difference || (!report->difference && m_state.answering() && report->has(1)))
@@ -93,7 +109,9 @@ void BevPictures::takeChoices() {
     takeReport();
   }
   if (m_display.differs(&C::look, &C::channel)) drawMap();
-  if (m_display.differs(&C::forwardUp, &C::rigOnMap, &C::lidarOnMap, &C::lidarOnImages)) drawRig();
+  if (m_display.differs(&C::forwardUp, &C::rigOnMap, &C::lidarOnMap, &C::lidarOnImages, &C::dotsByIntensity,
+                        &C::boxesShown, &C::headOnMap, &C::headPlane))
+    drawRig();
   if (m_display.differs(&C::cloudColouring, &C::cloudInScene, &C::samplesInScene, &C::mapInScene))
     drawScene();
 }
@@ -115,13 +133,16 @@ void BevPictures::drawMap() {
 }
 
 void BevPictures::drawRig() {
-  m_rigDrawn = m_state.report()->frame.job;
-  submit(kRig, [this, frame = m_state.report()->frame.job, choices = m_display.choices()](const Job& job) {
-    job.deliver([this, marks = marksFor(frame, choices),
-                 cameras = drawCameras(*frame.rig, choices.lidarOnImages, job.task)] {
-      emit marksReady(marks);
-      emit camerasReady(cameras);
-    });
+  m_rigDrawn = m_state.report();
+  submit(kRig, [this, report = m_rigDrawn, choices = m_display.choices()](const Job& job) {
+    const DotColours dots = choices.dotsByIntensity ? DotColours::Intensity : DotColours::Depth;
+    job.deliver(
+        [this, marks = marksFor(*report, choices),
+         cameras = drawCameras(*report->frame.job.rig, choices.lidarOnImages ? dots : DotColours::None,
+                               choices.boxesShown ? report->boxes : std::vector<BoxSet>(), job.task)] {
+          emit marksReady(marks);
+          emit camerasReady(cameras);
+        });
   });
 }
 

@@ -47,7 +47,7 @@ private:
   BevReportPtr m_mapped;
   std::shared_ptr<const BevDifference> m_difference;
   /// What the marks and the cameras were drawn for.
-  std::optional<BevJob> m_rigDrawn;
+  BevReportPtr m_rigDrawn;
   std::optional<MapLook> m_suggested;
   MapPicturePtr m_carpet;
   std::array<JobQueue, kPictures> m_jobs;

@@ -60,7 +60,8 @@ std::string BevState::conditionsOf(const BevReport& report) const {
   std::string text = joined(nudgeTexts(*report.input.rig, request.nudges), " ");
   forEachParameter(kBevParameters,
                    [&](const auto& parameter) { text += "\n" + parameter.textIn(request.settings); });
-  return text + "\n" + report.frame.featureSource + "\n" + request.sources.weights +
+  return text + joined(request.boxes, "\n") + request.sources.head + "\n" + report.frame.featureSource +
+         "\n" + request.sources.weights +
          (report.frame.job.features ? shapeText(report.frame.job.features->shape) : "");
 }
 
@@ -114,6 +115,17 @@ void BevState::edit(const std::function<void(BevRequest&)>& change) {
     askFor(m_report->input, request, Work::Edit);
 }
 
+void BevState::applyCorrection(std::size_t camera) {
+  BevRequest request = m_report->request;
+  const Alignment& found = m_report->alignments.at(camera);
+  Nudge correction = found.correction();
+  for (std::size_t axis = 0; axis < kNudgeParameters.size(); ++axis) {
+    double& part = *partsOf(request.nudges.at(camera)).at(axis);
+    part = std::round(1e6 * (part + *partsOf(correction).at(axis))) / 1e6;
+  }
+  askFor(m_report->input, request, found.frames > 1 ? Work::CheckDrive : Work::Check);
+}
+
 void BevState::start(Work work) {
   if (!m_report || m_loading) return;
   if (!m_report->input.lacksFiles()) return askFor(m_report->input, m_report->request, work);
@@ -138,6 +150,8 @@ void BevState::askFor(const BevInput& input, BevRequest request, Work work) {
   const bool sameInput = m_report && m_report->input.rig == input.rig;
   BevReport blank = BevReport::blank(m_machine, input, request, sameInput ? m_report->files : TensorFiles());
   if (work == Work::Soak) blank.soakFrames = kSoakFrames;
+  if (work == Work::Check) blank.checksAlignment = BevReport::Check::ThisFrame;
+  if (work == Work::CheckDrive) blank.checksAlignment = BevReport::Check::Drive;
   if (work == Work::Edit) blank.earlierFrame = m_earlier;
   ask(blank, work == Work::Benchmark);
 }

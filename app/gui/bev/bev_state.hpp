@@ -25,6 +25,11 @@ public:
   void benchmark() { start(Work::Benchmark); }
   void soak() { start(Work::Soak); }
 
+  void checkAlignment(bool overDrive) { start(overDrive ? Work::CheckDrive : Work::Check); }
+  /// Adds the correction that the check has suggested to this camera's nudge, and checks again.
+  void applyCorrection(std::size_t camera);
+
+  bool checking() const { return answering() && (m_work == Work::Check || m_work == Work::CheckDrive); }
   bool soaking() const { return answering() && m_work == Work::Soak; }
   Read frameReader() override;
   std::string frameName() const override;
@@ -33,7 +38,7 @@ signals:
   void studyOpened(const voxelscope::BevStudy& study);
 
 private:
-  enum class Work { Edit, Rerun, Benchmark, Soak };
+  enum class Work { Edit, Rerun, Benchmark, Soak, Check, CheckDrive };
 
   bool isOpen(const BevReport& report) const override {
     return m_report && m_report->input.rig == report.input.rig;

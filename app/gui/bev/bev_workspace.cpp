@@ -5,6 +5,7 @@
 #include "app/gui/bev/sidebar/compute_panel.hpp"
 #include "app/gui/bev/sidebar/look_panel.hpp"
 #include "app/gui/bev/sidebar/rig_panel.hpp"
+#include "app/gui/bev/sidebar/rules_panel.hpp"
 #include "app/gui/shell/figure_sheet.hpp"
 #include "core/base/text.hpp"
 #include "core/bev/calibration.hpp"
@@ -13,6 +14,7 @@
 #include "core/bev/report/text.hpp"
 #include "core/bev/rig_check.hpp"
 #include "core/io/npy.hpp"
+#include "core/io/npz.hpp"
 #include "kernels/gpu.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/tabs.hpp"
@@ -60,16 +62,26 @@ BevWorkspace::BevWorkspace(const Machine& machine, RedrawWatch& redraws)
   view().setOptions({.pointSize = 1, .eyeDome = false});
   auto* rig = new RigPanel(m_state, m_display);
   sidebar().add(makeScrolling(new ComputePanel(m_state)), "compute", "Compute");
+  sidebar().add(makeScrolling(new RulesPanel(m_state, m_display)), "model", "Model");
   sidebar().add(makeScrolling(rig), "rig", "Rig");
   sidebar().add(makeScrolling(makeLookPanel(m_display, view())), "display", "Display");
   results().add(makeBevTimingPanel(m_state), "timing", "Timing");
   results().add(makeDifferencePanel(m_state), "difference", "A against B");
   results().add(makeSoakPanel(m_state), "soak", "Soak");
+  results().add(makeObjectsPanel(m_state, m_display), "objects", "Objects");
+  results().add(makeAlignmentPanel(m_state, m_display), "calibration", "Calibration");
   addHistory({"filled", "cells off"});
   addSequence(m_player);
   addKernelTab(kBevWorkspace);
   setBody(m_panes);
 
+  connect(rig, &RigPanel::checkWanted, this, [this] {
+    m_display.edit([](BevChoices& choices) {
+      std::tie(choices.enlarged, choices.maximised) = std::pair(false, std::nullopt);
+    });
+    results().showKey("calibration");
+    m_state.checkAlignment(false);
+  });
   connect(rig, &RigPanel::saveWanted, this, [this] { emit exportWanted("nudged-rig"); });
   connect(&m_pointer.jobs(), &JobQueue::failed, this, &Workspace::showError);
   connect(&m_pictures, &BevPictures::failed, this, &Workspace::showError);
@@ -119,12 +131,14 @@ std::vector<std::string> BevWorkspace::filesOf(const BevReport& report) const {
   const Rig& rig = *report.input.rig;
   const BevRequest& request = report.request;
   const FrameSources& sources = request.sources;
-  std::vector<std::string> files{rig.name, rig.sweepPath, sources.features, sources.backbone,
-                                 sources.weights};
+  std::vector<std::string> files{rig.name,         rig.sweepPath,   sources.features,
+                                 sources.backbone, sources.weights, sources.head};
+  files.insert(files.end(), request.boxes.begin(), request.boxes.end());
   for (const std::string& side : {request.sides[0], request.sides[1], request.fuseWith}) {
     if (isMapFile(side)) files.push_back(side);
   }
   std::ranges::transform(rig.cameras, std::back_inserter(files), &Camera::imagePath);
+  for (std::string& file : files) file = splitArrayName(file).first;
   return files;
 }
 
@@ -134,7 +148,8 @@ bool BevWorkspace::isThrowaway() const {
 
 QStringList BevWorkspace::hints() const {
   return {"On a map, drag to pan, scroll to zoom, and double-click to fit",
-          "Click a cell to pin it; the arrow keys then step"};
+          "Click a cell to pin it; the arrow keys then step",
+          "Click a camera, and scroll to zoom in to its pixels"};
 }
 
 FileWriter BevWorkspace::studyWriter() const {
@@ -152,20 +167,25 @@ std::vector<Export> BevWorkspace::dataExports() const {
     };
   };
   const auto hasMap = [this] { return m_state.report()->map(0) != nullptr; };
-  return {
-      {"Side A's map…", QKeySequence("Ctrl+E"), "map", {"NumPy (*.npy)"}, writer(saveMap), hasMap},
-      {"Its samples in each cell…",
-       {},
-       "counts",
-       {"NumPy (*.npy)"},
-       writer(saveCounts),
-       [this, hasMap] { return hasMap() && !m_state.report()->sides[0].side.isFile(); }},
-      {"The rig, with its nudges…",
-       {},
-       "nudged-rig",
-       {"Rig (*.json)"},
-       writer([](const BevReport& report, const std::string& path) { saveRig(*report.frame.job.rig, path); }),
-       [this] { return !m_state.report()->input.rig->cameras.empty(); }}};
+  return {{"Side A's map…", QKeySequence("Ctrl+E"), "map", {"NumPy (*.npy)"}, writer(saveMap), hasMap},
+          {"Its samples in each cell…",
+           {},
+           "counts",
+           {"NumPy (*.npy)"},
+           writer(saveCounts),
+           [this, hasMap] { return hasMap() && !m_state.report()->sides[0].side.isFile(); }},
+          {"The head's outputs…",
+           {},
+           "head",
+           {"NumPy (*.npz)"},
+           writer(saveHeadOutputs),
+           [this] { return m_state.report()->head.has_value(); }},
+          {"The rig, with its nudges…",
+           {},
+           "nudged-rig",
+           {"Rig (*.json)"},
+           writer([](const BevReport& report, const std::string& path) { saveRig(*report.nudged(), path); }),
+           [this] { return !m_state.report()->input.rig->cameras.empty(); }}};
 }
 
 QImage BevWorkspace::figure(double scale) const {

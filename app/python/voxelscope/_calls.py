@@ -14,7 +14,7 @@ from . import _native
 from ._frameworks import to_numpy
 
 _SHORT_NAMES = {"radius": "normal_radius", "b_radius": "b_normal_radius"}
-_REPEATED = {"images", "input", "keep_range", "nudge"}
+_REPEATED = {"boxes", "images", "input", "keep_range", "nudge"}
 
 
 class VoxelscopeWarning(UserWarning):

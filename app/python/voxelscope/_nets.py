@@ -15,8 +15,10 @@ from ._clouds import Cloud, Path, cloud_of, input_of, names_paths
 class Bev:
     """A bird's-eye map."""
 
-    #: [C, y, x].
+    #: [C, y, x], or [C, x, y] where the keyword axes or the convention says so.
     map: NDArray[np.float32] = field(repr=False)
+    #: The outputs of any head, by name.
+    head: dict[str, NDArray[np.float32]] = field(repr=False)
     report: Report
 
 
@@ -34,7 +36,7 @@ def bev(points: Any = None, *, rig: Path | None = None, features: Any = None, we
     names, clouds = input_of(points) if points is not None else (None, [])
     keywords = {"input": names, "rig": rig, "features": features, "weights": weights, **flags}
     report, arrays = call("bev", keywords, clouds, ("features", "weights", "map", "against", "fuse"))
-    return Bev(arrays["map"], report)
+    return Bev(arrays.pop("map"), {name.removeprefix("head "): array for name, array in arrays.items()}, report)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/bev/boxes.hpp"
 #include "core/bev/rig.hpp"
+#include "core/display/annotation.hpp"
 #include "core/display/colour_scale.hpp"
 
 namespace voxelscope {
@@ -30,13 +32,16 @@ struct CameraPicture {
   Camera camera;
   /// The sweep's points, the nearest first.
   std::vector<Dot> dots = {};
+  /// See boxesInImage().
+  std::vector<Stroke> boxes = {};
 };
 
 struct CameraPictures {
   /// As a panorama.
   std::vector<CameraPicture> cameras;
-  /// Of the dots' depths, if there are any.
+  /// Of the dots, if there are any.
   std::optional<ColourScale> scale = {};
+  std::string scaleTitle = {};
 };
 
 using CameraPicturesPtr = std::shared_ptr<const CameraPictures>;
@@ -45,6 +50,10 @@ using CameraPicturesPtr = std::shared_ptr<const CameraPictures>;
 std::optional<ImagePlace> placeOf(const Projector::Projection& seen, const Optics& optics,
                                   std::size_t camera);
 
-CameraPicturesPtr drawCameras(const Rig& rig, bool withLidar, const Task& task = {});
+enum class DotColours { None, Depth, Intensity };
+
+/// A sweep with no intensity is coloured by depth.
+CameraPicturesPtr drawCameras(const Rig& rig, DotColours dots, const std::vector<BoxSet>& boxes = {},
+                              const Task& task = {});
 
 }  // namespace voxelscope

@@ -30,6 +30,12 @@ struct BevChoices {
   std::size_t camera = 0;
   bool enlarged = false;
   std::optional<BevPane> maximised = {};
+  /// Otherwise the LiDAR's dots on the images show their depth.
+  bool dotsByIntensity = false;
+  bool boxesShown = true;
+  bool headOnMap = true;
+  /// Among planesOf().
+  std::size_t headPlane = 0;
 
   friend bool operator==(const BevChoices&, const BevChoices&) = default;
 };

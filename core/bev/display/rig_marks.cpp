@@ -1,5 +1,8 @@
 #include "core/bev/display/rig_marks.hpp"
 
+#include "core/base/text.hpp"
+#include "core/bev/display/box_marks.hpp"
+
 #include <numbers>
 #include <numeric>
 
@@ -49,7 +52,7 @@ std::vector<Stroke> vehicleOf(const BevJob& job) {
       through({{0.7, 0.5}, {1.6, 0}, {0.7, -0.5}}, Stroke::Style::Line)};
 }
 
-std::vector<Vec3d> standingPoints(const BevJob& job) {
+void addStandingPoints(MapMarks& marks, const BevJob& job) {
   constexpr std::size_t kMostPoints = 150'000;
   constexpr double kClearance = 0.4;
   constexpr double kTallest = 2.5;
@@ -57,13 +60,42 @@ std::vector<Vec3d> standingPoints(const BevJob& job) {
   // With no ground to measure from, every point is kept.
   const Ground ground = job.rig->cameras.empty() ? Ground{NAN} : job.rig->ground().value_or(Ground{NAN});
   const Subset subset(sweep.points.size(), kMostPoints);
-  std::vector<Vec3d> points;
+  const auto colourOf = [](double share) { return colourAt(ColourMap::Plasma, 0.45 + 0.55 * share); };
   for (std::size_t i = 0; i < subset.size(); ++i) {
     const Vec3d point = sweep.position(subset[i]);
     const double above = point.z - ground.under(point);
-    if (isFinite(point) && !(above < kClearance || above > kTallest)) points.push_back(point);
+    if (isFinite(point) && !(above < kClearance || above > kTallest))
+      marks.points.emplace_back(
+          point, colourOf(std::isnan(above) ? 1 : (above - kClearance) / (kTallest - kClearance)));
   }
-  return points;
+  std::ranges::sort(marks.points, {}, [](const auto& entry) { return entry.first.z; });
+  if (!std::isnan(ground.height))
+    marks.key.push_back({colourOf(0), "LiDAR, " + formatNumber(kClearance) + " m up"});
+  marks.key.push_back({colourOf(1), std::isnan(ground.height) ? "LiDAR" : formatNumber(kTallest) + " m up"});
+}
+
+void addHead(MapMarks& marks, const HeadRun& head, std::size_t chosen, MapAxes axes) {
+  constexpr Colour kHighest = opaque(0xff5a3c);
+  const std::vector<HeadPlane> planes = planesOf(head);
+  if (planes.empty()) return;
+  const HeadPlane& plane = planes[std::min(chosen, planes.size() - 1)];
+  const Tensor values = valuesOf(head, plane, axes);
+  std::vector<double> finite;
+  std::ranges::copy_if(values.values, std::back_inserter(finite),
+                       [](float value) { return std::isfinite(value); });
+  // Most of a heatmap is background, so the colour starts above that.
+  const Statistics all = summarise(std::move(finite));
+  const double low = all.median < all.max ? all.median : all.min;
+  marks.overlay = {static_cast<int>(values.shape[1]), static_cast<int>(values.shape[0])};
+  for (const float value : values.values) {
+    const double share = value > low ? std::min(1.0, (value - low) / (all.max - low)) : 0;
+    // Where it is low it only darkens the map, so that its peaks stand out on any colours.
+    const auto lit = [share](double most) { return static_cast<std::uint8_t>(most * std::sqrt(share)); };
+    marks.overlay.pixels.push_back(
+        {lit(kHighest.r), lit(kHighest.g), lit(kHighest.b), static_cast<std::uint8_t>(120 + lit(130))});
+  }
+  marks.key.push_back(
+      {kHighest, printable(plane.name) + ": " + formatNumber(all.max) + ", dark up to " + formatNumber(low)});
 }
 
 }  // namespace
@@ -80,18 +112,24 @@ double groundOf(const BevJob& job) {
   return fitScale(std::move(heights)).min;
 }
 
-MapMarksPtr marksFor(const BevJob& job, const BevChoices& choices) {
+MapMarksPtr marksFor(const BevReport& report, const BevChoices& choices) {
+  const BevJob& job = report.frame.job;
   const Rig& rig = *job.rig;
   auto marks = std::make_shared<MapMarks>();
   if (const auto ahead = rig.forward(); ahead && choices.forwardUp)
     marks->up = std::abs(ahead->x) > std::abs(ahead->y) ? Vec3d{std::copysign(1.0, ahead->x), 0, 0}
                                                         : Vec3d{0, std::copysign(1.0, ahead->y), 0};
-  if (choices.lidarOnMap && rig.sweep) marks->points = standingPoints(job);
+  if (choices.lidarOnMap && rig.sweep) addStandingPoints(*marks, job);
+  if (choices.headOnMap && report.head) addHead(*marks, *report.head, choices.headPlane, job.settings.axes);
+  if (choices.boxesShown) marks->boxes = footprintsOf(report.boxes);
+  for (std::size_t set = 0; choices.boxesShown && set < report.boxes.size(); ++set)
+    marks->key.push_back({kBoxColours.at(set % kBoxColours.size()),
+                          printable(Side::named(report.boxes[set].path).shortName())});
   if (!choices.rigOnMap) return marks;
   marks->sensor = job.settings.centre;
   marks->vehicle = vehicleOf(job);
   for (std::size_t i = 0; i < rig.cameras.size(); ++i)
-    marks->wedges.push_back(wedgeOf(rig.cameras[i], distinctColour(i), 0.3 * job.settings.range));
+    marks->wedges.push_back(wedgeOf(rig.cameras[i], distinctColour(i), 0.3 * job.settings.reach()));
   return marks;
 }
 
@@ -116,7 +154,7 @@ std::vector<Stroke> rigInScene(const BevJob& job) {
     Stroke rim{{}, distinctColour(i)};
     for (const auto& [across, down] : {std::pair(0, 0), {1, 0}, {1, 1}, {0, 1}}) {
       rim.points.push_back(
-          optics.toLidar(normalized(rayAt(optics, across, down)) * (0.16 * job.settings.range)));
+          optics.toLidar(normalized(rayAt(optics, across, down)) * (0.16 * job.settings.reach())));
       strokes.push_back({{optics.toLidar.translation, rim.points.back()}, rim.colour});
     }
     rim.points.push_back(rim.points.front());

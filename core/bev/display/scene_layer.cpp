@@ -64,7 +64,7 @@ LayerPtr makeSceneLayer(const BevJob& job, const MapPicturePtr& map, const BevCh
     layer->whileMoving = standInFor(layer->points, budget);
   if (!choices.mapInScene || !map) return layer;
   // A little below the ground, or it would hide half of the returns from it.
-  const double sunk = 0.004 * job.settings.range;
+  const double sunk = 0.004 * job.settings.reach();
   const BevGrid& grid = map->grid;
   const Vec3d corner = Vec3d{grid.xMin, grid.yMin, groundOf(job) - sunk} - job.settings.centre;
   layer->carpet = Carpet{corner, grid.columns * grid.cell, grid.rows * grid.cell, {map, &map->tiles.at(0)}};
@@ -73,7 +73,7 @@ LayerPtr makeSceneLayer(const BevJob& job, const MapPicturePtr& map, const BevCh
 }
 
 void frameGrid(OrbitCamera& camera, const BevJob& job) {
-  const double range = job.settings.range;
+  const double range = job.settings.reach();
   const double ground = groundOf(job) - job.settings.centre.z;
   camera.reset({{{-range, -range, ground}, {range, range, ground + range / 10}}}, {});
   const Vec3d ahead = job.rig->forward().value_or(Vec3d{0, 1, 0});

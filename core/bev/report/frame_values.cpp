@@ -18,9 +18,24 @@ FrameValues frameValuesOf(const BevReport& report) {
     offsetMs = std::fmax(offsetMs, std::abs(camera.offsetMs.value_or(NAN)));
   if (!std::isnan(offsetMs))
     values.push_back({{"image_offset_milliseconds", "largest image offset", Unit::Milliseconds}, offsetMs});
-  if (report.difference)
+  if (const auto& difference = report.difference) {
     values.push_back(
-        {{"differing_cells", "cells off from B"}, static_cast<double>(report.difference->differingCells)});
+        {{"differing_cells", "cells off from B"}, static_cast<double>(difference->differingCells)});
+    values.push_back({{"off_share", "cells beyond rounding", Unit::Share}, difference->offShare()});
+    values.push_back({{"relative", "relative difference", Unit::Number}, difference->relative});
+  }
+  if (!std::isnan(report.frame.backboneMs))
+    values.push_back({{"backbone_milliseconds", "backbone", Unit::Milliseconds}, report.frame.backboneMs});
+  if (report.head)
+    values.push_back({{"head_milliseconds", "head", Unit::Milliseconds}, report.head->ms.median});
+  for (std::size_t set = 0; set < report.boxes.size(); ++set) {
+    const std::vector<ObjectBox>& boxes = report.boxes[set].boxes;
+    const std::string which = set == 0 ? "" : "second_";
+    values.push_back({{which + "boxes", set == 0 ? "boxes" : "boxes of the second set"},
+                      static_cast<double>(boxes.size())});
+    values.push_back({{which + "empty_boxes", set == 0 ? "boxes with no point" : "those with no point"},
+                      static_cast<double>(std::ranges::count(boxes, 0U, &ObjectBox::points))});
+  }
   return values;
 }
 

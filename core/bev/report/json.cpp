@@ -1,14 +1,50 @@
 #include "core/bev/report/json.hpp"
 
 #include "core/bev/parameters.hpp"
+#include "core/bev/report/text.hpp"
 #include "core/report/json_parts.hpp"
 
 namespace voxelscope {
 namespace {
 
-Json toJson(const BevRun& run, bool isFile) {
+Json shapeJson(const BevMap& map, MapAxes axes) {
+  std::vector<std::size_t> shape = map.features.shape;
+  if (axes == MapAxes::XY) std::swap(shape[1], shape[2]);
+  return shape;
+}
+
+Json boxesJson(const std::vector<BoxSet>& sets) {
+  Json list = Json::array();
+  for (const BoxSet& set : sets) {
+    for (const ObjectBox& box : set.boxes) {
+      const Vec3d at = box.pose.translation;
+      list.push_back({{"label", box.label},
+                      {"points", box.points},
+                      {"cells", box.cells},
+                      {"filled_cells", box.filledCells},
+                      {"file", set.path},
+                      {"centre", {at.x, at.y, at.z}},
+                      {"size", {box.size.x, box.size.y, box.size.z}},
+                      {"yaw", box.yaw()},
+                      {"score", box.score ? Json(*box.score) : Json()}});
+    }
+  }
+  return list;
+}
+
+void addExtras(Json& json, const BevReport& report) {
+  if (!report.request.boxes.empty()) json["boxes"] = boxesJson(report.boxes);
+  if (!report.alignments.empty()) json["calibration"] = alignmentsJson(report.alignments);
+  for (const auto& [name, runner, ms] : report.chain())
+    json["chain"].push_back({{"name", name}, {"provider", runner}, {"time_ms", timesJson(ms)}});
+  if (!report.head) return;
+  for (const auto& [name, tensor] : report.head->outputs)
+    json["head"].push_back({{"name", name}, {"shape", tensor->shape}});
+}
+
+Json toJson(const BevRun& run, bool isFile, MapAxes axes) {
   const BevMap& map = *run.map;
-  Json json{{"shape", map.features.shape},
+  Json json{{"shape", shapeJson(map, axes)},
             {"filled_cells", map.filledCells()},
             {"filled_share", static_cast<double>(map.filledCells()) / map.grid.cells()}};
   if (isFile) return json;
@@ -37,6 +73,27 @@ Json bevParametersJson(const BevSettings& settings) {
   return json;
 }
 
+Json alignmentsJson(const std::vector<Alignment>& alignments) {
+  Json list = Json::array();
+  for (const Alignment& each : alignments) {
+    Json& entry = list.emplace_back(Json{{"camera", each.camera},
+                                         {"score", each.score},
+                                         {"best_score", each.bestScore},
+                                         {"prominence", each.prominence},
+                                         {"frames", each.frames},
+                                         {"points", each.points}});
+    if (!each.refusal.empty()) entry["error"] = each.refusal;
+    for (std::size_t i = 0; i < each.axes.size(); ++i) {
+      const Alignment::Axis& axis = each.axes.at(i);
+      const std::string key(kNudgeParameters.at(i).key);
+      entry["suggested"][key] = axis.suggested ? Json(*axis.suggested) : Json();
+      entry["uncertainty"][key] = axis.uncertainty;
+      entry["curves"][key] = {{"offsets", axis.offsets}, {"scores", axis.scores}};
+    }
+  }
+  return list;
+}
+
 std::string bevJson(const BevReport& report) {
   const BevJob& job = report.frame.job;
   Json input = job.rig->sweep ? extentJson(*job.rig->sweep)
@@ -54,9 +111,10 @@ std::string bevJson(const BevReport& report) {
   Json json = commonJson(report.machine, input, report.input.loadMs, report.warnings());
   json.update({{"parameters", bevParametersJson(job.settings)},
                {"preparation", stagesJson(report.frame.preparation)}});
-  addSides(json, report,
-           [&](std::size_t side) { return toJson(*report.run(side), report.sides[side].side.isFile()); });
-  if (report.fused) json["fused_shape"] = report.fused->features.shape;
+  addSides(json, report, [&](std::size_t side) {
+    return toJson(*report.run(side), report.sides[side].side.isFile(), job.settings.axes);
+  });
+  if (report.fused) json["fused_shape"] = shapeJson(*report.fused, job.settings.axes);
   if (const auto& d = report.difference) {
     json["comparison"] = {{"values", d->values},
                           {"differing_values", d->differingValues},
@@ -65,8 +123,16 @@ std::string bevJson(const BevReport& report) {
                           {"mean_abs", d->mean},
                           {"non_finite_mismatches", d->nonFiniteMismatches},
                           {"filled_only_in_a", d->filledOnlyInA},
-                          {"filled_only_in_b", d->filledOnlyInB}};
+                          {"filled_only_in_b", d->filledOnlyInB},
+                          {"relative", d->relative},
+                          {"agree", d->agrees()},
+                          {"verdict", agreementText(*d)},
+                          {"used_cells", d->usedCells},
+                          {"off_cells", d->cellsThatAre(BevDifference::Verdict::Off)},
+                          {"border_cells", d->cellsThatAre(BevDifference::Verdict::OnBorder)},
+                          {"diagnosis", causesJson(report.diagnosis.value_or(MismatchCauses()))}};
   }
+  addExtras(json, report);
 
   return jsonText(json);
 }

@@ -10,4 +10,6 @@ std::string bevJson(const BevReport& report);
 
 nlohmann::ordered_json bevParametersJson(const BevSettings& settings);
 
+nlohmann::ordered_json alignmentsJson(const std::vector<Alignment>& alignments);
+
 }  // namespace voxelscope

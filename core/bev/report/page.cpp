@@ -29,13 +29,26 @@ void addInput(CommandLine& command, const BevReport& report) {
 
 void addSettings(CommandLine& command, const BevReport& report) {
   const BevSettings& settings = report.request.settings;
-  if (!report.computed()) return command.addChanged(kBevGridParameters, settings);
+  BevSettings implied = settingsOf(settings.convention);
+  if (settings.convention != Convention::Own)
+    command.add(kConventionParameter.flag, kConventionParameter.textIn(settings));
+  if (!report.computed()) {
+    command.addChanged(std::tuple_cat(kBevGridParameters, kMapLayoutParameters), settings, implied);
+    if (!report.request.sources.head.empty()) command.add("--head", report.request.sources.head);
+    return;
+  }
   // The default method depends on the rig, so it is always named.
   command.add(kBevMethodParameter.flag, kBevMethodParameter.textIn(settings));
-  command.addChanged(kBevParameters, settings, {settings.method});
+  implied.method = settings.method;
+  command.addChanged(kBevParameters, settings, implied);
   FrameSources sources = report.request.sources;
   if (settings.method != BevMethod::LiftSum) sources.weights.clear();
-  if (settings.method != BevMethod::Lidar) command.addChanged(kSourceParameters, sources);
+  if (settings.method == BevMethod::Lidar)
+    sources = {.head = sources.head,
+               .headInput = sources.headInput,
+               .headOutputs = sources.headOutputs,
+               .provider = sources.provider};
+  command.addChanged(kSourceParameters, sources);
 }
 
 Table contextTable(const BevReport& report) {
@@ -105,6 +118,8 @@ std::string commandFor(const BevReport& report) {
   if (!request.sides[1].empty()) command.add("--against", request.sides[1]);
   if (request.undoesNudgesForB()) command.add("--b-unnudged");
   if (!request.fuseWith.empty()) command.add("--fuse", request.fuseWith);
+  for (const std::string& path : request.boxes) command.add("--boxes", path);
+  if (!report.alignments.empty()) command.add("--check-calibration");
   if (const BevRun* a = report.run(0); a != nullptr && a->soak)
     command.add("--soak", to_string(a->soak->latenciesMs.size()));
   return command.text();
@@ -118,12 +133,18 @@ Page pageOf(const BevReport& report) {
             {commandFor(report)}};
   const BevRun* a = report.run(0);
   if (a == nullptr) return page;
+  page.findings = diagnosisSentences(report);
   page.findings.push_back("A, " + report.label(0) + ": " + mapSummary(*a->map) + ".");
   if (report.difference) {
     page.findings.push_back("B is " + report.label(1) + ". " + differenceText(*report.difference));
     page.tables.push_back({"A against B", differenceTable(*report.difference)});
   }
   addSpeedups(page, report);
+  std::ranges::copy(alignmentSentences(report.alignments), std::back_inserter(page.findings));
+  for (TitledTable table : {TitledTable{"From the images to the head", chainTable(report)},
+                            TitledTable{"Boxes", boxesTable(report)}}) {
+    if (!table.rows.empty()) page.tables.push_back(std::move(table));
+  }
   if (a->soak) {
     page.findings.push_back(joined(soakText(*a), " "));
     page.tables.push_back({"Soak of A", soakTable(*a->soak)});

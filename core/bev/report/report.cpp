@@ -1,9 +1,14 @@
 #include "core/bev/report/report.hpp"
 
 #include "core/base/text.hpp"
+#include "core/bev/explain/explain.hpp"
+#include "core/bev/map_file.hpp"
 #include "core/bev/pillar.hpp"
+#include "core/bev/placing.hpp"
 #include "core/cloud/survey.hpp"
 #include "core/io/npy.hpp"
+#include "core/io/npz.hpp"
+#include "core/report/common_text.hpp"
 
 #include <fmt/core.h>
 
@@ -52,9 +57,11 @@ NamedStatistics BevRun::furtherFigures() const {
 }
 
 BevReport BevReport::blank(Machine machine, BevInput input, BevRequest request, TensorFiles files) {
-  files.keepOnly({request.sources.features, request.sources.backbone, request.sources.weights,
-                  request.sides[0], request.sides[1], request.fuseWith});
-  BevFrame frame{{nudgedRig(input.rig, request.nudges), request.settings}};
+  std::vector<std::string> names{request.sources.features, request.sources.backbone, request.sources.weights,
+                                 request.sides[0],         request.sides[1],         request.fuseWith};
+  names.insert(names.end(), request.boxes.begin(), request.boxes.end());
+  files.keepOnly(names);
+  BevFrame frame{{placedRig(nudgedRig(input.rig, request.nudges), request.settings), request.settings}};
   if (input.rig->cameras.empty() && input.rig->sweep) frame.job.settings.centre = input.rig->sweep->origin;
   BevReport report{
       {std::move(machine)}, std::move(input), std::move(request), std::move(frame), std::move(files)};
@@ -86,9 +93,13 @@ std::vector<MapChannel> BevReport::channels(std::size_t side) const {
 BevJob BevReport::job(std::size_t side) const {
   BevJob given = frame.job;
   if (side != 1 || !request.undoesNudgesForB()) return given;
-  given.rig = input.rig;
-  if (given.settings.method == BevMethod::LiftSum && given.features && frame.sources.weights.empty())
-    given.weights = std::make_shared<const Tensor>(depthWeightsFromSweep(given));
+  const bool stretched = !frame.sources.backbone.empty() && given.features;
+  const InputView view = stretched ? given.rig->cameras.at(0).optics.view() : InputView();
+  given.rig = placedRig(
+      input.rig, given.settings,
+      stretched ? std::optional(PixelSize{static_cast<int>(view.height), static_cast<int>(view.width)})
+                : std::nullopt);
+  if (frame.weightsAreSweeps()) given.weights = std::make_shared<const Tensor>(depthWeightsFromSweep(given));
   return given;
 }
 
@@ -108,10 +119,40 @@ void BevReport::compare() {
   if (run(0) == nullptr || run(1) == nullptr) return;
   // A file with the fused map's channels is held against that.
   const BevMap& a = fused && fused->channels() == run(1)->map->channels() ? *fused : *run(0)->map;
-  comparisonRefusal =
-      refusalOf([&] { difference = std::make_shared<const BevDifference>(compareMaps(a, *run(1)->map)); });
+  comparisonRefusal = refusalOf([&] {
+    BevDifference found = compareMaps(a, *run(1)->map);
+    if (sides[0].side.isFile() != sides[1].side.isFile()) excuseBorders(found, frame.job);
+    difference = std::make_shared<const BevDifference>(std::move(found));
+  });
+  if (const BevGrid& b = run(1)->map->grid;
+      a.grid.rows != a.grid.columns && a.grid.rows == b.columns && a.grid.columns == b.rows)
+    comparisonRefusal += ". One looks transposed: see --axes";
   if (!comparisonRefusal.empty())
     comparisonRefusal = sides[sides[1].side.isFile() ? 1 : 0].side.name + ": " + comparisonRefusal;
+}
+
+void BevReport::diagnose(const Task& task) {
+  if (!difference) return;
+  const std::size_t ours = sides[0].side.isFile() && sides[1].side.isBackend() ? 1 : 0;
+  if (difference->agrees()) {
+    diagnosis.emplace();
+  } else if (request.undoesNudgesForB()) {
+    diagnosis = MismatchCauses{{"nudges", "Side B uses the rig without the nudges."}};
+  } else if (run(0)->map->channels() == run(1)->map->channels()) {
+    diagnosis = explainMaps(*run(ours)->map, *run(1 - ours)->map,
+                            sides[ours].side.isBackend() ? &frame.job : nullptr, nudged(), task);
+  }
+}
+
+std::vector<BevReport::Link> BevReport::chain() const {
+  std::vector<Link> links;
+  if (frame.backboneRunner.empty() && !head) return links;
+  for (const auto& [name, ms] : frame.preparation)
+    links.push_back({name, name == kBackboneStage ? frame.backboneRunner : "CPU", ms});
+  if (const Timings* pooling = timings(0))
+    links.push_back({"pooling", run(0)->backend + ", " + processorText(run(0)->threads), pooling->total});
+  if (head) links.push_back({"head", head->runner, head->ms});
+  return links;
 }
 
 std::vector<std::string> BevReport::refusals() const {
@@ -119,6 +160,7 @@ std::vector<std::string> BevReport::refusals() const {
   for (const std::string& refusal : {fusionRefusal, comparisonRefusal}) {
     if (!refusal.empty()) all.push_back(refusal + ".");
   }
+  for (const std::string& refusal : otherRefusals) all.push_back(refusal + ".");
   return all;
 }
 
@@ -149,7 +191,7 @@ void saveMap(const BevReport& report, const std::string& path) {
   if (!report.map(0) || !report.fusionRefusal.empty())
     throw Error(path + ": there is no map to save. " + report.inputRefusal + joined(report.refusals(), " "));
   checkNpyPath(path);
-  saveNpy(report.map(0)->features, path);
+  saveNpy(inAxes(report.map(0)->features, report.request.settings.axes), path);
 }
 
 void saveCounts(const BevReport& report, const std::string& path) {
@@ -157,7 +199,17 @@ void saveCounts(const BevReport& report, const std::string& path) {
     throw Error(path + ": side A has no counts to save");
   checkNpyPath(path);
   const BevMap& map = *report.run(0)->map;
-  saveNpy({{map.features.shape[1], map.features.shape[2]}, {map.counts.begin(), map.counts.end()}}, path);
+  saveNpy(inAxes({{map.features.shape[1], map.features.shape[2]}, {map.counts.begin(), map.counts.end()}},
+                 report.request.settings.axes),
+          path);
+}
+
+void saveHeadOutputs(const BevReport& report, const std::string& path) {
+  if (!report.head) throw Error(path + ": no head has run");
+  checkNpzPath(path);
+  NamedTensors outputs;
+  for (const auto& [name, tensor] : report.head->outputs) outputs.emplace_back(name, tensor);
+  saveNpz(outputs, path);
 }
 
 }  // namespace voxelscope

@@ -1,7 +1,11 @@
 #pragma once
 
+#include "core/bev/alignment/alignment.hpp"
 #include "core/bev/backend.hpp"
+#include "core/bev/boxes.hpp"
+#include "core/bev/network/head.hpp"
 #include "core/bev/request.hpp"
+#include "core/report/mismatch_cause.hpp"
 #include "core/run/sides.hpp"
 
 namespace voxelscope {
@@ -31,12 +35,14 @@ using BevOutcome = Outcome<Side, BevRun>;
 struct BevReport : Sides<Side, BevRun> {
   BevInput input;
   BevRequest request;
-  /// Its rig is the nudged one. It has no features if no side is a backend.
+  /// Its rig is nudged and placed. It has no features if no side is a backend.
   BevFrame frame;
   /// Of all that the request names, used by this method or not.
   TensorFiles files = {};
   /// Side A also runs for so many frames in a row.
   std::size_t soakFrames = 0;
+  /// Whether the cameras are to be checked against the LiDAR, and on which frames.
+  enum class Check { No, ThisFrame, Drive } checksAlignment = Check::No;
   /// Of the same input, until this report has its own. Its features are used again where they still apply.
   std::shared_ptr<const BevFrame> earlierFrame = {};
 
@@ -47,6 +53,14 @@ struct BevReport : Sides<Side, BevRun> {
 
   std::shared_ptr<const BevDifference> difference = {};
   std::string comparisonRefusal = {};
+  /// Why the maps differ. Nothing until that has been looked for.
+  std::optional<MismatchCauses> diagnosis = {};
+
+  std::vector<BoxSet> boxes = {};
+  std::optional<HeadRun> head = {};
+  std::vector<Alignment> alignments = {};
+  /// Of those three.
+  std::vector<std::string> otherRefusals = {};
 
   /// With nothing answered yet. `files` is what has been read for this input so far.
   static BevReport blank(Machine machine, BevInput input, BevRequest request, TensorFiles files = {});
@@ -65,6 +79,18 @@ struct BevReport : Sides<Side, BevRun> {
   /// These set their result or its refusal, once there are two maps.
   void fuse();
   void compare();
+  void diagnose(const Task& task);
+
+  /// A step from the images to the head's outputs, and what it ran on.
+  struct Link {
+    std::string name;
+    std::string runner;
+    Statistics ms;
+  };
+  /// Those that have been timed. It is empty with neither a backbone nor a head.
+  std::vector<Link> chain() const;
+  /// The opened rig with its nudges, in the LiDAR's frame.
+  RigPtr nudged() const { return nudgedRig(input.rig, request.nudges); }
 
   /// Those of the sides, of the fusion and of the comparison.
   std::vector<std::string> refusals() const;
@@ -73,9 +99,11 @@ struct BevReport : Sides<Side, BevRun> {
 
 using BevReportPtr = std::shared_ptr<const BevReport>;
 
-/// Side A's map as float32 [C, y, x], fused if it is; and its counts as [y, x]. These throw Error if it has
-/// none.
+/// Side A's map as float32, fused if it is, and its counts, in the settings' order of axes. These throw Error
+/// if it has none.
 void saveMap(const BevReport& report, const std::string& path);
 void saveCounts(const BevReport& report, const std::string& path);
+/// The head's outputs by name.
+void saveHeadOutputs(const BevReport& report, const std::string& path);
 
 }  // namespace voxelscope

@@ -1,6 +1,7 @@
 #include "core/bev/report/text.hpp"
 
 #include "core/base/text.hpp"
+#include "core/bev/parameters.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -27,8 +28,9 @@ std::string inputText(const BevReport& report) {
   if (report.computed()) text += labelledLine("Method", settingsText(job.settings));
   if (const BevMapPtr map = report.map(0)) text += labelledLine("Grid", gridText(map->grid));
   for (const StageStatistics& stage : report.frame.preparation)
-    text += labelledLine("Before", fmt::format("{}: {} on the CPU, in no total below", stage.name,
-                                               formatDuration(stage.ms.median)));
+    text += labelledLine(
+        "Before", fmt::format("{}: {} on {}, in no total below", stage.name, formatDuration(stage.ms.median),
+                              stage.name == kBackboneStage ? report.frame.backboneRunner : "the CPU"));
   return text + machineLines(report.machine);
 }
 
@@ -51,6 +53,13 @@ std::string offsetText(double ms) {
 
 std::string settingsText(const BevSettings& settings) {
   std::string text(keyOf(settings.method));
+  if (settings.convention != Convention::Own)
+    text += " from " + std::string(kConventions.at(static_cast<std::size_t>(settings.convention)).label) +
+            "'s rules";
+  forEachParameter(kBevRuleParameters, [&](const auto& rule) {
+    if (rule.appliesTo(settings) && settings.*rule.member != settingsOf(settings.convention).*rule.member)
+      text += fmt::format(", {} {}", rule.flag.substr(2), rule.textIn(settings));
+  });
   if (settings.lifts())
     text += fmt::format(", {} at {}", formatCount(settings.depthSamples().size(), "depth"),
                         depthsText(settings.depths));
@@ -87,19 +96,76 @@ std::string filledText(const BevMap& map) {
 std::string differenceHeadline(const BevDifference& d) {
   if (d.differingCells == 0)
     return d.filledOnlyInA + d.filledOnlyInB == 0 ? "A and B are equal" : "A and B fill different cells";
-  return fmt::format("{} off, by up to {:.3g}", formatCount(d.differingCells, "cell"),
+  if (d.agrees()) return "A and B agree, but for rounding";
+  return fmt::format("{} off, by up to {:.3g}",
+                     formatCount(d.cellsThatAre(BevDifference::Verdict::Off), "cell"),
                      d.nonFiniteMismatches > 0 ? INFINITY : d.largest);
 }
 
 std::string differenceText(const BevDifference& d) {
   if (d.differingValues == 0 && d.filledOnlyInA + d.filledOnlyInB == 0)
     return fmt::format("A and B are equal in all {}.", formatCount(d.values, "value"));
-  return fmt::format(
-      "A and B differ in {} of {}, in {}, by at most {:.3g} and {:.3g} on average. Not finite on one side: "
-      "{}. Filled only in A: {}; only in B: {}.",
-      formatCount(d.differingValues), formatCount(d.values, "value"), formatCount(d.differingCells, "cell"),
-      d.largest, d.mean, formatCount(d.nonFiniteMismatches), formatCount(d.filledOnlyInA),
-      formatCount(d.filledOnlyInB));
+  return agreementText(d) + fmt::format(
+                                " They differ in {} of {}, in {}, by at most {:.3g} and {:.3g} on average. "
+                                "Not finite on one side: "
+                                "{}. Filled only in A: {}; only in B: {}.",
+                                formatCount(d.differingValues), formatCount(d.values, "value"),
+                                formatCount(d.differingCells, "cell"), d.largest, d.mean,
+                                formatCount(d.nonFiniteMismatches), formatCount(d.filledOnlyInA),
+                                formatCount(d.filledOnlyInB));
+}
+
+std::string agreementText(const BevDifference& d) {
+  if (!d.agrees())
+    return fmt::format("A and B differ by more than rounding in {} of the {} in use.",
+                       formatCount(d.cellsThatAre(BevDifference::Verdict::Off)),
+                       formatCount(d.usedCells, "cell"));
+  const std::size_t onBorders = d.cellsThatAre(BevDifference::Verdict::OnBorder);
+  return fmt::format("A and B agree: their difference, {:.2g} of A's size, is at the level of rounding.",
+                     d.relative) +
+         (onBorders > 0 ? " In " + formatCount(onBorders, "cell") +
+                              " a sample lies on a border, where float32 may put it on either side."
+                        : "");
+}
+
+std::vector<std::string> diagnosisSentences(const BevReport& report) {
+  std::vector<std::string> sentences;
+  for (const MismatchCause& cause : report.diagnosis.value_or(MismatchCauses()))
+    sentences.push_back(cause.evidence);
+  return sentences;
+}
+
+Table boxesTable(const BevReport& report) {
+  Table table;
+  for (const BoxSet& set : report.boxes) {
+    if (table.empty())
+      table.push_back({"file", "class", "score", "x", "y", "LiDAR points", "cells", "filled"});
+    for (const ObjectBox& box : set.boxes)
+      table.push_back({printable(Side::named(set.path).shortName()), printable(box.label),
+                       box.score ? formatNumber(*box.score) : "–", formatNumber(box.pose.translation.x),
+                       formatNumber(box.pose.translation.y), formatCount(box.points), formatCount(box.cells),
+                       formatCount(box.filledCells)});
+  }
+  return table;
+}
+
+Table chainTable(const BevReport& report) {
+  const std::vector<BevReport::Link> links = report.chain();
+  if (links.empty()) return {};
+  double total = 0;
+  for (const BevReport::Link& link : links) total += link.ms.median;
+  Table table{{"host to host", "ran on", "median", "share"}};
+  for (const auto& [name, runner, ms] : links)
+    table.push_back(
+        {name, runner, formatDuration(ms.median), fmt::format("{:.0f}%", 100 * ms.median / total)});
+  table.push_back({"their sum", "", formatDuration(total), ""});
+  return table;
+}
+
+std::vector<std::string> alignmentSentences(const std::vector<Alignment>& alignments) {
+  std::vector<std::string> sentences;
+  std::ranges::transform(alignments, std::back_inserter(sentences), &Alignment::sentence);
+  return sentences;
 }
 
 std::vector<std::string> soakText(const BevRun& run) {
@@ -115,14 +181,21 @@ std::vector<std::string> soakText(const BevRun& run) {
 }
 
 std::string bevText(const BevReport& report) {
-  std::string text = inputText(report);
+  const std::vector<std::string> causes = diagnosisSentences(report);
+  std::string text =
+      (causes.empty() ? "" : "Why A and B differ:\n" + linesOf(causes, "  ") + "\n") + inputText(report);
   for (std::size_t side = 0; side < report.sides.size(); ++side) {
     if (const BevRun* run = report.run(side))
       text += sideBlock(report, side, mapSummary(*run->map)) + linesOf(soakText(*run), "  ");
   }
   if (report.fused) text += "\nFused: " + shapeText(report.fused->features.shape) + ".\n";
   if (report.difference) text += "\n" + differenceText(*report.difference) + "\n";
-  return text + linesOf(speedupSentences(report));
+  text += linesOf(speedupSentences(report));
+  for (const Table& table : {chainTable(report), boxesTable(report)})
+    text += table.empty() ? "" : "\n" + plainText(table);
+  for (const auto& [name, tensor] : report.head ? report.head->outputs : std::vector<HeadRun::Output>())
+    text += "The head gives " + printable(name) + " as " + shapeText(tensor->shape) + ".\n";
+  return text + (report.alignments.empty() ? "" : "\n" + linesOf(alignmentSentences(report.alignments)));
 }
 
 }  // namespace voxelscope

@@ -2,6 +2,7 @@
 
 #include "core/bev/report/report.hpp"
 #include "core/report/common_text.hpp"
+#include "core/report/table.hpp"
 
 // A BEV report as words, for the terminal and the window alike.
 namespace voxelscope {
@@ -24,5 +25,14 @@ std::string bevText(const BevReport& report);
 
 /// Of a camera's image, as in "12.5 ms after the sweep".
 std::string offsetText(double ms);
+
+/// A sentence on whether rounding explains it.
+std::string agreementText(const BevDifference& difference);
+std::vector<std::string> diagnosisSentences(const BevReport& report);
+
+/// These are empty where the report has none.
+Table boxesTable(const BevReport& report);
+Table chainTable(const BevReport& report);
+std::vector<std::string> alignmentSentences(const std::vector<Alignment>& alignments);
 
 }  // namespace voxelscope

@@ -12,6 +12,27 @@ constexpr BevMethod lastOf(BevMethod) {
   return BevMethod::Lidar;
 }
 
+constexpr Convention lastOf(Convention) {
+  return Convention::FastBev;
+}
+constexpr DepthRule lastOf(DepthRule) {
+  return DepthRule::Start;
+}
+constexpr PixelRule lastOf(PixelRule) {
+  return PixelRule::Ends;
+}
+constexpr MapFrame lastOf(MapFrame) {
+  return MapFrame::Ego;
+}
+constexpr CellRounding lastOf(CellRounding) {
+  return CellRounding::Truncate;
+}
+constexpr MapAxes lastOf(MapAxes) {
+  return MapAxes::XY;
+}
+constexpr Provider lastOf(Provider) {
+  return Provider::OpenCv;
+}
 constexpr BevPane lastOf(BevPane) {
   return BevPane::Camera;
 }
@@ -51,6 +72,22 @@ void describe(Io& io, Lens& lens) {
                                    {"k5", &lens.k5},
                                    {"k6", &lens.k6}})
     io(key, *value);
+  io.added("fisheye", lens.fisheye);
+}
+
+template <class Io>
+void describe(Io& io, InputView& view) {
+  for (const auto& [key, value] : {std::pair("scale_x", &view.scaleX),
+                                   {"scale_y", &view.scaleY},
+                                   {"left", &view.left},
+                                   {"top", &view.top},
+                                   {"width", &view.width},
+                                   {"height", &view.height}})
+    io(key, *value);
+  if constexpr (Io::kReads)
+    io.require(view.scaleX > 0 && view.scaleY > 0 && view.width >= 0 && view.height >= 0 &&
+                   view.width + view.height < 1e8,
+               "a crop");
 }
 
 template <class Io>
@@ -64,6 +101,8 @@ void describe(Io& io, Camera& camera) {
   io.nullable("image", camera.image);
   io("image_failure", camera.imageFailure);
   io.added("offset_ms", camera.offsetMs);
+  io.added("crop", camera.optics.crop);
+  io.added("features_on_ends", camera.optics.featuresOnEnds);
   if constexpr (Io::kReads)
     io.require(camera.optics.width > 0 && camera.optics.height > 0, "a camera's size");
 }
@@ -79,6 +118,8 @@ void describe(Io& io, Rig& rig) {
   io("source", rig.source);
   io.added("warnings", rig.warnings);
   io.added("trusted", rig.trusted);
+  io.added("labels_to_lidar", rig.labelsToLidar);
+  io.added("from_lidar", rig.fromLidar);
 }
 
 template <class Io>
@@ -123,6 +164,7 @@ void describe(Io& io, BevRequest& request) {
   io("sides", request.sides);
   io("b_unnudged", request.bUnnudged);
   io("fuse_with", request.fuseWith);
+  io.added("boxes", request.boxes);
 }
 
 template <class Io>
@@ -135,6 +177,7 @@ void describe(Io& io, BevFrame& frame) {
   io("sources", frame.sources);
   io("feature_source", frame.featureSource);
   io("weight_source", frame.weightSource);
+  io.added("backbone_runner", frame.backboneRunner);
   io("preparation", frame.preparation);
   io("warnings", frame.warnings);
   if constexpr (Io::kReads) {
@@ -187,6 +230,57 @@ void describe(Io& io, BevRun& run) {
   io("soak", run.soak);
 }
 
+template <class Io>
+void describe(Io& io, ObjectBox& box) {
+  io("label", box.label);
+  io("pose", box.pose);
+  io("size", box.size);
+  io("score", box.score);
+  io("points", box.points);
+  io("cells", box.cells);
+  io("filled_cells", box.filledCells);
+}
+
+template <class Io>
+void describe(Io& io, BoxSet& set) {
+  io("path", set.path);
+  io("boxes", set.boxes);
+}
+
+template <class Io>
+void describe(Io& io, HeadRun::Output& output) {
+  io("name", output.name);
+  io("tensor", output.tensor);
+}
+
+template <class Io>
+void describe(Io& io, HeadRun& head) {
+  io("runner", head.runner);
+  io("outputs", head.outputs);
+  io("ms", head.ms);
+}
+
+template <class Io>
+void describe(Io& io, Alignment::Axis& axis) {
+  io("offsets", axis.offsets);
+  io("scores", axis.scores);
+  io("suggested", axis.suggested);
+  io("uncertainty", axis.uncertainty);
+  if constexpr (Io::kReads) io.require(axis.offsets.size() == axis.scores.size(), "a camera's scores");
+}
+
+template <class Io>
+void describe(Io& io, Alignment& alignment) {
+  io("camera", alignment.camera);
+  io("refusal", alignment.refusal);
+  io("frames", alignment.frames);
+  io("points", alignment.points);
+  io("score", alignment.score);
+  io("best_score", alignment.bestScore);
+  io("prominence", alignment.prominence);
+  io("axes", alignment.axes);
+}
+
 /// The fused map and the difference follow from the rest, and are worked out on loading.
 template <class Io>
 void describe(Io& io, BevReport& report) {
@@ -205,6 +299,11 @@ void describe(Io& io, BevReport& report) {
   io("input_refusal", report.inputRefusal);
   io.nullable("stacked", report.stacked);
   io("fusion_refusal", report.fusionRefusal);
+  io.added("diagnosis", report.diagnosis);
+  io.added("boxes", report.boxes);
+  io.added("head", report.head);
+  io.added("alignments", report.alignments);
+  io.added("other_refusals", report.otherRefusals);
   if constexpr (Io::kReads)
     io.require(!report.sides.empty() && report.request.nudges.size() == report.input.rig->cameras.size(),
                "the request");
@@ -229,6 +328,10 @@ void describe(Io& io, BevChoices& choices) {
   io("camera", choices.camera);
   io("enlarged", choices.enlarged);
   io("maximised", choices.maximised);
+  io.added("dots_by_intensity", choices.dotsByIntensity);
+  io.added("boxes_shown", choices.boxesShown);
+  io.added("head_on_map", choices.headOnMap);
+  io.added("head_plane", choices.headPlane);
 }
 
 template <class Io>

@@ -40,7 +40,9 @@ NumberRows readNumberRows(std::string_view bytes) {
     if (table.rows.empty())
       firstName = "line " + std::to_string(rows.lineNumber()) + ": " + inQuotes(cells[0]);
     if (named && !layout.hasIndex && isNumber(cells[0])) throw Error(firstName + " is not a number");
-    std::vector<double>& values = table.rows.emplace_back(NumberRows::Row{rows.lineNumber(), {}}).values;
+    std::vector<double>& values =
+        table.rows.emplace_back(NumberRows::Row{rows.lineNumber(), {}, std::string(named ? cells[0] : "")})
+            .values;
     for (std::size_t i = named ? 1 : 0; i < cells.size(); ++i) {
       const auto value = parseCell(cells[i], layout.marks);
       // A named column may hold words, as a frame's name does.

@@ -11,6 +11,8 @@ struct NumberRows {
   struct Row {
     std::size_t line;
     std::vector<double> values;
+    /// The word before them, if there is one.
+    std::string name = {};
   };
 
   /// In lower case. It is empty if there is none.
@@ -18,8 +20,8 @@ struct NumberRows {
   std::vector<Row> rows;
 };
 
-/// Takes what a table of points may have, and brackets as Python prints them. A name at the start of each row
-/// is passed over. Throws Error with the cause.
+/// Takes what a table of points may have, and brackets as Python prints them. Each row may start with a name.
+/// Throws Error with the cause.
 NumberRows readNumberRows(std::string_view bytes);
 
 }  // namespace voxelscope

@@ -2,6 +2,7 @@
 
 #include "core/base/random.hpp"
 #include "core/bev/pillar.hpp"
+#include "core/bev/placing.hpp"
 #include "tests/support/rigs.hpp"
 
 #include <opencv2/calib3d.hpp>
@@ -61,7 +62,7 @@ std::map<std::array<long, 3>, std::vector<double>> samplesByOpenCv(const BevJob&
   const std::vector<double> depths = job.settings.depthSamples();
   std::map<std::array<long, 3>, std::vector<double>> samples;
   for (std::size_t pixel = 0; pixel < shape[0] * plane; ++pixel) {
-    const auto& [width, height, lens, pose] = job.rig->cameras[pixel / plane].optics;
+    const auto& [width, height, lens, pose, crop, onEnds] = job.rig->cameras[pixel / plane].optics;
     const auto [row, column] = std::ldiv(static_cast<long>(pixel % plane), static_cast<long>(shape[3]));
     std::vector<cv::Point2d> ray{
         {(column + 0.5) * width / shape[3] - 0.5, (row + 0.5) * height / shape[2] - 0.5}};
@@ -165,7 +166,7 @@ TEST_P(EveryBevBackend, CopiesThePixelOfTheLastCameraThatSeesAVoxel) {
       const auto [level, cell] = std::ldiv(static_cast<long>(voxel), map->grid.cells());
       const auto [y, x] = std::ldiv(cell, map->grid.columns);
       for (std::size_t camera = 0; camera < shape[0]; ++camera) {
-        const auto& [width, height, lens, pose] = job.rig->cameras[camera].optics;
+        const auto& [width, height, lens, pose, crop, onEnds] = job.rig->cameras[camera].optics;
         const Vec3d d =
             Vec3d{-10 + x * map->grid.cell, -10 + y * map->grid.cell, job.settings.heights[level]} -
             pose.translation;
@@ -282,6 +283,42 @@ TEST_P(EveryBevBackend, GivesZerosWhereNothingLands) {
     EXPECT_EQ(map->filledCells(), 0);
     EXPECT_THAT(filledOf(*map), testing::IsEmpty());
   }
+}
+
+TEST_P(EveryBevBackend, LiftsAFisheyesCropUnderAnotherFrameworksRules) {
+  Rig rig = *randomRig(5, 3);
+  rig.cameras[0].optics.lens = {.fx = 55, .fy = 56, .cx = 80, .cy = 44, .k1 = 0.02, .fisheye = true};
+  BevSettings settings = settingsOf(Convention::Lss);
+  std::tie(settings.method, settings.extent, settings.crop) = std::tuple(
+      BevMethod::LiftMax, std::vector<double>{-9, 30, -20, 12}, std::vector<double>{8, 20, 150, 60});
+  const BevJob job{placedRig(std::make_shared<const Rig>(rig), settings), settings,
+                   randomTensor({3, 5, 9, 20}, 1)};
+  const BevMap map = mapOf(GetParam(), job);
+  EXPECT_GT(map.filledCells(), 500);
+  EXPECT_EQ(map.features.values, mapOf("reference", job).features.values);
+}
+
+TEST(Fisheye, ProjectsAsOpenCvDoesAndBack) {
+  const Lens lens{.fx = 400,
+                  .fy = 410,
+                  .cx = 640,
+                  .cy = 480,
+                  .k1 = 0.05,
+                  .k2 = -0.01,
+                  .k3 = 0.003,
+                  .k4 = -0.0005,
+                  .fisheye = true};
+  for (int i = 0; i < 200; ++i) {
+    const double tangent = std::tan(1.53 * i / 200);
+    const Vec3d ray{tangent * std::cos(i), tangent * std::sin(i), 1};
+    std::vector<cv::Point2d> theirs;
+    cv::fisheye::distortPoints(std::vector<cv::Point2d>{{ray.x, ray.y}}, theirs, matrixOf(lens),
+                               cv::Vec4d(lens.k1, lens.k2, lens.k3, lens.k4));
+    const PixelPoint ours = lens.project(ray * 3.0);
+    EXPECT_NEAR(std::hypot(ours.u - theirs[0].x, ours.v - theirs[0].y), 0, 1e-9);
+    EXPECT_NEAR(length(lens.rayThrough(ours) - ray), 0, 1e-8);
+  }
+  EXPECT_FALSE(isFinite(lens.rayThrough({640 + 800, 480})));
 }
 
 INSTANTIATE_TEST_SUITE_P(Bev, EveryBevBackend, testing::Values("cuda", "cuda-basic", "cpu", "reference"),

@@ -85,9 +85,10 @@ TEST(BevMarks, PutAheadUpAndTheCamerasInAPanorama) {
   EXPECT_THAT(panoramaOrder(*rig), ElementsAre(3, 0, 2, 1));
   rig->cameras.resize(3);
   std::swap(rig->cameras[0], rig->cameras[1]);
-  const MapMarksPtr marks = marksFor({rig, {}}, {});
+  const BevReport report = BevReport::blank({}, {rig}, {.nudges = std::vector<Nudge>(3)});
+  const MapMarksPtr marks = marksFor(report, {});
   EXPECT_EQ(marks->up, (Vec3d{0, -1, 0}));
-  EXPECT_EQ(marksFor({rig, {}}, {.forwardUp = false})->up, (Vec3d{0, 1, 0}));
+  EXPECT_EQ(marksFor(report, {.forwardUp = false})->up, (Vec3d{0, 1, 0}));
   // The first wedge spans 90 degrees around -y, from its left.
   const Vec3d left = marks->wedges.at(0).points.at(1);
   EXPECT_GT(left.x, 0);

@@ -83,7 +83,7 @@ TEST_F(BevInput, NamesTheCameraAndMatrixThatIsWrong) {
               HasSubstr("give the distortion as"));
   EXPECT_THAT(messageForRigWith("160", "\"wide\""), HasSubstr("width must be a whole number"));
   EXPECT_THAT(messageForRigWith("]}]}", ""), HasSubstr("not valid JSON"));
-  EXPECT_THAT(messageForRigWith("\"width\"", R"("model": "Fisheye", "width")"), HasSubstr("fisheye"));
+  EXPECT_THAT(messageForRigWith("\"width\"", R"("model": "Omni", "width")"), HasSubstr("omni"));
   EXPECT_THAT(messageForRigWith("\"width\"", R"("d": [1], "width")"), HasSubstr("give the distortion as"));
 }
 
@@ -223,8 +223,9 @@ TEST_F(BevInput, RunsAnOnnxBackboneAndTimesItApart) {
     return field(1, name) +
            field(2, field(1, field(1, 1) + field(2, axis(1) + axis(3) + axis(side) + axis(side))));
   };
+  static const std::string kOfIntegers = "\xA0\x01\x07";  // Field 20, the attribute's type.
   const auto twos = [](const std::string& name) {
-    return field(5, field(1, name) + field(8, 2) + field(8, 2));
+    return field(5, field(1, name) + field(8, 2) + field(8, 2) + kOfIntegers);
   };
   const std::string node =
       field(1, "in") + field(2, "out") + field(4, "MaxPool") + twos("kernel_shape") + twos("strides");
@@ -249,7 +250,7 @@ TEST_F(BevInput, RunsAnOnnxBackboneAndTimesItApart) {
   EXPECT_EQ(frame.preparation.at(0).name, "backbone");
   EXPECT_THAT(
       messageOf<Error>([&] { prepareFrame(rig, {}, {.backbone = m_scratch.write("bad.onnx", "no")}, {}); }),
-      HasSubstr("bad.onnx: OpenCV"));
+      testing::ContainsRegex("bad.onnx: .* cannot load it"));
 
   const std::string two = model("two.onnx", field(1, field(1, "in") + field(2, "full") + field(4, "Relu")) +
                                                 field(12, tensor("full", 4)));

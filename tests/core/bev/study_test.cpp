@@ -94,6 +94,28 @@ TEST_F(BevStudies, ComeBackWholeAndRunAgainWithTheirFilesGone) {
   EXPECT_THAT(messageOf<Error>([&] { answered(); }), HasSubstr("features.npy"));
 }
 
+TEST_F(BevStudies, KeepRulesBoxesADiagnosisAndACheck) {
+  m_request.settings = settingsOf(Convention::BevDet);
+  m_request.settings.crop = {4, 20, 120, 64};
+  m_request.boxes = {m_scratch.write(
+      "boxes.json", R"([{"label": "car", "centre": [1, 0, 0], "size": [4, 4, 4], "yaw": 1}])")};
+  m_request.sides[1] = m_scratch.path("theirs.npy");
+  saveNpy(inAxes(answered().map(0)->features, MapAxes::XY), m_request.sides[1]);
+  BevReport report = answered();
+  report.diagnose({});
+  report.alignments = checkAlignment(m_input, m_request.nudges, false, {});
+  EXPECT_THAT(bevJson(report),
+              testing::AllOf(HasSubstr("transposed"), HasSubstr("car"), HasSubstr("calibration")));
+  saveBevStudy({report}, m_scratch.path("study.vxs"));
+  std::filesystem::remove(m_request.boxes[0]);
+
+  const auto loaded = std::make_shared<const BevReport>(loadBevStudy(m_scratch.path("study.vxs")).report);
+  EXPECT_EQ(bevJson(*loaded), bevJson(report));
+  EXPECT_THAT(commandFor(*loaded), testing::AllOf(HasSubstr("--convention bevdet"),
+                                                  HasSubstr("--crop 4,20,120,64"), HasSubstr("--boxes")));
+  EXPECT_EQ(answered(loaded).boxes.at(0).boxes.at(0).points, report.boxes.at(0).boxes.at(0).points);
+}
+
 TEST_F(BevStudies, KeepAGoneFileThroughAMethodThatDoesNotUseIt) {
   const auto first = std::make_shared<const BevReport>(answered());
   std::filesystem::remove(m_request.sources.features);

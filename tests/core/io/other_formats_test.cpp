@@ -183,8 +183,10 @@ TEST(Intrinsics, AreTheSameInEveryForm) {
     EXPECT_EQ(parseCameraFile(text).lens, (Lens{500, 510, 320, 240})) << text;
   EXPECT_THAT(messageOf([] { openIntrinsics("500,320,240"); }), HasSubstr("3 numbers"));
   EXPECT_THAT(
-      messageOf([] { parseCameraFile("distortion_model: equidistant\nK: [5, 0, 3, 0, 5, 2, 0, 0, 1]\n"); }),
-      HasSubstr("equidistant"));
+      messageOf([] { parseCameraFile("distortion_model: omni\nK: [5, 0, 3, 0, 5, 2, 0, 0, 1]\nD: [1]\n"); }),
+      HasSubstr("omni"));
+  EXPECT_TRUE(
+      parseCameraFile("distortion_model: equidistant\nK: [5, 0, 3, 0, 5, 2, 0, 0, 1]\n").lens.fisheye);
 }
 
 TEST(OtherFormats, RealFilesMatchAnIndependentCount) {

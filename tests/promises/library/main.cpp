@@ -12,6 +12,7 @@
 #include "core/normals/result.hpp"
 #include "core/normals/settings.hpp"
 #include "core/normals/voxel.hpp"
+#include "kernels/bev_pooler.hpp"
 #include "kernels/gpu.hpp"
 
 #include <cmath>
@@ -118,6 +119,15 @@ void useMachine() {
   expect(peakGpuMemory() < 1U << 30U && !bevBackends().empty(), "the GPU's peak, and the BEV backends");
 }
 
+void usePooler() {
+  BevSettings settings = settingsOf(Convention::Lss);
+  settings.resize = {0.5};
+  settings.crop = {0, 20, 352, 128};
+  const auto make = [&] { return BevPooler(openRig("sample:street?points=100"), settings, {6, 4, 8, 22}); };
+  if (!gpuInfo().usable()) return expectThrows<Error>(make, "a BevPooler needs a GPU");
+  expect(make().mapShape() == std::array<std::size_t, 3>{4, 200, 200}, "the shape of LSS's map");
+}
+
 }  // namespace
 
 int main() {
@@ -130,6 +140,7 @@ int main() {
     useEstimator(cloud);
     useFiles(*result);
     useMachine();
+    usePooler();
   } catch (const std::exception& failure) {
     std::cerr << explain(failure) << '\n';
     return 1;

@@ -1,6 +1,7 @@
 #include "app/gui/bev/panes/bev_panes.hpp"
 
 #include "app/gui/bev/panes/probe_card.hpp"
+#include "core/bev/display/box_marks.hpp"
 #include "core/bev/display/scene_layer.hpp"
 #include "core/display/cloud_layer.hpp"
 #include "widgets/controls/forms.hpp"
@@ -90,7 +91,7 @@ void BevPanes::linkCameras() {
     connect(cameras, &CameraView::pointed, &m_context.pointer, &BevPointer::pointAtPixel);
   }
   connect(&m_context.pictures, &BevPictures::camerasReady, this, [this](const CameraPicturesPtr& pictures) {
-    m_camera->setLegend({pictures->scale ? "LiDAR points by depth, log scale" : "", pictures->scale});
+    m_camera->setLegend({pictures->scaleTitle, pictures->scale});
   });
 }
 
@@ -102,11 +103,18 @@ void BevPanes::linkScene() {
           [this](int index) { m_context.display.choose(&BevChoices::cloudColouring, index); });
   connect(&m_context.pictures, &BevPictures::sceneReady, m_scene, &Pane::setLayer);
   connect(&m_context.pointer, &BevPointer::changed, this, &BevPanes::showMarks);
+  connect(&m_context.pictures, &BevPictures::marksReady, this, [this] {
+    const BevReport& report = *m_context.state.report();
+    m_rigMarks = rigInScene(report.frame.job);
+    if (m_context.display.choices().boxesShown)
+      std::ranges::copy(boxesInScene(report.boxes, report.frame.job.settings.centre),
+                        std::back_inserter(m_rigMarks));
+    showMarks();
+  });
   connect(&m_context.state, &BevState::requestChanged, this, [this] {
     const BevJob& job = m_context.state.report()->frame.job;
-    m_rigMarks = rigInScene(job);
-    showMarks();
-    const double before = std::exchange(m_range, job.settings.range);
+
+    const double before = std::exchange(m_range, job.settings.reach());
     if (before == m_range) return;
     m_view.editCamera([&](OrbitCamera& camera) {
       // The view keeps its direction, and draws back as the grid grows.
@@ -128,7 +136,8 @@ void BevPanes::showInput() {
        rig.sweep ? cloudColourings(*rig.sweep) : std::vector<CloudColouring>())
     m_scene->choice().addItem(toQt(colouring.label));
   m_scene->choice().setVisible(rig.sweep != nullptr);
-  for (CameraView* cameras : {m_strip, &m_camera->view()}) cameras->setPictures(drawCameras(rig, false));
+  for (CameraView* cameras : {m_strip, &m_camera->view()})
+    cameras->setPictures(drawCameras(rig, DotColours::None));
   arrange();
 }
 

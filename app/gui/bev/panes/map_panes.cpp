@@ -9,13 +9,16 @@
 
 namespace voxelscope {
 
-LinkedMapPane::LinkedMapPane(const BevContext& context, const QString& name)
+LinkedMapPane::LinkedMapPane(const BevContext& context, const QString& name, bool showsOverlay)
     : FramedView(new MapView(context.redraws)), m_context(context) {
   setObjectName(name);
   BevDisplay* display = &context.display;
-  connect(&context.pictures, &BevPictures::marksReady, this, [this](const MapMarksPtr& marks) {
-    view().setMarks(marks);
-    m_showsLidar = !marks->points.empty();
+  connect(&context.pictures, &BevPictures::marksReady, this, [this, showsOverlay](const MapMarksPtr& marks) {
+    // A head's output is of side A, and would pass for a difference.
+    MapMarks own = *marks;
+    if (!showsOverlay) std::tie(own.overlay, own.key) = std::pair(Raster(), std::vector<Swatch>());
+    m_key = own.key;
+    view().setMarks(std::make_shared<const MapMarks>(std::move(own)));
     showPicture(view().picture());
   });
   connect(&context.pointer, &BevPointer::changed, this,
@@ -35,7 +38,7 @@ LinkedMapPane::LinkedMapPane(const BevContext& context, const QString& name)
 void LinkedMapPane::showPicture(const MapPicturePtr& picture) {
   view().setPicture(picture);
   Legend legend = picture ? picture->legend : Legend();
-  if (picture && !picture->isSheet && m_showsLidar) legend.swatches.push_back({kLidarMarkColour, "LiDAR"});
+  if (picture && !picture->isSheet) legend.swatches.insert(legend.swatches.end(), m_key.begin(), m_key.end());
   setLegend(legend);
 }
 
@@ -52,7 +55,7 @@ QString LinkedMapPane::whyNoMap(std::size_t side) const {
 }
 
 MapPane::MapPane(const BevContext& context)
-    : LinkedMapPane(context, "mapPane"), m_channel(makeChoice("channel", "The channel on show")) {
+    : LinkedMapPane(context, "mapPane", true), m_channel(makeChoice("channel", "The channel on show")) {
   BevDisplay* display = &context.display;
   for (const auto& look : kMapLooks) choice().addItem(look.first);
   choice().setToolTip("What colours the cells");
@@ -119,7 +122,7 @@ void MapPane::showMessage() {
   view().setMessage(refreshing ? QString() : whyNoMap(side));
 }
 
-DifferencePane::DifferencePane(const BevContext& context) : LinkedMapPane(context, "differencePane") {
+DifferencePane::DifferencePane(const BevContext& context) : LinkedMapPane(context, "differencePane", false) {
   choice().hide();
   connect(&context.pictures, &BevPictures::differenceReady, this, [this](const MapPicturePtr& picture) {
     showPicture(picture);

@@ -19,7 +19,7 @@ struct BevContext {
 /// A map that shares its viewport, marks and probe with the workspace's others.
 class LinkedMapPane : public FramedView<MapView> {
 protected:
-  LinkedMapPane(const BevContext& context, const QString& name);
+  LinkedMapPane(const BevContext& context, const QString& name, bool showsOverlay);
 
   void showPicture(const MapPicturePtr& picture);
   /// Why a side has no map; empty if it has one.
@@ -28,7 +28,7 @@ protected:
   BevContext m_context;
 
 private:
-  bool m_showsLidar = false;
+  std::vector<Swatch> m_key;
 };
 
 /// One side's map, in the look that is chosen.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/bev/bev_display.hpp"
 #include "app/gui/bev/bev_state.hpp"
 
 class QWidget;
@@ -14,5 +15,11 @@ QWidget* makeDifferencePanel(const BevState& state);
 
 /// Latency and memory over many frames.
 QWidget* makeSoakPanel(BevState& state);
+
+/// Chooses files of boxes, and lists what each box holds.
+QWidget* makeObjectsPanel(BevState& state, BevDisplay& display);
+
+/// The chosen camera's score along each axis, and the correction that they suggest.
+QWidget* makeAlignmentPanel(BevState& state, BevDisplay& display);
 
 }  // namespace voxelscope

@@ -32,7 +32,7 @@ std::vector<std::string> wordsOf(const BevReport& report) {
   std::vector<std::string> before;
   for (const StageStatistics& stage : report.frame.preparation)
     before.push_back(stage.name + " " + formatDuration(stage.ms.median));
-  if (!before.empty())
+  if (!before.empty() && report.chain().empty())
     sentences.push_back("Before each frame, on the CPU and in no total: " + joined(before, ", ") + ".");
   return sentences;
 }
@@ -53,8 +53,9 @@ QWidget* makeBevTimingPanel(const BevState& state) {
     const BevReport& report = *state.report();
     const auto settingsOf = [&](std::size_t) { return settingsText(report.frame.job.settings); };
     card->setTimings(timingRowsOf(report, state.answering(), settingsOf), wordsOf(report));
-    costs->setTable(costsOf(report));
-    costs->setVisible(report.computed());
+    const Table chain = chainTable(report);
+    costs->setTable(chain.empty() ? costsOf(report) : chain);
+    costs->setVisible(report.computed() || !chain.empty());
   });
   return card;
 }

@@ -32,7 +32,7 @@ constexpr Parameter kPlane{
     -1e6,
     1e6,
     "Each cell takes the pixel that sees the plane at this height below the LiDAR. It starts as the ground."};
-const QString kMapFilter = "BEV maps (*.npy)";
+const QString kMapFilter = "BEV maps (*.npy *.npz)";
 
 BevMethod methodOf(const BevReport& report) {
   return report.request.settings.method;
@@ -60,6 +60,9 @@ ComputePanel::ComputePanel(BevState& state) : RequestPanel(state) {
   addGrid();
   addDepths();
   addHeights();
+  // These are in the Model tab.
+  forEachParameter(std::tuple_cat(std::tuple(kConventionParameter), kMapLayoutParameters, kBevRuleParameters),
+                   [this](const Parameter& parameter) { hasOwnControl(parameter); });
   addOtherParameters(kBevParameters, &BevReport::computed);
   addRule();
   addSide(0);
@@ -106,17 +109,21 @@ void ComputePanel::addFeatures() {
       "features", "What each pixel carries into the map",
       {{"Colour", "Red, green and blue."},
        {"Filter bank", "Colour and fixed OpenCV filters, 64 channels."},
-       {"A .npy file…", "Your own float32 [cameras, C, h, w], spanning the whole images.",
-        "Features (*.npy)"},
-       {"An ONNX backbone…", "Your own network from [1, 3, rows, columns] to [1, C, h, w], run by OpenCV.",
+       {"A .npy file…", "Your own [cameras, C, h, w], spanning the images or the Model tab's crop.",
+        "Features (*.npy *.npz)"},
+       {"An ONNX backbone…", "Your own network from [1, 3, rows, columns] to [1, C, h, w].",
         "Networks (*.onnx)"}});
   connect(choice, &SourceChoice::chosen, this, [this](int source, const std::string& path) {
     m_state.edit([&](BevRequest& request) {
-      request.sources = {source == kFile ? path : "",
-                         source == kBackbone ? path : "",
-                         request.sources.weights,
-                         {},
-                         source == kColour};
+      FrameSources& sources = request.sources;
+      sources = {.features = source == kFile ? path : "",
+                 .backbone = source == kBackbone ? path : "",
+                 .weights = sources.weights,
+                 .colourAlone = source == kColour,
+                 .head = sources.head,
+                 .headInput = sources.headInput,
+                 .headOutputs = sources.headOutputs,
+                 .provider = sources.provider};
     });
   });
   addRow("Features", choice, usesCameras, [choice](const BevReport& report) {
@@ -145,28 +152,34 @@ void ComputePanel::addFeatures() {
       [size](const BevReport& report) {
         const auto& given = report.request.sources.size;
         showText(*size, given ? pixelSizeText(*given) : "");
-        size->setPlaceholderText(
-            toQt(pixelSizeText(defaultSize(*report.input.rig, methodOf(report), report.request.sources))));
+        size->setPlaceholderText(toQt(
+            pixelSizeText(defaultSize(*report.frame.job.rig, methodOf(report), report.request.sources))));
       });
 
   auto* weights = new SourceChoice(
       "weights", "How much of a pixel goes to each depth",
       {{"From the LiDAR", "A pixel's nearest return shares a weight of 1 between the two samples around it."},
-       {"A .npy file…", "Your own float32 [cameras, depths, h, w].", "Depth weights (*.npy)"}});
+       {"A .npy file…", "Your own float32 [cameras, depths, h, w].", "Depth weights (*.npy *.npz)"}});
   connect(weights, &SourceChoice::chosen, this, [this](int, const std::string& path) {
-    m_state.edit([&](BevRequest& request) { request.sources.weights = path; });
+    m_state.edit([&](BevRequest& request) {
+      std::tie(request.sources.weights, request.sources.depthOutput) = std::pair(path, "");
+    });
   });
   addRow(
       "Weights", weights,
       [](const BevReport& report) { return lifts(report) && methodOf(report) == BevMethod::LiftSum; },
-      [weights](const BevReport& report) { weights->setSource(0, report.request.sources.weights); });
+      [weights](const BevReport& report) {
+        const FrameSources& sources = report.request.sources;
+        weights->setSource(0, sources.depthOutput.empty() ? sources.weights : sources.backbone);
+      });
 }
 
 void ComputePanel::addGrid() {
   for (const BevParameter<>& parameter : kBevGridParameters) {
     const auto member = parameter.member;
     const bool isHeight = parameter.min < 0;
-    ParameterSlider* slider = addParameter(parameter, [isHeight](const BevReport& report) {
+    ParameterSlider* slider = addParameter(parameter, [isHeight, member](const BevReport& report) {
+      if (member == &BevSettings::range) return report.request.settings.extent.empty();
       return !isHeight || (report.computed() && !(looksUp(report) && report.request.fuseWith != kFuseLidar));
     });
     connect(&m_state, &BevState::inputChanged, slider, [this, slider, member, isHeight](bool isNextFrame) {
@@ -215,12 +228,12 @@ void ComputePanel::addHeights() {
   QLineEdit* levels =
       makeBox("levels", "The z of several planes, with commas between. Their maps are stacked as channels",
               [](BevRequest& request, const std::string& text) {
-                request.settings.heights = parseHeights(text);
+                request.settings.heights = parseNumbers(text);
                 request.settings.alongGround = false;
               });
   levels->setPlaceholderText("the ground");
   addRow("Levels", levels, looksUp, [levels](const BevReport& report) {
-    showText(*levels, heightsText(report.request.settings.heights));
+    showText(*levels, numbersText(report.request.settings.heights));
   });
   // The ground's own plane is always tilted.
   addParameter(kAlongGroundParameter, [](const BevReport& report) {
@@ -233,7 +246,7 @@ void ComputePanel::addSide(std::size_t side) {
   std::vector<SourceChoice::Entry> entries;
   entries.push_back(
       {"A finished map…",
-       "Your own network's [C, y, x], taken to span the range. Run reads it again if it has changed.",
+       "Your own network's, with the Model tab's extent and axes. Run reads it again if it has changed.",
        kMapFilter});
   if (side == 1) entries.push_back({"None", "Compare with nothing."});
   SourceChoice* choice = makeSideChoice(side, entries);

@@ -23,10 +23,13 @@ QWidget* makeLookPanel(BevDisplay& display, ViewState& view) {
       "Range rings, each camera's field of view, and a symbol for the vehicle");
   add(&BevChoices::forwardUp, "Vehicle faces up", "forwardUp",
       "Turn the map by quarter turns so that ahead is up. Otherwise y is up");
+  add(&BevChoices::boxesShown, "Boxes", "boxesShown",
+      "Draw the Objects tab's boxes on the map, the images and the scene");
   add(&BevChoices::showsB, "Side B in place of A", "showsB", "Show and probe side B's map");
   form->addRow(makeHeading("IMAGES"));
-  add(&BevChoices::lidarOnImages, "LiDAR points", "lidarOnImages",
-      "Project the sweep into each image, coloured by depth");
+  add(&BevChoices::lidarOnImages, "LiDAR points", "lidarOnImages", "Project the sweep into each image");
+  add(&BevChoices::dotsByIntensity, "By intensity", "dotsByIntensity",
+      "Colour them by intensity, in place of depth. Road markings then show whether the two line up");
   form->addRow(makeHeading("SCENE"));
   add(&BevChoices::cloudInScene, "LiDAR points", "cloudInScene", "Draw the sweep");
   add(&BevChoices::samplesInScene, "Depth samples", "samplesInScene",

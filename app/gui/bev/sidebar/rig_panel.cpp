@@ -18,8 +18,9 @@ std::string factsOf(const Camera& camera) {
   const Vec3d at = optics.toLidar.translation;
   return std::to_string(optics.width) + " × " + std::to_string(optics.height) + ", focal length " +
          formatNumber(optics.lens.fx, 4) +
-         (optics.lens.distorts() ? "\nWith lens distortion" : "\nNo lens distortion") + "\nAt " +
-         joined({formatNumber(at.x), formatNumber(at.y), formatNumber(at.z)}, ", ") + " m" +
+         (optics.lens.distorts() ? (optics.lens.fisheye ? "\nA fisheye" : "\nWith lens distortion")
+                                 : "\nNo lens distortion") +
+         "\nAt " + joined({formatNumber(at.x), formatNumber(at.y), formatNumber(at.z)}, ", ") + " m" +
          (camera.offsetMs ? "\nTaken " + offsetText(*camera.offsetMs) : "");
 }
 
@@ -37,6 +38,10 @@ RigPanel::RigPanel(BevState& state, BevDisplay& display)
   QFormLayout* form = makeForm(this, {12, 6, 10, 8});
   form->addRow("Camera", m_camera);
   form->addRow(m_facts);
+  QPushButton* check = makeButton("Check the calibration", "checkRig",
+                                  "Score each camera against the LiDAR, and suggest a nudge");
+  connect(check, &QPushButton::clicked, this, &RigPanel::checkWanted);
+  form->addRow(check);
   form->addRow(makeRule());
   for (const Parameter& parameter : kNudgeParameters) {
     const std::size_t part = m_sliders.size();
@@ -83,8 +88,7 @@ void RigPanel::showRig() {
   const bool any = report && current < report->request.nudges.size();
   setEnabled(any);
   m_camera->clear();
-  m_facts->setText(any ? toQt(factsOf(report->frame.job.rig->cameras[current]))
-                       : "This input has no cameras.");
+  m_facts->setText(any ? toQt(factsOf(report->nudged()->cameras[current])) : "This input has no cameras.");
   Nudge shown = any ? report->request.nudges[current] : Nudge();
   for (std::size_t part = 0; part < m_sliders.size(); ++part)
     m_sliders[part]->setValue(*partsOf(shown)[part]);

@@ -22,6 +22,7 @@ public:
 
 signals:
   void saveWanted();
+  void checkWanted();
 
 private:
   void nudge(const std::function<void(Nudge&)>& change);
