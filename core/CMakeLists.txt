@@ -53,6 +53,10 @@ file(READ normals/open3d/worker.py OPEN3D_SCRIPT)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS normals/open3d/worker.py)
 configure_file(normals/open3d/worker_script.hpp.in ${PROJECT_BINARY_DIR}/generated/core/normals/open3d/worker_script.hpp @ONLY)
 
+file(READ io/torch_checkpoint.py TORCH_SCRIPT)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS io/torch_checkpoint.py)
+configure_file(io/torch_checkpoint_script.hpp.in ${PROJECT_BINARY_DIR}/generated/core/io/torch_checkpoint_script.hpp @ONLY)
+
 # The lab's course and prelude are compiled in, so that the command line can grade with no other file.
 file(GLOB lab_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/resources/exercises/*/* ${PROJECT_SOURCE_DIR}/resources/lab/*)
@@ -237,7 +241,9 @@ add_library(voxelscope_core STATIC
   io/recording/topics.cpp
   io/recording/transforms.cpp
   io/recording/whole_pages_vfs.cpp
+  io/safetensors.cpp
   io/sweep_labels.cpp
+  io/tensor_archive.cpp
   io/tensor_files.cpp
   io/text/cell_number.cpp
   io/text/decimal_marks.cpp
@@ -398,18 +404,26 @@ add_library(voxelscope_core STATIC
   samples/solid.cpp
   samples/street.cpp
   sparse/backend.cpp
+  sparse/checkpoint.cpp
   sparse/collapse.cpp
+  sparse/cpu/backward.cpp
   sparse/cpu/dense_pipeline.cpp
+  sparse/cpu/padded_rows.cpp
   sparse/cpu/row_block.cpp
   sparse/cpu/sparse_pipeline.cpp
   sparse/display/site_layer.cpp
   sparse/evaluation.cpp
+  sparse/explain/explain.cpp
+  sparse/explain/mistakes.cpp
+  sparse/explain/replay.cpp
   sparse/host_runner.cpp
   sparse/job.cpp
   sparse/layer_facts.cpp
   sparse/net.cpp
   sparse/net_file.cpp
   sparse/occupancy.cpp
+  sparse/planning.cpp
+  sparse/presets.cpp
   sparse/reference.cpp
   sparse/report/figures.cpp
   sparse/report/frame_values.cpp
@@ -417,14 +431,20 @@ add_library(voxelscope_core STATIC
   sparse/report/page.cpp
   sparse/report/report.cpp
   sparse/report/text.cpp
+  sparse/report/training_text.cpp
   sparse/request.cpp
   sparse/rule_book.cpp
+  sparse/saved_layers.cpp
+  sparse/schedule.cpp
   sparse/site_probe.cpp
   sparse/sparse_tensor.cpp
   sparse/study/study.cpp
   sparse/tensor_io.cpp
   sparse/timing.cpp
+  sparse/training.cpp
   sparse/voxel_grid.cpp
+  sparse/voxelise.cpp
+  sparse/weights.cpp
   study/container.cpp
   study/index_check.cpp
   study/study_file.cpp

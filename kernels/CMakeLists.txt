@@ -44,6 +44,7 @@ target_sources(voxelscope_kernels PRIVATE
   sparse/basic.cu
   sparse/dense.cu
   sparse/fused.cu
+  sparse/parameter_gradients.cu
   sparse/runner.cpp
   sparse/site_lists.cu)
 # NVRTC is loaded on demand, under the name that linking it would have recorded.

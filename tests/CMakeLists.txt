@@ -92,6 +92,7 @@ add_executable(voxelscope-tests
   core/normals/truth.cpp
   core/samples_test.cpp
   core/sparse/backends_test.cpp
+  core/sparse/graph_test.cpp
   core/sparse/input_test.cpp
   core/sparse/report_test.cpp
   core/timing_test.cpp
@@ -121,7 +122,7 @@ if(TARGET voxelscope_library)
 endif()
 
 if(TARGET voxelscope_python)
-  foreach(part bev_chain bev_rules bev_scene diagnosis gpu module)
+  foreach(part bev_chain bev_rules bev_scene diagnosis gpu module sparse_nets)
     add_test(NAME Python.${part} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python
       COMMAND ${Python_EXECUTABLE} -B -m pytest -q -rs -p no:cacheprovider test_${part}.py)
     set_tests_properties(Python.${part} PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in"
@@ -163,7 +164,7 @@ add_dependencies(voxelscope-window-tests voxelscope)
 voxelscope_compile_settings(voxelscope-window-tests)
 target_compile_options(voxelscope-window-tests PRIVATE -O0)
 add_test(NAME Window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/on-virtual-display $<TARGET_FILE:voxelscope-window-tests>)
-set_tests_properties(Window PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT "QT_QPA_PLATFORM=xcb;QT_SCALE_FACTOR=1" RUN_SERIAL ON)
+set_tests_properties(Window PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1500 ENVIRONMENT "QT_QPA_PLATFORM=xcb;QT_SCALE_FACTOR=1" RUN_SERIAL ON)
 if(VOXELSCOPE_SANITIZE)
   foreach(program voxelscope voxelscope-window-tests)
     target_sources(${program} PRIVATE app/keep_libraries_loaded.cpp)

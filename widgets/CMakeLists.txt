@@ -18,6 +18,7 @@ add_library(voxelscope_widgets STATIC
   charts/histogram_chart.cpp
   charts/legend_strip.cpp
   charts/stage_colours.cpp
+  charts/net_graph.cpp
   charts/tap_diagram.cpp
   charts/tile_grid.cpp
   charts/tile_layout.cpp

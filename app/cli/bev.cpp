@@ -212,13 +212,6 @@ BevReport answer(Options& options, const Given& given = {}) {
   return report;
 }
 
-auto adderTo(CLI::App& command) {
-  return [&command](const char* group, const std::string& flag, auto& target, const char* type,
-                    const std::string& help) {
-    return command.add_option(flag, target, help)->type_name(type)->group(group);
-  };
-}
-
 void addRigAndFeatures(CLI::App& command, Options* options) {
   const auto add = adderTo(command);
   add("Input", "--rig", options->rig, "FILE",

@@ -134,4 +134,12 @@ ExitCode conclude(const Report& report, const std::string& output, bool json) {
 Input openFor(const std::vector<std::string>& names, bool gpu, const ImportChoices& import,
               const PointFilter& filter = {}, PointTable* table = nullptr, const Given& given = {});
 
+/// A function that adds an option to a group of the help, with a name for its value.
+inline auto adderTo(CLI::App& command) {
+  return [&command](const char* group, const std::string& flag, auto& target, const char* type,
+                    const std::string& help) {
+    return command.add_option(flag, target, help)->type_name(type)->group(group);
+  };
+}
+
 }  // namespace voxelscope::cli

@@ -1,13 +1,17 @@
 #include "app/cli/options.hpp"
+#include "core/io/folder.hpp"
 #include "core/io/npy.hpp"
+#include "core/io/npz.hpp"
 #include "core/report/evaluating_worker.hpp"
 #include "core/sparse/collapse.hpp"
+#include "core/sparse/explain/explain.hpp"
 #include "core/sparse/net_file.hpp"
 #include "core/sparse/parameters.hpp"
 #include "core/sparse/report/frame_values.hpp"
 #include "core/sparse/report/json.hpp"
 #include "core/sparse/report/page.hpp"
 #include "core/sparse/report/text.hpp"
+#include "core/sparse/saved_layers.hpp"
 #include "core/sparse/study/study.hpp"
 #include "core/sparse/traits.hpp"
 #include "kernels/sparse_backends.hpp"
@@ -28,6 +32,9 @@ struct Options {
   std::optional<std::string> range;
   std::optional<std::string> net;
   std::optional<std::uint32_t> seed;
+  std::optional<std::string> checkpoint;
+  std::optional<std::string> prefix;
+  std::optional<std::string> layout;
   ParameterOptions<SparseRequest> given;
   std::optional<std::string> backend;
   std::string against;
@@ -39,23 +46,30 @@ struct Options {
   std::optional<std::string> saveFeatures;
   std::optional<std::string> saveBev;
   std::optional<std::string> saveNet;
+  std::optional<std::string> saveLayers;
+  std::optional<std::string> saveGradients;
   TimingOptions timing;
   OutputOptions output;
 };
 
-void checkPaths(const Options& options, const SparseNet& net) {
+void checkPaths(const Options& options, const SparseRequest& request) {
   std::vector<std::string> read = filesBehind(options.inputs, options.import);
   read.insert(read.end(), {options.indices, options.features, options.against, options.againstIndices,
                            options.net.value_or("")});
   std::vector<std::string> used = read;
   used.insert(used.end(), {options.saveIndices.value_or(""), options.saveFeatures.value_or(""),
                            options.saveBev.value_or("")});
-  if (options.saveNet) checkNetPath(net, *options.saveNet, used);
-  for (const NetLayer& layer : net.layers) read.insert(read.end(), {layer.weights, layer.bias});
+  if (options.saveNet) checkNetPath(request.net, *options.saveNet, used);
+  for (const std::string& name : request.files()) read.push_back(splitArrayName(name).first);
+  for (const auto& output : {options.saveLayers, options.saveGradients}) {
+    if (output) checkNpzPath(*output);
+  }
   for (const auto& output : {options.saveIndices, options.saveFeatures, options.saveBev}) {
     if (output) checkNpyPath(*output);
   }
-  checkOutputs({options.saveIndices, options.saveFeatures, options.saveBev, options.saveNet}, read);
+  checkOutputs({options.saveIndices, options.saveFeatures, options.saveBev, options.saveNet,
+                options.saveLayers, options.saveGradients},
+               read);
   options.output.check(read);
 }
 
@@ -63,11 +77,18 @@ void chooseSides(const Options& options, SparseRequest& request) {
   const SparseBackend& a = sparseBackends().choose(options.backend);
   request.sides = {a.name, options.against};
   // Half precision is never shown without its error.
-  if (a.half() && options.against.empty()) request.sides[1] = "cuda";
-  if (Side::named(options.against).isFile()) {
+  if (options.against.empty() && request.planted != PlantedMistake::None) request.sides[1] = a.name;
+  if (a.half() && options.against.empty() && !options.sequence) request.sides[1] = "cuda";
+  if (Side::named(options.against).isFile() ||
+      (sparseBackends().find(options.against) == nullptr && isFolder(options.against))) {
     request.sides[1] = kFileSide;
     request.saved = {options.against, options.againstIndices};
     if (options.againstLayer) request.saved.layer = *options.againstLayer - 1;
+    if (request.saved.hasManyLayers() && (options.againstLayer || !options.againstIndices.empty()))
+      throw UsageError(
+          "--against-indices and --against-layer are for one layer's file. Give one array of an archive as "
+          "FILE.npz:NAME");
+    if (request.planted != PlantedMistake::None) throw UsageError("--plant needs a backend for --against");
     return;
   }
   if (!options.against.empty()) sparseBackends().choose(options.against);
@@ -87,7 +108,13 @@ SparseRequest checkedRequest(const Options& options, std::vector<std::string>& w
   chooseSides(options, request);
   if (options.net) request.net = openNet(*options.net, warnings);
   if (options.seed) request.net.seed = *options.seed;
-  checkPaths(options, request.net);
+  if (options.checkpoint) request.net.checkpoint = *options.checkpoint;
+  if (options.prefix) request.net.prefix = options.prefix;
+  if (options.layout) request.net.layout = parseLayout(*options.layout);
+  if (options.mostRelative && !options.given.has(kToleranceParameter))
+    request.tolerance = *options.mostRelative;
+  validateRanges(kSparseParameters, request);
+  checkPaths(options, request);
   return request;
 }
 
@@ -107,6 +134,8 @@ void save(const Options& options, const SparseReport& report) {
   if (options.saveFeatures) saveNpy(*last.features, *options.saveFeatures);
   if (options.saveBev) saveNpy(heightMaximum(last), *options.saveBev);
   if (options.saveNet) saveNet(report.request.net, report.job, *options.saveNet);
+  if (options.saveLayers) saveLayers(report, *options.saveLayers);
+  if (options.saveGradients) saveGradients(report, *options.saveGradients);
   if (options.output.any())
     options.output.save([&](const std::string& path) { saveSparseStudy({report}, path); }, pageOf(report));
 }
@@ -114,8 +143,10 @@ void save(const Options& options, const SparseReport& report) {
 std::vector<std::string> gateFailures(const SparseReport& report, double mostRelative) {
   for (std::size_t i = 0; i < report.layers(); ++i) {
     const SparseDifference* d = report.difference(i);
-    if (d != nullptr && !(d->sameSites() && d->nonFiniteMismatches == 0 && d->relative <= mostRelative))
-      return {"The sides first differ at " + layerName(i, report.job.steps[i].type) + "."};
+    if (d == nullptr || d->error() <= mostRelative) continue;
+    return report.firstBadLayer() == i
+               ? diagnosisSentences(report)
+               : std::vector{"The sides first differ at " + report.job.nameOf(i + 1) + "."};
   }
   return {};
 }
@@ -125,19 +156,29 @@ std::vector<std::string> gateFailures(const SparseReport& report, double mostRel
 ExitCode runSequence(const Options& options, bool json) {
   std::vector<std::string> warnings;
   SparseRequest request = checkedRequest(options, warnings);
-  request.sides[1].clear();
+
   const Drive drive(options.inputs, options.import);
   options.output.checkSequence(drive);
   const Machine machine = options.output.machine();
   const auto load = [&](std::size_t frame, const SparseReport* last) {
     if (last != nullptr) request.grid.voxel = last->request.grid.voxel;
-    return blankReport(options, machine, openFrameOf(drive, frame), request,
-                       options.voxel || last != nullptr);
+    SparseReport blank =
+        blankReport(options, machine, openFrameOf(drive, frame), request, options.voxel || last != nullptr);
+    if (last != nullptr) std::tie(blank.files, blank.checkpoint) = std::pair(last->files, last->checkpoint);
+    return blank;
   };
   const auto describe = [&](const SparseReport& last) {
     return sequenceFacts(last, options.range.has_value());
   };
-  EvaluatingWorker<SparseTraits> worker(sparseBackends(), options.timing.threads, load, describe);
+  // The first frame that fails is diagnosed, which takes too long for all.
+  const auto judge = [most = options.mostRelative.value_or(0),
+                      diagnosed = false](SparseReport& frame) mutable {
+    if (frame.firstBadLayer() && !std::exchange(diagnosed, true)) frame.diagnosis = diagnose(frame, {});
+    return gateFailures(frame, most);
+  };
+  using Worker = EvaluatingWorker<SparseTraits>;
+  Worker worker(sparseBackends(), options.timing.threads, load, describe,
+                options.mostRelative ? Worker::Judge(judge) : nullptr);
   SequenceReport report = runFrames(machine, drive, request.sides[0], worker, options.timing.repetition);
   report.warnings.insert(report.warnings.begin(), warnings.begin(), warnings.end());
   return options.output.conclude(report, json);
@@ -166,6 +207,7 @@ SparseReport answer(const Options& options, const Given& given = {}) {
   };
   SparseEvaluator(sparseBackends(), threads).answer(report, repetition, given.task, noteLongWork);
   if (report.run(0) == nullptr) requireAnswer(report);
+  if (report.comparedLayer() && !report.diagnosis) report.diagnosis = diagnose(report, given.task);
   if (options.mostRelative && report.refusals().empty())
     report.gateFailures = gateFailures(report, *options.mostRelative);
   if (options.crossoverChannels > 0) {
@@ -180,11 +222,8 @@ SparseReport answer(const Options& options, const Given& given = {}) {
   return report;
 }
 
-void addOptions(CLI::App& command, Options* options) {
-  const auto add = [&](const char* group, const std::string& flag, auto& target, const char* type,
-                       const std::string& help) {
-    return command.add_option(flag, target, help)->type_name(type)->group(group);
-  };
+void addInputAndNet(CLI::App& command, Options* options) {
+  const auto add = adderTo(command);
   CLI::Option* input = add("Input", "-i,--input", options->inputs, "FILE",
                            "Point clouds or samples, each a frame of the batch");
   CLI::Option* indices =
@@ -203,10 +242,24 @@ void addOptions(CLI::App& command, Options* options) {
       "A file, JSON text, or preset:NAME for " + joined(presets, ", ") + "; by default the first");
   add("Net", "--seed", options->seed, "N", "For the weights that no file gives; by default the net's, or 1")
       ->check(CLI::Range(0, 999'999'999));
-  options->given.addTo(command, kSparseParameters, "Net");
+  add("Net", "--checkpoint", options->checkpoint, "FILE",
+      "Trained weights by the layers' names, as .safetensors, .npz or .pth");
+  add("Net", "--checkpoint-prefix", options->prefix, "TEXT",
+      "What its keys have before those names; by default it is found");
+  add("Net", "--layout", options->layout, "NAME",
+      "Of the weights: spconv2, spconv1, torch or spconv2.1; by default the net's, or from their shapes");
+  options->given.addTo(command, kSparseParameters, "Settings");
+  for (const char* flag : {"--gradient", "--loss-scale", "--card-memory"})
+    command.get_option(flag)->needs("--backward");
+}
+
+void addOptions(CLI::App& command, Options* options) {
+  const auto add = adderTo(command);
+  addInputAndNet(command, options);
   addBackendOption(command, options->backend, sparseBackends().names())->group("Sides");
   add("Sides", "--against", options->against, "SIDE",
-      "A backend, or a layer's output as .npy: [N, C], or dense [B, C, z, y, x]");
+      "A backend; every layer's output as .npz or a folder; or one layer's as .npy: [N, C], or dense [B, C, "
+      "z, y, x]");
   add("Sides", "--against-indices", options->againstIndices, "I.npy", "The indices of that file's rows");
   add("Sides", "--against-layer", options->againstLayer, "N",
       "The layer that the file is of, from 1; by default the last")
@@ -225,6 +278,11 @@ void addOptions(CLI::App& command, Options* options) {
   add("Output", "--save-bev", options->saveBev, "OUT.npy",
       "Save its maximum over height as float32 [C, y, x]");
   add("Output", "--save-net", options->saveNet, "OUT.json", "Save the net, with its weights beside it");
+  add("Output", "--save-layers", options->saveLayers, "OUT.npz",
+      "Save every layer's output, as --against reads it");
+  add("Output", "--save-gradients", options->saveGradients, "OUT.npz",
+      "Save the gradients of the input and of every weight")
+      ->needs("--backward");
   options->output.addTo(command, false);
 }
 
@@ -234,8 +292,9 @@ Action defineSparse(CLI::App& command) {
   const auto options = std::make_shared<Options>();
   addOptions(command, options.get());
   addSequenceFlag(command, options->sequence)
-      ->excludes("--indices", "--against", "--max-relative", "--crossover", "--save-indices",
-                 "--save-features", "--save-bev", "--save-net");
+      ->excludes("--indices", "--against-indices", "--against-layer", "--gradient", "--save-layers",
+                 "--save-gradients", "--crossover", "--save-indices", "--save-features", "--save-bev",
+                 "--save-net");
   return [options](bool json) {
     settleFrames(options->import, options->sequence);
     if (options->sequence) return runSequence(*options, json);
@@ -249,7 +308,8 @@ Action defineSparse(CLI::App& command) {
 Reply callSparse(const Words& words, const Given& given) {
   Options options;
   parseWords(words, [&](CLI::App& command) { addOptions(command, &options); });
-  options.timing.timeOnlyIfNeeded(Side::named(options.against));
+  options.timing.timeOnlyIfNeeded(
+      Side::named(isFolder(options.against) ? options.against + "/" : options.against));
   settleFrames(options.import, false);
   const SparseReport report = answer(options, given);
   requireAllAnswers(report);
@@ -259,6 +319,10 @@ Reply callSparse(const Words& words, const Given& given) {
     reply.arrays["features " + std::to_string(count)] = ReplyArray::of(tensor.features);
     reply.arrays["indices " + std::to_string(count)] = {
         tensor.sites, tensor.sites->data(), {tensor.size(), 4}, true};
+  }
+  if (const BackwardRun* backward = report.backward(0)) {
+    for (const auto& [name, tensor] : namedGradients(*backward, report.job, report.request.net))
+      reply.arrays["gradient " + printable(name)] = ReplyArray::of(tensor);
   }
   return reply;
 }

@@ -83,6 +83,7 @@ add_library(voxelscope_gui STATIC
   shell/workspace.cpp
   shell/workspace_list.cpp
   sparse/results/chart_panels.cpp
+  sparse/results/graph_panel.cpp
   sparse/results/table_panels.cpp
   sparse/sidebar/grid_panel.cpp
   sparse/sidebar/net_panel.cpp

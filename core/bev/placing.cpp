@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 namespace voxelscope {
 namespace {
 
@@ -90,20 +88,7 @@ void requireViews(const Rig& rig, const BevSettings& settings) {
 
 std::string fileForFrame(const std::string& path, const Rig& rig) {
   if (path.empty() || !isFolder(path)) return path;
-  const auto stemOf = [](const std::string& file) {
-    const std::string name = std::filesystem::path(file).filename();
-    const std::string stem = name.substr(0, name.rfind('.'));
-    return stem.ends_with(".pcd") ? stem.substr(0, stem.size() - 4) : stem;
-  };
-  std::vector<std::string> files;
-  if (const std::string failure = refusalOf([&] { files = filesIn(path); }); !failure.empty())
-    throw Error(path + ": " + failure);
-  const std::optional<FramePlace> place = rig.sweep ? rig.sweep->sources.at(0).place : std::nullopt;
-  if (const auto twin = std::ranges::find(files, stemOf(rig.sweepPath), stemOf); twin != files.end())
-    return *twin;
-  if (place && place->frames == files.size()) return files[place->frame];
-  throw Error(path + ": it is a folder with no file named as the sweep " + inQuotes(stemOf(rig.sweepPath)) +
-              " is, and not one file for each frame");
+  return entryForFrame(path, rig.sweepPath, rig.sweep ? rig.sweep->sources.at(0).place : std::nullopt);
 }
 
 }  // namespace voxelscope

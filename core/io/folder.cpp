@@ -178,4 +178,23 @@ Files listPictures(const std::string& folder) {
       [](const auto& group) { return group.second.size(); });
 }
 
+std::string entryForFrame(const std::string& folder, const std::string& frameFile,
+                          const std::optional<FramePlace>& place) {
+  const auto stemOf = [](const std::string& file) {
+    const std::string name = std::filesystem::path(file).filename();
+    const std::string stem = name.substr(0, name.rfind('.'));
+    return stem.ends_with(".pcd") ? stem.substr(0, stem.size() - 4) : stem;
+  };
+  const std::string wanted = stemOf(frameFile);
+  std::vector<std::string> files;
+  if (const std::string failure = refusalOf([&] { files = filesIn(folder); }); !failure.empty())
+    throw Error(folder + ": " + failure);
+  if (const auto twin = std::ranges::find(files, wanted, stemOf); twin != files.end()) return *twin;
+  if (const std::string inner = std::filesystem::path(folder) / wanted; !wanted.empty() && isFolder(inner))
+    return inner;
+  if (place && place->frames == files.size()) return files[place->frame];
+  throw Error(folder + ": it is a folder with no file named as the sweep " + inQuotes(wanted) +
+              " is, and not one file for each frame");
+}
+
 }  // namespace voxelscope

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/cloud/cloud.hpp"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +19,11 @@ bool inNaturalOrder(const std::string& a, const std::string& b);
 
 /// The files in a folder that are not hidden, in that order. Throws Error with the cause.
 std::vector<std::string> filesIn(const std::string& folder);
+
+/// The file or folder in it that is named as the frame's file is, or else the file in the frame's place.
+/// Throws Error, naming the folder, if there is neither.
+std::string entryForFrame(const std::string& folder, const std::string& frameFile,
+                          const std::optional<FramePlace>& place);
 
 // These are in that order too, and throw Error, naming the folder, if there are none.
 

@@ -95,9 +95,13 @@ void writeArray(std::string_view type, const std::vector<std::size_t>& shape,
 
 }  // namespace
 
+std::string npyBytes(std::string_view type, const std::vector<std::size_t>& shape,
+                     std::span<const std::byte> values) {
+  return headerOf(type, shape).append(reinterpret_cast<const char*>(values.data()), values.size());
+}
+
 std::string npyBytes(const Tensor& tensor) {
-  return headerOf("<f4", tensor.shape)
-      .append(reinterpret_cast<const char*>(tensor.values.data()), sizeof(float) * tensor.values.size());
+  return npyBytes("<f4", tensor.shape, std::as_bytes(std::span(tensor.values)));
 }
 
 void writeNpy(const Tensor& tensor, AtomicFile& file) {

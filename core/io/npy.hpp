@@ -13,6 +13,8 @@ Tensor readNpy(const std::string& path, std::vector<std::string>& warnings);
 /// The same from memory. `name` is for messages.
 Tensor parseNpy(std::string_view bytes, const std::string& name, std::vector<std::string>& warnings);
 std::string npyBytes(const Tensor& tensor);
+std::string npyBytes(std::string_view type, const std::vector<std::size_t>& shape,
+                     std::span<const std::byte> values);
 
 /// Reads the shape from the header alone. It is empty if the header cannot be read.
 std::vector<std::size_t> peekNpyShape(const std::string& path);

@@ -120,16 +120,19 @@ void checkNpzPath(const std::string& path) {
 }
 
 void saveNpz(const NamedTensors& tensors, const std::string& path) {
+  std::vector<std::pair<std::string, std::string>> files;
+  for (const auto& [name, tensor] : tensors) files.emplace_back(name, npyBytes(*tensor));
+  saveNpz(files, path);
+}
+
+void saveNpz(const std::vector<std::pair<std::string, std::string>>& files, const std::string& path) {
   const Source whole(zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
   std::unique_ptr<zip_t, decltype(&zip_discard)> archive(openArchive(whole, ZIP_TRUNCATE), zip_discard);
   const auto require = [&path](bool done) {
     if (!done) throw Error(path + ": the archive cannot be made");
   };
   require(archive != nullptr);
-  std::vector<std::string> files;
-  files.reserve(tensors.size());
-  for (const auto& [name, tensor] : tensors) {
-    const std::string& file = files.emplace_back(npyBytes(*tensor));
+  for (const auto& [name, file] : files) {
     Source source(zip_source_buffer(archive.get(), file.data(), file.size(), 0), zip_source_free);
     const zip_int64_t index =
         source ? zip_file_add(archive.get(), (name + ".npy").c_str(), source.get(), 0) : -1;

@@ -47,5 +47,7 @@ using NamedTensors = std::vector<std::pair<std::string, TensorPtr>>;
 void checkNpzPath(const std::string& path);
 /// On failure an existing file stays as it was.
 void saveNpz(const NamedTensors& tensors, const std::string& path);
+/// The same for names with the bytes of .npy files.
+void saveNpz(const std::vector<std::pair<std::string, std::string>>& files, const std::string& path);
 
 }  // namespace voxelscope

@@ -15,8 +15,14 @@ std::unique_ptr<SparseRunner> prepareOnHost(const SparseJob& job, int threads) {
 
 }  // namespace
 
-std::string layerStage(std::size_t step, bool book) {
-  return fmt::format("#{}{}", step, book ? " book" : "");
+std::string layerStage(std::size_t step, LayerPart part) {
+  return fmt::format("#{} {}", step, static_cast<int>(part));
+}
+
+std::optional<Statistics> timeOfPart(const std::vector<StageStatistics>& stages, std::size_t step,
+                                     LayerPart part) {
+  const auto stage = std::ranges::find(stages, layerStage(step, part), &StageStatistics::name);
+  return stage != stages.end() ? std::optional(stage->ms) : std::nullopt;
 }
 
 bool SparseRunner::take(const SparseJob& job) {

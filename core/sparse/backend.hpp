@@ -1,12 +1,26 @@
 #pragma once
 
 #include "core/run/backend.hpp"
-#include "core/sparse/job.hpp"
+#include "core/sparse/schedule.hpp"
 
 namespace voxelscope {
 
-/// The name of a stage that is one layer's rule book, or its arithmetic.
-std::string layerStage(std::size_t step, bool book);
+enum class LayerPart { Book, Forward, BackwardBook, Backward };
+
+/// The name of the stage that is this part of one layer's work.
+std::string layerStage(std::size_t step, LayerPart part);
+std::optional<Statistics> timeOfPart(const std::vector<StageStatistics>& stages, std::size_t step,
+                                     LayerPart part);
+
+/// A layer's weights and bias, or a batch norm's gamma and beta.
+using ParameterGradients = std::array<TensorPtr, 2>;
+
+/// Each is null where the last layer does not depend on it.
+struct Gradients {
+  /// By value, as [sites, channels].
+  std::vector<TensorPtr> ofValues;
+  std::vector<ParameterGradients> ofSteps;
+};
 
 /// It takes any frame for the same net on the same grid, and keeps the weights.
 class SparseRunner : public Runner<SparseJob> {
@@ -25,6 +39,11 @@ public:
   /// A layerStage() for each rule book and each layer. A GPU times each alone, with the L2 cache flushed.
   virtual Lap layerStages(const Task& task) { return run(task); }
 
+  /// Runs forward with nothing folded, and then backward from this gradient of the last layer's features.
+  virtual Gradients gradients(const Tensor& seed, const Task& task) = 0;
+  /// The same, for each layerStage().
+  virtual Lap trainingStages(const Tensor& seed, const Task& task) = 0;
+
 protected:
   SparseJob m_job;
 };
@@ -35,6 +54,7 @@ struct SparseBackend : Backend<SparseRunner> {
 
   bool dense() const { return rival == name; }
   bool half() const { return name.ends_with("fp16"); }
+  bool goesBackward() const { return purpose != Purpose::Teaching; }
 };
 
 using SparseBackends = Backends<SparseBackend>;

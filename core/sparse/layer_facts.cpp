@@ -49,7 +49,7 @@ std::vector<LayerFacts> factsOf(const SparseJob& job, const std::vector<SparseTe
                                 const Task& task) {
   std::vector<LayerFacts> all;
   for (const SparseStep& step : job.steps) {
-    const SparseTensor& in = all.empty() ? *job.input : *outputs[all.size() - 1];
+    const SparseTensor& in = step.from == 0 ? *job.input : *outputs[step.from - 1];
     const SparseTensor& out = *outputs[all.size()];
     LayerFacts facts{.inSites = in.size(),
                      .sites = out.size(),
@@ -58,7 +58,13 @@ std::vector<LayerFacts> factsOf(const SparseJob& job, const std::vector<SparseTe
                      .bytes = out.size() * (step.outChannels * sizeof(float) +
                                             (changesSites(step.type) ? sizeof(Site) : 0))};
     if (step.book < all.size()) facts.pairs = all[step.book].pairs;
-    if (step.buildsBook) countPairs(facts, step, in, out, task);
+    if (step.type == LayerType::Inverse) {
+      facts.pairs = all[step.other - 1].pairs;
+      facts.bytes += out.size() * step.window.taps() * sizeof(std::int32_t);
+    } else if (step.buildsBook) {
+      countPairs(facts, step, in, out, task);
+    }
+    facts.grows = changesSites(step.type) && out.size() > in.size();
     if (changesSites(step.type)) markNewSites(facts, step.window, in, out);
     if (step.weights)
       facts.multiplyAdds =

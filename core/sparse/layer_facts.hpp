@@ -21,7 +21,8 @@ struct LayerFacts {
   std::vector<std::uint8_t> isNew = {};
   std::size_t newSites = 0;
 
-  bool grows() const { return sites > inSites; }
+  /// It activates more sites than it reads.
+  bool grows = false;
 };
 
 std::vector<LayerFacts> factsOf(const SparseJob& job, const std::vector<SparseTensorPtr>& outputs,
@@ -41,6 +42,8 @@ struct SparseDifference {
   Buffer<float> bySite = {};
 
   bool sameSites() const { return onlyInA + onlyInB == 0; }
+  /// The relative error, or infinity if the sites differ or a value is not finite on one side.
+  double error() const { return sameSites() && nonFiniteMismatches == 0 ? relative : INFINITY; }
 };
 
 /// Matches by site. NaN equals NaN here. The channels must be as many.

@@ -7,6 +7,7 @@
 #include "core/io/mapped_file.hpp"
 #include "core/io/npy.hpp"
 #include "core/io/text/utf8_text.hpp"
+#include "core/sparse/weights.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -44,7 +45,7 @@ Vec3i sizeOf(const Json& json, const std::string& key) {
 }
 
 std::string pathOf(const Json& json, const std::string& key, const fs::path& folder) {
-  if (json == false) return {};
+  if (json == false || (json == true && key == "bias")) return {};
   if (!json.is_string()) throw Error(key + " must be the name of a .npy file");
   const auto name = json.get<std::string>();
   return name.empty() ? "" : (folder / name).string();
@@ -55,32 +56,56 @@ LayerType typeOf(const Json& json) {
       json.contains("type") && json["type"].is_string() ? json["type"].get<std::string>() : "";
   const auto* known = std::ranges::find(kLayerTypeKeys, lowerCase(type));
   if (known == kLayerTypeKeys.end())
-    throw Error("its type is " + inQuotes(type) + ", and must be subm, conv, maxpool or relu");
+    throw Error("its type is " + inQuotes(type) + ", and must be " +
+                listed({kLayerTypeKeys.begin(), kLayerTypeKeys.end()}, "or"));
   return static_cast<LayerType>(known - kLayerTypeKeys.begin());
+}
+
+std::string nameIn(const Json& json, const std::string& key) {
+  if (!json.is_string() && !json.is_number_unsigned())
+    throw Error(key + " must be text, and not " + inQuotes(textOf(json)));
+  return json.is_string() ? json.get<std::string>() : textOf(json);
+}
+
+/// The keys that hold a name, for a layer of this type.
+std::vector<std::pair<std::string, LayerText>> namesOf(LayerType type) {
+  std::vector<std::pair<std::string, LayerText>> names{{"name", &NetLayer::name}, {"from", &NetLayer::from}};
+  if (namesOther(type)) names.emplace_back(joinsTwo(type) ? "with" : "of", &NetLayer::other);
+  return names;
 }
 
 /// Returns the keys that have no effect.
 std::vector<std::string> readLayer(const Json& json, const fs::path& folder, NetLayer& layer) {
+  const auto names = namesOf(layer.type);
+  const std::span<const LayerFile> files = filesOf(layer.type);
   std::vector<std::string> unused;
+  bool strided = false;
   layer.window = {usualLayer(layer.type).window.kernel};
   for (const auto& item : json.items()) {
-    const std::string& key = item.key();
+    const std::string key = lowerCase(item.key());
     const Json& value = item.value();
     if (key == "type" || value.is_null()) continue;
     const auto* size = std::ranges::find(kSizes, key, [](const auto& entry) { return entry.first; });
-    if (size != kSizes.end() && layer.type != LayerType::Relu) {
+    const auto name = std::ranges::find(names, key, [](const auto& entry) { return entry.first; });
+    const auto file = std::ranges::find(files, key, &LayerFile::key);
+    strided = strided || key == "stride";
+    if (size != kSizes.end() &&
+        (hasKernel(layer.type) || (layer.type == LayerType::Inverse && key == "kernel"))) {
       layer.window.*size->second = sizeOf(value, key);
-    } else if (key == "out_channels" && hasWeights(layer.type)) {
+    } else if (key == "out_channels" && setsChannels(layer.type)) {
       layer.outChannels = wholeNumber(value, key);
       if (layer.outChannels < 1) throw Error("out_channels must be at least 1");
-    } else if ((key == "weights" || key == "bias") && hasWeights(layer.type)) {
-      (key == "bias" ? layer.bias : layer.weights) = pathOf(value, key, folder);
+    } else if (file != files.end()) {
+      layer.*file->path = pathOf(value, key, folder);
+    } else if (name != names.end()) {
+      layer.*name->second = nameIn(value, key);
+    } else if (key == "eps" && layer.type == LayerType::BatchNorm) {
+      layer.eps = value.is_number() ? value.get<double>() : NAN;
     } else {
       unused.push_back(inQuotes(key));
     }
   }
-  if (layer.type == LayerType::MaxPool && json.value("stride", Json()).is_null())
-    layer.window.stride = layer.window.kernel;
+  if (layer.type == LayerType::MaxPool && !strided) layer.window.stride = layer.window.kernel;
   if (layer.type == LayerType::Submanifold && layer.window.stride != Vec3i{1, 1, 1})
     unused.push_back(inQuotes("stride"));
   return unused;
@@ -92,11 +117,15 @@ SparseNet parseNet(std::string_view text, const fs::path& folder, std::vector<st
   SparseNet net;
   if (json.contains("seed")) net.seed = wholeNumber(json["seed"], "seed");
   if (json.contains("extra_z")) net.extraZ = wholeNumber(json["extra_z"], "extra_z");
+  if (json.contains("layout")) net.layout = parseLayout(nameIn(json["layout"], "layout"));
+  if (json.contains("checkpoint")) net.checkpoint = folder / nameIn(json["checkpoint"], "checkpoint");
+  if (json.contains("checkpoint_prefix")) net.prefix = nameIn(json["checkpoint_prefix"], "checkpoint_prefix");
   for (const Json& entry : json["layers"]) {
     std::string name = fmt::format("layer {}", net.layers.size() + 1);
     const std::string failure = refusalOf([&] {
       NetLayer layer{typeOf(entry)};
-      name = layerName(net.layers.size(), layer.type);
+      name = layerName(net.layers.size(), layer.type,
+                       entry.contains("name") ? nameIn(entry["name"], "name") : "");
       if (const auto unused = readLayer(entry, folder, layer); !unused.empty())
         warnings.push_back("The net's " + name + " does not use " + joined(unused, ", ") + ".");
       net.layers.push_back(layer);
@@ -110,23 +139,32 @@ SparseNet parseNet(std::string_view text, const fs::path& folder, std::vector<st
 Json toJson(const SparseNet& net) {
   Json json{{"layers", Json::array()}, {"seed", static_cast<std::int64_t>(net.seed)}};
   if (net.extraZ > 0) json["extra_z"] = net.extraZ;
+  if (net.layout != WeightLayout::Inferred) json["layout"] = choiceOf(net.layout).key;
+
   for (const NetLayer& layer : net.layers) {
     Json& entry = json["layers"].emplace_back(Json{{"type", keyOf(layer.type)}});
-    if (layer.type == LayerType::Relu) continue;
-    for (const auto& [key, member] : kSizes) {
+    for (const auto& [key, member] : namesOf(layer.type)) {
+      if (!(layer.*member).empty()) entry[key] = layer.*member;
+    }
+    for (const auto& [key, member] : std::span(kSizes).first(hasKernel(layer.type) ? kSizes.size() : 0)) {
       const Vec3i size = layer.effectiveWindow().*member;
       entry[key] = size.x == size.y && size.y == size.z ? Json(size.x) : Json{size.z, size.y, size.x};
     }
-    if (!hasWeights(layer.type)) continue;
-    if (layer.outChannels > 0) entry["out_channels"] = layer.outChannels;
-    if (!layer.weights.empty()) entry["weights"] = layer.weights;
-    if (!layer.bias.empty()) entry["bias"] = layer.bias;
+    if (setsChannels(layer.type) && layer.outChannels > 0) entry["out_channels"] = layer.outChannels;
+    if (layer.type == LayerType::BatchNorm) entry["eps"] = layer.eps;
+    for (const LayerFile& file : filesOf(layer.type)) {
+      if (!(layer.*file.path).empty()) entry[file.key] = layer.*file.path;
+    }
   }
   return json;
 }
 
-constexpr std::array<std::pair<const char*, std::string NetLayer::*>, 2> kFiles{
-    {{"weights", &NetLayer::weights}, {"bias", &NetLayer::bias}}};
+/// In the order of filesOf().
+std::vector<TensorPtr> tensorsOf(const SparseStep& step, WeightLayout layout) {
+  if (step.norm) return {step.norm->gamma, step.norm->beta, step.norm->mean, step.norm->variance};
+  if (!step.weights) return {};
+  return {std::make_shared<const Tensor>(inLayout(*step.weights, step, layout)), step.bias};
+}
 
 fs::path fileBeside(const std::string& net, std::size_t layer, const char* kind) {
   return fs::path(net).replace_filename(
@@ -162,9 +200,16 @@ SparseNet openNet(const std::string& name, std::vector<std::string>& warnings) {
   return net;
 }
 
-std::string netArgument(const SparseNet& net) {
-  const auto preset = std::ranges::find(netPresets(), net, &NetPreset::net);
-  return preset != netPresets().end() ? std::string(kPresetPrefix) + preset->key : textOf(toJson(net));
+const NetPreset* presetOf(const SparseNet& net) {
+  const auto preset = std::ranges::find_if(netPresets(), [&](const NetPreset& each) {
+    return each.net.layers == net.layers && each.net.seed == net.seed && each.net.extraZ == net.extraZ;
+  });
+  return preset != netPresets().end() ? &*preset : nullptr;
+}
+
+std::string netArgument(SparseNet net) {
+  net.layout = WeightLayout::Inferred;
+  return presetOf(net) != nullptr ? std::string(kPresetPrefix) + presetOf(net)->key : textOf(toJson(net));
 }
 
 bool isNetFile(const std::string& path) {
@@ -179,11 +224,11 @@ bool isNetFile(const std::string& path) {
 void checkNetPath(const SparseNet& net, const std::string& path, std::vector<std::string> others) {
   if (!lowerCase(path).ends_with(".json")) throw UsageError(path + ": a net is saved as .json");
   const AtomicFile trial(path);
-  for (const NetLayer& layer : net.layers) others.insert(others.end(), {layer.weights, layer.bias});
+  std::ranges::copy(net.files(), std::back_inserter(others));
   for (std::size_t i = 0; i < net.layers.size(); ++i) {
-    for (const auto& [kind, member] : kFiles) {
-      const fs::path target = fileBeside(path, i, kind);
-      if (hasWeights(net.layers[i].type) && !samePlace(net.layers[i].*member, target) &&
+    for (const LayerFile& file : filesOf(net.layers[i].type)) {
+      const fs::path target = fileBeside(path, i, file.key);
+      if (!samePlace(net.layers[i].*file.path, target) &&
           std::ranges::any_of(others, [&](const std::string& other) { return samePlace(other, target); }))
         throw UsageError(path + ": saving it would overwrite " + target.string() +
                          ", which is in use. Choose another name");
@@ -196,12 +241,14 @@ void saveNet(SparseNet net, const SparseJob& job, const std::string& path) {
   AtomicFile file(path);
   // None replaces its old self until all are written, so a full disk cannot mix two nets' weights.
   std::deque<AtomicFile> tensors;
+  net.layout = job.layout;
   for (std::size_t i = 0; i < job.steps.size(); ++i) {
-    for (const auto& [kind, member] : kFiles) {
-      const TensorPtr& tensor = member == &NetLayer::weights ? job.steps[i].weights : job.steps[i].bias;
-      if (!tensor) continue;
-      writeNpy(*tensor, tensors.emplace_back(fileBeside(path, i, kind)));
-      net.layers.at(i).*member = fileBeside(path, i, kind).filename();
+    const std::vector<TensorPtr> own = tensorsOf(job.steps[i], net.layout);
+    for (std::size_t part = 0; part < own.size(); ++part) {
+      const LayerFile& kind = filesOf(job.steps[i].type)[part];
+      if (!own[part]) continue;
+      writeNpy(*own[part], tensors.emplace_back(fileBeside(path, i, kind.key)));
+      net.layers.at(i).*kind.path = fileBeside(path, i, kind.key).filename();
     }
   }
   file.write(textOf(toJson(net), 2) + "\n");

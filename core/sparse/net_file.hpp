@@ -9,8 +9,10 @@ inline constexpr std::string_view kPresetPrefix = "preset:";
 /// A JSON file, JSON text, or "preset:KEY". Throws Error naming the file, the layer and the cause.
 SparseNet openNet(const std::string& name, std::vector<std::string>& warnings);
 
-/// What openNet() gives this net for, without a file.
-std::string netArgument(const SparseNet& net);
+/// The one with these layers, whatever checkpoint fills them. Null if there is none.
+const NetPreset* presetOf(const SparseNet& net);
+/// What openNet() gives this net for, without a file, and but for its layout and checkpoint.
+std::string netArgument(SparseNet net);
 
 /// Whether this is a JSON file with a list of layers.
 bool isNetFile(const std::string& path);

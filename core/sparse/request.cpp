@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/io/drive/drive.hpp"
+#include "core/io/folder.hpp"
 #include "core/io/npy.hpp"
 #include "core/io/open_cloud.hpp"
 #include "core/timing/lap.hpp"
@@ -63,6 +64,18 @@ SparseInputPtr openSites(const std::string& indices, const std::string& features
   input.features = {features, std::make_shared<const Tensor>(files.readTensor(features, input.warnings))};
   input.loadMs = loading.ms();
   return std::make_shared<const SparseInput>(std::move(input));
+}
+
+bool SavedOutput::hasManyLayers() const {
+  return isFolder(features) ||
+         std::ranges::any_of(std::array{".npz", ".safetensors", ".pth", ".pt"},
+                             [this](const char* ending) { return hasExtension(features, ending); });
+}
+
+std::vector<std::string> SparseRequest::files() const {
+  std::vector<std::string> all = net.files();
+  all.insert(all.end(), {saved.features, saved.indices, gradient});
+  return all;
 }
 
 SavedOutput sortSavedOutput(const std::vector<std::string>& paths) {

@@ -72,11 +72,7 @@ void RuleBook::build(std::span<const Site> inputs, std::span<const Site> outputs
                      const Task& task) {
   const KernelWindow window = step.window;
   const SiteSpace space = step.in;
-  m_outputs = outputs.size();
-  requireMemory(4.0 * window.taps() * static_cast<double>(m_outputs), "a rule book");
-  resizeScratch(m_rows, window.taps() * m_outputs);
-  parallelForItems(
-      m_rows.size(), [rows = m_rows.data()](std::size_t i) { rows[i] = kNoRow; }, 1U << 17U);
+  clear(window.taps(), outputs.size());
   const Buffer<KeyedRow> keys = sortedKeys(inputs, space);
   const bool inOrder = changesSites(step.type);
   Chunks::ofSize(m_outputs, kSitesPerChunk).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
@@ -100,6 +96,24 @@ void RuleBook::build(std::span<const Site> inputs, std::span<const Site> outputs
       }
     }
   });
+}
+
+void RuleBook::turn(const RuleBook& book, std::size_t inputs) {
+  clear(book.taps(), inputs);
+  parallelFor(m_taps, [&](std::size_t tap) {
+    const std::span<const std::int32_t> rows = book.rowsOf(static_cast<int>(tap));
+    for (std::size_t out = 0; out < rows.size(); ++out) {
+      if (rows[out] != kNoRow) m_rows[tap * inputs + rows[out]] = static_cast<std::int32_t>(out);
+    }
+  });
+}
+
+void RuleBook::clear(int taps, std::size_t outputs) {
+  std::tie(m_taps, m_outputs) = std::pair(taps, outputs);
+  requireMemory(4.0 * taps * static_cast<double>(outputs), "a rule book");
+  resizeScratch(m_rows, taps * outputs);
+  parallelForItems(
+      m_rows.size(), [rows = m_rows.data()](std::size_t i) { rows[i] = kNoRow; }, 1U << 17U);
 }
 
 }  // namespace voxelscope

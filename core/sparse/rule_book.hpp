@@ -15,13 +15,21 @@ public:
   void build(std::span<const Site> inputs, std::span<const Site> outputs, const SparseStep& step,
              const Task& task = {});
 
+  /// With inputs and outputs changing places. `book` reads so many rows.
+  void turn(const RuleBook& book, std::size_t inputs);
+
+  int taps() const { return m_taps; }
+  std::size_t outputs() const { return m_outputs; }
   std::span<const std::int32_t> rowsOf(int tap) const {
     return std::span(m_rows).subspan(tap * m_outputs, m_outputs);
   }
   std::size_t bytes() const { return m_rows.size() * sizeof(std::int32_t); }
 
 private:
+  void clear(int taps, std::size_t outputs);
+
   Buffer<std::int32_t> m_rows;
+  int m_taps = 0;
   std::size_t m_outputs = 0;
 };
 

@@ -71,6 +71,17 @@ struct KernelWindow {
             out.x * stride.x - padding.x + tap.x * dilation.x};
   }
 
+  /// The reverse. If no output reads `in` through that tap, it lies in a batch that does not exist.
+  VOXELSCOPE_SHARED Site outputOf(Site in, Vec3i tap) const {
+    Vec3i cell{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const int start = in.cell()[axis] + padding[axis] - tap[axis] * dilation[axis];
+      if (start % stride[axis] != 0) return {-1, 0, 0, 0};
+      cell[axis] = start / stride[axis];
+    }
+    return {in.batch, cell.z, cell.y, cell.x};
+  }
+
   /// Calls `take` with each site of `outputs` that reads `in`.
   template <class Take>
   VOXELSCOPE_SHARED void forEachOutput(Site in, const SiteSpace& outputs, const Take& take) const {

@@ -5,37 +5,63 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace voxelscope {
 namespace {
 
-std::vector<SiteProbe::Rule> rulesOf(Site out, const KernelWindow& window, const SiteIndex& inputs) {
+std::vector<SiteProbe::Rule> rulesOf(Site out, const SparseStep& step, const SiteIndex& inputs) {
+  const KernelWindow& window = step.window;
   std::vector<SiteProbe::Rule> rules;
   for (int tap = 0; tap < window.taps(); ++tap) {
-    const Site in = window.inputOf(out, window.placeOf(tap));
+    const Site in = step.type == LayerType::Inverse ? window.outputOf(out, window.placeOf(tap))
+                                                    : window.inputOf(out, window.placeOf(tap));
     if (const std::int32_t row = inputs.find(in); row != kNoRow) rules.push_back({tap, row, in});
   }
   return rules;
 }
 
 void traceBack(SiteProbe& probe, const SparseReport& report, const Task& task) {
-  probe.field = {probe.row};
+  std::vector<std::set<std::int32_t>> rowsOf(probe.layer + 2);
+  rowsOf.back() = {probe.row};
   std::vector<std::string> counts{"1"};
   for (std::size_t layer = probe.layer + 1; layer-- > 0;) {
     const SparseStep& step = report.job.steps[layer];
-    if (step.type == LayerType::Relu) continue;
+    const std::set<std::int32_t> rows = std::exchange(rowsOf[layer + 1], {});
+    if (rows.empty()) continue;
     task.throwIfCancelled();
-    const SiteIndex inputs(*report.tensorAfter(layer)->sites);
-    std::vector<std::int32_t> rows;
-    for (const std::int32_t row : probe.field) {
-      for (const auto& rule : rulesOf((*report.tensorAfter(layer + 1)->sites)[row], step.window, inputs))
-        rows.push_back(rule.inRow);
+    if (!hasTaps(step.type)) {
+      for (const std::size_t value : step.operands()) rowsOf[value].insert(rows.begin(), rows.end());
+      continue;
     }
-    std::ranges::sort(rows);
-    rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
-    probe.field = std::move(rows);
-    counts.push_back(formatCount(probe.field.size()));
+    const SiteIndex inputs(*report.tensorAfter(step.from)->sites);
+    for (const std::int32_t row : rows) {
+      for (const auto& rule : rulesOf((*report.tensorAfter(layer + 1)->sites)[row], step, inputs))
+        rowsOf[step.from].insert(rule.inRow);
+    }
+    counts.push_back(formatCount(rowsOf[step.from].size()));
   }
+  probe.field.assign(rowsOf[0].begin(), rowsOf[0].end());
+  constexpr std::ptrdiff_t kAtEachEnd = 7;
+  if (std::ssize(counts) > 2 * kAtEachEnd + 1)
+    *(counts.erase(counts.begin() + kAtEachEnd + 1, counts.end() - kAtEachEnd) - 1) = "…";
   probe.trace = "Sites, layer by layer: " + joined(counts, " ← ");
+}
+
+/// How many cells of a value, along each axis, one site of a layer's output can depend on.
+Vec3d reachOf(const SparseJob& job, std::size_t layer, std::size_t value) {
+  std::vector<Vec3d> cells(layer + 2);
+  cells.back() = {1, 1, 1};
+  for (std::size_t i = layer + 1; i-- > value;) {
+    const KernelWindow& window = job.steps[i].window;
+    Vec3d read = cells[i + 1];
+    for (int axis = 0; axis < 3 && cells[i + 1].x > 0; ++axis)
+      read[axis] = job.steps[i].type == LayerType::Inverse
+                       ? (read[axis] + window.span(axis) - 2) / window.stride[axis] + 1
+                       : (read[axis] - 1) * window.stride[axis] + window.span(axis);
+    for (const std::size_t operand : job.steps[i].operands()) cells[operand] = highest(cells[operand], read);
+  }
+  return cells[value];
 }
 
 }  // namespace
@@ -46,7 +72,8 @@ SiteProbePtr probeSite(const SparseReport& report, std::size_t layer, Site site,
   if (found == sites.end()) return nullptr;
   SiteProbe probe{layer, site, static_cast<std::int32_t>(found - sites.begin()),
                   report.job.steps[layer].window};
-  probe.rules = rulesOf(site, probe.window, SiteIndex(*report.tensorAfter(layer)->sites));
+  probe.rules = rulesOf(site, report.job.steps[layer],
+                        SiteIndex(*report.tensorAfter(report.job.steps[layer].from)->sites));
   const Vec3d at = report.placementAfter(layer + 1).centreOf(site);
   probe.title = fmt::format("Row {}: {}", probe.row, siteText(site));
   probe.detail =
@@ -65,14 +92,8 @@ Annotation annotate(const SparseReport& report, const SiteProbe& probe, bool tra
     const Vec3d half = Vec3d{cells.x * pitch.x, cells.y * pitch.y, cells.z * pitch.z} / 2;
     return Box<double>{centre - half, centre + half};
   };
-  const std::size_t first = traces ? 0 : probe.layer;
-  Vec3d cells{1, 1, 1};
-  for (std::size_t layer = probe.layer + 1; layer-- > first;) {
-    const KernelWindow& window = report.job.steps[layer].window;
-    for (int axis = 0; axis < 3; ++axis)
-      cells[axis] = (cells[axis] - 1) * window.stride[axis] + window.span(axis);
-  }
-  const Box<double> reach = boxAfter(first, cells);
+  const std::size_t first = traces ? 0 : report.job.steps[probe.layer].from;
+  const Box<double> reach = boxAfter(first, reachOf(report.job, probe.layer, first));
   Annotation marks{reach.centre(),
                    length(reach.size()) / 2,
                    {},

@@ -9,12 +9,9 @@ double bytesOf(const SparseTensor& tensor) {
 
 std::vector<LayerTimes> layerTimesIn(const std::vector<StageStatistics>& stages, std::size_t layers) {
   std::vector<LayerTimes> times(layers);
-  for (std::size_t i = 0; i < layers; ++i) {
-    for (const StageStatistics& stage : stages) {
-      if (stage.name == layerStage(i, true)) times[i].book = stage.ms;
-      if (stage.name == layerStage(i, false)) times[i].compute = stage.ms;
-    }
-  }
+  for (std::size_t i = 0; i < layers; ++i)
+    times[i] = {timeOfPart(stages, i, LayerPart::Book),
+                timeOfPart(stages, i, LayerPart::Forward).value_or(Statistics())};
   return times;
 }
 
@@ -28,12 +25,17 @@ Lap SparseTraits::compute(Runner& runner, const Job& job, Run& run, const Task& 
   const Stopwatch watch;
   run.outputs = runner.outputs(task);
   // Layers on the same sites share one copy of them.
-  SitesPtr sites = job.input->sites;
-  for (SparseTensorPtr& output : run.outputs) {
-    if (*output->sites != *sites) sites = output->sites;
-    output = std::make_shared<const SparseTensor>(SparseTensor{output->space, sites, output->features});
+  std::vector<SitesPtr> byLevel{job.input->sites};
+  for (std::size_t i = 0; i < job.steps.size(); ++i) {
+    SparseTensorPtr& output = run.outputs[i];
+    if (job.steps[i].outLevel == byLevel.size()) byLevel.push_back(output->sites);
+    const SitesPtr& sites = byLevel[job.steps[i].outLevel];
+    if (*output->sites == *sites)
+      output = std::make_shared<const SparseTensor>(SparseTensor{output->space, sites, output->features});
   }
-  return {watch.ms(), {}};
+  const double ms = watch.ms();
+  if (job.backward) run.backward = runBackward(runner, job, *run.outputs.back(), task);
+  return {ms, {}};
 }
 
 Timings SparseTraits::time(Runner& runner, const Job& job, Run& run, const PassTimer& timer) {
@@ -41,6 +43,7 @@ Timings SparseTraits::time(Runner& runner, const Job& job, Run& run, const PassT
   const std::size_t layers = job.steps.size();
   run.layerTimes = timings.gpu ? timeLayers(runner, layers, timer) : layerTimesIn(timings.stages, layers);
   std::erase_if(timings.stages, [](const StageStatistics& stage) { return stage.name.starts_with('#'); });
+  if (run.backward) timeBackward(*run.backward, runner, job, *run.outputs.back(), timer);
   return timings;
 }
 

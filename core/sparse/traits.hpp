@@ -22,6 +22,8 @@ struct SparseTraits : PipelineTraits<SparseBackend, SparseRunner, SparseJob, Spa
   static Run read(Report& report, std::size_t side, const How& how);
   static void followA(Report& report, const How& how) { report.findFacts(how.task); }
   static void compare(Report& report, const Task&) { report.compare(); }
+  /// Diagnoses, unless the frame is one of a stream.
+  static void finish(Report& report, const How& how);
   static void trim(Run& run) { run.outputs.assign(run.outputs.size(), nullptr); }
 };
 

@@ -1,19 +1,14 @@
 #include "core/sparse/voxel_grid.hpp"
 
-#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/cloud/survey.hpp"
 #include "core/display/orbit_camera.hpp"
 #include "core/geometry/subset.hpp"
-#include "core/timing/lap.hpp"
 
 #include <fmt/core.h>
-#include <tbb/parallel_sort.h>
 
 namespace voxelscope {
 namespace {
-
-constexpr std::uint64_t kNoKey = ~0ULL;
 
 std::vector<double> numbersOf(std::string_view text) {
   std::vector<double> numbers;
@@ -26,63 +21,6 @@ std::vector<double> numbersOf(std::string_view text) {
 /// 0.30000000000000004 becomes 0.3, so that the range shown is the range used.
 double tidied(double value) {
   return parseNumber(fmt::format("{:.13g}", value)).value_or(value);
-}
-
-/// A key and a point, for the points in the grid, by key and then in the file's order.
-using Keyed = std::vector<std::pair<std::uint64_t, std::size_t>>;
-
-Keyed keyPoints(const Cloud& cloud, std::int32_t batch, const VoxelGrid& grid, const SiteSpace& space) {
-  // In float32, as spconv does it: scans have many points exactly on a border, which float64 would move.
-  const Vec3f low = (grid.range.min - cloud.origin).as<float>();
-  const Vec3f size = grid.voxel.as<float>();
-  Keyed keyed(cloud.points.size());
-  parallelForItems(keyed.size(), [&](std::size_t i) {
-    Vec3i cell{};
-    for (int axis = 0; axis < 3; ++axis) {
-      const float index = std::floor((cloud.points[i][axis] - low[axis]) / size[axis]);
-      cell[axis] = index >= 0 && index <= kMostCellsAlong ? static_cast<std::int32_t>(index) : -1;
-    }
-    const Site site{batch, cell.z, cell.y, cell.x};
-    keyed[i] = {space.contains(site) ? space.keyOf(site) : kNoKey, i};
-  });
-  std::erase_if(keyed, [](const auto& entry) { return entry.first == kNoKey; });
-  tbb::parallel_sort(keyed.begin(), keyed.end());
-  return keyed;
-}
-
-using Fields = std::vector<const Field*>;
-
-/// The intensity; or for an array with no names, which was made to be a net's input, every further column.
-Fields featureFields(const Cloud& cloud) {
-  if (const Field* intensity = cloud.intensity()) return {intensity};
-  Fields unnamed;
-  for (const Field& field : cloud.fields) {
-    if (field.name.starts_with("column ")) unnamed.push_back(&field);
-  }
-  return unnamed;
-}
-
-/// Returns how many of the fields' values were not finite.
-std::size_t addMeans(const Cloud& cloud, std::span<const Keyed::value_type> points, Vec3d origin,
-                     const Fields& fields, Buffer<float>& features) {
-  Vec3d sum{};
-  for (const auto& [key, point] : points) sum = sum + (cloud.position(point) - origin);
-  for (int axis = 0; axis < 3; ++axis)
-    features.push_back(static_cast<float>(sum[axis] / static_cast<double>(points.size())));
-
-  std::size_t unknown = 0;
-  for (const Field* field : fields) {
-    double total = 0;
-    std::size_t known = 0;
-    for (const auto& [key, point] : points) {
-      if (!std::isfinite((*field)[point])) continue;
-      total += (*field)[point];
-      ++known;
-    }
-    features.push_back(known > 0 ? static_cast<float>(total / static_cast<double>(known)) : 0);
-    unknown += points.size() - known;
-  }
-  return unknown;
 }
 
 }  // namespace
@@ -101,6 +39,15 @@ Vec3i VoxelGrid::shape() const {
     cells[axis] = static_cast<std::int32_t>(count);
   }
   return cells;
+}
+
+Box<double> VoxelGrid::effectiveRange() const {
+  Box<double> covered = range;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double end = range.min[axis] + shape()[axis] * voxel[axis];
+    if (std::abs(end - range.max[axis]) > 1e-4 * voxel[axis]) covered.max[axis] = tidied(end);
+  }
+  return covered;
 }
 
 Vec3d suggestVoxel(const Cloud& cloud) {
@@ -161,47 +108,6 @@ std::string voxelText(Vec3d voxel) {
 
 std::string rangeText(const Box<double>& range) {
   return voxelText(range.min) + "," + voxelText(range.max);
-}
-
-Voxelised voxelise(const std::vector<CloudPtr>& frames, const VoxelGrid& grid, const Task& task) {
-  const Stopwatch watch;
-  const SiteSpace space{static_cast<std::int32_t>(frames.size()), grid.shape()};
-  if (space.cells() > kMostSparseCells)
-    throw Error(fmt::format("the grid has over {:.0e} cells", kMostSparseCells));
-  const std::size_t inFirst = frames.empty() ? 0 : featureFields(*frames[0]).size();
-  const bool alike = std::ranges::all_of(
-      frames, [&](const CloudPtr& cloud) { return featureFields(*cloud).size() == inFirst; });
-  const std::size_t further = alike ? inFirst : 0;
-  if (3 + further > kMostChannels) throw Error(fmt::format("a point has over {} values", kMostChannels));
-
-  Voxelised result;
-  auto sites = std::make_shared<Buffer<Site>>();
-  Buffer<float> features;
-  std::size_t dark = 0;
-  for (std::int32_t batch = 0; batch < space.batches; ++batch) {
-    task.report("Voxelising", 1.0 * batch / space.batches);
-    const Cloud& cloud = *frames[batch];
-    const Fields fields = alike ? featureFields(cloud) : Fields();
-    const Keyed keyed = keyPoints(cloud, batch, grid, space);
-    for (auto first = keyed.begin(); first != keyed.end();) {
-      const auto last =
-          std::find_if(first, keyed.end(), [&](const auto& entry) { return entry.first != first->first; });
-      sites->push_back(space.siteOf(first->first));
-      dark += addMeans(cloud, {first, last}, frames[0]->origin, fields, features);
-      first = last;
-    }
-    result.used += keyed.size();
-    result.nonFinite += cloud.nonFinitePoints();
-    result.outOfRange += cloud.finitePoints - keyed.size();
-  }
-  if (sites->size() > kMostSites) throw Error("there are over " + formatCount(kMostSites, "voxel"));
-  if (!alike) result.warnings.emplace_back("Not every frame has an intensity, so it is no feature.");
-  if (dark > 0)
-    result.warnings.push_back("The intensity is not finite at " + formatCount(dark, "point") +
-                              ". Means leave those out, and are 0 where there is no other.");
-  result.tensor = makeSparseTensor(space, sites, {{sites->size(), 3 + further}, std::move(features)});
-  result.ms = watch.ms();
-  return result;
 }
 
 Placement Placement::after(const KernelWindow& window) const {

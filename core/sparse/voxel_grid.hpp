@@ -13,6 +13,8 @@ struct VoxelGrid {
 
   /// The range over the voxel, rounded, as in spconv. Throws UsageError if there is no such grid.
   Vec3i shape() const;
+  /// Where so many voxels end, which is not where the range does unless they divide it.
+  Box<double> effectiveRange() const;
 
   friend bool operator==(const VoxelGrid&, const VoxelGrid&) = default;
 };
@@ -28,6 +30,17 @@ Box<double> parseRange(std::string_view text);
 std::string voxelText(Vec3d voxel);
 std::string rangeText(const Box<double>& range);
 
+/// What a framework's voxeliser keeps. It takes a frame's points in the file's order.
+struct VoxelRules {
+  /// The first so many points of a voxel, and the first so many voxels to get a point. 0 keeps all.
+  std::size_t mostPoints = 0;
+  std::size_t mostVoxels = 0;
+  /// With commas between: x, y, z, fields' names, and numbers, which give a constant channel.
+  std::string fields = {};
+
+  friend bool operator==(const VoxelRules&, const VoxelRules&) = default;
+};
+
 struct Voxelised {
   SparseTensorPtr tensor;
   /// Together, every input point but those that the frames leave out.
@@ -37,11 +50,17 @@ struct Voxelised {
   /// One run on the CPU. It is the same for every backend, and in no total.
   double ms = 0;
   std::vector<std::string> warnings = {};
+  /// Further points that are not used, and the voxels that the second of these would have made.
+  std::size_t overPointCap = 0;
+  std::size_t overVoxelCap = 0;
+  std::size_t droppedVoxels = 0;
 };
 
-/// A batch with a frame each, sorted by site. The features are the mean x, y and z from the first frame's
-/// origin, and the mean intensity, or of each column with no name, if every frame has the same.
-Voxelised voxelise(const std::vector<CloudPtr>& frames, const VoxelGrid& grid, const Task& task = {});
+/// A batch with a frame each, sorted by site. Unless the rules name them, the features are the mean x, y and
+/// z from the first frame's origin, and the mean intensity, or of each column with no name, if every frame
+/// has the same.
+Voxelised voxelise(const std::vector<CloudPtr>& frames, const VoxelGrid& grid, const VoxelRules& rules = {},
+                   const Task& task = {});
 
 /// Where the sites of one layer lie, in the file's coordinates.
 struct Placement {

@@ -72,18 +72,20 @@ __global__ void scatter(const float* rows, const Pair* pairs, std::size_t channe
   y = pools ? (rows[i] > y ? rows[i] : y) : y + rows[i];
 }
 
-__global__ void relu(const float* in, std::size_t values, float* out) {
-  if (wideThreadIndex() < values)
-    out[wideThreadIndex()] = in[wideThreadIndex()] > 0 ? in[wideThreadIndex()] : 0;
+__global__ void finishRows(const float* in, std::size_t values, Finish finish, float* out) {
+  const std::size_t i = wideThreadIndex();
+  if (i < values) out[i] = finish(in[i], static_cast<unsigned>(i % finish.length));
 }
 
 class TapByTapPipeline final : public SparsePipeline {
 public:
   explicit TapByTapPipeline(const SparseJob& job) : m_job(job), m_layers(job.steps.size()) {
+    requireChain(job);
     for (std::size_t i = 0; i < m_layers.size(); ++i) {
       const SparseStep& step = job.steps[i];
       if (step.weights) upload(m_layers[i].weights, step.weightMatrices(step.inChannels, step.outChannels));
       upload(m_layers[i].bias, step.paddedBias(step.outChannels));
+      if (step.norm) upload(m_layers[i].norm, step.norm->table(step.outChannels));
     }
   }
 
@@ -94,8 +96,7 @@ public:
     const cudaStream_t stream = timeline.stream();
     const std::size_t taps = step.window.taps();
     const DeviceSites inputs = m_tensor;
-    const DeviceSites outputs =
-        changesSites(step.type) ? m_lists.activatedBySort(inputs, step, timeline) : inputs;
+    const DeviceSites outputs = step.makesSites() ? m_lists.activatedBySort(inputs, step, timeline) : inputs;
     Layer& layer = m_layers[index];
     CUDA_CALL(cudaMemsetAsync(m_counts.reserve(taps), 0, taps * sizeof(std::uint32_t), stream));
     launch(findPairs, taps * outputs.count, stream, m_lists.sorted(inputs, step.in, stream), inputs.count,
@@ -105,20 +106,24 @@ public:
     m_tensor = {outputs, m_tensor.features};
   }
 
-  void compute(std::size_t index, Timeline& timeline) override {
+  void compute(const Operation& operation, Timeline& timeline) override {
+    const std::size_t index = operation.step;
     const SparseStep& step = m_job.steps[index];
     const cudaStream_t stream = timeline.stream();
     const std::size_t values = m_tensor.count * step.outChannels;
-    float* out = m_features[index % 2].reserve(values);
+    float* out = m_features.at(operation.out).reserve(values);
     const float* in = std::exchange(m_tensor.features, out);
-    if (step.type == LayerType::Relu) return launch(relu, values, stream, in, values, out);
+    const Finish finish{operation.norm ? m_layers[*operation.norm].norm.data() : nullptr,
+                        static_cast<unsigned>(step.outChannels), operation.rectifies};
+    if (!hasTaps(step.type)) return launch(finishRows, values, stream, in, values, finish, out);
     launch(startRows, values, stream, m_layers[index].bias.data(), step.outChannels, values, out);
     m_gathered.reserve(m_tensor.count * step.inChannels);
     m_products.reserve(values);
     for (int tap = 0; tap < step.window.taps(); ++tap) applyTap(index, tap, in, out, stream);
+    if (operation.last != index) launch(finishRows, values, stream, out, values, finish, out);
   }
 
-  DeviceTensor output(std::size_t, Timeline&) override { return m_tensor; }
+  DeviceTensor output(const Operation&, Timeline&) override { return m_tensor; }
 
   std::size_t memoryBytes() const override {
     std::size_t bytes = m_lists.memoryBytes() + m_features[0].bytes() + m_features[1].bytes() +
@@ -133,6 +138,7 @@ private:
   struct Layer {
     Array<float> weights;
     Array<float> bias;
+    Array<float> norm;
     Array<Pair> pairs;
     PinnedArray<std::uint32_t> counts;
   };

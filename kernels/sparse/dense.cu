@@ -24,6 +24,7 @@ template <class T>
 class DensePipeline final : public SparsePipeline {
 public:
   explicit DensePipeline(const SparseJob& job) : m_job(job), m_layers(job) {
+    requireChain(job);
     requireDenseRoom(job, sizeof(T), gpuRowLength, 0.9 * static_cast<double>(freeDeviceBytes()));
   }
 
@@ -31,30 +32,33 @@ public:
     const SiteSpace& space = m_job.input->space;
     const auto cells = static_cast<std::size_t>(space.cells());
     m_input = input;
-    m_layers.load(input.features, placesOf(input.count, m_job.input->channels(), input.sites, space), cells,
-                  timeline.stream());
+    m_layers.buffers[0].load(input.features,
+                             placesOf(input.count, m_job.input->channels(), input.sites, space), cells,
+                             timeline.stream());
     CUDA_CALL(cudaMemsetAsync(m_masks[0].reserve(cells), 0, cells, timeline.stream()));
     launch(markSites, input.count, timeline.stream(), m_input, space, m_masks[0].data());
   }
 
   void buildBook(std::size_t index, Timeline& timeline) override {
     const SparseStep& step = m_job.steps[index];
-    if (!changesSites(step.type)) return;
-    std::uint8_t* mask = m_masks[step.outLevel() % 2].reserve(static_cast<std::size_t>(step.out.cells()));
+    if (!step.makesSites()) return;
+    std::uint8_t* mask = m_masks[step.outLevel % 2].reserve(static_cast<std::size_t>(step.out.cells()));
     const GridRows rows = rowsOf(step);
     launch(poolMask, rows.count, timeline.stream(), rows, m_masks[step.level % 2].data(), mask);
   }
 
-  void compute(std::size_t index, Timeline& timeline) override {
-    m_layers.compute(index, m_job.steps[index], rowsOf(m_job.steps[index]), timeline.stream());
+  void compute(const Operation& operation, Timeline& timeline) override {
+    const SparseStep& step = m_job.steps[operation.step];
+    m_layers.compute(operation, step, rowsOf(step), timeline.stream());
   }
 
-  DeviceTensor output(std::size_t index, Timeline& timeline) override {
-    const SparseStep& step = m_job.steps[index];
+  DeviceTensor output(const Operation& operation, Timeline& timeline) override {
+    const SparseStep& step = m_job.steps[operation.step];
     const DeviceSites sites =
-        step.outLevel() == 0 ? m_input : m_lists.masked(rowsOf(step).mask, step.out, timeline);
-    return {sites, m_layers.unload(placesOf(sites.count, step.outChannels, sites.sites, step.out),
-                                   timeline.stream())};
+        step.outLevel == 0 ? m_input : m_lists.masked(rowsOf(step).mask, step.out, timeline);
+    return {sites, m_layers.buffers[operation.out].unload(
+                       placesOf(sites.count, step.outChannels, sites.sites, step.out), m_layers.unpadded,
+                       timeline.stream())};
   }
 
   std::size_t memoryBytes() const override {
@@ -68,7 +72,7 @@ private:
     return {step.window,
             step.in,
             step.out,
-            m_masks[step.outLevel() % 2].data(),
+            m_masks[step.outLevel % 2].data(),
             static_cast<std::uint32_t>(step.out.cells()),
             step.window.taps()};
   }

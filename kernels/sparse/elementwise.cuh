@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sparse/net.hpp"
 #include "kernels/sparse/rows.cuh"
 
 #include <cuda_fp16.h>
@@ -60,12 +61,56 @@ __global__ void unpadRows(const T* from, RowPlaces places, float* to) {
   if (row < places.count) to[i] = from[places.startOf(row) + (i - row * places.channels)];
 }
 
+/// Padded rows, of which a thread takes one piece.
 template <class T>
-__global__ void rectify(Piece<T>* pieces, std::size_t count) {
-  if (wideThreadIndex() >= count) return;
-  Piece<T> result{};
-  result.raiseTo(Piece<T>(pieces[wideThreadIndex()]));
-  pieces[wideThreadIndex()] = result;
+struct RowsOf {
+  T* values;
+  std::uint32_t count;
+  std::uint32_t channels;
+  std::uint32_t length;
+
+  __host__ __device__ std::size_t pieces() const { return std::size_t{count} * length / Piece<T>::kValues; }
+  __device__ Piece<T>& piece(std::size_t row, unsigned column) const {
+    return *reinterpret_cast<Piece<T>*>(values + row * length + column);
+  }
+  __device__ float at(std::size_t row, unsigned column) const { return values[row * length + column]; }
+};
+
+/// The row of this thread's piece, and its first column.
+struct PiecePlace {
+  std::size_t row;
+  unsigned column;
+
+  template <class T>
+  __device__ explicit PiecePlace(const RowsOf<T>& rows)
+      : row(wideThreadIndex() / (rows.length / Piece<T>::kValues)),
+        column(static_cast<unsigned>(wideThreadIndex() * Piece<T>::kValues - row * rows.length)) {}
+};
+
+/// The layers with no taps.
+template <class T, class Rows>
+__global__ void mixRows(const __grid_constant__ Rows rows, LayerType type, RowsOf<T> a, RowsOf<T> b,
+                        RowsOf<T> out, Finish finish) {
+  const PiecePlace own(out);
+  if (own.row >= out.count) return;
+  const bool sameShape = type != LayerType::Concat && type != LayerType::Reduce;
+  const Piece<T> first = sameShape ? a.piece(own.row, own.column) : Piece<T>{};
+  const Piece<T> second = type == LayerType::Add ? b.piece(own.row, own.column) : Piece<T>{};
+  const unsigned group = type == LayerType::Reduce ? a.channels / out.channels : 0;
+  const bool active = rows.active(static_cast<std::uint32_t>(own.row));
+  Piece<T> result;
+#pragma unroll
+  for (int i = 0; i < Piece<T>::kValues; ++i) {
+    const unsigned column = own.column + i;
+    float value = static_cast<float>(first.values[i]) + static_cast<float>(second.values[i]);
+    if (!sameShape && column < out.channels) {
+      if (type == LayerType::Concat)
+        value = column < a.channels ? a.at(own.row, column) : b.at(own.row, column - a.channels);
+      for (unsigned k = 0; k < group; ++k) value += a.at(own.row, column * group + k);
+    }
+    result.values[i] = active ? finish(value, column) : 0.0F;
+  }
+  out.piece(own.row, own.column) = result;
 }
 
 /// The maximum starts from 0, as spconv's does.

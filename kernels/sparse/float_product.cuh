@@ -115,7 +115,7 @@ __global__ void __launch_bounds__(kProductWarps* kWarp, 4) floatProduct(BookRows
     const std::size_t out = blockIdx.x * Block::kOwned + i / Block::kQuads;
     if (out < rows.count)
       *reinterpret_cast<float4*>(p.out + out * p.outLength + column) =
-          block.sums[i / Block::kQuads][i % Block::kQuads];
+          p.finish(block.sums[i / Block::kQuads][i % Block::kQuads], column);
   }
 }
 
@@ -169,7 +169,8 @@ __global__ void __launch_bounds__(kProductWarps* kWarp, 3)
     const std::uint32_t out = threadIndex() - lane + i / kQuads * (kWarp / kTeam) + team;
     if (out < rows.count)
       *reinterpret_cast<float4*>(p.out + std::size_t{out} * p.outLength + column + i % kQuads * 4 * kTeam) =
-          rows.active(out) ? sums[i / kQuads][i % kQuads] : float4{};
+          rows.active(out) ? p.finish(sums[i / kQuads][i % kQuads], column + i % kQuads * 4 * kTeam)
+                           : float4{};
   }
 }
 

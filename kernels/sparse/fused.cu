@@ -1,6 +1,6 @@
 // The cuda and cuda-fp16 backends: hashed rule books, and one kernel a layer that gathers and multiplies.
 
-#include "kernels/sparse/padded_layers.cuh"
+#include "kernels/sparse/backward.cuh"
 #include "kernels/sparse/site_lists.hpp"
 
 namespace voxelscope::gpu {
@@ -26,47 +26,61 @@ __global__ void fillBook(SiteTable inputs, DeviceSites outputs, KernelWindow win
 template <class T>
 class FusedPipeline final : public SparsePipeline {
 public:
-  explicit FusedPipeline(const SparseJob& job) : m_job(job), m_layers(job), m_books(job.steps.size()) {}
+  explicit FusedPipeline(const SparseJob& job)
+      : m_job(job), m_layers(job), m_books(job.steps.size()), m_sites(job.levels()) {}
 
   void begin(const DeviceTensor& input, Timeline& timeline) override {
-    m_sites = input;
+    m_sites[0] = input;
     m_hashedLevel.reset();
-    m_layers.load(input.features, placesOf(input.count, m_job.input->channels()), input.count,
-                  timeline.stream());
+    m_layers.buffers[0].load(input.features, placesOf(input.count, m_job.channelsOf(0)), input.count,
+                             timeline.stream());
   }
 
   void buildBook(std::size_t index, Timeline& timeline) override {
     const SparseStep& step = m_job.steps[index];
     const cudaStream_t stream = timeline.stream();
+    const DeviceSites inputs = m_sites[step.level];
+    if (step.type == LayerType::Inverse)
+      return m_books[index].turn(m_books[step.other - 1].rows, m_sites[step.outLevel].count, stream);
     if (std::exchange(m_hashedLevel, step.level) != step.level) {
-      const std::size_t slots = SiteTable::slotsFor(m_sites.count);
-      m_table = {m_sites.sites, m_slots.reserve(slots), static_cast<std::uint32_t>(slots - 1)};
+      const std::size_t slots = SiteTable::slotsFor(inputs.count);
+      m_table = {inputs.sites, m_slots.reserve(slots), static_cast<std::uint32_t>(slots - 1)};
       CUDA_CALL(cudaMemsetAsync(m_table.rows, 0xff, slots * sizeof(std::int32_t), stream));
-      launch(fillTable, m_sites.count, stream, m_table, m_sites.count);
+      launch(fillTable, inputs.count, stream, m_table, inputs.count);
     }
-    if (changesSites(step.type)) m_sites = m_lists.activatedByHash(m_sites, step, timeline);
-    if (m_sites.count == 0) return;
-    std::int32_t* book = m_books[index].reserve(std::size_t{m_sites.count} * step.window.taps());
-    const dim3 blocks((m_sites.count + kLaunchBlock - 1) / kLaunchBlock,
+    if (step.makesSites()) m_sites[step.outLevel] = m_lists.activatedByHash(inputs, step, timeline);
+    const DeviceSites outputs = m_sites[step.outLevel];
+    std::int32_t* book = m_books[index].reshape(outputs.count, step.window.taps());
+    if (outputs.count == 0) return;
+    const dim3 blocks((outputs.count + kLaunchBlock - 1) / kLaunchBlock,
                       step.window.taps() / step.window.kernel.x);
-    fillBook<<<blocks, kLaunchBlock, 0, stream>>>(m_table, m_sites, step.window, book);
+    fillBook<<<blocks, kLaunchBlock, 0, stream>>>(m_table, outputs, step.window, book);
     check(cudaGetLastError(), "a kernel launch");
   }
 
-  void compute(std::size_t index, Timeline& timeline) override {
-    const SparseStep& step = m_job.steps[index];
-    m_layers.compute(index, step, BookRows{m_books[step.book].data(), m_sites.count, step.window.taps()},
-                     timeline.stream());
+  void compute(const Operation& operation, Timeline& timeline) override {
+    const SparseStep& step = m_job.steps[operation.step];
+    m_layers.compute(
+        operation, step,
+        hasTaps(step.type) ? m_books[step.book].rows : BookRows{nullptr, m_sites[step.level].count, 0},
+        timeline.stream());
   }
 
-  DeviceTensor output(std::size_t index, Timeline& timeline) override {
-    return {m_sites,
-            m_layers.unload(placesOf(m_sites.count, m_job.steps[index].outChannels), timeline.stream())};
+  DeviceTensor output(const Operation& operation, Timeline& timeline) override {
+    const SparseStep& step = m_job.steps[operation.step];
+    const DeviceSites sites = m_sites[step.outLevel];
+    return {sites, m_layers.buffers[operation.out].unload(placesOf(sites.count, step.outChannels),
+                                                          m_layers.unpadded, timeline.stream())};
+  }
+
+  DeviceBackward* backward() override {
+    return m_backward ? &*m_backward : &m_backward.emplace(m_job, m_layers, m_books);
   }
 
   std::size_t memoryBytes() const override {
-    std::size_t bytes = m_layers.memoryBytes() + m_lists.memoryBytes() + m_slots.bytes();
-    for (const auto& book : m_books) bytes += book.bytes();
+    std::size_t bytes = m_layers.memoryBytes() + m_lists.memoryBytes() + m_slots.bytes() +
+                        (m_backward ? m_backward->memoryBytes() : 0);
+    for (const auto& book : m_books) bytes += book.memory.bytes();
     return bytes;
   }
 
@@ -75,12 +89,14 @@ public:
 private:
   SparseJob m_job;
   PaddedLayers<T> m_layers;
-  std::vector<Array<std::int32_t>> m_books;
+  std::vector<DeviceBook> m_books;
   SiteLists m_lists;
-  DeviceSites m_sites{};
+  /// By level.
+  std::vector<DeviceSites> m_sites;
   Array<std::int32_t> m_slots;
   SiteTable m_table{};
   std::optional<std::size_t> m_hashedLevel;
+  std::optional<FusedBackward<T>> m_backward;
 };
 
 }  // namespace

@@ -124,7 +124,8 @@ struct HalfTile {
         for (int tile = 0; tile < kTiles; ++tile) {
           const float2 bias = __ldg(reinterpret_cast<const float2*>(p.bias + column) + tile);
           const float* sum = sums[i / 2][tile];
-          result.values[tile] = __floats2half2_rn(sum[i % 2] + bias.x, sum[2 + i % 2] + bias.y);
+          result.values[tile] = __floats2half2_rn(p.finish(sum[i % 2] + bias.x, column + 2 * tile),
+                                                  p.finish(sum[2 + i % 2] + bias.y, column + 2 * tile + 1));
         }
       }
       *reinterpret_cast<Pairs*>(p.out + std::size_t{out} * p.outLength + column) = result;

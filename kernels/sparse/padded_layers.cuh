@@ -7,85 +7,92 @@
 
 namespace voxelscope::gpu {
 
-/// A net's weights and its padded features in one precision, with rows for the active sites or for every
-/// cell.
+inline RowPlaces placesOf(std::size_t count, std::size_t channels, const Site* sites = nullptr,
+                          SiteSpace space = {}) {
+  return {count, static_cast<std::uint32_t>(channels), static_cast<std::uint32_t>(gpuRowLength(channels)),
+          sites, space};
+}
+
+/// Owns padded rows.
 template <class T>
-class PaddedLayers {
+class RowBuffer {
 public:
-  explicit PaddedLayers(const SparseJob& job) : m_weights(job.steps.size()), m_biases(job.steps.size()) {
-    for (std::size_t i = 0; i < job.steps.size(); ++i) {
-      const SparseStep& step = job.steps[i];
-      if (!step.weights) continue;
-      const std::size_t inLength = gpuRowLength(step.inChannels);
-      const std::size_t outLength = gpuRowLength(step.outChannels);
-      if constexpr (kHalf) {
-        upload(m_weights[i], halfWeights(step, inLength, outLength));
-      } else {
-        upload(m_weights[i], step.weightMatrices(inLength, outLength));
-      }
-      upload(m_biases[i], step.paddedBias(outLength));
-    }
+  /// A new shape loses the contents.
+  const RowsOf<T>& reshape(std::size_t count, std::size_t channels) {
+    const RowPlaces places = placesOf(count, channels);
+    return m_rows = {m_memory.reserve(count * places.length), static_cast<std::uint32_t>(count),
+                     places.channels, places.length};
   }
 
-  /// Where `places` names sites, the other of the `rows` are cleared.
-  void load(const float* features, const RowPlaces& places, std::size_t rows, cudaStream_t stream) {
-    m_current = 0;
-    m_rows = rows;
-    T* padded = m_features[0].reserve(rows * places.length);
-    if (places.count < rows) CUDA_CALL(cudaMemsetAsync(padded, 0, rows * places.length * sizeof(T), stream));
+  /// Where `places` names sites, the other of the `count` rows are cleared.
+  void load(const float* features, const RowPlaces& places, std::size_t count, cudaStream_t stream) {
+    T* padded = reshape(count, places.channels).values;
+    if (places.count < count)
+      CUDA_CALL(cudaMemsetAsync(padded, 0, count * places.length * sizeof(T), stream));
     launch(padRows<T>, places.count * places.length / Piece<T>::kValues, stream, features, places, padded);
   }
 
-  template <class Rows>
-  void compute(std::size_t index, const SparseStep& step, const Rows& rows, cudaStream_t stream) {
-    const auto length = static_cast<std::uint32_t>(gpuRowLength(step.outChannels));
-    const std::uint32_t piecesInRow = length / Piece<T>::kValues;
-    const std::size_t pieces = std::size_t{rows.count} * piecesInRow;
-    T* in = m_features[m_current].data();
-    if (step.type == LayerType::Relu) return launch(rectify<T>, pieces, stream, piecesOf(in), pieces);
-    m_current = 1 - m_current;
-    T* out = m_features[m_current].reserve(std::size_t{rows.count} * length);
-    const auto inRows = static_cast<std::uint32_t>(std::exchange(m_rows, rows.count));
-    if (step.type == LayerType::MaxPool)
-      return launch(maxPool<T, Rows>, pieces, stream, rows, piecesOf(in), piecesInRow, piecesOf(out));
-    const Product<T> product{in,
-                             m_weights[index].data(),
-                             m_biases[index].data(),
-                             out,
-                             inRows,
-                             static_cast<int>(step.inChannels),
-                             static_cast<int>(gpuRowLength(step.inChannels)),
-                             static_cast<int>(length)};
-    if (length == 16) return multiply<16>(rows, product, stream);
-    if (length == 32) return multiply<32>(rows, product, stream);
-    multiply<64>(rows, product, stream);
-  }
-
-  /// As float32 with no padding.
-  const float* unload(const RowPlaces& places, cudaStream_t stream) {
-    const T* padded = m_features[m_current].data();
-    if constexpr (!kHalf) {
-      if (places.sites == nullptr && places.channels == places.length) return padded;
+  /// As float32 with no padding, in `spare` unless it is that already.
+  const float* unload(const RowPlaces& places, Array<float>& spare, cudaStream_t stream) const {
+    if constexpr (std::is_same_v<T, float>) {
+      if (places.sites == nullptr && places.channels == places.length) return m_rows.values;
     }
     const std::size_t values = places.count * places.channels;
-    launch(unpadRows<T>, values, stream, padded, places, m_unpadded.reserve(values));
-    return m_unpadded.data();
+    launch(unpadRows<T>, values, stream, m_rows.values, places, spare.reserve(values));
+    return spare.data();
   }
 
-  std::size_t memoryBytes() const {
-    std::size_t bytes = m_features[0].bytes() + m_features[1].bytes() + m_unpadded.bytes();
-    for (const Array<T>& weights : m_weights) bytes += weights.bytes();
-    return bytes;
+  const RowsOf<T>& rows() const { return m_rows; }
+  std::size_t bytes() const { return m_memory.bytes(); }
+
+private:
+  Array<T> m_memory;
+  RowsOf<T> m_rows{};
+};
+
+/// One step's trained values on the device.
+template <class T>
+class DeviceWeights {
+public:
+  explicit DeviceWeights(const SparseStep& step) {
+    const std::size_t inLength = gpuRowLength(step.inChannels);
+    const std::size_t outLength = gpuRowLength(step.outChannels);
+    if (step.norm) upload(m_vectors, step.norm->table(outLength));
+    if (!step.weights) return;
+    if constexpr (kHalf) {
+      upload(m_weights, halfWeights(step, inLength, outLength));
+    } else {
+      upload(m_weights, step.weightMatrices(inLength, outLength));
+    }
+    upload(m_vectors, step.paddedBias(outLength));
   }
+
+  template <class Rows>
+  void multiply(const Rows& rows, const RowsOf<T>& in, const RowsOf<T>& out, const Finish& finish,
+                cudaStream_t stream) const {
+    const Product<T> product{in.values,
+                             m_weights.data(),
+                             m_vectors.data(),
+                             out.values,
+                             in.count,
+                             static_cast<int>(in.channels),
+                             static_cast<int>(in.length),
+                             static_cast<int>(out.length),
+                             finish};
+    if (rows.count == 0) return;
+    if (out.length == 16) return launchProduct<16>(rows, product, stream);
+    if (out.length == 32) return launchProduct<32>(rows, product, stream);
+    launchProduct<64>(rows, product, stream);
+  }
+
+  const float* norm() const { return m_vectors.data(); }
+  std::size_t bytes() const { return m_weights.bytes(); }
 
 private:
   static constexpr bool kHalf = std::is_same_v<T, __half>;
 
-  static Piece<T>* piecesOf(T* values) { return reinterpret_cast<Piece<T>*>(values); }
-
   template <int kColumns, class Rows>
-  static void multiply(const Rows& rows, const Product<T>& product, cudaStream_t stream) {
-    if (rows.count == 0) return;
+  static void launchProduct(const Rows& rows, const Product<T>& product, cudaStream_t stream) {
     if constexpr (!kHalf) {
       launchFloatProduct<kColumns>(rows, product, stream);
     } else if (product.inLength == 16) {
@@ -98,18 +105,43 @@ private:
     check(cudaGetLastError(), "a kernel launch");
   }
 
-  std::vector<Array<T>> m_weights;
-  std::vector<Array<float>> m_biases;
-  std::array<Array<T>, 2> m_features;
-  std::size_t m_current = 0;
-  std::size_t m_rows = 0;
-  Array<float> m_unpadded;
+  Array<T> m_weights;
+  /// The bias, or a batch norm's table.
+  Array<float> m_vectors;
 };
 
-inline RowPlaces placesOf(std::size_t count, std::size_t channels, const Site* sites = nullptr,
-                          SiteSpace space = {}) {
-  return {count, static_cast<std::uint32_t>(channels), static_cast<std::uint32_t>(gpuRowLength(channels)),
-          sites, space};
-}
+/// A net's weights and its padded features in one precision, with rows for the active sites or for every
+/// cell.
+template <class T>
+struct PaddedLayers {
+  std::vector<DeviceWeights<T>> weights;
+  /// See Operation.
+  std::vector<RowBuffer<T>> buffers;
+  Array<float> unpadded;
+
+  explicit PaddedLayers(const SparseJob& job)
+      : weights(job.steps.begin(), job.steps.end()), buffers(job.steps.size() + 1) {}
+
+  template <class Rows>
+  void compute(const Operation& operation, const SparseStep& step, const Rows& rows, cudaStream_t stream) {
+    const RowsOf<T>& in = buffers[operation.in].rows();
+    const RowsOf<T>& out = buffers[operation.out].reshape(rows.count, step.outChannels);
+    const Finish finish{operation.norm ? weights[*operation.norm].norm() : nullptr, out.length,
+                        operation.rectifies};
+    if (step.weights) return weights[operation.step].multiply(rows, in, out, finish, stream);
+    if (step.type != LayerType::MaxPool)
+      return launch(mixRows<T, Rows>, out.pieces(), stream, rows, step.type, in,
+                    buffers[operation.other].rows(), out, finish);
+    launch(maxPool<T, Rows>, out.pieces(), stream, rows, reinterpret_cast<const Piece<T>*>(in.values),
+           out.length / Piece<T>::kValues, reinterpret_cast<Piece<T>*>(out.values));
+  }
+
+  std::size_t memoryBytes() const {
+    std::size_t bytes = unpadded.bytes();
+    for (const RowBuffer<T>& buffer : buffers) bytes += buffer.bytes();
+    for (const DeviceWeights<T>& each : weights) bytes += each.bytes();
+    return bytes;
+  }
+};
 
 }  // namespace voxelscope::gpu

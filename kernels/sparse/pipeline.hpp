@@ -15,6 +15,20 @@ struct DeviceTensor : DeviceSites {
   const float* features;
 };
 
+/// It follows a forward pass that was Watched::ForBackward. All that goes in or comes out is unpadded float32
+/// on the device.
+class DeviceBackward {
+public:
+  virtual ~DeviceBackward() = default;
+
+  virtual void seed(const float* gradient, Timeline& timeline) = 0;
+  virtual void prepareBook(std::size_t step, Timeline& timeline) = 0;
+  /// Returns where its ParameterGradients will be, until the next call.
+  virtual std::array<const float*, 2> reverse(const Reversal& reversal, Timeline& timeline) = 0;
+  /// It lasts until the next call.
+  virtual DeviceTensor gradientOf(std::size_t value, Timeline& timeline) = 0;
+};
+
 /// The device work of one backend, in the order that the runner calls for it. Transfers and timing passes are
 /// the runner's. Work is queued, and waited for only where the host must learn a count.
 class SparsePipeline {
@@ -24,9 +38,11 @@ public:
   /// Takes the input into its own layout.
   virtual void begin(const DeviceTensor& input, Timeline& timeline) = 0;
   virtual void buildBook(std::size_t step, Timeline& timeline) = 0;
-  virtual void compute(std::size_t step, Timeline& timeline) = 0;
-  /// Of the step that was computed last.
-  virtual DeviceTensor output(std::size_t step, Timeline& timeline) = 0;
+  virtual void compute(const Operation& operation, Timeline& timeline) = 0;
+  /// Of the one that was computed last.
+  virtual DeviceTensor output(const Operation& operation, Timeline& timeline) = 0;
+  /// Null if it has none. It lasts as long as the pipeline.
+  virtual DeviceBackward* backward() { return nullptr; }
   virtual std::size_t memoryBytes() const = 0;
   virtual const char* route() const = 0;
 };

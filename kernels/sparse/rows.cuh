@@ -67,6 +67,24 @@ inline std::size_t gpuRowLength(std::size_t channels) {
   return channels > 16 ? 32 : 16;
 }
 
+/// The batch norm and the ReLU that a kernel applies to its results before it stores them.
+struct Finish {
+  /// See Normalisation::table(). It may be null.
+  const float* norm = nullptr;
+  unsigned length = 0;
+  bool rectifies = false;
+
+  __device__ float operator()(float value, unsigned column) const {
+    if (norm != nullptr) value = fmaf(value, __ldg(norm + column), __ldg(norm + length + column));
+    return rectifies && !(value > 0) ? 0 : value;
+  }
+
+  __device__ float4 operator()(float4 v, unsigned column) const {
+    return {(*this)(v.x, column), (*this)(v.y, column + 1), (*this)(v.z, column + 2),
+            (*this)(v.w, column + 3)};
+  }
+};
+
 /// What a product reads and writes.
 template <class T>
 struct Product {
@@ -78,6 +96,7 @@ struct Product {
   int inChannels;
   int inLength;
   int outLength;
+  Finish finish;
 };
 
 }  // namespace voxelscope::gpu

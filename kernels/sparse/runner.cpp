@@ -22,7 +22,7 @@ SparseTensorPtr asSparseTensor(const std::shared_ptr<HostTensor>& host, const Si
 class GpuRunner final : public SparseRunner, public DeviceRunner {
 public:
   GpuRunner(const SparseJob& job, std::unique_ptr<SparsePipeline> pipeline)
-      : SparseRunner(job), m_pipeline(std::move(pipeline)) {
+      : SparseRunner(job), m_folded(scheduleOf(job, Watched::Result)), m_pipeline(std::move(pipeline)) {
     takeInput();
   }
 
@@ -38,14 +38,12 @@ public:
   std::vector<SparseTensorPtr> outputs(const Task& task) override {
     std::vector<SparseTensorPtr> all;
     Timeline& timeline = timelineOf(0);
-    stageInput(Transfer::PinnedCopies);
-    wallMs(kUpload, Transfer::PinnedCopies, task);
-    invalidate();
-    m_pipeline->begin(m_input, timeline);
-    for (const SparseStep& step : m_job.steps) {
+    startAfresh(task);
+    for (const Operation& operation : scheduleOf(m_job, Watched::EveryLayer)) {
+      const SparseStep& step = m_job.steps[operation.step];
       task.throwIfCancelled();
-      runStep(all.size(), timeline);
-      m_output = m_pipeline->output(all.size(), timeline);
+      runOperation(operation, timeline);
+      m_output = m_pipeline->output(operation, timeline);
       const auto host = std::make_shared<HostTensor>(std::pmr::new_delete_resource());
       copyOutput(*host, step, timeline);
       timeline.wait();
@@ -55,28 +53,62 @@ public:
     return all;
   }
 
-  Lap layerStages(const Task& task) override {
-    const Stopwatch watch;
-    const auto coldMs = [this](const std::function<void(Timeline&)>& work) {
-      return timeCold(Timeline::Detail::Whole, work).ms;
+  Lap layerStages(const Task& task) override { return forwardStages(m_folded, task); }
+
+  Gradients gradients(const Tensor& seed, const Task& task) override {
+    DeviceBackward& backward = seeded(seed);
+    Timeline& timeline = timelineOf(0);
+    const auto fetch = [&timeline](const float* values, const std::vector<std::size_t>& shape) {
+      Tensor tensor = Tensor::ofShape(shape);
+      copyAsync(tensor.values.data(), values, tensor.values.size(), timeline.stream());
+      timeline.wait();
+      return std::make_shared<const Tensor>(std::move(tensor));
     };
-    Lap lap;
-    invalidate();
-    coldMs([&](Timeline& timeline) { m_pipeline->begin(m_input, timeline); });
-    for (std::size_t i = 0; i < m_job.steps.size(); ++i) {
+    const auto ofValue = [&](std::size_t value) {
+      const DeviceTensor gradient = backward.gradientOf(value, timeline);
+      return fetch(gradient.features, {gradient.count, m_job.channelsOf(value)});
+    };
+    startAfresh(task);
+    for (const Operation& operation : scheduleOf(m_job, Watched::ForBackward))
+      runOperation(operation, timeline);
+    backward.seed(m_seed.data(), timeline);
+    Gradients all{std::vector<TensorPtr>(m_job.steps.size() + 1),
+                  std::vector<ParameterGradients>(m_job.steps.size())};
+    for (const Reversal& reversal : reversalsOf(m_job)) {
       task.throwIfCancelled();
-      if (m_job.steps[i].buildsBook)
-        lap.stages.push_back(
-            {layerStage(i, true), coldMs([&](Timeline& timeline) { m_pipeline->buildBook(i, timeline); })});
-      lap.stages.push_back(
-          {layerStage(i, false), coldMs([&](Timeline& timeline) { m_pipeline->compute(i, timeline); })});
+      const SparseStep& step = m_job.steps[reversal.step];
+      if (reversal.preparesBook) backward.prepareBook(reversal.step, timeline);
+      const auto [ofWeights, ofBias] = backward.reverse(reversal, timeline);
+      if (ofWeights != nullptr)
+        all.ofSteps[reversal.step][0] =
+            fetch(ofWeights, step.weights ? step.weights->shape : std::vector{step.outChannels});
+      if (ofBias != nullptr) all.ofSteps[reversal.step][1] = fetch(ofBias, {step.outChannels});
+      all.ofValues[reversal.step + 1] = ofValue(reversal.step + 1);
+    }
+    all.ofValues[0] = ofValue(0);
+    return all;
+  }
+
+  Lap trainingStages(const Tensor& seed, const Task& task) override {
+    const Stopwatch watch;
+    DeviceBackward& backward = seeded(seed);
+    Lap lap = forwardStages(scheduleOf(m_job, Watched::ForBackward), task);
+    coldMs([&](Timeline& timeline) { backward.seed(m_seed.data(), timeline); });
+    for (const Reversal& reversal : reversalsOf(m_job)) {
+      task.throwIfCancelled();
+      const std::size_t i = reversal.step;
+      if (reversal.preparesBook)
+        lap.stages.push_back({layerStage(i, LayerPart::BackwardBook),
+                              coldMs([&](Timeline& timeline) { backward.prepareBook(i, timeline); })});
+      lap.stages.push_back({layerStage(i, LayerPart::Backward),
+                            coldMs([&](Timeline& timeline) { backward.reverse(reversal, timeline); })});
     }
     lap.ms = watch.ms();
     return lap;
   }
 
   std::size_t memoryBytes() const override {
-    return m_sites.bytes() + m_features.bytes() + m_pipeline->memoryBytes();
+    return m_sites.bytes() + m_features.bytes() + m_seed.bytes() + m_pipeline->memoryBytes();
   }
   GpuPasses* gpuPasses() override { return this; }
 
@@ -90,14 +122,50 @@ private:
     invalidate();
   }
 
-  void runStep(std::size_t step, Timeline& timeline) {
+  void startAfresh(const Task& task) {
+    stageInput(Transfer::PinnedCopies);
+    wallMs(kUpload, Transfer::PinnedCopies, task);
+    invalidate();
+    m_pipeline->begin(m_input, timelineOf(0));
+  }
+
+  DeviceBackward& seeded(const Tensor& seed) {
+    if (m_pipeline->backward() == nullptr) throw Declined("it has no backward pass");
+    gpu::upload(m_seed, seed.values);
+    return *m_pipeline->backward();
+  }
+
+  double coldMs(const std::function<void(Timeline&)>& work) {
+    return timeCold(Timeline::Detail::Whole, work).ms;
+  }
+
+  Lap forwardStages(const std::vector<Operation>& schedule, const Task& task) {
+    const Stopwatch watch;
+    Lap lap;
+    invalidate();
+    coldMs([&](Timeline& timeline) { m_pipeline->begin(m_input, timeline); });
+    for (const Operation& operation : schedule) {
+      task.throwIfCancelled();
+      const std::size_t i = operation.step;
+      if (m_job.steps[i].buildsBook)
+        lap.stages.push_back({layerStage(i, LayerPart::Book),
+                              coldMs([&](Timeline& timeline) { m_pipeline->buildBook(i, timeline); })});
+      lap.stages.push_back({layerStage(i, LayerPart::Forward),
+                            coldMs([&](Timeline& timeline) { m_pipeline->compute(operation, timeline); })});
+    }
+    lap.ms = watch.ms();
+    return lap;
+  }
+
+  void runOperation(const Operation& operation, Timeline& timeline) {
+    const std::size_t step = operation.step;
     if (m_job.steps[step].buildsBook) {
       timeline.beginStage("rule books");
       m_pipeline->buildBook(step, timeline);
       timeline.endStage();
     }
     timeline.beginStage("layers");
-    m_pipeline->compute(step, timeline);
+    m_pipeline->compute(operation, timeline);
     timeline.endStage();
   }
 
@@ -125,9 +193,9 @@ private:
     timeline.beginStage("layout");
     m_pipeline->begin(m_input, timeline);
     timeline.endStage();
-    for (std::size_t step = 0; step < m_job.steps.size(); ++step) runStep(step, timeline);
+    for (const Operation& operation : m_folded) runOperation(operation, timeline);
     timeline.beginStage("layout");
-    m_output = m_pipeline->output(m_job.steps.size() - 1, timeline);
+    m_output = m_pipeline->output(m_folded.back(), timeline);
     timeline.endStage();
   }
 
@@ -142,11 +210,13 @@ private:
 
   std::string method() const override { return m_pipeline->route(); }
 
+  std::vector<Operation> m_folded;
   std::unique_ptr<SparsePipeline> m_pipeline;
   HostInput<Site> m_hostSites;
   HostInput<float> m_hostFeatures;
   Array<Site> m_sites;
   Array<float> m_features;
+  Array<float> m_seed;
   DeviceTensor m_input{};
   DeviceTensor m_output{};
   Recycler<HostTensor> m_pinnedResults;

@@ -74,7 +74,7 @@ DeviceSites SiteLists::activatedByHash(DeviceSites inputs, const SparseStep& ste
          reinterpret_cast<unsigned long long*>(m_other.data()), static_cast<std::uint32_t>(slots - 1),
          m_keys.reserve(most), m_count.data());
   const std::uint32_t count = awaitCount(timeline);
-  return decode(sortKeys(count, step.out, stream), count, step.out, stream);
+  return decode(sortKeys(count, step.out, stream), count, step.out, step.outLevel, stream);
 }
 
 DeviceSites SiteLists::activatedBySort(DeviceSites inputs, const SparseStep& step, Timeline& timeline) {
@@ -88,7 +88,7 @@ DeviceSites SiteLists::activatedBySort(DeviceSites inputs, const SparseStep& ste
     return cub::DeviceSelect::Unique(storage, bytes, sorted, m_keys.data(), m_count.data(),
                                      static_cast<int>(candidates), stream);
   });
-  return decode(m_keys.data(), awaitCount(timeline), step.out, stream);
+  return decode(m_keys.data(), awaitCount(timeline), step.out, step.outLevel, stream);
 }
 
 DeviceSites SiteLists::masked(const std::uint8_t* mask, const SiteSpace& space, Timeline& timeline) {
@@ -102,7 +102,7 @@ DeviceSites SiteLists::masked(const std::uint8_t* mask, const SiteSpace& space, 
     return cub::DeviceSelect::Flagged(storage, bytes, thrust::counting_iterator<std::uint64_t>(0), mask,
                                       m_keys.data(), m_count.data(), static_cast<int>(cells), stream);
   });
-  return decode(m_keys.data(), count, space, stream);
+  return decode(m_keys.data(), count, space, 0, stream);
 }
 
 SiteLists::Sorted SiteLists::sorted(DeviceSites sites, const SiteSpace& space, cudaStream_t stream) {
@@ -118,8 +118,9 @@ SiteLists::Sorted SiteLists::sorted(DeviceSites sites, const SiteSpace& space, c
 }
 
 std::size_t SiteLists::memoryBytes() const {
-  return m_keys.bytes() + m_other.bytes() + m_rows.bytes() + m_storage.bytes() + m_lists[0].bytes() +
-         m_lists[1].bytes();
+  std::size_t bytes = m_keys.bytes() + m_other.bytes() + m_rows.bytes() + m_storage.bytes();
+  for (const Array<Site>& list : m_lists) bytes += list.bytes();
+  return bytes;
 }
 
 std::uint32_t SiteLists::awaitCount(Timeline& timeline) {
@@ -138,14 +139,10 @@ const std::uint64_t* SiteLists::sortKeys(std::size_t count, const SiteSpace& spa
 }
 
 DeviceSites SiteLists::decode(const std::uint64_t* keys, std::uint32_t count, const SiteSpace& space,
-                              cudaStream_t stream) {
+                              std::size_t level, cudaStream_t stream) {
   if (count > kMostSites) throw Error("a layer would activate over " + formatCount(kMostSites, "site"));
-  m_lastList = 1 - m_lastList;
-  // Both grow together, so that a later run allocates nothing whichever it starts with.
-  Array<Site>& list = m_lists[m_lastList];
-  // The two lists take turns, so one that has to grow takes the other's size at once.
-  if (list.capacity() < count) list.reserve(std::max<std::size_t>(count, m_lists[1 - m_lastList].capacity()));
-  Site* sites = list.data();
+  m_lists.resize(std::max(m_lists.size(), level + 1));
+  Site* sites = m_lists[level].reserve(count);
   launch(decodeKeys, count, stream, keys, count, space, sites);
   return {sites, count};
 }

@@ -4,8 +4,8 @@
 
 namespace voxelscope::gpu {
 
-/// Makes sorted lists of sites on the device. Each call waits, since the host must learn the count. A list
-/// lasts through the next call, so that it can be that call's input. CUB stays behind this class.
+/// Makes sorted lists of sites on the device. Each call waits, since the host must learn the count. Each
+/// level has a list of its own. CUB stays behind this class.
 class SiteLists {
 public:
   /// What a layer activates: a hash set drops the repeats, and the rest are sorted.
@@ -28,7 +28,7 @@ private:
   std::uint32_t awaitCount(Timeline& timeline);
   const std::uint64_t* sortKeys(std::size_t count, const SiteSpace& space, cudaStream_t stream);
   DeviceSites decode(const std::uint64_t* keys, std::uint32_t count, const SiteSpace& space,
-                     cudaStream_t stream);
+                     std::size_t level, cudaStream_t stream);
 
   Array<std::uint64_t> m_keys;
   Array<std::uint64_t> m_other;
@@ -36,8 +36,7 @@ private:
   Array<char> m_storage;
   Array<std::uint32_t> m_count;
   PinnedArray<std::uint32_t> m_hostCount;
-  std::array<Array<Site>, 2> m_lists;
-  std::size_t m_lastList = 0;
+  std::vector<Array<Site>> m_lists;
 };
 
 }  // namespace voxelscope::gpu

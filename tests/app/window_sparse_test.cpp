@@ -2,9 +2,12 @@
 
 #include "app/gui/sparse/sparse_workspace.hpp"
 #include "core/io/npy.hpp"
+#include "core/io/npz.hpp"
+#include "core/io/tensor_archive.hpp"
 #include "tests/app/window_driver.hpp"
 #include "tests/support/rigs.hpp"
 #include "widgets/bev/map_view.hpp"
+#include "widgets/charts/net_graph.hpp"
 #include "widgets/charts/tap_diagram.hpp"
 #include "widgets/charts/xy_chart.hpp"
 #include "widgets/controls/table_list.hpp"
@@ -163,6 +166,74 @@ TEST_F(WindowSparse, ExportsALayerAndTakesItAsSideBOrAsInput) {
   settle();
   EXPECT_EQ(result().voxels.tensor->features->values, changed.values);
   EXPECT_TRUE(find("shape").isVisible());
+}
+
+TEST_F(WindowSparse, DrawsAUNetAndTracesBackAlongItsBranches) {
+  pick("preset", "Part-A2's U-Net");
+  showTab("results", "Graph");
+  const std::vector<SparseStep> steps = result().job.steps;
+  const std::size_t layer = std::ranges::find(steps, "up3.concat", &SparseStep::name) - steps.begin();
+  auto& graph = find<NetGraph>("graph");
+  QTest::mouseClick(&graph, Qt::LeftButton, {}, graph.positionOf(layer + 1).toPoint());
+  settle();
+  EXPECT_THAT(textOf("graphLayer"), HasSubstr("up3.concat"));
+  // The branch that comes up from the coarsest stage sees farther than the one that goes across.
+  const Site site = result().tensorAfter(layer + 1)->sites->at(0);
+  const auto fieldOf = [&](std::size_t value) { return probeSite(result(), value - 1, site)->field.size(); };
+  EXPECT_GT(fieldOf(layer + 1), fieldOf(steps[layer].other));
+}
+
+TEST_F(WindowSparse, FindsTheFirstBadLayerInSavedOutputs) {
+  const std::string layers = save("Every layer's output", "layers.npz");
+  showTab("sidebar", "Compute");
+  pick("backendB", "Every layer's output…", layers);
+  showTab("results", "A against B");
+  EXPECT_FALSE(find("firstBadLayer").isVisible());
+  EXPECT_EQ(result().comparedLayer(), 2);
+  pick("backendB", "cpu");
+  pick("plant", "Flipped kernel");
+  enter("plant_layer", "1");
+  EXPECT_THAT(textOf("verdict"), HasSubstr("With the kernel flipped along all axes in layer 1 (subm)"));
+  click("firstBadLayer");
+  settle();
+  EXPECT_THAT(pane("input").title().toStdString(), HasSubstr("layer 1 (subm)"));
+  EXPECT_EQ(pane("output").choice().currentText(), "Error to B");
+}
+
+TEST_F(WindowSparse, TakesACheckpointGoesBackwardAndKeepsBothInAStudy) {
+  const std::string checkpoint = m_scratch.path("w.npz");
+  saveNpz({{"net.1.weight", randomTensor({3, 3, 3, 3, 8}, 1)},
+           {"net.2.weight", randomTensor({3, 3, 3, 8, 6}, 2)}},
+          checkpoint);
+  pick("checkpoint", "A checkpoint…", checkpoint);
+  ASSERT_EQ(m_window.error(), "");
+  EXPECT_EQ(result().job.layout, WeightLayout::Spconv1);
+  showTab("results", "Backward");
+  click("runBackward");
+  settle();
+  EXPECT_EQ(pane("output").choice().currentText(), "Gradient");
+  showTab("sidebar", "Compute");
+  enter("loss_scale", "1e6");
+  EXPECT_GT(result().backward(0)->range().overflows, 0);
+  clickEntry("export", "Copy as command");
+  const std::string command = QApplication::clipboard()->text().toStdString();
+  const Finished again =
+      runProgram({"sh", "-c", "PATH=\"$0:$PATH\"; " + command + " --iterations 1 --save-gradients \"$1\"",
+                  builtProgram(""), m_scratch.path("cli.npz")});
+  ASSERT_EQ(again.exitCode, 0) << command << again.err;
+  const auto gradientIn = [](const std::string& path) {
+    return openTensorArchive(path).at("1.weight")().values;
+  };
+
+  const std::string before = textOf("backwardText");
+  const std::string study = save("Save the study", "sparse.vxs");
+  std::filesystem::remove(checkpoint);
+  open("sample:shapes?points=2000");
+  open(toQt(study));
+  EXPECT_EQ(textOf("backwardText"), before);
+  enter("loss_scale", "2");
+  ASSERT_EQ(m_window.error(), "");
+  EXPECT_EQ(gradientIn(save("The gradients", "window.npz")), gradientIn(m_scratch.path("cli.npz")));
 }
 
 TEST_F(WindowSparse, MeasuresTheCrossoverExportsAndComesBackFromAStudy) {

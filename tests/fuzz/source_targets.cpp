@@ -5,6 +5,7 @@
 #include "core/io/mesh_cloud.hpp"
 #include "core/io/recording/topics.hpp"
 #include "core/io/sweep_labels.hpp"
+#include "core/io/tensor_archive.hpp"
 #include "tests/fuzz/helpers.hpp"
 #include "tests/fuzz/targets.hpp"
 
@@ -112,6 +113,10 @@ FuzzTargets withSourceTargets(FuzzTargets targets) {
                   {"vtk", [](std::string_view bytes) { use(readLegacyVtk(bytes)); }},
                   {"vtp", [](std::string_view bytes) { use(readXmlVtk(bytes)); }},
                   {"npz", [](std::string_view bytes) { use(readNpz(bytes)); }},
+                  {"safetensors",
+                   [](std::string_view bytes) {
+                     for (const auto& entry : parseSafetensors(bytes)) entry.second();
+                   }},
                   {"depth",
                    [](std::string_view bytes) {
                      use(readDepthFile("a.png", bytes, {.task = {}, .import = {.intrinsics = "2,2,2,1"}}));

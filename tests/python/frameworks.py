@@ -47,7 +47,8 @@ def ring(seed, cameras=6):
     optical = np.array([[0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
 
     def camera(i):
-        focal, (dx, dy), (yaw, pitch, roll) = random.uniform(1100, 1300), random.normal(0, 20, 2), random.normal(0, 1, 3)
+        focal, (dx, dy) = random.uniform(1100, 1300), random.normal(0, 20, 2)
+        yaw, pitch, roll = random.normal(0, 1, 3)
         to_lidar = pose(90 + 360 * i / cameras + yaw, pitch, roll, random.normal(0, 0.4, 3)) @ optical
         return {"name": f"CAM{i}", "width": 1600, "height": 900, "camera_to_lidar": to_lidar.tolist(),
                 "intrinsics": [[focal, 0, 800 + dx], [0, focal + 3, 450 + dy], [0, 0, 1]]}

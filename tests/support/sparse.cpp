@@ -39,6 +39,15 @@ void addTap(const SparseStep& step, std::size_t tap, std::size_t taps, const std
   }
 }
 
+void normalise(Volume& volume, const Normalisation& norm) {
+  volume.forEach([&](Site, std::vector<double>& values) {
+    for (std::size_t c = 0; c < values.size(); ++c)
+      values[c] = (values[c] - norm.mean->values[c]) / std::sqrt(norm.variance->values[c] + norm.eps) *
+                      norm.gamma->values[c] +
+                  norm.beta->values[c];
+  });
+}
+
 Volume apply(Volume& in, const NetLayer& layer, const SparseStep& step) {
   const bool subm = layer.type == LayerType::Submanifold;
   const auto k = zyx(layer.window.kernel);
@@ -90,8 +99,13 @@ std::vector<SparseTensorPtr> maskedDense(const SparseJob& job, const SparseNet& 
   }
   std::vector<SparseTensorPtr> outputs;
   for (const NetLayer& layer : net.layers) {
-    // A ReLU is a pool of one cell, since the maximum starts from 0.
-    volume = apply(volume, layer, job.steps[outputs.size()]);
+    const SparseStep& step = job.steps[outputs.size()];
+    if (step.norm) {
+      normalise(volume, *step.norm);
+    } else {
+      // A ReLU is a pool of one cell, since the maximum starts from 0.
+      volume = apply(volume, layer, step);
+    }
     std::vector<Site> sites;
     std::vector<float> features;
     volume.forEach([&](Site site, const std::vector<double>& values) {

@@ -10,6 +10,7 @@
 #include "widgets/controls/tabs.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <QApplication>
 #include <QSplitter>
 
 namespace voxelscope {

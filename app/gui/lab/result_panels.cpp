@@ -6,6 +6,7 @@
 #include "widgets/controls/table_list.hpp"
 #include "widgets/image/sector_diagram.hpp"
 
+#include <QApplication>
 #include <QListWidget>
 #include <QScrollArea>
 #include <QStackedWidget>

@@ -9,6 +9,7 @@
 #include "widgets/theme/theme.hpp"
 
 #include <QCheckBox>
+#include <QEvent>
 #include <QListWidget>
 #include <QPushButton>
 #include <QSettings>

@@ -51,7 +51,7 @@ void SparsePanes::linkScenes() {
   m_input->setObjectName("inputPane");
   m_output->setObjectName("outputPane");
   m_input->choice().hide();
-  m_output->choice().addItems({"Norm", "One channel", "Error to B"});
+  m_output->choice().addItems({"Norm", "One channel", "Error to B", "Gradient"});
   m_output->choice().setToolTip("What colours the cubes of both panes. The channel is chosen under Display");
   m_output->choice().setFixedWidth(116);
   connect(&m_output->choice(), &QComboBox::activated, this, [this](int index) {
@@ -122,9 +122,9 @@ void SparsePanes::showScenes(const LayerPtr& input, const LayerPtr& output) {
   const auto sitesAfter = [&](std::size_t count) {
     return ": " + formatCount(report->tensorAfter(count)->size(), "site");
   };
-  m_input->setTitle(
-      toQt(traces ? "The net's input" + sitesAfter(0)
-                  : "Into " + layerName(layer, report->job.steps[layer].type) + sitesAfter(layer)));
+  m_input->setTitle(toQt(traces ? "The net's input" + sitesAfter(0)
+                                : "Into " + layerName(layer, report->job.steps[layer]) +
+                                      sitesAfter(report->job.steps[layer].from)));
   m_output->setTitle(toQt("Out of layer " + std::to_string(layer + 1) + sitesAfter(layer + 1)));
 }
 

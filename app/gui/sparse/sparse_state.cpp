@@ -6,6 +6,7 @@
 #include "core/geometry/subset.hpp"
 #include "core/io/cloud_format.hpp"
 #include "core/sparse/net_file.hpp"
+#include "core/sparse/parameters.hpp"
 #include "core/sparse/report/frame_values.hpp"
 
 namespace voxelscope {
@@ -70,9 +71,13 @@ SparseState::Opening SparseState::load(const std::vector<std::string>& names, co
   }
   SparseRequest& request = opening.request =
       inputs.empty() ? before->request : suggestRequest(*opening.input);
-  // The net and the backends are the user's habit; the rest belonged to the last input.
-  if (before)
-    std::tie(request.net, request.siteBudget) = std::pair(before->request.net, before->request.siteBudget);
+  // The net, its settings and the backends are the user's habit; the rest belonged to the last input.
+  if (before) {
+    request.net = before->request.net;
+    forEachParameter(kSparseParameters,
+                     [&](const auto& each) { request.*each.member = before->request.*each.member; });
+    if (!inputs.empty()) request.gradient.clear();
+  }
   if (!nets.empty()) request.net = openNet(nets[0], opening.netWarnings);
   if (inputs.empty()) return opening;
   if (before && suitsAsWell(*before, *opening.input)) request.grid = before->request.grid;
@@ -161,8 +166,11 @@ std::string SparseState::frameName() const {
 std::string SparseState::conditionsOf(const SparseReport& report) const {
   const SparseRequest& request = report.request;
   std::string text = voxelText(request.grid.voxel) + (m_rangeIsUsers ? rangeText(request.grid.range) : "");
-  for (const NetLayer& layer : request.net.layers) text += "\n" + layerText(layer);
-  return text;
+  for (const NetLayer& layer : request.net.layers) text += "\n" + layerText(layer) + layer.from;
+  forEachParameter(kSparseParameters, [&](const auto& each) {
+    text += each.key == kSiteBudgetParameter.key ? "" : "\n" + each.textIn(request);
+  });
+  return text + request.net.checkpoint;
 }
 
 FrameValues SparseState::valuesOf(const SparseReport& report) const {
@@ -178,9 +186,11 @@ SparseReport SparseState::blankReport(const SparseInputPtr& input, SparseRequest
   const SparseReportPtr before = m_report;
   SparseReport blank = SparseReport::blank(m_machine, input, request, before ? before->files : TensorFiles());
 
+  if (before) blank.checkpoint = before->checkpoint;
   if (m_netWarnings.first == request.net) blank.fileWarnings = m_netWarnings.second;
   const bool sameInput = before && before->input == input;
-  if (sameInput && before->request.grid == request.grid && before->request.shape == request.shape)
+  if (sameInput && before->request.grid == request.grid && before->request.shape == request.shape &&
+      before->request.voxelRules() == request.voxelRules())
     blank.voxels = before->voxels;
   if (before && before->sides[0].side.name == request.sides[0] && !isFromElsewhere(*before))
     blank.sweep = before->sweep;

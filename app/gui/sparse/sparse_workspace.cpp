@@ -10,6 +10,7 @@
 #include "core/sparse/net_file.hpp"
 #include "core/sparse/report/figures.hpp"
 #include "core/sparse/report/text.hpp"
+#include "core/sparse/saved_layers.hpp"
 #include "kernels/sparse_backends.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/tabs.hpp"
@@ -47,9 +48,11 @@ SparseWorkspace::SparseWorkspace(const Machine& machine, RedrawWatch& redraws)
   sidebar().add(makeScrolling(makeGridPanel(m_state, m_display)), "compute", "Compute");
   sidebar().add(makeScrolling(makeSiteLookPanel(m_state, m_display, view())), "display", "Display");
   results().add(makeLayerTablePanel(m_state, m_display), "layers", "Layers");
+  results().add(makeGraphPanel(m_state, m_display), "graph", "Graph");
   results().add(makeLayerChartPanel(m_state, m_display), "chart", "Chart");
   results().add(makeSparseTimingPanel(m_state), "timing", "Timing");
-  results().add(makeSparseDifferencePanel(m_state), "difference", "A against B");
+  results().add(makeSparseDifferencePanel(m_state, m_display), "difference", "A against B");
+  results().add(makeBackwardPanel(m_state, m_display), "backward", "Backward");
   results().add(makeCrossoverPanel(m_state), "crossover", "Crossover");
   addHistory({"layers", "sites out", "relative error"});
   addSequence(m_player);
@@ -116,9 +119,8 @@ std::vector<std::string> SparseWorkspace::historyCells(const SparseReport& repor
 
 std::vector<std::string> SparseWorkspace::filesOf(const SparseReport& report) const {
   std::vector<std::string> files = namesOf(report);
-  files.insert(files.end(), {report.request.saved.features, report.request.saved.indices, m_netFile});
-  for (const NetLayer& layer : report.request.net.layers)
-    files.insert(files.end(), {layer.weights, layer.bias});
+  std::ranges::copy(report.request.files(), std::back_inserter(files));
+  files.push_back(m_netFile);
   return files;
 }
 
@@ -166,6 +168,14 @@ std::vector<Export> SparseWorkspace::dataExports() const {
                 [](const SparseReport& report, const SparseTensor&, const std::string& path) {
                   checkNpyPath(path);
                   saveNpy(heightMaximum(*report.tensorAfter(report.layers())), path);
+                }),
+          entry("Every layer's output…", "layers", "NumPy (*.npz)",
+                [](const SparseReport& report, const SparseTensor&, const std::string& path) {
+                  saveLayers(report, path);
+                }),
+          entry("The gradients…", "gradients", "NumPy (*.npz)",
+                [](const SparseReport& report, const SparseTensor&, const std::string& path) {
+                  saveGradients(report, path);
                 }),
           entry("The net and its weights…", "edited-net", "Net (*.json)",
                 [](const SparseReport& report, const SparseTensor&, const std::string& path) {

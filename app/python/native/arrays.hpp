@@ -28,7 +28,8 @@ struct Block {
     const auto values = std::make_shared<Buffer<Row>>(rows);
     for (std::size_t i = 0; i < rows; ++i) (*values)[i] = rowAt(i);
     std::vector<std::size_t> shape{rows};
-    if (!std::is_same_v<Row, T>) shape.push_back(sizeof(Row) / sizeof(T));
+    constexpr std::size_t kValueBytes = sizeof(T);
+    if (!std::is_same_v<Row, T>) shape.push_back(sizeof(Row) / kValueBytes);
     return of(values, reinterpret_cast<const T*>(values->data()), shape);
   }
 };

@@ -14,12 +14,13 @@ from ._compare import Comparison, compare, sweep
 from ._nets import Bev, Sparse, SparseTensor, bev, sparse
 from ._normals import Estimator, Normals, Status, normals
 from ._show import show
+from ._spconv import from_spconv
 
 __version__: str = _native.version
 
 __all__ = [
     "Bev", "Cloud", "Comparison", "Estimator", "Normals", "Record", "Report", "Sparse", "SparseTensor", "Status",
-    "VoxelscopeWarning", "backends", "bev", "compare", "normals", "read", "show", "sparse", "sweep",
+    "VoxelscopeWarning", "backends", "bev", "compare", "from_spconv", "normals", "read", "show", "sparse", "sweep",
 ]
 
 

@@ -55,6 +55,8 @@ class Sparse(SparseTensor):
 
     input: SparseTensor = field(repr=False)
     layers: list[SparseTensor] = field(repr=False)
+    #: With backward=True: "input", and NAME.weight and NAME.bias for each layer that has them.
+    gradients: dict[str, NDArray[np.float32]] = field(repr=False)
     report: Report = field(repr=False)
 
 
@@ -77,6 +79,7 @@ def sparse(points: Any = None, *, net: Path | Mapping[str, Any] | None = None, i
         clouds = [cloud_of(each)._native for each in (points if is_batch else [points])]
         names = [cloud.sources()[0] for cloud in clouds]
     keywords = {"input": names, "net": net, "indices": indices, "features": features, "shape": shape, **flags}
-    report, arrays = call("sparse", keywords, clouds, ("indices", "features", "against", "against_indices"))
+    report, arrays = call("sparse", keywords, clouds, ("indices", "features", "against", "against_indices", "gradient"))
     tensors = [SparseTensor(arrays[f"indices {i}"], arrays[f"features {i}"]) for i in range(len(report.layers) + 1)]
-    return Sparse(tensors[-1].indices, tensors[-1].features, tensors[0], tensors[1:], report)
+    gradients = {key.removeprefix("gradient "): array for key, array in arrays.items() if key.startswith("gradient ")}
+    return Sparse(tensors[-1].indices, tensors[-1].features, tensors[0], tensors[1:], gradients, report)

@@ -127,7 +127,7 @@ private:
   }
 
   /// With the whole shift that suits it best.
-  Guess shifted(Guess guess, const BevMap& map) const {
+  Guess shifted(const Guess& guess, const BevMap& map) const {
     constexpr int kSide = 2 * kLongestShift + 1;
     std::vector<Guess> all(std::size_t{kSide} * kSide, guess);
     parallelFor(all.size(), [&](std::size_t i) {

@@ -99,7 +99,7 @@ std::optional<KittiDrive> findKittiDrive(const std::string& folder) {
   const std::string name = nameOf(given);
   // A link or a copy may have such a name with no drive around it.
   for (const auto& [own, up] : {std::pair("velodyne", ".."), {"velodyne_points", ".."}, {"data", "../.."}}) {
-    const auto drive = name == own ? driveAt(given / up) : std::nullopt;
+    auto drive = name == own ? driveAt(given / up) : std::nullopt;
     std::error_code unreadable;
     if (drive && (name == "velodyne_points" || fs::equivalent(drive->sweeps, given, unreadable)))
       return drive;

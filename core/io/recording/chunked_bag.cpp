@@ -71,7 +71,7 @@ ByteSource ChunkedBag::contentsOf(const Record& chunk) const {
   constexpr std::uint64_t kLargestChecked = 1U << 26U;
   const Codec codec = codecNamed(chunk.compression);
   const bool cut = isCut(chunk);
-  const ByteSource stored = m_file.part(chunk.data, (cut ? m_file.size() : chunk.end) - chunk.data);
+  ByteSource stored = m_file.part(chunk.data, (cut ? m_file.size() : chunk.end) - chunk.data);
   // A plain chunk is read a message at a time, unless its checksum is cheap to test.
   if (codec == Codec::None && (cut || chunk.checksum == 0 || stored.size() > kLargestChecked)) return stored;
   if (std::max(stored.size(), chunk.unpackedSize) > kMostMessageBytes)

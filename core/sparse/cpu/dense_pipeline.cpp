@@ -28,6 +28,7 @@ class DensePipeline final : public HostPipeline {
 public:
   explicit DensePipeline(SparseJob job)
       : m_job(std::move(job)), m_layers(m_job.steps.begin(), m_job.steps.end()) {
+    requireChain(m_job);
     const std::size_t values = requireDenseRoom(m_job, sizeof(float), cpuRowLength, physicalMemory() / 2);
     requireTimely(m_job.denseMultiplyAdds() / (kCpuMultiplyAddsPerSecond * availableThreads()),
                   "Narrow the range");
@@ -62,9 +63,10 @@ public:
     m_mask = std::move(mask);
   }
 
-  void compute(std::size_t index, const Task& task) override {
+  void compute(const Operation& operation, const Task& task) override {
+    const std::size_t index = operation.step;
     const SparseStep& step = m_job.steps[index];
-    if (step.type == LayerType::Relu) return rectify(m_volume);
+    const RowFinish finish(m_job, operation);
     const std::size_t inLength = cpuRowLength(step.inChannels);
     const std::size_t length = cpuRowLength(step.outChannels);
     m_next.resize(m_mask.size() * length);
@@ -72,14 +74,17 @@ public:
         .forEach([&](std::size_t, std::size_t begin, std::size_t end) {
           task.throwIfCancelled();
           m_layers[index].start(&m_next[begin * length], end - begin);
+          if (!hasTaps(step.type))
+            std::copy_n(&m_volume[begin * length], (end - begin) * length, &m_next[begin * length]);
           RowPairs pairs;
-          for (int tap = 0; tap < step.window.taps(); ++tap) {
+          for (int tap = 0; hasTaps(step.type) && tap < step.window.taps(); ++tap) {
             pairs.count = 0;
             forEachRead(step, tap, begin, end, [&](std::size_t in, std::size_t out) {
               pairs.add(&m_volume[in * inLength], &m_next[out * length]);
             });
             m_layers[index].applyTap(tap, pairs);
           }
+          finish(&m_next[begin * length], end - begin);
           for (std::size_t cell = begin; cell < end; ++cell) {
             if (m_mask[cell] == 0) std::fill_n(&m_next[cell * length], length, 0.0F);
           }
@@ -87,9 +92,9 @@ public:
     m_volume.swap(m_next);
   }
 
-  SparseTensorPtr output(std::size_t index) override {
-    const SparseStep& step = m_job.steps[index];
-    const SitesPtr sites = step.outLevel() == 0 ? m_job.input->sites : maskedSites(step.out);
+  SparseTensorPtr output(const Operation& operation) override {
+    const SparseStep& step = m_job.steps[operation.step];
+    const SitesPtr sites = step.outLevel == 0 ? m_job.input->sites : maskedSites(step.out);
     Tensor features = Tensor::ofShape({sites->size(), step.outChannels});
     parallelForItems(sites->size(), [&](std::size_t i) {
       std::copy_n(&m_volume[step.out.keyOf((*sites)[i]) * cpuRowLength(step.outChannels)], step.outChannels,

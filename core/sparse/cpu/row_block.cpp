@@ -1,7 +1,5 @@
 #include "core/sparse/cpu/row_block.hpp"
 
-#include "core/base/parallel.hpp"
-
 // Highway includes this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/sparse/cpu/row_block.cpp"
@@ -92,13 +90,27 @@ void RowBlockLayer::start(float* out, std::size_t rows) const {
 
 void RowBlockLayer::applyTap(int tap, const RowPairs& pairs) const {
   if (m_weights.empty()) return HWY_DYNAMIC_DISPATCH(poolPairs)(pairs, m_length);
-  HWY_DYNAMIC_DISPATCH(multiplyPairs)
-  (pairs, &m_weights[tap * m_inChannels * m_length], m_inChannels, m_length);
+  multiplyRows(pairs, &m_weights[tap * m_inChannels * m_length], m_inChannels, m_length);
 }
 
-void rectify(Buffer<float>& values) {
-  parallelForItems(
-      values.size(), [data = values.data()](std::size_t i) { data[i] = data[i] > 0 ? data[i] : 0; }, 65536);
+void multiplyRows(const RowPairs& pairs, const float* matrix, std::size_t depth, std::size_t length) {
+  HWY_DYNAMIC_DISPATCH(multiplyPairs)(pairs, matrix, depth, length);
+}
+
+RowFinish::RowFinish(std::size_t channels, const std::optional<Normalisation>& norm, bool rectifies)
+    : m_length(cpuRowLength(channels)),
+      m_norm(norm ? norm->table(m_length) : Buffer<float>()),
+      m_rectifies(rectifies) {}
+
+RowFinish::RowFinish(const SparseJob& job, const Operation& operation)
+    : RowFinish(job.steps[operation.step].outChannels,
+                operation.norm ? job.steps[*operation.norm].norm : std::nullopt, operation.rectifies) {}
+
+void RowFinish::operator()(float* rows, std::size_t count) const {
+  for (float* row = rows; !m_norm.empty() && row != rows + count * m_length; row += m_length) {
+    for (std::size_t c = 0; c < m_length; ++c) row[c] = row[c] * m_norm[c] + m_norm[m_length + c];
+  }
+  for (float& value : std::span(rows, m_rectifies ? count * m_length : 0)) value = value > 0 ? value : 0;
 }
 
 }  // namespace voxelscope

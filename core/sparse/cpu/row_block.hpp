@@ -1,6 +1,5 @@
 #pragma once
-
-#include "core/sparse/job.hpp"
+#include "core/sparse/schedule.hpp"
 
 // The arithmetic that the CPU's sparse and dense backends share, so that their times differ by sparsity
 // alone.
@@ -43,6 +42,23 @@ private:
   Buffer<float> m_bias;
 };
 
-void rectify(Buffer<float>& values);
+/// Adds to each output row its input row of `depth` values times a [depth, length] matrix.
+void multiplyRows(const RowPairs& pairs, const float* matrix, std::size_t depth, std::size_t length);
+
+/// The batch norm and the ReLU that an operation applies to rows while they are in the cache.
+class RowFinish {
+public:
+  RowFinish() = default;
+  RowFinish(std::size_t channels, const std::optional<Normalisation>& norm, bool rectifies);
+  RowFinish(const SparseJob& job, const Operation& operation);
+
+  void operator()(float* rows, std::size_t count) const;
+
+private:
+  std::size_t m_length = 0;
+  /// See Normalisation::table(). It may be empty.
+  Buffer<float> m_norm;
+  bool m_rectifies = false;
+};
 
 }  // namespace voxelscope

@@ -1,95 +1,68 @@
-#include "core/base/memory.hpp"
 #include "core/base/parallel.hpp"
-#include "core/sparse/cpu/row_block.hpp"
-#include "core/sparse/host_pipeline.hpp"
-#include "core/sparse/rule_book.hpp"
+#include "core/sparse/cpu/backward.hpp"
 
 namespace voxelscope {
 namespace {
 
-constexpr std::size_t kRowsPerCopy = 2048;
-
 class CpuPipeline final : public HostPipeline {
 public:
   explicit CpuPipeline(SparseJob job)
-      : m_job(std::move(job)), m_layers(m_job.steps.begin(), m_job.steps.end()), m_books(m_job.steps.size()) {
+      : m_job(std::move(job)),
+        m_layers(m_job.steps.begin(), m_job.steps.end()),
+        m_books(m_job.steps.size()),
+        m_sites(m_job.levels()),
+        m_features(m_job.steps.size() + 1) {
     requireTimely(m_job.expectedMultiplyAdds() / (kCpuMultiplyAddsPerSecond * availableThreads()),
                   "Use a smaller net or a larger voxel");
   }
 
-  void begin(const SparseTensorPtr& frame) override {
-    m_job.input = frame;
-    const SparseTensor& input = *frame;
-    const std::size_t length = cpuRowLength(input.channels());
-    m_sites = input.sites;
-
-    resizeScratch(m_features, input.size() * length);
-    parallelForItems(
-        input.size(),
-        [&](std::size_t i) {
-          float* row = &m_features[i * length];
-          std::fill(std::ranges::copy(input.row(i), row).out, row + length, 0.0F);
-        },
-        kRowsPerCopy);
+  void begin(const SparseTensorPtr& input) override {
+    m_sites[0] = input->sites;
+    m_features[0].assign(*input->features);
   }
 
   void buildBook(std::size_t index, const Task& task) override {
     const SparseStep& step = m_job.steps[index];
-    const SitesPtr inputs = m_sites;
-    if (changesSites(step.type)) m_sites = activatedSites(*inputs, step, task);
-    m_books[index].build(*inputs, *m_sites, step, task);
+    if (step.type == LayerType::Inverse)
+      return m_books[index].turn(m_books[step.other - 1], m_sites[step.outLevel]->size());
+    if (step.makesSites()) m_sites[step.outLevel] = activatedSites(*m_sites[step.level], step, task);
+    m_books[index].build(*m_sites[step.level], *m_sites[step.outLevel], step, task);
   }
 
-  void compute(std::size_t index, const Task& task) override {
-    const SparseStep& step = m_job.steps[index];
-    if (step.type == LayerType::Relu) return rectify(m_features);
-    const std::size_t inLength = cpuRowLength(step.inChannels);
-    const std::size_t length = cpuRowLength(step.outChannels);
-    requireMemory(4.0 * static_cast<double>(m_sites->size() * length), "a layer's output");
-    resizeScratch(m_next, m_sites->size() * length);
-    Chunks::ofSize(m_sites->size(), RowPairs::kMost)
-        .forEach([&](std::size_t, std::size_t begin, std::size_t end) {
-          task.throwIfCancelled();
-          m_layers[index].start(m_next.data() + begin * length, end - begin);
-          RowPairs pairs;
-          for (int tap = 0; tap < step.window.taps(); ++tap) {
-            const std::span<const std::int32_t> rows = m_books[step.book].rowsOf(tap);
-            pairs.count = 0;
-            for (std::size_t i = begin; i < end; ++i) {
-              if (rows[i] != kNoRow) pairs.add(&m_features[rows[i] * inLength], &m_next[i * length]);
-            }
-            m_layers[index].applyTap(tap, pairs);
-          }
-        });
-    m_features.swap(m_next);
+  void compute(const Operation& operation, const Task& task) override {
+    const SparseStep& step = m_job.steps[operation.step];
+    const PaddedRows& in = m_features[operation.in];
+    PaddedRows& out = m_features[operation.out];
+    const RowFinish finish(m_job, operation);
+    out.reshape(m_sites[step.outLevel]->size(), step.outChannels);
+    if (!hasTaps(step.type)) return mixRows(step.type, in, m_features[operation.other], out, finish, task);
+    applyBook(m_layers[operation.step], m_books[step.book], in, out, finish, task);
   }
 
-  SparseTensorPtr output(std::size_t index) override {
-    const std::size_t channels = m_job.steps[index].outChannels;
-    Tensor features = Tensor::ofShape({m_sites->size(), channels});
-    parallelForItems(
-        m_sites->size(),
-        [&](std::size_t i) {
-          std::copy_n(&m_features[i * cpuRowLength(channels)], channels, &features.values[i * channels]);
-        },
-        kRowsPerCopy);
-    return makeSparseTensor(m_job.steps[index].out, m_sites, std::move(features));
+  SparseTensorPtr output(const Operation& operation) override {
+    const SparseStep& step = m_job.steps[operation.step];
+    return makeSparseTensor(step.out, m_sites[step.outLevel], m_features[operation.out].unpadded());
   }
 
   std::size_t memoryBytes() const override {
-    std::size_t bytes = (m_features.capacity() + m_next.capacity()) * sizeof(float);
+    std::size_t bytes = m_backward ? m_backward->memoryBytes() : 0;
+    for (const PaddedRows& rows : m_features) bytes += rows.values.capacity() * sizeof(float);
     for (std::size_t i = 0; i < m_books.size(); ++i) bytes += m_books[i].bytes() + m_layers[i].bytes();
     return bytes;
+  }
+
+  HostBackward* backward() override {
+    return m_backward ? &*m_backward : &m_backward.emplace(m_job, m_books, m_features);
   }
 
 private:
   SparseJob m_job;
   std::vector<RowBlockLayer> m_layers;
   std::vector<RuleBook> m_books;
-  SitesPtr m_sites;
-
-  Buffer<float> m_features;
-  Buffer<float> m_next;
+  /// By level, and by buffer.
+  std::vector<SitesPtr> m_sites;
+  std::vector<PaddedRows> m_features;
+  std::optional<CpuBackward> m_backward;
 };
 
 }  // namespace

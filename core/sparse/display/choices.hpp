@@ -8,9 +8,9 @@
 // What the user chose to see of a sparse net, as plain values, so that a study can hold it.
 namespace voxelscope {
 
-enum class SiteColouring { Norm, Channel, Error };
+enum class SiteColouring { Norm, Channel, Error, Gradient };
 enum class SparsePane { Input, Output, Map };
-enum class LayerMeasure { Sites, Occupancy, Pairs, MultiplyAdds, Memory, Time };
+enum class LayerMeasure { Sites, Occupancy, Pairs, MultiplyAdds, Memory, Time, Error, BackwardTime };
 
 struct SparseChoices {
   /// From 0.

@@ -58,6 +58,15 @@ Buffer<Colour> valueColours(const SparseTensor& tensor, const std::vector<std::s
   return colours;
 }
 
+/// The length of side A's gradient at each site, as a tensor of one channel. Nothing if it has none there.
+std::optional<SparseTensor> gradientSizes(const SparseReport& report, std::size_t value) {
+  const BackwardRun* run = report.backward(0);
+  if (run == nullptr || (value > 0 && !run->layers[value - 1].sizes)) return std::nullopt;
+  Tensor sizes = value > 0 ? *run->layers[value - 1].sizes : rowLengths(*run->ofInput);
+  sizes.shape.push_back(1);
+  return SparseTensor{{}, report.tensorAfter(value)->sites, std::make_shared<const Tensor>(std::move(sizes))};
+}
+
 /// Gives the rows that `holds` is true of a colour of their own, and a swatch with their count.
 template <class Holds>
 void mark(Layer& layer, const std::vector<std::size_t>& rows, const Holds& holds, Colour colour,
@@ -106,14 +115,14 @@ double entryInto(Vec3d centre, Vec3d half, Vec3d inverse) {
 
 }  // namespace
 
-std::size_t layersBefore(SparsePane pane, const SparseChoices& choices) {
+std::size_t valueShown(const SparseReport& report, SparsePane pane, const SparseChoices& choices) {
   if (pane == SparsePane::Output) return choices.layer + 1;
-  return choices.traces && choices.selected ? 0 : choices.layer;
+  return choices.traces && choices.selected ? 0 : report.job.steps[choices.layer].from;
 }
 
 LayerPtr makeSiteLayer(const SparseReport& report, SparsePane pane, const SparseChoices& choices,
                        const SiteProbePtr& probe, const DrawBudget& budget, const Task& task) {
-  const std::size_t count = layersBefore(pane, choices);
+  const std::size_t count = valueShown(report, pane, choices);
   const SparseTensor& tensor = *report.tensorAfter(count);
   const Placement placement = report.placementAfter(count);
   const std::vector<std::size_t> rows = rowsOfFrame(tensor, choices.frame);
@@ -127,14 +136,22 @@ LayerPtr makeSiteLayer(const SparseReport& report, SparsePane pane, const Sparse
 
   const bool byError = choices.colouring == SiteColouring::Error;
   const SparseDifference* difference = byError && count > 0 ? report.difference(count - 1) : nullptr;
-  layer->glyphs.colours = difference != nullptr ? errorColours(*difference, rows, layer->legend)
-                                                : valueColours(tensor, rows, choices, layer->legend);
+  const bool byGradient = choices.colouring == SiteColouring::Gradient;
+  const std::optional<SparseTensor> gradient = byGradient ? gradientSizes(report, count) : std::nullopt;
+  layer->glyphs.colours = difference != nullptr
+                              ? errorColours(*difference, rows, layer->legend)
+                              : valueColours(gradient.value_or(tensor), rows, choices, layer->legend);
+  if (gradient) layer->legend.title.replace(0, std::string_view("Norm").size(), "Length of the gradient");
+  if (byGradient && !gradient)
+    layer->note =
+        report.backward(0) != nullptr ? "No gradient reaches this layer" : "Run backward, under Compute";
   if (byError && difference == nullptr)
     layer->note = count == 0 ? "Both sides have this input" : "Side B does not have this layer";
   if (layer->note.empty() && tensor.space.batches > 1)
     layer->note = "Frame " + std::to_string(choices.frame) + ", with " + formatCount(rows.size(), "site");
   const std::vector<std::uint8_t>& isNew = report.facts->at(choices.layer).isNew;
-  if (pane == SparsePane::Output && choices.marksNew && difference == nullptr && !isNew.empty()) {
+  if (pane == SparsePane::Output && choices.marksNew && difference == nullptr && !gradient &&
+      !isNew.empty()) {
     mark(
         *layer, rows, [&](std::int32_t row) { return isNew[row] != 0; }, kNewSiteColour, "new, drawn small");
     // They lie around the others, which they would hide at full size.

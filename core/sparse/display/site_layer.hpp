@@ -10,8 +10,8 @@ namespace voxelscope {
 inline constexpr Colour kNewSiteColour = opaque(0xff7ab8);
 inline constexpr Colour kChosenSiteColour = opaque(0xff9f1c);
 
-/// How many layers lie before the tensor that a pane shows.
-std::size_t layersBefore(SparsePane pane, const SparseChoices& choices);
+/// The value that a pane shows: see LayerInputs.
+std::size_t valueShown(const SparseReport& report, SparsePane pane, const SparseChoices& choices);
 
 /// Cubes over the faint cloud. `probe` may be null.
 LayerPtr makeSiteLayer(const SparseReport& report, SparsePane pane, const SparseChoices& choices,

@@ -21,9 +21,21 @@ Figures figuresOf(const SparseReport& report, std::size_t layer) {
                     {"layer.multiply_adds", formatLarge(facts.multiplyAdds)},
                     {"layer.dense_multiply_adds", formatLarge(report.job.steps[layer].denseMultiplyAdds())}};
   if (const std::vector<LayerTimes>& timed = report.run(0)->layerTimes; !timed.empty()) {
-    figures.values["layer.time"] = formatDuration(timed[layer].compute.median);
+    if (timed[layer].compute.count > 0)
+      figures.values["layer.time"] = formatDuration(timed[layer].compute.median);
     if (const auto& book = timed[layer].book)
       figures.values["layer.book_time"] = formatDuration(book->median);
+  }
+  if (const SparseDifference* d = report.difference(layer))
+    figures.values["layer.error"] = formatNumber(d->relative, 2);
+  if (const auto last = report.comparedLayer())
+    figures.values["last_error"] = formatNumber(report.difference(*last)->relative, 2);
+  if (const auto first = report.firstBadLayer())
+    figures.values["first_bad_layer"] = std::to_string(*first + 1);
+  if (const auto& found = report.diagnosis) {
+    if (const std::optional<double> alone = layer < found->alone.size() ? found->alone[layer] : std::nullopt)
+      figures.values["layer.alone_error"] = formatNumber(*alone, 2);
+    if (!found->causes.empty()) figures.values["cause"] = found->causes.back().key;
   }
   addParameterFigures(figures, kSparseParameters, report.request);
   addSpeedupFigures(figures, speedups(report));

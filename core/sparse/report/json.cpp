@@ -2,6 +2,7 @@
 
 #include "core/report/json_parts.hpp"
 #include "core/sparse/parameters.hpp"
+#include "core/sparse/report/training_text.hpp"
 
 namespace voxelscope {
 namespace {
@@ -26,6 +27,9 @@ Json inputJson(const SparseReport& report) {
                {"used", voxels.used},
                {"out_of_range", voxels.outOfRange},
                {"non_finite", voxels.nonFinite},
+               {"over_point_cap", voxels.overPointCap},
+               {"over_voxel_cap", voxels.overVoxelCap},
+               {"dropped_voxels", voxels.droppedVoxels},
                {"frames", voxels.tensor->space.batches},
                {"shape", zyxJson(voxels.tensor->space.shape)},
                {"sites", voxels.tensor->size()},
@@ -38,6 +42,9 @@ Json layerJson(const SparseReport& report, std::size_t index) {
   const LayerFacts& facts = report.facts->at(index);
   const Placement placement = report.placementAfter(index + 1);
   return {{"type", keyOf(step.type)},
+          {"name", report.request.net.labelOf(index)},
+          {"inputs", step.operands()},
+          {"folded_into", report.foldedInto(index) != index ? Json(report.foldedInto(index) + 1) : Json()},
           {"kernel", zyxJson(step.window.kernel)},
           {"stride", zyxJson(step.window.stride)},
           {"padding", zyxJson(step.window.padding)},
@@ -51,8 +58,8 @@ Json layerJson(const SparseReport& report, std::size_t index) {
           {"multiply_adds", facts.multiplyAdds},
           {"dense_multiply_adds", step.denseMultiplyAdds()},
           {"memory_bytes", facts.bytes},
-          {"rule_book_of", step.type == LayerType::Relu ? Json() : Json(step.book + 1)},
-          {"grows", facts.grows()},
+          {"rule_book_of", hasTaps(step.type) ? Json(step.book + 1) : Json()},
+          {"grows", facts.grows},
           {"over_budget", report.overBudget(index)},
           {"first_centre", vectorJson(placement.first)},
           {"pitch", vectorJson(placement.pitch)}};
@@ -83,6 +90,55 @@ Json toJson(const SparseDifference& d, std::size_t layer) {
           {"relative", d.relative}};
 }
 
+Json comparisonJson(const SparseReport& report, std::size_t last) {
+  const SparseDiagnosis diagnosis = report.diagnosis.value_or(SparseDiagnosis());
+  const std::optional<std::size_t> first = report.firstBadLayer();
+  Json json = toJson(*report.difference(last), last);
+  json.update({{"first_bad_layer", first ? Json(*first + 1) : Json()},
+               {"first_bad_name", first ? Json(report.request.net.labelOf(*first)) : Json()},
+               {"diagnosis", causesJson(diagnosis.causes)}});
+  for (std::size_t i = 0; i < report.layers(); ++i) {
+    if (report.difference(i) == nullptr) continue;
+    Json& layer = json["layers"].emplace_back(toJson(*report.difference(i), i));
+    layer["name"] = report.request.net.labelOf(i);
+    if (const std::optional<double> alone = i < diagnosis.alone.size() ? diagnosis.alone[i] : std::nullopt)
+      layer.update({{"alone_relative", *alone}, {"alone_agrees", *alone <= report.request.tolerance}});
+  }
+  return json;
+}
+
+Json toJson(const HalfRange& range) {
+  return {{"non_zero", range.nonZero},
+          {"underflows", range.underflows},
+          {"overflows", range.overflows},
+          {"largest", range.largest}};
+}
+
+Json backwardJson(const SparseReport& report) {
+  const TrainingMemory memory = report.memoryToTrain();
+  const BackwardRun& exact = *report.exactBackward();
+  const std::optional<double> most = exact.largestScale();
+  Json json{
+      {"float16", toJson(exact.range())},
+      {"largest_loss_scale", most ? Json(*most) : Json()},
+      {"training_bytes", memory.ofSites + memory.fixed},
+      {"batch_sites", static_cast<std::uint64_t>(memory.sitesWithin(1e9 * report.request.cardGigabytes))}};
+  if (const auto error = gradientError(report)) json["relative"] = error->second;
+  for (std::size_t i = 0; i < report.layers(); ++i) {
+    const LayerGradient& own = report.backward(0)->layers[i];
+    Json& layer = json["layers"].emplace_back(Json{{"kept_bytes", memory.layers[i].kept},
+                                                   {"gradient_bytes", memory.layers[i].gradients},
+                                                   {"output", toJson(exact.layers[i].ofOutput)},
+                                                   {"weights", toJson(exact.layers[i].ofParameters)}});
+    for (const auto& [key, ms] : {std::pair("forward_ms", own.forward),
+                                  {"backward_ms", own.backward},
+                                  {"rule_book_ms", own.book.value_or(Statistics())}}) {
+      if (ms.count > 0) layer[key] = timesJson(ms);
+    }
+  }
+  return json;
+}
+
 Json toJson(const OccupancySweep& sweep) {
   const auto crossover = [&](bool withBook) {
     const std::optional<double> at = sweep.crossover(withBook);
@@ -108,16 +164,19 @@ std::string sparseJson(const SparseReport& report) {
   json["parameters"].update(parametersJson(kSparseParameters, report.request));
   if (!report.input->given()) {
     json["parameters"]["range_max"] = vectorJson(grid.range.max);
+    json["parameters"]["effective_range_max"] = vectorJson(grid.effectiveRange().max);
     json["voxelise_ms"] = onceJson(report.voxels.ms);
   }
   for (std::size_t i = 0; i < report.layers(); ++i) json["layers"].push_back(layerJson(report, i));
   addSides(json, report, [&](std::size_t side) { return runJson(report, side); });
-  if (const auto last = report.comparedLayer()) json["comparison"] = toJson(*report.difference(*last), *last);
-  for (std::size_t i = 0; i < report.layers(); ++i) {
-    if (const SparseDifference* d = report.difference(i))
-      json["comparison"]["layers"].push_back(toJson(*d, i));
-  }
-
+  if (const auto last = report.comparedLayer()) json["comparison"] = comparisonJson(report, *last);
+  if (const CheckpointPtr& taken = report.checkpoint)
+    json["checkpoint"] = {{"file", report.request.net.checkpoint},
+                          {"prefix", taken->prefix},
+                          {"layout", choiceOf(report.job.layout).key},
+                          {"used", taken->entries.size()},
+                          {"unused", taken->unused}};
+  if (report.backward(0) != nullptr) json["backward"] = backwardJson(report);
   if (report.sweep) json["crossover"] = toJson(*report.sweep);
 
   return jsonText(json);

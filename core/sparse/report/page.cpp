@@ -4,6 +4,7 @@
 #include "core/sparse/net_file.hpp"
 #include "core/sparse/parameters.hpp"
 #include "core/sparse/report/text.hpp"
+#include "core/sparse/report/training_text.hpp"
 
 namespace voxelscope {
 namespace {
@@ -46,7 +47,7 @@ Table timesTable(const SparseReport& report) {
     for (std::size_t i = 0; i < run->layerTimes.size(); ++i) {
       const auto& [book, compute] = run->layerTimes[i];
       if (book) figures.emplace_back("layer " + to_string(i + 1) + " rule book", *book);
-      figures.emplace_back("layer " + to_string(i + 1), compute);
+      if (compute.count > 0) figures.emplace_back("layer " + to_string(i + 1), compute);
     }
     addTimes(table, sideLetter(side), run->backend, figures);
   }
@@ -96,12 +97,17 @@ std::string commandFor(const SparseReport& report) {
     command.add("--range", rangeText(request.grid.range));
   }
   command.add("--net", netArgument(request.net));
+  if (!request.net.checkpoint.empty()) command.add("--checkpoint", request.net.checkpoint);
+  if (request.net.prefix) command.add("--checkpoint-prefix", *request.net.prefix);
+  if (request.net.layout != WeightLayout::Inferred)
+    command.add("--layout", std::string(choiceOf(request.net.layout).key));
   command.addChanged(kSparseParameters, request);
   command.add("--backend", request.sides[0]);
   if (request.sides[1] == kFileSide) {
     command.add("--against", request.saved.features);
     if (!request.saved.indices.empty()) command.add("--against-indices", request.saved.indices);
-    if (request.saved.layer) command.add("--against-layer", to_string(*request.saved.layer + 1));
+    if (request.saved.layer && !request.saved.hasManyLayers())
+      command.add("--against-layer", to_string(*request.saved.layer + 1));
   } else if (!request.sides[1].empty()) {
     command.add("--against", request.sides[1]);
   }
@@ -111,7 +117,7 @@ std::string commandFor(const SparseReport& report) {
 
 Page pageOf(const SparseReport& report) {
   Page page{"Sparse convolution of " + report.input->name(),
-            {},
+            diagnosisSentences(report),
             "A layer's input and output, and the last layer from above",
             {{"Input", contextTable(report)}},
             {commandFor(report)}};
@@ -125,6 +131,10 @@ Page pageOf(const SparseReport& report) {
     page.tables.push_back({"A against B", comparisonTable(report)});
   }
   addSpeedups(page, report);
+  if (report.backward(0) != nullptr) {
+    std::ranges::copy(backwardSentences(report), std::back_inserter(page.findings));
+    page.tables.push_back({"Backward", backwardTable(report)});
+  }
   if (report.sweep) addSweep(page, *report.sweep);
   return page;
 }

@@ -32,7 +32,7 @@ void warnOfLayers(const SparseReport& report, std::vector<std::string>& all) {
     if (!holds(*report.tensorAfter(report.layers()))) return {};
     std::size_t layer = 0;
     while (!holds(*report.tensorAfter(layer + 1))) ++layer;
-    return layerName(layer, report.job.steps[layer].type);
+    return layerName(layer, report.job.steps[layer]);
   };
   if (const std::string layer = firstWhere([](const SparseTensor& t) { return t.size() == 0; });
       !layer.empty())
@@ -59,17 +59,17 @@ Side sparseSide(const std::string& name) {
 
 SparseReport SparseReport::blank(Machine machine, SparseInputPtr input, SparseRequest request,
                                  TensorFiles files) {
-  std::vector<std::string> named{request.saved.features, request.saved.indices};
-  for (const NetLayer& layer : request.net.layers) named.insert(named.end(), {layer.weights, layer.bias});
-  files.keepOnly(named);
+  files.keepOnly(request.files());
   SparseReport report{{std::move(machine)}, std::move(input), std::move(request), std::move(files)};
   for (const std::string& name : report.request.sides) report.add(sparseSide(name));
   return report;
 }
 
 std::string SparseReport::label(std::size_t side) const {
-  return sides.at(side).side.isFile() ? std::filesystem::path(request.saved.features).filename().string()
-                                      : sides[side].side.name;
+  return sides.at(side).side.isFile()
+             ? Side::named(std::filesystem::path(request.saved.features + "/").parent_path()).shortName()
+             : sides[side].side.name +
+                   (side == 1 && request.planted != PlantedMistake::None ? " with a mistake" : "");
 }
 
 const SparseTensorPtr& SparseReport::tensorAfter(std::size_t count) const {
@@ -77,9 +77,10 @@ const SparseTensorPtr& SparseReport::tensorAfter(std::size_t count) const {
 }
 
 Placement SparseReport::placementAfter(std::size_t count) const {
-  Placement placement = Placement::of(request.grid);
-  for (std::size_t i = 0; i < count; ++i) placement = placement.after(job.steps.at(i).window);
-  return placement;
+  if (count == 0) return Placement::of(request.grid);
+  const SparseStep& step = job.steps.at(count - 1);
+  return step.type == LayerType::Inverse ? placementAfter(job.steps[step.other - 1].from)
+                                         : placementAfter(step.from).after(step.window);
 }
 
 const SparseDifference* SparseReport::difference(std::size_t layer) const {
@@ -95,6 +96,33 @@ std::optional<std::size_t> SparseReport::comparedLayer() const {
 
 bool SparseReport::overBudget(std::size_t layer) const {
   return facts && request.siteBudget > 0 && facts->at(layer).sitesInFullestFrame > request.siteBudget;
+}
+
+std::optional<std::size_t> SparseReport::firstBadLayer() const {
+  for (std::size_t layer = 0; layer < differences.size(); ++layer) {
+    if (differences[layer] && differences[layer]->error() > request.tolerance) return layer;
+  }
+  return std::nullopt;
+}
+
+std::size_t SparseReport::foldedInto(std::size_t layer) const {
+  const std::vector<Operation> schedule = scheduleOf(job, Watched::Result);
+  return std::ranges::lower_bound(schedule, layer, {}, &Operation::last)->step;
+}
+
+const BackwardRun* SparseReport::backward(std::size_t side) const {
+  const SparseRun* own = run(side);
+  return own != nullptr && own->backward ? &*own->backward : nullptr;
+}
+
+const BackwardRun* SparseReport::exactBackward() const {
+  const bool fromB = sides[0].side.name.ends_with("fp16") && backward(1) != nullptr &&
+                     request.planted == PlantedMistake::None;
+  return backward(fromB ? 1 : 0);
+}
+
+TrainingMemory SparseReport::memoryToTrain() const {
+  return trainingMemory(job, *facts, sides[0].side.name.ends_with("fp16") ? 2 : sizeof(float));
 }
 
 void SparseReport::findFacts(const Task& task) {
@@ -121,9 +149,10 @@ std::vector<std::string> SparseReport::warnings() const {
     all.push_back("The result is empty: " + whyNoInput(*this) + ".");
     return all;
   }
-  if (voxels.outOfRange > voxels.used)
-    all.push_back(fmt::format("Only {} of {} lie within the range.", formatCount(voxels.used),
-                              formatCount(voxels.used + voxels.outOfRange, "finite point")));
+  if (const std::size_t inRange = voxels.used + voxels.overPointCap + voxels.overVoxelCap;
+      voxels.outOfRange > inRange)
+    all.push_back(fmt::format("Only {} of {} lie within the range.", formatCount(inRange),
+                              formatCount(inRange + voxels.outOfRange, "finite point")));
   if (const std::size_t frames = voxels.tensor->space.batches;
       input->given() && 2 * framesIn(*voxels.tensor) < frames)
     all.push_back(
@@ -132,6 +161,12 @@ std::vector<std::string> SparseReport::warnings() const {
                     input->indicesPath, frames - 1));
   if (input->given() && !allFinite(*voxels.tensor))
     all.push_back(input->features.path + ": it holds NaN or infinity.");
+  if (input->given() && request.voxelRules() != VoxelRules())
+    all.emplace_back(
+        "Given indices and features are used as they are, with no caps and no choice of fields.");
+  if (backward(0) != nullptr && !std::isfinite(backward(0)->range().largest))
+    all.push_back(std::string("The gradients hold NaN or infinity.") +
+                  (label(0).ends_with("fp16") ? " Lower the loss scale." : ""));
   if (run(0) != nullptr) warnOfLayers(*this, all);
   return all;
 }

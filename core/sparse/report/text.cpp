@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/report/common_text.hpp"
+#include "core/sparse/report/training_text.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +11,18 @@ namespace {
 
 std::string bookTime(const SparseStep& step, const LayerTimes& times) {
   if (times.book) return formatDuration(times.book->median);
-  return step.type == LayerType::Relu ? "" : fmt::format("layer {}'s", step.book + 1);
+  return !hasTaps(step.type) ? "" : fmt::format("layer {}'s", step.book + 1);
+}
+
+std::string computeTime(const SparseReport& report, std::size_t layer) {
+  const Statistics& ms = report.run(0)->layerTimes[layer].compute;
+  return ms.count > 0 ? formatDuration(ms.median) : fmt::format("in layer {}", report.foldedInto(layer) + 1);
+}
+
+std::string aloneText(const SparseReport& report, std::size_t layer) {
+  const std::optional<double> error = report.diagnosis.value().alone[layer];
+  if (!error) return {};
+  return std::isfinite(*error) ? formatError(*error) : "differs";
 }
 
 }  // namespace
@@ -34,6 +46,10 @@ std::string voxelsText(const SparseReport& report) {
   std::vector<std::string> counts = leftOutPhrases(leftOut);
   if (voxels.nonFinite > 0) counts.insert(counts.begin(), formatCount(voxels.nonFinite) + " not finite");
   counts.insert(counts.begin(), formatCount(voxels.outOfRange, "point") + " out of range");
+  if (voxels.overPointCap > 0) counts.push_back(formatCount(voxels.overPointCap) + " over a voxel's cap");
+  if (voxels.droppedVoxels > 0)
+    counts.push_back(formatCount(voxels.overVoxelCap) + " in " + formatCount(voxels.droppedVoxels, "voxel") +
+                     " over the frame's cap");
   return text + "; " + joined(counts, ", ");
 }
 
@@ -56,10 +72,32 @@ std::string formatError(double error) {
   return fmt::format("{:.2g}", error);
 }
 
+std::string layerLabel(const SparseReport& report, std::size_t layer) {
+  const SparseStep& step = report.job.steps[layer];
+  return fmt::format("{} {}{}{}", layer + 1, keyOf(step.type), step.name.empty() ? "" : " ",
+                     printable(step.name));
+}
+
+std::string effectiveRangeText(const SparseReport& report) {
+  const VoxelGrid& grid = report.request.grid;
+  if (report.input->given() || grid.effectiveRange().max == grid.range.max) return {};
+  return "The voxel does not divide the range, so the grid ends at " + voxelText(grid.effectiveRange().max) +
+         ".";
+}
+
+std::vector<std::string> diagnosisSentences(const SparseReport& report) {
+  const std::optional<std::size_t> first = report.firstBadLayer();
+  if (!first) return {};
+  std::vector<std::string> sentences{"The sides first differ at " + report.job.nameOf(*first + 1) + "."};
+  if (report.diagnosis)
+    std::ranges::transform(report.diagnosis->causes, std::back_inserter(sentences), &MismatchCause::evidence);
+  return sentences;
+}
+
 std::string flagsOf(const SparseReport& report, std::size_t layer) {
   const LayerFacts& facts = report.facts->at(layer);
   std::vector<std::string> flags;
-  if (facts.grows())
+  if (facts.grows)
     flags.push_back(
         fmt::format("grows {:.2f}×", static_cast<double>(facts.sites) / static_cast<double>(facts.inSites)));
   if (report.overBudget(layer)) flags.emplace_back("over budget");
@@ -81,24 +119,27 @@ Table layerTable(const SparseReport& report) {
   for (std::size_t i = 0; i < report.layers(); ++i) {
     const SparseStep& step = report.job.steps[i];
     const LayerFacts& facts = report.facts->at(i);
-    table.push_back({fmt::format("{} {}", i + 1, keyOf(step.type)), shapeOf(step.out, step.outChannels),
-                     formatCount(facts.sites), formatShare(facts.occupancy),
-                     step.type == LayerType::Relu ? "" : formatCount(facts.pairs),
+    table.push_back({layerLabel(report, i), shapeOf(step.out, step.outChannels), formatCount(facts.sites),
+                     formatShare(facts.occupancy), hasTaps(step.type) ? formatCount(facts.pairs) : "",
                      step.weights ? formatLarge(facts.multiplyAdds) : "",
                      step.weights ? formatLarge(step.denseMultiplyAdds()) : "", formatBytes(facts.bytes),
-                     timed ? bookTime(step, run->layerTimes[i]) : "",
-                     timed ? formatDuration(run->layerTimes[i].compute.median) : "", flagsOf(report, i)});
+                     timed ? bookTime(step, run->layerTimes[i]) : "", timed ? computeTime(report, i) : "",
+                     flagsOf(report, i)});
   }
   return table;
 }
 
 Table differenceTable(const SparseReport& report) {
   Table table{{"layer", "matched", "only in A", "only in B", "not finite", "largest", "mean", "relative"}};
+  const bool ranAlone = report.diagnosis && !report.diagnosis->alone.empty();
+  if (ranAlone) table[0].emplace_back("run alone");
   for (std::size_t i = 0; i < report.layers(); ++i) {
-    if (const SparseDifference* d = report.difference(i))
-      table.push_back({fmt::format("{} {}", i + 1, keyOf(report.job.steps[i].type)), formatCount(d->matched),
-                       formatCount(d->onlyInA), formatCount(d->onlyInB), formatCount(d->nonFiniteMismatches),
-                       formatError(d->largest), formatError(d->mean), formatError(d->relative)});
+    const SparseDifference* d = report.difference(i);
+    if (d == nullptr) continue;
+    table.push_back({layerLabel(report, i), formatCount(d->matched), formatCount(d->onlyInA),
+                     formatCount(d->onlyInB), formatCount(d->nonFiniteMismatches), formatError(d->largest),
+                     formatError(d->mean), formatError(d->relative)});
+    if (ranAlone) table.back().push_back(aloneText(report, i));
   }
   return table;
 }
@@ -107,7 +148,7 @@ std::string differenceText(const SparseReport& report) {
   const std::optional<std::size_t> layer = report.comparedLayer();
   if (!layer) return {};
   const SparseDifference& d = *report.difference(*layer);
-  std::string text = fmt::format("After {}, {} and {} ", layerName(*layer, report.job.steps[*layer].type),
+  std::string text = fmt::format("After {}, {} and {} ", layerName(*layer, report.job.steps[*layer]),
                                  report.label(0), report.label(1));
   text += d.sameSites()
               ? "have the same " + formatCount(d.matched, "site")
@@ -131,14 +172,23 @@ Table sweepTable(const OccupancySweep& sweep) {
 
 std::string sparseText(const SparseReport& report) {
   const SparseInput& input = *report.input;
-  std::string text = labelledLine("Input", fmt::format("{}: {}; loaded in {}", input.name(), inputText(input),
+  const std::vector<std::string> causes = diagnosisSentences(report);
+  std::string text = (causes.empty() ? "" : linesOf(causes) + "\n") +
+                     labelledLine("Input", fmt::format("{}: {}; loaded in {}", input.name(), inputText(input),
                                                        formatDuration(input.loadMs)));
   if (!input.given())
     text += labelledLine(
         "Grid", fmt::format("voxels of {} over {}; made in {}, which is in no total",
                             voxelText(report.request.grid.voxel), rangeText(report.request.grid.range),
                             formatDuration(report.voxels.ms)));
-  text += labelledLine("Sites", voxelsText(report)) + machineLines(report.machine);
+  if (const std::string range = effectiveRangeText(report); !range.empty()) text += labelledLine("", range);
+  text += labelledLine("Sites", voxelsText(report));
+  if (report.checkpoint)
+    text += labelledLine(
+        "Weights",
+        fmt::format("{} of {}, in {}'s layout", formatCount(report.checkpoint->entries.size(), "tensor"),
+                    report.request.net.checkpoint, choiceOf(report.job.layout).label));
+  text += machineLines(report.machine);
   text += "\nBy layer, with the times of " + report.label(0) + ":\n" + plainText(layerTable(report));
   for (std::size_t side = 0; side < report.sides.size(); ++side) {
     if (report.timings(side) != nullptr) text += sideBlock(report, side);
@@ -146,6 +196,9 @@ std::string sparseText(const SparseReport& report) {
   if (report.comparedLayer())
     text += "\n" + plainText(differenceTable(report)) + printable(differenceText(report)) + "\n";
   text += linesOf(speedupSentences(report));
+  if (report.backward(0) != nullptr)
+    text += "\nBackward, on " + report.label(0) + ":\n" + plainText(backwardTable(report)) +
+            linesOf(backwardSentences(report));
   if (report.sweep)
     text += "\n" + report.sweep->method() + "\n" + plainText(sweepTable(*report.sweep)) +
             report.sweep->verdict() + "\n";

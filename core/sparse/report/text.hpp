@@ -19,6 +19,13 @@ std::string formatLarge(double count);
 /// Two digits, with an exponent where it is small.
 std::string formatError(double error);
 
+/// "5 subm", or with a name "5 subm conv2.0".
+std::string layerLabel(const SparseReport& report, std::size_t layer);
+/// A sentence if the voxel does not divide the range, and otherwise nothing.
+std::string effectiveRangeText(const SparseReport& report);
+/// Which layer is the first to differ, and why. It is empty if none does.
+std::vector<std::string> diagnosisSentences(const SparseReport& report);
+
 /// "grows 1.08×, over budget", or nothing.
 std::string flagsOf(const SparseReport& report, std::size_t layer);
 /// A row for the input and for each layer, with side A's times. A must have run.

@@ -9,16 +9,22 @@
 namespace voxelscope {
 
 constexpr LayerType lastOf(LayerType) {
-  return LayerType::Relu;
+  return LayerType::Reduce;
+}
+constexpr WeightLayout lastOf(WeightLayout) {
+  return WeightLayout::Spconv21;
+}
+constexpr PlantedMistake lastOf(PlantedMistake) {
+  return PlantedMistake::Swapped;
 }
 constexpr SiteColouring lastOf(SiteColouring) {
-  return SiteColouring::Error;
+  return SiteColouring::Gradient;
 }
 constexpr SparsePane lastOf(SparsePane) {
   return SparsePane::Map;
 }
 constexpr LayerMeasure lastOf(LayerMeasure) {
-  return LayerMeasure::Time;
+  return LayerMeasure::BackwardTime;
 }
 
 template <class Io>
@@ -69,6 +75,14 @@ void describe(Io& io, NetLayer& layer) {
   io("out_channels", layer.outChannels);
   io("weights", layer.weights);
   io("bias", layer.bias);
+  io.added("name", layer.name);
+  io.added("from", layer.from);
+  io.added("other", layer.other);
+  io.added("gamma", layer.gamma);
+  io.added("beta", layer.beta);
+  io.added("mean", layer.mean);
+  io.added("variance", layer.variance);
+  io.added("eps", layer.eps);
 }
 
 template <class Io>
@@ -79,6 +93,9 @@ void describe(Io& io, SparseRequest& request) {
   io("layers", request.net.layers);
   io("seed", request.net.seed);
   io.added("extra_z", request.net.extraZ);
+  io.added("layout", request.net.layout);
+  io.added("checkpoint", request.net.checkpoint);
+  io.added("checkpoint_prefix", request.net.prefix);
   io("sides", request.sides);
   io("saved_features", request.saved.features);
   io("saved_indices", request.saved.indices);
@@ -95,12 +112,70 @@ void describe(Io& io, Voxelised& voxels) {
   io("non_finite", voxels.nonFinite);
   io("ms", voxels.ms);
   io("warnings", voxels.warnings);
+  io.added("over_point_cap", voxels.overPointCap);
+  io.added("over_voxel_cap", voxels.overVoxelCap);
+  io.added("dropped_voxels", voxels.droppedVoxels);
 }
 
 template <class Io>
 void describe(Io& io, LayerTimes& times) {
   io("book", times.book);
   io("compute", times.compute);
+}
+
+/// A pointer that may be null, and that older studies lack.
+template <class Io, class Pointer>
+void describeIfAny(Io& io, const char* key, Pointer& pointer) {
+  std::optional<Pointer> held = pointer ? std::optional(pointer) : std::nullopt;
+  io.added(key, held);
+  if constexpr (Io::kReads) pointer = held.value_or(nullptr);
+}
+
+template <class Io>
+void describe(Io& io, HalfRange& range) {
+  io("non_zero", range.nonZero);
+  io("underflows", range.underflows);
+  io("overflows", range.overflows);
+  io("largest", range.largest);
+}
+
+template <class Io>
+void describe(Io& io, LayerGradient& layer) {
+  io.nullable("sizes", layer.sizes);
+  io.nullable("weights", layer.parameters[0]);
+  io.nullable("bias", layer.parameters[1]);
+  io("output_range", layer.ofOutput);
+  io("parameter_range", layer.ofParameters);
+  io("forward", layer.forward);
+  io("backward", layer.backward);
+  io("book", layer.book);
+}
+
+template <class Io>
+void describe(Io& io, BackwardRun& run) {
+  io("input", run.ofInput);
+  io("layers", run.layers);
+}
+
+template <class Io>
+void describe(Io& io, Checkpoint::Entry& entry) {
+  io("key", entry.key);
+  io("tensor", entry.tensor);
+}
+
+template <class Io>
+void describe(Io& io, Checkpoint& checkpoint) {
+  io("recipe", checkpoint.recipe);
+  io("stamp", checkpoint.stamp);
+  io("prefix", checkpoint.prefix);
+  io("entries", checkpoint.entries);
+  io("unused", checkpoint.unused);
+}
+
+template <class Io>
+void describe(Io& io, SparseDiagnosis& diagnosis) {
+  io("alone", diagnosis.alone);
+  io("causes", diagnosis.causes);
 }
 
 template <class Io>
@@ -116,6 +191,8 @@ void describe(Io& io, SparseRun& run) {
   describeRun(io, run);
   io("layer_times", run.layerTimes);
   io("timings", run.timings);
+  describeIfAny(io, "input", run.input);
+  io.added("backward", run.backward);
 }
 
 template <class Io>
@@ -148,6 +225,8 @@ void describe(Io& io, SparseReport& report) {
   io("input_refusal", report.inputRefusal);
   io("file_warnings", report.fileWarnings);
   io("sweep", report.sweep);
+  describeIfAny(io, "checkpoint", report.checkpoint);
+  io.added("diagnosis", report.diagnosis);
   if constexpr (Io::kReads) {
     io.require(report.sides.size() >= 2, "the sides");
     for (SparseOutcome& outcome : report.sides) outcome.side = sparseSide(outcome.side.name);

@@ -77,8 +77,8 @@ TEST(SparseFacts, StrideTwoGrowsTheKittiScanAtFirst) {
   const SparseJob job = planJob(voxelise({scan}, {voxel, suggestRange({scan}, voxel)}).tensor,
                                 {{usualLayer(Convolution), usualLayer(Convolution)}});
   const std::vector<LayerFacts> facts = factsOf(job, outputsOf("cpu", job));
-  EXPECT_TRUE(facts[0].grows());
-  EXPECT_FALSE(facts[1].grows());
+  EXPECT_TRUE(facts[0].grows);
+  EXPECT_FALSE(facts[1].grows);
 }
 
 TEST(SparseFacts, CountPairsAndNewSitesAndPlaceThem) {
@@ -171,14 +171,13 @@ TEST_F(SparseInputs, EveryMistakeInANetNamesItsLayer) {
   saveNpy(*randomTensor({3, 3, 3, 2, 4}, 1), m_scratch.path("old.npy"));
   for (const auto& [layer, cause] :
        {std::pair(R"({"type": "subm", "kernel": 2})", "must be odd"),
-        {R"({"type": "deconv"})", "must be subm, conv, maxpool or relu"},
+        {R"({"type": "deconv"})", "must be subm, conv, maxpool, relu,"},
         {"7", "must be subm"},
         {R"({"type": "conv", "stride": 0})", "its stride is 0"},
         {R"({"type": "conv", "kernel": [3, 3]})", "three as [z, y, x]"},
         {R"({"type": "conv", "kernel": 2.5})", "whole number"},
         {R"({"type": "conv", "kernel": 5})", "no size: along z"},
-        {R"({"type": "conv", "weights": "old.npy"})", "old.npy: its shape is [3, 3, 3, 2, 4]"},
-        {R"({"type": "conv", "weights": "old.npy"})", "spconv 1's layout"},
+        {R"({"type": "conv", "kernel": 2, "weights": "old.npy"})", "old.npy: its shape is [3, 3, 3, 2, 4]"},
         {R"({"type": "conv", "bias": "old.npy"})", "the bias must be [2]"},
         {R"({"type": "conv", "weights": "gone.npy"})", "gone.npy: cannot open"}})
     EXPECT_THAT(refusalOfNet(R"({"type": "relu"}, )" + std::string(layer)),

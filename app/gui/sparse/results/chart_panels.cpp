@@ -27,9 +27,9 @@ public:
     if (ofInput > 0) series.points.push_back({0, ofInput, toQt("the input: " + m_chart.y.format(ofInput))});
     for (std::size_t i = 0; i < m_report.layers(); ++i) {
       if (const double value = valueOf(i); value > 0)
-        series.points.push_back(
-            {static_cast<double>(i + 1), value,
-             toQt(layerName(i, m_report.job.steps[i].type) + ": " + m_chart.y.format(value)), i});
+        series.points.push_back({static_cast<double>(i + 1), value,
+                                 toQt(layerName(i, m_report.job.steps[i]) + ": " + m_chart.y.format(value)),
+                                 i});
     }
     if (!series.points.empty()) m_chart.series.push_back(std::move(series));
     return *this;
@@ -56,6 +56,32 @@ Chart timeChart(const SparseReport& report) {
   return chart.chart();
 }
 
+Chart errorChart(const SparseReport& report) {
+  // Other sites, or a value that is not finite, are drawn as an error of 1 or more.
+  const auto shown = [](double error) { return std::isfinite(error) ? error : 1; };
+  const std::vector<std::optional<double>> alone = report.diagnosis.value_or(SparseDiagnosis()).alone;
+  const double tolerance = report.comparedLayer() ? report.request.tolerance : 0;
+  return LayerChart(report, "relative error; 1 where the sites differ", formatError)
+      .add("through the net",
+           [&](std::size_t i) {
+             return report.difference(i) != nullptr ? shown(report.difference(i)->error()) : 0;
+           })
+      .add(
+          "run alone", [&](std::size_t i) { return i < alone.size() ? shown(alone[i].value_or(0)) : 0; }, 0,
+          Style::LargeRings)
+      .add(
+          "tolerance", [tolerance](std::size_t) { return tolerance; }, tolerance, Style::Trace)
+      .chart();
+}
+
+Chart backwardChart(const SparseReport& report) {
+  LayerChart chart(report, "median time, with nothing folded", formatDuration);
+  if (const BackwardRun* run = report.backward(0))
+    chart.add("forward", [run](std::size_t i) { return run->layers[i].forward.median; })
+        .add("backward", [run](std::size_t i) { return run->layers[i].backward.median; });
+  return chart.chart();
+}
+
 Chart chartOf(const SparseReport& report, LayerMeasure measure) {
   const auto fact = [&facts = *report.facts](auto LayerFacts::*member) {
     return [&facts, member](std::size_t i) { return static_cast<double>(facts[i].*member); };
@@ -69,7 +95,7 @@ Chart chartOf(const SparseReport& report, LayerMeasure measure) {
           .add("sites", fact(&LayerFacts::sites), sites)
           .add(
               "grows",
-              [&](std::size_t i) { return report.facts->at(i).grows() ? fact(&LayerFacts::sites)(i) : 0; }, 0,
+              [&](std::size_t i) { return report.facts->at(i).grows ? fact(&LayerFacts::sites)(i) : 0; }, 0,
               Style::LargeRings)
           .add("in the fullest frame",
                [&](std::size_t i) {
@@ -98,6 +124,8 @@ Chart chartOf(const SparseReport& report, LayerMeasure measure) {
                         static_cast<double>(report.job.steps[i].outChannels * sizeof(float));
                })
           .chart();
+    case LayerMeasure::Error: return errorChart(report);
+    case LayerMeasure::BackwardTime: return backwardChart(report);
     default: return timeChart(report);
   }
 }
@@ -123,7 +151,8 @@ Chart chartOf(const OccupancySweep& sweep) {
 QWidget* makeLayerChartPanel(const SparseState& state, SparseDisplay& display) {
   QFrame* card = makeCard();
   QComboBox* measure = makeChoice("measure", "What is charted",
-                                  {"Active sites", "Occupancy", "Pairs", "Multiply-adds", "Memory", "Time"});
+                                  {"Active sites", "Occupancy", "Pairs", "Multiply-adds", "Memory", "Time",
+                                   "Error to B", "Backward time"});
   auto* view = new XyChart;
   view->setObjectName("layerChart");
   measure->setSizeAdjustPolicy(QComboBox::AdjustToContents);

@@ -8,7 +8,9 @@ namespace voxelscope {
 QWidget* makeLayerTablePanel(const SparseState& state, SparseDisplay& display);
 QWidget* makeLayerChartPanel(const SparseState& state, SparseDisplay& display);
 QWidget* makeSparseTimingPanel(const SparseState& state);
-QWidget* makeSparseDifferencePanel(const SparseState& state);
+QWidget* makeGraphPanel(const SparseState& state, SparseDisplay& display);
+QWidget* makeSparseDifferencePanel(const SparseState& state, SparseDisplay& display);
+QWidget* makeBackwardPanel(SparseState& state, SparseDisplay& display);
 QWidget* makeCrossoverPanel(SparseState& state);
 
 }  // namespace voxelscope

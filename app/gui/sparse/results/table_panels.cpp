@@ -3,6 +3,7 @@
 #include "app/gui/sparse/results/sparse_results.hpp"
 #include "core/base/text.hpp"
 #include "core/sparse/report/text.hpp"
+#include "core/sparse/report/training_text.hpp"
 #include "widgets/charts/timing_card.hpp"
 #include "widgets/controls/forms.hpp"
 #include "widgets/controls/table_list.hpp"
@@ -11,19 +12,40 @@
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
+#include <QPushButton>
 
 namespace voxelscope {
 namespace {
 
-QFrame* cardOf(TableList* table, QLabel* words) {
+QFrame* cardOf(TableList* table, QLabel* words, QPushButton* button = nullptr) {
   QFrame* card = makeCard();
   auto* column = new QVBoxLayout(card);
   column->setContentsMargins(6, 4, 6, 6);
   column->setSpacing(3);
   table->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   column->addWidget(table, 1);
-  column->addWidget(words);
+  auto* foot = new QHBoxLayout;
+  foot->addWidget(words, 1);
+  if (button != nullptr) foot->addWidget(button, 0, Qt::AlignTop);
+  column->addLayout(foot);
   return card;
+}
+
+/// Its rows start with their layers' numbers.
+void followLayer(TableList* table, const SparseState& state, SparseDisplay& display) {
+  const auto layerOf = [table](int row) {
+    return table->topLevelItem(row)->text(0).section(' ', 0, 0).toULongLong() - 1;
+  };
+  const auto markChosen = [table, &display, layerOf] {
+    int row = table->topLevelItemCount() - 1;
+    while (row >= 0 && layerOf(row) != display.choices().layer) --row;
+    table->setRow(row);
+  };
+  QObject::connect(table, &QTreeWidget::currentItemChanged, &display, [table, &display, layerOf] {
+    if (table->row() >= 0) display.choose(&SparseChoices::layer, layerOf(table->row()));
+  });
+  QObject::connect(&display, &SparseDisplay::changed, table, markChosen);
+  QObject::connect(&state, &SparseState::stateChanged, table, markChosen);
 }
 
 std::string timesNote(const SparseReport& report) {
@@ -67,18 +89,53 @@ QWidget* makeLayerTablePanel(const SparseState& state, SparseDisplay& display) {
   return cardOf(table, note);
 }
 
-QWidget* makeSparseDifferencePanel(const SparseState& state) {
+QWidget* makeSparseDifferencePanel(const SparseState& state, SparseDisplay& display) {
   auto* table = new TableList("differences");
-  table->setSelectionMode(QAbstractItemView::NoSelection);
-  table->header()->setSectionResizeMode(QHeaderView::Stretch);
   QLabel* verdict = makeParagraph("verdict");
-  QObject::connect(&state, &SparseState::stateChanged, table, [&state, table, verdict] {
+  QPushButton* jump = makeButton("Show it", "firstBadLayer",
+                                 "Go to the first layer that differs, and colour its sites by their error");
+  QObject::connect(jump, &QPushButton::clicked, &display, [&state, &display] {
+    display.edit([&](SparseChoices& choices) {
+      choices.layer = state.report()->firstBadLayer().value_or(choices.layer);
+      std::tie(choices.colouring, choices.measure) = std::pair(SiteColouring::Error, LayerMeasure::Error);
+    });
+  });
+  QFrame* card = cardOf(table, verdict, jump);
+  QObject::connect(&state, &SparseState::stateChanged, table, [&state, table, verdict, jump] {
     const SparseReportPtr& report = state.report();
     const bool compared = report && report->comparedLayer();
+    const bool differ = compared && report->firstBadLayer();
     table->setTable(compared ? differenceTable(*report) : Table());
-    verdict->setText(compared ? toQt(differenceText(*report)) : noComparisonMessage(state));
+    jump->setVisible(differ);
+    verdict->setText(compared
+                         ? toQt(differ ? joined(diagnosisSentences(*report), " ") : differenceText(*report))
+                         : noComparisonMessage(state));
   });
-  return cardOf(table, verdict);
+  followLayer(table, state, display);
+  return card;
+}
+
+QWidget* makeBackwardPanel(SparseState& state, SparseDisplay& display) {
+  auto* table = new TableList("backwardTable");
+  QLabel* words = makeParagraph("backwardText");
+  QPushButton* start =
+      makeButton("Run backward", "runBackward", "Compute the gradients of the input and of every weight");
+  QObject::connect(start, &QPushButton::clicked, &state, [&state, &display] {
+    state.edit([](SparseRequest& request) { request.backward = true; });
+    display.choose(&SparseChoices::colouring, SiteColouring::Gradient);
+  });
+  QFrame* card = cardOf(table, words, start);
+  QObject::connect(&state, &SparseState::stateChanged, table, [&state, table, words, start] {
+    const SparseReportPtr& report = state.report();
+    const bool known = report && report->facts && report->backward(0) != nullptr;
+    start->setVisible(report && !report->request.backward);
+    table->setTable(known ? backwardTable(*report) : Table());
+    words->setText(known ? toQt(joined(backwardSentences(*report), " "))
+                         : "The backward pass gives each layer's time, memory and gradients, and what "
+                           "float16 would lose of them.");
+  });
+  followLayer(table, state, display);
+  return card;
 }
 
 QWidget* makeSparseTimingPanel(const SparseState& state) {

@@ -22,6 +22,10 @@ bool hasClouds(const SparseReport& report) {
   return !report.input->given();
 }
 
+bool hasBackendB(const SparseReport& report) {
+  return report.sides[1].side.isBackend();
+}
+
 class GridPanel : public RequestPanel<SparseState, SparseReport> {
 public:
   GridPanel(SparseState& state, SparseDisplay& display) : RequestPanel(state), m_display(display) {
@@ -30,11 +34,18 @@ public:
     for (int axis = 0; axis < 3; ++axis) addVoxel(axis);
     for (int axis = 0; axis < 3; ++axis) addRange(axis);
     addExtent();
+    for (const auto& cap : kVoxelCapParameters) addCount(cap, toQt(cap.key), "all", hasClouds);
+    addParameter(kFieldsParameter, hasClouds)->setPlaceholderText("x,y,z,intensity");
     addRule();
     addSide(0);
     addSide(1);
     addSavedLayer();
-    addBudget();
+    addNumber(kToleranceParameter, [](const SparseReport& report) { return report.has(1); });
+    addParameter(kPlantParameter, hasBackendB);
+    addCount(kPlantLayerParameter, "plant_layer", "the middle one", hasBackendB);
+    addCount(kSiteBudgetParameter, "budget", "none", always);
+    addRule();
+    addBackward();
     addOtherParameters(kSparseParameters);
   }
 
@@ -48,7 +59,8 @@ private:
       if (!report.voxels.tensor && m_state.answering()) return;
       facts->setText(toQt((hasClouds(report) ? inputText(*report.input) : "From indices and features") +
                           (report.voxels.tensor ? "\n" + voxelsText(report) : ""))
-                         .replace("; ", "\n"));
+                         .replace("; ", "\n") +
+                     (effectiveRangeText(report).empty() ? "" : "\n" + toQt(effectiveRangeText(report))));
     });
   }
 
@@ -115,24 +127,39 @@ private:
                 });
   }
 
+  void takeLayers(const QString& path) {
+    m_state.edit([&](SparseRequest& request) {
+      std::tie(request.saved, request.sides[1]) = std::pair(SavedOutput{path.toStdString()}, kFileSide);
+    });
+  }
+
   void addSide(std::size_t side) {
     const SparseBackends& backends = m_state.backends();
     const int count = static_cast<int>(backends.size());
     std::vector<SourceChoice::Entry> entries;
     if (side == 1)
-      entries.insert(entries.end(), {{"None", "Compare with nothing."},
-                                     {"A saved output…",
-                                      "The chosen layer's output from your own framework: indices and "
-                                      "features as two .npy files, or one dense [B, C, z, y, x]."}});
+      entries.insert(
+          entries.end(),
+          {{"None", "Compare with nothing."},
+           {"A saved output…",
+            "The chosen layer's output from your own framework: indices and "
+            "features as two .npy files, or one dense [B, C, z, y, x]."},
+           {"Every layer's output…", "An archive with NAME.features and NAME.indices for each layer.",
+            "Archives (*.npz *.safetensors *.pth)"},
+           {"A folder of outputs…", "The same as .npy files, or an archive for each frame of a drive."}});
     SourceChoice* choice = makeSideChoice(side, entries);
-    connect(choice, &SourceChoice::chosen, this, [this, side, count, &backends](int entry) {
-      if (entry <= count)
-        return m_state.edit([&](SparseRequest& request) {
-          request.sides.at(side) = entry < count ? backends[entry].name : "";
-        });
-      showReport();
-      askForSaved();
-    });
+    connect(choice, &SourceChoice::chosen, this,
+            [this, side, count, &backends](int entry, const std::string& path) {
+              if (entry <= count)
+                return m_state.edit([&](SparseRequest& request) {
+                  request.sides.at(side) = entry < count ? backends[entry].name : "";
+                });
+              if (!path.empty()) return takeLayers(toQt(path));
+              showReport();
+              if (entry == count + 1) return askForSaved();
+              askForFolder(window(), "Choose the folder of outputs",
+                           [this](const QString& folder) { takeLayers(folder); });
+            });
     addRow(toQt("Side " + sideLetter(side)), choice, always, [choice, side](const SparseReport& report) {
       const SparseOutcome& outcome = report.sides[side];
       choice->setSource(choice->findText(outcome.side.name.empty() ? "None" : toQt(outcome.side.name)),
@@ -149,27 +176,65 @@ private:
                                request.saved.layer = layer - 1;
                              });
     addRow(
-        "Of layer", box, [](const SparseReport& report) { return report.sides[1].side.isFile(); },
+        "Of layer", box,
+        [](const SparseReport& report) {
+          return report.sides[1].side.isFile() && !report.request.saved.hasManyLayers();
+        },
         [box](const SparseReport& report) {
           showText(*box, std::to_string(report.request.saved.layer.value_or(report.layers() - 1) + 1));
         });
   }
 
-  void addBudget() {
-    hasOwnControl(kSiteBudgetParameter);
+  /// With 0 its box is empty.
+  void addCount(const SparseParameter<std::size_t>& parameter, const QString& name, const QString& ofZero,
+                const Applies& applies) {
+    hasOwnControl(parameter);
     QLineEdit* box =
-        makeBox("budget", "Flag a layer with more active sites than this in a frame",
-                [](SparseRequest& request, std::string text) {
-                  std::erase(text, ',');
-                  const auto budget = text.empty() ? std::optional<std::uint64_t>(0) : parseCount(text);
-                  if (!budget)
-                    throw UsageError("a budget is a whole number of sites, and not " + inQuotes(text));
-                  request.siteBudget = *budget;
+        makeBox(name, toQt(parameter.help), [parameter](SparseRequest& request, std::string text) {
+          std::erase(text, ',');
+          const auto count = text.empty() ? std::optional<std::uint64_t>(0) : parseCount(text);
+          if (!count)
+            throw UsageError(std::string(parameter.label) + " takes a whole number, and not " +
+                             inQuotes(text));
+          parameter.validate(static_cast<double>(*count));
+          request.*parameter.member = *count;
+        });
+    box->setPlaceholderText(ofZero);
+    addRow(
+        toQt(parameter.label), box,
+        [=](const SparseReport& report) { return applies(report) && parameter.appliesTo(report.request); },
+        [box, member = parameter.member](const SparseReport& report) {
+          showText(*box, report.request.*member > 0 ? formatCount(report.request.*member) : "");
+        });
+  }
+
+  void addNumber(const SparseParameter<>& parameter, const Applies& applies) {
+    hasOwnControl(parameter);
+    QLineEdit* box =
+        makeBox(toQt(parameter.key), toQt(parameter.help),
+                [parameter](SparseRequest& request, const std::string& text) {
+                  parameter.validate(request.*parameter.member = parseNumber(text).value_or(NAN));
                 });
-    box->setPlaceholderText("none");
-    addRow("Site budget", box, always, [box](const SparseReport& report) {
-      showText(*box, report.request.siteBudget > 0 ? formatCount(report.request.siteBudget) : "");
+    addRow(
+        toQt(parameter.label) + (parameter.unit.empty() ? "" : ", " + toQt(parameter.unit)), box, applies,
+        [box, parameter](const SparseReport& report) { showText(*box, parameter.textIn(report.request)); });
+  }
+
+  void addBackward() {
+    const auto& [backward, gradient, lossScale, card] = kBackwardParameters;
+    const Applies wanted = [](const SparseReport& report) { return report.request.backward; };
+    addParameter(backward);
+    hasOwnControl(gradient);
+    auto* choice = new SourceChoice("gradient", toQt(gradient.help),
+                                    {{"All ones", "The gradient of the output's sum."},
+                                     {"A .npy file…", "Your own [sites, C].", "Tensors (*.npy)"}});
+    connect(choice, &SourceChoice::chosen, this, [this](int, const std::string& path) {
+      m_state.edit([&](SparseRequest& request) { request.gradient = path; });
     });
+    addRow("Gradient", choice, wanted,
+           [choice](const SparseReport& report) { choice->setSource(0, report.request.gradient); });
+    addNumber(lossScale, wanted);
+    addNumber(card, wanted);
   }
 
   SparseDisplay& m_display;

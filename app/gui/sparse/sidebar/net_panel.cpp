@@ -2,6 +2,7 @@
 #include "app/gui/shell/source_choice.hpp"
 #include "app/gui/sparse/sidebar/sidebar_panels.hpp"
 #include "core/base/text.hpp"
+#include "core/sparse/net_file.hpp"
 #include "widgets/controls/table_list.hpp"
 
 #include <QBoxLayout>
@@ -17,38 +18,82 @@ const std::vector<SourceChoice::Entry> kTypes{
     {"Submanifold", "A convolution that keeps its input's sites."},
     {"Sparse conv", "A convolution that activates every site whose window covers an input."},
     {"Max pool", "The same sites as a sparse convolution, and the maximum of 0 and its inputs."},
-    {"ReLU", "Sets negative features to 0."}};
+    {"ReLU", "Sets negative features to 0."},
+    {"Batch norm", "Scales and shifts each channel, by its running statistics."},
+    {"Add", "Adds another layer's output, on the same sites."},
+    {"Concatenate", "Puts another layer's channels after its input's."},
+    {"Inverse conv", "Runs a strided layer's rule book backwards, onto that layer's input sites."},
+    {"Linear", "Multiplies each site's features by a matrix."},
+    {"Reduce", "Sums neighbouring channels into fewer."}};
 
 constexpr std::size_t kAdded = kMostLayers;
 
+/// One that will run at this place, where that can be told from the net alone.
+NetLayer layerFor(LayerType type, const SparseNet& net, std::size_t place, int channels = 0) {
+  NetLayer layer = usualLayer(type, type == LayerType::Reduce ? 1 : channels);
+  if (joinsTwo(type)) layer.other = place == 0 ? std::string(kNetInput) : net.labelOf(place - 1);
+  for (std::size_t i = 0; type == LayerType::Inverse && i < place; ++i) {
+    if (changesSites(net.layers[i].type)) layer.other = net.labelOf(i);
+  }
+  return layer;
+}
+
 /// The two convolutions take the same weights, so those and their kernel carry over.
-NetLayer withType(NetLayer layer, LayerType type) {
+NetLayer withType(const SparseNet& net, std::size_t index, LayerType type) {
+  NetLayer layer = net.layers[index];
   if (type == layer.type) return layer;
-  const KernelWindow usual = usualLayer(type).window;
-  if (!hasWeights(type) || !hasWeights(layer.type)) return usualLayer(type, layer.outChannels);
-  layer.window = {layer.window.kernel, usual.stride, usual.padding, layer.window.dilation};
+  NetLayer fresh = layerFor(type, net, index, layer.outChannels);
+  std::tie(fresh.name, fresh.from) = std::pair(layer.name, layer.from);
+  if (!(hasWeights(type) && hasKernel(type) && hasWeights(layer.type) && hasKernel(layer.type))) return fresh;
+  layer.window = {layer.window.kernel, fresh.window.stride, fresh.window.padding, layer.window.dilation};
   layer.type = type;
   return layer;
+}
+
+/// Keeps each layer reading the ones that it did. `now` gives the new place of one of `before`'s layers.
+void followRenaming(SparseNet& net, const SparseNet& before,
+                    const std::function<std::size_t(std::size_t old)>& now) {
+  for (NetLayer& layer : net.layers) {
+    for (std::string* source : {&layer.from, &layer.other}) {
+      std::size_t old = 0;
+      while (old < before.layers.size() && before.labelOf(old) != *source) ++old;
+      if (old == before.layers.size()) continue;
+      if (now(old) >= net.layers.size())
+        throw UsageError(layerName(old, before.layers[old]) + " is read by another layer");
+      *source = net.labelOf(now(old));
+    }
+  }
 }
 
 class NetPanel : public RequestPanel<SparseState, SparseReport> {
 public:
   NetPanel(SparseState& state, SparseDisplay& display) : RequestPanel(state), m_display(display) {
     addPresets();
+    addCheckpoint();
     addList();
     addButtons();
     addRule();
     addType();
-    addSize("Kernel", &KernelWindow::kernel, "Taps along each axis",
-            [](LayerType type) { return type != LayerType::Relu; });
+    addName("Name", &NetLayer::name, "By which other layers, a checkpoint and side B's files know it",
+            "its number", [](LayerType) { return true; });
+    addName("Reads", &NetLayer::from, "The name of the layer that it reads, or input", "the one before",
+            [](LayerType) { return true; });
+    addName("With", &NetLayer::other, "The name of its second input", "", joinsTwo);
+    addName("Undoes", &NetLayer::other, "The name of a strided layer", "",
+            [](LayerType type) { return type == LayerType::Inverse; });
+    addSize("Kernel", &KernelWindow::kernel, "Taps along each axis", hasKernel);
     addSize("Stride", &KernelWindow::stride, "Input cells from one output to the next", changesSites);
     addSize("Padding", &KernelWindow::padding, "Empty cells around the input", changesSites);
-    addSize("Dilation", &KernelWindow::dilation, "Input cells from one tap to the next",
-            [](LayerType type) { return type != LayerType::Relu; });
+    addSize("Dilation", &KernelWindow::dilation, "Input cells from one tap to the next", hasKernel);
     addChannels();
     addFile("Weights", &NetLayer::weights, {"Seeded", "Random, and the same on every run."},
-            "[Cout, kz, ky, kx, Cin], as in spconv 2.");
+            "weights, in the layout above.");
     addFile("Bias", &NetLayer::bias, {"None", "No bias."}, "[Cout].");
+    for (const auto& [label, file, usual] : {std::tuple("Gamma", &NetLayer::gamma, "Ones"),
+                                             {"Beta", &NetLayer::beta, "Zeros"},
+                                             {"Mean", &NetLayer::mean, "Zeros"},
+                                             {"Variance", &NetLayer::variance, "Ones"}})
+      addFile(label, file, {usual, "It changes nothing."}, "[C].");
     connect(&display, &SparseDisplay::changed, this, [this] { showReport(); });
   }
 
@@ -79,14 +124,64 @@ private:
           : m_state.open({path});
     });
     addRow({}, choice, always, [choice](const SparseReport& report) {
-      const auto preset = std::ranges::find(netPresets(), report.request.net, &NetPreset::net);
-      choice->setSource(preset == netPresets().end() ? -1 : static_cast<int>(preset - netPresets().begin()));
+      const NetPreset* preset = presetOf(report.request.net);
+      choice->setSource(preset == nullptr ? -1 : static_cast<int>(preset - netPresets().data()));
     });
+  }
+
+  void addCheckpoint() {
+    auto* file = new SourceChoice("checkpoint", "Trained weights for all layers, by their names",
+                                  {{"None", "Each layer's own files, or seeded weights."},
+                                   {"A checkpoint…", "A .pth file is read by your PyTorch, and never run.",
+                                    "Checkpoints (*.safetensors *.npz *.pth *.pt *.ckpt)"}});
+    connect(file, &SourceChoice::chosen, this, [this](int, const std::string& path) {
+      m_state.edit([&](SparseRequest& request) {
+        std::tie(request.net.checkpoint, request.net.prefix) = std::pair(path, std::nullopt);
+      });
+    });
+    addRow("Trained", file, always,
+           [file](const SparseReport& report) { file->setSource(0, report.request.net.checkpoint); });
+    QLineEdit* prefix = makeBox("prefix", "What the checkpoint's keys have before the layers' names",
+                                [](SparseRequest& request, const std::string& text) {
+                                  request.net.prefix = text.empty() ? std::nullopt : std::optional(text);
+                                });
+    addRow(
+        "Prefix", prefix, [](const SparseReport& report) { return !report.request.net.checkpoint.empty(); },
+        [prefix](const SparseReport& report) {
+          showText(*prefix, report.request.net.prefix.value_or(""));
+          prefix->setPlaceholderText(report.checkpoint ? toQt(report.checkpoint->prefix) : "");
+        });
+    SourceChoice* layout = makeList(BoundParameter<SparseNet, WeightLayout>{
+        {.key = "layout", .flag = {}, .label = {}, .help = "How the convolutions' weights are stored"},
+        &SparseNet::layout,
+        nullptr,
+        kWeightLayouts});
+    connect(layout, &SourceChoice::chosen, this, [this](int entry) {
+      m_state.edit([entry](SparseRequest& request) { request.net.layout = kWeightLayouts.at(entry).value; });
+    });
+    addRow(
+        "Layout", layout, [](const SparseReport& report) { return !report.request.net.files().empty(); },
+        [layout](const SparseReport& report) {
+          layout->setSource(static_cast<int>(report.request.net.layout));
+        });
+  }
+
+  void addName(const QString& label, std::string NetLayer::*member, const QString& help, const QString& usual,
+               bool (*applies)(LayerType)) {
+    QLineEdit* box =
+        makeBox("layer" + label, help, [this, member](SparseRequest& request, const std::string& text) {
+          const SparseNet before = request.net;
+          layerOf(request).*member = text;
+          followRenaming(request.net, before, std::identity());
+        });
+    box->setPlaceholderText(usual);
+    addRow(label, box, forType(applies),
+           [this, box, member](const SparseReport& report) { showText(*box, layerOf(report).*member); });
   }
 
   void addList() {
     auto* list = new TableList("layerList");
-    list->setFixedHeight(270);
+    list->setFixedHeight(220);
     list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     list->setToolTip("The layer on show, and the one that is edited below");
     connect(list, &QTreeWidget::currentItemChanged, this, [this, list] {
@@ -107,15 +202,20 @@ private:
                 LayerType added = {}) {
     std::size_t next = m_display.choices().layer;
     m_state.edit([&](SparseRequest& request) {
-      const std::vector<NetLayer> before = request.net.layers;
-      std::vector<std::size_t> order(before.size());
+      const SparseNet before = request.net;
+      std::vector<std::size_t> order(before.layers.size());
       std::iota(order.begin(), order.end(), 0);
       next = change(order, indexIn(request));
       request.net.layers.clear();
       for (const std::size_t index : order)
-        request.net.layers.push_back(index == kAdded ? usualLayer(added) : before[index]);
+        request.net.layers.push_back(index == kAdded ? layerFor(added, before, request.net.layers.size())
+                                                     : before.layers[index]);
+      followRenaming(request.net, before, [&](std::size_t old) {
+        return static_cast<std::size_t>(std::ranges::find(order, old) - order.begin());
+      });
+      if (request.saved.hasManyLayers()) return;
       // A saved output stays with its layer, and goes with it.
-      const auto saved = std::ranges::find(order, request.saved.layer.value_or(before.size() - 1));
+      const auto saved = std::ranges::find(order, request.saved.layer.value_or(before.layers.size() - 1));
       request.saved.layer = saved - order.begin();
       if (saved == order.end() && request.sides[1] == kFileSide) request.sides[1].clear();
     });
@@ -172,7 +272,7 @@ private:
     auto* choice = new SourceChoice("layerType", "What the chosen layer does", kTypes);
     connect(choice, &SourceChoice::chosen, this, [this](int entry) {
       m_state.edit([&](SparseRequest& request) {
-        layerOf(request) = withType(layerOf(request), static_cast<LayerType>(entry));
+        layerOf(request) = withType(request.net, indexIn(request), static_cast<LayerType>(entry));
       });
     });
     addRow("Type", choice, always, [this, choice](const SparseReport& report) {
@@ -201,7 +301,7 @@ private:
                     throw UsageError("a layer has from 1 to " + formatCount(kMostChannels, "channel"));
                   layerOf(request).outChannels = static_cast<int>(count);
                 });
-    addRow("Channels", box, forType(hasWeights), [this, box](const SparseReport& report) {
+    addRow("Channels", box, forType(setsChannels), [this, box](const SparseReport& report) {
       const NetLayer& layer = layerOf(report);
       showText(*box, layer.outChannels > 0 ? std::to_string(layer.outChannels) : "");
       box->setPlaceholderText(layer.weights.empty() ? "as its input" : "as its weights");
@@ -218,8 +318,14 @@ private:
         if (file == &NetLayer::weights && !path.empty()) layerOf(request).outChannels = 0;
       });
     });
-    addRow(label, choice, forType(hasWeights),
-           [this, choice, file](const SparseReport& report) { choice->setSource(0, layerOf(report).*file); });
+    addRow(
+        label, choice,
+        [this, file](const SparseReport& report) {
+          // A checkpoint fills them, unless the net's file says otherwise.
+          return std::ranges::count(filesOf(layerOf(report).type), file, &LayerFile::path) > 0 &&
+                 (report.request.net.checkpoint.empty() || !(layerOf(report).*file).empty());
+        },
+        [this, choice, file](const SparseReport& report) { choice->setSource(0, layerOf(report).*file); });
   }
 
   SparseDisplay& m_display;

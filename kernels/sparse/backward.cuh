@@ -1,0 +1,202 @@
+#pragma once
+
+#include "kernels/sparse/padded_layers.cuh"
+#include "kernels/sparse/parameter_gradients.hpp"
+
+// The backward pass of the cuda and cuda-fp16 backends. An input's gradient is a forward product with the
+// rule book and the weights turned round.
+namespace voxelscope::gpu {
+
+static __global__ void turnBook(BookRows rows, std::uint32_t inputs, std::int32_t* turned) {
+  const std::size_t tap = wideThreadIndex() / rows.count;
+  if (tap >= static_cast<std::size_t>(rows.taps)) return;
+  if (const std::int32_t in = rows.book[wideThreadIndex()]; in != kNoRow)
+    turned[tap * inputs + in] = static_cast<std::int32_t>(wideThreadIndex() - tap * rows.count);
+}
+
+struct DeviceBook {
+  Array<std::int32_t> memory;
+  BookRows rows{};
+
+  std::int32_t* reshape(std::uint32_t outputs, int taps) {
+    rows = {memory.reserve(std::size_t{outputs} * taps), outputs, taps};
+    return memory.data();
+  }
+
+  /// See RuleBook::turn().
+  void turn(const BookRows& book, std::uint32_t inputs, cudaStream_t stream) {
+    std::int32_t* turned = reshape(inputs, book.taps);
+    if (inputs > 0)
+      CUDA_CALL(cudaMemsetAsync(turned, 0xff, sizeof(std::int32_t) * inputs * book.taps, stream));
+    launch(turnBook, std::size_t{book.count} * book.taps, stream, book, inputs, turned);
+  }
+};
+
+/// Column c gets dy's column offset + c / group. If there is a `y`, only where that is above 0.
+template <class T>
+__global__ void spreadGradient(RowsOf<T> dy, const T* y, unsigned offset, unsigned group, bool adds,
+                               RowsOf<T> dx) {
+  const PiecePlace own(dx);
+  if (own.row >= dx.count) return;
+  const bool sameShape = dx.channels == dy.channels;
+  const Piece<T> given = sameShape ? dy.piece(own.row, own.column) : Piece<T>{};
+  const Piece<T> gate = y != nullptr ? reinterpret_cast<const Piece<T>*>(y)[wideThreadIndex()] : Piece<T>{};
+  Piece<T> result = adds ? dx.piece(own.row, own.column) : Piece<T>{};
+#pragma unroll
+  for (int i = 0; i < Piece<T>::kValues; ++i) {
+    const unsigned column = own.column + i;
+    const float value = sameShape || column >= dx.channels ? static_cast<float>(given.values[i])
+                                                           : dy.at(own.row, offset + column / group);
+    if (y == nullptr || static_cast<float>(gate.values[i]) > 0)
+      result.values[i] = static_cast<float>(result.values[i]) + value;
+  }
+  dx.piece(own.row, own.column) = result;
+}
+
+/// A bit for each value that is the maximum, and above 0.
+template <class T>
+__device__ unsigned winnersIn(const Piece<T>& given, const Piece<T>& most) {
+  unsigned bits = 0;
+#pragma unroll
+  for (int i = 0; i < Piece<T>::kValues; ++i) {
+    const float value = given.values[i];
+    bits |= value > 0 && value == static_cast<float>(most.values[i]) ? 1U << i : 0;
+  }
+  return bits;
+}
+
+/// Of inputs that tie for the maximum, the one at the first tap takes the gradient.
+template <class T>
+__global__ void unpool(BookRows book, BookRows turned, RowsOf<T> x, RowsOf<T> y, RowsOf<T> dy, RowsOf<T> dx) {
+  const PiecePlace own(dx);
+  if (own.row >= dx.count) return;
+  const Piece<T> given = x.piece(own.row, own.column);
+  const auto outputs = turned.of(static_cast<std::uint32_t>(own.row));
+  Piece<T> result{};
+  // Each lane finds its own next tap first, so that a warp's lanes then work together.
+  for (int tap = 0;; ++tap) {
+    while (tap < turned.taps && outputs(tap) == kNoRow) ++tap;
+    if (tap == turned.taps) break;
+    const std::int32_t out = outputs(tap);
+    const Piece<T> most = y.piece(out, own.column);
+    const Piece<T> passed = dy.piece(out, own.column);
+    const auto rivals = book.of(out);
+    unsigned won = winnersIn(given, most);
+#pragma unroll 4
+    for (int earlier = 0; earlier < tap; ++earlier) {
+      if (const std::int32_t rival = rivals(earlier); rival != kNoRow)
+        won &= ~winnersIn(Piece<T>(x.piece(rival, own.column)), most);
+    }
+#pragma unroll
+    for (int i = 0; i < Piece<T>::kValues; ++i) {
+      if ((won >> i & 1) != 0)
+        result.values[i] = static_cast<float>(result.values[i]) + static_cast<float>(passed.values[i]);
+    }
+  }
+  dx.piece(own.row, own.column) = result;
+}
+
+/// It refers to a pipeline's job, layers and rule books.
+template <class T>
+class FusedBackward final : public DeviceBackward {
+public:
+  FusedBackward(const SparseJob& job, PaddedLayers<T>& layers, const std::vector<DeviceBook>& books)
+      : m_job(job),
+        m_layers(layers),
+        m_books(books),
+        m_turned(job.steps.size()),
+        m_pairs(job.steps.size()),
+        m_gradients(job.steps.size() + 1) {
+    for (const SparseStep& step : job.steps)
+      m_transposed.emplace_back(step.weights ? step.transposed() : step);
+  }
+
+  void seed(const float* gradient, Timeline& timeline) override {
+    const RowsOf<T>& last = m_layers.buffers.back().rows();
+    m_gradients.back().load(gradient, placesOf(last.count, last.channels), last.count, timeline.stream());
+  }
+
+  void prepareBook(std::size_t index, Timeline& timeline) override {
+    const SparseStep& step = m_job.steps[index];
+    const BookRows& book = m_books[step.book].rows;
+    if (changesSites(step.type)) m_turned[index].turn(book, valueOf(step.from).count, timeline.stream());
+    if (step.weights) m_parameters.listPairs(book.book, book.count, book.taps, m_pairs[step.book], timeline);
+  }
+
+  std::array<const float*, 2> reverse(const Reversal& reversal, Timeline& timeline) override {
+    const std::size_t index = reversal.step;
+    const SparseStep& step = m_job.steps[index];
+    const cudaStream_t stream = timeline.stream();
+    const RowsOf<T>& x = valueOf(step.from);
+    const RowsOf<T>& dy = m_gradients[index + 1].rows();
+    if (!hasTaps(step.type) && !step.norm) {
+      const T* gate = step.type == LayerType::Relu ? valueOf(index + 1).values : nullptr;
+      spread(dy, step.from, reversal.addsToFrom, stream, gate, 0,
+             step.type == LayerType::Reduce ? x.channels / dy.channels : 1);
+      if (joinsTwo(step.type))
+        spread(dy, step.other, reversal.addsToOther, stream, nullptr,
+               step.type == LayerType::Concat ? x.channels : 0);
+      return {};
+    }
+    const RowsOf<T>& dx =
+        (reversal.addsToFrom ? m_share : m_gradients[step.from]).reshape(x.count, x.channels);
+    std::array<const float*, 2> results{};
+    if (step.weights) {
+      m_transposed[index].multiply(turnedBook(index), dy, dx, {}, stream);
+      results[0] = m_parameters.ofWeights(m_pairs[step.book], step, x.values, dy.values, stream);
+      if (step.bias) results[1] = m_parameters.ofColumns<T>(dy.values, dy.count, dy.length, {}, stream)[1];
+    } else if (step.norm) {
+      results = m_parameters.ofColumns<T>(dy.values, dy.count, dy.length,
+                                          {m_layers.weights[index].norm(), x.values, dx.values}, stream);
+    } else {
+      launch(unpool<T>, dx.pieces(), stream, m_books[index].rows, turnedBook(index), x, valueOf(index + 1),
+             dy, dx);
+    }
+    if (reversal.addsToFrom) spread(dx, step.from, true, stream);
+    return results;
+  }
+
+  DeviceTensor gradientOf(std::size_t value, Timeline& timeline) override {
+    const RowsOf<T>& rows = m_gradients[value].rows();
+    return {
+        {nullptr, rows.count},
+        m_gradients[value].unload(placesOf(rows.count, rows.channels), m_layers.unpadded, timeline.stream())};
+  }
+
+  std::size_t memoryBytes() const {
+    std::size_t bytes = m_share.bytes() + m_parameters.memoryBytes();
+    for (const RowBuffer<T>& gradient : m_gradients) bytes += gradient.bytes();
+    for (std::size_t i = 0; i < m_turned.size(); ++i)
+      bytes += m_turned[i].memory.bytes() + m_pairs[i].pairs.bytes() + m_transposed[i].bytes();
+    return bytes;
+  }
+
+private:
+  const RowsOf<T>& valueOf(std::size_t value) const { return m_layers.buffers[value].rows(); }
+
+  const BookRows& turnedBook(std::size_t index) const {
+    const SparseStep& step = m_job.steps[index];
+    if (changesSites(step.type)) return m_turned[index].rows;
+    return m_books[step.type == LayerType::Inverse ? step.other - 1 : step.book].rows;
+  }
+
+  void spread(const RowsOf<T>& dy, std::size_t value, bool adds, cudaStream_t stream, const T* gate = nullptr,
+              unsigned offset = 0, unsigned group = 1) {
+    const RowsOf<T>& dx = m_gradients[value].reshape(valueOf(value).count, valueOf(value).channels);
+    launch(spreadGradient<T>, dx.pieces(), stream, dy, gate, offset, group, adds, dx);
+  }
+
+  const SparseJob& m_job;
+  PaddedLayers<T>& m_layers;
+  const std::vector<DeviceBook>& m_books;
+  std::vector<DeviceWeights<T>> m_transposed;
+  std::vector<DeviceBook> m_turned;
+  std::vector<PairList> m_pairs;
+  /// By value.
+  std::vector<RowBuffer<T>> m_gradients;
+  /// One layer's part of the gradient of a value that several read.
+  RowBuffer<T> m_share;
+  ParameterGradientSums m_parameters;
+};
+
+}  // namespace voxelscope::gpu
