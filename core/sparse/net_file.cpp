@@ -31,8 +31,14 @@ std::string textOf(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+/// NaN if it is none, in quotes or not.
+double numberIn(const Json& json) {
+  if (json.is_string()) return parseNumber(json.get<std::string>()).value_or(NAN);
+  return json.is_number() ? json.get<double>() : NAN;
+}
+
 int wholeNumber(const Json& json, const std::string& key) {
-  const double value = json.is_number() ? json.get<double>() : NAN;
+  const double value = numberIn(json);
   if (!(value == std::floor(value) && std::abs(value) < 1e9))
     throw Error(key + " must be a whole number, and not " + inQuotes(textOf(json)));
   return static_cast<int>(value);
@@ -62,9 +68,9 @@ LayerType typeOf(const Json& json) {
 }
 
 std::string nameIn(const Json& json, const std::string& key) {
-  if (!json.is_string() && !json.is_number_unsigned())
-    throw Error(key + " must be text, and not " + inQuotes(textOf(json)));
-  return json.is_string() ? json.get<std::string>() : textOf(json);
+  if (json.is_number()) return std::to_string(wholeNumber(json, key));
+  if (!json.is_string()) throw Error(key + " must be text, and not " + inQuotes(textOf(json)));
+  return json.get<std::string>();
 }
 
 /// The keys that hold a name, for a layer of this type.
@@ -100,7 +106,7 @@ std::vector<std::string> readLayer(const Json& json, const fs::path& folder, Net
     } else if (name != names.end()) {
       layer.*name->second = nameIn(value, key);
     } else if (key == "eps" && layer.type == LayerType::BatchNorm) {
-      layer.eps = value.is_number() ? value.get<double>() : NAN;
+      layer.eps = numberIn(value);
     } else {
       unused.push_back(inQuotes(key));
     }

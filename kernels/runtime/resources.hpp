@@ -34,13 +34,18 @@ private:
 
 class Event {
 public:
-  Event() {
+  explicit Event(unsigned flags = cudaEventDefault) {
     cudaEvent_t event = nullptr;
-    CUDA_CALL(cudaEventCreate(&event));
+    CUDA_CALL(cudaEventCreateWithFlags(&event, flags));
     m_event.reset(event);
   }
 
   void record(cudaStream_t stream) const { CUDA_CALL(cudaEventRecord(m_event.get(), stream)); }
+  /// Later work on `waiter` follows all that is queued on `stream` now.
+  void order(cudaStream_t stream, cudaStream_t waiter) const {
+    record(stream);
+    CUDA_CALL(cudaStreamWaitEvent(waiter, m_event.get()));
+  }
 
   double msSince(const Event& earlier) const {
     float ms = 0;

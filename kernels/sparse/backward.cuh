@@ -53,46 +53,55 @@ __global__ void spreadGradient(RowsOf<T> dy, const T* y, unsigned offset, unsign
   dx.piece(own.row, own.column) = result;
 }
 
-/// A bit for each value that is the maximum, and above 0.
+/// For each value of a piece of a pool's output, the tap that it came from.
 template <class T>
-__device__ unsigned winnersIn(const Piece<T>& given, const Piece<T>& most) {
-  unsigned bits = 0;
-#pragma unroll
-  for (int i = 0; i < Piece<T>::kValues; ++i) {
-    const float value = given.values[i];
-    bits |= value > 0 && value == static_cast<float>(most.values[i]) ? 1U << i : 0;
-  }
-  return bits;
-}
+struct alignas(2 * Piece<T>::kValues) Winners {
+  std::int16_t taps[Piece<T>::kValues];
+};
 
-/// Of inputs that tie for the maximum, the one at the first tap takes the gradient.
+/// Of inputs that tie the first wins, and none does unless it is above 0.
 template <class T>
-__global__ void unpool(BookRows book, BookRows turned, RowsOf<T> x, RowsOf<T> y, RowsOf<T> dy, RowsOf<T> dx) {
-  const PiecePlace own(dx);
-  if (own.row >= dx.count) return;
-  const Piece<T> given = x.piece(own.row, own.column);
-  const auto outputs = turned.of(static_cast<std::uint32_t>(own.row));
-  Piece<T> result{};
-  // Each lane finds its own next tap first, so that a warp's lanes then work together.
-  for (int tap = 0;; ++tap) {
-    while (tap < turned.taps && outputs(tap) == kNoRow) ++tap;
-    if (tap == turned.taps) break;
-    const std::int32_t out = outputs(tap);
-    const Piece<T> most = y.piece(out, own.column);
-    const Piece<T> passed = dy.piece(out, own.column);
-    const auto rivals = book.of(out);
-    unsigned won = winnersIn(given, most);
+__global__ void findWinners(BookRows book, RowsOf<T> x, RowsOf<T> y, Winners<T>* winners) {
+  const PiecePlace own(y);
+  if (own.row >= y.count) return;
+  const auto inputs = book.of(static_cast<std::uint32_t>(own.row));
+  Piece<T> most{};
+  Winners<T> found;
+#pragma unroll
+  for (std::int16_t& tap : found.taps) tap = -1;
 #pragma unroll 4
-    for (int earlier = 0; earlier < tap; ++earlier) {
-      if (const std::int32_t rival = rivals(earlier); rival != kNoRow)
-        won &= ~winnersIn(Piece<T>(x.piece(rival, own.column)), most);
-    }
+  for (int tap = 0; tap < book.taps; ++tap) {
+    const std::int32_t in = inputs(tap);
+    if (in == kNoRow) continue;
+    const Piece<T> given = x.piece(in, own.column);
 #pragma unroll
     for (int i = 0; i < Piece<T>::kValues; ++i) {
-      if ((won >> i & 1) != 0)
-        result.values[i] = static_cast<float>(result.values[i]) + static_cast<float>(passed.values[i]);
+      if (given.values[i] > most.values[i]) most.values[i] = given.values[i], found.taps[i] = tap;
     }
   }
+  winners[wideThreadIndex()] = found;
+}
+
+template <class T>
+__global__ void unpool(BookRows turned, const Winners<T>* winners, RowsOf<T> dy, RowsOf<T> dx) {
+  const PiecePlace own(dx);
+  if (own.row >= dx.count) return;
+  const auto outputs = turned.of(static_cast<std::uint32_t>(own.row));
+  float sums[Piece<T>::kValues]{};
+#pragma unroll 4
+  for (int tap = 0; tap < turned.taps; ++tap) {
+    const std::int32_t out = outputs(tap);
+    if (out == kNoRow) continue;
+    const Winners<T> won =
+        winners[(static_cast<std::size_t>(out) * dy.length + own.column) / Piece<T>::kValues];
+    const Piece<T> passed = dy.piece(out, own.column);
+#pragma unroll
+    for (int i = 0; i < Piece<T>::kValues; ++i)
+      sums[i] += won.taps[i] == tap ? static_cast<float>(passed.values[i]) : 0;
+  }
+  Piece<T> result;
+#pragma unroll
+  for (int i = 0; i < Piece<T>::kValues; ++i) result.values[i] = sums[i];
   dx.piece(own.row, own.column) = result;
 }
 
@@ -142,15 +151,19 @@ public:
         (reversal.addsToFrom ? m_share : m_gradients[step.from]).reshape(x.count, x.channels);
     std::array<const float*, 2> results{};
     if (step.weights) {
+      // Neither product needs the other, and at usual sizes neither fills the card.
+      const cudaStream_t beside = m_beside.get();
+      m_fork.order(stream, beside);
+      results[0] = m_parameters.ofWeights(m_pairs[step.book], step, x.values, dy.values, beside);
+      if (step.bias) results[1] = m_parameters.ofColumns<T>(dy.values, dy.count, dy.length, {}, beside)[1];
       m_transposed[index].multiply(turnedBook(index), dy, dx, {}, stream);
-      results[0] = m_parameters.ofWeights(m_pairs[step.book], step, x.values, dy.values, stream);
-      if (step.bias) results[1] = m_parameters.ofColumns<T>(dy.values, dy.count, dy.length, {}, stream)[1];
+      m_join.order(beside, stream);
     } else if (step.norm) {
       results = m_parameters.ofColumns<T>(dy.values, dy.count, dy.length,
                                           {m_layers.weights[index].norm(), x.values, dx.values}, stream);
     } else {
-      launch(unpool<T>, dx.pieces(), stream, m_books[index].rows, turnedBook(index), x, valueOf(index + 1),
-             dy, dx);
+      launch(findWinners<T>, dy.pieces(), stream, m_books[index].rows, x, dy, m_winners.reserve(dy.pieces()));
+      launch(unpool<T>, dx.pieces(), stream, turnedBook(index), m_winners.data(), dy, dx);
     }
     if (reversal.addsToFrom) spread(dx, step.from, true, stream);
     return results;
@@ -164,7 +177,7 @@ public:
   }
 
   std::size_t memoryBytes() const {
-    std::size_t bytes = m_share.bytes() + m_parameters.memoryBytes();
+    std::size_t bytes = m_share.bytes() + m_winners.bytes() + m_parameters.memoryBytes();
     for (const RowBuffer<T>& gradient : m_gradients) bytes += gradient.bytes();
     for (std::size_t i = 0; i < m_turned.size(); ++i)
       bytes += m_turned[i].memory.bytes() + m_pairs[i].pairs.bytes() + m_transposed[i].bytes();
@@ -196,7 +209,11 @@ private:
   std::vector<RowBuffer<T>> m_gradients;
   /// One layer's part of the gradient of a value that several read.
   RowBuffer<T> m_share;
+  Array<Winners<T>> m_winners;
   ParameterGradientSums m_parameters;
+  Stream m_beside;
+  Event m_fork{cudaEventDisableTiming};
+  Event m_join{cudaEventDisableTiming};
 };
 
 }  // namespace voxelscope::gpu

@@ -23,20 +23,9 @@ __global__ void fillPairs(const std::int32_t* book, const std::uint32_t* entries
   for (std::uint32_t tap = i > 0 ? entries[i - 1] / outputs + 1 : 0; tap <= own; ++tap) starts[tap] = i;
 }
 
-constexpr unsigned kAdders = kLaunchBlock / kWarp;
-
-/// A block adds up `count` values that lie `stride` apart, for each of 32 columns. Its first warp gets the
-/// sums.
-__device__ float sumDown(const float* column, std::size_t stride, unsigned count) {
-  __shared__ float shares[kAdders][kWarp];
-  float sum = 0;
-#pragma unroll 4
-  for (unsigned i = threadIdx.x / kWarp; i < count; i += kAdders) sum += column[i * stride];
-  shares[threadIdx.x / kWarp][laneIndex()] = sum;
-  __syncthreads();
-  for (unsigned i = 1; threadIdx.x < kWarp && i < kAdders; ++i) sum += shares[i][laneIndex()];
-  return sum;
-}
+/// Few, large blocks leave few parts to add up afterwards.
+constexpr unsigned kAdders = 32;
+constexpr unsigned kSummingBlock = kAdders * kWarp;
 
 struct WeightShape {
   unsigned outChannels, inChannels, outLength, inLength;
@@ -61,11 +50,11 @@ __global__ void addRuns(PairRuns runs, const float* parts, WeightShape shape, fl
 
 /// A block takes `width` columns of every so many rows, and writes `parts` as [blocks, 2, length].
 template <class T>
-__global__ void sumColumns(RowsOf<const T> dy, ParameterGradientSums::Norm<T> norm, unsigned width,
-                           float* parts) {
+__global__ void __launch_bounds__(kSummingBlock)
+    sumColumns(RowsOf<const T> dy, ParameterGradientSums::Norm<T> norm, unsigned width, float* parts) {
   constexpr int kValues = Piece<T>::kValues;
-  __shared__ float shares[2][kLaunchBlock * kValues];
-  const unsigned rowsAtOnce = kLaunchBlock * kValues / width;
+  __shared__ float shares[kAdders][2][64];
+  const unsigned rowsAtOnce = kSummingBlock * kValues / width;
   const unsigned column = blockIdx.y * width + threadIdx.x * kValues % width;
   float scale[kValues]{}, mean[kValues]{}, sums[2][kValues]{};
 #pragma unroll
@@ -89,22 +78,34 @@ __global__ void sumColumns(RowsOf<const T> dy, ParameterGradientSums::Norm<T> no
     if (norm.table != nullptr) *reinterpret_cast<Piece<T>*>(norm.dx + place) = given;
   }
 #pragma unroll
-  for (int i = 0; i < 2 * kValues; ++i)
-    shares[i / kValues][threadIdx.x * kValues + i % kValues] = sums[i / kValues][i % kValues];
+  for (unsigned apart = kWarp / 2; apart >= 2; apart /= 2) {
+#pragma unroll
+    for (int i = 0; i < 2 * kValues && apart * kValues >= width; ++i)
+      sums[i / kValues][i % kValues] += __shfl_down_sync(kAllLanes, sums[i / kValues][i % kValues], apart);
+  }
+#pragma unroll
+  for (int i = 0; i < 2 * kValues && laneIndex() * kValues < width; ++i)
+    shares[threadIdx.x / kWarp][i / kValues][laneIndex() * kValues + i % kValues] =
+        sums[i / kValues][i % kValues];
   __syncthreads();
   if (threadIdx.x >= 2 * width) return;
   const unsigned which = threadIdx.x / width;
   const unsigned own = blockIdx.y * width + threadIdx.x % width;
   float sum = 0;
-  for (unsigned row = 0; row < rowsAtOnce; ++row) sum += shares[which][row * width + threadIdx.x % width];
+#pragma unroll
+  for (unsigned warp = 0; warp < kAdders; ++warp) sum += shares[warp][which][threadIdx.x % width];
   if (which == 0 && norm.table != nullptr) sum *= norm.table[3 * dy.length + own];
   parts[(blockIdx.x * 2 + which) * dy.length + own] = sum;
 }
 
+/// A warp a value.
 __global__ void addBlocks(const float* parts, unsigned blocks, unsigned values, float* sums) {
-  const unsigned column = blockIdx.x * kWarp + laneIndex();
-  const float sum = sumDown(parts + column, values, blocks);
-  if (threadIdx.x < kWarp) sums[column] = sum;
+  const unsigned value = threadIndex() / kWarp;
+  float sum = 0;
+#pragma unroll 8
+  for (unsigned block = laneIndex(); block < blocks; block += kWarp) sum += parts[block * values + value];
+  for (unsigned apart = kWarp / 2; apart > 0; apart /= 2) sum += __shfl_down_sync(kAllLanes, sum, apart);
+  if (laneIndex() == 0) sums[value] = sum;
 }
 
 unsigned processors() {
@@ -170,12 +171,13 @@ std::array<const float*, 2> ParameterGradientSums::ofColumns(const T* dy, std::u
                                                              std::uint32_t length, Norm<T> norm,
                                                              cudaStream_t stream) {
   const unsigned width = std::min(length, 64U);
-  const unsigned rowsAtOnce = kLaunchBlock * Piece<T>::kValues / width;
-  const dim3 blocks(std::min(rows / rowsAtOnce + 1, 4 * processors() / (length / width) + 1), length / width);
+  const unsigned rowsAtOnce = kSummingBlock * Piece<T>::kValues / width;
+  const dim3 blocks(std::min(rows / rowsAtOnce + 1, std::max(1U, processors() / (length / width))),
+                    length / width);
   float* parts = m_columnParts.reserve(std::size_t{blocks.x} * 2 * length);
-  sumColumns<T><<<blocks, kLaunchBlock, 0, stream>>>({dy, rows, length, length}, norm, width, parts);
-  addBlocks<<<2 * length / kWarp, kLaunchBlock, 0, stream>>>(parts, blocks.x, 2 * length,
-                                                             m_columns.reserve(2 * length));
+  sumColumns<T><<<blocks, kSummingBlock, 0, stream>>>({dy, rows, length, length}, norm, width, parts);
+  addBlocks<<<2 * length * kWarp / kLaunchBlock, kLaunchBlock, 0, stream>>>(parts, blocks.x, 2 * length,
+                                                                            m_columns.reserve(2 * length));
   check(cudaGetLastError(), "a kernel launch");
   return {m_columns.data(), m_columns.data() + length};
 }

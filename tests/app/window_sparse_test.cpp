@@ -172,11 +172,11 @@ TEST_F(WindowSparse, DrawsAUNetAndTracesBackAlongItsBranches) {
   pick("preset", "Part-A2's U-Net");
   showTab("results", "Graph");
   const std::vector<SparseStep> steps = result().job.steps;
-  const std::size_t layer = std::ranges::find(steps, "up3.concat", &SparseStep::name) - steps.begin();
+  const std::size_t layer = std::ranges::find(steps, "up1.concat", &SparseStep::name) - steps.begin();
   auto& graph = find<NetGraph>("graph");
   QTest::mouseClick(&graph, Qt::LeftButton, {}, graph.positionOf(layer + 1).toPoint());
   settle();
-  EXPECT_THAT(textOf("graphLayer"), HasSubstr("up3.concat"));
+  EXPECT_THAT(textOf("graphLayer"), HasSubstr("up1.concat"));
   // The branch that comes up from the coarsest stage sees farther than the one that goes across.
   const Site site = result().tensorAfter(layer + 1)->sites->at(0);
   const auto fieldOf = [&](std::size_t value) { return probeSite(result(), value - 1, site)->field.size(); };
@@ -193,7 +193,7 @@ TEST_F(WindowSparse, FindsTheFirstBadLayerInSavedOutputs) {
   pick("backendB", "cpu");
   pick("plant", "Flipped kernel");
   enter("plant_layer", "1");
-  EXPECT_THAT(textOf("verdict"), HasSubstr("With the kernel flipped along all axes in layer 1 (subm)"));
+  EXPECT_THAT(textOf("verdict"), HasSubstr("With the kernel flipped along all axes, the relative error is"));
   click("firstBadLayer");
   settle();
   EXPECT_THAT(pane("input").title().toStdString(), HasSubstr("layer 1 (subm)"));

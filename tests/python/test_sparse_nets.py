@@ -75,8 +75,9 @@ def test_a_preset_takes_a_checkpoint_and_matches_forward_and_backward(preset, ba
     for key, tensor in expected.items():
         if tensor.grad is None:
             assert not result.gradients[key].any(), key
-        else:
-            # Rounding moves a few values across a ReLU's corner, and each changes its gradient wholly.
+        elif tensor.ndim > 1 or not half:
+            # Rounding moves a few values across a ReLU's corner, and each changes its gradient wholly. In float16
+            # that swamps a batch norm's few sums, so the C++ tests check those on nets with no corners.
             assert error_of(result.gradients[key], tensor.grad) < (0.15 if half else 5e-3), key
 
 

@@ -38,6 +38,11 @@ void TableList::setRow(int row) {
   if (row != TableList::row()) setCurrentItem(topLevelItem(row));
 }
 
+void TableList::resizeEvent(QResizeEvent* event) {
+  QTreeWidget::resizeEvent(event);
+  scrollToItem(currentItem());
+}
+
 int TableList::wantedWidth() const {
   int total = 2 * frameWidth() + verticalScrollBar()->sizeHint().width();
   for (int column = 0; column < columnCount(); ++column)

@@ -19,6 +19,9 @@ public:
   void setRow(int row);
   /// At which no column is cut off.
   int wantedWidth() const;
+
+protected:
+  void resizeEvent(QResizeEvent* event) override;
 };
 
 }  // namespace voxelscope

@@ -1,6 +1,7 @@
 """Turns a spconv model into a net by watching it run. Modules are known by their attributes, so spconv is never
 imported."""
 
+import importlib
 import json
 import os
 import pathlib
@@ -155,8 +156,7 @@ def from_spconv(model: Any, *inputs: Any, folder: Path) -> dict[str, Any]:
 
     Returns keywords for `sparse()`, which then compares every layer: `vs.sparse(**vs.from_spconv(...))`.
     """
-    import torch
-
+    torch: Any = importlib.import_module("torch")
     recorder = _Recorder(torch)
 
     class Watch(torch.overrides.TorchFunctionMode):  # type: ignore[misc]

@@ -123,11 +123,12 @@ private:
     if (!(error <= std::max(m_report.request.tolerance, 1e-5) && error < m_plain.error() / 4))
       return std::nullopt;
     const bool quirk = mistake.key == "layout" && layers.size() == 1 && steps[layers[0]].window.taps() == 1;
+    const std::string place = layers.size() > 1
+                                  ? " in " + formatCount(layers.size(), "layer") + " up to it"
+                                  : (layers[0] == m_layer ? "" : " in " + m_report.job.nameOf(layers[0] + 1));
     return MismatchCause{
-        mistake.key, fmt::format("With {} in {}, the relative error is {:.2g}.{}", mistake.phrase,
-                                 layers.size() == 1 ? m_report.job.nameOf(layers[0] + 1)
-                                                    : formatCount(layers.size(), "layer") + " up to it",
-                                 error, quirk ? " spconv 2 reads a 1 x 1 x 1 kernel as [Cin, Cout]." : "")};
+        mistake.key, fmt::format("With {}{}, the relative error is {:.2g}.{}", mistake.phrase, place, error,
+                                 quirk ? " spconv 2 reads a 1 x 1 x 1 kernel as [Cin, Cout]." : "")};
   }
 
   const SparseReport& m_report;
@@ -175,7 +176,8 @@ SparseDiagnosis diagnose(const SparseReport& report, const Task& task) {
   const Search search(report, faulty[0], task);
   MismatchCause& cause = found.causes.emplace_back(search.run());
   cause.evidence = fmt::format(
-      "Run alone on B's input, {} has {}, so the fault is {}. {} {}", report.job.nameOf(faulty[0] + 1),
+      "Run alone on B's input, {} has {}, so the fault is {}. {} {}",
+      faulty[0] == first && found.causes.size() == 1 ? "that layer" : report.job.nameOf(faulty[0] + 1),
       search.finding(),
       replay.spanOf(faulty[0]).size() == 1 ? "its own" : "in it or in the layers before it that B lacks",
       cause.evidence,

@@ -84,7 +84,7 @@ std::vector<std::string> backwardSentences(const SparseReport& report) {
       fmt::format("At a loss scale of {}, float16 rounds {} of the gradients to 0, and {} overflow.{}",
                   formatNumber(request.lossScale, 6), shareText(range.underflows, range),
                   shareText(range.overflows, range),
-                  most ? " None overflows up to " + formatNumber(*most, 6) + "." : ""),
+                  most ? " None overflows at a scale of up to " + formatNumber(*most, 6) + "." : ""),
       fmt::format(
           "Training on this input holds {}, so {} GB take a batch of {}, or {} such inputs. That counts this "
           "net alone, with no optimiser.",
@@ -92,8 +92,9 @@ std::vector<std::string> backwardSentences(const SparseReport& report) {
           formatCount(static_cast<std::uint64_t>(sites), "site"),
           formatCount(static_cast<std::uint64_t>(sites) / std::max<std::size_t>(memory.inputSites, 1)))};
   if (const auto error = gradientError(report))
-    sentences.push_back(fmt::format("The gradients differ from {}'s by at most {} of their length, in {}.",
-                                    report.label(1), formatError(error->second), printable(error->first)));
+    sentences.push_back(
+        fmt::format("The gradient that differs most from side B's is {}, by {} of its length.",
+                    inQuotes(error->first), formatError(error->second)));
   std::erase(sentences, "");
   return sentences;
 }

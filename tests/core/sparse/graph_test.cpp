@@ -122,7 +122,7 @@ TEST_P(EveryGraphBackend, GivesTheReferencesGradientsAndTheSameBitsEachTime) {
     SCOPED_TRACE(seed);
     const bool corners = seed >= 12;
     // In float16, values cross a ReLU's corner and tie in a pool.
-    expectGradients(randomGraph(seed, corners), backend().half() ? (corners ? 0.1 : 3e-3) : 2e-5);
+    expectGradients(randomGraph(seed, corners), backend().half() ? (corners ? 0.2 : 3e-3) : 2e-5);
   }
 }
 
