@@ -225,6 +225,7 @@ add_library(voxelscope_core STATIC
   io/pose_values.cpp
   io/ptx_reader.cpp
   io/pwn_reader.cpp
+  io/pytorch_baseline.cpp
   io/raw_reader.cpp
   io/read_input.cpp
   io/record_table.cpp
@@ -304,6 +305,7 @@ add_library(voxelscope_core STATIC
   normals/cpu/fitter.cpp
   normals/cpu/leaf_fitter.cpp
   normals/cpu/nearby_points.cpp
+  normals/cpu/nearest_list.cpp
   normals/cpu/simd.cpp
   normals/cpu/voxeliser.cpp
   normals/display/annotate.cpp
@@ -335,13 +337,13 @@ add_library(voxelscope_core STATIC
   normals/open3d/python.cpp
   normals/orient/coarse_scene.cpp
   normals/orient/coarse_surface.cpp
+  normals/orient/host_orienter.cpp
   normals/orient/orient.cpp
   normals/orient/patches.cpp
   normals/orient/plan.cpp
   normals/orient/scene_shape.cpp
   normals/orient/sensor_check.cpp
   normals/orient/sensor_leanings.cpp
-  normals/orient/shape_leanings.cpp
   normals/orient/sight_lines.cpp
   normals/orient/sign_solver.cpp
   normals/orientation.cpp

@@ -64,12 +64,16 @@ const BevBackends& bevBackends() {
 
 const SparseBackends& sparseBackends() {
   static const auto backends = listOf<SparseBackend>(
-      {{{"cuda", "Hashed rule books, and one kernel a layer that gathers and multiplies, in float32.",
+      {{{"cuda",
+         "Rule books sorted by their taps, and one kernel a layer that gathers and multiplies, in float32.",
          VOXELSCOPE_ON_GPU(makeSparseRunner(input, makeFusedPipeline(input, Precision::Float32)))},
         "cuda-dense"},
        {{"cuda-fp16", "The same on tensor cores: float16 features and weights, with float32 sums.",
          VOXELSCOPE_ON_GPU(makeSparseRunner(input, makeFusedPipeline(input, Precision::Float16)))},
         "cuda-dense-fp16"},
+       {{"cuda-tf32", "The same on tensor cores, with float32's range and float16's precision.",
+         VOXELSCOPE_ON_GPU(makeSparseRunner(input, makeFusedPipeline(input, Precision::Tf32)))},
+        "cuda-dense"},
        {{"cuda-basic", "The textbook method: a gather, a product and a scatter for each tap.",
          VOXELSCOPE_ON_GPU(makeSparseRunner(input, makeTapByTapPipeline(input, Precision::Float32))),
          Teaching},

@@ -4,6 +4,9 @@
 #include "kernels/gpu.hpp"
 
 #ifdef VOXELSCOPE_WITH_CUDA
+#include "core/base/text.hpp"
+#include "core/bev/placing.hpp"
+#include "core/bev/rig_check.hpp"
 #include "kernels/bev/pipeline.hpp"
 #endif
 
@@ -11,15 +14,17 @@ namespace voxelscope {
 namespace {
 
 /// With x and y swapped in the rig and the grid, the kernels' [C, y, x] is the caller's [C, x, y].
-void swapAxes(BevJob& job) {
-  BevSettings& settings = job.settings;
+void swapAxes(BevSettings& settings) {
   if (!settings.extent.empty())
     std::rotate(settings.extent.begin(), settings.extent.begin() + 2, settings.extent.end());
   std::swap(settings.slope.x, settings.slope.y);
-  Rig rig = *job.rig;
-  for (Camera& camera : rig.cameras)
-    camera.optics.toLidar = Pose{{0, 1, 0}, {1, 0, 0}}.after(camera.optics.toLidar);
-  job.rig = std::make_shared<const Rig>(std::move(rig));
+}
+
+RigPtr inAxes(Rig rig, MapAxes axes) {
+  for (Camera& camera : rig.cameras) {
+    if (axes == MapAxes::XY) camera.optics.toLidar = Pose{{0, 1, 0}, {1, 0, 0}}.after(camera.optics.toLidar);
+  }
+  return std::make_shared<const Rig>(std::move(rig));
 }
 
 BevJob jobFor(const Rig& rig, const BevSettings& settings, const std::array<std::size_t, 4>& shape) {
@@ -38,7 +43,8 @@ BevJob jobFor(const Rig& rig, const BevSettings& settings, const std::array<std:
   BevJob job = prepareFrame(std::make_shared<const Rig>(rig), settings,
                             {.features = "the features", .weights = "the weights"}, {}, nullptr, &files)
                    .job;
-  if (settings.axes == MapAxes::XY) swapAxes(job);
+  if (settings.axes == MapAxes::XY) swapAxes(job.settings);
+  job.rig = inAxes(*job.rig, settings.axes);
   return job;
 }
 
@@ -57,11 +63,23 @@ struct BevPooler::Parts {
 
 BevPooler::BevPooler(const Rig& rig, const BevSettings& settings, const std::array<std::size_t, 4>& shape)
     : m_parts(std::make_unique<Parts>(jobFor(rig, settings, shape))) {
+  recalibrate(rig, nullptr);
+}
+
+void BevPooler::recalibrate(const Rig& rig, [[maybe_unused]] void* stream) {
+  BevJob& job = m_parts->job;
+  if (rig.cameras.size() != job.shape().cameras)
+    throw UsageError(rig.name + ": it has " + formatCount(rig.cameras.size(), "camera") +
+                     ", and the features are of " + formatCount(job.shape().cameras));
+  if (const std::string refusal = refusalFor(rig); !refusal.empty()) throw Error(refusal);
+  requireViews(rig, job.settings);
+  job.rig = inAxes(*placedRig(std::make_shared<const Rig>(rig), job.settings), job.settings.axes);
 #ifdef VOXELSCOPE_WITH_CUDA
-  auto& [job, timeline, counts, pipeline] = *m_parts;
+  gpu::Timeline& timeline = m_parts->timeline;
+  timeline.borrow(static_cast<cudaStream_t>(stream));
   timeline.begin(gpu::Timeline::Detail::Nothing);
-  pipeline->buildTable({nullptr, nullptr, nullptr, counts.reserve(job.settings.grid().cells()), job},
-                       timeline, {});
+  m_parts->pipeline->buildTable(
+      {nullptr, nullptr, nullptr, m_parts->counts.reserve(job.settings.grid().cells()), job}, timeline, {});
 #endif
 }
 

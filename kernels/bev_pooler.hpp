@@ -16,6 +16,11 @@ public:
   BevPooler& operator=(BevPooler&& other) noexcept;
   ~BevPooler();
 
+  /// Builds the table again for the same cameras in other poses, or with other lenses. It follows the work on
+  /// that cudaStream_t, and waits until it is done. Throws Error, with the old table kept, if the rig does
+  /// not suit.
+  void recalibrate(const Rig& rig, void* stream);
+
   /// Channels, and then the settings' two axes.
   std::array<std::size_t, 3> mapShape() const;
 

@@ -109,7 +109,7 @@ target_compile_options(voxelscope-tests PRIVATE -O0)
 gtest_discover_tests(voxelscope-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -GpuFault.* PROPERTIES TIMEOUT 600)
 
 if(VOXELSCOPE_WITH_CUDA)
-  target_sources(voxelscope-tests PRIVATE kernels/device_frames_test.cpp kernels/gpu_fault_test.cpp kernels/nvrtc_test.cpp)
+  target_sources(voxelscope-tests PRIVATE kernels/device_frames_test.cpp kernels/gpu_fault_test.cpp kernels/nvrtc_test.cpp kernels/portable_products_test.cpp)
   target_include_directories(voxelscope-tests SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
   # They fill the card, so nothing may run beside them.
   gtest_discover_tests(voxelscope-tests DISCOVERY_MODE PRE_TEST TEST_FILTER GpuFault.* PROPERTIES TIMEOUT 600 RUN_SERIAL ON)

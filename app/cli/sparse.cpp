@@ -76,9 +76,9 @@ void checkPaths(const Options& options, const SparseRequest& request) {
 void chooseSides(const Options& options, SparseRequest& request) {
   const SparseBackend& a = sparseBackends().choose(options.backend);
   request.sides = {a.name, options.against};
-  // Half precision is never shown without its error.
+  // A lower precision is never shown without its error.
   if (options.against.empty() && request.planted != PlantedMistake::None) request.sides[1] = a.name;
-  if (a.half() && options.against.empty() && !options.sequence) request.sides[1] = "cuda";
+  if (a.rounds() && options.against.empty() && !options.sequence) request.sides[1] = "cuda";
   if (Side::named(options.against).isFile() ||
       (sparseBackends().find(options.against) == nullptr && isFolder(options.against))) {
     request.sides[1] = kFileSide;

@@ -24,6 +24,30 @@ struct Neighbour {
   friend VOXELSCOPE_SHARED bool operator<(Neighbour a, Neighbour b) { return a.bits < b.bits; }
 };
 
+/// Given that `count` squared distances are at most `limit`, lowers the limit until little more than `wanted`
+/// are. On a surface the count rises in step with the squared distance, so a few guesses do. Returns the new
+/// count.
+template <class CountUpTo>
+VOXELSCOPE_SHARED std::uint32_t narrowLimit(float& limit, std::uint32_t count, std::uint32_t wanted,
+                                            const CountUpTo& countUpTo) {
+  constexpr int kMostGuesses = 12;
+  float low = 0;
+  std::uint32_t below = 0;
+  for (int round = 0; round < kMostGuesses && count > wanted + 2; ++round) {
+    const float guess =
+        low + (limit - low) * (static_cast<float>(wanted + 1 - below) / static_cast<float>(count - below));
+    const std::uint32_t within = countUpTo(guess);
+    if (within < wanted) {
+      low = guess;
+      below = within;
+    } else {
+      limit = guess;
+      count = within;
+    }
+  }
+  return count;
+}
+
 struct TreeView {
   static constexpr std::uint32_t kLeafPoints = 16;
   static constexpr float kAnyDistance = Box<float>::kLargest;
@@ -103,6 +127,25 @@ struct TreeView {
     return found;
   }
 
+  static VOXELSCOPE_SHARED void replaceFarthest(Neighbour* heap, std::uint32_t size, Neighbour next) {
+    std::uint32_t hole = 0;
+    for (std::uint32_t child = 1; child < size; child = 2 * hole + 1) {
+      child += child + 1 < size && heap[child] < heap[child + 1] ? 1 : 0;
+      if (heap[child] < next) break;
+      heap[hole] = heap[child];
+      hole = child;
+    }
+    heap[hole] = next;
+  }
+
+  /// The squared distance to the farthest of the kCount nearest.
+  template <std::uint32_t kCount>
+  VOXELSCOPE_SHARED float squaredReach(Vec3f centre) const {
+    Neighbour heap[kCount]{};  // NOLINT(modernize-avoid-c-arrays): std::array is not for device code.
+    nearest(centre, kCount, kAnyDistance, heap);
+    return heap[0].squared();
+  }
+
   /// The points of a leaf node.
   VOXELSCOPE_SHARED std::uint32_t leafBegin(std::uint32_t node) const {
     return (node - firstLeaf) * kLeafPoints;
@@ -117,17 +160,6 @@ private:
   VOXELSCOPE_SHARED Neighbour distanceTo(std::uint32_t node, Vec3f centre) const {
     const Vec3f gap = highest(highest(boxes[node].min - centre, centre - boxes[node].max), Vec3f{});
     return Neighbour::at(dot(gap, gap), node);
-  }
-
-  static VOXELSCOPE_SHARED void replaceFarthest(Neighbour* heap, std::uint32_t size, Neighbour next) {
-    std::uint32_t hole = 0;
-    for (std::uint32_t child = 1; child < size; child = 2 * hole + 1) {
-      child += child + 1 < size && heap[child] < heap[child + 1] ? 1 : 0;
-      if (heap[child] < next) break;
-      heap[hole] = heap[child];
-      hole = child;
-    }
-    heap[hole] = next;
   }
 };
 

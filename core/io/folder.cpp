@@ -190,7 +190,7 @@ std::string entryForFrame(const std::string& folder, const std::string& frameFil
   if (const std::string failure = refusalOf([&] { files = filesIn(folder); }); !failure.empty())
     throw Error(folder + ": " + failure);
   if (const auto twin = std::ranges::find(files, wanted, stemOf); twin != files.end()) return *twin;
-  if (const std::string inner = std::filesystem::path(folder) / wanted; !wanted.empty() && isFolder(inner))
+  if (std::string inner = std::filesystem::path(folder) / wanted; !wanted.empty() && isFolder(inner))
     return inner;
   if (place && place->frames == files.size()) return files[place->frame];
   throw Error(folder + ": it is a folder with no file named as the sweep " + inQuotes(wanted) +

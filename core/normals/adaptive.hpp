@@ -25,16 +25,22 @@ public:
     return m_settings.method == Method::Capped ? m_neighbourhood.radiusSquared : TreeView::kAnyDistance;
   }
 
+  /// For the integer sums of neighbours that reach to this squared distance.
+  VOXELSCOPE_SHARED float scaleFor(float farthest) const {
+    return Sphere(greater<double>(std::sqrt(farthest), m_settings.voxel), false).scale;
+  }
+  VOXELSCOPE_SHARED const Facing& facing() const { return m_neighbourhood.facing; }
+
   /// `centroidOf(index)` gives a position. Returns the squared distance of the farthest.
   template <class CentroidOf>
   VOXELSCOPE_SHARED float fitToFound(Voxel& voxel, const Neighbour* found, std::uint32_t count,
                                      const CentroidOf& centroidOf) const {
     float farthest = 0;
     for (std::uint32_t i = 0; i < count; ++i) farthest = greater(farthest, found[i].squared());
-    const Sphere reach(greater<double>(std::sqrt(farthest), m_settings.voxel), false);
+    const float scale = scaleFor(farthest);
     NarrowMoments moments;
     for (std::uint32_t i = 0; i < count; ++i)
-      moments.add(centroidOf(found[i].index()) - voxel.centroid, reach.scale);
+      moments.add(centroidOf(found[i].index()) - voxel.centroid, scale);
     moments.finish(voxel, m_neighbourhood.facing);
     return farthest;
   }

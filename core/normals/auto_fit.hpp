@@ -112,11 +112,9 @@ inline constexpr int kMostAutoScales = 12;
 inline constexpr std::uint32_t kEnoughForAuto = 700;
 
 /// The distance to the farthest of a point's nearest. Where those are all copies of it, `grain` stands in.
-template <std::uint32_t kCount>
-VOXELSCOPE_SHARED float reachOfNearest(const TreeView& tree, Vec3f centre, float grain) {
-  Neighbour heap[kCount]{};  // NOLINT(modernize-avoid-c-arrays): std::array is not for device code.
-  tree.nearest(centre, kCount, TreeView::kAnyDistance, heap);
-  const float reach = std::sqrt(heap[0].squared());
+template <std::uint32_t kCount, class Tree>
+VOXELSCOPE_SHARED float reachOfNearest(const Tree& tree, Vec3f centre, float grain) {
+  const float reach = std::sqrt(tree.template squaredReach<kCount>(centre));
   return reach > 1e-4F * grain ? lesser(reach, 1e15F) : grain;
 }
 
@@ -134,13 +132,15 @@ struct NoiseVotes {
     return hash % (points / 512 + 1) == 0;
   }
 
-  static VOXELSCOPE_SHARED std::uint32_t binFor(const TreeView& tree, Vec3f centre, float grain) {
+  template <class Tree, class PlaneIn>
+  static VOXELSCOPE_SHARED std::uint32_t binFor(const Tree& tree, Vec3f centre, float grain,
+                                                const PlaneIn& planeIn) {
     constexpr float kFlat = 0.24F;
     float radius = reachOfNearest<32>(tree, centre, grain);
     float flattest = 2;
     float variance = 0;
     for (int scale = 0; scale < kMostAutoScales && flattest > kFlat; ++scale, radius *= kAutoScaleStep) {
-      const WindowPlane plane = TreeWindows{tree, centre}(FitWindow(radius));
+      const WindowPlane plane = planeIn(FitWindow(radius));
       if (plane.isSound() && plane.l0 < flattest * plane.l1) {
         flattest = plane.l0 / plane.l1;
         variance = plane.l0 * radius * radius;
@@ -173,16 +173,16 @@ struct AutoChoice {
 
 struct AutoFit {
   /// `planeIn(window)` fits the neighbours of `centre`.
-  template <class PlaneIn>
-  VOXELSCOPE_SHARED AutoChoice choose(const TreeView& tree, Vec3f centre, const PlaneIn& planeIn) const {
+  template <class Tree, class PlaneIn>
+  VOXELSCOPE_SHARED AutoChoice choose(const Tree& tree, Vec3f centre, const PlaneIn& planeIn) const {
     const float nearest = reachOfNearest<8>(tree, centre, grain);
     const AutoChoice smooth = overScales(greater(nearest, 4.5F * noise), planeIn);
     if (smooth.risk < kNegligibleRisk) return smooth;
     return keepingEdges(smooth, 2.8F * nearest, planeIn);
   }
 
-  template <class PlaneIn>
-  VOXELSCOPE_SHARED void fit(Voxel& voxel, const TreeView& tree, const PlaneIn& planeIn) const {
+  template <class Tree, class PlaneIn>
+  VOXELSCOPE_SHARED void fit(Voxel& voxel, const Tree& tree, const PlaneIn& planeIn) const {
     const WindowPlane plane = choose(tree, voxel.centroid, planeIn).plane;
     if (plane.count < kFewestNeighbours) return voxel.setNoNormal(plane.count);
     applyFit(voxel, plane, plane.count, facing);

@@ -6,6 +6,7 @@
 namespace voxelscope {
 
 class InPlaceNormals;
+class Orienter;
 
 /// Its allocations survive between runs and clouds; bounds, occupancy and answers do not.
 class NormalsRunner : public Runner<CloudPtr> {
@@ -17,6 +18,8 @@ public:
   virtual NormalsResultPtr result(const Task& task) = 0;
   /// Null unless it can take points that are in no cloud.
   virtual InPlaceNormals* inPlace() { return nullptr; }
+  /// Null unless it can do most of orientNormals() on a GPU.
+  virtual Orienter* orienter() { return nullptr; }
 };
 
 struct NormalsBackend : Backend<NormalsRunner> {

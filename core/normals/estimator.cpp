@@ -85,14 +85,14 @@ public:
     runner->run(settings, task);
     // Nobody else has seen this result yet.
     auto result = std::const_pointer_cast<NormalsResult>(runner->result(task));
-    if (runner->take(noCloud())) m_runner = std::move(runner);
 
     const Stopwatch orienting;
     m_limit.run([&] {
       if (const auto plan = planOrientation(*cloud, settings.orientation, task))
-        orientNormals(*result, *cloud, *plan, task);
+        orientNormals(*result, *cloud, *plan, task, runner->orienter());
     });
     orientMs = result->oriented ? orienting.ms() : 0;
+    if (runner->take(noCloud())) m_runner = std::move(runner);
     return result;
   }
 

@@ -9,10 +9,10 @@ namespace {
 
 /// Orients a copy of the fit. The copy is made outside the time, since an estimator orients in place.
 std::pair<NormalsResultPtr, double> oriented(const NormalsResult& fit, const OrientStage& stage,
-                                             ThreadLimit& threads, const Task& task) {
+                                             NormalsRunner& runner, ThreadLimit& threads, const Task& task) {
   const auto result = std::make_shared<NormalsResult>(fit);
   const Stopwatch watch;
-  threads.run([&] { orientNormals(*result, *stage.cloud, stage.plan, task); });
+  threads.run([&] { orientNormals(*result, *stage.cloud, stage.plan, task, runner.orienter()); });
   return {result, watch.ms()};
 }
 
@@ -26,7 +26,7 @@ Timings timeWithOrienting(NormalsRunner& runner, const NormalsSettings& settings
   PassStatistics whole = timer.laps([&] {
     Lap lap =
         gpu != nullptr ? Lap{gpu->totalMs(transfer, timer.task()), {}} : runner.run(settings, timer.task());
-    const double orientMs = oriented(fit, stage, threads, timer.task()).second;
+    const double orientMs = oriented(fit, stage, runner, threads, timer.task()).second;
     lap.stages.insert(lap.stages.end(), {{kOrientStage, orientMs}, {"fit", lap.ms}});
     lap.ms += orientMs;
     return lap;
@@ -59,7 +59,7 @@ Lap NormalsTraits::compute(Runner& runner, const Job& job, Run& run, const Task&
     // A GPU's run has no stages of its own.
     if (lap.stages.empty()) lap.stages.push_back({"normals", lap.ms});
     ThreadLimit threads(job.orient->threads);
-    const auto [result, orientMs] = oriented(*run.result, *job.orient, threads, task);
+    const auto [result, orientMs] = oriented(*run.result, *job.orient, runner, threads, task);
     run.result = result;
     lap.stages.push_back({kOrientStage, orientMs});
     lap.ms += orientMs;

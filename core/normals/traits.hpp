@@ -14,7 +14,7 @@ struct OrientStage {
   /// The cloud that the plan is for. A side that is given its centroids fits another.
   CloudPtr cloud;
   OrientationPlan plan;
-  /// Orienting is the same work on the CPU, whatever the backend.
+  /// For the part of it that runs on the CPU.
   int threads = 1;
 };
 

@@ -54,6 +54,8 @@ struct SparseBackend : Backend<SparseRunner> {
 
   bool dense() const { return rival == name; }
   bool half() const { return name.ends_with("fp16"); }
+  /// Whether its values have ten bits of mantissa.
+  bool rounds() const { return half() || name.ends_with("tf32"); }
   bool goesBackward() const { return purpose != Purpose::Teaching; }
 };
 

@@ -2,6 +2,8 @@
 
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
+#include "core/io/npy.hpp"
+#include "core/io/pytorch_baseline.hpp"
 #include "core/sparse/traits.hpp"
 
 #include <fmt/core.h>
@@ -15,6 +17,22 @@ constexpr std::array kOccupancies{0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.35, 0.5,
 /// Large enough to fill the processor, and small enough to be swept in seconds.
 constexpr Vec3i kGpuShape{200, 200, 16};
 constexpr Vec3i kCpuShape{48, 48, 16};
+
+/// cuDNN's time takes the place of our own dense rival's where it is shorter, and PyTorch is there to run it.
+void tryCudnn(OccupancySweep& sweep, const SparseBackend& sparse, const Task& task) {
+  const auto save = [&](const TemporaryFolder& folder) {
+    const Vec3f shape = sweep.shape.as<float>();
+    saveNpy({{4}, {static_cast<float>(sweep.channels), shape.z, shape.y, shape.x}}, folder / "shape.npy");
+  };
+  task.report("Timing cuDNN", 1);
+  refusalOf([&] {
+    const char* step = sparse.half() ? "dense-fp16" : (sparse.rounds() ? "dense-tf32" : "dense");
+    const double ms = summarise(timeInPytorch(step, save, task).ms.at(0).second).median;
+    if (ms >= sweep.points.front().dense) return;
+    sweep.rival = "cuDNN";
+    for (OccupancySweep::Point& point : sweep.points) point.dense = ms;
+  });
+}
 
 }  // namespace
 
@@ -75,6 +93,7 @@ OccupancySweep sweepOccupancy(const SparseBackends& backends, const std::string&
                             times.book ? times.book->median : 0, times.compute.median,
                             time(dense).compute.median});
   }
+  if (onGpu) tryCudnn(sweep, sparse, task);
   return sweep;
 }
 

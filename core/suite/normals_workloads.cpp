@@ -66,7 +66,11 @@ public:
                  harness.timer(m_context.repetition, {}).times([&] { return gpu.deviceMs({}); }));
   }
 
-  void measurePytorch() { timePytorchVoxels(m_cloud, m_settings.voxel, m_context, m_result); }
+  void measurePytorch() {
+    if (m_settings.method == Method::Radius)
+      return timePytorchVoxels(m_cloud, m_settings.voxel, m_context, m_result);
+    if (m_exact) timePytorchNearest(*m_exact, m_context, m_result);
+  }
 
   void measureUnder(std::size_t megabytes, const NormalsBackend& backend) {
     const std::string subject = fmt::format("{}, {} MB", backend.name, megabytes);
@@ -82,13 +86,20 @@ private:
     const bool countsGpu = backend.onGpu() && m_context.peakGpuMemory;
     if (countsGpu) m_context.peakGpuMemory(true);
     NormalsHarness harness(backend, threads);
-    NormalsRun run = harness.compute({m_cloud, m_settings});
+    NormalsJob job{m_cloud, m_settings};
+    if (const auto plan = planOrientation(*m_cloud, m_settings.orientation))
+      job.orient = OrientStage{m_cloud, *plan, threads};
+    NormalsRun run = harness.compute(job);
     if (countsGpu)
       m_result.add(subject, "GPU memory",
                    summarise({static_cast<double>(m_context.peakGpuMemory(false)) / 1e6}), "MB");
     const std::size_t peak = noPeak.empty() ? peakResidentBytes() : 0;
     harness.time(run, m_context.repetitionAfter(run.firstCallMs));
     addTimings(m_result, subject, run.timings.value());
+    if (job.orient) m_result.add(subject, kOrientStage, run.timings.value().stages.back().ms);
+    if (backend.purpose == Purpose::Tuned)
+      addDeviceCopy(m_result, subject, harness.runner().gpuPasses(),
+                    m_cloud->points.size() * sizeof(Vec3f) + run.result->voxels.size() * sizeof(Voxel));
     // The libraries work in other processes, and a GPU in its own memory.
     if (subject == "cpu")
       attempt(m_result, "cpu's memory", noPeak, [&] {
@@ -119,10 +130,14 @@ Workload workloadOf(const std::string& name, const NormalsCase& job, bool onRequ
     NormalsBench bench(job, context, result);
     const auto has = [&](Purpose purpose) { return std::ranges::count(job.purposes, purpose) > 0; };
     forEachBackend(
-        context.normals, context, result, [&](const NormalsBackend& backend) { return has(backend.purpose); },
+        context.normals, context, result,
+        [&](const NormalsBackend& backend) {
+          return has(backend.purpose) && backend.has(job.settings.method);
+        },
         [&](const NormalsBackend& backend) {
           bench.measure(backend);
-          if (backend.onGpu() && has(Purpose::Library)) bench.measureCentroids(backend);
+          if (backend.onGpu() && has(Purpose::Library) && job.settings.method == Method::Radius)
+            bench.measureCentroids(backend);
         });
     if (has(Purpose::Library)) bench.measurePytorch();
     if (job.gpuMegabytes > 0 && context.limitGpuMemory && context.wants("cuda"))
@@ -154,7 +169,20 @@ std::vector<Workload> normalsWorkloads() {
     workloads.push_back(workloadOf(name, {input, settings, all}));
     workloads.push_back(workloadOf(name + "/shuffled", {input, settings, ours, true}));
     workloads.push_back(workloadOf(name + "/radius-6", {input, {settings.voxel, 2 * settings.radius}, ours}));
+    if (name == "city-20m") continue;
+    const NormalsSettings nearest{.voxel = settings.voxel, .method = Method::Nearest};
+    workloads.push_back(workloadOf(name + "/knn", {input, nearest, all}));
+    workloads.push_back(workloadOf(name + "/knn/shuffled", {input, nearest, {Tuned}, true}));
   }
+  workloads.push_back(
+      workloadOf("scan/knn/every-point",
+                 {kScanFile, {.voxel = 0.2, .method = Method::Nearest, .keepsPoints = true}, all}));
+  for (const Method method : {Method::Capped, Method::Growing, Method::MultiScale, Method::Auto})
+    workloads.push_back(workloadOf("scan/" + std::string(infoOf(method).key),
+                                   {kScanFile, {.voxel = 0.2, .radius = 0.6, .method = method}, {Tuned}}));
+  NormalsCase oriented{"sample:city?points=2000000", {0.16, 0.48}, {Tuned}};
+  oriented.settings.orientation.kind = Orientation::Kind::Consistent;
+  workloads.push_back(workloadOf("city-2m/consistent", oriented));
   NormalsCase huge{"sample:city?points=200000000", {0.1, 0.3}, {Tuned}, false, 2000};
   workloads.push_back(workloadOf("city-200m", huge, true));
   huge.shuffled = true;

@@ -12,9 +12,13 @@ inline constexpr const char* kPytorch = "pytorch";
 
 void timePytorchVoxels(const CloudPtr& cloud, double voxel, const SuiteContext& context,
                        WorkloadResult& result);
+/// For the search and the fit of k nearest, from our centroids.
+void timePytorchNearest(const NormalsResult& ours, const SuiteContext& context, WorkloadResult& result);
+/// For lift-sum's table, and its pooling by cuSPARSE.
+void timePytorchSums(const BevJob& job, const SuiteContext& context, WorkloadResult& result);
 /// For lift-max.
 void timePytorchPool(const BevJob& job, const SuiteContext& context, WorkloadResult& result);
-/// For one 3 x 3 x 3 submanifold layer.
+/// For one 3 x 3 x 3 layer: submanifold, or with a stride of 2 and a padding of 1.
 void timePytorchLayer(const SparseJob& job, const SuiteContext& context, WorkloadResult& result);
 
 }  // namespace voxelscope

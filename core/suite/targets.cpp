@@ -34,7 +34,7 @@ private:
 void checkNormals(Checker& c) {
   for (const std::string name : {"room", "scan", "city-2m", "city-20m"}) {
     c.turnTo("normals/" + name);
-    if (name == "room") c.atMost(25, " µs", "cuda, device", 1000 * c.of("cuda", "device"));
+
     c.atLeast(name.starts_with("city") ? 12 : 15, "×", "cuda-basic over cuda, device",
               c.of("cuda-basic", "device") / c.of("cuda", "device"));
     c.atMost(name == "scan" ? 1.6 : 1.25, "×", "cuda's total over its copies",
@@ -72,6 +72,39 @@ void checkNewFrames(Checker& c) {
              c.of("cpu", measure) / c.of("cpu", "one sweep repeated"));
 }
 
+/// Each is a little under the time of the fastest open implementation.
+void checkAgainstPeers(Checker& c) {
+  struct Row {
+    const char* workload;
+    std::string subject;
+    const char* measure;
+    double mostMicroseconds;
+  };
+  const std::vector<Row> rows{{"normals/room", "cuda", "device", 24},
+                              {"normals/scan", "cuda", "device", 38},
+                              {"normals/city-2m", "cuda", "device", 400},
+                              {"normals/scan/knn", "cuda", "device", 300},
+                              {"normals/city-2m/knn", "cuda", "device", 7000},
+                              {"normals/scan/knn/every-point", "cuda", "device", 800},
+                              {"normals/city-2m/consistent", "cuda", "orient", 20'000},
+                              {"sparse/submanifold", "cuda-fp16", "layer", 35},
+                              {"sparse/submanifold", "cuda-tf32", "layer", 58},
+                              {"sparse/submanifold", "cuda", "layer", 115},
+                              {"sparse/submanifold", "cuda-fp16", "rule book", 80},
+                              {"sparse/submanifold/128", "cuda-fp16", "layer", 80},
+                              {"sparse/submanifold/256", "cuda-fp16", "layer", 430},
+                              {"sparse/stride-2", "cuda-fp16", "layer", 40},
+                              {"sparse/stride-2", "cuda-fp16", "rule book", 80},
+                              {"bev/lift-sum/bevfusion", "cuda", "pool", 60},
+                              {"bev/lift-sum/bevfusion", "cuda", "device", 100},
+                              {"bev/lift-sum/bevfusion", "cuda", "table", 1000}};
+  for (const Row& row : rows) {
+    c.turnTo(row.workload);
+    c.atMost(row.mostMicroseconds, " µs", row.subject + ", " + row.measure,
+             1000 * c.of(row.subject, row.measure));
+  }
+}
+
 void checkWindow(Checker& c, bool gpu) {
   c.turnTo("window/launch");
   if (gpu) c.atMost(1500, " ms", "launch to first result", c.of("window", "launch to first result"));
@@ -95,9 +128,7 @@ std::vector<TargetResult> checkTargets(const SuiteReport& report) {
   c.atMost(2, "×", "voxelscope over a plain read", c.of("voxelscope", "read") / c.of("plain read", "read"));
   c.turnTo("reading/ascii-pcd");
   c.atLeast(4, "×", "pcl over voxelscope", c.of("pcl", "read") / c.of("voxelscope", "read"));
-  c.turnTo("sparse/submanifold");
-  c.atMost(45, " µs", "cuda-fp16, layer", 1000 * c.of("cuda-fp16", "layer"));
-  c.atMost(80, " µs", "cuda-fp16, rule book", 1000 * c.of("cuda-fp16", "rule book"));
+  checkAgainstPeers(c);
   for (const auto& [name, least] :
        {std::pair("image/8k", 90), {"image/8k/blur", 60}, {"image/8k/histogram", 70}}) {
     c.turnTo(name);

@@ -79,4 +79,10 @@ void addTimings(WorkloadResult& result, const std::string& subject, const Timing
   result.add(subject, "pageable total", timings.gpu->pageable);
 }
 
+void addDeviceCopy(WorkloadResult& result, const std::string& subject, GpuPasses* gpu, std::size_t bytes) {
+  if (gpu != nullptr && gpu->ceilings().device > 0)
+    result.add(subject, "device copy",
+               summarise({static_cast<double>(bytes) / gpu->ceilings().device / 1e6}));
+}
+
 }  // namespace voxelscope

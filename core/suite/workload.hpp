@@ -62,6 +62,9 @@ WorkloadResult runWorkload(const Workload& workload, const SuiteContext& context
 void attempt(WorkloadResult& result, const std::string& subject, const std::string& unavailable,
              const std::function<void()>& work);
 void addTimings(WorkloadResult& result, const std::string& subject, const Timings& timings);
+/// The floor of a step that reads and writes so many bytes: the time of the card's own copy. It does nothing
+/// for a CPU's runner.
+void addDeviceCopy(WorkloadResult& result, const std::string& subject, GpuPasses* gpu, std::size_t bytes);
 
 /// Calls `work` for each backend that was asked for and that `suits`. A definition is too slow to be worth
 /// timing.

@@ -2,7 +2,7 @@
 // adjacent lanes, so there are no atomics, every read is of whole cache lines, and every cell is written
 // once.
 
-#include "core/bev/column_runs.hpp"
+#include "kernels/bev/column_sums.cuh"
 #include "kernels/bev/gather_plan.hpp"
 #include "kernels/bev/pipeline.hpp"
 #include "kernels/runtime/launch.cuh"
@@ -144,19 +144,14 @@ public:
       : m_job(job),
         m_shape(job.shape()),
         m_cells(job.settings.grid().cells()),
-        m_quads((m_shape.channels + 3) / 4) {}
+        m_quads((m_shape.channels + 3) / 4),
+        m_depths(static_cast<std::uint32_t>(job.settings.depthSamples().size())) {}
 
   bool buildTable(const DeviceFrame& frame, Timeline& timeline, const Task& task) override {
     const cudaStream_t stream = timeline.stream();
-    const GatherTable table = buildGatherTable(m_job, task);
-    const std::vector<Slot> slots = planSlots(table);
-    m_blocks = static_cast<unsigned>(slots.size() / kSlotsPerBlock);
-    copyAsync(m_slots.reserve(slots.size()), slots.data(), slots.size(), stream);
-    copyAsync(m_pixels.reserve(table.pixels.size()), table.pixels.data(), table.pixels.size(), stream);
-    copyAsync(m_weightPlaces.reserve(table.weights.size()), table.weights.data(), table.weights.size(),
-              stream);
-    copyAsync(frame.counts, table.counts.data(), table.counts.size(), stream);
-    m_byCell.reserve(table.rows() * m_quads);
+    m_table = m_builder.build(frame.job, frame.counts, timeline, task);
+    if (m_table.groups == nullptr) m_plan.build(m_table, timeline);
+    m_byCell.reserve((std::size_t{m_table.rows} + m_table.groupCount) * m_quads);
     // Channels are padded to a multiple of four, and the padding is read.
     m_byPixel.reserve(std::size_t{m_job.settings.method == BevMethod::LiftMax ? ColumnRuns{m_shape}.end()
                                                                               : m_shape.pixels()} *
@@ -172,6 +167,10 @@ public:
                  4 * m_quads, &m_byPixel.data()->x, timeline);
     timeline.endStage();
     timeline.beginStage("pool");
+    if (m_table.groups != nullptr) {
+      sumColumns(frame, frame.map, timeline);
+      return timeline.endStage();
+    }
     poolAgain(frame, timeline);
     timeline.endStage();
     timeline.beginStage("channel-first");
@@ -182,6 +181,10 @@ public:
 
   bool poolAgain(const DeviceFrame& frame, Timeline& timeline) override {
     const BevMethod method = m_job.settings.method;
+    if (m_table.groups != nullptr) {
+      sumColumns(frame, nullptr, timeline);
+      return true;
+    }
     if (const ColumnRuns runs{m_shape}; method == BevMethod::LiftMax)
       launch(poolColumns, runs.countOf(ColumnRuns::kLong) * m_quads, timeline.stream(), runs, m_quads,
              m_byPixel.data());
@@ -190,18 +193,27 @@ public:
             ? launchEarly<gatherCells<BevMethod::LiftMax>, Gather>
             : (method == BevMethod::LiftSum ? launchEarly<gatherCells<BevMethod::LiftSum>, Gather>
                                             : launchEarly<gatherCells<BevMethod::FastBev>, Gather>);
-    gather(dim3(m_blocks, (m_quads + kLanesPerSlot - 1) / kLanesPerSlot), kBlock, timeline.stream(),
-           {m_slots.data(), m_pixels.data(), m_weightPlaces.data(), frame.weights, m_byPixel.data(),
-            m_byCell.data(), m_quads});
+    gather(dim3(m_plan.blocks(), (m_quads + kLanesPerSlot - 1) / kLanesPerSlot), kBlock, timeline.stream(),
+           {m_plan.slots(), m_table.pixels, m_table.weights, frame.weights, m_byPixel.data(), m_byCell.data(),
+            m_quads});
     return true;
   }
 
   std::size_t memoryBytes() const override {
-    return m_slots.bytes() + m_pixels.bytes() + m_weightPlaces.bytes() + m_byPixel.bytes() + m_byCell.bytes();
+    return m_builder.memoryBytes() + m_plan.memoryBytes() + m_byPixel.bytes() + m_byCell.bytes();
   }
-  const char* route() const override { return "a table, and a gather in slots of equal work"; }
+  const char* route() const override {
+    return m_table.groups != nullptr ? "a table, and sums down the columns"
+                                     : "a table, and a gather in slots of equal work";
+  }
 
 private:
+  void sumColumns(const DeviceFrame& frame, float* planes, const Timeline& timeline) const {
+    launchColumnSums(
+        {{m_shape, m_depths}, m_table, frame.weights, m_byPixel.data(), m_byCell.data(), m_quads, planes},
+        timeline.stream());
+  }
+
   static void transposeAll(const float* from, unsigned matrices, std::uint32_t rows, std::uint32_t columns,
                            std::uint32_t fromPitch, std::uint32_t toPitch, float* to,
                            const Timeline& timeline) {
@@ -215,10 +227,11 @@ private:
   FeatureShape m_shape;
   std::uint32_t m_cells;
   std::uint32_t m_quads;
-  unsigned m_blocks = 0;
-  Array<Slot> m_slots;
-  Array<std::uint32_t> m_pixels;
-  Array<std::uint32_t> m_weightPlaces;
+  std::uint32_t m_depths;
+  TableBuilder m_builder;
+  DeviceTable m_table;
+  SlotPlan m_plan;
+
   Array<float4> m_byPixel;
   Array<float4> m_byCell;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bev/gather_table.hpp"
+#include "kernels/bev/device_table.hpp"
 
 // Cells next to a camera have thousands of entries and far ones a handful, so a thread for each cell would
 // leave most of the GPU waiting. A plan cuts the table into slots of nearly equal work instead.
@@ -19,7 +19,20 @@ struct alignas(16) Slot {
 inline constexpr unsigned kLanesPerSlot = 16;
 inline constexpr unsigned kSlotsPerBlock = 16;
 
-/// Whole blocks of slots, the heaviest rows first. A row's slots are all in one block.
-std::vector<Slot> planSlots(const GatherTable& table);
+class SlotPlan {
+public:
+  /// Whole blocks of slots, the heaviest rows first. A row's slots are all in one block.
+  void build(const DeviceTable& table, Timeline& timeline);
+
+  const Slot* slots() const { return m_slots.data(); }
+  unsigned blocks() const { return m_blocks; }
+  std::size_t memoryBytes() const { return m_slots.bytes() + m_scratch.bytes() + m_collectives.bytes(); }
+
+private:
+  Array<Slot> m_slots;
+  unsigned m_blocks = 0;
+  Array<std::uint32_t> m_scratch;
+  Collectives m_collectives;
+};
 
 }  // namespace voxelscope::gpu

@@ -31,6 +31,7 @@ public:
 
   GpuPasses* gpuPasses() override { return m_runner ? m_runner->gpuPasses() : nullptr; }
   InPlaceNormals* inPlace() override { return inOnePiece().inPlace(); }
+  Orienter* orienter() override { return m_runner ? m_runner->orienter() : nullptr; }
 
 private:
   void forgetTiles() {

@@ -2,6 +2,7 @@
 
 #include "core/normals/backend.hpp"
 #include "core/normals/neighbourhood.hpp"
+#include "core/normals/orient/orienter.hpp"
 #include "kernels/runtime/timeline.hpp"
 
 namespace voxelscope::gpu {
@@ -47,6 +48,8 @@ std::unique_ptr<Pipeline> makeTunedPipeline(std::size_t bitmapBytes = kUsualBitm
 /// Queues a copy of points on the device that leaves out what lies between them.
 void packPoints(const float* xyz, std::size_t count, std::size_t strideBytes, Vec3f* packed,
                 cudaStream_t stream);
+
+std::unique_ptr<Orienter> makeGpuOrienter();
 
 std::unique_ptr<NormalsRunner> prepareRunner(const CloudPtr& cloud, std::unique_ptr<Pipeline> pipeline);
 /// The tuned pipeline on tiles that fit the memory there is, on several streams.

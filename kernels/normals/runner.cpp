@@ -64,6 +64,10 @@ public:
   NormalsResultPtr result(const Task&) override { return m_results->last(); }
   GpuPasses* gpuPasses() override { return this; }
   InPlaceNormals* inPlace() override { return this; }
+  Orienter* orienter() override {
+    if (!m_orienter) m_orienter = makeGpuOrienter();
+    return m_orienter.get();
+  }
 
   std::vector<Transfer> transfers() const override {
     if (m_pipeline->usesMappedMemory()) return {Transfer::Mapped, Transfer::PinnedCopies};
@@ -199,6 +203,7 @@ private:
   std::string method() const override { return m_outcome.route; }
 
   std::unique_ptr<Pipeline> m_pipeline;
+  std::unique_ptr<Orienter> m_orienter;
   /// Null for loose points, which m_looseCloud describes.
   CloudPtr m_cloud;
   Cloud m_looseCloud;

@@ -2,32 +2,14 @@
 // voxels, then centroids by brick, so that the candidates for a centroid are nine contiguous ranges whatever
 // the radius. For the other methods the second sort is along a Hilbert curve, for a tree.
 
-#include "core/geometry/hilbert_key.hpp"
+#include "kernels/normals/device_bounds.cuh"
 #include "kernels/normals/tree_normals.hpp"
 #include "kernels/normals/tuned.hpp"
 #include "kernels/normals/voxel_sums.cuh"
-
-#include <cub/device/device_radix_sort.cuh>
-#include <cub/device/device_scan.cuh>
+#include "kernels/runtime/collectives.hpp"
 
 namespace voxelscope::gpu {
 namespace {
-
-/// Stands for a point that is non-finite or out of range. No real cell is near it.
-constexpr std::int32_t kNoCell = CellBox::kLargest;
-
-/// The whole warp must call it.
-__device__ void growBounds(CellBox* bounds, Cell cell) {
-  CellBox box;
-  if (cell.x != kNoCell) box.add(cell);
-  box = warpBounds(box);
-  if (laneIndex() != 0) return;
-  for (int axis = 0; axis < 3; ++axis) {
-    // A stale value here costs only a needless atomic.
-    if (box.min[axis] < __ldcg(&bounds->min[axis])) atomicMin(&bounds->min[axis], box.min[axis]);
-    if (box.max[axis] > __ldcg(&bounds->max[axis])) atomicMax(&bounds->max[axis], box.max[axis]);
-  }
-}
 
 __global__ void findCells(const Vec3f* points, std::uint32_t count, Lattice lattice, Cell* cells,
                           CellBox* bounds) {
@@ -39,16 +21,6 @@ __global__ void findCells(const Vec3f* points, std::uint32_t count, Lattice latt
     cells[i] = cell;
   }
   growBounds(bounds, cell);
-}
-
-template <class Key>
-__global__ void makeKeySlice(const Cell* cells, std::uint32_t count, Key key, int slice, Cell afterAll,
-                             std::uint32_t* keys, std::uint32_t* order) {
-  const std::uint32_t i = threadIndex();
-  if (i >= count) return;
-  if (slice == 0) order[i] = i;
-  const Cell cell = cells[order[i]];
-  keys[i] = key.slice(cell.x == kNoCell ? afterAll : cell, slice);
 }
 
 __global__ void markFirsts(const Cell* cells, const std::uint32_t* order, std::uint32_t count,
@@ -164,108 +136,70 @@ __global__ void fitNormals(SortedVoxels sorted, std::uint32_t begin, std::uint32
   out[index] = voxel;
 }
 
-class SortRoute final : public Pipeline {
+class CellSortRoute final : public SortRoute {
 public:
   bool usesMappedMemory() const override { return false; }
 
   PipelineOutcome run(const PipelineJob& job) override {
-    const std::uint32_t count = formVoxels(job);
-    const BareVoxels voxels{m_voxelCentroids.data(), m_voxelCells.data(), count};
+    const BareVoxels voxels = formVoxels(job);
     if (job.settings.method == Method::Radius) {
-      if (count > 0) fitByBrick(job, voxels);
-      return {count, "sort by cell, then by brick"};
+      if (voxels.count > 0) fitByBrick(job, voxels);
+      return {voxels.count, "sort by cell, then by brick"};
     }
-    if (count > 0)
-      m_tree.run(job, voxels,
-                 sortVoxels<HilbertKey>(job, voxels, Bricks(job.settings.voxel, job.settings.voxel)));
-    return {count, "sort by cell, then a tree"};
+    if (voxels.count > 0) fitByTree(job, voxels);
+    return {voxels.count, "sort by cell, then a tree"};
+  }
+
+  void fitByTree(const PipelineJob& job, const BareVoxels& voxels) override {
+    m_tree.run(job, voxels, m_sort);
   }
 
 private:
-  template <class T>
-  T read(const T* onDevice, PinnedArray<T>& onHost, Timeline& timeline) {
-    copyAsync(onHost.reserve(1), onDevice, 1, timeline.stream());
-    timeline.wait();
-    return *onHost.data();
-  }
-
-  CellBox* emptyBounds(cudaStream_t stream) {
-    *m_hostBounds.reserve(1) = CellBox();
-    copyAsync(m_bounds.reserve(1), m_hostBounds.data(), 1, stream);
-    return m_bounds.data();
-  }
-
-  /// The indices of `m_cells` in the key's order; a CellKey puts unusable ones last. The sort is stable, so
-  /// slices can go in turn.
-  template <class Key>
-  const std::uint32_t* sortCells(std::uint32_t count, CellBox bounds, cudaStream_t stream) {
-    const Cell afterAll = bounds.max + Cell{0, 0, 1};
-    bounds.add(afterAll);
-    const Key key(bounds);
-    cub::DoubleBuffer<std::uint32_t> keys(m_keys[0].reserve(count), m_keys[1].reserve(count));
-    cub::DoubleBuffer<std::uint32_t> order(m_order[0].reserve(count), m_order[1].reserve(count));
-    for (int slice = 0; slice < key.slices(); ++slice) {
-      launch(makeKeySlice<Key>, count, stream, m_cells.data(), count, key, slice, afterAll, keys.Current(),
-             order.Current());
-      withStorage(m_storage, [&](void* storage, std::size_t& bytes) {
-        return cub::DeviceRadixSort::SortPairs(storage, bytes, keys, order, count, 0, key.bitsIn(slice),
-                                               stream);
-      });
-    }
-    return order.Current();
-  }
-
-  std::uint32_t formVoxels(const PipelineJob& job) {
+  BareVoxels formVoxels(const PipelineJob& job) {
     const cudaStream_t stream = job.timeline.stream();
     const std::uint32_t count = job.pointCount;
     job.timeline.beginStage("bounds");
     launch(findCells, count, stream, job.points, count, job.rules.lattice, m_cells.reserve(count),
-           emptyBounds(stream));
+           m_bounds.clear(stream));
     job.timeline.endStage();
-    const CellBox bounds = read(m_bounds.data(), m_hostBounds, job.timeline);
-    if (bounds.empty()) return 0;
+    const CellBox bounds = m_bounds.read(job.timeline);
+    if (bounds.empty()) return {};
 
     job.timeline.beginStage("sort");
-    const std::uint32_t* order = sortCells<CellKey>(count, bounds, stream);
+    const std::uint32_t* order = m_sort.sort<CellKey>(m_cells.data(), count, bounds, stream);
     job.timeline.endStage();
 
     job.timeline.beginStage("sum");
-    std::uint32_t* firsts = m_keys[0].data();
-    std::uint32_t* voxelsSoFar = m_keys[1].data();
-    launch(markFirsts, count, stream, m_cells.data(), order, count, job.settings.keepsPoints, firsts);
-    withStorage(m_storage, [&](void* storage, std::size_t& bytes) {
-      return cub::DeviceScan::InclusiveSum(storage, bytes, firsts, voxelsSoFar, count, stream);
-    });
-    const std::uint32_t voxels = read<std::uint32_t>(voxelsSoFar + count - 1, m_hostCount, job.timeline);
+    std::uint32_t* voxelsBefore = m_voxelsBefore.reserve(count + 1);
+    launch(markFirsts, count, stream, m_cells.data(), order, count, job.settings.keepsPoints, voxelsBefore);
+    m_collectives.sumBefore(voxelsBefore, count, stream);
+    const std::uint32_t voxels = m_collectives.read(voxelsBefore + count, job.timeline);
     float4* centroids = m_voxelCentroids.reserve(voxels);
     Cell* cells = m_voxelCells.reserve(voxels);
     if (job.settings.keepsPoints) {
       job.timeline.beginStage("centroids");
       launch(keepPoints, voxels, stream, job.points, m_cells.data(), order, voxels, job.rules.lattice,
              centroids, cells);
-      return voxels;
+      job.timeline.endStage();
+      return {centroids, cells, voxels, bounds};
     }
     CUDA_CALL(cudaMemsetAsync(m_sums.reserve(voxels), 0, voxels * sizeof(CentroidSum), stream));
-    launch(sumPoints, count, stream, job.points, order, voxelsSoFar, count, job.rules.lattice, m_sums.data(),
-           cells);
+    launch(sumPoints, count, stream, job.points, order, voxelsBefore + 1, count, job.rules.lattice,
+           m_sums.data(), cells);
     job.timeline.endStage();
     job.timeline.beginStage("centroids");
     launch(divideSums, voxels, stream, m_sums.data(), cells, voxels, job.rules.lattice, centroids);
-    return voxels;
-  }
-
-  template <class Key>
-  const std::uint32_t* sortVoxels(const PipelineJob& job, const BareVoxels& voxels, const Bricks& grid) {
-    const cudaStream_t stream = job.timeline.stream();
-    launch(findBricks, voxels.count, stream, voxels, grid, m_cells.data(), emptyBounds(stream));
     job.timeline.endStage();
-    job.timeline.beginStage("index");
-    return sortCells<Key>(voxels.count, read(m_bounds.data(), m_hostBounds, job.timeline), stream);
+    return {centroids, cells, voxels, bounds};
   }
 
   void fitByBrick(const PipelineJob& job, const BareVoxels& voxels) {
     const cudaStream_t stream = job.timeline.stream();
-    const std::uint32_t* order = sortVoxels<CellKey>(job, voxels, job.rules.bricks);
+    job.timeline.beginStage("index");
+    launch(findBricks, voxels.count, stream, voxels, job.rules.bricks, m_cells.data(),
+           m_bounds.clear(stream));
+    const std::uint32_t* order =
+        m_sort.sort<CellKey>(m_cells.data(), voxels.count, m_bounds.read(job.timeline), stream);
     launch(gatherByBrick, voxels.count, stream, voxels, order, job.rules.bricks,
            m_centroids.reserve(voxels.count), m_cells.data());
     job.timeline.endStage();
@@ -281,23 +215,21 @@ private:
 
   /// First the points' cells, later the voxels' bricks.
   Array<Cell> m_cells;
-  Array<std::uint32_t> m_keys[2];
-  Array<std::uint32_t> m_order[2];
+  CellSort m_sort;
   Array<CentroidSum> m_sums;
   Array<Cell> m_voxelCells;
   Array<float4> m_voxelCentroids;
   Array<float4> m_centroids;
   TreeNormals m_tree;
-  Array<CellBox> m_bounds;
-  Array<char> m_storage;
-  PinnedArray<CellBox> m_hostBounds;
-  PinnedArray<std::uint32_t> m_hostCount;
+  Array<std::uint32_t> m_voxelsBefore;
+  DeviceBounds m_bounds;
+  Collectives m_collectives;
 };
 
 }  // namespace
 
-std::unique_ptr<Pipeline> makeSortRoute() {
-  return std::make_unique<SortRoute>();
+std::unique_ptr<SortRoute> makeSortRoute() {
+  return std::make_unique<CellSortRoute>();
 }
 
 }  // namespace voxelscope::gpu

@@ -12,6 +12,11 @@ public:
   PipelineOutcome run(const PipelineJob& job) override {
     if (BitmapRoute::suits(job.settings)) {
       if (const auto outcome = m_bitmap->run(job)) return *outcome;
+    } else if (job.settings.method != Method::Radius && !job.settings.keepsPoints) {
+      if (const auto voxels = m_bitmap->formVoxels(job)) {
+        if (voxels->count > 0) m_sort->fitByTree(job, *voxels);
+        return {voxels->count, "bitmap and rank, then a tree"};
+      }
     } else if (job.mappedPoints != nullptr) {
       copyAsync(job.points, job.mappedPoints, job.pointCount, job.timeline.stream());
     }
@@ -20,7 +25,7 @@ public:
 
 private:
   std::unique_ptr<BitmapRoute> m_bitmap;
-  std::unique_ptr<Pipeline> m_sort = makeSortRoute();
+  std::unique_ptr<SortRoute> m_sort = makeSortRoute();
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/normals/device_tree.hpp"
 #include "kernels/normals/pipeline.hpp"
 
 #include <optional>
@@ -16,11 +17,19 @@ public:
   /// Nothing if the extent turns out too large, or if the card cannot run all blocks at once. Either way the
   /// points are on the device afterwards.
   virtual std::optional<PipelineOutcome> run(const PipelineJob& job) = 0;
+  /// The same up to the centroids, for any method. They last until the next call.
+  virtual std::optional<BareVoxels> formVoxels(const PipelineJob& job) = 0;
 };
 
 std::unique_ptr<BitmapRoute> makeBitmapRoute(std::size_t bitmapBytes, unsigned blocks);
 
 /// For any method, radius and extent.
-std::unique_ptr<Pipeline> makeSortRoute();
+class SortRoute : public Pipeline {
+public:
+  /// Its second half, for the methods other than a fixed radius and at least one voxel.
+  virtual void fitByTree(const PipelineJob& job, const BareVoxels& voxels) = 0;
+};
+
+std::unique_ptr<SortRoute> makeSortRoute();
 
 }  // namespace voxelscope::gpu

@@ -1,16 +1,10 @@
 #pragma once
 
-#include "core/base/error.hpp"
+#include "core/run/out_of_memory.hpp"
 
 #include <cuda_runtime_api.h>
 
 namespace voxelscope::gpu {
-
-/// On the device, or pinned.
-class OutOfMemory : public Error {
-public:
-  using Error::Error;
-};
 
 /// Throws Error unless `status` is success: GpuLost if CUDA will fail from now on, and OutOfMemory for that.
 void check(cudaError_t status, const char* call);

@@ -74,6 +74,9 @@ __device__ __forceinline__ int warpMin(int value) {
 __device__ __forceinline__ unsigned warpSum(unsigned value) {
   return __reduce_add_sync(kAllLanes, value);
 }
+__device__ __forceinline__ unsigned warpOr(unsigned value) {
+  return __reduce_or_sync(kAllLanes, value);
+}
 #else
 __device__ __forceinline__ int warpMin(int value) {
   for (unsigned step = 1; step < kWarp; step *= 2)
@@ -84,7 +87,15 @@ __device__ __forceinline__ unsigned warpSum(unsigned value) {
   for (unsigned step = 1; step < kWarp; step *= 2) value += __shfl_xor_sync(kAllLanes, value, step);
   return value;
 }
+__device__ __forceinline__ unsigned warpOr(unsigned value) {
+  for (unsigned step = 1; step < kWarp; step *= 2) value |= __shfl_xor_sync(kAllLanes, value, step);
+  return value;
+}
 #endif
+
+__device__ __forceinline__ int warpMax(int value) {
+  return ~warpMin(~value);
+}
 
 /// The sum over this lane and those below it.
 __device__ __forceinline__ unsigned warpPrefixSum(unsigned value) {

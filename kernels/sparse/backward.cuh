@@ -1,36 +1,12 @@
 #pragma once
 
+#include "kernels/sparse/device_book.cuh"
 #include "kernels/sparse/padded_layers.cuh"
 #include "kernels/sparse/parameter_gradients.hpp"
 
 // The backward pass of the cuda and cuda-fp16 backends. An input's gradient is a forward product with the
 // rule book and the weights turned round.
 namespace voxelscope::gpu {
-
-static __global__ void turnBook(BookRows rows, std::uint32_t inputs, std::int32_t* turned) {
-  const std::size_t tap = wideThreadIndex() / rows.count;
-  if (tap >= static_cast<std::size_t>(rows.taps)) return;
-  if (const std::int32_t in = rows.book[wideThreadIndex()]; in != kNoRow)
-    turned[tap * inputs + in] = static_cast<std::int32_t>(wideThreadIndex() - tap * rows.count);
-}
-
-struct DeviceBook {
-  Array<std::int32_t> memory;
-  BookRows rows{};
-
-  std::int32_t* reshape(std::uint32_t outputs, int taps) {
-    rows = {memory.reserve(std::size_t{outputs} * taps), outputs, taps};
-    return memory.data();
-  }
-
-  /// See RuleBook::turn().
-  void turn(const BookRows& book, std::uint32_t inputs, cudaStream_t stream) {
-    std::int32_t* turned = reshape(inputs, book.taps);
-    if (inputs > 0)
-      CUDA_CALL(cudaMemsetAsync(turned, 0xff, sizeof(std::int32_t) * inputs * book.taps, stream));
-    launch(turnBook, std::size_t{book.count} * book.taps, stream, book, inputs, turned);
-  }
-};
 
 /// Column c gets dy's column offset + c / group. If there is a `y`, only where that is above 0.
 template <class T>
@@ -76,7 +52,8 @@ __global__ void findWinners(BookRows book, RowsOf<T> x, RowsOf<T> y, Winners<T>*
     const Piece<T> given = x.piece(in, own.column);
 #pragma unroll
     for (int i = 0; i < Piece<T>::kValues; ++i) {
-      if (given.values[i] > most.values[i]) most.values[i] = given.values[i], found.taps[i] = tap;
+      if (static_cast<float>(given.values[i]) > static_cast<float>(most.values[i]))
+        most.values[i] = given.values[i], found.taps[i] = tap;
     }
   }
   winners[wideThreadIndex()] = found;
@@ -117,7 +94,7 @@ public:
         m_pairs(job.steps.size()),
         m_gradients(job.steps.size() + 1) {
     for (const SparseStep& step : job.steps)
-      m_transposed.emplace_back(step.weights ? step.transposed() : step);
+      m_transposed.emplace_back(step.weights ? step.transposed() : step, layers.instructions);
   }
 
   void seed(const float* gradient, Timeline& timeline) override {
@@ -127,8 +104,9 @@ public:
 
   void prepareBook(std::size_t index, Timeline& timeline) override {
     const SparseStep& step = m_job.steps[index];
-    const BookRows& book = m_books[step.book].rows;
+    const BookRows& book = m_books[step.book].rows();
     if (changesSites(step.type)) m_turned[index].turn(book, valueOf(step.from).count, timeline.stream());
+    if (step.type == LayerType::Convolution) m_turned[index].sortRows(timeline.stream());
     if (step.weights) m_parameters.listPairs(book.book, book.count, book.taps, m_pairs[step.book], timeline);
   }
 
@@ -154,7 +132,8 @@ public:
       // Neither product needs the other, and at usual sizes neither fills the card.
       const cudaStream_t beside = m_beside.get();
       m_fork.order(stream, beside);
-      results[0] = m_parameters.ofWeights(m_pairs[step.book], step, x.values, dy.values, beside);
+      results[0] = m_parameters.ofWeights(m_pairs[step.book], step, reinterpret_cast<const Summed*>(x.values),
+                                          reinterpret_cast<const Summed*>(dy.values), beside);
       if (step.bias) results[1] = m_parameters.ofColumns<T>(dy.values, dy.count, dy.length, {}, beside)[1];
       m_transposed[index].multiply(turnedBook(index), dy, dx, {}, stream);
       m_join.order(beside, stream);
@@ -162,7 +141,8 @@ public:
       results = m_parameters.ofColumns<T>(dy.values, dy.count, dy.length,
                                           {m_layers.weights[index].norm(), x.values, dx.values}, stream);
     } else {
-      launch(findWinners<T>, dy.pieces(), stream, m_books[index].rows, x, dy, m_winners.reserve(dy.pieces()));
+      launch(findWinners<T>, dy.pieces(), stream, m_books[index].rows(), x, dy,
+             m_winners.reserve(dy.pieces()));
       launch(unpool<T>, dx.pieces(), stream, turnedBook(index), m_winners.data(), dy, dx);
     }
     if (reversal.addsToFrom) spread(dx, step.from, true, stream);
@@ -180,17 +160,20 @@ public:
     std::size_t bytes = m_share.bytes() + m_winners.bytes() + m_parameters.memoryBytes();
     for (const RowBuffer<T>& gradient : m_gradients) bytes += gradient.bytes();
     for (std::size_t i = 0; i < m_turned.size(); ++i)
-      bytes += m_turned[i].memory.bytes() + m_pairs[i].pairs.bytes() + m_transposed[i].bytes();
+      bytes += m_turned[i].bytes() + m_pairs[i].pairs.bytes() + m_transposed[i].bytes();
     return bytes;
   }
 
 private:
+  /// A weight gradient has no kernel for TF32, and takes those values as float32.
+  using Summed = std::conditional_t<std::is_same_v<T, Tf32>, float, T>;
+
   const RowsOf<T>& valueOf(std::size_t value) const { return m_layers.buffers[value].rows(); }
 
   const BookRows& turnedBook(std::size_t index) const {
     const SparseStep& step = m_job.steps[index];
-    if (changesSites(step.type)) return m_turned[index].rows;
-    return m_books[step.type == LayerType::Inverse ? step.other - 1 : step.book].rows;
+    if (changesSites(step.type)) return m_turned[index].rows();
+    return m_books[step.type == LayerType::Inverse ? step.other - 1 : step.book].rows();
   }
 
   void spread(const RowsOf<T>& dy, std::size_t value, bool adds, cudaStream_t stream, const T* gate = nullptr,

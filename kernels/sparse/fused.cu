@@ -1,7 +1,8 @@
-// The cuda and cuda-fp16 backends: hashed rule books, and one kernel a layer that gathers and multiplies.
+// The cuda, cuda-tf32 and cuda-fp16 backends: rule books, and one kernel a layer that gathers and multiplies.
 
 #include "kernels/sparse/backward.cuh"
 #include "kernels/sparse/site_lists.hpp"
+#include "kernels/sparse/strided_books.cuh"
 
 namespace voxelscope::gpu {
 namespace {
@@ -26,8 +27,8 @@ __global__ void fillBook(SiteTable inputs, DeviceSites outputs, KernelWindow win
 template <class T>
 class FusedPipeline final : public SparsePipeline {
 public:
-  explicit FusedPipeline(const SparseJob& job)
-      : m_job(job), m_layers(job), m_books(job.steps.size()), m_sites(job.levels()) {}
+  FusedPipeline(const SparseJob& job, Instructions instructions)
+      : m_job(job), m_layers(job, instructions), m_books(job.steps.size()), m_sites(job.levels()) {}
 
   void begin(const DeviceTensor& input, Timeline& timeline) override {
     m_sites[0] = input;
@@ -38,10 +39,51 @@ public:
 
   void buildBook(std::size_t index, Timeline& timeline) override {
     const SparseStep& step = m_job.steps[index];
+    const DeviceSites inputs = m_sites[step.level];
+    DeviceBook& book = m_books[index];
+    if (step.type == LayerType::Inverse) {
+      book.turn(m_books[step.other - 1].rows(), m_sites[step.outLevel].count, timeline.stream());
+    } else if (step.makesSites() && StridedBooks::suits(inputs, step)) {
+      m_sites[step.outLevel] = m_strided.build(inputs, step, m_lists.listOf(step.outLevel), book, timeline);
+    } else {
+      buildByHash(index, timeline);
+    }
+    if (step.weights) book.sortRows(timeline.stream());
+  }
+
+  void compute(const Operation& operation, Timeline& timeline) override {
+    const SparseStep& step = m_job.steps[operation.step];
+    m_layers.compute(
+        operation, step,
+        hasTaps(step.type) ? m_books[step.book].rows() : BookRows{nullptr, m_sites[step.level].count, 0},
+        timeline.stream());
+  }
+
+  DeviceTensor output(const Operation& operation, Timeline& timeline) override {
+    const SparseStep& step = m_job.steps[operation.step];
+    const DeviceSites sites = m_sites[step.outLevel];
+    return {sites, m_layers.buffers[operation.out].unload(placesOf(sites.count, step.outChannels),
+                                                          m_layers.unpadded, timeline.stream())};
+  }
+
+  DeviceBackward* backward() override {
+    return m_backward ? &*m_backward : &m_backward.emplace(m_job, m_layers, m_books);
+  }
+
+  std::size_t memoryBytes() const override {
+    std::size_t bytes = m_layers.memoryBytes() + m_lists.memoryBytes() + m_strided.memoryBytes() +
+                        m_slots.bytes() + (m_backward ? m_backward->memoryBytes() : 0);
+    for (const auto& book : m_books) bytes += book.bytes();
+    return bytes;
+  }
+
+  const char* route() const override { return std::is_same_v<T, float> ? "fused" : "fused, on tensor cores"; }
+
+private:
+  void buildByHash(std::size_t index, Timeline& timeline) {
+    const SparseStep& step = m_job.steps[index];
     const cudaStream_t stream = timeline.stream();
     const DeviceSites inputs = m_sites[step.level];
-    if (step.type == LayerType::Inverse)
-      return m_books[index].turn(m_books[step.other - 1].rows, m_sites[step.outLevel].count, stream);
     if (std::exchange(m_hashedLevel, step.level) != step.level) {
       const std::size_t slots = SiteTable::slotsFor(inputs.count);
       m_table = {inputs.sites, m_slots.reserve(slots), static_cast<std::uint32_t>(slots - 1)};
@@ -58,39 +100,11 @@ public:
     check(cudaGetLastError(), "a kernel launch");
   }
 
-  void compute(const Operation& operation, Timeline& timeline) override {
-    const SparseStep& step = m_job.steps[operation.step];
-    m_layers.compute(
-        operation, step,
-        hasTaps(step.type) ? m_books[step.book].rows : BookRows{nullptr, m_sites[step.level].count, 0},
-        timeline.stream());
-  }
-
-  DeviceTensor output(const Operation& operation, Timeline& timeline) override {
-    const SparseStep& step = m_job.steps[operation.step];
-    const DeviceSites sites = m_sites[step.outLevel];
-    return {sites, m_layers.buffers[operation.out].unload(placesOf(sites.count, step.outChannels),
-                                                          m_layers.unpadded, timeline.stream())};
-  }
-
-  DeviceBackward* backward() override {
-    return m_backward ? &*m_backward : &m_backward.emplace(m_job, m_layers, m_books);
-  }
-
-  std::size_t memoryBytes() const override {
-    std::size_t bytes = m_layers.memoryBytes() + m_lists.memoryBytes() + m_slots.bytes() +
-                        (m_backward ? m_backward->memoryBytes() : 0);
-    for (const auto& book : m_books) bytes += book.memory.bytes();
-    return bytes;
-  }
-
-  const char* route() const override { return sizeof(T) == 2 ? "fused, on tensor cores" : "fused"; }
-
-private:
   SparseJob m_job;
   PaddedLayers<T> m_layers;
   std::vector<DeviceBook> m_books;
   SiteLists m_lists;
+  StridedBooks m_strided;
   /// By level.
   std::vector<DeviceSites> m_sites;
   Array<std::int32_t> m_slots;
@@ -101,9 +115,11 @@ private:
 
 }  // namespace
 
-std::unique_ptr<SparsePipeline> makeFusedPipeline(const SparseJob& job, Precision precision) {
-  if (precision == Precision::Float16) return std::make_unique<FusedPipeline<__half>>(job);
-  return std::make_unique<FusedPipeline<float>>(job);
+std::unique_ptr<SparsePipeline> makeFusedPipeline(const SparseJob& job, Precision precision,
+                                                  Instructions instructions) {
+  if (precision == Precision::Float16) return std::make_unique<FusedPipeline<__half>>(job, instructions);
+  if (precision == Precision::Tf32) return std::make_unique<FusedPipeline<Tf32>>(job, instructions);
+  return std::make_unique<FusedPipeline<float>>(job, instructions);
 }
 
 }  // namespace voxelscope::gpu

@@ -187,6 +187,7 @@ __global__ void __launch_bounds__(kOuterWarps* kWarp)
     __syncwarp();
   }
 
+  letNextKernelStart();
   float* tile =
       parts + (std::size_t{blockIdx.x} * outLength + blockIdx.z * kOut) * inLength + blockIdx.y * kIn;
 #pragma unroll

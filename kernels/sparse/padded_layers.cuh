@@ -1,9 +1,8 @@
 #pragma once
 
 #include "kernels/sparse/elementwise.cuh"
-#include "kernels/sparse/float_product.cuh"
-#include "kernels/sparse/half_product.cuh"
 #include "kernels/sparse/pipeline.hpp"
+#include "kernels/sparse/tf32.cuh"
 
 namespace voxelscope::gpu {
 
@@ -34,8 +33,9 @@ public:
 
   /// As float32 with no padding, in `spare` unless it is that already.
   const float* unload(const RowPlaces& places, Array<float>& spare, cudaStream_t stream) const {
-    if constexpr (std::is_same_v<T, float>) {
-      if (places.sites == nullptr && places.channels == places.length) return m_rows.values;
+    if constexpr (sizeof(T) == sizeof(float)) {
+      if (places.sites == nullptr && places.channels == places.length)
+        return reinterpret_cast<const float*>(m_rows.values);
     }
     const std::size_t values = places.count * places.channels;
     launch(unpadRows<T>, values, stream, m_rows.values, places, spare.reserve(values));
@@ -54,57 +54,44 @@ private:
 template <class T>
 class DeviceWeights {
 public:
-  explicit DeviceWeights(const SparseStep& step) {
+  DeviceWeights(const SparseStep& step, Instructions instructions) : m_instructions(instructions) {
     const std::size_t inLength = gpuRowLength(step.inChannels);
     const std::size_t outLength = gpuRowLength(step.outChannels);
     if (step.norm) upload(m_vectors, step.norm->table(outLength));
     if (!step.weights) return;
-    if constexpr (kHalf) {
-      upload(m_weights, halfWeights(step, inLength, outLength));
-    } else {
-      upload(m_weights, step.weightMatrices(inLength, outLength));
+    std::vector<T> padded(step.window.taps() * outLength * inLength, T(0.0F));
+    for (std::size_t row = 0; row < step.window.taps() * step.outChannels; ++row) {
+      const std::size_t tap = row / step.outChannels, to = row % step.outChannels;
+      for (std::size_t from = 0; from < step.inChannels; ++from)
+        padded[(tap * outLength + to) * inLength + from] = step.weight(to, tap, from);
     }
+    upload(m_weights, padded);
     upload(m_vectors, step.paddedBias(outLength));
   }
 
   template <class Rows>
   void multiply(const Rows& rows, const RowsOf<T>& in, const RowsOf<T>& out, const Finish& finish,
                 cudaStream_t stream) const {
+    // Pieces are multiplied in pairs. Were a pair of two taps, the rounding would depend on a row's tile.
+    constexpr unsigned kTogether = 2;
+    const unsigned pieces = (in.channels - 1) / (kTogether * Piece<T>::kValues) * kTogether + kTogether;
     const Product<T> product{in.values,
                              m_weights.data(),
                              m_vectors.data(),
                              out.values,
                              in.count,
-                             static_cast<int>(in.channels),
+                             static_cast<int>(pieces),
                              static_cast<int>(in.length),
                              static_cast<int>(out.length),
                              finish};
-    if (rows.count == 0) return;
-    if (out.length == 16) return launchProduct<16>(rows, product, stream);
-    if (out.length == 32) return launchProduct<32>(rows, product, stream);
-    launchProduct<64>(rows, product, stream);
+    launchProduct(rows, product, m_instructions, stream);
   }
 
   const float* norm() const { return m_vectors.data(); }
   std::size_t bytes() const { return m_weights.bytes(); }
 
 private:
-  static constexpr bool kHalf = std::is_same_v<T, __half>;
-
-  template <int kColumns, class Rows>
-  static void launchProduct(const Rows& rows, const Product<T>& product, cudaStream_t stream) {
-    if constexpr (!kHalf) {
-      launchFloatProduct<kColumns>(rows, product, stream);
-    } else if (product.inLength == 16) {
-      launchHalfProduct<1, kColumns / 16>(rows, product, stream);
-    } else if (product.inLength == 32) {
-      launchHalfProduct<2, kColumns / 16>(rows, product, stream);
-    } else {
-      launchHalfProduct<4, kColumns / 16>(rows, product, stream);
-    }
-    check(cudaGetLastError(), "a kernel launch");
-  }
-
+  Instructions m_instructions;
   Array<T> m_weights;
   /// The bias, or a batch norm's table.
   Array<float> m_vectors;
@@ -119,8 +106,12 @@ struct PaddedLayers {
   std::vector<RowBuffer<T>> buffers;
   Array<float> unpadded;
 
-  explicit PaddedLayers(const SparseJob& job)
-      : weights(job.steps.begin(), job.steps.end()), buffers(job.steps.size() + 1) {}
+  Instructions instructions;
+
+  explicit PaddedLayers(const SparseJob& job, Instructions allowed = Instructions::Fastest)
+      : buffers(job.steps.size() + 1), instructions(allowed) {
+    for (const SparseStep& step : job.steps) weights.emplace_back(step, instructions);
+  }
 
   template <class Rows>
   void compute(const Operation& operation, const SparseStep& step, const Rows& rows, cudaStream_t stream) {

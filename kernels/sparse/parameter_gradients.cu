@@ -1,5 +1,6 @@
 #include "kernels/sparse/outer_products.cuh"
 #include "kernels/sparse/parameter_gradients.hpp"
+#include "kernels/sparse/tf32.cuh"
 
 #include <cub/device/device_select.cuh>
 #include <thrust/iterator/counting_iterator.h>
@@ -31,20 +32,36 @@ struct WeightShape {
   unsigned outChannels, inChannels, outLength, inLength;
 };
 
-/// A thread a weight of one tap.
-__global__ void addRuns(PairRuns runs, const float* parts, WeightShape shape, float* weights) {
+struct RunSums {
+  PairRuns runs;
+  const float* parts;
+  WeightShape shape;
+  float* weights;
+};
+
+/// A block takes 32 weights of one tap, and its warps share out that tap's runs.
+__global__ void addRuns(const RunSums job) {
+  const auto& [runs, parts, shape, weights] = job;
+  __shared__ float shares[kLaunchBlock / kWarp][kWarp];
   const int tap = static_cast<int>(blockIdx.y);
   unsigned before = 0;
   for (int earlier = laneIndex(); earlier < tap; earlier += kWarp) before += runs.countIn(earlier);
   before = warpSum(before);
-  const unsigned to = threadIndex() / shape.inLength;
-  const unsigned from = threadIndex() % shape.inLength;
-  if (to >= shape.outChannels || from >= shape.inChannels) return;
+  const unsigned own = blockIdx.x * kWarp + laneIndex();
   const std::size_t stride = std::size_t{shape.outLength} * shape.inLength;
   const unsigned count = runs.countIn(tap);
+  const unsigned warps = blockDim.x / kWarp;
+  waitForLastKernel();
   float sum = 0;
-#pragma unroll 16
-  for (unsigned run = 0; run < count; ++run) sum += parts[(before + run) * stride + threadIndex()];
+#pragma unroll 8
+  for (unsigned run = threadIdx.x / kWarp; run < count; run += warps)
+    sum += __ldcg(parts + (before + run) * stride + own);
+  shares[threadIdx.x / kWarp][laneIndex()] = sum;
+  __syncthreads();
+  const unsigned to = own / shape.inLength;
+  const unsigned from = own % shape.inLength;
+  if (threadIdx.x >= kWarp || to >= shape.outChannels || from >= shape.inChannels) return;
+  for (unsigned warp = 1; warp < warps; ++warp) sum += shares[warp][laneIndex()];
   weights[(std::size_t{to} * runs.taps + tap) * shape.inChannels + from] = sum;
 }
 
@@ -153,16 +170,18 @@ const float* ParameterGradientSums::ofWeights(const PairList& list, const Sparse
                                                                      : outerKernelFor<T, 64>(shape.inLength));
   dim3 blocks(1, (shape.inLength + 63) / 64, (shape.outLength + 63) / 64);
   // As many runs as the card holds at once. Each tap may add one that is not full.
-  const unsigned room = 3 * processors() / (blocks.y * blocks.z);
+  const unsigned values = shape.outLength * shape.inLength;
+  const bool narrowLayer = std::min(shape.outLength, shape.inLength) == 16;
+  const unsigned room = (narrowLayer ? 6 : 3) * processors() / (blocks.y * blocks.z);
   const unsigned full = std::max(room, 2 * taps) - taps;
   const PairRuns runs{list.pairs.data(), list.starts.data(), step.window.taps(),
                       std::max(kShortestRun, list.count / full + 1)};
   blocks.x = list.count / runs.length + taps;
   float* parts = m_parts.reserve(std::size_t{blocks.x} * shape.outLength * shape.inLength);
   kernel<<<blocks, kOuterWarps * kWarp, 0, stream>>>(runs, x, shape.inLength, dy, shape.outLength, parts);
-  addRuns<<<dim3(shape.outLength * shape.inLength / kLaunchBlock, taps), kLaunchBlock, 0, stream>>>(
-      runs, parts, shape, m_weights.reserve(step.weights->values.size()));
   check(cudaGetLastError(), "a kernel launch");
+  launchEarly<addRuns>(dim3(values / kWarp, taps), values <= 32 * 32 ? kLaunchBlock : 2 * kWarp, stream,
+                       RunSums{runs, parts, shape, m_weights.reserve(step.weights->values.size())});
   return m_weights.data();
 }
 
@@ -193,6 +212,9 @@ template const float* ParameterGradientSums::ofWeights(const PairList&, const Sp
                                                        const __half*, cudaStream_t);
 template std::array<const float*, 2> ParameterGradientSums::ofColumns(const float*, std::uint32_t,
                                                                       std::uint32_t, Norm<float>,
+                                                                      cudaStream_t);
+template std::array<const float*, 2> ParameterGradientSums::ofColumns(const Tf32*, std::uint32_t,
+                                                                      std::uint32_t, Norm<Tf32>,
                                                                       cudaStream_t);
 template std::array<const float*, 2> ParameterGradientSums::ofColumns(const __half*, std::uint32_t,
                                                                       std::uint32_t, Norm<__half>,

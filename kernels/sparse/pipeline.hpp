@@ -47,9 +47,12 @@ public:
   virtual const char* route() const = 0;
 };
 
-enum class Precision { Float32, Float16 };
+enum class Precision { Float32, Tf32, Float16 };
+/// With Portable, a card runs the kernels that every card has, so that they can be tested on any.
+enum class Instructions { Fastest, Portable };
 
-std::unique_ptr<SparsePipeline> makeFusedPipeline(const SparseJob& job, Precision precision);
+std::unique_ptr<SparsePipeline> makeFusedPipeline(const SparseJob& job, Precision precision,
+                                                  Instructions instructions = Instructions::Fastest);
 std::unique_ptr<SparsePipeline> makeDensePipeline(const SparseJob& job, Precision precision);
 std::unique_ptr<SparsePipeline> makeTapByTapPipeline(const SparseJob& job, Precision precision);
 

@@ -117,6 +117,11 @@ SiteLists::Sorted SiteLists::sorted(DeviceSites sites, const SiteSpace& space, c
   return {m_other.data(), rows + sites.count};
 }
 
+Array<Site>& SiteLists::listOf(std::size_t level) {
+  m_lists.resize(std::max(m_lists.size(), level + 1));
+  return m_lists[level];
+}
+
 std::size_t SiteLists::memoryBytes() const {
   std::size_t bytes = m_keys.bytes() + m_other.bytes() + m_rows.bytes() + m_storage.bytes();
   for (const Array<Site>& list : m_lists) bytes += list.bytes();
@@ -141,8 +146,7 @@ const std::uint64_t* SiteLists::sortKeys(std::size_t count, const SiteSpace& spa
 DeviceSites SiteLists::decode(const std::uint64_t* keys, std::uint32_t count, const SiteSpace& space,
                               std::size_t level, cudaStream_t stream) {
   if (count > kMostSites) throw Error("a layer would activate over " + formatCount(kMostSites, "site"));
-  m_lists.resize(std::max(m_lists.size(), level + 1));
-  Site* sites = m_lists[level].reserve(count);
+  Site* sites = listOf(level).reserve(count);
   launch(decodeKeys, count, stream, keys, count, space, sites);
   return {sites, count};
 }

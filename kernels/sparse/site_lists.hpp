@@ -22,6 +22,9 @@ public:
   /// For binary searches. It does not wait, and lasts until the next call.
   Sorted sorted(DeviceSites sites, const SiteSpace& space, cudaStream_t stream);
 
+  /// For a level's list that is made elsewhere.
+  Array<Site>& listOf(std::size_t level);
+
   std::size_t memoryBytes() const;
 
 private:

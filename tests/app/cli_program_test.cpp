@@ -4,6 +4,7 @@
 #include "tests/support/files.hpp"
 #include "tests/support/scenes.hpp"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace voxelscope::test {

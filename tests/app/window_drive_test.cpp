@@ -10,9 +10,12 @@
 #include "widgets/controls/table_list.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QLineEdit>
 #include <QSlider>
+#include <QTest>
 
 namespace voxelscope::test {
 namespace {

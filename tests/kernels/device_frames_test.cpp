@@ -65,7 +65,10 @@ TEST_P(DevicePooling, FollowsTheCallersStreamAndGivesEachConventionsMap) {
     BevJob job{placedRig(rig, settings), settings, randomTensor({3, 5, 9, 16}, 1)};
     if (settings.method == BevMethod::LiftSum)
       job.weights = randomTensor({3, settings.depthSamples().size(), 9, 16}, 2);
-    BevPooler pooler(*rig, settings, {3, 5, 9, 16});
+    const bool moves = convention == Convention::Own || convention == Convention::Lss;
+    BevPooler pooler(moves ? *randomRig(5, 3) : *rig, settings, {3, 5, 9, 16});
+    if (moves) pooler.recalibrate(*rig, stream.get());
+    EXPECT_THROW(pooler.recalibrate(*randomRig(5, 2), stream.get()), UsageError);
     const Tensor expected = inAxes(mapOf("cpu", job).features, settings.axes);
     ASSERT_THAT(pooler.mapShape(), testing::ElementsAreArray(expected.shape));
 

@@ -90,13 +90,47 @@ TEST_P(TunedGpuBackend, GivesTheBitsOfCpuByEveryMethod) {
   }
   EXPECT_EQ(
       expectBitsOfCpu(openCloud({"sample:street?points=40000"}), settingsFor(Method::Nearest, 0.1, 0.3)),
-      "sort by cell, then a tree");
+      "bitmap and rank, then a tree");
 }
 
 TEST_P(TunedGpuBackend, GivesTheBitsOfCpuByTheAutomaticMethodAtAnyNoise) {
   for (const std::string noise : {"0", "0.002", "0.02"})
     expectBitsOfCpu(openCloud({"sample:shapes?points=20000&noise=" + noise}),
                     settingsToRun({.voxel = 0, .method = Method::Auto}, 0.02));
+}
+
+TEST_P(TunedGpuBackend, BreaksTiesAmongTheNearestAsCpuDoes) {
+  Points points;
+  for (int i = 0; i < 6000; ++i)
+    points.push_back(Cell{i % 40, i / 40 % 30, i / 1200 % 2}.as<float>() * 0.25F);
+  points.insert(points.end(), 700, {3, 3, 0});
+  for (const double neighbours : {3, 12, 30, 33, 200}) {
+    for (const bool everyPoint : {false, true})
+      expectBitsOfCpu(
+          cloudOf(points),
+          {.voxel = 0.125, .method = Method::Nearest, .neighbours = neighbours, .keepsPoints = everyPoint});
+  }
+}
+
+TEST_P(TunedGpuBackend, GivesTheBitsOfCpuByTheTreeForALargeCloud) {
+  const CloudPtr city = openCloud({"sample:city?points=300000"});
+  for (const Method method : {Method::Nearest, Method::Growing})
+    expectBitsOfCpu(city, settingsFor(method, 0.1, 0.3));
+}
+
+TEST_P(TunedGpuBackend, OrientsAsCpuDoes) {
+  for (const auto& [sample, voxel] : {std::pair("sample:city?points=300000", 0.3),
+                                      {"sample:shapes?points=200000", 0.008},
+                                      {"sample:street", 0.08},
+                                      {"sample:room?points=3000", 0.1}}) {
+    const CloudPtr cloud = openCloud({sample});
+    for (const auto kind : {Orientation::Kind::Auto, Orientation::Kind::Consistent}) {
+      NormalsSettings settings{voxel, 3 * voxel};
+      settings.orientation.kind = kind;
+      EXPECT_TRUE(sameBits(*normalsOf("cuda", cloud, settings), *normalsOf("cpu", cloud, settings)))
+          << sample;
+    }
+  }
 }
 
 TEST_P(TunedGpuBackend, GrowsItsBuffersForALargeCloud) {

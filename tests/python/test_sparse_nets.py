@@ -15,7 +15,7 @@ from dense_spconv import Backbone, Chain, Conv, SparseMaxPool, block, some_sites
 
 BACKENDS = [pytest.param(name, marks=pytest.mark.skipif(name.startswith("cuda") and "cuda" not in vs.backends(),
                                                         reason="there is no usable GPU"))
-            for name in ("reference", "cpu", "cuda", "cuda-fp16")]
+            for name in ("reference", "cpu", "cuda", "cuda-fp16", "cuda-tf32")]
 PRESETS = ["second", "centerpoint", "unet"]
 pytestmark = pytest.mark.filterwarnings("ignore::voxelscope.VoxelscopeWarning")
 
@@ -67,7 +67,7 @@ def test_a_preset_takes_a_checkpoint_and_matches_forward_and_backward(preset, ba
     np.savez(tmp_path / "w.npz", **arrays_of(model, "backbone_3d."), **{"head.weight": np.ones(3)})
     result = run(x, net="preset:" + preset, checkpoint=tmp_path / "w.npz", backend=backend, backward=True,
                  gradient=gradient.numpy())
-    half = backend.endswith("fp16")
+    half = backend.startswith("cuda-")
     assert_gives(result, out, 5e-3 if half else 1e-5)
     assert (result.report.checkpoint.prefix, result.report.checkpoint.unused) == ("backbone_3d.", ["head.weight"])
     expected = {"input": x.features, **dict(model.named_parameters())}
@@ -184,7 +184,7 @@ def test_pools_linear_layers_and_single_taps_go_backward(backend, tmp_path):
     x.features.requires_grad_()
     model(x).features.sum().backward()
     for key, tensor in {"input": x.features, **dict(model.named_parameters())}.items():
-        assert error_of(result.gradients[key], tensor.grad) < (0.05 if backend.endswith("fp16") else 1e-4), key
+        assert error_of(result.gradients[key], tensor.grad) < (0.05 if backend.startswith("cuda-") else 1e-4), key
 
 
 def test_says_what_a_net_cannot_hold(tmp_path):

@@ -13,7 +13,7 @@ float estimateNoise(const TreeView& tree, float grain) {
   parallelForItems(tree.count, [&](std::size_t i) {
     const Vec3f point = tree.points[i].position;
     if (NoiseVotes::isVoter(point, tree.count))
-      ++std::atomic_ref(bins[NoiseVotes::binFor(tree, point, grain)]);
+      ++std::atomic_ref(bins[NoiseVotes::binFor(tree, point, grain, TreeWindows{tree, point})]);
   });
   return NoiseVotes::noiseOf(bins.data());
 }

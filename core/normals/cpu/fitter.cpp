@@ -24,7 +24,7 @@ void CpuFitter::estimate(std::span<Voxel> voxels, const NormalsSettings& setting
     return fitAutomatically(voxels, tree, {estimateNoise(tree, grain), grain, rules.neighbourhood.facing},
                             task);
   }
-  constexpr std::size_t kLeavesPerTask = 32;
+  constexpr std::size_t kLeavesPerTask = 64;
   const std::size_t leaves = (voxels.size() + TreeView::kLeafPoints - 1) / TreeView::kLeafPoints;
   Chunks::ofSize(leaves, kLeavesPerTask).forEach([&](std::size_t, std::size_t begin, std::size_t end) {
     LeafFitter fitter(voxels, tree, estimator, rules.neighbourhood.wide);
@@ -32,6 +32,7 @@ void CpuFitter::estimate(std::span<Voxel> voxels, const NormalsSettings& setting
       task.throwIfCancelled();
       fitter.fit(static_cast<std::uint32_t>(leaf));
     }
+    fitter.finish();
   });
 }
 

@@ -4,6 +4,14 @@
 
 namespace voxelscope {
 
+namespace {
+
+/// On squared distances: for one voxel over the last, and for a leaf over the last.
+constexpr float kGuessMargin = 1.6F;
+constexpr float kListMargin = 1.3F;
+
+}  // namespace
+
 void LeafFitter::fit(std::uint32_t leaf) {
   const std::uint32_t node = m_tree.firstLeaf + leaf;
   const std::span centres(m_tree.points + m_tree.leafBegin(node), m_tree.points + m_tree.leafEnd(node));
@@ -30,43 +38,47 @@ void LeafFitter::fitToSpheres(std::span<const TreePoint> centres, const Box<floa
   }
 }
 
-std::uint32_t LeafFitter::listBelow(Vec3f centre, float below) {
-  const Candidates candidates = m_nearby.candidates();
-  const std::size_t count = candidates.count;
-  for (std::size_t i = 0; i < count; ++i) {
-    const Vec3f offset = candidates[i] - centre;
-    m_squared[i] = dot(offset, offset);
-  }
-  std::uint32_t found = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    m_found[found] = Neighbour::at(m_squared[i], m_nearby.indexOf(i));
-    found += m_squared[i] < below ? 1 : 0;
-  }
-  return found;
+bool LeafFitter::fitFromNearby(const TreePoint& centre, float listed) {
+  const std::uint32_t most = m_estimator.mostNeighbours();
+  const float guess = std::min(listed, kGuessMargin * m_lastReach);
+  std::uint32_t found = m_nearest.list(centre.position, m_nearby, guess);
+  if (found < most && guess < listed) found = m_nearest.list(centre.position, m_nearby, listed);
+  if (found < most && listed < m_estimator.squaredCap()) return false;
+
+  const float farthest = m_nearest.keep(most, m_nearby);
+  Sphere all(0, false);
+  std::tie(all.radiusSquared, all.scale) = std::pair(INFINITY, m_estimator.scaleFor(farthest));
+  m_batch.add(m_voxels[centre.index], sumNeighbours(centre.position, m_nearest.candidates(), all));
+  m_lastReach = found >= most ? farthest : listed;
+  return true;
 }
 
-// How far the k nearest reach is guessed from the voxels before. A guess that finds k is as good as knowing;
-// one that does not costs a wider guess, and then a search of the tree.
-void LeafFitter::fitToNearest(std::span<const TreePoint> centres, const Box<float>& box) {
-  constexpr float kMargin = 1.4F;
+// How far the k nearest reach is guessed from the voxels before. A guess that finds k is as good as knowing.
+// Those for which it does not get a wider one, and then each a search of the tree.
+void LeafFitter::fitToNearest(std::span<const TreePoint> centres, Box<float> box) {
   const std::uint32_t most = m_estimator.mostNeighbours();
   const float cap = m_estimator.squaredCap();
-  m_found.resize(std::max<std::size_t>(m_found.size(), most));
-  if (m_leafReach == 0 && m_tree.nearest(centres[0].position, most, cap, m_found.data()) > 0)
-    m_lastReach = m_leafReach = m_found[0].squared();
-  const float listed = std::min(cap, kMargin * std::exchange(m_leafReach, 0));
-  m_nearby.gather(m_tree, box, listed);
-  m_found.resize(std::max(m_found.size(), m_nearby.candidates().count + 1));
-  m_squared.resize(m_found.size());
-
+  std::array<TreePoint, TreeView::kLeafPoints> failed;
+  float reach = std::exchange(m_leafReach, 0);
+  for (int attempt = 0; attempt < 3 && reach > 0 && !centres.empty(); ++attempt, reach *= 3) {
+    const float listed = std::min(cap, kListMargin * reach);
+    // A leaf that spans a gap, or a guess from a far sparser place, would list too many.
+    if (!m_nearby.gather(m_tree, box, listed, 32 * (most + TreeView::kLeafPoints))) break;
+    std::size_t failures = 0;
+    box = {};
+    for (const TreePoint centre : centres) {
+      if (fitFromNearby(centre, listed)) {
+        m_leafReach = std::max(m_leafReach, m_lastReach);
+      } else {
+        box.add((failed.at(failures++) = centre).position);
+      }
+    }
+    centres = std::span(failed).first(failures);
+  }
   for (const TreePoint& centre : centres) {
-    const float guess = std::min(listed, kMargin * m_lastReach);
-    std::uint32_t found = listBelow(centre.position, guess);
-    if (found < most && guess < listed) found = listBelow(centre.position, listed);
-    if (found < most && listed < cap) found = m_tree.nearest(centre.position, most, cap, m_found.data());
-    if (found > most) std::nth_element(m_found.begin(), m_found.begin() + most - 1, m_found.begin() + found);
-    found = std::min(found, most);
-    const float farthest = m_estimator.fitToFound(m_voxels[centre.index], m_found.data(), found,
+    std::array<Neighbour, kMostNearest> heap;
+    const std::uint32_t found = m_tree.nearest(centre.position, most, cap, heap.data());
+    const float farthest = m_estimator.fitToFound(m_voxels[centre.index], heap.data(), found,
                                                   [this](std::uint32_t i) { return m_voxels[i].centroid; });
     m_lastReach = found == most ? farthest : cap;
     m_leafReach = std::max(m_leafReach, m_lastReach);

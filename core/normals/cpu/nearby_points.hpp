@@ -9,18 +9,18 @@ namespace voxelscope {
 /// The points of a tree that lie near a box, laid out for SIMD.
 class NearbyPoints {
 public:
-  /// Lists those whose squared distance from the box is at most `limit`.
-  void gather(const TreeView& tree, const Box<float>& box, float limit);
+  /// Lists those whose squared distance from the box is at most `limit`. It gives up, and returns false, at
+  /// over `most`.
+  bool gather(const TreeView& tree, const Box<float>& box, float limit, std::size_t most = SIZE_MAX);
 
   Candidates candidates() const { return {m_x.data(), m_y.data(), m_z.data(), m_count}; }
-  std::uint32_t indexOf(std::size_t candidate) const { return m_index[candidate]; }
+  std::uint32_t indexOf(std::size_t candidate) const { return floatBits(m_indexBits[candidate]); }
 
 private:
-  void gatherFrom(const TreeView& tree, std::uint32_t node, const Box<float>& box, float limit);
+  void makeRoomForLeaf();
 
   std::size_t m_count = 0;
-  Buffer<float> m_x, m_y, m_z;
-  Buffer<std::uint32_t> m_index;
+  Buffer<float> m_x, m_y, m_z, m_indexBits;
 };
 
 }  // namespace voxelscope

@@ -178,7 +178,7 @@ private:
   }
 
   std::string reachText(const FitRule& rule) const {
-    const std::string nearest = fmt::format("the {} nearest", rule.withQuery ? rule.most : rule.most - 1);
+    std::string nearest = fmt::format("the {} nearest", rule.withQuery ? rule.most : rule.most - 1);
     if (!std::isfinite(rule.radius)) return nearest;
     return (rule.most == SIZE_MAX ? "" : nearest + " within ") + "a radius of " +
            m_reference.length(rule.radius, 4);

@@ -2,7 +2,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/geometry/point_tree.hpp"
-#include "core/normals/orient/leanings.hpp"
+#include "core/normals/orient/consistency_steps.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,16 +1,6 @@
 #include "core/normals/orient/sight_lines.hpp"
 
 namespace voxelscope {
-namespace {
-
-/// In spacings. A column this wide hardly ever passes between the voxels of a surface.
-constexpr float kColumnWidth = 2;
-constexpr float kDepthStep = 0.5;
-/// In spacings, along the normal. What is nearer than this is the voxel's own surface.
-constexpr float kOwnThickness = 0.8F;
-constexpr float kLeastIncidence = 0.4F;
-
-}  // namespace
 
 SightLines::SightLines(std::span<const Voxel> voxels, double spacing)
     : m_voxels(voxels), m_spacing(static_cast<float>(spacing)) {
@@ -21,28 +11,16 @@ SightLines::SightLines(std::span<const Voxel> voxels, double spacing)
   m_order.resize(m_members.size());
 }
 
-Cell SightLines::cellOf(std::uint32_t voxel) const {
-  constexpr float kFarthest = 0x1p29F;
-  Cell cell{};
-  for (int axis = 0; axis < 3; ++axis) {
-    const float place = dot(m_voxels[voxel].centroid, m_axes[axis]);
-    cell[axis] = static_cast<std::int32_t>(std::floor(std::fmin(std::fmax(place, -kFarthest), kFarthest)));
-  }
-  return cell;
-}
-
 void SightLines::lookAlong(Vec3f direction) {
   if (m_members.empty()) return;
-  const Vec3f across = perpendicular(direction);
-  m_direction = direction;
-  m_axes = {direction / (kDepthStep * m_spacing), across / (kColumnWidth * m_spacing),
-            cross(direction, across) / (kColumnWidth * m_spacing)};
+  m_columns = {direction, m_spacing};
 
   const Chunks chunks = Chunks::perThread(m_members.size(), 8192);
   std::vector<CellBox> boxes(chunks.count());
   chunks.forEach([&](std::size_t chunk, std::size_t begin, std::size_t end) {
     CellBox box;
-    for (std::size_t i = begin; i < end; ++i) box.add(m_cells[m_members[i]] = cellOf(m_members[i]));
+    for (std::size_t i = begin; i < end; ++i)
+      box.add(m_cells[m_members[i]] = m_columns.cellOf(m_voxels[m_members[i]].centroid));
     boxes[chunk] = box;
   });
   CellBox bounds;
@@ -73,23 +51,12 @@ Cell SightLines::placeOf(Column column) const {
 
 std::optional<Sight> SightLines::sightOf(Column column, std::size_t place) const {
   const Voxel& voxel = m_voxels[column[place]];
-  const float incidence = dot(voxel.normal, m_direction);
-  if (std::abs(incidence) < kLeastIncidence) return std::nullopt;
-
-  // Points far finer than the spacing could otherwise make this quadratic.
-  constexpr std::ptrdiff_t kMostSingleSteps = 32;
-  const auto look = [&](std::ptrdiff_t way, Vec3f side) {
-    std::ptrdiff_t step = 1;
-    for (std::ptrdiff_t steps = 1, at = static_cast<std::ptrdiff_t>(place) + way;
-         at >= 0 && at < std::ssize(column); at += way * step, ++steps) {
-      const Vec3f offset = m_voxels[column[at]].centroid - voxel.centroid;
-      if (dot(offset, side) > kOwnThickness * m_spacing) return length(offset);
-      if (steps > kMostSingleSteps) step *= 2;
-    }
-    return INFINITY;
-  };
-  const std::ptrdiff_t forwards = incidence > 0 ? 1 : -1;
-  return Sight{look(forwards, voxel.normal), look(-forwards, -voxel.normal)};
+  if (!m_columns.canSee(voxel.normal)) return std::nullopt;
+  return m_columns.sightOf(voxel.centroid, voxel.normal, [&](std::int64_t steps, Vec3f& other) {
+    if (place + steps >= column.size()) return false;
+    other = m_voxels[column[place + steps]].centroid;
+    return true;
+  });
 }
 
 std::array<Vec3f, 13> linesAround(Vec3f up) {

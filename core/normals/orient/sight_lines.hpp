@@ -1,21 +1,13 @@
 #pragma once
 
 #include "core/geometry/cell_sorter.hpp"
-#include "core/normals/voxel.hpp"
+#include "core/normals/orient/sight.hpp"
 
 #include <array>
 #include <optional>
 #include <span>
 
 namespace voxelscope {
-
-/// How far a voxel sees along a line before another surface is in the way. Infinite if none is.
-struct Sight {
-  float front;
-  float back;
-
-  bool isOpen() const { return std::isinf(front) && std::isinf(back); }
-};
 
 /// Looks through voxels along parallel lines. It sorts them into narrow columns, which finds what lies in
 /// front of and behind every one of them in one pass, with no rays to cast.
@@ -51,13 +43,9 @@ public:
   }
 
 private:
-  /// In CellOrder, these run along each column in turn.
-  Cell cellOf(std::uint32_t voxel) const;
-
   std::span<const Voxel> m_voxels;
   float m_spacing;
-  Vec3f m_direction{};
-  std::array<Vec3f, 3> m_axes{};
+  SightColumns m_columns;
   Buffer<std::uint32_t> m_members;
   Buffer<Cell> m_cells;
   CellSorter m_sorter;

@@ -67,12 +67,6 @@ struct Member {
   std::int8_t sign;
 };
 
-/// What joining two gains: their link, less what their biases lose if they pull apart.
-float gainOf(float weight, float biasA, float biasB) {
-  const bool conflict = weight * biasA * biasB < 0;
-  return std::abs(weight) - (conflict ? std::min(std::abs(biasA), std::abs(biasB)) : 0);
-}
-
 /// Joins each node to the neighbour that gains most. A patch is named by one of its nodes.
 class Patches {
 public:

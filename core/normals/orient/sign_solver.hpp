@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/portable.hpp"
 #include "core/base/task.hpp"
 
 #include <cstdint>
@@ -13,6 +14,12 @@ struct SignLink {
   std::uint32_t b;
   float weight;
 };
+
+/// What joining two nodes gains: their link, less what their biases lose if they pull apart.
+VOXELSCOPE_SHARED float gainOf(float weight, float biasA, float biasB) {
+  const bool conflict = weight * biasA * biasB < 0;
+  return std::fabs(weight) - (conflict ? lesser(std::fabs(biasA), std::fabs(biasB)) : 0);
+}
 
 /// Chooses +1 or -1 for each node so that the sum of `bias[i] * sign[i]` and of `weight * sign[a] * sign[b]`
 /// is high.

@@ -6,6 +6,8 @@
 #include "core/io/recording/topics.hpp"
 #include "core/normals/report/tables.hpp"
 
+#include <fmt/core.h>
+
 namespace voxelscope {
 
 InputInfo openInfo(const std::vector<std::string>& names, ImportChoices import) {
@@ -23,9 +25,10 @@ InputInfo openInfo(const std::vector<std::string>& names, ImportChoices import) 
         import.accumulate)
       continue;
     hasCloud = false;
-    info.warnings.push_back(name + ": " + doubt + ".");
+    info.warnings.push_back(fmt::format("{}: {}.", name, doubt));
     for (const std::string& warning : recording->warnings()) {
-      if (doubt.find(warning) == std::string::npos) info.warnings.push_back(name + ": " + warning + ".");
+      if (doubt.find(warning) == std::string::npos)
+        info.warnings.push_back(fmt::format("{}: {}.", name, warning));
     }
   }
   if (!hasCloud) return info;

@@ -72,6 +72,19 @@ public:
   }
 
   std::optional<PipelineOutcome> run(const PipelineJob& job) override {
+    const Report* report = launchUntilItFits(job);
+    return report != nullptr ? std::optional(outcomeOf(*report, job.tallies)) : std::nullopt;
+  }
+
+  std::optional<BareVoxels> formVoxels(const PipelineJob& job) override {
+    const Report* report = launchUntilItFits(job);
+    if (report == nullptr) return std::nullopt;
+    return BareVoxels{reinterpret_cast<const float4*>(m_sums.data()), m_cells.data(), report->voxels,
+                      report->bounds};
+  }
+
+private:
+  const Report* launchUntilItFits(const PipelineJob& job) {
     constexpr std::uint32_t kFirstCapacity = 1U << 18U;
     m_voxelCapacity = std::max(m_voxelCapacity, std::min(job.pointCount, kFirstCapacity));
     // Word numbers must fit 31 bits.
@@ -85,19 +98,18 @@ public:
       if (report->verdict == Verdict::TooLarge && words < mostWords) {
         m_needsAllWords = true;
       } else if (report->verdict == Verdict::TooLarge || report->voxels > kMostQueuedVoxels) {
-        return std::nullopt;
+        return nullptr;
       } else if (report->verdict == Verdict::NeedsRoom) {
         m_voxelCapacity = std::min({job.pointCount, report->voxels + report->voxels / 4, kMostQueuedVoxels});
       } else {
-        return outcomeOf(*report, job.tallies);
+        return report;
       }
     }
     if (job.mappedPoints != nullptr)
       copyAsync(job.points, job.mappedPoints, job.pointCount, job.timeline.stream());
-    return std::nullopt;
+    return nullptr;
   }
 
-private:
   PipelineOutcome outcomeOf(const Report& report, bool tallied) const {
     PipelineOutcome outcome{
         report.voxels, report.verdict == Verdict::OneLevel ? "bitmap and rank" : "two-level bitmap and rank"};
@@ -140,7 +152,9 @@ private:
     }
     if (m_rowSteps.capacity() == 0)
       copyAsync(m_rowSteps.reserve(kRowSteps), rowSteps().data(), kRowSteps, stream);
-    const auto radiusInCells = static_cast<float>(job.settings.radius * job.rules.lattice.inverse());
+    const bool fits = job.settings.method == Method::Radius;
+    const auto radiusInCells =
+        static_cast<float>(fits ? job.settings.radius * job.rules.lattice.inverse() : 0);
     Arguments args{
         .input = {job.points, job.pointCount, job.rules.lattice, shareOfBlock(job.pointCount, m_blocks)},
         .mappedPoints = job.mappedPoints,
@@ -164,7 +178,8 @@ private:
         .rows = rowsWithin(radiusInCells + 1.01F) + kMostLanes * kRowsAtOnce,
         .blockBounds = m_blockBounds.reserve(m_blocks),
         .blockTotals = m_blockTotals.reserve(m_blocks),
-        .out = job.reserveVoxels(capacity),
+        .out = fits ? job.reserveVoxels(capacity) : nullptr,
+        .cells = fits ? nullptr : m_cells.reserve(capacity),
         .report = m_report.reserve(1),
         .tallies = job.tallies ? m_tallies.reserve(m_blocks) : nullptr,
     };
@@ -203,6 +218,7 @@ private:
   Array<int4> m_sums;
   Array<int4> m_carries;
   Array<Place> m_places;
+  Array<Cell> m_cells;
   Array<char2> m_rowSteps;
   Array<CellBox> m_blockBounds;
   Array<std::uint32_t> m_blockTotals;

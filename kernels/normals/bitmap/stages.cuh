@@ -23,6 +23,7 @@ struct Report {
   std::uint32_t dirtyWords;
   long long cycles[kStages];
   std::int32_t farthestCell;
+  CellBox bounds;
 };
 
 struct Arguments {
@@ -50,7 +51,9 @@ struct Arguments {
   unsigned rows;
   CellBox* blockBounds;
   std::uint32_t* blockTotals;
+  /// One of these is null. With `cells`, it stops at the centroids.
   Voxel* out;
+  Cell* cells;
   Report* report;
   /// One for each block, in pinned memory. Null if nobody will read them.
   FitTally* tallies;
@@ -64,6 +67,7 @@ struct Plan {
   /// In cells.
   float margin;
   int farthestCell;
+  Cell lastCell;
 };
 
 /// All copies of a small cloud's sums together are no more than this.
@@ -109,7 +113,8 @@ __device__ inline Plan planGrid(CellBox bounds, const Arguments& args) {
       // Cell coordinates carry a few roundings, each relative to their size, on each of three axes. A
       // search along x counts from up to 64 cells away.
       (static_cast<float>(farthest) + args.radiusInCells + 16) * 0x1p-19F,
-      farthest};
+      farthest,
+      bounds.max};
 }
 
 /// Ends with a barrier and the same plan in every block.
@@ -150,6 +155,7 @@ __device__ __forceinline__ void writeReport(Verdict verdict, std::uint32_t voxel
   args.report->verdict = verdict;
   args.report->voxels = voxels;
   args.report->farthestCell = shared.plan.farthestCell;
+  if (args.cells != nullptr) args.report->bounds = {shared.plan.layout.min, shared.plan.lastCell};
   args.report->dirtyWords = shared.plan.fits ? shared.plan.denseWords : 0;
 }
 
@@ -243,6 +249,11 @@ __device__ __forceinline__ void runStages(const Occupancy<kLevels>& occupancy, c
   if (count > args.voxelCapacity) return writeReport(Verdict::NeedsRoom, count, args, shared);
   // After the last barrier, which would have to wait for the bus.
   writeReport(kLevels == Levels::Two ? Verdict::TwoLevels : Verdict::OneLevel, count, args, shared);
+  if (args.cells != nullptr) {
+    for (std::uint32_t i = threadIndex(); i < count; i += gridThreads())
+      args.cells[i] = shared.plan.layout.cellAt(args.places[i]);
+    return;
+  }
   const float reach = (args.radiusInCells + shared.plan.margin) * kRowUnit;
   fitNormals<kLevels>({reinterpret_cast<float4*>(args.sums), args.places, count}, shared.plan.layout,
                       {occupancy, shared.plan.layout.words, shared.rows, reach * reach}, args.rules, args.out,

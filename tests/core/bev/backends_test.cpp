@@ -107,6 +107,30 @@ TEST_P(EveryBevBackend, LiftsAsTheDefinitionSays) {
   }
 }
 
+// A GPU sums such a camera's columns first, and any other's samples one by one.
+TEST_P(EveryBevBackend, SumsUprightAndSidewaysCamerasAndKeepsANanInItsOwnCells) {
+  for (const auto& [channels, roll] : {std::pair<std::size_t, double>(3, 0.5), {80, 1}, {150, 0}, {9, 90}}) {
+    Rig rig{"rig", {cameraFacing(20, {0.5, 0, 1}), cameraFacing(-130, {0, 0.3, 1})}};
+    for (Camera& camera : rig.cameras) camera.optics.toLidar = nudged(camera.optics.toLidar, {0, 1, roll});
+    Tensor features = *randomTensor({2, channels, 70, 21}, 1);
+    features.values[40 * 21 + 5] = NAN;
+    BevJob job{std::make_shared<const Rig>(rig),
+               {BevMethod::LiftSum, 10, 0.3, -30, 30},
+               std::make_shared<const Tensor>(features),
+               randomTensor({2, 45, 70, 21}, 2)};
+    job.settings.depths = {{0, 12, 45}};
+    const auto map = run(job);
+    if (!map) continue;
+    const BevMap truth = mapOf("reference", job);
+    EXPECT_EQ(map->counts, truth.counts);
+    for (std::size_t i = 0; i < truth.features.values.size(); ++i)
+      ASSERT_THAT(map->features.values[i],
+                  testing::NanSensitiveFloatNear(truth.features.values[i],
+                                                 2e-5F * truth.counts[i % truth.counts.size()]))
+          << channels << " channels, at " << i;
+  }
+}
+
 // One lit pixel, left of the middle and low, of a camera that is ahead of the LiDAR and looks to the left. A
 // swap or a flip of any axis would land elsewhere.
 TEST_P(EveryBevBackend, PutsAnAsymmetricSceneWhereItIs) {

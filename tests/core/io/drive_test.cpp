@@ -8,6 +8,8 @@
 #include "core/io/open_cloud.hpp"
 #include "tests/support/drives.hpp"
 
+#include <fmt/core.h>
+
 #include <numbers>
 
 namespace voxelscope::test {

@@ -109,7 +109,7 @@ TEST(LabCourse, TakesATeachersFoldersAndNamesTheirMistakes) {
     std::filesystem::create_directory(scratch.path(folder));
     for (auto [name, text] : sum->files) {
       if (name == "exercise.yaml") text.replace(text.find(from), from.size(), to);
-      scratch.write(folder + "/" + name, text);
+      scratch.write(std::filesystem::path(folder) / name, text);
     }
   };
   add("1-Mine", "kernel: sum", "KERNEL: sum");

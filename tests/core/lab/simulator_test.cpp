@@ -4,6 +4,8 @@
 #include "tests/support/files.hpp"
 #include "tests/support/lab.hpp"
 
+#include <fmt/core.h>
+
 #include <set>
 
 namespace voxelscope::test {

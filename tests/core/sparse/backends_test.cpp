@@ -37,7 +37,7 @@ protected:
       ASSERT_TRUE(*outputs[i]->sites == *(job.steps[i].outLevel == 0 ? job.input : truth[i])->sites);
       const SparseDifference difference = compareTensors(*outputs[i], *truth[i]);
       EXPECT_EQ(difference.nonFiniteMismatches, 0);
-      EXPECT_LE(difference.relative, backend().half() ? 5e-3 : 1e-4);
+      EXPECT_LE(difference.relative, backend().rounds() ? 5e-3 : 1e-4);
     }
   }
 };
@@ -184,8 +184,8 @@ TEST_P(EverySparseBackend, TakesNewFramesForOneNetAndLeavesEarlierResultsAlone) 
 }
 
 INSTANTIATE_TEST_SUITE_P(Sparse, EverySparseBackend,
-                         testing::Values("reference", "cpu", "cpu-dense", "cuda", "cuda-fp16", "cuda-basic",
-                                         "cuda-dense", "cuda-dense-fp16"),
+                         testing::Values("reference", "cpu", "cpu-dense", "cuda", "cuda-fp16", "cuda-tf32",
+                                         "cuda-basic", "cuda-dense", "cuda-dense-fp16"),
                          backendTestName);
 
 }  // namespace

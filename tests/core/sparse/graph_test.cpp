@@ -101,7 +101,7 @@ protected:
 };
 
 TEST_P(EveryGraphBackend, MatchesTheReferenceWithAndWithoutFolding) {
-  const double most = backend().half() ? 5e-3 : 1e-5;
+  const double most = backend().rounds() ? 5e-3 : 1e-5;
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     SCOPED_TRACE(seed);
     const SparseJob job = randomGraph(seed, true);
@@ -122,19 +122,29 @@ TEST_P(EveryGraphBackend, GivesTheReferencesGradientsAndTheSameBitsEachTime) {
     SCOPED_TRACE(seed);
     const bool corners = seed >= 12;
     // In float16, values cross a ReLU's corner and tie in a pool.
-    expectGradients(randomGraph(seed, corners), backend().half() ? (corners ? 0.2 : 3e-3) : 2e-5);
+    expectGradients(randomGraph(seed, corners), backend().rounds() ? (corners ? 0.2 : 3e-3) : 2e-5);
   }
 }
 
 TEST_P(EveryGraphBackend, SumsTheGradientsOfManyPairsAndOfNone) {
   const SparseNet net{{usualLayer(Submanifold, 32), usualLayer(BatchNorm), usualLayer(Convolution, 136)}};
   expectGradients(planJob(randomSparseTensor({1, {60, 40, 8}}, 0.5, 20, 1), net),
-                  backend().half() ? 3e-3 : 2e-5);
+                  backend().rounds() ? 3e-3 : 2e-5);
   expectGradients(planJob(tensorOf({1, {8, 8, 8}}, {}, {}), net), 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Sparse, EveryGraphBackend, testing::Values("cpu", "cuda", "cuda-fp16"),
+INSTANTIATE_TEST_SUITE_P(Sparse, EveryGraphBackend, testing::Values("cpu", "cuda", "cuda-fp16", "cuda-tf32"),
                          backendTestName);
+
+// Wide layers on many sites take other tiles than the small nets above do.
+TEST_P(EveryGraphBackend, MatchesCpuForWideLayersOnManySites) {
+  if (!backend().onGpu()) GTEST_SKIP() << "cpu is what the others are held against";
+  const SparseNet net{
+      {usualLayer(Submanifold, 256), usualLayer(Submanifold, 384), usualLayer(Convolution, 192)}};
+  const SparseJob job = planJob(randomSparseTensor({1, {100, 100, 10}}, 0.2, 24, 1), net);
+  EXPECT_LE(errorOf(outputsOf(GetParam(), job).back()->features, outputsOf("cpu", job).back()->features),
+            backend().rounds() ? 2e-3 : 1e-5);
+}
 
 TEST(SparseGradients, MatchFiniteDifferences) {
   const auto dot = [](const Tensor& a, const Tensor& b) {
