@@ -6,6 +6,7 @@
 #include "kernels/gpu.hpp"
 
 #ifdef VOXELSCOPE_WITH_CUDA
+#include "core/base/text.hpp"
 #include "kernels/lab/gpu_kernel.hpp"
 #include "kernels/lab/lab_timing.hpp"
 #endif
@@ -59,7 +60,7 @@ void answerLab(LabReport& report, const LabPlan& plan, const Task& task,
     const bool simulated = backend == kSimulatorBackend;
     if (!isWorthAGpu(report)) return;
     if (const std::string lack = whyLabLacks(backend); !lack.empty()) {
-      lacks.push_back("the " + backend + " backend is unavailable: " + lack);
+      lacks.push_back(joined({"the", backend, "backend is unavailable:", lack}, " "));
       if (simulated) report.notes.push_back("Races and bounds were not checked, since " + lacks.back() + ".");
       if (!simulated && gpuInfo().usable())
         report.notes.push_back("It was not timed, since " + lacks.back() + ".");

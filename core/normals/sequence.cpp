@@ -65,7 +65,7 @@ public:
                 joined(settingPhrases(m_settings, m_unit), ", "),
                 parametersJson(kAllNormalsParameters, m_settings)};
     if (m_oriented)
-      facts.notes.emplace_back("Orienting runs on the CPU. --orient viewpoint needs none of it.");
+      facts.notes.emplace_back("Orienting is in the time. --orient viewpoint needs none of it.");
     if (m_poses)
       facts.notes.push_back(
           "The angle to the frame before is the mean over the voxels that both see, ignoring sign. Poses: " +

@@ -41,8 +41,8 @@ std::vector<Speedup> speedupsBetween(const NamedTimings& a, const NamedTimings& 
   if (!(ta.total.median > 0 && tb.total.median > 0)) return {};
   std::vector<Speedup> result{speedup(a, ta.total, b, tb.total, "total", "host input to host result")};
   if (ta.fit || tb.fit)
-    result.push_back(
-        speedup(a, ta.own(), b, tb.own(), "fit", "the same without orienting, which is our code on the CPU"));
+    result.push_back(speedup(a, ta.own(), b, tb.own(), "fit",
+                             "the same without orienting, which is our code on both sides"));
   const Statistics& deviceA = ta.gpu ? ta.gpu->device : ta.own();
   const Statistics& deviceB = tb.gpu ? tb.gpu->device : tb.own();
   if ((ta.gpu || tb.gpu) && deviceA.median > 0 && deviceB.median > 0) {

@@ -51,8 +51,7 @@ std::vector<std::string> verdictOf(const Timings& gpu, const std::vector<NamedTi
   std::vector<std::string> sentences;
   if (const double orienting = 100 * stageMs(gpu, kOrientStage) / gpu.total.median; orienting > 50) {
     sentences.push_back(fmt::format(
-        "Orienting, on the CPU, takes {:.0f}% of the total. Facing the viewpoint needs no such stage.",
-        orienting));
+        "Orienting takes {:.0f}% of the total. Facing the viewpoint needs no such stage.", orienting));
   } else if (const double tiling = 100 * hostShare(gpu.trace); tiling > 50) {
     sentences.push_back(fmt::format(
         "The host cuts and joins tiles for {:.0f}% of the run: with more GPU memory it would not have to.",

@@ -108,10 +108,10 @@ TEST(Targets, AreJudgedOnlyWhereTheirFiguresWereMeasured) {
   room.add("pcl", "total", summarise({30}));
   const std::vector<TargetResult> targets = checkTargets({{}, {room}});
   ASSERT_EQ(targets.size(), 2);
-  EXPECT_DOUBLE_EQ(targets[0].value, 30);
-  EXPECT_FALSE(targets[0].met());
-  EXPECT_DOUBLE_EQ(targets[1].value, 16);
-  EXPECT_TRUE(targets[1].met());
+  EXPECT_DOUBLE_EQ(targets[0].value, 16);
+  EXPECT_TRUE(targets[0].met());
+  EXPECT_DOUBLE_EQ(targets[1].value, 30);
+  EXPECT_FALSE(targets[1].met());
 }
 
 TEST(CliBench, WarnsOfFiguresTimedOnceAndOfSavedFaults) {

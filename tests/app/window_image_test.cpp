@@ -131,7 +131,7 @@ TEST_F(WindowImage, EveryWorkspaceHasATimelineBandwidthsAndAVerdict) {
     for (const Bandwidth& row : timings.bandwidths)
       EXPECT_GT(std::min(row.bytes, row.ceiling), 0) << workspace;
     if (QString(workspace) != "Image") clickTab(find<QTabBar>("timingView"), "Bandwidth");
-    const char* advice = timings.fit ? "Orienting, on the CPU" : "of the stages' time";
+    const char* advice = timings.fit ? "Orienting takes" : "of the stages' time";
     const char* onGpu = disturbanceOf(timings).empty() ? advice : "probably shared";
     EXPECT_THAT(textOf("timingVerdict"), HasSubstr(timings.gpu ? onGpu : "Nothing ran on a GPU"));
   }

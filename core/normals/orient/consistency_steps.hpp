@@ -93,8 +93,8 @@ struct LinkVoxels {
     const std::uint32_t own = listed[tree.points[place].index];
     if (nodes[own + 1] == nodes[own]) return;
     const Voxel voxel = voxels[own];
-    Neighbour
-        nearest[kNeighbours + 1];  // NOLINT(modernize-avoid-c-arrays): std::array is not for device code.
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): std::array is not for device code.
+    Neighbour nearest[kNeighbours + 1];
     // A search that starts with a bound is quicker, and on a whole surface this one is wide enough.
     std::uint32_t found = tree.nearest(voxel.centroid, kNeighbours + 1, 6 * spacing * spacing, nearest);
     if (found <= kNeighbours)
@@ -175,7 +175,8 @@ struct MergePatches {
   VOXELSCOPE_SHARED void operator()(std::uint32_t first) const {
     const std::uint32_t patch = keys[first];
     if (first > 0 && keys[first - 1] == patch) return;
-    Link sums[kWidth];  // NOLINT(modernize-avoid-c-arrays): std::array is not for device code.
+    // NOLINTBEGIN(modernize-avoid-c-arrays): std::array is not for device code.
+    Link sums[kWidth];
     std::uint32_t count = 0;
     float bias = 0;
     for (std::uint32_t i = first; i < fine.nodes && keys[i] == patch; ++i) {
@@ -191,6 +192,7 @@ struct MergePatches {
         sums[place].weight += sign * other.weight * link.weight;
       });
     }
+    // NOLINTEND(modernize-avoid-c-arrays)
     coarse.bias[patch] = bias;
     std::uint32_t kept = 0;
     for (std::uint32_t i = 0; i < count; ++i) {
