@@ -19,6 +19,7 @@ add_library(voxelscope_commands STATIC
   cli/register.cpp
   cli/sides.cpp
   cli/sparse.cpp
+  cli/stills_html.cpp
   cli/sweep.cpp)
 target_link_libraries(voxelscope_commands PUBLIC voxelscope_kernels CLI11::CLI11 fmt::fmt)
 set_target_properties(voxelscope_commands PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -10,29 +10,17 @@ if(NOT nvcc_version MATCHES "release ([0-9]+)" OR CMAKE_MATCH_1 LESS 12)
   return()
 endif()
 
-# Code for a generation's first card runs on its others, but sm_86 has twice the float32 units of sm_80. The newest
-# gets PTX too, for cards yet to come.
+include(${CMAKE_CURRENT_LIST_DIR}/Architectures.cmake)
+execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE codes COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "[0-9]+" known "${codes}")
 if(VOXELSCOPE_EVERY_GPU)
-  execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE codes COMMAND_ERROR_IS_FATAL ANY)
-  string(REGEX MATCHALL "[0-9]+" architectures "${codes}")
-  list(FILTER architectures INCLUDE REGEX "^(75|8[06]|90|[1-9][0-9]0)$")
-  list(SORT architectures COMPARE NATURAL)
-  list(POP_BACK architectures newest)
-  list(TRANSFORM architectures APPEND -real)
-  set(CMAKE_CUDA_ARCHITECTURES ${architectures} ${newest})
-endif()
-
-# One architecture keeps the build short: this machine's GPUs if it has any. Otherwise Hopper, plus PTX that the
-# driver can compile for any card from Turing on.
-if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  voxelscope_architectures_for_every_card(CMAKE_CUDA_ARCHITECTURES "${known}" ${CMAKE_SYSTEM_PROCESSOR})
+elseif(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  # This machine's cards alone keep the build short.
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE capabilities ERROR_QUIET)
-  string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${capabilities}")
-  list(TRANSFORM architectures REPLACE "\\." "")
-  list(FILTER architectures INCLUDE REGEX "^(75|[89][0-9]|[1-9][0-9][0-9])$")
-  list(REMOVE_DUPLICATES architectures)
-  if(NOT architectures)
-    set(architectures 75-virtual 90-real)
-  endif()
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" cards "${capabilities}")
+  list(TRANSFORM cards REPLACE "\\." "")
+  voxelscope_architectures_for_cards(architectures "${known}" ${CMAKE_SYSTEM_PROCESSOR} "${cards}")
   set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "CUDA architectures")
 endif()
 

@@ -28,6 +28,11 @@ if(VOXELSCOPE_CUDA)
 endif()
 message(STATUS "CUDA backends: ${VOXELSCOPE_WITH_CUDA}")
 
+# SVE's vectors have no size, so they cannot be kept in arrays and structs as ours are. Those processors have NEON too.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  add_compile_definitions("$<$<COMPILE_LANGUAGE:CXX>:HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)>")
+endif()
+
 add_link_options(LINKER:--as-needed)
 
 if(VOXELSCOPE_SANITIZE)

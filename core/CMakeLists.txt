@@ -97,6 +97,7 @@ add_library(voxelscope_core STATIC
   bev/display/camera_pictures.cpp
   bev/display/rig_marks.cpp
   bev/display/scene_layer.cpp
+  bev/display/stills.cpp
   bev/display/suggested_look.cpp
   bev/explain/borders.cpp
   bev/explain/explain.cpp
@@ -156,12 +157,14 @@ add_library(voxelscope_core STATIC
   display/map_picture.cpp
   display/orbit_camera.cpp
   display/principal_components.cpp
+  display/still.cpp
   geometry/cell_sorter.cpp
   geometry/mesh.cpp
   geometry/point_tree.cpp
   geometry/principal_axes.cpp
   image/backend.cpp
   image/display/image_picture.cpp
+  image/display/stills.cpp
   image/filter.cpp
   image/job.cpp
   image/opencv_converter.cpp
@@ -182,6 +185,7 @@ add_library(voxelscope_core STATIC
   io/cloud_builder.cpp
   io/cloud_format.cpp
   io/column_names.cpp
+  io/data_uri.cpp
   io/decompress.cpp
   io/depth_image.cpp
   io/drive/accumulate.cpp
@@ -312,6 +316,7 @@ add_library(voxelscope_core STATIC
   normals/display/error_histogram.cpp
   normals/display/picking.cpp
   normals/display/registration_layers.cpp
+  normals/display/stills.cpp
   normals/display/voxel_layers.cpp
   normals/display/voxel_palette.cpp
   normals/estimator.cpp
@@ -414,6 +419,7 @@ add_library(voxelscope_core STATIC
   sparse/cpu/row_block.cpp
   sparse/cpu/sparse_pipeline.cpp
   sparse/display/site_layer.cpp
+  sparse/display/stills.cpp
   sparse/evaluation.cpp
   sparse/explain/explain.cpp
   sparse/explain/mistakes.cpp

@@ -37,6 +37,7 @@ add_executable(voxelscope-tests
   app/cli_points_test.cpp
   app/cli_program_test.cpp
   app/cli_reference_test.cpp
+  app/cli_report_test.cpp
   app/cli_sparse_test.cpp
   app/cli_test.cpp
   core/base_test.cpp
@@ -115,6 +116,9 @@ if(VOXELSCOPE_WITH_CUDA)
   gtest_discover_tests(voxelscope-tests DISCOVERY_MODE PRE_TEST TEST_FILTER GpuFault.* PROPERTIES TIMEOUT 600 RUN_SERIAL ON)
 endif()
 
+add_test(NAME Build.ChoosesCodeForTheCards COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/packaging/architectures.cmake)
+add_test(NAME Build.TurnsToCondaWhereAptLacksAPackage COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/apt-or-conda)
+
 if(TARGET voxelscope_library)
   add_dependencies(voxelscope-tests desktop-files)
   add_test(NAME Install.ServesAProjectFromOutside
@@ -122,7 +126,7 @@ if(TARGET voxelscope_library)
 endif()
 
 if(TARGET voxelscope_python)
-  foreach(part bev_chain bev_rules bev_scene diagnosis gpu module sparse_nets)
+  foreach(part bev_chain bev_rules bev_scene diagnosis gpu manual module sparse_nets)
     add_test(NAME Python.${part} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python
       COMMAND ${Python_EXECUTABLE} -B -m pytest -q -rs -p no:cacheprovider test_${part}.py)
     set_tests_properties(Python.${part} PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in"
@@ -139,6 +143,7 @@ add_executable(voxelscope-window-tests
   app/window_bev_test.cpp
   app/window_drive_test.cpp
   app/window_driver.cpp
+  app/window_figure_test.cpp
   app/window_gl_fault_test.cpp
   app/window_gpu_fault_test.cpp
   app/window_help_test.cpp
@@ -154,6 +159,7 @@ add_executable(voxelscope-window-tests
   app/window_quality_test.cpp
   app/window_sparse_test.cpp
   app/window_study_test.cpp
+  app/window_undo_test.cpp
   app/window_view_test.cpp
   app/window_work_test.cpp)
 target_link_libraries(voxelscope-window-tests PRIVATE voxelscope_gui voxelscope_test_support Qt6::OpenGLWidgets Qt6::Test)
@@ -165,6 +171,8 @@ voxelscope_compile_settings(voxelscope-window-tests)
 target_compile_options(voxelscope-window-tests PRIVATE -O0)
 add_test(NAME Window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/on-virtual-display $<TARGET_FILE:voxelscope-window-tests>)
 set_tests_properties(Window PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1500 ENVIRONMENT "QT_QPA_PLATFORM=xcb;QT_SCALE_FACTOR=1" RUN_SERIAL ON)
+add_test(NAME Wayland COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/under-wayland $<TARGET_FILE:voxelscope>)
+set_tests_properties(Wayland PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 120)
 if(VOXELSCOPE_SANITIZE)
   foreach(program voxelscope voxelscope-window-tests)
     target_sources(${program} PRIVATE app/keep_libraries_loaded.cpp)

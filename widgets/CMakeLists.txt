@@ -15,6 +15,7 @@ add_library(voxelscope_widgets STATIC
   bev/map_painter.cpp
   bev/map_view.cpp
   charts/bandwidth_chart.cpp
+  charts/figure_file.cpp
   charts/histogram_chart.cpp
   charts/legend_strip.cpp
   charts/stage_colours.cpp

@@ -1,6 +1,7 @@
 #include "app/cli/options.hpp"
 #include "core/base/text.hpp"
 #include "core/bev/calibration.hpp"
+#include "core/bev/display/stills.hpp"
 #include "core/bev/map_file.hpp"
 #include "core/bev/parameters.hpp"
 #include "core/bev/report/frame_values.hpp"
@@ -125,7 +126,8 @@ void save(const Options& options, const BevReport& report) {
   if (options.saveRig) saveRig(*report.nudged(), *options.saveRig);
   if (options.saveHead && report.head) saveHeadOutputs(report, *options.saveHead);
   if (options.output.any())
-    options.output.save([&](const std::string& path) { saveBevStudy({report}, path); }, pageOf(report));
+    options.output.save([&](const std::string& path) { saveBevStudy({report}, path); }, pageOf(report),
+                        [&] { return stillsOf(report); });
 }
 
 BevRequest requestOf(const Options& options, const Rig& rig) {

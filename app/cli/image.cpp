@@ -1,5 +1,6 @@
 #include "app/cli/options.hpp"
 #include "core/image/display/image_picture.hpp"
+#include "core/image/display/stills.hpp"
 #include "core/image/parameters.hpp"
 #include "core/image/report/page.hpp"
 #include "core/image/study/study.hpp"
@@ -62,7 +63,8 @@ ExitCode runImage(const Options& options, bool json) {
     report.gateFailures = gateFailures(report.difference.value(), *options.mostDifference);
 
   if (options.output.any())
-    options.output.save([&](const std::string& path) { saveImageStudy({report}, path); }, pageOf(report));
+    options.output.save([&](const std::string& path) { saveImageStudy({report}, path); }, pageOf(report),
+                        [&] { return stillsOf(report); });
   if (options.save) saveResult(report.run(0)->result, *options.save);
   if (options.saveTrace) saveText(*options.saveTrace, chromeTrace(report));
   return conclude(report, json ? imageJson(report) : imageText(report), json);

@@ -1,6 +1,8 @@
 #include "app/cli/options.hpp"
 
+#include "app/cli/stills_html.hpp"
 #include "core/base/text.hpp"
+#include "core/normals/display/stills.hpp"
 #include "core/normals/parameters.hpp"
 #include "core/normals/report/command.hpp"
 #include "core/normals/report/document.hpp"
@@ -230,15 +232,18 @@ ExitCode conclude(const std::string& output, bool json, const std::vector<std::s
   return kGateFailed;
 }
 
-void OutputOptions::save(const std::function<void(const std::string&)>& saveStudy, const Page& page) const {
+void OutputOptions::save(const std::function<void(const std::string&)>& saveStudy, Page page,
+                         const std::function<std::vector<Still>()>& drawStills) const {
   if (m_study) saveStudy(*m_study);
+  if (m_document && drawStills && hasExtension(*m_document, ".html"))
+    page.detailsHtml.insert(0, stillsHtml(drawStills()));
   if (m_document) savePage(page, *m_document);
 }
 
 void OutputOptions::save(const Study& study) const {
   if (m_normals) saveNormals(*study.report->run(0)->result, *m_normals);
-  if (m_study) saveStudy(study, *m_study);
-  if (m_document) saveDocument(study, *m_document);
+  save([&](const std::string& path) { saveStudy(study, path); }, m_document ? pageOf(study) : Page(),
+       [&] { return stillsOf(*study.report); });
 }
 
 void OutputOptions::checkSequence(const Drive& drive) const {

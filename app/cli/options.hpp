@@ -4,6 +4,7 @@
 #include "app/cli/import_options.hpp"
 #include "app/cli/parameter_options.hpp"
 #include "core/base/parallel.hpp"
+#include "core/display/still.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/io/drive/drive.hpp"
 #include "core/normals/study/study.hpp"
@@ -78,7 +79,9 @@ public:
   bool savesStudy() const { return m_study.has_value(); }
   std::vector<std::optional<std::string>> paths() const { return {m_normals, m_study, m_document}; }
   void save(const Study& study) const;
-  void save(const std::function<void(const std::string& path)>& saveStudy, const Page& page) const;
+  /// The pictures are drawn only for a report in HTML.
+  void save(const std::function<void(const std::string& path)>& saveStudy, Page page,
+            const std::function<std::vector<Still>()>& drawStills = {}) const;
 
   /// For --sequence, whose report is its only file. The first comes before the work, and the second ends it.
   void checkSequence(const Drive& drive) const;

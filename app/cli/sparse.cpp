@@ -4,6 +4,7 @@
 #include "core/io/npz.hpp"
 #include "core/report/evaluating_worker.hpp"
 #include "core/sparse/collapse.hpp"
+#include "core/sparse/display/stills.hpp"
 #include "core/sparse/explain/explain.hpp"
 #include "core/sparse/net_file.hpp"
 #include "core/sparse/parameters.hpp"
@@ -137,7 +138,8 @@ void save(const Options& options, const SparseReport& report) {
   if (options.saveLayers) saveLayers(report, *options.saveLayers);
   if (options.saveGradients) saveGradients(report, *options.saveGradients);
   if (options.output.any())
-    options.output.save([&](const std::string& path) { saveSparseStudy({report}, path); }, pageOf(report));
+    options.output.save([&](const std::string& path) { saveSparseStudy({report}, path); }, pageOf(report),
+                        [&] { return stillsOf(report); });
 }
 
 std::vector<std::string> gateFailures(const SparseReport& report, double mostRelative) {

@@ -64,7 +64,9 @@ add_library(voxelscope_gui STATIC
   normals/window_meter.cpp
   sequence/sequence_panel.cpp
   sequence/sequence_player.cpp
+  shell/command_list.cpp
   shell/export_menu.cpp
+  shell/figure_dialog.cpp
   shell/figure_sheet.cpp
   shell/file_dialogs.cpp
   shell/fitting_tool_bar.cpp
@@ -77,6 +79,7 @@ add_library(voxelscope_gui STATIC
   shell/recent_files.cpp
   shell/sample_dialog.cpp
   shell/sample_menu.cpp
+  shell/settings_undo.cpp
   shell/source_choice.cpp
   shell/status_bar.cpp
   shell/view_menu.cpp

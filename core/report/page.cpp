@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/io/atomic_file.hpp"
+#include "core/io/data_uri.hpp"
 
 #include <fmt/core.h>
 
@@ -21,19 +22,6 @@ constexpr std::string_view kTimingMethod =
     "Times are medians after warm-up. A total is wall clock from host input to host result; device time is "
     "GPU work "
     "alone. Spread is the interquartile range over the median. Reading files and first calls are in neither.";
-
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t start = 0; start < bytes.size(); start += 3) {
-    const std::string_view group = bytes.substr(start, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < group.size(); ++i)
-      bits |= std::uint32_t{static_cast<std::uint8_t>(group[i])} << (16 - 8 * i);
-    for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63U] : '=';
-  }
-  return text;
-}
 
 }  // namespace
 
@@ -62,8 +50,8 @@ std::string htmlText(const Page& page, std::string_view figurePng) {
                   htmlElement("title", page.title), kStyle, htmlElement("h1", page.title));
   for (const std::string& sentence : page.findings) html += htmlElement("p", sentence);
   if (!figurePng.empty())
-    html += fmt::format("<img alt=\"{}\" src=\"data:image/png;base64,{}\">\n",
-                        escapeHtml(page.figureDescription), base64(figurePng));
+    html += fmt::format("<img alt=\"{}\" src=\"{}\">\n", escapeHtml(page.figureDescription),
+                        pngDataUri(figurePng));
   html += page.detailsHtml;
   for (const TitledTable& table : page.tables) html += htmlElement("h2", table.title) + htmlText(table.rows);
   html += htmlElement("h2", "Method") + htmlElement("p", kTimingMethod);

@@ -3,6 +3,8 @@
 #include "core/base/text.hpp"
 #include "core/io/drive/drive.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace voxelscope {
@@ -28,7 +30,8 @@ std::string FrameFigure::text(double value) const {
   if (unit == Unit::Count) return formatCount(static_cast<std::uint64_t>(std::round(value)));
   // Rounded down, so that 100% means every one.
   if (unit == Unit::Share) return formatNumber(std::floor(1000 * value) / 10) + "%";
-  if (unit == Unit::Number) return formatNumber(value);
+  if (unit == Unit::Number)
+    return std::abs(value) < 1e-3 ? fmt::format("{:.3g}", value) : formatNumber(value);
   return unit == Unit::Degrees ? formatDegrees(value) : formatDuration(value);
 }
 

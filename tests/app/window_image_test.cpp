@@ -112,6 +112,7 @@ TEST_F(WindowImage, EveryWorkspaceHasATimelineBandwidthsAndAVerdict) {
     showWorkspace(workspace);
     if (QString(workspace).startsWith("Sparse")) showTab("results", "Timing");
     clickTab(find<QTabBar>("timingView"), "Timeline");
+    click("commonScale");  // So that side A fills the width.
     auto& timeline = find<TimelineChart>("timeline");
     const Timings timings = m_window.workspace().timingRows().at(0).timings.value_or(Timings());
     // Measured spans can have a gap at any one place, and orienting follows a GPU's work in a lane of its

@@ -80,7 +80,7 @@ TEST_F(WindowLab, ShowsFindingsAtTheirLinesAndOnThePictureUntilTheKernelIsRight)
   EXPECT_TRUE(find<QComboBox>("exercise").currentText().endsWith("✓"));
   EXPECT_EQ(m_window.workspace().timingRows().size(), whyLabLacks(kLabGpuBackend).empty() ? 4 : 0);
   EXPECT_THAT(readFile(save("A whole program", "p.cu")), HasSubstr("::gray<<<"));
-  EXPECT_THAT(readFile(save("A report", "r.html")), HasSubstr("x &gt;= width"));
+  EXPECT_THAT(readFile(save("A report", "r.html")), HasSubstr("x &#62;= width"));
 }
 
 TEST_F(WindowLab, ShowsAPixelsWarpAndEachLinesCountsForAnyBlock) {

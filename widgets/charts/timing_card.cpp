@@ -48,12 +48,15 @@ TimingCard::TimingCard(QWidget* figures)
       "time.</p>"
       "<p>A GPU's stages are a separate pass with pinned copies, so they need not add up to its total. Point "
       "at a row for all its figures.</p>");
-  QCheckBox* common = makeCheck("One time scale", "commonScale", "Draw all sides to the same scale");
+  QCheckBox* common = makeCheck("One time scale", "commonScale",
+                                "Draw all sides to the same scale. Turn it off to read a fast side's stages");
   common->setStyleSheet("margin-left: 10px");
   connect(common, &QCheckBox::toggled, this, [this](bool on) {
     m_chart->setCommonScale(on);
     m_timeline->setCommonScale(on);
   });
+
+  common->setChecked(true);
 
   auto* pages = new QStackedWidget;
   QWidget* stages = stacked(m_chart, figures, m_sentences);

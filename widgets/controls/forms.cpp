@@ -109,11 +109,23 @@ void fillSplitter(QSplitter& splitter, QWidget* first, QWidget* second, const QL
   splitter.addWidget(second);
   splitter.setHandleWidth(6);
   splitter.setChildrenCollapsible(false);
+  QObject::connect(&splitter, &QSplitter::splitterMoved,
+                   [&splitter] { splitter.setProperty("placed", true); });
+  setUsualSizes(splitter, sizes);
+}
+
+void placeDivider(QSplitter& splitter, const QList<int>& sizes) {
+  splitter.setProperty("placed", true);
+  splitter.setSizes(sizes);
+}
+
+void setUsualSizes(QSplitter& splitter, const QList<int>& sizes) {
   splitter.setProperty("usualSizes", QVariant::fromValue(sizes));
-  resetSplitter(splitter);
+  if (!splitter.property("placed").toBool()) resetSplitter(splitter);
 }
 
 void resetSplitter(QSplitter& splitter) {
+  splitter.setProperty("placed", false);
   if (const auto sizes = splitter.property("usualSizes").value<QList<int>>(); !sizes.isEmpty())
     splitter.setSizes(sizes);
 }

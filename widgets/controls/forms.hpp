@@ -34,6 +34,10 @@ void layOutCard(QFrame& card, const QString& title, std::initializer_list<QWidge
 void fillSplitter(QSplitter& splitter, QWidget* first, QWidget* second, const QList<int>& sizes);
 /// Back to those shares.
 void resetSplitter(QSplitter& splitter);
+/// For sizes that the user chose, which then stay until the splitter is reset.
+void placeDivider(QSplitter& splitter, const QList<int>& sizes);
+/// They apply at once, unless the user has placed the divider.
+void setUsualSizes(QSplitter& splitter, const QList<int>& sizes);
 /// A line across a form.
 QFrame* makeRule();
 /// Greys the entry out, with the reason as its tooltip, unless `unavailable` is empty.

@@ -57,6 +57,32 @@ void TableLabel::setTable(const Table& table) {
       qobject_cast<QLabel*>(m_grid->itemAtPosition(row, column)->widget())->setText(toQt(table[row][column]));
     }
   }
+  fitColumns();
+}
+
+void TableLabel::resizeEvent(QResizeEvent*) {
+  fitColumns();
+}
+
+void TableLabel::fitColumns() {
+  const auto cellsOf = [this](int column) {
+    QWidgetList cells;
+    for (int row = 0; row < m_grid->rowCount(); ++row) {
+      if (const QLayoutItem* item = m_grid->itemAtPosition(row, column)) cells << item->widget();
+    }
+    return cells;
+  };
+  const auto widthOf = [&](int column) {
+    int widest = 0;
+    for (const QWidget* cell : cellsOf(column)) widest = std::max(widest, cell->sizeHint().width());
+    return widest + m_grid->horizontalSpacing();
+  };
+  int lacking = -width() - m_grid->horizontalSpacing();
+  for (int column = 0; column < m_grid->columnCount(); ++column) lacking += widthOf(column);
+  for (const int column : m_spareColumns) {
+    for (QWidget* cell : cellsOf(column)) cell->setVisible(lacking <= 0);
+    lacking -= widthOf(column);
+  }
 }
 
 }  // namespace voxelscope

@@ -33,9 +33,17 @@ class TableLabel : public QWidget {
 public:
   TableLabel();
   void setTable(const Table& table);
+  /// Where the table is too narrow, these are left out, in this order, so that no figure is cut short.
+  void setSpareColumns(std::vector<int> columns) { m_spareColumns = std::move(columns); }
+
+protected:
+  void resizeEvent(QResizeEvent* event) override;
 
 private:
+  void fitColumns();
+
   QGridLayout* m_grid;
+  std::vector<int> m_spareColumns;
 };
 
 }  // namespace voxelscope

@@ -95,6 +95,7 @@ void ParameterSlider::takeTypedValue() {
     const auto value = parseNumber(text);
     if (!value) throw UsageError(inQuotes(text) + " is not a number");
     m_parameter.validate(*value);
+    emit rejected({});  // The last mistake is mended, even if the value is the old one.
     change(*value);
   } catch (const UsageError& mistake) {
     emit rejected(QString("Not changed: %1.").arg(mistake.what()));

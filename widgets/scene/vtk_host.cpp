@@ -3,6 +3,7 @@
 #include <vtkCallbackCommand.h>
 #include <vtkGenericOpenGLRenderWindow.h>
 #include <vtkNew.h>
+#include <vtkObjectFactory.h>
 #include <vtkOpenGLFramebufferObject.h>
 #include <vtkOpenGLQuadHelper.h>
 #include <vtkOpenGLShaderCache.h>
@@ -55,10 +56,23 @@ void main() {
   gl_FragData[0] = vec4(colour, 1.0);
 })";
 
+class HostedWindow final : public vtkGenericOpenGLRenderWindow {
+public:
+  static HostedWindow* New() { VTK_STANDARD_NEW_BODY(HostedWindow); }
+
+  void OpenGLInitContext() override {
+#ifdef GLEW_OK
+    // Under Wayland, GLEW loads OpenGL and then fails on GLX, which is not needed. VTK would give up on both.
+    if (!Initialized && glewInit() != GLEW_OK && GLEW_VERSION_3_2) Initialized = GlewInitValid = true;
+#endif
+    vtkGenericOpenGLRenderWindow::OpenGLInitContext();
+  }
+};
+
 }  // namespace
 
 struct VtkHost::Window {
-  vtkNew<vtkGenericOpenGLRenderWindow> vtk;
+  vtkNew<HostedWindow> vtk;
   std::optional<vtkOpenGLQuadHelper> quad;
 
   template <class Work>

@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QPalette>
 #include <QStyleFactory>
+#include <utility>
 
 namespace voxelscope {
 namespace {
@@ -96,6 +97,14 @@ void applyTheme(bool dark) {
   }
   QApplication::setPalette(paletteFor(theme()));
   qApp->setStyleSheet(styleSheetFor(theme()));
+}
+
+PaperTheme::PaperTheme(const QColor& paper) : m_theme(kLight), m_before(std::exchange(current, &m_theme)) {
+  m_theme.window = m_theme.panel = m_theme.scene = paper;
+}
+
+PaperTheme::~PaperTheme() {
+  current = m_before;
 }
 
 void applyTextScale(double reading, double controls) {

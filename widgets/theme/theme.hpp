@@ -27,6 +27,20 @@ const Theme& theme();
 /// Restyles the whole application. Every widget then gets a style change event.
 void applyTheme(bool dark);
 
+/// While it lives, theme() is the light one on this colour. No widget is restyled, so it is for painting a
+/// figure without returning to the event loop.
+class PaperTheme {
+public:
+  explicit PaperTheme(const QColor& paper);
+  PaperTheme(const PaperTheme&) = delete;
+  PaperTheme& operator=(const PaperTheme&) = delete;
+  ~PaperTheme();
+
+private:
+  Theme m_theme;
+  const Theme* m_before;
+};
+
 /// Text to read, such as a lesson or code, grows by `reading`. Controls grow by `controls`, with their fixed
 /// sizes.
 void applyTextScale(double reading, double controls);

@@ -112,7 +112,16 @@ void BevState::edit(const std::function<void(BevRequest&)>& change) {
         change(request);
         validate(request.settings);
       }))
-    askFor(m_report->input, request, Work::Edit);
+    changeTo(request, Work::Edit);
+}
+
+void BevState::changeTo(const BevRequest& request, Work work) {
+  noteEdit(m_report->request, request, [this](BevRequest noted, bool) {
+    // Another frame of a recording may have other cameras.
+    if (noted.nudges.size() != m_report->request.nudges.size()) noted.nudges = m_report->request.nudges;
+    askFor(m_report->input, noted, Work::Edit);
+  });
+  askFor(m_report->input, request, work);
 }
 
 void BevState::applyCorrection(std::size_t camera) {
@@ -123,7 +132,7 @@ void BevState::applyCorrection(std::size_t camera) {
     double& part = *partsOf(request.nudges.at(camera)).at(axis);
     part = std::round(1e6 * (part + *partsOf(correction).at(axis))) / 1e6;
   }
-  askFor(m_report->input, request, found.frames > 1 ? Work::CheckDrive : Work::Check);
+  changeTo(request, found.frames > 1 ? Work::CheckDrive : Work::Check);
 }
 
 void BevState::start(Work work) {

@@ -53,6 +53,7 @@ private:
   void take(const BevStudy& study);
   std::array<std::string, 2> usualSides() const;
   void askFor(const BevInput& input, BevRequest request, Work work);
+  void changeTo(const BevRequest& request, Work work);
   void start(Work work);
 
   /// The last frame of this input that had features.

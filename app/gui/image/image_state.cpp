@@ -58,12 +58,14 @@ void ImageState::followOp(ImageRequest& request) const {
 void ImageState::edit(const std::function<void(ImageRequest&)>& change) {
   if (!m_report) return;
   ImageRequest request = m_report->request;
-  if (accepts([&] {
-        change(request);
-        if (request.settings.op != m_report->job.settings.op) followOp(request);
-        validate(request.settings);
-      }))
-    askFor(input(), request);
+  const bool accepted = accepts([&] {
+    change(request);
+    if (request.settings.op != m_report->job.settings.op) followOp(request);
+    validate(request.settings);
+  });
+  if (!accepted) return;
+  noteEdit(m_report->request, request, [this](const ImageRequest& noted, bool) { askFor(input(), noted); });
+  askFor(input(), request);
 }
 
 void ImageState::runAgain(bool everyBackend) {

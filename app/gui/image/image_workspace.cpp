@@ -31,7 +31,7 @@ ImageWorkspace::ImageWorkspace(const Machine& machine, RedrawWatch& redraws)
   row->addWidget(m_panes, 1);
   row->addWidget(makePixelInspector(m_state, m_display, *m_panes));
   auto* splitter = new QSplitter(Qt::Vertical);
-  fillSplitter(*splitter, top, &results(), {5600, 4400});
+  fillSplitter(*splitter, top, &results(), {6200, 3800});
   setBody(splitter);
 
   connect(m_panes, &ImagePanes::failed, this, &Workspace::showError);

@@ -66,17 +66,16 @@ QLayout* Inspector::makeHeader() {
     header->addWidget(button);
     return button;
   };
-  QToolButton* next = add(
-      makeToolButton("next", "nextWorst", "Fly to the next largest angle between A and B", QKeySequence("N")),
-      [this] { m_selection.stepWorst(1); });
-  next->defaultAction()->setText("Next worst");
-  next->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  next->setProperty("role", "primary");
-  m_next = next->defaultAction();
   m_previous =
       add(makeToolButton("previous", "previousWorst", "Back to the last one", QKeySequence("Shift+N")),
           [this] { m_selection.stepWorst(-1); })
           ->defaultAction();
+  m_next = add(makeToolButton("next", "followingWorst", "Fly to the next largest angle between A and B",
+                              QKeySequence("N")),
+               [this] { m_selection.stepWorst(1); })
+               ->defaultAction();
+  m_next->setText("Next worst");
+  addAction(m_next);
   header->addStretch();
   m_fly = add(makeToolButton("target", "flyThere", "Fly to the selected voxel; F shows the whole cloud again",
                              QKeySequence("Z")),
@@ -88,13 +87,21 @@ QLayout* Inspector::makeHeader() {
   return header;
 }
 
+QWidget* Inspector::makeNextButton() {
+  auto* button = new QToolButton;
+  button->setObjectName("nextWorst");
+  button->setDefaultAction(m_next);
+  button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  button->setProperty("role", "small");
+  return button;
+}
+
 QLayout* Inspector::makeTools() {
   m_measure = makeButton("Measure", "ruler", "Measure from this voxel to the next ones that you click");
   m_flip = makeButton("Flip patch", "flip",
                       "Turn over this normal and all that are joined to it and face the same way. The "
                       "colouring Facing shows such patches");
-  m_undo = makeButton("Undo", "undoFlip", "Take back the last flip (Ctrl+Z)");
-  m_undo->setShortcut(QKeySequence::Undo);
+  m_undo = makeButton("Unflip", "undoFlip", "Take back the last flip");
   m_measure->setCheckable(true);
   auto* row = new QHBoxLayout;
   row->setContentsMargins(7, 0, 6, 2);
@@ -121,6 +128,10 @@ void Inspector::showState() {
   const NormalsSide& a = m_state.request().sides[0];
   m_flip->setEnabled(m_selection.inspection() != nullptr && a.isBackend());
   m_undo->setEnabled(!a.flips.empty());
+  const bool hasNews =
+      m_selection.inspection() != nullptr || m_selection.measuringFrom() || !causes.isEmpty();
+  // While an answer is on its way it stays as it is, or the panes would jump with each move of a slider.
+  if (hasNews || !m_state.answering()) setVisible(hasNews);
 }
 
 void Inspector::showSelection() {

@@ -12,10 +12,14 @@ namespace voxelscope {
 class LegendStrip;
 class TableLabel;
 
-/// Says why the selected voxel has the normal that it has, and steps through the worst.
+/// Says why the selected voxel has the normal that it has, and steps through the worst. It shows only while
+/// it has something to say.
 class Inspector : public QFrame {
 public:
   Inspector(NormalsState& state, Selection& selection, const ViewState& view);
+
+  /// For a place that is always on show.
+  QWidget* makeNextButton();
 
 private:
   QLayout* makeHeader();

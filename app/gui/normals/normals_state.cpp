@@ -73,7 +73,7 @@ void NormalsState::takeInput(const Input& input) {
     side.settings.orientation = suggested.orientation;
   }
   request.bHasOwnSettings = request.sides[0].settings != request.sides[1].settings;
-  setRequest(request);
+  applyRequest(request);
 }
 
 FrameHost::Read NormalsState::frameReader() {
@@ -138,6 +138,14 @@ void NormalsState::show(const ReportPtr& report) {
 }
 
 void NormalsState::setRequest(NormalsRequest request) {
+  noteEdit(m_request, request, [this](NormalsRequest noted, bool otherFrame) {
+    if (otherFrame) noted.sides[0].flips.clear();
+    applyRequest(std::move(noted));
+  });
+  applyRequest(std::move(request));
+}
+
+void NormalsState::applyRequest(NormalsRequest request) {
   if (!request.bHasOwnSettings) request.sides[1].settings = request.sides[0].settings;
   m_request = std::move(request);
   start(false);
@@ -164,9 +172,16 @@ void NormalsState::setSource(std::size_t side, const Side& source, std::optional
 }
 
 void NormalsState::setFilter(const PointFilter& filter) {
+  applyFilter(filter, true);
+}
+
+void NormalsState::applyFilter(const PointFilter& filter, bool undoable) {
   if (!m_input.cloud || m_loading || filter == m_input.filter) return;
   loadWith([input = m_input, filter](const Task&) { return withFilter(input, filter); },
-           [this](const Input& filtered) {
+           [this, undoable](const Input& filtered) {
+             if (undoable)
+               noteEdit(m_input.filter, filtered.filter,
+                        [this](const PointFilter& noted, bool) { applyFilter(noted, false); });
              m_input = filtered;
              emit inputChanged(true);
              start(false);

@@ -63,6 +63,8 @@ private:
   void followFrame() override;
 
   void takeInput(const Input& input);
+  void applyRequest(NormalsRequest request);
+  void applyFilter(const PointFilter& filter, bool undoable);
   void replaceMissingSides();
   /// The request, with nothing answered.
   NormalsReport blankReport();

@@ -37,6 +37,16 @@
 #include <QToolButton>
 
 namespace voxelscope {
+namespace {
+
+/// The pictures get the room, unless the tab under them needs it.
+QList<int> heightsFor(const std::string& resultsTab) {
+  const bool isTall =
+      resultsTab == "sweep" || resultsTab == "sizes" || resultsTab == "kernel" || resultsTab == "register";
+  return isTall ? QList{5400, 4600} : QList{6350, 3650};
+}
+
+}  // namespace
 
 NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
     : StateWorkspace(normalsBackends(), machine, redraws),
@@ -56,9 +66,12 @@ NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
   auto* grid = new QGridLayout(scene);
   grid->setContentsMargins({});
   grid->addWidget(m_panes, 0, 0);
-  grid->addWidget(new Inspector(m_state, m_selection, view()), 0, 1);
+  auto* inspector = new Inspector(m_state, m_selection, view());
+  grid->addWidget(inspector, 0, 1);
+  addToCorner(inspector->makeNextButton());
+  addActions(inspector->actions());  // Their keys work while it is hidden.
   m_scenes->addWidget(scene);
-  fillSplitter(*m_splitter, m_scenes, &results(), {5640, 4360});
+  fillSplitter(*m_splitter, m_scenes, &results(), heightsFor({}));
   m_splitter->setHandleWidth(3);
   m_splitter->setCollapsible(1, true);
 
@@ -72,6 +85,8 @@ NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
   connect(&m_state, &NormalsState::stateChanged, this, &NormalsWorkspace::showState);
   connect(&m_registrar, &Registrar::changed, this, &NormalsWorkspace::chooseScene);
   connect(&results(), &QTabWidget::currentChanged, this, &NormalsWorkspace::chooseScene);
+  connect(&results(), &QTabWidget::currentChanged, this,
+          [this] { setUsualSizes(*m_splitter, heightsFor(results().currentKey())); });
   connect(&m_selection, &Selection::changed, this, &Workspace::stateChanged);
   connect(&m_state, &NormalsState::studyOpened, this, [this](const Study& opened) {
     if (!opened.sequence)
@@ -268,7 +283,7 @@ Study NormalsWorkspace::study() const {
 void NormalsWorkspace::restore(const StudyView& saved) {
   const int height = m_splitter->height() - m_splitter->handleWidth();
   const int panes = qRound(qBound(0.1, saved.paneShare, 1.0) * height);
-  m_splitter->setSizes({panes, height - panes});
+  placeDivider(*m_splitter, {panes, height - panes});
   view().setChoices(saved.choices);
   restoreView(saved);
   if (saved.selection) m_selection.selectNear(*saved.selection);

@@ -19,6 +19,7 @@ Registrar::Registrar(NormalsState& state) : m_state(state) {
 
 void Registrar::start(std::string target, const IcpOptions& options) {
   if (!m_state.input().cloud || m_state.loading()) return;
+  emit m_state.tryingAgain();
   m_target = std::move(target);
   m_options = options;
   m_following = m_overtaken = true;

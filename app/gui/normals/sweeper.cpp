@@ -50,6 +50,7 @@ bool Sweeper::isCurrent(Measure measure, bool everyMethod) const {
 void Sweeper::startSweep(std::vector<double> voxels, std::vector<double> reaches, Measure measure,
                          bool everyMethod) {
   if (!m_state.input().cloud || m_state.loading()) return;
+  emit m_state.tryingAgain();
   const NormalsBackend backend = sweptBackend();
   Sweep sweep{m_state.machine(), backend.name, measure, std::move(voxels), std::move(reaches), {}};
   sweep.plan(m_state.settings());
@@ -90,6 +91,7 @@ void Sweeper::resume() {
 
 void Sweeper::startScaling() {
   if (!m_state.input().cloud || m_state.loading()) return;
+  emit m_state.tryingAgain();
   m_state.submitOther([this, blank = Scaling{m_state.machine(), m_state.settings()}, input = m_state.input(),
                        &backends = m_state.backends(), &redraws = m_state.redraws()](const Job& job) {
     Scaling scaling = blank;

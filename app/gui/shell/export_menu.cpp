@@ -1,5 +1,6 @@
 #include "app/gui/shell/export_menu.hpp"
 
+#include "app/gui/shell/figure_dialog.hpp"
 #include "app/gui/shell/file_dialogs.hpp"
 #include "core/base/text.hpp"
 #include "core/io/atomic_file.hpp"
@@ -43,7 +44,7 @@ void saveImage(const QImage& image, const std::string& path) {
 }
 
 ExportMenu::ExportMenu(Workspace& workspace, JobQueue& saving)
-    : QMenu(&workspace), m_workspace(workspace), m_saving(saving) {
+    : QMenu("Export", &workspace), m_workspace(workspace), m_saving(saving) {
   const auto pictureWriter = [](const QImage& image) -> FileWriter {
     return [image](const std::string& path, const Task&) { saveImage(image, path); };
   };
@@ -70,6 +71,7 @@ ExportMenu::ExportMenu(Workspace& workspace, JobQueue& saving)
       {"A figure with legends…", {}, "figure", {"PNG (*.png)", "JPEG (*.jpg)"}, [&workspace, pictureWriter] {
          return pictureWriter(workspace.figure(kFigureScale));
        }});
+  addPartSaver();
   addSaver({"A report…", {}, "report", {"HTML (*.html)"}, [&workspace, pageWriter] {
               return pageWriter(workspace.figure(kReportFigureScale));
             }});
@@ -85,23 +87,46 @@ ExportMenu::ExportMenu(Workspace& workspace, JobQueue& saving)
   workspace.addActions(actions());
 }
 
-void ExportMenu::addSaver(const Export& kind, Keeps keeps) {
-  const auto save = [this, keeps, capture = kind.capture](const QString& path) {
-    m_saving.submit([this, path, keeps, write = capture(), inputs = m_workspace.filesInUse(),
-                     keep = m_workspace.keeperOfWork(keeps == Keeps::Everything),
-                     &redraws = m_workspace.view().redraws()](const Job& job) {
-      const RedrawWatch::Busy busy(redraws);
-      refuseToOverwrite(path.toStdString(), inputs);
-      write(path.toStdString(), job.task);
-      job.deliver([this, path, keeps, keep] {
-        if (keeps != Keeps::Nothing) keep();
-        emit finished("Saved " + path);
-        if (isStudyName(path.toStdString())) emit studySaved(path);
-      });
+void ExportMenu::save(const QString& path, const FileWriter& write, Keeps keeps) {
+  m_workspace.showError({});
+  m_saving.submit([this, path, keeps, write, inputs = m_workspace.filesInUse(),
+                   keep = m_workspace.keeperOfWork(keeps == Keeps::Everything),
+                   &redraws = m_workspace.view().redraws()](const Job& job) {
+    const RedrawWatch::Busy busy(redraws);
+    refuseToOverwrite(path.toStdString(), inputs);
+    write(path.toStdString(), job.task);
+    job.deliver([this, path, keeps, keep] {
+      if (keeps != Keeps::Nothing) keep();
+      emit finished("Saved " + path);
+      if (isStudyName(path.toStdString())) emit studySaved(path);
     });
+  });
+}
+
+void ExportMenu::addPartSaver() {
+  const auto askForName = [this](const FigurePart& part, const FigureLook& look) {
+    const QStringList filters =
+        part.isChart ? QStringList{"SVG (*.svg)", "PDF (*.pdf)", "PNG (*.png)"} : QStringList{"PNG (*.png)"};
+    askWhereToSave(m_workspace.window(), part.isChart ? "chart" : "pane", filters,
+                   [this, part, look](const QString& path) {
+                     std::string bytes;
+                     const std::string refusal =
+                         refusalOf([&] { bytes = figureFile(part, look, path.toStdString()); });
+                     if (!refusal.empty()) return m_workspace.showError(toQt(refusal));
+                     save(
+                         path, [bytes](const std::string& target, const Task&) { saveText(target, bytes); },
+                         Keeps::Nothing);
+                   });
   };
-  QAction* action = addAction(kind.text, kind.shortcut, this, [this, kind, save] {
-    askWhereToSave(m_workspace.window(), kind.name, kind.filtersNow ? kind.filtersNow() : kind.filters, save);
+  enableWhen(
+      addAction("One pane or chart…", this, [this, askForName] { askForFigure(m_workspace, askForName); }),
+      [] { return true; });
+}
+
+void ExportMenu::addSaver(const Export& kind, Keeps keeps) {
+  QAction* action = addAction(kind.text, kind.shortcut, this, [this, kind, keeps] {
+    askWhereToSave(m_workspace.window(), kind.name, kind.filtersNow ? kind.filtersNow() : kind.filters,
+                   [this, kind, keeps](const QString& path) { save(path, kind.capture(), keeps); });
   });
   action->setObjectName(kind.name);
   connect(&m_workspace, &Workspace::exportWanted, action, [action](const QString& name) {

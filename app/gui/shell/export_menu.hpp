@@ -22,6 +22,8 @@ private:
   enum class Keeps { Nothing, Settings, Everything };
 
   void addSaver(const Export& kind, Keeps keeps = Keeps::Nothing);
+  void addPartSaver();
+  void save(const QString& path, const FileWriter& write, Keeps keeps);
   void addCopier(const QString& text, const QKeySequence& shortcut,
                  const std::function<std::string()>& capture);
   void enableWhen(QAction* action, const std::function<bool()>& ready);

@@ -1,5 +1,6 @@
 #include "app/gui/shell/help_menu.hpp"
 
+#include "app/gui/shell/command_list.hpp"
 #include "app/gui/shell/main_window.hpp"
 #include "widgets/controls/dialogs.hpp"
 #include "widgets/controls/forms.hpp"
@@ -16,11 +17,6 @@
 
 namespace voxelscope {
 namespace {
-
-const QObject* workspaceOf(const QObject* object) {
-  while (object != nullptr && qobject_cast<const Workspace*>(object) == nullptr) object = object->parent();
-  return object;
-}
 
 /// From the live actions, so that the list cannot go stale. The shell's come first.
 Table shortcutsIn(const MainWindow& window) {
@@ -78,7 +74,7 @@ void showDiagnostics(MainWindow& window, const Machine& machine) {
 }  // namespace
 
 QMenu* makeHelpMenu(MainWindow& window, const Machine& machine, const std::function<void()>& reset) {
-  auto* menu = new QMenu(&window);
+  auto* menu = new QMenu("Help", &window);
   window.addAction(
       menu->addAction("Shortcuts", QKeySequence("F1"), &window, [&window] { showShortcuts(window); }));
   menu->addAction("Diagnostics", &window, [&window, machine] { showDiagnostics(window, machine); });

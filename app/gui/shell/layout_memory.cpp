@@ -18,7 +18,7 @@ constexpr std::array kSwitches{std::pair("eye_dome", &ViewOptions::eyeDome),
 
 void rememberDivider(QSplitter& splitter, const QString& setting) {
   if (const int share = QSettings().value(setting).toInt(); share > 0 && share < kWhole)
-    splitter.setSizes({share, kWhole - share});
+    placeDivider(splitter, {share, kWhole - share});
   QObject::connect(&splitter, &QSplitter::splitterMoved, &splitter, [&splitter, setting] {
     const QList<int> sizes = splitter.sizes();
     QSettings().setValue(setting, kWhole * sizes[0] / std::max(1, sizes[0] + sizes[1]));

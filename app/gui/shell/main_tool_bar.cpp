@@ -5,6 +5,7 @@
 
 #include <QTabBar>
 #include <QToolButton>
+#include <QUndoGroup>
 
 namespace voxelscope {
 namespace {
@@ -18,11 +19,17 @@ void attachMenu(QToolButton* button, QMenu* menu,
                 QToolButton::ToolButtonPopupMode mode = QToolButton::InstantPopup) {
   button->setMenu(menu);
   button->setPopupMode(mode);
+  button->defaultAction()->setProperty("opensMenu", mode == QToolButton::InstantPopup);
+}
+
+QToolButton* withoutName(QToolButton* button) {
+  button->defaultAction()->setPriority(QAction::LowPriority);
+  return button;
 }
 
 }  // namespace
 
-MainToolBar::MainToolBar(QMenu* recent, QMenu* samples, QMenu* help)
+MainToolBar::MainToolBar(QMenu* recent, QMenu* samples, QMenu* help, QUndoGroup& undo)
     : FittingToolBar("Main"), m_tabs(new QTabBar) {
   const auto announce = [this](QToolButton* button, auto signal) {
     connect(button->defaultAction(), &QAction::triggered, this, signal);
@@ -42,6 +49,7 @@ MainToolBar::MainToolBar(QMenu* recent, QMenu* samples, QMenu* help)
   spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   addWidget(spacer);
 
+  addUndoButtons(undo);
   QToolButton* run = addButton("run", "Run", "Compute and time sides A and B again", QKeySequence("Ctrl+R"));
   announce(run, &MainToolBar::runWanted)->setProperty("role", "primary");
   announce(addButton("benchmark", "Benchmark", "Time every available backend", QKeySequence("Ctrl+B")),
@@ -53,8 +61,14 @@ MainToolBar::MainToolBar(QMenu* recent, QMenu* samples, QMenu* help)
   learn->setCheckable(true);
   connect(learn, &QAction::toggled, this, &MainToolBar::lessonsWanted);
   m_view = addButton("view", "View", "Standard views, axes and scale bar");
-  announce(addButton("theme", "Theme", "Switch between dark and light"), &MainToolBar::otherThemeWanted);
-  attachMenu(addButton("help", "Help", "Shortcuts (F1), diagnostics, and resetting the layout"), help);
+  announce(withoutName(addButton("commands", "Find a command", "Search all commands and settings",
+                                 QKeySequence("Ctrl+K"))),
+           &MainToolBar::commandsWanted);
+  announce(withoutName(addButton("theme", "Theme", "Switch between dark and light")),
+           &MainToolBar::otherThemeWanted);
+  attachMenu(
+      withoutName(addButton("help", "Help", "Help: shortcuts (F1), diagnostics, and resetting the layout")),
+      help);
   setFocusProxy(m_tabs);
 }
 
@@ -76,6 +90,22 @@ QToolButton* MainToolBar::addButton(const QString& name, const QString& text, co
   return button;
 }
 
+void MainToolBar::addUndoButtons(QUndoGroup& undo) {
+  QAction* back =
+      withoutName(addButton("undo", "Undo", "Take back the last change of a setting", QKeySequence::Undo))
+          ->defaultAction();
+  QAction* again =
+      withoutName(addButton("redo", "Redo", "Make that change again", QKeySequence("Ctrl+Shift+Z")))
+          ->defaultAction();
+  again->setShortcuts({again->shortcut(), QKeySequence("Ctrl+Y")});
+  back->setEnabled(false);
+  again->setEnabled(false);
+  connect(back, &QAction::triggered, &undo, &QUndoGroup::undo);
+  connect(again, &QAction::triggered, &undo, &QUndoGroup::redo);
+  connect(&undo, &QUndoGroup::canUndoChanged, back, &QAction::setEnabled);
+  connect(&undo, &QUndoGroup::canRedoChanged, again, &QAction::setEnabled);
+}
+
 void MainToolBar::addWorkspaceTabs() {
   m_tabs->setObjectName("workspaces");
   m_tabs->setUsesScrollButtons(false);
@@ -83,7 +113,8 @@ void MainToolBar::addWorkspaceTabs() {
     const int index = m_tabs->addTab(kind.title);
     const QKeySequence shortcut(QString("Ctrl+%1").arg(index + 1));
     m_tabs->setTabToolTip(index, withKeys(kind.description, shortcut));
-    m_tabs->addAction(kind.title, shortcut, m_tabs, [this, index] { m_tabs->setCurrentIndex(index); });
+    m_tabs->addAction("Workspace: " + QString(kind.title), shortcut, m_tabs,
+                      [this, index] { m_tabs->setCurrentIndex(index); });
   }
   connect(m_tabs, &QTabBar::currentChanged, this, &MainToolBar::workspaceWanted);
   addWidget(m_tabs);

@@ -4,6 +4,7 @@
 
 class QTabBar;
 class QToolButton;
+class QUndoGroup;
 
 namespace voxelscope {
 
@@ -11,7 +12,7 @@ namespace voxelscope {
 class MainToolBar : public FittingToolBar {
   Q_OBJECT
 public:
-  MainToolBar(QMenu* recent, QMenu* samples, QMenu* help);
+  MainToolBar(QMenu* recent, QMenu* samples, QMenu* help, QUndoGroup& undo);
 
   /// Marks this one of workspaceKinds() as on show, and gives two of the buttons its menus.
   void showWorkspace(std::size_t index, QMenu* exports, QMenu* views);
@@ -23,11 +24,13 @@ signals:
   void benchmarkWanted();
   void lessonsWanted(bool shown);
   void otherThemeWanted();
+  void commandsWanted();
 
 private:
   QToolButton* addButton(const QString& name, const QString& text, const QString& tooltip,
                          const QKeySequence& shortcut = {});
   void addWorkspaceTabs();
+  void addUndoButtons(QUndoGroup& undo);
 
   QTabBar* m_tabs;
   QToolButton* m_export = nullptr;

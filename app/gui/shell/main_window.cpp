@@ -3,6 +3,7 @@
 #include "app/gui/import/import_dialog.hpp"
 #include "app/gui/import/import_memory.hpp"
 #include "app/gui/learn/learn_panel.hpp"
+#include "app/gui/shell/command_list.hpp"
 #include "app/gui/shell/export_menu.hpp"
 #include "app/gui/shell/file_dialogs.hpp"
 #include "app/gui/shell/help_menu.hpp"
@@ -35,11 +36,16 @@
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
+#include <QUndoGroup>
+#include <QUndoStack>
 
 namespace voxelscope {
 namespace {
 
-constexpr QSize kUsualSize(1680, 960);
+/// It leaves room for the title bar and the borders, whose size is not known before the window is shown.
+QSize usualSizeOn(const QScreen& screen) {
+  return QSize(1680, 960).boundedTo(screen.availableSize() - QSize(16, 56));
+}
 
 bool hasRoomForLessonAndSidebar(int width) {
   constexpr int kWidthInLetters = 133;
@@ -62,7 +68,8 @@ MainWindow::MainWindow(std::size_t workspace)
       m_body(new QSplitter),
       m_stack(new QStackedWidget),
       m_recent(new RecentFiles(this)),
-      m_presenter(new Presenter(*this)) {
+      m_presenter(new Presenter(*this)),
+      m_undo(new QUndoGroup(this)) {
   applyTheme(QSettings().value("theme").toString() != "light");
   setWindowIcon(icon("logo"));
   setAcceptDrops(true);
@@ -95,7 +102,7 @@ MainWindow::MainWindow(std::size_t workspace)
 
   m_bar->setFocus();
   setMinimumSize(940, 560);
-  resize(kUsualSize.boundedTo(screen()->availableSize()));
+  resize(usualSizeOn(*screen()));
   showWorkspace(workspace);
 }
 
@@ -109,6 +116,7 @@ MainWindow::~MainWindow() {
 MainWindow::Slot MainWindow::makeSlot(std::size_t index) {
   Workspace* made = workspaceKinds()[index].make(m_machine, m_redraws);
   m_stack->addWidget(made);
+  if (made->undoStack() != nullptr) m_undo->addStack(made->undoStack());
   const ViewOptions usualOptions = made->view().options();
   if (m_remembersLayout) rememberLayoutOf(*made, workspaceKinds()[index].key);
   auto* exports = new ExportMenu(*made, m_saving);
@@ -156,7 +164,7 @@ void MainWindow::resetLayout() {
   m_presenter->stop();
   m_presenter->actions().back()->trigger();
   showNormal();
-  resize(kUsualSize.boundedTo(screen()->availableSize()));
+  resize(usualSizeOn(*screen()));
   for (const Slot& slot : m_slots) {
     if (slot.workspace != nullptr) resetLayoutOf(*slot.workspace, slot.usualOptions);
   }
@@ -203,7 +211,8 @@ void MainWindow::followPresenter() {
 void MainWindow::buildToolBar() {
   addToolBar(m_bar = new MainToolBar(m_recent,
                                      makeSampleMenu(*this, [this](const QString& name) { open({name}); }),
-                                     makeHelpMenu(*this, m_machine, [this] { resetLayout(); })));
+                                     makeHelpMenu(*this, m_machine, [this] { resetLayout(); }), *m_undo));
+  connect(m_bar, &MainToolBar::commandsWanted, this, [this] { showCommandList(*this); });
   connect(m_bar, &MainToolBar::openWanted, this, [this] {
     askForFiles(this, "Open", openFilter(), [this](const QStringList& paths) { open(paths); });
   });
@@ -299,6 +308,7 @@ void MainWindow::showState() {
                       return slot.workspace != nullptr && slot.workspace->working();
                     }));
   m_status->setSummary(toQt(workspace().summary()));
+  m_undo->setActiveStack(workspace().loading() ? nullptr : workspace().undoStack());
 }
 
 bool MainWindow::askAboutUnsavedWork() {

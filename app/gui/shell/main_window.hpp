@@ -6,6 +6,7 @@
 
 class QSplitter;
 class QStackedWidget;
+class QUndoGroup;
 
 namespace voxelscope {
 
@@ -88,6 +89,7 @@ private:
   LearnPanel* m_learn = nullptr;
   RecentFiles* m_recent;
   Presenter* m_presenter;
+  QUndoGroup* m_undo;
   MainToolBar* m_bar = nullptr;
   StatusBar* m_status = nullptr;
 };

@@ -2,6 +2,7 @@
 
 #include "app/gui/jobs/job_queue.hpp"
 #include "app/gui/sequence/frame_host.hpp"
+#include "app/gui/shell/settings_undo.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/parameter.hpp"
 #include "core/run/evaluator.hpp"
@@ -20,6 +21,8 @@ signals:
   /// The report has changed, or work has begun or ended.
   void stateChanged();
   void rejected(const QString& reason);
+  /// Work begins that makes the last error old news.
+  void tryingAgain();
   /// Work that would go on by itself must not. The second comes too if that is the user's own wish.
   void cancelled();
   void stopped();
@@ -62,6 +65,10 @@ public:
       if (!m_jobs.busy()) m_loading = m_answering = false;
       emit stateChanged();
     });
+    // Settings suit the input that they were made for.
+    connect(this, &StateSignals::inputChanged, this, [this](bool isNextFrame) {
+      if (!isNextFrame) m_undo.clear();
+    });
   }
 
   void cancel() {
@@ -94,6 +101,7 @@ public:
     const ReportPtr report = m_history.at(index);
     cancel();
     const bool otherInput = !isOpen(*report);
+    m_undo.clear();
     show(report);
     if (otherInput) emit recalledOtherInput();
   }
@@ -110,6 +118,7 @@ public:
   JobQueue& jobs() { return m_jobs; }
   const JobQueue& jobs() const { return m_jobs; }
   bool loading() const { return m_loading; }
+  QUndoStack& undoStack() { return m_undo; }
   /// More of the report is on its way.
   bool answering() const { return m_answering && m_jobs.busy(); }
   bool isFromElsewhere(const Report& report) const { return report.machine.summary() != m_machine.summary(); }
@@ -190,6 +199,16 @@ protected:
     return false;
   }
 
+  /// Makes an edit one that can be undone. `apply` gets a request, and whether a drive has since moved on to
+  /// another frame.
+  template <class Request, class Apply>
+  void noteEdit(const Request& before, const Request& after, Apply apply) {
+    const auto stepTo = [&](const Request& request) {
+      return [this, apply, request, frame = frameName()] { apply(request, frameName() != frame); };
+    };
+    m_undo.record(stepTo(before), stepTo(after));
+  }
+
   /// A study may name a GPU backend that cannot run here, and a GPU may be lost.
   bool isMissing(const std::string& name) const {
     const Backend* backend = m_backends.find(name);
@@ -242,6 +261,7 @@ protected:
 
   /// Answers the blank report that is on show.
   void answer(bool everyBackend) {
+    emit tryingAgain();
     m_answering = true;
     m_jobs.submit([this, blank = m_report, everyBackend, news = newsOfGpu()](const Job& job) {
       Report report = *blank;
@@ -303,6 +323,7 @@ private:
   bool m_answering = false;
   bool m_saidGpuIsLost = false;
   std::vector<ReportPtr> m_history;
+  SettingsUndo m_undo;
   std::atomic<bool> m_wantsFreshRunners = false;
   Evaluator<P> m_evaluator;
   /// Last, so that its thread ends before anything it uses does.

@@ -15,7 +15,7 @@ QMenu* makeSampleMenu(QWidget& window, const std::function<void(const QString&)>
   const auto offer = [&](QMenu* menu, const QString& text, const QString& name) {
     menu->addAction(text, &window, [open, name] { open(name); });
   };
-  auto* menu = new QMenu(&window);
+  auto* menu = new QMenu("Samples", &window);
   for (const SampleInfo& sample : builtInSamples())
     offer(menu, toQt(sample.defaults.name + ": " + sample.description), toQt(sampleName(sample.defaults)));
   menu->addAction("With a point count and noise…", &window, [&window, open] {

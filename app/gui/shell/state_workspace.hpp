@@ -25,6 +25,7 @@ public:
 
   const JobQueue& jobs() const override { return m_state.jobs(); }
   bool loading() const override { return m_state.loading(); }
+  QUndoStack* undoStack() override { return &m_state.undoStack(); }
   bool working() const override { return jobs().busy() || m_player.working(); }
   bool busy() const override { return working() || drawing(); }
   FrameKind frameKind() const override { return m_state.frameKind(); }

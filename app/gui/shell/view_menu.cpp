@@ -36,7 +36,7 @@ void addSceneEntries(QMenu* menu, ViewState& view) {
 }  // namespace
 
 QMenu* makeViewMenu(Workspace& workspace) {
-  auto* menu = new QMenu(&workspace);
+  auto* menu = new QMenu("View", &workspace);
   menu->addAction("Fit", QKeySequence("F"), &workspace, &Workspace::fit);
   QStringList hints;
   if (workspace.hasScene()) {

@@ -16,6 +16,7 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QKeyEvent>
 #include <QTabBar>
 #include <QToolButton>
 
@@ -58,6 +59,15 @@ Workspace::Workspace(RedrawWatch& redraws)
   row->addWidget(m_main, 1);
 }
 
+// Enter finishes with a field, so that the next key is a shortcut and not one more digit.
+void Workspace::keyPressEvent(QKeyEvent* event) {
+  QWidget* field = focusWidget();
+  const bool isEnter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+  if (isEnter && field != nullptr && (field->inherits("QLineEdit") || field->inherits("QAbstractSpinBox")))
+    return field->parentWidget()->setFocus();
+  QWidget::keyPressEvent(event);
+}
+
 void Workspace::setBody(QWidget* body) {
   qobject_cast<QVBoxLayout*>(m_main->layout())->insertWidget(2, body, 1);
 }
@@ -66,6 +76,7 @@ void Workspace::follow(const StateSignals& state, const JobQueue& jobs) {
   connect(&jobs, &JobQueue::failed, this, &Workspace::showError);
   connect(&state, &StateSignals::rejected, this, &Workspace::showError);
   connect(&state, &StateSignals::requestChanged, this, [this] { showError({}); });
+  connect(&state, &StateSignals::tryingAgain, this, [this] { showError({}); });
   connect(&state, &StateSignals::opened, this, &Workspace::opened);
   connect(&state, &StateSignals::inputChanged, this, [this](bool isNextFrame) {
     showError({});

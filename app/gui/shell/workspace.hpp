@@ -9,6 +9,8 @@
 #include <QWidget>
 #include <set>
 
+class QUndoStack;
+
 namespace voxelscope {
 
 class Banner;
@@ -56,6 +58,8 @@ public:
   virtual bool busy() const = 0;
   /// Until what it was asked to open has been read.
   virtual bool loading() const { return false; }
+  /// Of its settings. Null where an editor has its own.
+  virtual QUndoStack* undoStack() { return nullptr; }
   /// Whether any pane is in 3D.
   virtual bool hasScene() const { return true; }
   /// Then nothing but the user's own action may start a run.
@@ -115,6 +119,8 @@ signals:
 
 protected:
   explicit Workspace(RedrawWatch& redraws);
+
+  void keyPressEvent(QKeyEvent* event) override;
 
   /// Text that changes with the settings, and a text for each result that running again would not bring back.
   virtual std::string settingsInHand() const { return command(); }

@@ -110,9 +110,16 @@ void SparseState::edit(const std::function<void(SparseRequest&)>& change) {
     if (!m_report->input->given()) request.grid.shape();
   });
   if (!accepted) return;
+  const std::pair before(m_report->request, m_rangeIsUsers);
   const VoxelGrid& grid = m_report->request.grid;
   if (request.grid.voxel == grid.voxel && request.grid != grid)
     m_rangeIsUsers = hasOwnRange(*m_report->input, request.grid);
+  noteEdit(before, {request, m_rangeIsUsers}, [this](std::pair<SparseRequest, bool> noted, bool otherFrame) {
+    m_rangeIsUsers = noted.second;
+    if (otherFrame && !m_rangeIsUsers)
+      noted.first.grid.range = suggestRequest(*m_report->input, noted.first.grid.voxel).grid.range;
+    askFor(m_report->input, noted.first);
+  });
   // The budget only flags, so nothing has to run again.
   if (request.siteBudget != m_report->request.siteBudget)
     return amend([&](SparseReport& report) { report.request.siteBudget = request.siteBudget; });
@@ -132,6 +139,7 @@ void SparseState::sweep(std::size_t channels) {
   if (isFromElsewhere(*m_report))
     return emit rejected(
         "These results were not measured here, and one report holds one machine's times. Press Run first.");
+  emit tryingAgain();
   submitOther([this, channels, backend = m_report->request.sides[0]](const Job& job) {
     const OccupancySweep swept = sweepOccupancy(m_backends, backend, channels, availableThreads(),
                                                 {.budgetMs = 100, .redraws = &m_redraws}, job.task);

@@ -56,6 +56,8 @@ std::vector<std::string> findings(const Study& study) {
   std::vector<std::string> sentences = report.diagnosisSentences();
   if (report.comparison)
     sentences.push_back(comparisonHeadline(report) + " " + joined(comparisonCounts(report), " "));
+  if (const NormalsRun* a = report.run(0); a != nullptr)
+    sentences.push_back(sideText(report, 0) + ": " + resultSummary(*a->result) + ".");
   for (const NormalsOutcome& outcome : report.sides) {
     if (outcome.run && outcome.run->program)
       sentences.push_back(outcome.side.shortName() + ": " + outcome.run->program->text() + ".");
@@ -81,14 +83,6 @@ Page pageOf(const Study& study) {
     page.detailsHtml = htmlElement("h2", "Voxels by angle, on log axes") + histogramSvg(*report.comparison) +
                        htmlElement("h2", "The largest angles") + htmlText(worstTable(report));
   return page;
-}
-
-std::string htmlReport(const Study& study, std::string_view figurePng) {
-  return htmlText(pageOf(study), figurePng);
-}
-
-void saveDocument(const Study& study, const std::string& path, std::string_view figurePng) {
-  savePage(pageOf(study), path, figurePng);
 }
 
 }  // namespace voxelscope

@@ -11,7 +11,7 @@ namespace voxelscope::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 // Of a fixed size, since the sums are kept in an array.
-using Floats = hn::FixedTag<float, HWY_MIN(16, HWY_HAVE_SCALABLE ? 4 : HWY_LANES(float))>;
+using Floats = hn::FixedTag<float, HWY_MIN(16, HWY_LANES(float))>;
 constexpr std::size_t kLanes = hn::MaxLanes(Floats());
 
 /// Keeps kRows x kVectors sums in registers, so that each weight is loaded once for several rows.

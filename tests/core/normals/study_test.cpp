@@ -164,7 +164,7 @@ TEST_F(Studies, KeepAFileNameAsTextInEveryExport) {
   const Study study = fullStudy();
   EXPECT_THAT(csvText(studyTables(study)), HasSubstr("\n\"'=it's <b>|a, \"\"scan\"\" $(x).pcd\","));
   EXPECT_THAT(markdownText(studyTables(study)), HasSubstr("| =it's \\<b\\>\\|a"));
-  const std::string html = htmlReport(study, "Voxelscope");
+  const std::string html = htmlText(pageOf(study), "Voxelscope");
   EXPECT_THAT(html, testing::AllOf(Not(HasSubstr("<b>")), Not(HasSubstr("http")), HasSubstr("<svg"),
                                    HasSubstr("base64,Vm94ZWxzY29wZQ==\"")));
 }

@@ -11,6 +11,7 @@
 #include "widgets/scene/view_state.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <QScrollArea>
 #include <QToolButton>
 
 namespace voxelscope {
@@ -27,8 +28,8 @@ ComparisonPanel::ComparisonPanel(const NormalsState& state, ViewState& view)
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins({});
   row->setSpacing(6);
-  row->addWidget(m_timings, 53);
-  row->addWidget(makeErrorCard(), 47);
+  row->addWidget(m_timings, 50);
+  row->addWidget(makeErrorCard(), 50);
   connect(&state, &NormalsState::stateChanged, this, [this] {
     showTimings();
     showErrors();
@@ -42,6 +43,9 @@ QWidget* ComparisonPanel::makeErrorCard() {
   m_unlight->setIconSize({11, 11});
   m_unlight->setFixedSize(17, 17);
   m_angles->setObjectName("angles");
+  m_angles->setSpareColumns({5, 3, 1});  // P99, the median and the count.
+  m_angles->setMinimumWidth(1);
+  m_histogram->setMinimumHeight(64);
   m_angles->setToolTip(
       "<p><b>all</b>: matched voxels with a normal on both sides. <b>stable</b>: those whose direction can "
       "be trusted on both sides. <b>same neighbours</b>: those for which both sides used the same "
@@ -56,8 +60,15 @@ QWidget* ComparisonPanel::makeErrorCard() {
           [this] { m_view.choose(&DisplayChoices::highlight, std::nullopt); });
   showHighlight();
   QFrame* card = makeCard();
-  layOutCard(*card, "Angle from A to B, sign ignored", {m_hint, m_unlight}, m_histogram,
-             {m_angles, m_counts});
+  auto* figures = new QFrame;
+  figures->setProperty("role", "side");
+  auto* column = new QVBoxLayout(figures);
+  column->setContentsMargins({});
+  column->setSpacing(3);
+  column->addWidget(m_histogram, 1);
+  column->addWidget(m_angles);
+  column->addWidget(m_counts);
+  layOutCard(*card, "Angle from A to B, sign ignored", {m_hint, m_unlight}, makeScrolling(figures), {});
   m_title = dynamic_cast<ElidedLabel*>(card->layout()->itemAt(0)->layout()->itemAt(0)->widget());
   return card;
 }
