@@ -107,12 +107,14 @@ def sums(bench: Bench) -> None:
 
     def table() -> Any:
         x, y, z = (lines[:, None, :, 0] + depths[:, None, None] * lines[:, None, :, 1]).flatten(0, 2).unbind(1)
-        column, row = ((place if truncates else place.floor()).int() for place in ((x - x_min) / cell, (y - y_min) / cell))
+        places = (x - x_min) / cell, (y - y_min) / cell
+        column, row = ((place if truncates else place.floor()).int() for place in places)
         inside = (column >= 0) & (column < columns) & (row >= 0) & (row < rows) & (z >= z_min) & (z < z_max)
         samples = inside.nonzero()[:, 0]
         cells, order = (row * columns + column)[samples].sort()
         samples = samples[order]
-        starts = torch.searchsorted(cells, torch.arange(rows * columns + 1, dtype=cells.dtype, device=0), out_int32=True)
+        every_cell = torch.arange(rows * columns + 1, dtype=cells.dtype, device=0)
+        starts = torch.searchsorted(cells, every_cell, out_int32=True)
         return starts, (samples // (len(depths) * per_camera) * per_camera + samples % per_camera).int(), samples.int()
 
     starts, pixels, samples = table()
@@ -175,7 +177,10 @@ def rule_books(bench: Bench) -> Any:
         found = torch.searchsorted(ordered, wanted).clamp_(max=len(sites) - 1)
         return torch.where(ordered[found] == wanted, rows[found], len(sites))
 
-    (bench.time if stride > 1 else bench.time_as_graph)("rule book", rule_book)
+    if stride > 1:
+        bench.time("rule book", rule_book)
+    else:
+        bench.time_as_graph("rule book", rule_book)
     return rule_book()
 
 

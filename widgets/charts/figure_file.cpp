@@ -25,6 +25,7 @@ namespace voxelscope {
 namespace {
 
 constexpr int kScreenDpi = 96;
+constexpr QMargins kAroundChart(8, 8, 8, 8);
 
 template <class... Kinds>
 bool isOneOf(const QWidget* widget) {
@@ -43,7 +44,7 @@ QString titleOf(const QWidget& chart) {
   return chart.objectName();
 }
 
-void paintChart(QWidget& chart, QPainter& painter, QSize size) {
+void paintChart(QWidget& chart, QPainter& painter, const QRect& area) {
   // No event is handled in between, so the window never shows these.
   const auto restore =
       qScopeGuard([&chart, shown = chart.size(), least = chart.minimumSize(), most = chart.maximumSize()] {
@@ -51,8 +52,8 @@ void paintChart(QWidget& chart, QPainter& painter, QSize size) {
         chart.setMaximumSize(most);
         chart.resize(shown);
       });
-  chart.setFixedSize(size);
-  chart.render(&painter, {}, {}, QWidget::DrawChildren);
+  chart.setFixedSize(area.size());
+  chart.render(&painter, area.topLeft(), {}, QWidget::DrawChildren);
 }
 
 /// `device` is in units of the screen's pixels.
@@ -62,7 +63,7 @@ void paintPart(const FigurePart& part, const FigureLook& look, QPaintDevice& dev
   const QRect area({}, look.pixels / look.scale);
   QPainter painter(&device);
   if (fills) painter.fillRect(area.adjusted(0, 0, 1, 1), paper);
-  if (part.isChart) return paintChart(*part.widget, painter, area.size());
+  if (part.isChart) return paintChart(*part.widget, painter, area - kAroundChart);
   qobject_cast<PaneFrame*>(part.widget)->paintFigure(painter, area, look.scale);
 }
 

@@ -43,7 +43,7 @@ namespace {
 QList<int> heightsFor(const std::string& resultsTab) {
   const bool isTall =
       resultsTab == "sweep" || resultsTab == "sizes" || resultsTab == "kernel" || resultsTab == "register";
-  return isTall ? QList{5400, 4600} : QList{6350, 3650};
+  return isTall ? QList{5400, 4600} : QList{6300, 3700};
 }
 
 }  // namespace

@@ -24,12 +24,18 @@ struct Command {
   QString description;
   std::function<void()> run;
 
+  /// Each of `words` must start a word of its own.
   bool matches(const QStringList& words) const {
-    return std::ranges::all_of(words, [this](const QString& word) {
-      return name.contains(word, Qt::CaseInsensitive) || description.contains(word, Qt::CaseInsensitive);
-    });
+    const QString text = " " + name + " " + description;
+    return std::ranges::all_of(
+        words, [&](const QString& word) { return text.contains(" " + word, Qt::CaseInsensitive); });
   }
 };
+
+bool isOnShow(const QObject* object) {
+  const auto* widget = qobject_cast<const QWidget*>(object);
+  return widget != nullptr && widget->isVisible();
+}
 
 void addActions(std::vector<Command>& commands, MainWindow& window) {
   for (QAction* action : window.findChildren<QAction*>()) {
@@ -37,9 +43,11 @@ void addActions(std::vector<Command>& commands, MainWindow& window) {
     const auto* menu = qobject_cast<const QMenu*>(action->parent());
     // A menu's own action, or that of a button that only opens one, does nothing.
     const bool onlyOpensMenu = action->menu() != nullptr || action->property("opensMenu").toBool();
+    // A workspace's small buttons count only if they have a key, since their names need their place.
+    const bool isOffered = menu != nullptr || ((owner == nullptr || !action->shortcut().isEmpty()) &&
+                                               std::ranges::any_of(action->associatedObjects(), isOnShow));
     if ((owner != nullptr && owner != &window.workspace()) || !action->isEnabled() || !action->isVisible() ||
-        action->text().isEmpty() || onlyOpensMenu ||
-        (menu == nullptr && action->shortcut().isEmpty() && owner != nullptr))
+        action->text().isEmpty() || onlyOpensMenu || !isOffered)
       continue;
     const QString group = menu != nullptr && !menu->title().isEmpty() ? menu->title() + ": " : QString();
     commands.push_back(
@@ -118,7 +126,7 @@ private:
       if (command.matches(words)) m_shown.push_back(&command);
     }
     // Those that match by name come before those that match by description.
-    std::ranges::stable_partition(m_shown, [&](const Command* command) {
+    std::stable_partition(m_shown.begin(), m_shown.end(), [&](const Command* command) {
       return Command{command->name, {}, {}, {}}.matches(words);
     });
     m_list->clear();

@@ -45,7 +45,7 @@ QWidget* ComparisonPanel::makeErrorCard() {
   m_angles->setObjectName("angles");
   m_angles->setSpareColumns({5, 3, 1});  // P99, the median and the count.
   m_angles->setMinimumWidth(1);
-  m_histogram->setMinimumHeight(64);
+  m_histogram->setMinimumHeight(50);
   m_angles->setToolTip(
       "<p><b>all</b>: matched voxels with a normal on both sides. <b>stable</b>: those whose direction can "
       "be trusted on both sides. <b>same neighbours</b>: those for which both sides used the same "
