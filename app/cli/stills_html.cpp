@@ -32,10 +32,11 @@ std::string legendHtml(const Legend& legend) {
   if (legend.scale) {
     std::string stops;
     for (int stop = 0; stop <= 8; ++stop) stops += "," + cssOf(colourAt(legend.scale->map, stop / 8.0));
+    // A scale over one value has a single tick.
     const std::vector<Tick> ticks = legend.scale->ticks();
     html += fmt::format(
         R"html(<div class="scale" style="background:linear-gradient(to right{})"></div><div class="ends"><span>{}</span><span>{}</span></div>)html",
-        stops, escapeHtml(ticks.at(0).label), escapeHtml(ticks.at(1).label));
+        stops, escapeHtml(ticks.at(0).label), ticks.size() > 1 ? escapeHtml(ticks[1].label) : "");
   }
   for (const Swatch& swatch : legend.swatches) {
     // Rings are not drawn here.

@@ -11,9 +11,10 @@ ByteCursor bodyOf(const Message& message) {
   // The second byte is 0 or 1 for plain CDR and 6 or 7 for its second version. The odd ones are
   // little-endian.
   const std::string_view preamble = cursor.take(4);
-  if (preamble[0] != 0 || (preamble[1] / 2 != 0 && preamble[1] / 2 != 3) || preamble[1] < 0)
+  const auto form = static_cast<std::uint8_t>(preamble[1]);
+  if (preamble[0] != 0 || (form / 2 != 0 && form / 2 != 3))
     throw Error("a message is damaged, or in a form of CDR that ROS 2 does not record");
-  return {cursor.rest(), kShort, preamble[1] % 2 == 1 ? std::endian::little : std::endian::big};
+  return {cursor.rest(), kShort, form % 2 == 1 ? std::endian::little : std::endian::big};
 }
 
 }  // namespace
