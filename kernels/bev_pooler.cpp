@@ -1,12 +1,12 @@
 #include "kernels/bev_pooler.hpp"
 
+#include "core/base/text.hpp"
 #include "core/bev/frame.hpp"
+#include "core/bev/placing.hpp"
+#include "core/bev/rig_check.hpp"
 #include "kernels/gpu.hpp"
 
 #ifdef VOXELSCOPE_WITH_CUDA
-#include "core/base/text.hpp"
-#include "core/bev/placing.hpp"
-#include "core/bev/rig_check.hpp"
 #include "kernels/bev/pipeline.hpp"
 #endif
 
