@@ -157,7 +157,7 @@ TEST_F(TextTable, OpensAsEachProgramSavesIt) {
   for (const auto& [name, text] : forms) {
     SCOPED_TRACE(name);
     std::vector<std::string> encodings{text};
-    if (std::ranges::all_of(text, [](char c) { return c > 0; }))
+    if (std::ranges::all_of(text, [](unsigned char c) { return c > 0 && c < 0x80; }))
       encodings.insert(encodings.end(), {utf16(text), utf16(text, std::endian::big), utf16(text).substr(2)});
     for (const std::string& bytes : encodings) {
       CloudPtr cloud;
