@@ -1,12 +1,12 @@
 #include "kernels/lab_backends.hpp"
 
+#include "core/base/text.hpp"
 #include "core/lab/simulator/simulator.hpp"
 #include "core/lab/worker.hpp"
 #include "core/run/backend.hpp"
 #include "kernels/gpu.hpp"
 
 #ifdef VOXELSCOPE_WITH_CUDA
-#include "core/base/text.hpp"
 #include "kernels/lab/gpu_kernel.hpp"
 #include "kernels/lab/lab_timing.hpp"
 #endif

@@ -4,6 +4,7 @@
 #include "core/io/cloud_format.hpp"
 #include "core/io/format_table.hpp"
 #include "core/io/image.hpp"
+#include "core/io/read_input.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -187,8 +188,7 @@ std::string entryForFrame(const std::string& folder, const std::string& frameFil
   };
   const std::string wanted = stemOf(frameFile);
   std::vector<std::string> files;
-  if (const std::string failure = refusalOf([&] { files = filesIn(folder); }); !failure.empty())
-    throw Error(folder + ": " + failure);
+  namingInput(folder, [&] { files = filesIn(folder); });
   if (const auto twin = std::ranges::find(files, wanted, stemOf); twin != files.end()) return *twin;
   if (std::string inner = std::filesystem::path(folder) / wanted; !wanted.empty() && isFolder(inner))
     return inner;

@@ -6,6 +6,7 @@
 #include "core/io/atomic_file.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/npy_header.hpp"
+#include "core/io/read_input.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -45,8 +46,7 @@ std::pair<Tensor, bool> readValues(const NpyHeader& header) {
 Tensor named(const std::string& name, std::vector<std::string>& warnings,
              const std::function<std::pair<Tensor, bool>()>& read) {
   std::pair<Tensor, bool> values;
-  const std::string failure = refusalOf([&] { values = read(); });
-  if (!failure.empty()) throw Error(name + ": " + failure);
+  namingInput(name, [&] { values = read(); });
   if (values.second) warnings.push_back(name + ": its values were rounded to float32.");
   return std::move(values.first);
 }

@@ -7,6 +7,7 @@
 #include "core/io/mapped_file.hpp"
 #include "core/io/npy.hpp"
 #include "core/io/npy_header.hpp"
+#include "core/io/read_input.hpp"
 
 #include <zip.h>
 
@@ -104,13 +105,12 @@ Tensor readNpzTensor(const std::string& path, std::span<const std::string_view> 
                      std::vector<std::string>& warnings) {
   const std::pair<std::string, std::string> parts = splitArrayName(path);
   std::string bytes;
-  const std::string failure = refusalOf([&] {
+  namingInput(parts.first, [&] {
     bytes = MappedFile(parts.first).read([&](std::string_view whole) {
       const NpzArchive archive(whole);
       return archive.read(choose(archive.members(), parts.second, usualNames));
     });
   });
-  if (!failure.empty()) throw Error(parts.first + ": " + failure);
   return parseNpy(bytes, path, warnings);
 }
 

@@ -23,14 +23,14 @@ struct Command {
   /// More words to find it by.
   QString description;
   std::function<void()> run;
-
-  /// Each of `words` must start a word of its own.
-  bool matches(const QStringList& words) const {
-    const QString text = " " + name + " " + description;
-    return std::ranges::all_of(
-        words, [&](const QString& word) { return text.contains(" " + word, Qt::CaseInsensitive); });
-  }
 };
+
+/// Each of `words` must start one of the text's.
+bool matches(const QString& text, const QStringList& words) {
+  const QString spaced = " " + text;
+  return std::ranges::all_of(
+      words, [&](const QString& word) { return spaced.contains(" " + word, Qt::CaseInsensitive); });
+}
 
 bool isOnShow(const QObject* object) {
   const auto* widget = qobject_cast<const QWidget*>(object);
@@ -112,23 +112,20 @@ public:
 protected:
   void keyPressEvent(QKeyEvent* event) override {
     if (event->key() != Qt::Key_Up && event->key() != Qt::Key_Down) return QDialog::keyPressEvent(event);
-    QTreeWidgetItem* next = m_list->topLevelItem(currentRow() + (event->key() == Qt::Key_Up ? -1 : 1));
+    QTreeWidgetItem* next = m_list->topLevelItem(m_list->row() + (event->key() == Qt::Key_Up ? -1 : 1));
     if (next != nullptr) m_list->setCurrentItem(next);
   }
 
 private:
-  int currentRow() const { return m_list->indexOfTopLevelItem(m_list->currentItem()); }
-
   void showMatches(const QString& text) {
     const QStringList words = text.split(' ', Qt::SkipEmptyParts);
     m_shown.clear();
     for (const Command& command : m_commands) {
-      if (command.matches(words)) m_shown.push_back(&command);
+      if (matches(command.name + " " + command.description, words)) m_shown.push_back(&command);
     }
     // Those that match by name come before those that match by description.
-    std::stable_partition(m_shown.begin(), m_shown.end(), [&](const Command* command) {
-      return Command{command->name, {}, {}, {}}.matches(words);
-    });
+    std::stable_partition(m_shown.begin(), m_shown.end(),
+                          [&](const Command* command) { return matches(command->name, words); });
     m_list->clear();
     m_list->setColumnCount(2);
     m_list->header()->setStretchLastSection(false);
@@ -140,9 +137,9 @@ private:
   }
 
   void runCurrent() {
-    if (currentRow() < 0) return;
+    if (m_list->row() < 0) return;
     // It may open a dialog of its own, so it waits until this one has gone.
-    QMetaObject::invokeMethod(parent(), m_shown[currentRow()]->run, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(parent(), m_shown[m_list->row()]->run, Qt::QueuedConnection);
     accept();
   }
 

@@ -102,12 +102,12 @@ void StepSums::add(std::size_t term, double intensity, double brightness) {
   ab += intensity * brightness;
 }
 
-void StepSums::add(const StepSums& patch, double times) {
+void StepSums::add(const StepSums& patch) {
   for (std::size_t term = 0; term < kTerms; ++term) {
     const auto [count, a, b, aa, bb, ab] = patch.sums[term];
     if (count == 0) continue;
     const std::array centred{count, 0.0, 0.0, aa - a * a / count, bb - b * b / count, ab - a * b / count};
-    for (std::size_t i = 0; i < centred.size(); ++i) sums[term][i] += times * centred[i];
+    for (std::size_t i = 0; i < centred.size(); ++i) sums[term][i] += centred[i];
   }
 }
 

@@ -16,7 +16,7 @@ struct StepSums {
 
   void add(std::size_t term, double intensity, double brightness);
   /// Less its own means, so that a patch counts for nothing just by being busy in both.
-  void add(const StepSums& patch, double times = 1);
+  void add(const StepSums& patch);
   /// The mean of the terms' correlations: about 0 if the two are unrelated, and at most 1.
   double score() const;
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/io/read_input.hpp"
 #include "core/io/tensor_files.hpp"
 
 #include <fmt/core.h>
@@ -56,14 +57,13 @@ void withModel(const std::string& path, Provider provider, const std::function<v
   static std::mutex turn;
   const std::scoped_lock mine(turn);
   const std::string key = fmt::format("{} {} {}", static_cast<int>(provider), stampOf(path), path);
-  const std::string failure = refusalOf([&] {
+  namingInput(path, [&] {
     auto found = std::ranges::find(kept, key, [](const auto& entry) { return entry.first; });
     if (found == kept.end()) found = kept.emplace(kept.end(), key, load(path, provider));
     kept.splice(kept.begin(), kept, found);
     kept.resize(std::min(kept.size(), kKept));
     work(*kept.front().second);
   });
-  if (!failure.empty()) throw Error(path + ": " + failure);
 }
 
 }  // namespace voxelscope

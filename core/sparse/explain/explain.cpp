@@ -23,9 +23,10 @@ std::string errorText(const SparseDifference& d) {
 Cause swappedIndices(const SparseTensor& ours, const SparseTensor& theirs, double tolerance) {
   const auto sites = std::make_shared<Buffer<Site>>(*theirs.sites);
   for (Site& site : *sites) std::swap(site.x, site.z);
-  if (*sites == *theirs.sites || !compareTensors(ours, {theirs.space, sites, theirs.features}).sameSites())
-    return std::nullopt;
-  const bool agree = compareTensors(ours, {theirs.space, sites, theirs.features}).error() <= tolerance;
+  if (*sites == *theirs.sites) return std::nullopt;
+  const SparseDifference swapped = compareTensors(ours, {theirs.space, sites, theirs.features});
+  if (!swapped.sameSites()) return std::nullopt;
+  const bool agree = swapped.error() <= tolerance;
   return MismatchCause{
       "swapped", std::string("B's indices are (batch, x, y, z). With x and z swapped, it has A's sites") +
                      (agree ? " and values." : ", though other values.")};
