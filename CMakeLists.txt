@@ -17,7 +17,7 @@ include(cmake/Toolchain.cmake)
 add_subdirectory(core)
 add_subdirectory(kernels)
 # The shared library and the Python module hold them.
-foreach(part voxelscope_pcl voxelscope_core voxelscope_kernels)
+foreach(part voxelscope_pcl voxelscope_describing voxelscope_core voxelscope_kernels)
   set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${part} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
 endforeach()

@@ -15,6 +15,7 @@ add_library(voxelscope_commands STATIC
   cli/normals.cpp
   cli/normals_folder.cpp
   cli/options.cpp
+  cli/outputs.cpp
   cli/reference.cpp
   cli/register.cpp
   cli/sides.cpp
@@ -23,6 +24,7 @@ add_library(voxelscope_commands STATIC
   cli/sweep.cpp)
 target_link_libraries(voxelscope_commands PUBLIC voxelscope_kernels CLI11::CLI11 fmt::fmt)
 set_target_properties(voxelscope_commands PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_precompile_headers(voxelscope_commands PRIVATE ${VOXELSCOPE_STANDARD_HEADERS} <CLI/App.hpp> <fmt/format.h>)
 voxelscope_compile_settings(voxelscope_commands)
 voxelscope_quick_to_build(voxelscope_commands)
 

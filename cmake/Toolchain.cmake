@@ -11,9 +11,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # These two let ccache work with precompiled headers.
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
-  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
+  # The sloppiness lets ccache work with precompiled headers. In depend mode a miss runs no preprocessor first.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_DEPEND=1 ${CCACHE})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER env CCACHE_DEPEND=1 ${CCACHE})
 endif()
 
 set(VOXELSCOPE_WITH_CUDA OFF)
@@ -33,6 +33,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   add_compile_definitions("$<$<COMPILE_LANGUAGE:CXX>:HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)>")
 endif()
 
+# GCC spends a tenth of its time collecting garbage, unless it may grow to 600 MB first.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=600000>)
 add_link_options(LINKER:--as-needed)
 
 if(VOXELSCOPE_SANITIZE)
@@ -44,7 +46,8 @@ endif()
 function(voxelscope_compile_settings target)
   set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    list(APPEND warnings -Wno-restrict)  # GCC 12 warns of ordinary std::string additions.
+    # GCC 12 warns of ordinary std::string code, under all of these names once <string> is precompiled.
+    list(APPEND warnings -Wno-restrict -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
   elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # Later ones warn of std::optional::emplace, and of any reference from a call that took a temporary.
     list(APPEND warnings -Wno-maybe-uninitialized -Wno-dangling-reference)
@@ -61,5 +64,8 @@ function(voxelscope_quick_to_build target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
 
-# Precompiled for each target that uses Qt.
-set(VOXELSCOPE_QT_HEADERS <QApplication> <QBoxLayout> <QComboBox> <QLabel> <QMenu> <QMouseEvent> <QPainter> <thread>)
+# Headers to precompile, which most sources would otherwise parse for themselves.
+set(VOXELSCOPE_STANDARD_HEADERS <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory>
+  <memory_resource> <mutex> <numeric> <optional> <set> <span> <string> <thread> <vector>)
+set(VOXELSCOPE_QT_HEADERS ${VOXELSCOPE_STANDARD_HEADERS}
+  <QApplication> <QBoxLayout> <QComboBox> <QLabel> <QMenu> <QMouseEvent> <QPainter>)

@@ -67,7 +67,7 @@ foreach(file core/lab/simulator/calls.hpp ${lab_files})
 endforeach()
 configure_file(lab/built_in_files.cpp.in built_in_files.cpp @ONLY)
 
-add_library(voxelscope_core STATIC
+set(sources
   base/child_process.cpp
   base/error.cpp
   base/leftovers.cpp
@@ -105,6 +105,8 @@ add_library(voxelscope_core STATIC
   bev/explain/turning.cpp
   bev/features.cpp
   bev/frame.cpp
+  bev/frame_features.cpp
+  bev/frame_weights.cpp
   bev/gather_table.cpp
   bev/ground.cpp
   bev/job.cpp
@@ -340,6 +342,7 @@ add_library(voxelscope_core STATIC
   normals/motion/stability.cpp
   normals/open3d/open3d_runner.cpp
   normals/open3d/python.cpp
+  normals/open_input.cpp
   normals/orient/coarse_scene.cpp
   normals/orient/coarse_surface.cpp
   normals/orient/host_orienter.cpp
@@ -477,17 +480,31 @@ add_library(voxelscope_core STATIC
   timing/timings.cpp
   timing/trace.cpp
   timing/verdict.cpp)
-target_sources(voxelscope_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp)
-target_include_directories(voxelscope_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(voxelscope_core PRIVATE
-  voxelscope_pcl Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy Iconv::Iconv liblzf::liblzf
-  nlohmann_json::nlohmann_json TBB::tbb
-  BZip2::BZip2 ZLIB::ZLIB PkgConfig::Containers PkgConfig::Images pugixml::pugixml voxelscope_opencv
-  ${BOOST_CONTEXT_LIBRARY} ${CMAKE_DL_LIBS})
-target_include_directories(voxelscope_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${PCL_INCLUDE_DIR} ${PROJ_INCLUDE_DIR})
+
+# Code that only describes results is in no measured time, so it is optimised less and builds sooner.
+set(describing ${sources})
+list(FILTER describing INCLUDE REGEX "(^|/)(report|study|suite|lessons)/|^lab/[^/]*$|^normals/motion/(constraints|registration_output)")
+list(REMOVE_ITEM describing suite/frame_workloads.cpp suite/reading_workloads.cpp)  # Their own loops are timed.
+list(REMOVE_ITEM sources ${describing})
+add_library(voxelscope_describing OBJECT ${describing} ${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp)
+voxelscope_quick_to_build(voxelscope_describing)
+add_library(voxelscope_core STATIC ${sources} $<TARGET_OBJECTS:voxelscope_describing>)
+target_link_libraries(voxelscope_core PRIVATE voxelscope_pcl)
+
+foreach(part voxelscope_core voxelscope_describing)
+  target_include_directories(${part} PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_BINARY_DIR}/generated)
+  target_include_directories(${part} SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${PCL_INCLUDE_DIR} ${PROJ_INCLUDE_DIR})
+  target_link_libraries(${part} PRIVATE
+    Eigen3::Eigen FastFloat::fast_float fmt::fmt hwy::hwy Iconv::Iconv liblzf::liblzf
+    nlohmann_json::nlohmann_json TBB::tbb
+    BZip2::BZip2 ZLIB::ZLIB PkgConfig::Containers PkgConfig::Images pugixml::pugixml voxelscope_opencv
+    ${BOOST_CONTEXT_LIBRARY} ${CMAKE_DL_LIBS})
+  target_precompile_headers(${part} PRIVATE ${VOXELSCOPE_STANDARD_HEADERS} <fmt/format.h>)
+  voxelscope_compile_settings(${part})
+endforeach()
+target_precompile_headers(voxelscope_describing PRIVATE <nlohmann/json.hpp>)
 set_source_files_properties(cloud/proj.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXELSCOPE_PROJ_LIBRARY=\"${VOXELSCOPE_PROJ_SONAME}\"")
-set_source_files_properties(bev/cpu/lifting.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
+set_source_files_properties(bev/cpu/lifting.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(timing/machine.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXELSCOPE_VERSION=\"${PROJECT_VERSION}\";VOXELSCOPE_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
-voxelscope_compile_settings(voxelscope_core)

@@ -44,9 +44,7 @@ void check(const Options& options) {
     if (name != kPytorch && !among(normalsBackends(), bevBackends(), sparseBackends(), imageBackends()))
       throw UsageError("there is no backend " + inQuotes(name));
   }
-  if (!options.save) return;
-  if (!hasExtension(*options.save, ".json")) throw UsageError(*options.save + ": it is saved as .json");
-  const AtomicFile trial(*options.save);
+  checkOutput(options.save, ".json");
 }
 
 ExitCode runBench(const Options& options, bool json) {
@@ -81,7 +79,11 @@ ExitCode runBench(const Options& options, bool json) {
   print(json ? suiteJson(report) : targetsText(report));
   if (options.save) saveText(*options.save, suiteJson(report));
   printWarnings(faultsOf(report));
-  return faultsOf(report).empty() ? kSuccess : kGateFailed;
+  if (!faultsOf(report).empty()) return kGateFailed;
+  const auto failed = [](const WorkloadResult& result) {
+    return std::ranges::any_of(result.omissions, &Omission::failed);
+  };
+  return std::ranges::any_of(report.workloads, failed) ? kFailure : kSuccess;
 }
 
 }  // namespace

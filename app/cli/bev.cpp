@@ -51,8 +51,17 @@ struct Options {
 };
 
 void protect(const Options& options, const std::vector<std::string>& inputs) {
-  checkOutputs({options.save, options.saveCounts, options.saveHead}, inputs);
+  checkOutputs({options.save, options.saveCounts, options.saveHead, options.saveRig}, inputs);
   options.output.check(inputs);
+}
+
+/// Any of them may be a folder with a file for each frame.
+std::vector<std::string> filesOfTensorsAndBoxes(const Options& options) {
+  std::vector<std::string> files = options.boxes;
+  for (const std::string& name : {options.sources.features, options.sources.weights, options.map.value_or(""),
+                                  options.against.value_or(""), options.fuseWith.value_or("")})
+    files.push_back(splitArrayName(name).first);
+  return files;
 }
 
 /// Everything that can be refused before any work is done.
@@ -77,7 +86,6 @@ void check(Options& options) {
     throw UsageError("--max-abs, --max-relative and --max-off need --against");
   if (options.boxes.size() > kMostBoxSets) throw UsageError("--boxes takes one file or two");
   if (options.saveHead) checkNpzPath(*options.saveHead);
-  protect(options, options.boxes);
   options.settings = options.givenSettings.over(settingsOf(options.givenSettings.over({}).convention));
   options.sources = options.givenSources.over({});
   validate(options.settings);
@@ -88,14 +96,11 @@ void check(Options& options) {
   for (const auto& output : {options.save, options.saveCounts}) {
     if (output) checkNpyPath(*output);
   }
-  for (const std::string& name : {options.sources.features, options.sources.weights, options.map.value_or(""),
-                                  options.against.value_or(""), options.fuseWith.value_or("")})
-    protect(options, {splitArrayName(name).first});
+  protect(options, filesOfTensorsAndBoxes(options));
+  protectFolders({options.save, options.saveCounts, options.saveHead, options.saveRig},
+                 filesOfTensorsAndBoxes(options));
   protect(options, filesBehind({options.rig, options.overrides.sweep}, options.overrides.import));
-  if (options.saveRig && !lowerCase(*options.saveRig).ends_with(".json"))
-    throw UsageError(*options.saveRig + ": a rig is saved as .json");
-  if (options.saveRig) const AtomicFile trial(*options.saveRig);
-  refuseToOverwrite(options.saveRig, {options.rig});
+  checkOutput(options.saveRig, ".json");
 }
 
 /// An option that the method would pass over is a mistake worth hearing of.
@@ -127,7 +132,7 @@ void save(const Options& options, const BevReport& report) {
   if (options.saveHead && report.head) saveHeadOutputs(report, *options.saveHead);
   if (options.output.any())
     options.output.save([&](const std::string& path) { saveBevStudy({report}, path); }, pageOf(report),
-                        [&] { return stillsOf(report); });
+                        [&] { return stillsOf(report); }, report.gateFailures);
 }
 
 BevRequest requestOf(const Options& options, const Rig& rig) {
@@ -163,7 +168,8 @@ ExitCode runSequence(Options& options, bool json) {
   };
   std::vector<Alignment> alignments;
   const auto describe = [&](const BevReport& last) {
-    if (options.checksCalibration) alignments = checkAlignment(last.input, last.request.nudges, true, {});
+    if (options.checksCalibration)
+      alignments = checkAlignment(last.input, last.request.nudges, drive.get(), {});
     std::vector<std::string> notes = alignmentSentences(alignments);
     if (!last.frame.backboneRunner.empty())
       notes.push_back("The backbone ran on " + last.frame.backboneRunner + ".");
@@ -203,6 +209,7 @@ BevReport answer(Options& options, const Given& given = {}) {
   BevEvaluator(bevBackends(), options.timing.threads).answer(report, options.timing.repetition, given.task);
   if (!report.diagnosis) report.diagnose(given.task);
   std::ranges::copy(unusedOptions(options), std::back_inserter(report.frame.warnings));
+  if (options.gate.isSet() && report.refusals().empty()) report.gateFailures = options.gate.failures(report);
   // A's map is worth having whatever became of B.
   if (report.run(0) != nullptr && report.fusionRefusal.empty()) save(options, report);
   requireAnswer(report);
@@ -210,7 +217,6 @@ BevReport answer(Options& options, const Given& given = {}) {
   if (!report.comparisonRefusal.empty() && report.sides[1].side.isFile())
     throw Error(report.comparisonRefusal);
   if (!report.otherRefusals.empty()) throw Error(report.otherRefusals[0]);
-  if (options.gate.isSet() && report.refusals().empty()) report.gateFailures = options.gate.failures(report);
   return report;
 }
 

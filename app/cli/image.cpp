@@ -5,7 +5,6 @@
 #include "core/image/report/page.hpp"
 #include "core/image/study/study.hpp"
 #include "core/image/traits.hpp"
-#include "core/io/atomic_file.hpp"
 #include "kernels/image_backends.hpp"
 
 #include <fmt/format.h>
@@ -25,14 +24,6 @@ struct Options {
   TimingOptions timing;
   OutputOptions output;
 };
-
-void checkOutput(const std::optional<std::string>& path, const std::string& extension,
-                 const std::vector<std::string>& inputs) {
-  if (!path) return;
-  if (!lowerCase(*path).ends_with(extension)) throw UsageError(*path + ": it is saved as " + extension);
-  refuseToOverwrite(path, inputs);
-  const AtomicFile trial(*path);
-}
 
 std::vector<std::string> gateFailures(const ImageDifference& difference, double limit) {
   if (difference.largest <= limit) return {};
@@ -64,7 +55,7 @@ ExitCode runImage(const Options& options, bool json) {
 
   if (options.output.any())
     options.output.save([&](const std::string& path) { saveImageStudy({report}, path); }, pageOf(report),
-                        [&] { return stillsOf(report); });
+                        [&] { return stillsOf(report); }, report.gateFailures);
   if (options.save) saveResult(report.run(0)->result, *options.save);
   if (options.saveTrace) saveText(*options.saveTrace, chromeTrace(report));
   return conclude(report, json ? imageJson(report) : imageText(report), json);

@@ -56,11 +56,12 @@ ExitCode SidesCommand::runFolder(const std::string& extension, bool json) const 
     std::cerr << fmt::format("[{}/{}] {}\n", files.size(), steps.size(), printable(outcome));
   }
   const std::size_t saved = steps.size() - failed;
-  return conclude(
-      json ? jsonText({{"files", files}, {"saved", saved}, {"failed", failed}, {"warnings", warnings}})
-           : fmt::format("Saved {} of {} into {}.\n", formatCount(saved), formatCount(steps.size(), "file"),
-                         printable(*pointsPath)),
-      json, warnings, failed == 0, std::nullopt);
+  Json summary = headJson(output.machine(), warnings);
+  summary.update({{"files", files}, {"saved", saved}, {"failed", failed}});
+  return conclude(json ? jsonText(summary)
+                       : fmt::format("Saved {} of {} into {}.\n", formatCount(saved),
+                                     formatCount(steps.size(), "file"), printable(*pointsPath)),
+                  json, warnings, failed == 0, std::nullopt);
 }
 
 }  // namespace voxelscope::cli

@@ -142,16 +142,17 @@ ReportPtr SidesCommand::answer(std::vector<NormalsSide> sides, std::vector<std::
     requireAnswer(*report);
   });
   if (!report->diagnosis) report->diagnose(given.task);
+  if (gate.isSet() && report->refusals().empty()) {
+    const double uncovered = std::max(report->run(0)->uncoveredShare, report->run(1)->uncoveredShare);
+    std::vector<std::string>& failures =
+        report->gateFailures.emplace(gate.failures(*report->comparison, uncovered));
+    const std::vector<std::string> causes = report->diagnosisSentences();
+    if (!failures.empty()) failures.insert(failures.begin(), causes.begin(), causes.end());
+  }
   output.save({report});
   if (pointsPath)
     std::ranges::copy(savePoints(input, std::move(table), *report->run(0)->result, *pointsPath),
                       std::back_inserter(caveats));
-
-  if (gate.isSet() && report->refusals().empty()) {
-    std::vector<std::string>& failures = report->gateFailures.emplace(gate.failures(*report->comparison));
-    const std::vector<std::string> causes = report->diagnosisSentences();
-    if (!failures.empty()) failures.insert(failures.begin(), causes.begin(), causes.end());
-  }
   return report;
 }
 

@@ -68,9 +68,10 @@ void checkPaths(const Options& options, const SparseRequest& request) {
   for (const auto& output : {options.saveIndices, options.saveFeatures, options.saveBev}) {
     if (output) checkNpyPath(*output);
   }
-  checkOutputs({options.saveIndices, options.saveFeatures, options.saveBev, options.saveNet,
-                options.saveLayers, options.saveGradients},
-               read);
+  const std::vector outputs{options.saveIndices, options.saveFeatures, options.saveBev,
+                            options.saveNet,     options.saveLayers,   options.saveGradients};
+  checkOutputs(outputs, read);
+  protectFolders(outputs, request.files());
   options.output.check(read);
 }
 
@@ -139,17 +140,20 @@ void save(const Options& options, const SparseReport& report) {
   if (options.saveGradients) saveGradients(report, *options.saveGradients);
   if (options.output.any())
     options.output.save([&](const std::string& path) { saveSparseStudy({report}, path); }, pageOf(report),
-                        [&] { return stillsOf(report); });
+                        [&] { return stillsOf(report); }, report.gateFailures);
 }
 
 std::vector<std::string> gateFailures(const SparseReport& report, double mostRelative) {
+  bool sharesSites = false;
   for (std::size_t i = 0; i < report.layers(); ++i) {
     const SparseDifference* d = report.difference(i);
+    sharesSites = sharesSites || (d != nullptr && d->matched > 0);
     if (d == nullptr || d->error() <= mostRelative) continue;
     return report.firstBadLayer() == i
                ? diagnosisSentences(report)
                : std::vector{"The sides first differ at " + report.job.nameOf(i + 1) + "."};
   }
+  if (!sharesSites) return {"No layer has a site on both sides, so nothing was compared."};
   return {};
 }
 

@@ -21,15 +21,25 @@ std::string shapeText(const std::vector<std::size_t>& shape) {
   return fmt::format("[{}]", fmt::join(shape, ", "));
 }
 
-Tensor channelsOf(const Tensor& tensor, std::size_t first, std::size_t count) {
+Tensor entriesOf(const Tensor& tensor, std::size_t axis, const std::vector<std::size_t>& entries) {
   std::vector<std::size_t> shape = tensor.shape;
-  const std::size_t all = std::exchange(shape.at(1), count);
+  const std::size_t all = std::exchange(shape.at(axis), entries.size());
+  const auto own = shape.begin() + static_cast<std::ptrdiff_t>(axis);
+  const std::size_t outer = std::accumulate(shape.begin(), own, std::size_t{1}, std::multiplies<>());
+  const std::size_t inner = std::accumulate(own + 1, shape.end(), std::size_t{1}, std::multiplies<>());
   Tensor part = Tensor::ofShape(shape);
-  const std::size_t plane = part.values.empty() ? 0 : tensor.values.size() / shape[0] / all;
-  for (std::size_t item = 0; item < shape[0]; ++item)
-    std::copy_n(tensor.values.data() + (item * all + first) * plane, count * plane,
-                part.values.data() + item * count * plane);
+  float* to = part.values.data();
+  for (std::size_t item = 0; item < outer; ++item) {
+    for (const std::size_t entry : entries)
+      to = std::copy_n(tensor.values.data() + (item * all + entry) * inner, inner, to);
+  }
   return part;
+}
+
+Tensor channelsOf(const Tensor& tensor, std::size_t first, std::size_t count) {
+  std::vector<std::size_t> channels(count);
+  std::iota(channels.begin(), channels.end(), first);
+  return entriesOf(tensor, 1, channels);
 }
 
 }  // namespace voxelscope

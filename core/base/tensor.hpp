@@ -18,6 +18,9 @@ struct Tensor {
 
 using TensorPtr = std::shared_ptr<const Tensor>;
 
+/// The listed entries of one axis, in that order.
+Tensor entriesOf(const Tensor& tensor, std::size_t axis, const std::vector<std::size_t>& entries);
+
 /// `count` entries of its second axis, from `first`.
 Tensor channelsOf(const Tensor& tensor, std::size_t first, std::size_t count);
 

@@ -45,7 +45,7 @@ struct BevFrame {
   std::string backboneRunner = {};
   /// Of the run that gave these features. It is NaN if they were had already.
   double backboneMs = NAN;
-  /// Making the features and the weights. It is the same for every backend, and in no total.
+  /// Making the features and the weights. It is the same for every backend, and is not in the total.
   std::vector<StageStatistics> preparation = {};
   std::vector<std::string> warnings = {};
 

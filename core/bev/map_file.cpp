@@ -74,7 +74,7 @@ BevMap finishedMap(const Tensor& stored, const BevSettings& settings) {
       throw Error(fmt::format(
           "its {} cells along x and {} along y are not square over the grid's {:.6g} by {:.6g} m{}", size.x,
           size.y, span.x, span.y,
-          fits(size.y, size.x) ? std::string(". It looks transposed: give --axes ") +
+          fits(size.y, size.x) ? std::string(". It looks transposed: change Axes, or give --axes ") +
                                      (settings.axes == MapAxes::YX ? "xy" : "yx")
                                : ""));
     if (size.x != map.grid.columns || size.y != map.grid.rows) map.grid.cell = span.x / size.x;

@@ -98,14 +98,17 @@ Rig checked(Rig rig, const RigOverrides& overrides) {
 /// The image that has the sweep's name, or else where there is one for each frame, the one in its place. If
 /// there is neither, the name that it would have.
 std::string imageInFolder(const std::string& folder, const Drive& drive, std::size_t frame) {
-  const fs::path twin = folder / fs::path(drive.pathOf(frame)).filename();
+  const std::string twin = fs::path(folder) / frameStem(drive.pathOf(frame));
   std::error_code unreadable;
   for (const std::string& extension : imageExtensions()) {
-    if (const fs::path path = fs::path(twin).replace_extension(extension); fs::exists(path, unreadable))
-      return path;
+    if (fs::exists(twin + extension, unreadable)) return twin + extension;
   }
   const std::vector<std::string> images = listPictures(folder);
-  return images.size() == drive.size() ? images[frame] : fs::path(twin).replace_extension(".png").string();
+  if (const auto named = std::ranges::find(images, frameStem(drive.pathOf(frame)), frameStem);
+      named != images.end())
+    return *named;
+  const bool inOrder = images.size() == drive.size() && !namedAfterFrames(images, drive.pathOf(frame));
+  return inOrder ? images[frame] : twin + ".png";
 }
 
 /// Its images are a download of their own, and without them it is a LiDAR alone.

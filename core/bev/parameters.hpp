@@ -65,7 +65,8 @@ inline constexpr BevParameter<bool> kAlongGroundParameter{
     hasMethod<BevMethod::FastBev>};
 
 inline constexpr auto kConventions = std::to_array<Choice<Convention>>(
-    {{Convention::Own, "own", "Voxelscope's", "Samples amid their pixels and steps, in the LiDAR's frame."},
+    {{Convention::Own, "own", "Voxelscope's",
+      "Samples at the centres of their pixels and depth steps, in the LiDAR's frame."},
      {Convention::Lss, "lss", "LSS", "Lift, Splat, Shoot."},
      {Convention::BevDet, "bevdet", "BEVDet", "BEVDet 2 and later, with BEVPoolv2."},
      {Convention::BevFusion, "bevfusion", "BEVFusion", "MIT's BEVFusion, before it halves the map."},
@@ -80,10 +81,10 @@ inline constexpr BevParameter<Convention> kConventionParameter{
     kConventions};
 
 inline constexpr auto kDepthRules = std::to_array<Choice<DepthRule>>(
-    {{DepthRule::Middle, "middle", "Amid each step", "In the middle of each step."},
-     {DepthRule::Start, "start", "At its start", "At the start of each step, as torch.arange gives."}});
+    {{DepthRule::Middle, "middle", "Step centre", "In the middle of each step."},
+     {DepthRule::Start, "start", "Step start", "At the start of each step, as torch.arange gives."}});
 inline constexpr auto kPixelRules = std::to_array<Choice<PixelRule>>(
-    {{PixelRule::Middle, "middle", "Amid its pixels", "In the middle of the pixels that it covers."},
+    {{PixelRule::Middle, "middle", "Patch centre", "In the middle of the pixels that it covers."},
      {PixelRule::Ends, "ends", "End to end",
       "Evenly from the first pixel to the last, as torch.linspace gives."}});
 inline constexpr auto kMapFrames = std::to_array<Choice<MapFrame>>(
@@ -137,7 +138,7 @@ inline constexpr std::tuple kBevRuleParameters{
                             kDepthRules},
     BevParameter<PixelRule>{{.key = "pixel_rule",
                              .flag = "--pixel-rule",
-                             .label = "Features",
+                             .label = "Pixels",
                              .help = "Where a feature lies in its image."},
                             &BevSettings::pixelRule,
                             kLifts,

@@ -66,6 +66,12 @@ RigPtr placedRig(const RigPtr& rig, const BevSettings& settings, std::optional<P
   return placed;
 }
 
+std::optional<PixelSize> stretchOf(const Rig& placed, const BevSettings& settings) {
+  const InputView view = placed.cameras.empty() ? InputView() : placed.cameras[0].optics.crop;
+  if (view.width == 0 || !settings.resize.empty() || !settings.crop.empty()) return std::nullopt;
+  return PixelSize{static_cast<int>(view.height), static_cast<int>(view.width)};
+}
+
 void requireViews(const Rig& rig, const BevSettings& settings) {
   for (const auto& [flag, count] :
        {std::pair("--resize", settings.resize.size()), {"--crop", settings.crop.size() / 4}}) {

@@ -10,6 +10,9 @@ namespace voxelscope {
 /// comes back as it is.
 RigPtr placedRig(const RigPtr& rig, const BevSettings& settings, std::optional<PixelSize> stretchedTo = {});
 
+/// The `stretchedTo` that has left its mark on a rig which was placed with these settings.
+std::optional<PixelSize> stretchOf(const Rig& placed, const BevSettings& settings);
+
 /// Throws Error unless there is a factor and a crop for all cameras, or for each, and every crop shows some
 /// of its image.
 void requireViews(const Rig& rig, const BevSettings& settings);

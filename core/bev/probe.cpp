@@ -153,8 +153,11 @@ BevProbePtr BevProber::cellAt(Vec3d place) const {
     if ((side == m_side || m_report->difference) && other->filled(cell))
       probe->vectors[side] = strided(other->features, cell, grid.cells(), other->channels());
   }
-  if (computed())
-    m_job.settings.method == BevMethod::Lidar ? addPoints(*probe, cell) : addFeeders(*probe, cell);
+  if (computed() && m_job.settings.method == BevMethod::Lidar) {
+    addPoints(*probe, cell);
+  } else if (computed()) {
+    addFeeders(*probe, cell);
+  }
   if (!map.filled(cell))
     probe->detail = map.counts.empty() ? "Every channel is 0" : "Empty: nothing lands here";
   return probe;

@@ -247,7 +247,7 @@ std::string refusalFor(const Rig& rig) {
   return fmt::format(
       "{}: {}. {}. If the rig is right as it is, give --trust-rig, or add \"trusted\": true to it", rig.name,
       joined(mistakes.found, "; and "),
-      mistakes.mended ? "To cure that, give --mend-rig, and --save-rig to keep the result"
+      mistakes.mended ? "To fix that, mend the rig (--mend-rig) and save it (--save-rig)"
                       : "Give the intrinsics of the images as they are");
 }
 

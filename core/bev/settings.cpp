@@ -24,7 +24,7 @@ std::vector<double> extentOf(const BevSettings& settings) {
 
 void validateView(const BevSettings& settings) {
   if (!std::ranges::all_of(settings.resize, [](double factor) { return factor >= 0.001 && factor <= 16; }))
-    throw UsageError("--resize takes a factor from 0.001 to 16, or one for each camera");
+    throw UsageError("Resize (--resize) takes a factor from 0.001 to 16, or one for each camera");
   bool fits = settings.crop.size() % 4 == 0;
   for (std::size_t i = 0; i < settings.crop.size(); ++i) {
     const double pixels = settings.crop[i];
@@ -32,13 +32,14 @@ void validateView(const BevSettings& settings) {
   }
   if (!fits)
     throw UsageError(
-        "--crop takes LEFT,TOP,WIDTH,HEIGHT in whole pixels up to 16,384, or those four for each camera");
+        "Crop (--crop) takes LEFT,TOP,WIDTH,HEIGHT in whole pixels up to 16,384, or those four for each "
+        "camera");
 }
 
 void validateGrid(const BevSettings& settings) {
   const std::vector<double> extent = extentOf(settings);
   if (extent.size() != 4 || !(extent[0] < extent[1] && extent[2] < extent[3] && settings.reach() <= 1e7))
-    throw UsageError("--grid takes XMIN,XMAX,YMIN,YMAX, with each minimum below its maximum");
+    throw UsageError("Extent (--grid) takes XMIN,XMAX,YMIN,YMAX, with each minimum below its maximum");
   const double across = cellsOver(std::max(extent[1] - extent[0], extent[3] - extent[2]), settings.cell);
   if (across > kMostCellsAcross)
     throw UsageError(fmt::format("this range and cell size make {:.0f} cells across, and the most is {}",
@@ -172,7 +173,7 @@ void validate(const BevSettings& settings) {
     throw UsageError(fmt::format("there must be 1 to {} depth samples", kMostDepths));
   if (settings.heights.size() > kMostHeights ||
       !std::ranges::all_of(settings.heights, [](double z) { return std::isfinite(z); }))
-    throw UsageError(fmt::format("--heights takes up to {} finite numbers", kMostHeights));
+    throw UsageError(fmt::format("Levels (--heights) takes up to {} finite numbers", kMostHeights));
 }
 
 }  // namespace voxelscope

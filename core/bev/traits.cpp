@@ -167,8 +167,11 @@ void BevTraits::finish(Report& report, const How& how) {
     });
   if (report.checksAlignment != Report::Check::No)
     attempt(report, [&] {
-      report.alignments = checkAlignment(report.input, request.nudges,
-                                         report.checksAlignment == Report::Check::Drive, how.task);
+      const BevInput& input = report.input;
+      const auto drive = report.checksAlignment == Report::Check::Drive
+                             ? driveOfRig(input.rig->name, input.overrides, how.task)
+                             : nullptr;
+      report.alignments = checkAlignment(input, request.nudges, drive.get(), how.task);
     });
   if (brief.answerAlone) return;
   timePreparation(report.frame, brief, how.task);

@@ -114,7 +114,7 @@ struct ImageDifference {
   std::size_t pixels = 0;
   std::size_t differingPixels = 0;
   int largest = 0;
-  /// Of A less B, over all values. Truncating shows here as a bias.
+  /// Of A − B, over all values. Truncating shows here as a bias.
   double mean = 0;
 };
 

@@ -277,7 +277,11 @@ void CloudBuilder::handOverColumns() {
 }
 
 RawCloud CloudBuilder::finish(std::string format) && {
-  m_table != nullptr ? handOverColumns() : warnOfRoundedIntegers();
+  if (m_table != nullptr) {
+    handOverColumns();
+  } else {
+    warnOfRoundedIntegers();
+  }
   gatherColourChannels();
   colourSplats();
   m_cloud.sources = {{.name = {}, .format = std::move(format), .points = m_points}};

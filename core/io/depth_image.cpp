@@ -77,7 +77,8 @@ RawCloud cloudOfDepth(const DepthImage& depth, const CameraModel& camera, const 
        .points = points.size()}};
   if (!(stated > 0))
     cloud.warnings.push_back(
-        fmt::format("it states no scale, so its values are assumed to be {}; --depth-scale gives another",
+        fmt::format("it states no scale, so its values are assumed to be {}; to change that, set the depth "
+                    "scale (--depth-scale, or Open > How this file is read)",
                     depth.isFloat ? "metres" : "millimetres"));
   const auto isOffCentre = [](double centre, std::size_t size) {
     return std::abs(centre / static_cast<double>(size) - 0.5) > 0.2;

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 
 namespace voxelscope {
 namespace {
@@ -179,19 +180,35 @@ Files listPictures(const std::string& folder) {
       [](const auto& group) { return group.second.size(); });
 }
 
+std::string frameStem(const std::string& file) {
+  const std::string name = std::filesystem::path(file).filename();
+  const std::string stem = name.substr(0, name.rfind('.'));
+  return stem.ends_with(".pcd") ? stem.substr(0, stem.size() - 4) : stem;
+}
+
+bool namedAfterFrames(const std::vector<std::string>& files, const std::string& frameFile) {
+  namespace fs = std::filesystem;
+  const std::string stem = frameStem(frameFile);
+  const std::string ending = fs::path(frameFile).filename().string().substr(stem.size());
+  std::set<std::string> frames;
+  std::error_code unreadable;
+  for (const fs::directory_entry& beside :
+       fs::directory_iterator(fs::absolute(frameFile, unreadable).parent_path(), unreadable))
+    frames.insert(beside.path().filename());
+  return std::ranges::any_of(
+      files, [&](const std::string& file) { return frames.contains(frameStem(file) + ending); });
+}
+
 std::string entryForFrame(const std::string& folder, const std::string& frameFile,
                           const std::optional<FramePlace>& place) {
-  const auto stemOf = [](const std::string& file) {
-    const std::string name = std::filesystem::path(file).filename();
-    const std::string stem = name.substr(0, name.rfind('.'));
-    return stem.ends_with(".pcd") ? stem.substr(0, stem.size() - 4) : stem;
-  };
-  const std::string wanted = stemOf(frameFile);
+  const std::string wanted = frameStem(frameFile);
   std::vector<std::string> files;
   namingInput(folder, [&] { files = filesIn(folder); });
-  if (const auto twin = std::ranges::find(files, wanted, stemOf); twin != files.end()) return *twin;
+  if (const auto twin = std::ranges::find(files, wanted, frameStem); twin != files.end()) return *twin;
   if (std::string inner = std::filesystem::path(folder) / wanted; !wanted.empty() && isFolder(inner))
     return inner;
+  if (namedAfterFrames(files, frameFile))
+    throw Error(folder + ": its files are named after the sweeps, and it has none for " + inQuotes(wanted));
   if (place && place->frames == files.size()) return files[place->frame];
   throw Error(folder + ": it is a folder with no file named as the sweep " + inQuotes(wanted) +
               " is, and not one file for each frame");

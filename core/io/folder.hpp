@@ -20,8 +20,15 @@ bool inNaturalOrder(const std::string& a, const std::string& b);
 /// The files in a folder that are not hidden, in that order. Throws Error with the cause.
 std::vector<std::string> filesIn(const std::string& folder);
 
-/// The file or folder in it that is named as the frame's file is, or else the file in the frame's place.
-/// Throws Error, naming the folder, if there is neither.
+/// A file's name without its folder and its extension, of which .pcd.bin is one.
+std::string frameStem(const std::string& file);
+
+/// Whether any of them has the stem of a frame that lies beside this one. They must then be paired with the
+/// frames by name, since by order one missing file would shift the rest.
+bool namedAfterFrames(const std::vector<std::string>& files, const std::string& frameFile);
+
+/// The file or folder in it that has the frame's stem, or where none is named after a frame, the file in the
+/// frame's place. Throws Error, naming the folder, if there is neither.
 std::string entryForFrame(const std::string& folder, const std::string& frameFile,
                           const std::optional<FramePlace>& place);
 

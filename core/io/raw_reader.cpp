@@ -183,11 +183,12 @@ RawCloud readSweep(std::string_view bytes, SweepKind kind, const ReadOptions& op
     return !(value >= 0) || (kind == SweepKind::NuScenes && value != std::floor(value));
   };
   if (std::cmp_greater(std::ranges::count_if(last, odd), last.size() / 100))
-    cloud.warnings.emplace_back(kind == SweepKind::Kitti
-                                    ? "many intensities are negative, so it may not have KITTI's four values "
-                                      "a point (nuScenes has five); --columns gives another layout"
-                                    : "its ring numbers are not whole, so it may not have nuScenes' five "
-                                      "values a point; --columns gives another layout");
+    cloud.warnings.emplace_back(
+        kind == SweepKind::Kitti
+            ? "many intensities are negative, so it may not have KITTI's four values "
+              "a point (nuScenes has five); name the columns (--columns, or Open > How this file is read)"
+            : "its ring numbers are not whole, so it may not have nuScenes' five "
+              "values a point; name the columns (--columns, or Open > How this file is read)");
   return cloud;
 }
 

@@ -10,6 +10,9 @@
 #include "core/io/npz.hpp"
 #include "core/io/torch_checkpoint_script.hpp"
 
+#include <algorithm>
+#include <array>
+
 namespace voxelscope {
 namespace {
 
@@ -59,17 +62,24 @@ TensorArchive openPickle(const std::string& path, const Task& task) {
   return openFile(folder / "tensors.npz", parseNpz);
 }
 
+bool isPickle(const std::string& path) {
+  return std::ranges::any_of(std::array{".pth", ".pt", ".ckpt", ".bin", ".pth.tar"},
+                             [&](const char* ending) { return hasExtension(path, ending); });
+}
+
 TensorArchive openByKind(const std::string& path, const Task& task) {
   if (isFolder(path)) return openFolder(path);
   if (hasExtension(path, ".safetensors")) return openFile(path, parseSafetensors);
   if (hasExtension(path, ".npz")) return openFile(path, parseNpz);
-  for (const char* ending : {".pth", ".pt", ".ckpt", ".bin", ".pth.tar"}) {
-    if (hasExtension(path, ending)) return openPickle(path, task);
-  }
+  if (isPickle(path)) return openPickle(path, task);
   throw Error("it must be a .safetensors, .npz or .pth file, or a folder of .npy files");
 }
 
 }  // namespace
+
+bool isTensorArchive(const std::string& path) {
+  return isFolder(path) || hasExtension(path, ".safetensors") || hasExtension(path, ".npz") || isPickle(path);
+}
 
 TensorArchive openTensorArchive(const std::string& path, const Task& task) {
   TensorArchive archive = openByKind(path, task);

@@ -16,6 +16,9 @@ using TensorArchive = std::map<std::string, std::function<Tensor()>>;
 /// alone.
 TensorArchive openTensorArchive(const std::string& path, const Task& task = {});
 
+/// By its name alone.
+bool isTensorArchive(const std::string& path);
+
 /// It refers to the bytes.
 TensorArchive parseSafetensors(std::string_view bytes);
 

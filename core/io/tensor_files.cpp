@@ -8,12 +8,24 @@
 #include <filesystem>
 
 namespace voxelscope {
+namespace {
 
-std::string stampOf(const std::string& name) {
-  const std::string path = splitArrayName(name).first;
+std::string stampOfFile(const std::filesystem::path& path) {
   std::error_code unreadable;
   return std::to_string(std::filesystem::file_size(path, unreadable)) + " " +
          std::to_string(std::filesystem::last_write_time(path, unreadable).time_since_epoch().count());
+}
+
+}  // namespace
+
+std::string stampOf(const std::string& name) {
+  const std::string path = splitArrayName(name).first;
+  std::string stamp = stampOfFile(path);
+  // A folder's own time stays the same when a file in it is written again.
+  std::error_code noFolder;
+  for (const auto& entry : std::filesystem::directory_iterator(path, noFolder))
+    stamp += " " + stampOfFile(entry);
+  return stamp;
 }
 
 Tensor TensorFiles::readTensor(const std::string& path, std::vector<std::string>& warnings,

@@ -6,37 +6,87 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace voxelscope {
 namespace {
 
-void judgeCells(const BevMap& a, const BevMap& b, BevDifference& result) {
-  constexpr double kOfCell = 4e-3;
-  constexpr double kOfMap = 1e-3;
-  std::vector<float> sizes(a.grid.cells());
-  double squares = 0;
-  double squaredGaps = 0;
-  double used = 0;
-  for (std::size_t first = 0; first < result.values; first += sizes.size()) {
-    for (std::size_t cell = 0; cell < sizes.size(); ++cell) {
-      const double ofA = a.features.values[first + cell];
-      const double ofB = b.features.values[first + cell];
-      if (!std::isfinite(ofA - ofB)) continue;
-      sizes[cell] = std::max(sizes[cell], static_cast<float>(std::max(std::abs(ofA), std::abs(ofB))));
-      squares += ofA * ofA;
-      squaredGaps += (ofA - ofB) * (ofA - ofB);
-      used += ofA != 0 ? 1 : 0;
+/// Calls `visit` with the channel, the cell and the two values, wherever both are finite.
+template <class Visit>
+void forFiniteValues(const BevMap& a, const BevMap& b, Visit visit) {
+  const std::size_t cells = a.grid.cells();
+  for (std::size_t channel = 0; channel < a.channels(); ++channel) {
+    for (std::size_t cell = 0; cell < cells; ++cell) {
+      const double ofA = a.features.values[channel * cells + cell];
+      const double ofB = b.features.values[channel * cells + cell];
+      if (std::isfinite(ofA - ofB)) visit(channel, cell, ofA, ofB);
     }
   }
-  result.relative = squaredGaps > 0 ? std::sqrt(squaredGaps / squares) : 0;
-  // A running sum, as LSS takes, leaves errors that follow the map's size and not the cell's.
-  const double floor = kOfMap * std::sqrt(squares / std::max(used, 1.0));
-  for (std::size_t cell = 0; cell < sizes.size(); ++cell) {
-    result.usedCells += sizes[cell] > 0 || result.byCell[cell] > 0 ? 1 : 0;
-    result.verdicts.push_back(result.byCell[cell] <= kOfCell * sizes[cell] + floor
-                                  ? BevDifference::Verdict::Close
-                                  : BevDifference::Verdict::Off);
+}
+
+struct SumOfSquares {
+  double sum = 0;
+  double nonZero = 0;
+
+  void add(double value) {
+    sum += value * value;
+    nonZero += value != 0 ? 1 : 0;
   }
+
+  double rootOfMean() const { return std::sqrt(sum / std::max(nonZero, 1.0)); }
+};
+
+/// Each channel's own, since a fused map has counts beside colours. It is that of the side where it is
+/// smaller, so that one wild value cannot excuse the rest.
+std::vector<double> typicalValues(const BevMap& a, const BevMap& b) {
+  std::vector<std::array<SumOfSquares, 2>> squares(a.channels());
+  forFiniteValues(a, b, [&](std::size_t channel, std::size_t, double ofA, double ofB) {
+    squares[channel][0].add(ofA);
+    squares[channel][1].add(ofB);
+  });
+  std::vector<double> typical;
+  typical.reserve(squares.size());
+  for (const auto& [ofA, ofB] : squares) typical.push_back(std::min(ofA.rootOfMean(), ofB.rootOfMean()));
+  // A channel that is all but dead may underflow in float16.
+  std::vector<double> sorted = typical;
+  std::ranges::sort(sorted);
+  for (double& value : typical) value = std::max(value, 1e-3 * sorted[sorted.size() / 2]);
+  return typical;
+}
+
+double relativeDifference(const BevMap& a, const BevMap& b) {
+  SumOfSquares values;
+  SumOfSquares gaps;
+  forFiniteValues(a, b, [&](std::size_t, std::size_t, double ofA, double ofB) {
+    values.add(ofA);
+    gaps.add(ofA - ofB);
+  });
+  return gaps.sum > 0 ? std::sqrt(gaps.sum / values.sum) : 0;
+}
+
+void judgeCells(const BevMap& a, const BevMap& b, BevDifference& result) {
+  using Verdict = BevDifference::Verdict;
+  constexpr double kOfCell = 4e-3;
+  // A running sum, as LSS takes, leaves errors that follow the channel's size and not the cell's.
+  constexpr double kOfChannel = 1e-3;
+  const std::vector<double> typical = typicalValues(a, b);
+  // A sum's terms may cancel in one channel, so the cell's other channels tell how large they were.
+  std::vector<double> largest(a.grid.cells());
+  std::vector<double> timesTypical(a.grid.cells());
+  forFiniteValues(a, b, [&](std::size_t channel, std::size_t cell, double ofA, double ofB) {
+    const double size = std::max(std::abs(ofA), std::abs(ofB));
+    largest[cell] = std::max(largest[cell], size);
+    if (typical[channel] > 0) timesTypical[cell] = std::max(timesTypical[cell], size / typical[channel]);
+  });
+  for (std::size_t cell = 0; cell < largest.size(); ++cell) {
+    result.usedCells += largest[cell] > 0 || result.byCell[cell] > 0 ? 1 : 0;
+    result.verdicts.push_back(std::isfinite(result.byCell[cell]) ? Verdict::Close : Verdict::Off);
+  }
+  forFiniteValues(a, b, [&](std::size_t channel, std::size_t cell, double ofA, double ofB) {
+    const double size = std::min(largest[cell], timesTypical[cell] * typical[channel]);
+    if (std::abs(ofA - ofB) > kOfCell * size + kOfChannel * typical[channel])
+      result.verdicts[cell] = Verdict::Off;
+  });
 }
 
 }  // namespace
@@ -122,6 +172,7 @@ BevDifference compareMaps(const BevMap& a, const BevMap& b) {
       continue;
     ++(a.filled(cell) ? result.filledOnlyInA : result.filledOnlyInB);
   }
+  result.relative = relativeDifference(a, b);
   judgeCells(a, b, result);
   return result;
 }

@@ -58,9 +58,9 @@ void takeRows(NormalsRun& run, const NormalsSide& side, const Input& input, cons
 }
 
 /// Fitting at a file's centroids never looks at the input, so a file of another scan would agree perfectly.
-NormalsResultPtr checkedAgainstInput(const NormalsResult& rows, const NormalsSide& side, const Cloud& cloud,
-                                     const Task& task) {
+void checkAgainstInput(NormalsRun& run, const NormalsSide& side, const Cloud& cloud, const Task& task) {
   constexpr double kNearlyAll = 0.95;
+  const NormalsResult& rows = *run.result;
   const double voxel = rows.settings.voxel;
   const NormalsResultPtr input =
       makeResult(cloud, {.voxel = voxel}, voxelise(cloud.points, Lattice(voxel, cloud.origin), task));
@@ -69,9 +69,10 @@ NormalsResultPtr checkedAgainstInput(const NormalsResult& rows, const NormalsSid
     throw Error(side.name + ": it is not a result for this input: " + missing(share) +
                 " of its rows are near none of the points");
   const double covered = shareNear(*input, rows, task);
-  return withNote(rows, covered < kNearlyAll
-                            ? side.name + " has no rows near " + missing(covered) + " of the input's voxels."
-                            : "");
+  run.uncoveredShare = 1 - covered;
+  run.result = withNote(rows, covered < kNearlyAll ? side.name + " has no rows near " + missing(covered) +
+                                                         " of the input's voxels."
+                                                   : "");
 }
 
 /// The result whose centroids this side is given; null if it finds its own.
@@ -134,7 +135,7 @@ NormalsRun NormalsTraits::read(Report& report, std::size_t index, const How& how
   const bool gone = side.savedRows && !std::filesystem::exists(side.name, unreadable);
   if (gone || side.kind == Side::Kind::File) {
     takeRows(run, side, report.input, how.task);
-    if (report.follower()) run.result = checkedAgainstInput(*run.result, side, cloud, how.task);
+    if (report.follower()) checkAgainstInput(run, side, cloud, how.task);
     return run;
   }
   const NormalsResult* leader = leaderOf(report, index);

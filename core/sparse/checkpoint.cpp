@@ -15,9 +15,11 @@ using Wanted = std::map<std::string, bool>;
 Wanted wantedBy(const SparseNet& net) {
   Wanted wanted;
   for (std::size_t i = 0; i < net.layers.size(); ++i) {
-    for (const LayerFile& file : filesOf(net.layers[i].type)) {
-      if ((net.layers[i].*file.path).empty())
-        wanted[net.labelOf(i) + "." + file.inCheckpoint] = file.path != &NetLayer::bias;
+    const NetLayer& layer = net.layers[i];
+    for (const LayerFile& file : filesOf(layer.type)) {
+      const std::optional<bool> needed = file.path == &NetLayer::bias ? layer.takesBias : true;
+      if ((layer.*file.path).empty() && needed.value_or(true))
+        wanted[net.labelOf(i) + "." + file.inCheckpoint] = needed.has_value();
     }
   }
   return wanted;
@@ -41,7 +43,7 @@ std::string inferPrefix(const TensorArchive& archive, const Wanted& wanted) {
   std::vector<std::string> prefixes;
   std::ranges::transform(counts, std::back_inserter(prefixes), [](const auto& entry) { return entry.first; });
   throw Error("it has the net's keys under several prefixes: " + someKeys(prefixes) +
-              ". Name one with --checkpoint-prefix");
+              ". Name one in Prefix (--checkpoint-prefix)");
 }
 
 void take(Checkpoint& taken, TensorArchive archive, const Wanted& wanted) {
@@ -93,7 +95,7 @@ CheckpointPtr loadCheckpoint(const SparseNet& net, const CheckpointPtr& earlier,
   if (net.checkpoint.empty()) return nullptr;
   const Wanted wanted = wantedBy(net);
   Checkpoint taken{net.checkpoint + "\n" + net.prefix.value_or("?"), stampOf(net.checkpoint)};
-  for (const auto& [key, needed] : wanted) taken.recipe += "\n" + key;
+  for (const auto& [key, needed] : wanted) taken.recipe += (needed ? "\n" : "\n?") + key;
   if (earlier && earlier->recipe == taken.recipe &&
       (earlier->stamp == taken.stamp || fileIsGone(net.checkpoint)))
     return earlier;

@@ -80,6 +80,8 @@ struct NetLayer {
   std::string mean = {};
   std::string variance = {};
   double eps = 1e-5;
+  /// Whether a checkpoint must give it a bias, or must not. By default it takes one that is there.
+  std::optional<bool> takesBias = {};
 
   /// A submanifold layer's stride is 1 and its window is centred, whatever was given.
   KernelWindow effectiveWindow() const;

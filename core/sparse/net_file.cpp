@@ -27,6 +27,8 @@ constexpr std::array<std::pair<const char*, Vec3i KernelWindow::*>, 4> kSizes{
      {"padding", &KernelWindow::padding},
      {"dilation", &KernelWindow::dilation}}};
 
+constexpr std::array kNetKeys{"layers", "seed", "extra_z", "layout", "checkpoint", "checkpoint_prefix"};
+
 std::string textOf(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
@@ -51,7 +53,7 @@ Vec3i sizeOf(const Json& json, const std::string& key) {
 }
 
 std::string pathOf(const Json& json, const std::string& key, const fs::path& folder) {
-  if (json == false || (json == true && key == "bias")) return {};
+  if (json == false) return {};
   if (!json.is_string()) throw Error(key + " must be the name of a .npy file");
   const auto name = json.get<std::string>();
   return name.empty() ? "" : (folder / name).string();
@@ -101,6 +103,8 @@ std::vector<std::string> readLayer(const Json& json, const fs::path& folder, Net
     } else if (key == "out_channels" && setsChannels(layer.type)) {
       layer.outChannels = wholeNumber(value, key);
       if (layer.outChannels < 1) throw Error("out_channels must be at least 1");
+    } else if (file != files.end() && key == "bias" && value.is_boolean()) {
+      layer.takesBias = value.get<bool>();
     } else if (file != files.end()) {
       layer.*file->path = pathOf(value, key, folder);
     } else if (name != names.end()) {
@@ -126,6 +130,10 @@ SparseNet parseNet(std::string_view text, const fs::path& folder, std::vector<st
   if (json.contains("layout")) net.layout = parseLayout(nameIn(json["layout"], "layout"));
   if (json.contains("checkpoint")) net.checkpoint = folder / nameIn(json["checkpoint"], "checkpoint");
   if (json.contains("checkpoint_prefix")) net.prefix = nameIn(json["checkpoint_prefix"], "checkpoint_prefix");
+  for (const auto& item : json.items()) {
+    if (std::ranges::count(kNetKeys, item.key()) == 0)
+      warnings.push_back("The net does not use " + inQuotes(item.key()) + ".");
+  }
   for (const Json& entry : json["layers"]) {
     std::string name = fmt::format("layer {}", net.layers.size() + 1);
     const std::string failure = refusalOf([&] {

@@ -25,7 +25,7 @@ void tryCudnn(OccupancySweep& sweep, const SparseBackend& sparse, const Task& ta
     saveNpy({{4}, {static_cast<float>(sweep.channels), shape.z, shape.y, shape.x}}, folder / "shape.npy");
   };
   task.report("Timing cuDNN", 1);
-  refusalOf([&] {
+  sweep.whyNoCudnn = refusalOf([&] {
     const char* step = sparse.half() ? "dense-fp16" : (sparse.rounds() ? "dense-tf32" : "dense");
     const double ms = summarise(timeInPytorch(step, save, task).ms.at(0).second).median;
     if (ms >= sweep.points.front().dense) return;
@@ -53,8 +53,10 @@ std::optional<double> OccupancySweep::crossover(bool withBook) const {
 std::string OccupancySweep::method() const {
   return fmt::format(
       "One 3 x 3 x 3 submanifold layer of {} channels on random sites in {}; {}. Surfaces have more pairs "
-      "than random sites of the same occupancy.",
-      channels, zyxText(shape), onGpu ? "device time" : "wall time");
+      "than random sites of the same occupancy.{}",
+      channels, zyxText(shape), onGpu ? "device time" : "wall time",
+      whyNoCudnn.empty() ? ""
+                         : " cuDNN, whose dense layer may be faster, was not timed: " + whyNoCudnn + ".");
 }
 
 std::string OccupancySweep::verdict() const {

@@ -20,6 +20,8 @@ struct OccupancySweep {
   Vec3i shape{};
   std::size_t channels = 0;
   std::vector<Point> points = {};
+  /// Set if PyTorch was missing or failed.
+  std::string whyNoCudnn = {};
 
   /// The occupancy from which dense stays faster, interpolated on log scales. 0 if it always is, and nothing
   /// if it is not at the fullest.

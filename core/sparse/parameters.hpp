@@ -15,12 +15,13 @@ using SparseParameter = BoundParameter<SparseRequest, Value>;
 
 inline constexpr std::array kVoxelCapParameters{
     SparseParameter<std::size_t>{
-        {"max_points_per_voxel", "--max-points-per-voxel", "Most points", "", 0, 1e9,
-         "Keep a voxel's first so many points, in the file's order. 0 keeps all.", Parameter::Steps::Whole},
+        {"max_points_per_voxel", "--max-points-per-voxel", "Max points", "", 0, 1e9,
+         "Keep at most this many points per voxel, in file order. 0 keeps all.", Parameter::Steps::Whole},
         &SparseRequest::mostPoints},
     SparseParameter<std::size_t>{
-        {"max_voxels", "--max-voxels", "Most voxels", "", 0, 1e9,
-         "Keep the first so many voxels of a frame to get a point. 0 keeps all.", Parameter::Steps::Whole},
+        {"max_voxels", "--max-voxels", "Max voxels", "", 0, 1e9,
+         "Keep at most this many voxels per frame, in the order they get a point. 0 keeps all.",
+         Parameter::Steps::Whole},
         &SparseRequest::mostVoxels}};
 
 inline constexpr SparseParameter<std::string> kFieldsParameter{
@@ -34,7 +35,8 @@ inline constexpr SparseParameter<std::string> kFieldsParameter{
 
 inline constexpr SparseParameter<> kToleranceParameter{
     {"tolerance", "--tolerance", "Tolerance", "", 0, 1e9,
-     "The relative error above which a layer differs; by default any gate's limit."},
+     "The relative error above which a layer counts as different. On the command line it defaults to "
+     "--max-relative."},
     &SparseRequest::tolerance};
 
 inline constexpr auto kPlantedMistakes = std::to_array<Choice<PlantedMistake>>(
@@ -48,7 +50,7 @@ inline constexpr SparseParameter<PlantedMistake> kPlantParameter{
     {.key = "plant",
      .flag = "--plant",
      .label = "B's mistake",
-     .help = "Give one layer of a backend as side B a mistake, to practise on."},
+     .help = "Put a deliberate bug in one layer of side B, to practise finding it."},
     &SparseRequest::planted,
     nullptr,
     kPlantedMistakes};
@@ -81,8 +83,8 @@ inline constexpr std::tuple kBackwardParameters{
                        "What gradients are multiplied by while they are float16."},
                       &SparseRequest::lossScale,
                       goesBackward},
-    SparseParameter<>{{"card_memory", "--card-memory", "Card", "GB", 0.01, 1e4,
-                       "The memory that a training batch must fit."},
+    SparseParameter<>{{"card_memory", "--card-memory", "VRAM", "GB", 0.01, 1e4,
+                       "The GPU memory that a training batch must fit in."},
                       &SparseRequest::cardGigabytes,
                       goesBackward}};
 

@@ -132,11 +132,12 @@ SparseJob planJob(SparseTensorPtr input, const SparseNet& net, const TensorSourc
   Attempt best = with(net.layout == Inferred && checkpoint ? Spconv2 : net.layout);
   const bool settled = net.layout != Inferred || net.files().empty() || (best.failure.empty() && !checkpoint);
   for (const WeightLayout layout : {Spconv1, Torch, Spconv21}) {
-    if (settled || (layout == Spconv21 && best.failure.empty())) break;
+    if (settled) break;
     Attempt other = with(layout);
     if (best.failure.empty() && other.failure.empty() && !other.job.sameNetAs(best.job))
-      throw Error(fmt::format("the weights' shapes fit the layouts of both {} and {}. Name one with --layout",
-                              choiceOf(best.job.layout).key, choiceOf(layout).key));
+      throw Error(fmt::format(
+          "the weights' shapes fit the layouts of both {} and {}. Choose one in Layout (--layout)",
+          choiceOf(best.job.layout).key, choiceOf(layout).key));
     if (other.job.steps.size() > best.job.steps.size()) best = std::move(other);
   }
   if (!best.failure.empty()) throw Error(best.failure);

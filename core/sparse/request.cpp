@@ -2,9 +2,9 @@
 
 #include "core/base/text.hpp"
 #include "core/io/drive/drive.hpp"
-#include "core/io/folder.hpp"
 #include "core/io/npy.hpp"
 #include "core/io/open_cloud.hpp"
+#include "core/io/tensor_archive.hpp"
 #include "core/timing/lap.hpp"
 
 #include <filesystem>
@@ -67,9 +67,7 @@ SparseInputPtr openSites(const std::string& indices, const std::string& features
 }
 
 bool SavedOutput::hasManyLayers() const {
-  return isFolder(features) ||
-         std::ranges::any_of(std::array{".npz", ".safetensors", ".pth", ".pt"},
-                             [this](const char* ending) { return hasExtension(features, ending); });
+  return isTensorArchive(features);
 }
 
 std::vector<std::string> SparseRequest::files() const {

@@ -47,7 +47,7 @@ struct Voxelised {
   std::size_t used = 0;
   std::size_t outOfRange = 0;
   std::size_t nonFinite = 0;
-  /// One run on the CPU. It is the same for every backend, and in no total.
+  /// One run on the CPU. It is the same for every backend, and not in the total.
   double ms = 0;
   std::vector<std::string> warnings = {};
   /// Further points that are not used, and the voxels that the second of these would have made.

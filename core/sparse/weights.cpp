@@ -79,7 +79,7 @@ std::string misfitText(const std::vector<std::size_t>& shape, SparseStep step, W
     if (channelsIn(shape, step, other.value) > 0)
       return text + fmt::format(". It has {}'s layout, unlike the rest of the net", other.label);
   }
-  return text + (step.from == 0 ? ". Choose the input's channels with --fields" : "");
+  return text + (step.from == 0 ? ". Choose the input's channels in Features (--fields)" : "");
 }
 
 /// He's rule, for the third or so of the taps that fire on a surface: values then keep their size in depth.

@@ -22,6 +22,8 @@ struct Omission {
   /// Empty for all of a workload.
   std::string subject;
   std::string reason;
+  /// It should have run, and was neither absent nor declined.
+  bool failed = false;
 };
 
 struct WorkloadResult {

@@ -63,12 +63,15 @@ void attempt(WorkloadResult& result, const std::string& subject, const std::stri
   const auto checked = [&] {
     try {
       work();
+    } catch (const Declined& declined) {
+      result.omissions.push_back({subject, declined.what()});
     } catch (const Mismatch& mismatch) {
       result.faults.push_back(subject + ": " + mismatch.what() + ".");
     }
   };
-  const std::string reason = unavailable.empty() ? refusalOf(checked) : unavailable;
-  if (!reason.empty()) result.omissions.push_back({subject, reason});
+  if (!unavailable.empty()) return result.omissions.push_back({subject, unavailable});
+  if (const std::string failure = refusalOf(checked); !failure.empty())
+    result.omissions.push_back({subject, failure, true});
 }
 
 void addTimings(WorkloadResult& result, const std::string& subject, const Timings& timings) {

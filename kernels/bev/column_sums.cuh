@@ -199,7 +199,11 @@ __global__ void __launch_bounds__(ColumnSums::kCells* ColumnSums::kMostQuads, 4)
 #pragma unroll
   for (int i = 0; i < 4; ++i) tile[threadIdx.x % inBlock * 4 + i][own] = (&total.x)[i];
   __syncthreads();
-  heavy ? storeHeavyCell(job, tile, firstCell) : storePlanes(job, tile, firstCell);
+  if (heavy) {
+    storeHeavyCell(job, tile, firstCell);
+  } else {
+    storePlanes(job, tile, firstCell);
+  }
 }
 
 inline void launchColumnSums(ColumnSums job, cudaStream_t stream) {

@@ -56,6 +56,21 @@ TEST_F(CliGate, FailsOnFlipsUnlessSignsAreIgnored) {
   EXPECT_EQ(gate({"compare", resultFile("auto"), resultFile("auto", 8)}).exitCode, 3);
 }
 
+TEST_F(CliGate, CountsWhatAFileLeavesOutAndSavesItsVerdict) {
+  const std::string whole = resultFile("viewpoint");
+  NormalsResult half = *normalsOf("cpu", cloudOfDoubles(m_torus.points), {.voxel = 0.0625, .radius = 0.1875});
+  half.voxels.resize(half.voxels.size() / 2);
+  saveNormals(half, m_scratch.path("half.pcd"));
+  const auto atItsCentroids = [&](const std::string& file) {
+    return gate({"normals", "--input", m_input, "--against", file, "--same-centroids", "--ignore-signs",
+                 "--save-report", m_scratch.path("report.html")});
+  };
+  EXPECT_EQ(atItsCentroids(whole).exitCode, 0);
+  EXPECT_THAT(readFile(m_scratch.path("report.html")), HasSubstr("The gate passed."));
+  EXPECT_EQ(atItsCentroids(m_scratch.path("half.pcd")).exitCode, 3);
+  EXPECT_THAT(readFile(m_scratch.path("report.html")), HasSubstr("Left out of the file"));
+}
+
 TEST_F(CliGate, PassesAFileThatFollowsPclsRuleAndSaysSo) {
   for (const Finished& run :
        {against(resultFile("viewpoint")),

@@ -87,6 +87,14 @@ protected:
   Scratch m_scratch;
 };
 
+TEST_F(CliPoints, KeepTheStandardNamesForTheNewNormals) {
+  std::string text = "x,y,z,normal-x,normal-y,normal-z\n";
+  for (int i = 0; i < 100; ++i) text += fmt::format("{},{},-3,1,0,0\n", i % 10, i / 10);
+  PointTable table = tableIn(saved(m_scratch.write("old.csv", text), "new.pcd", {"--voxel", "1"}));
+  EXPECT_NEAR(std::abs((*table.find("normal_z"))[55]), 1, 1e-6);
+  EXPECT_EQ((*table.find("input_normal_x"))[55], 1);
+}
+
 TEST_F(CliPoints, KeepTheirOrderTypesAndBitsInEveryFormat) {
   const std::string input = organized();
   PointTable before = tableIn(input);

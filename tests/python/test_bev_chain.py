@@ -121,3 +121,20 @@ def test_a_sequence_gates_each_frame_against_its_own_map(chain):
     assert ended.returncode == 3 and "x and y swapped" in ended.stderr
     assert "1.npy" in ended.stderr and "2.npy" not in ended.stderr
     assert "head" in ended.stdout
+
+
+def test_files_that_are_named_after_frames_are_never_paired_by_order_or_overwritten(chain):
+    sweeps, maps = chain.folder / "sweeps", chain.folder / "maps"
+    sweeps.mkdir()
+    maps.mkdir()
+    for frame in range(3):
+        np.save(sweeps / f"{frame}.npy", np.random.default_rng(frame).normal(size=(50, 3)))
+        np.save(maps / f"{frame + 1}.npy", chain.expected())
+    words = [*chain.words, *chain.backbone(), "--input", sweeps, "--against", maps, "--iterations", 1]
+    ended = run_cli(*words)
+    assert ended.returncode == 1 and "it has none for" in ended.stderr
+    ended = run_cli(*words, "--frame", 1, "--save", maps / "1.npy")
+    assert ended.returncode == 2 and "would overwrite" in ended.stderr
+    for frame in range(3):
+        (maps / f"{frame + 1}.npy").rename(maps / f"map{frame}.npy")
+    assert run_cli(*words, "--sequence", "--max-off", 0).returncode == 0

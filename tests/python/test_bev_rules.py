@@ -170,6 +170,32 @@ def test_the_gate_fails_with_the_cause(tmp_path):
     assert ended.returncode == 3 and "x and y swapped" in ended.stderr
 
 
+def off_cells(model, a, b):
+    ended = run_cli("bev", "--map", model.keep(a), "--against", model.keep(b), "--max-off", 1, "--iterations", 1)
+    assert ended.returncode in (0, 3), ended.stderr
+    return ended.stderr if ended.returncode else ""
+
+
+def test_large_values_elsewhere_excuse_no_error(tmp_path):
+    model = Model(tmp_path, "lss")
+    right = model.theirs()
+    counts = 1000 * np.abs(right[:1])
+    assert not off_cells(model, np.vstack([right, counts]), np.vstack([right, counts]).astype(np.float16))
+    assert "more than rounding" in off_cells(model, np.vstack([right, counts]), np.vstack([0.97 * right, counts]))
+    wild = 3 * right
+    wild[:, 0, 0] = 1e9
+    assert "more than rounding" in off_cells(model, wild, right)
+    assert "nothing was compared" in off_cells(model, 0 * right, 0 * right)
+
+
+def test_a_border_excuses_no_more_than_its_samples(tmp_path):
+    model = Model(tmp_path, "bevfusion", "nuscenes", shape=(1, 32, 88))
+    wrong = model.theirs()
+    cells = np.flatnonzero(wrong)[::20]
+    wrong.flat[cells] = 1e6
+    assert model.compared(wrong)["off_cells"] >= len(cells)
+
+
 def test_two_finished_maps_are_told_apart(tmp_path):
     model = Model(tmp_path, "lss")
     found = cli_json("bev", "--map", model.keep(model.theirs()), "--against", model.keep(model.theirs()[:, ::-1]),

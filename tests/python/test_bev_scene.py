@@ -106,3 +106,6 @@ def test_a_drives_frames_are_pooled(tmp_path):
     shutil.copy(real_file("kitti/calib/000001.txt"), tmp_path / "calib.txt")
     [found] = checked(tmp_path, "--sequence", "--nudge", "image_2:pitch=1")
     assert found["frames"] == 3 and found["suggested"]["pitch"] == pytest.approx(-1, abs=0.3)
+    [found] = checked(tmp_path / "calib.txt", "--sequence", "--images", tmp_path / "image_2",
+                      "--input", *sorted((tmp_path / "velodyne").iterdir()))
+    assert found["frames"] == 3

@@ -114,6 +114,31 @@ def test_asks_for_the_layout_where_the_shapes_fit_several(tmp_path):
     assert_gives(run(x, **flags, layout="spconv2"), model(x))
 
 
+def test_asks_for_the_layout_where_only_the_channels_order_differs(tmp_path):
+    np.savez(tmp_path / "w.npz", **{"0.weight": torch.randn(3, 3, 3, 4, 4).numpy()})
+    with pytest.raises(RuntimeError, match="both spconv1 and spconv2.1"):
+        run(some_sites(), net={"layers": [{"type": "subm", "name": "0"}]}, checkpoint=tmp_path / "w.npz")
+
+
+def test_a_layer_can_require_or_refuse_a_checkpoints_bias(tmp_path):
+    def with_bias(bias):
+        return run(x, net={"layers": [{"type": "subm", "name": "0", "bias": bias}]}, checkpoint=tmp_path / "w.npz")
+
+    model, x = Chain(Conv(4, 6, bias=True)), some_sites()
+    np.savez(tmp_path / "w.npz", **arrays_of(model))
+    assert_gives(with_bias(True), model(x))
+    model[0].bias = None
+    assert_gives(with_bias(False), model(x))
+    np.savez(tmp_path / "w.npz", **arrays_of(model))
+    with pytest.raises(RuntimeError, match="lacks 1 key.*0.bias"):
+        with_bias(True)
+
+
+def test_warns_of_a_misspelt_key():
+    with pytest.warns(vs.VoxelscopeWarning, match="does not use .checkpiont"):
+        run(some_sites(), net={"layers": [{"type": "relu"}], "checkpiont": "w.npz"})
+
+
 @pytest.mark.parametrize("number", [torch.float32, torch.float16, torch.bfloat16])
 def test_reads_safetensors(number, tmp_path):
     model, x = Backbone("second").eval().to(number), some_sites()
@@ -268,6 +293,12 @@ def test_the_gate_names_the_frame_and_the_layer(tmp_path):
     np.savez(tmp_path / "outputs/000001.npz", **arrays)
     ended = run_cli(*gate)
     assert ended.returncode == 3 and "Frame 1:" in ended.stderr and "conv3.0.0" in ended.stderr
+
+
+def test_the_gate_fails_with_nothing_to_compare():
+    ended = run_cli("sparse", "-i", "sample:room?points=500", "--range", "500,500,500,510,510,510", "--voxel", 0.1,
+                    "--against", "reference", "--max-relative", 0, "--iterations", 1)
+    assert ended.returncode == 3 and "nothing was compared" in ended.stderr
 
 
 @pytest.mark.parametrize("most_points, most_voxels", [(5, 0), (0, 150), (2, 40), (1, 1)])

@@ -157,27 +157,26 @@ std::string Alignment::sentence() const {
               : " The scene cannot decide " + (decided.empty() ? "any axis" : listed(open, "or")) + ".");
 }
 
-std::vector<Alignment> checkAlignment(const BevInput& input, const std::vector<Nudge>& nudges, bool pooled,
-                                      const Task& task) {
+std::vector<Alignment> checkAlignment(const BevInput& input, const std::vector<Nudge>& nudges,
+                                      const Drive* drive, const Task& task) {
   constexpr std::size_t kMostReturns = 36'000;
   constexpr std::size_t kFewestReturns = 500;
   const std::vector<Camera>& cameras = input.rig->cameras;
   if (cameras.empty()) throw Error(input.rig->name + ": it has no cameras to check");
-  const DrivePtr drive = pooled ? driveOfRig(input.rig->name, input.overrides, task) : nullptr;
-  const Sequence sequence = drive ? Sequence::of(*drive) : Sequence();
+  const Sequence sequence = drive != nullptr ? Sequence::of(*drive) : Sequence();
   const std::size_t frames = std::clamp<std::size_t>(sequence.frames.size(), 1, kMostPooledFrames);
   std::vector<Alignment> all(cameras.size());
   std::vector<Sightings> sightings(cameras.size());
   for (std::size_t frame = 0; frame < frames; ++frame) {
     task.report("Reading frames", static_cast<double>(frame) / static_cast<double>(frames));
-    const RigPtr rig = drive
+    const RigPtr rig = drive != nullptr
                            ? openBevFrame(*drive, sequence.numberOf(frame * sequence.frames.size() / frames),
                                           input.rig->name, input.overrides, task)
                                  .rig
                            : input.rig;
     parallelFor(cameras.size(), [&](std::size_t i) {
       const auto same = std::ranges::find(rig->cameras, cameras[i].name, &Camera::name);
-      const std::size_t own = drive ? same - rig->cameras.begin() : i;
+      const std::size_t own = drive != nullptr ? same - rig->cameras.begin() : i;
       all[i].refusal = own < rig->cameras.size() ? whyUnscored(*rig, rig->cameras[own]) : "a frame lacks it";
       if (all[i].refusal.empty())
         sightings[i].add(*rig, own, nudges.at(i), kMostReturns / std::max<std::size_t>(frames, 2));

@@ -36,9 +36,8 @@ struct Alignment {
 inline constexpr std::size_t kMostPooledFrames = 12;
 
 /// Scores each camera by how well changes in the LiDAR's intensity meet changes in its image, and looks for
-/// the nudge that does best. With `pooled`, frames from all along the input's drive count, and otherwise its
-/// own alone.
-std::vector<Alignment> checkAlignment(const BevInput& input, const std::vector<Nudge>& nudges, bool pooled,
-                                      const Task& task);
+/// the nudge that does best. Frames from all along `drive` count, or if that is null, the input's alone.
+std::vector<Alignment> checkAlignment(const BevInput& input, const std::vector<Nudge>& nudges,
+                                      const Drive* drive, const Task& task);
 
 }  // namespace voxelscope

@@ -16,22 +16,6 @@ namespace {
 constexpr double kExplained = 0.97;
 constexpr int kLongestShift = 6;
 
-/// The entries of one axis that are listed, in that order.
-Tensor picked(const Tensor& tensor, std::size_t axis, const std::vector<std::size_t>& entries) {
-  std::vector<std::size_t> shape = tensor.shape;
-  const std::size_t all = std::exchange(shape[axis], entries.size());
-  const std::size_t outer = axis == 0 ? 1 : shape[0];
-  const std::size_t inner = tensor.values.size() / outer / all;
-  Tensor part{shape, {}};
-  for (std::size_t item = 0; item < outer; ++item) {
-    for (const std::size_t entry : entries) {
-      const float* from = &tensor.values[(item * all + entry) * inner];
-      part.values.insert(part.values.end(), from, from + inner);
-    }
-  }
-  return part;
-}
-
 /// A few are enough to tell maps apart, and make each guess quick. These are the ones that vary most.
 std::vector<std::size_t> tellingChannels(const BevMap& map, std::size_t among) {
   constexpr std::size_t kMost = 3;
@@ -58,10 +42,10 @@ public:
       for (const std::size_t channel : own)
         m_channels.push_back(level * ours.channels() / (cameras ? job->levels() : 1) + channel);
     }
-    m_ours.features = picked(ours.features, 0, m_channels);
-    m_theirs.features = picked(theirs.features, 0, m_channels);
+    m_ours.features = entriesOf(ours.features, 0, m_channels);
+    m_theirs.features = entriesOf(theirs.features, 0, m_channels);
     if (job != nullptr) m_job = *job;
-    if (cameras) m_job.features = std::make_shared<const Tensor>(picked(*job->features, 1, own));
+    if (cameras) m_job.features = std::make_shared<const Tensor>(entriesOf(*job->features, 1, own));
     m_best = judged({m_job.settings}, m_ours);
   }
 
@@ -99,10 +83,10 @@ private:
     BevJob job = m_job;
     job.settings = guess.settings;
     job.settings.centre = job.settings.centre - guess.shift * job.settings.cell;
-    job.rig = placedRig(m_opened, job.settings);
+    job.rig = placedRig(m_opened, job.settings, stretchOf(*m_job.rig, m_job.settings));
     for (TensorPtr* tensor : {&job.features, &job.weights}) {
       if (*tensor && !guess.order.empty())
-        *tensor = std::make_shared<const Tensor>(picked(**tensor, 0, guess.order));
+        *tensor = std::make_shared<const Tensor>(entriesOf(**tensor, 0, guess.order));
     }
     return job;
   }
@@ -111,7 +95,7 @@ private:
     const std::unique_ptr<BevRunner> runner = prepareBevReference(job, 1);
     runner->run(m_task);
     const BevMap& map = *runner->result();
-    return {map.grid, job.features ? map.features : picked(map.features, 0, m_channels)};
+    return {map.grid, job.features ? map.features : entriesOf(map.features, 0, m_channels)};
   }
 
   /// With the turn that suits it best.

@@ -8,14 +8,13 @@ namespace voxelscope {
 namespace {
 
 PixelSize sizeFor(const Model::Input& input, const Rig& rig, const FrameSources& sources) {
-  constexpr PixelSize kUsual{256, 704};
   const InputView& crop = rig.cameras.at(0).optics.crop;
   const std::vector<std::int64_t>& shape = input.shape;
   if (sources.size) return *sources.size;
   if (crop.width > 0) return {static_cast<int>(crop.height), static_cast<int>(crop.width)};
   const bool stated = shape.size() >= 4 && shape.back() > 0 && shape[shape.size() - 2] > 0;
   return stated ? PixelSize{static_cast<int>(shape[shape.size() - 2]), static_cast<int>(shape.back())}
-                : kUsual;
+                : kUsualBackboneInput;
 }
 
 Tensor normalised(Tensor images) {

@@ -4,8 +4,10 @@
 
 namespace voxelscope {
 
-/// The size that images are given to it at: the one that was asked for, or else the crop's, or else the one
-/// that the model states, or else 256 x 704.
+inline constexpr PixelSize kUsualBackboneInput{256, 704};
+
+/// The size of the images that it is given: the one that was asked for, or else the crop's, or else the one
+/// that the model states, or else the usual one.
 PixelSize backboneInputSize(const Rig& rig, const FrameSources& sources);
 
 /// [cameras, C, h, w], with `depths` more channels of weights after the features' if the sources name an

@@ -10,6 +10,7 @@ namespace voxelscope {
 std::vector<std::string> MapGate::failures(const BevReport& report) const {
   if (!report.difference) return {"The maps could not be compared."};
   const BevDifference& difference = *report.difference;
+  if (difference.usedCells == 0) return {"Both maps are empty, so nothing was compared."};
   std::vector<std::string> broken;
   const auto judge = [&broken](const char* what, double value, const std::optional<double>& limit,
                                const char* unit) {

@@ -84,7 +84,7 @@ Table sidesTable(const BevReport& report) {
 Table timesTable(const BevReport& report) {
   NamedStatistics before;
   for (const StageStatistics& stage : report.frame.preparation)
-    before.emplace_back(stage.name + ", in no total", stage.ms);
+    before.emplace_back(stage.name + ", not in the total", stage.ms);
   Table table;
   addTimes(table, "", "the CPU", before);
   addTimes(table, report);

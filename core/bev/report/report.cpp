@@ -52,7 +52,7 @@ std::string adviceOnEmptyMap(const BevJob& job) {
 NamedStatistics BevRun::furtherFigures() const {
   NamedStatistics figures;
   if (poolMs) figures.emplace_back("pool alone, channel-last", *poolMs);
-  if (tableMs) figures.emplace_back("table, once a calibration", *tableMs);
+  if (tableMs) figures.emplace_back("lookup table, built once", *tableMs);
   return figures;
 }
 
@@ -93,12 +93,7 @@ std::vector<MapChannel> BevReport::channels(std::size_t side) const {
 BevJob BevReport::job(std::size_t side) const {
   BevJob given = frame.job;
   if (side != 1 || !request.undoesNudgesForB()) return given;
-  const bool stretched = !frame.sources.backbone.empty() && given.features;
-  const InputView view = stretched ? given.rig->cameras.at(0).optics.view() : InputView();
-  given.rig = placedRig(
-      input.rig, given.settings,
-      stretched ? std::optional(PixelSize{static_cast<int>(view.height), static_cast<int>(view.width)})
-                : std::nullopt);
+  given.rig = placedRig(input.rig, given.settings, stretchOf(*given.rig, given.settings));
   if (frame.weightsAreSweeps()) given.weights = std::make_shared<const Tensor>(depthWeightsFromSweep(given));
   return given;
 }
@@ -126,7 +121,7 @@ void BevReport::compare() {
   });
   if (const BevGrid& b = run(1)->map->grid;
       a.grid.rows != a.grid.columns && a.grid.rows == b.columns && a.grid.columns == b.rows)
-    comparisonRefusal += ". One looks transposed: see --axes";
+    comparisonRefusal += ". One looks transposed: change Axes (--axes)";
   if (!comparisonRefusal.empty())
     comparisonRefusal = sides[sides[1].side.isFile() ? 1 : 0].side.name + ": " + comparisonRefusal;
 }
@@ -141,6 +136,8 @@ void BevReport::diagnose(const Task& task) {
   } else if (run(0)->map->channels() == run(1)->map->channels()) {
     diagnosis = explainMaps(*run(ours)->map, *run(1 - ours)->map,
                             sides[ours].side.isBackend() ? &frame.job : nullptr, nudged(), task);
+  } else {
+    diagnosis = explainMaps(*fused, *run(1)->map, nullptr, nudged(), task);
   }
 }
 

@@ -29,8 +29,9 @@ std::string inputText(const BevReport& report) {
   if (const BevMapPtr map = report.map(0)) text += labelledLine("Grid", gridText(map->grid));
   for (const StageStatistics& stage : report.frame.preparation)
     text += labelledLine(
-        "Before", fmt::format("{}: {} on {}, in no total below", stage.name, formatDuration(stage.ms.median),
-                              stage.name == kBackboneStage ? report.frame.backboneRunner : "the CPU"));
+        "Before",
+        fmt::format("{}: {} on {}, not in the total below", stage.name, formatDuration(stage.ms.median),
+                    stage.name == kBackboneStage ? report.frame.backboneRunner : "the CPU"));
   return text + machineLines(report.machine);
 }
 

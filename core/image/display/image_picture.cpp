@@ -166,7 +166,7 @@ ImagePicturePtr differencePicture(const ConvertedPtr& a, const ConvertedPtr& b, 
   for (int entry = 0; entry < 256; ++entry) picture.palette.push_back(differenceColour(entry));
   const std::string size = std::to_string(full);
   picture.legend = {
-      "A less B", {}, {{kLessColour, "−" + size}, {kEqualColour, "equal"}, {kMoreColour, "+" + size}}};
+      "A − B", {}, {{kLessColour, "−" + size}, {kEqualColour, "equal"}, {kMoreColour, "+" + size}}};
   picture.valueAt = [at](Pixel pixel) {
     const int difference = at(pixel.x, pixel.y);
     return (difference > 0 ? "+" : (difference < 0 ? "−" : "")) + std::to_string(std::abs(difference));

@@ -38,7 +38,7 @@ void saveResult(const ConvertedPtr& result, const std::string& path);
 
 ImagePicturePtr pictureOf(const ImagePtr& image, const Task& task = {});
 ImagePicturePtr pictureOf(const ConvertedPtr& result, const Task& task = {});
-/// Of A less B, in the channel where they differ most; `full` gets the full colour. A single pixel that
+/// Of A − B, in the channel where they differ most; `full` gets the full colour. A single pixel that
 /// differs stays visible at every scale.
 ImagePicturePtr differencePicture(const ConvertedPtr& a, const ConvertedPtr& b, int full,
                                   const Task& task = {});

@@ -75,7 +75,7 @@ NamedStatistics ImageRun::furtherFigures() const {
 std::string differenceText(const ImageDifference& d, ImageOp op) {
   const char* noun = op == ImageOp::Histogram ? "bin" : "pixel";
   if (d.differingPixels == 0) return "A and B are equal in all " + formatCount(d.pixels, noun) + ".";
-  return fmt::format("A and B differ in {} of {}, by at most {}. A less B is {:.3g} on average.",
+  return fmt::format("A and B differ in {} of {}, by at most {}. A − B is {:.3g} on average.",
                      formatCount(d.differingPixels), formatCount(d.pixels, noun), d.largest, d.mean);
 }
 

@@ -182,7 +182,7 @@ DrivePoses requirePoses(const Drive& drive) {
   if (auto poses = findPoses(drive)) return *poses;
   throw Error(drive.inputs()[0] + ": " +
               (drive.partOf(0).recording ? "no transform in it moves its sensor" : "it has no poses") +
-              "; give a file of them, as KITTI's or TUM's, with --poses");
+              "; give a KITTI or TUM pose file (--poses, or Open > How this file is read)");
 }
 
 }  // namespace voxelscope

@@ -6,7 +6,7 @@
 
 namespace voxelscope {
 
-std::vector<std::string> AccuracyGate::failures(const Comparison& comparison) const {
+std::vector<std::string> AccuracyGate::failures(const Comparison& comparison, double uncoveredShare) const {
   const Statistics& angles = stableOnly ? comparison.stable : comparison.all;
   if (angles.count == 0) return {"No pair of normals could be compared."};
 
@@ -24,6 +24,11 @@ std::vector<std::string> AccuracyGate::failures(const Comparison& comparison) co
     broken.push_back(
         fmt::format("Unmatched, or with a normal on one side only: {} ({:.3g}%), over the limit of {}%.",
                     formatCount(missing, "voxel"), percent, limit));
+  } else if (percent + 100 * uncoveredShare > limit) {
+    broken.push_back(
+        fmt::format("Left out of the file, or with a normal on one side only: {:.3g}% of the input's voxels, "
+                    "over the limit of {}%.",
+                    percent + 100 * uncoveredShare, limit));
   }
   const std::size_t flips = flipsPercent ? comparison.signFlips : comparison.clearFlips;
   const double flipped = 100 * static_cast<double>(flips) / static_cast<double>(comparison.all.count);

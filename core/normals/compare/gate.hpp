@@ -23,8 +23,9 @@ struct AccuracyGate {
   bool ignoresSigns = false;
 
   bool isSet() const { return meanDegrees || p95Degrees || maxDegrees || missingPercent || flipsPercent; }
-  /// A sentence for each limit that is broken.
-  std::vector<std::string> failures(const Comparison& comparison) const;
+  /// A sentence for each limit that is broken. `uncoveredShare` is of the input's voxels, which neither side
+  /// has.
+  std::vector<std::string> failures(const Comparison& comparison, double uncoveredShare = 0) const;
 };
 
 }  // namespace voxelscope

@@ -54,7 +54,7 @@ void addSide(Annotation& drawing, const InspectedSide& side, const std::string& 
     drawing.strokes.push_back(
         {{at, at + side.voxel.normal.as<double>() * arrow}, colour, Stroke::Style::Arrow, name});
   drawing.key.insert(drawing.key.begin(),
-                     {colour, name + (side.diagnosis ? ": normal, search sphere, neighbours" : ": normal")});
+                     {colour, name + (side.diagnosis ? ": normal, sphere, neighbours" : ": normal")});
 }
 
 }  // namespace

@@ -60,6 +60,8 @@ public:
 std::string commandFor(const NormalsReport& report) {
   NormalsSide a = report.sides.at(0).side;
   const NormalsSide* b = report.has(1) ? &report.sides[1].side : nullptr;
+  if (b == nullptr && !a.isBackend() && !a.isProgram())
+    return "# The command line needs a side B to compare " + inQuotes(a.shortName()) + " with.";
   const bool plain = a.kind == Side::Kind::Backend || b == nullptr;
   // What no backend uses is an error on the command line.
   const bool fits = plain || b->kind == Side::Kind::Backend;
@@ -80,6 +82,12 @@ std::string commandFor(const NormalsReport& report) {
   }
   command.addFilter(report.input.filter);
   if (plain) command.add("--backend", a.name);
+  for (const NormalsOutcome& outcome : report.sides) {
+    const double seconds = outcome.side.allowedSeconds.value_or(kUsualProgramSeconds);
+    if (!outcome.side.isProgram() || seconds == kUsualProgramSeconds) continue;
+    command.add("--time-limit", exactText(seconds));
+    break;
+  }
   for (const Vec3d place : a.flips) command.add("--flip", fmt::format("{},{},{}", place.x, place.y, place.z));
   if (a.settings.voxel > 0 || a.kind != Side::Kind::File)
     command.addSettings(a.settings, suggestSettings(report.input), false, [](const auto&) { return false; });
@@ -128,6 +136,9 @@ std::string commandFor(const Sweep& sweep) {
 
 std::string commandFor(const RegistrationReport& report) {
   const CloudSource& source = report.source.cloud->sources.at(0);
+  if (source.import.accumulate || (!report.ofOneDrive && report.source.cloud->sources.size() > 1))
+    return "# The command line registers one file or frame. Save this cloud's points, and register that "
+           "file.";
   Command command("register");
   if (report.ofOneDrive && source.place) {
     command.addFrameOf(*source.place, source.import, false);

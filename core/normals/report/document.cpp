@@ -64,7 +64,11 @@ std::vector<std::string> findings(const Study& study) {
   }
   for (const Speedup& speedup : speedups(report)) sentences.push_back(speedup.sentence());
   if (const auto suggestion = study.sweep ? suggest(*study.sweep) : std::nullopt)
-    sentences.push_back("Suggested by the sweep. " + suggestion->reason + " " + study.sweep->definition());
+    sentences.push_back("Suggested by the sweep" +
+                        (study.sweep->inputs == report.input.cloud->sourceNames()
+                             ? ""
+                             : " of " + nameOfFiles(study.sweep->inputs)) +
+                        ". " + suggestion->reason + " " + study.sweep->definition());
   if (study.scaling) sentences.push_back(scalingVerdict(*study.scaling));
   return sentences;
 }

@@ -1,26 +1,13 @@
 #pragma once
 
-#include "core/cloud/input.hpp"
-#include "core/cloud/survey.hpp"
 #include "core/geometry/mesh.hpp"
-#include "core/io/readers.hpp"
 #include "core/normals/compare/comparison.hpp"
 #include "core/normals/explain/explanation.hpp"
+#include "core/normals/open_input.hpp"
 #include "core/normals/sides/program.hpp"
 #include "core/normals/sides/side.hpp"
 
 namespace voxelscope {
-
-Input openInput(const std::vector<std::string>& names, const ReadOptions& options = {});
-
-/// Surveys a cloud that is open already.
-Input inputOf(CloudPtr cloud, double loadMs);
-
-/// With this filter in place of its own. Throws what filterCloud() does.
-Input withFilter(const Input& input, const PointFilter& filter);
-
-/// Sizes from the spacing and the noise, and the automatic orientation.
-NormalsSettings suggestSettings(const Input& input);
 
 /// What one side made of one cloud.
 struct NormalsRun : RunRecord {
@@ -30,6 +17,9 @@ struct NormalsRun : RunRecord {
   /// Of a file or a program, as it wrote them. A study does not hold them.
   CloudPtr rows = {};
   std::optional<ProgramTimes> program = {};
+  /// Of the input's voxels, those near none of a file's rows, where the other side is given its centroids. A
+  /// study does not hold it.
+  double uncoveredShare = 0;
 };
 
 using NormalsOutcome = Outcome<NormalsSide, NormalsRun>;

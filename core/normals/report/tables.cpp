@@ -59,7 +59,8 @@ std::string flipsSentence(const NormalsReport& report) {
       "{}: {} follows PCL's rule, and faces the viewpoint ({:.{}g}, {:.{}g}, {:.{}g}), so {} the other way "
       "from {}'s.",
       flips, sideLetter(*comparison.followsPcl), at.x, digits, at.y, digits, at.z, digits,
-      formatCount(comparison.oppositeSigns) + (comparison.oppositeSigns == 1 ? " points" : " point"),
+      formatCount(comparison.oppositeSigns) +
+          (comparison.oppositeSigns == 1 ? " normal faces" : " normals face"),
       sideLetter(1 - *comparison.followsPcl));
 }
 

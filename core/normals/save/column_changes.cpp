@@ -18,7 +18,7 @@ constexpr std::array kChannels{"blue", "green", "red", "alpha"};
 
 std::string nameBesideResults(const std::string& name) {
   std::string bare = lowerCase(name);
-  std::erase_if(bare, [](char c) { return c == '_' || c == ' ' || c == '.' || c == ':'; });
+  std::erase_if(bare, [](char c) { return !(c >= 'a' && c <= 'z') && !(c >= '0' && c <= '9'); });
   static const std::set<std::string> kTaken{"nx",       "ny",        "nz",       "normalx",
                                             "normaly",  "normalz",   "normalsx", "normalsy",
                                             "normalsz", "curvature", "status"};

@@ -11,6 +11,9 @@
 namespace voxelscope {
 
 std::vector<std::string> NormalsSide::phrases(std::string_view unit) const {
+  if (isProgram())
+    return settingPhrases(
+        {.voxel = settings.voxel, .radius = settings.radius, .orientation = Orientation::automatic()}, unit);
   if (kind == Kind::File) return {};
   std::vector<std::string> all = settingPhrases(settings, unit);
   if (!flips.empty()) all.push_back(formatCount(flips.size(), "flip") + " by hand");

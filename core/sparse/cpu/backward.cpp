@@ -114,7 +114,11 @@ ParameterGradients CpuBackward::reverse(const Reversal& reversal, const Task& ta
                        }),
             ofBias()};
   }
-  step.type == LayerType::MaxPool ? reversePool(index, dx, task) : reverseRows(reversal, dx, task);
+  if (step.type == LayerType::MaxPool) {
+    reversePool(index, dx, task);
+  } else {
+    reverseRows(reversal, dx, task);
+  }
   return {};
 }
 

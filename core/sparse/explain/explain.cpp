@@ -118,9 +118,9 @@ private:
     std::vector<SparseStep> steps = m_report.job.steps;
     std::erase_if(layers, [&](std::size_t i) { return !mistake.make(steps[i]); });
     double error = INFINITY;
-    // A padding may leave a layer no output.
-    if (!layers.empty())
-      refusalOf([&] { error = compareTensors(*m_replay.run(m_layer, steps), m_theirs).error(); });
+    const auto replay = [&] { error = compareTensors(*m_replay.run(m_layer, steps), m_theirs).error(); };
+    // A mistake that cannot run, such as a padding that leaves no output, is not the one that B made.
+    if (layers.empty() || !refusalOf(replay).empty()) return std::nullopt;
     if (!(error <= std::max(m_report.request.tolerance, 1e-5) && error < m_plain.error() / 4))
       return std::nullopt;
     const bool quirk = mistake.key == "layout" && layers.size() == 1 && steps[layers[0]].window.taps() == 1;
@@ -160,14 +160,21 @@ SparseDiagnosis diagnose(const SparseReport& report, const Task& task) {
   found.alone.resize(report.layers());
   const Replay replay(report, task);
   std::vector<std::size_t> faulty;
+  std::string unchecked;
   for (std::size_t i = 0; i < report.layers(); ++i) {
     task.report("Running each layer alone", static_cast<double>(i) / static_cast<double>(report.layers()));
-    if (const SparseTensorPtr& theirs = report.run(1)->outputs[i])
-      refusalOf([&] { found.alone[i] = compareTensors(*replay.run(i, report.job.steps), *theirs).error(); });
+    const SparseTensorPtr& theirs = report.run(1)->outputs[i];
+    if (!theirs) continue;
+    const std::string refusal = refusalOf(
+        [&] { found.alone[i] = compareTensors(*replay.run(i, report.job.steps), *theirs).error(); });
+    if (unchecked.empty() && !refusal.empty())
+      unchecked = report.job.nameOf(i + 1) + " could not be run alone: " + refusal;
     if (found.alone[i] > report.request.tolerance) faulty.push_back(i);
   }
   if (!first) return found;
   if (const Cause cause = otherInput(report)) found.causes.push_back(*cause);
+  if (faulty.empty() && found.causes.empty() && !unchecked.empty())
+    found.causes.push_back({"unexplained", "The cause is unknown, since " + unchecked + "."});
   if (faulty.empty() && found.causes.empty())
     found.causes.push_back({"accumulated",
                             "Run alone on B's input, every layer is within the tolerance. Small errors have "

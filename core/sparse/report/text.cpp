@@ -178,7 +178,7 @@ std::string sparseText(const SparseReport& report) {
                                                        formatDuration(input.loadMs)));
   if (!input.given())
     text += labelledLine(
-        "Grid", fmt::format("voxels of {} over {}; made in {}, which is in no total",
+        "Grid", fmt::format("voxels of {} over {}; made in {}, which is not in the total",
                             voxelText(report.request.grid.voxel), rangeText(report.request.grid.range),
                             formatDuration(report.voxels.ms)));
   if (const std::string range = effectiveRangeText(report); !range.empty()) text += labelledLine("", range);

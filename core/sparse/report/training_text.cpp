@@ -27,7 +27,7 @@ std::string timeSentence(const BackwardRun& run) {
   }
   if (backward == 0) return {};
   return fmt::format(
-      "With nothing folded, the layers take {} forward and {} backward, or {:.2f} times as long. Preparing "
+      "With no layer fusion, the layers take {} forward and {} backward, or {:.2f} times as long. Preparing "
       "their rule books for it takes {} more.",
       formatDuration(forward), formatDuration(backward), backward / forward, formatDuration(books));
 }
@@ -86,14 +86,15 @@ std::vector<std::string> backwardSentences(const SparseReport& report) {
                   shareText(range.overflows, range),
                   most ? " None overflows at a scale of up to " + formatNumber(*most, 6) + "." : ""),
       fmt::format(
-          "Training on this input holds {}, so {} GB take a batch of {}, or {} such inputs. That counts this "
+          "Training on this input needs {}, so {} GB fit a batch of {}, or {} inputs like this one. That "
+          "counts this "
           "net alone, with no optimiser.",
           formatBytes(memory.ofSites + memory.fixed), request.cardGigabytes,
           formatCount(static_cast<std::uint64_t>(sites), "site"),
           formatCount(static_cast<std::uint64_t>(sites) / std::max<std::size_t>(memory.inputSites, 1)))};
   if (const auto error = gradientError(report))
     sentences.push_back(
-        fmt::format("The gradient that differs most from side B's is {}, by {} of its length.",
+        fmt::format("The gradient that differs most from side B's is {}, with a relative error of {}.",
                     inQuotes(error->first), formatError(error->second)));
   std::erase(sentences, "");
   return sentences;

@@ -83,6 +83,7 @@ void describe(Io& io, NetLayer& layer) {
   io.added("mean", layer.mean);
   io.added("variance", layer.variance);
   io.added("eps", layer.eps);
+  io.added("takes_bias", layer.takesBias);
 }
 
 template <class Io>
@@ -211,6 +212,7 @@ void describe(Io& io, OccupancySweep& sweep) {
   io("shape", sweep.shape);
   io("channels", sweep.channels);
   io("points", sweep.points);
+  io.added("why_no_cudnn", sweep.whyNoCudnn);
 }
 
 /// The job, the facts and the differences follow from the rest, and are worked out on loading.

@@ -103,7 +103,7 @@ TEST_F(BevStudies, KeepRulesBoxesADiagnosisAndACheck) {
   saveNpy(inAxes(answered().map(0)->features, MapAxes::XY), m_request.sides[1]);
   BevReport report = answered();
   report.diagnose({});
-  report.alignments = checkAlignment(m_input, m_request.nudges, false, {});
+  report.alignments = checkAlignment(m_input, m_request.nudges, nullptr, {});
   EXPECT_THAT(bevJson(report),
               testing::AllOf(HasSubstr("transposed"), HasSubstr("car"), HasSubstr("calibration")));
   saveBevStudy({report}, m_scratch.path("study.vxs"));
@@ -152,7 +152,7 @@ TEST_F(BevStudies, ReportsKeepAUsersTextAsText) {
   const std::string html = htmlText(pageOf(answered()), {});
   EXPECT_THAT(html, HasSubstr("&#60;b&#62;features.npy"));
   EXPECT_THAT(html, testing::Not(HasSubstr("<b>")));
-  EXPECT_THAT(html, HasSubstr("table, once a calibration"));
+  EXPECT_THAT(html, HasSubstr("lookup table, built once"));
 }
 
 TEST(BevStudyFormat, RefusesAZoomThatScrollingCannotReach) {
