@@ -65,7 +65,7 @@ TEST_F(WindowBev, OpensOnATopViewWithTheAxesRight) {
   EXPECT_EQ(result().request.settings.method, BevMethod::FastBev);
   EXPECT_THAT(find<PaneFrame>("mapPane").title().toStdString(), HasSubstr("% filled"));
   EXPECT_EQ(find<PaneFrame>("differencePane").title(), "A and B are equal");
-  EXPECT_THAT(textOf("costs"), HasSubstr("table, once a calibration"));
+  EXPECT_THAT(textOf("costs"), HasSubstr("lookup table, built once"));
   EXPECT_TRUE(find<TimingChart>("timings").rows().at(1).timings);
   EXPECT_LT(shareOf(pictureOf("scene"), theme().scene), 0.7);
   // Ahead is up and left is left. Behind on the left stands a red bus, and behind on the right a blue car.

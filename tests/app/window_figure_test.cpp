@@ -49,8 +49,9 @@ TEST_F(WindowFigure, AChartIsSavedAsVectorsAndTheWindowKeepsItsLook) {
 }
 
 TEST_F(WindowFigure, APaneIsSavedAtItsSizeOnWhiteOrOnNothing) {
-  const QImage white(savePart("Pane: A: cpu", "White", "white.png"));
-  const QImage clear(savePart("Pane: A: cpu", "Transparent", "clear.png"));
+  const QString entry = "Pane: " + pane("voxel").title();
+  const QImage white(savePart(entry, "White", "white.png"));
+  const QImage clear(savePart(entry, "Transparent", "clear.png"));
   ASSERT_EQ(white.size(), QSize(1200, 700));
   ASSERT_EQ(clear.size(), white.size());
   EXPECT_EQ(white.pixelColor(2, 2), Qt::white);
@@ -58,7 +59,7 @@ TEST_F(WindowFigure, APaneIsSavedAtItsSizeOnWhiteOrOnNothing) {
   EXPECT_EQ(clear.pixelColor(600, 330).alpha(), 255);
   EXPECT_EQ(clear.pixelColor(600, 330), white.pixelColor(600, 330));
 
-  EXPECT_FALSE(QFile::exists(savePart("Pane: A: cpu", "White", "pane.svg")));
+  EXPECT_FALSE(QFile::exists(savePart(entry, "White", "pane.svg")));
   EXPECT_THAT(m_window.error().toStdString(), HasSubstr("a pane is saved as .png"));
 }
 

@@ -82,6 +82,16 @@ TEST_F(WindowKeeping, SavesAStudyOnTheWayOut) {
   EXPECT_EQ(loadStudy(m_scratch.path("s.vxs")).report->sides[0].side.settings.voxel, 0.13);
 }
 
+TEST_F(WindowKeeping, KeepsASweepWhenAnotherFileOpens) {
+  showTab("results", "Sweep");
+  click("sweep");
+  settle();
+  open("sample:shapes?points=3000");
+  EXPECT_THAT(textOf("sweepText"), HasSubstr("This sweep is of"));
+  open(toQt(m_input));
+  EXPECT_THAT(textOf("sweepText"), HasSubstr("Sweep measures error"));
+}
+
 TEST_F(WindowKeeping, NamesTheRuleAndShowsTheFilesUnit) {
   EXPECT_THAT(textOf("rule"), HasSubstr("outward"));
   open(toQt(m_scratch.write("feet.csv", "x (ft),y (ft),z (ft)\n0,0,1\n1,0,1\n0,1,1\n1,1,1\n")));

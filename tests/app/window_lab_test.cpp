@@ -13,6 +13,7 @@
 #include "widgets/controls/table_list.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <QLabel>
 #include <QListWidget>
 #include <QSettings>
 #include <QSignalSpy>
@@ -37,6 +38,8 @@ protected:
 
   const LabState& lab() const { return dynamic_cast<const LabWorkspace&>(m_window.workspace()).state(); }
   CodeEditor& editor() { return find<CodeEditor>("editor"); }
+  /// With a GPU, a pass brings the Timing tab in front of it.
+  std::string verdict() { return find<QLabel>("verdict").text().toStdString(); }
   QImage pictureIn(const QString& pane) { return find<FramedView<ImageView>>(pane).view().grab().toImage(); }
 
   void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
@@ -76,7 +79,7 @@ TEST_F(WindowLab, ShowsFindingsAtTheirLinesAndOnThePictureUntilTheKernelIsRight)
   write(lab().exercise()->solution());
   EXPECT_THAT(textOf("verdict"), HasSubstr("changed since"));
   press(Qt::Key_Return, Qt::ControlModifier);
-  EXPECT_THAT(textOf("verdict"), HasSubstr("Passed"));
+  EXPECT_THAT(verdict(), HasSubstr("Passed"));
   EXPECT_TRUE(find<QComboBox>("exercise").currentText().endsWith("✓"));
   EXPECT_EQ(m_window.workspace().timingRows().size(), whyLabLacks(kLabGpuBackend).empty() ? 4 : 0);
   EXPECT_THAT(readFile(save("A whole program", "p.cu")), HasSubstr("::gray<<<"));
@@ -135,7 +138,7 @@ TEST_F(WindowLab, RunsAFileOnlyWhenAskedAndThenAtEachSave) {
   settle();
   EXPECT_THAT(textOf("verdict"), HasSubstr("Failed"));
   saveAndWait(sum->solution());
-  EXPECT_THAT(textOf("verdict"), HasSubstr("Passed"));
+  EXPECT_THAT(verdict(), HasSubstr("Passed"));
   press(Qt::Key_Space);
   EXPECT_EQ(readFile(path), sum->solution());
   EXPECT_FALSE(lab().followsFile());

@@ -197,7 +197,11 @@ void CameraView::paintPicture(QPainter& painter, QSizeF size) const {
     const QRectF shown = one.area & QRectF({}, size);
     painter.save();
     painter.setClipRect(shown, Qt::IntersectClip);
-    one.picture->camera.image ? drawImage(painter, one, size) : painter.fillRect(shown, emptyBrush());
+    if (one.picture->camera.image) {
+      drawImage(painter, one, size);
+    } else {
+      painter.fillRect(shown, emptyBrush());
+    }
     drawDots(painter, one.picture->dots, one.area, shown);
     drawCrop(painter, one.picture->camera.optics, one.area);
     drawBoxes(painter, one.picture->boxes, one.area);
@@ -227,7 +231,11 @@ void CameraView::drawPatches(QPainter& painter, const Placed& one) const {
   for (const QRectF& box : boxes) {
     // A large one would hide the pixels that were zoomed in on.
     const bool hollow = m_only && box.width() > 2 * kRing;
-    hollow ? painter.drawPolygon(QPolygonF(box)) : painter.fillRect(box, toQt(kRingColour));
+    if (hollow) {
+      painter.drawPolygon(QPolygonF(box));
+    } else {
+      painter.fillRect(box, toQt(kRingColour));
+    }
   }
   painter.setRenderHint(QPainter::Antialiasing);
   if (!boxes.empty() && std::max(all.width(), all.height()) < kRing) drawRing(painter, all.center(), kRing);
@@ -279,7 +287,11 @@ void CameraView::mousePressEvent(QMouseEvent* event) {
 }
 
 void CameraView::mouseDoubleClickEvent(QMouseEvent* event) {
-  m_only ? zoom(0, {}) : mousePressEvent(event);
+  if (m_only) {
+    zoom(0, {});
+  } else {
+    mousePressEvent(event);
+  }
 }
 
 void CameraView::wheelEvent(QWheelEvent* event) {

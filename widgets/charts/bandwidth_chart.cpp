@@ -67,7 +67,7 @@ void BandwidthChart::paintEvent(QPaintEvent*) {
   painter.setFont(smallFont());
   painter.setPen(theme().muted);
   painter.drawText(QRectF(0, 0, width(), kHeading), Qt::AlignVCenter | Qt::AlignRight,
-                   "GB/s reached, of a plain copy's");
+                   "GB/s, of a plain copy's GB/s");
   double names = 0;
   for (const Line& line : m_lines)
     names = std::clamp(painter.fontMetrics().horizontalAdvance(line.backend) + 22.0, names, 110.0);

@@ -44,7 +44,7 @@ TimingCard::TimingCard(QWidget* figures)
   m_bandwidth->setObjectName("bandwidth");
   m_chart->setToolTip(
       "<p><b>total</b>: median wall clock from host input to host result. <b>spread</b>: its interquartile "
-      "range over its median. <b>device</b>: GPU work alone. <b>speed-up on B</b>: by total, then by device "
+      "range over its median. <b>device</b>: GPU work alone. <b>speed-up vs B</b>: by total, then by device "
       "time.</p>"
       "<p>A GPU's stages are a separate pass with pinned copies, so they need not add up to its total. Point "
       "at a row for all its figures.</p>");
@@ -98,6 +98,8 @@ void TimingCard::setTimings(std::vector<TimingRow> rows, const std::vector<std::
   m_disturbances->setText(toQt(joined(lines, "\n")));
   m_disturbances->setVisible(!lines.empty());
   m_sentences->setText(toQt(joined(sentences, "\n")));
+  // With more rows its room is kept, so that the bars do not jump when the speed-ups come.
+  m_sentences->setVisible(rows.size() > 1 || !sentences.empty());
   m_chart->setRows(std::move(rows));
 }
 

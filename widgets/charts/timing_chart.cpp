@@ -46,18 +46,23 @@ void drawElided(QPainter& painter, const QRectF& area, const QString& text) {
                    painter.fontMetrics().elidedText(text, Qt::ElideRight, static_cast<int>(area.width())));
 }
 
-void drawDetails(QPainter& painter, const Timings& timings, const QRectF& area) {
-  std::vector<StageKey> entries;
-  for (const StageStatistics& stage : timings.stages)
-    entries.push_back({stageColour(stage.name), toQt(stage.name) + " " + duration(stage.ms.median)});
-  const double top = drawKey(painter, entries, area);
+QString runsText(const Timings& timings) {
   QString text = QString("Total: min %1, P95 %2, %3")
                      .arg(duration(timings.total.min), duration(timings.total.p95),
                           toQt(formatCount(timings.total.count, "run")));
   if (timings.gpu)
     text += QString("; pageable %1; copies alone %2")
                 .arg(duration(timings.gpu->pageable.median), duration(timings.gpu->copies.median));
-  if (top + kLine <= area.bottom() + 3) drawElided(painter, {area.left(), top, area.width(), kLine}, text);
+  return text;
+}
+
+void drawDetails(QPainter& painter, const Timings& timings, const QRectF& area) {
+  std::vector<StageKey> entries;
+  for (const StageStatistics& stage : timings.stages)
+    entries.push_back({stageColour(stage.name), toQt(stage.name) + " " + duration(stage.ms.median)});
+  const double top = drawKey(painter, entries, area);
+  if (top + kLine <= area.bottom() + 3)
+    drawElided(painter, {area.left(), top, area.width(), kLine}, runsText(timings));
 }
 
 }  // namespace
@@ -90,9 +95,23 @@ bool TimingChart::detailed() const {
   return height() - kHeading >= kDetailedRow * static_cast<double>(m_rows.size());
 }
 
+double TimingChart::listedRowHeight() const {
+  std::size_t stages = 0;
+  for (const TimingRow& row : m_rows) stages = std::max(stages, row.timings ? row.timings->stages.size() : 0);
+  return kBar + 4 + kLine * static_cast<double>(stages + 1);
+}
+
+bool TimingChart::listsStages() const {
+  const bool several = std::ranges::any_of(
+      m_rows, [](const TimingRow& row) { return row.timings && row.timings->stages.size() > 1; });
+  return several && detailed() &&
+         height() - kHeading >= listedRowHeight() * static_cast<double>(m_rows.size());
+}
+
 double TimingChart::rowHeight() const {
   const double room =
       (height() - kHeading - (detailed() ? 0 : 2 * kLine)) / static_cast<double>(m_rows.size());
+  if (listsStages()) return std::min(room, listedRowHeight() + 14);
   return std::min(room, detailed() ? kDetailedRow + 14 : kBar + 12);
 }
 
@@ -104,21 +123,45 @@ QStringList TimingChart::columnTitles() const {
   return titles;
 }
 
-void TimingChart::drawBar(QPainter& painter, const Timings& timings, const QRectF& area) const {
+std::vector<QRectF> TimingChart::segmentsOf(const Timings& timings, const QRectF& bar) const {
   double full = stageSum(timings);
   for (const TimingRow& row : m_rows) {
     if (m_commonScale && row.timings) full = std::max(full, stageSum(*row.timings));
   }
-  double x = area.left();
-  painter.setPen(QColor(kOnStageColour));
+  std::vector<QRectF> segments;
+  double x = bar.left();
   for (const StageStatistics& stage : timings.stages) {
-    const double width = full > 0 ? area.width() * stage.ms.median / full : 0;
-    const QRectF segment(x, area.top(), width > 3 ? width - 1 : std::max(width, 1.0), area.height());
-    painter.fillRect(segment, stageColour(stage.name));
-    if (painter.fontMetrics().horizontalAdvance(toQt(stage.name)) + 6 < width)
-      painter.drawText(segment, Qt::AlignCenter, toQt(stage.name));
+    const double width = full > 0 ? bar.width() * stage.ms.median / full : 0;
+    segments.emplace_back(x, bar.top(), width > 3 ? width - 1 : std::max(width, 1.0), bar.height());
     x += width;
   }
+  return segments;
+}
+
+void TimingChart::drawBar(QPainter& painter, const Timings& timings, const QRectF& bar) const {
+  const std::vector<QRectF> segments = segmentsOf(timings, bar);
+  painter.setPen(QColor(kOnStageColour));
+  for (std::size_t i = 0; i < segments.size(); ++i) {
+    const std::string& name = timings.stages[i].name;
+    painter.fillRect(segments[i], stageColour(name));
+    if (painter.fontMetrics().horizontalAdvance(toQt(name)) + 5 < segments[i].width())
+      painter.drawText(segments[i], Qt::AlignCenter, toQt(name));
+  }
+}
+
+void TimingChart::drawStageList(QPainter& painter, const TimingRow& row, const Timings& timings,
+                                const QRectF& bar) const {
+  const std::vector<QRectF> segments = segmentsOf(timings, bar);
+  double top = bar.bottom() + 3;
+  for (std::size_t i = 0; i < segments.size(); ++i, top += kLine) {
+    const StageStatistics& stage = timings.stages[i];
+    drawElided(painter, {14, top, m_nameWidth - 16, kLine}, toQt(stage.name));
+    painter.fillRect(QRectF(segments[i].left(), top + 4, segments[i].width(), kLine - 8),
+                     stageColour(stage.name));
+    painter.drawText(QRectF(bar.right() + 4, top, kColumnWidth, kLine), Qt::AlignRight | Qt::AlignVCenter,
+                     duration(stage.ms.median));
+  }
+  drawElided(painter, {14, top, width() - 14.0, kLine}, row.processor + ". " + runsText(timings));
 }
 
 void TimingChart::drawRow(QPainter& painter, const TimingRow& row, const QRectF& area) const {
@@ -131,17 +174,21 @@ void TimingChart::drawRow(QPainter& painter, const TimingRow& row, const QRectF&
   drawElided(painter, {14, area.top(), m_nameWidth - 16, kBar}, row.backend);
   painter.setFont(smallFont());
   painter.setPen(theme().muted);
-  if (detailed())
+  if (detailed() && !(listsStages() && row.timings))
     painter.drawText(QRectF(14, area.top() + kBar + 2, m_nameWidth - 14, kLine), Qt::AlignVCenter,
                      row.processor);
   if (!row.timings)
     return drawElided(painter, {m_nameWidth, area.top(), width() - m_nameWidth, kBar}, row.status);
 
   const Timings& timings = *row.timings;
-  if (detailed())
+  const QRectF bar(area.left(), area.top() + 1, area.width() - 4, kBar - 2);
+  if (listsStages()) {
+    drawStageList(painter, row, timings, bar);
+  } else if (detailed()) {
     drawDetails(painter, timings,
                 {m_nameWidth, area.top() + kBar + 2, width() - m_nameWidth, area.height() - kBar - 2});
-  drawBar(painter, timings, {area.left(), area.top() + 1, area.width() - 4, kBar - 2});
+  }
+  drawBar(painter, timings, bar);
 
   const QStringList cells{duration(timings.total.median),
                           QString::number(100 * timings.total.spread(), 'f', 1) + "%",
@@ -176,7 +223,7 @@ void TimingChart::paintEvent(QPaintEvent*) {
   }
   if (withSpeedups)
     painter.drawText(QRectF(cell.left(), 0, m_speedupWidth, kHeading), Qt::AlignRight | Qt::AlignVCenter,
-                     "speed-up on B");
+                     "speed-up vs B");
 
   QRectF area(m_nameWidth, kHeading, barEnd - m_nameWidth, rowHeight());
   std::vector<std::string> stages;

@@ -41,9 +41,15 @@ protected:
 private:
   double rowHeight() const;
   bool detailed() const;
+  /// Where there is room, each stage has a line of its own.
+  bool listsStages() const;
+  double listedRowHeight() const;
   QStringList columnTitles() const;
   void drawRow(QPainter& painter, const TimingRow& row, const QRectF& area) const;
-  void drawBar(QPainter& painter, const Timings& timings, const QRectF& area) const;
+  std::vector<QRectF> segmentsOf(const Timings& timings, const QRectF& bar) const;
+  void drawBar(QPainter& painter, const Timings& timings, const QRectF& bar) const;
+  void drawStageList(QPainter& painter, const TimingRow& row, const Timings& timings,
+                     const QRectF& bar) const;
 
   std::vector<TimingRow> m_rows;
   bool m_commonScale = false;

@@ -168,7 +168,7 @@ std::vector<Export> BevWorkspace::dataExports() const {
   };
   const auto hasMap = [this] { return m_state.report()->map(0) != nullptr; };
   return {{"Side A's map…", QKeySequence("Ctrl+E"), "map", {"NumPy (*.npy)"}, writer(saveMap), hasMap},
-          {"Its samples in each cell…",
+          {"Sample counts per cell…",
            {},
            "counts",
            {"NumPy (*.npy)"},

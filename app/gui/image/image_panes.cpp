@@ -31,7 +31,7 @@ std::string outputLegend(ImageOp op) {
 }
 
 QString differenceTitle(const std::optional<ImageDifference>& difference) {
-  if (!difference) return "A less B";
+  if (!difference) return "A − B";
   if (difference->differingPixels == 0) return "A and B are equal";
   return toQt(formatShare(static_cast<double>(difference->differingPixels) /
                           static_cast<double>(difference->pixels)) +

@@ -32,8 +32,8 @@ public:
     addCount(kBlockSizeParameter, 1024, kWarpThreads);
     QLabel* note = makeParagraph("gpuNote", 1, "muted");
     note->setText(
-        "Neither side is on a GPU, so these three change no timing. Samples has runs that were "
-        "recorded on one.");
+        "Neither side is on a GPU, so the three settings above change no timing. See Samples > Recorded on a "
+        "GPU.");
     addRow({}, note, std::not_fn(usesGpu), [](const ImageReport&) {});
     addOtherParameters(kImageParameters);
   }

@@ -28,7 +28,7 @@ namespace {
 
 constexpr int kMostShownColumns = 64;
 constexpr std::string_view kSeparators = ",;\t |:";
-const QString kPassOver = "(pass over)";
+const QString kPassOver = "(ignore)";
 
 QSpinBox* makeCount(const QString& name, const QString& tooltip, int least, int most, std::size_t value) {
   auto* box = new QSpinBox;
@@ -130,10 +130,11 @@ void ImportDialog::addTextRows(QFormLayout& form) {
   for (const char sign : kSeparators) separator->addItem(toQt(separatorName(sign)));
   separator->setCurrentIndex(static_cast<int>(kSeparators.find(m_given.separator) + 1));
   QComboBox* decimal =
-      makeChoice("decimal", "The other mark may then group thousands", {"Automatic", "point", "comma"});
+      makeChoice("decimal", "Point or comma. The other one is then read as a thousands separator",
+                 {"Automatic", "point", "comma"});
   decimal->setCurrentIndex(m_given.decimal == 0 ? 0 : (m_given.decimal == '.' ? 1 : 2));
-  QSpinBox* skip = makeCount("skip", "Titles, comments and a header are passed over without this", 0,
-                             1'000'000, m_given.skip);
+  QSpinBox* skip = makeCount("skip", "Titles, comments and a header are skipped automatically", 0, 1'000'000,
+                             m_given.skip);
   form.addRow("Separator", separator);
   form.addRow("Decimal mark", decimal);
   form.addRow("Lines to skip", skip);
@@ -157,7 +158,7 @@ void ImportDialog::addRawRows(QFormLayout& form) {
   m_width = makeCount("valuesAPoint", "How many values each point has", 3, kMostShownColumns,
                       m_given.columns.size());
   QSpinBox* skip = makeCount("skip", "The size of a header", 0, 1'000'000'000, m_given.skip);
-  form.addRow("Values a point", m_width);
+  form.addRow("Values per point", m_width);
   form.addRow("Type", type);
   form.addRow("Bytes to skip", skip);
   const auto take = [=, this] {

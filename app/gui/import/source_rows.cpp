@@ -106,15 +106,15 @@ void SourceRows::addCamera(const ImportChoices& given, const std::string& beside
       addText("Intrinsics", "intrinsics",
               QString::fromStdString(given.intrinsics.empty() ? beside : given.intrinsics),
               "FX,FY,CX,CY, or a file", "Choose a matrix, Open3D's JSON or a camera_info YAML");
-  const QLineEdit* scale = addText("Values in a metre", "depthScale",
+  const QLineEdit* scale = addText("Depth scale", "depthScale",
                                    given.depthScale > 0 ? toQt(exactText(given.depthScale)) : QString(),
-                                   "1000 for millimetres, 5000 for TUM's, 256 for KITTI's");
+                                   "Values per metre: 1000 for millimetres, 5000 for TUM's, 256 for KITTI's");
   m_readers.emplace_back([camera, scale](ImportChoices& choices) {
     choices.intrinsics = pathIn(*camera);
     choices.depthScale = parseNumber(textIn(*scale)).value_or(0);
     if (choices.intrinsics.empty()) throw Error("give the intrinsics");
     if (!textIn(*scale).empty() && !(choices.depthScale > 0 && std::isfinite(choices.depthScale)))
-      throw Error("the values in a metre must be a number above zero");
+      throw Error("the depth scale must be a number above zero");
   });
 }
 

@@ -19,7 +19,8 @@ public:
   EditorCard(LabState& state, CodeEditor& editor) : m_state(state), m_editor(editor) {
     editor.setObjectName("editor");
     m_place->setObjectName("sourceOrigin");
-    QPushButton* again = makeButton("Start over", "startOver", "Put the starter back. Ctrl+Z undoes this");
+    QPushButton* again =
+        makeButton("Start over", "startOver", "Restore the starter code. Ctrl+Z undoes this");
     layOutCard(*this, "Kernel",
                {m_place, makeLabel("Block", "muted"),
                 addBox("block", &LaunchChoice::block, "Threads in a block, as in 256 or 16 x 16"),

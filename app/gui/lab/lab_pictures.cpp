@@ -127,9 +127,10 @@ ImagePicturePtr ShownTrial::differencePicture(std::size_t argument) const {
     if (got.agreesAt(*element, wanted, exercise->tolerance)) return kQuiet;
     return differenceAt(pixel) < 0 ? kSecond : kFirst;
   };
-  return paint(widthOf(argument), rowsFor(got.elements(), widthOf(argument)),
-               {"Yours, against the reference", {}, {{kSecond, "less"}, {kQuiet, "right"}, {kFirst, "more"}}},
-               colourAt, [differenceAt](Pixel pixel) { return formatNumber(differenceAt(pixel)); });
+  return paint(
+      widthOf(argument), rowsFor(got.elements(), widthOf(argument)),
+      {"Yours, against the reference", {}, {{kSecond, "low"}, {kQuiet, "correct"}, {kFirst, "high"}}},
+      colourAt, [differenceAt](Pixel pixel) { return formatNumber(differenceAt(pixel)); });
 }
 
 std::size_t ShownTrial::wrongElements(std::size_t argument) const {

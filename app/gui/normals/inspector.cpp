@@ -66,10 +66,10 @@ QLayout* Inspector::makeHeader() {
     header->addWidget(button);
     return button;
   };
-  m_previous =
-      add(makeToolButton("previous", "previousWorst", "Back to the last one", QKeySequence("Shift+N")),
-          [this] { m_selection.stepWorst(-1); })
-          ->defaultAction();
+  m_previous = add(makeToolButton("previous", "previousWorst", "Back to the previous worst voxel",
+                                  QKeySequence("Shift+N")),
+                   [this] { m_selection.stepWorst(-1); })
+                   ->defaultAction();
   m_next = add(makeToolButton("next", "followingWorst", "Fly to the next largest angle between A and B",
                               QKeySequence("N")),
                [this] { m_selection.stepWorst(1); })
@@ -154,7 +154,7 @@ void Inspector::showSelection() {
     m_sentence->setText(
         "Click a voxel to see its neighbours, the plane fitted to them, and what makes its normal good or "
         "bad.\n\nNext worst goes through the largest angles between A and B, or with no side B, the largest "
-        "estimates.");
+        "estimated errors.");
     return;
   }
   const std::size_t rank = m_selection.rank();

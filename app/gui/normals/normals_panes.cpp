@@ -26,10 +26,10 @@ NormalsPanes::NormalsPanes(const NormalsState& state, Selection& selection, View
   row->setSpacing(6);
   addPane(kCloud, "cloudPane", "What colours the points", selection);
   addPane(kVoxels, "voxelPane", "What colours the voxels", selection);
-  addPane(kErrors, "errorPane",
-          "Colours that are fitted to these angles or are the same for every comparison, or an estimate of "
-          "A's error",
-          selection);
+  addPane(
+      kErrors, "errorPane",
+      "Fitted scale spans these angles, and Full scale is fixed. Estimate shows A's likely error, without B",
+      selection);
   pane(kCloud).setTitle("Raw cloud");
   pane(kVoxels).setTitle("Voxels");
   pane(kErrors).setTitle("Angle, A to B");

@@ -102,7 +102,11 @@ std::string NormalsState::frameName() const {
 }
 
 std::string NormalsState::conditionsOf(const NormalsReport& report) const {
-  return sideText(report, 0) + "\n" + sideText(report, 1) + "\n" + report.input.filter.text();
+  std::string conditions = report.input.filter.text();
+  // A side's text shortens its name.
+  for (std::size_t side = 0; side < report.sides.size(); ++side)
+    conditions += "\n" + report.sides[side].side.name + "\n" + sideText(report, side);
+  return conditions;
 }
 
 FrameValues NormalsState::valuesOf(const NormalsReport& report) const {

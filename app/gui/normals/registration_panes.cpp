@@ -26,6 +26,9 @@ RegistrationPanes::RegistrationPanes(ViewState& view) : m_view(view) {
     row->addWidget(pane);
     connect(pane, &Pane::maximiseToggled, this, [this, pane] { toggleMaximised(pane); });
   }
+  connect(&m_drawing, &JobQueue::failed, this, [this](const QString& reason) {
+    for (Pane* pane : m_panes) pane->setMessage("This could not be drawn: " + reason);
+  });
 }
 
 void RegistrationPanes::toggleMaximised(const Pane* chosen) {
@@ -46,7 +49,10 @@ void RegistrationPanes::setReport(const std::shared_ptr<const RegistrationReport
       layers = {makePairLayer(*report, report->options.start, budget),
                 makePairLayer(*report, report->found.transform, budget), makeResidualLayer(*report, budget)};
     job.deliver([this, layers] {
-      for (std::size_t i = 0; i < layers.size(); ++i) m_panes[i]->setLayer(layers[i]);
+      for (std::size_t i = 0; i < layers.size(); ++i) {
+        m_panes[i]->setMessage({});
+        m_panes[i]->setLayer(layers[i]);
+      }
     });
   });
 }

@@ -8,11 +8,17 @@ Sweeper::Sweeper(NormalsState& state) : m_state(state) {
   connect(&state, &NormalsState::cancelled, this, &Sweeper::stop);
   connect(&state.jobs(), &JobQueue::failed, this, &Sweeper::stop);
   connect(&state.jobs(), &JobQueue::busyChanged, this, &Sweeper::resume, Qt::QueuedConnection);
-  // Another frame, or a run from the history, leaves the sweeps standing: they say what they are of.
+  // Another file or frame, or a run from the history, leaves the sweeps standing: they say what they are of.
   connect(&state, &NormalsState::inputChanged, this, &Sweeper::stop);
   connect(&state, &NormalsState::framesOpened, this,
           [this](const DrivePtr& drive) { m_frames = drive ? drive->import().frames : FrameRange(); });
-  connect(&state, &NormalsState::opened, this, [this] { replace({}, {}); });
+  // A file that is opened again may have changed, or be read in another way.
+  connect(&state, &NormalsState::opened, this, [this](const std::vector<std::string>& names) {
+    const auto unlessStale = [&](const auto& sweep) {
+      return sweep && sweep->inputs == names ? std::nullopt : sweep;
+    };
+    replace(unlessStale(m_sweep), unlessStale(m_scaling));
+  });
   connect(&state, &NormalsState::studyOpened, this,
           [this](const Study& study) { replace(study.sweep, study.scaling); });
 }

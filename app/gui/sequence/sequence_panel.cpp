@@ -54,7 +54,7 @@ public:
         m_chart(new XyChart),
         m_summary(new TableList("frameFigures")),
         m_worst(makeButton("Go to the worst frame", "worstFrame",
-                           "Of those that have been measured, by the chosen figure")),
+                           "The worst of the frames measured so far, by the plotted value")),
         m_count(makeLabel({}, "muted")) {
     setProperty("role", "card");
     m_chart->setObjectName("frameChart");

@@ -37,7 +37,7 @@ MainToolBar::MainToolBar(QMenu* recent, QMenu* samples, QMenu* help, QUndoGroup&
   };
   QToolButton* open = addButton("open", "Open",
                                 "Open a study, point clouds, an image, a rig, a net or tensors. The arrow "
-                                "has recent files, folders of sweeps and the open file's layout",
+                                "has recent files, a folder of frames, and how this file is read",
                                 QKeySequence::Open);
   attachMenu(announce(open, &MainToolBar::openWanted), recent, QToolButton::MenuButtonPopup);
   attachMenu(

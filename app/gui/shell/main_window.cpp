@@ -96,7 +96,7 @@ MainWindow::MainWindow(std::size_t workspace)
   });
   connect(m_recent, &RecentFiles::layoutWanted, this, [this] {
     if (!askForLayout(MainWindow::workspace().openedNames(), true))
-      m_status->showMessage("What is open is not a cloud from a file", 5000);
+      m_status->showMessage("Open a point cloud file first: this input has no import settings", 5000);
   });
   connect(m_recent, &RecentFiles::chosen, this, &MainWindow::open);
 

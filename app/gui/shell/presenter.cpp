@@ -28,7 +28,7 @@ Presenter::Presenter(QWidget& window)
   };
   m_actions = {m_present, add("Larger text", "Ctrl++; Ctrl+=", [this] { setSize(m_size + 1); }),
                add("Smaller text", "Ctrl+-", [this] { setSize(m_size - 1); }),
-               add("Usual text", "Ctrl+0", [this] { setSize(0); })};
+               add("Reset text size", "Ctrl+0", [this] { setSize(0); })};
   m_clicker = {add("Next step or exercise", "PgDown", [this] { emit pageTurned(1); }),
                add("Previous step or exercise", "PgUp", [this] { emit pageTurned(-1); })};
   enableClicker();

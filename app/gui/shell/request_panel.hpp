@@ -36,7 +36,11 @@ protected:
   /// The row is on show where it applies, and `show` then brings it up to date.
   void addRow(const QString& label, QWidget* control, Applies applies,
               std::function<void(const Report&)> show) {
-    label.isEmpty() ? m_form->addRow(control) : m_form->addRow(label, control);
+    if (label.isEmpty()) {
+      m_form->addRow(control);
+    } else {
+      m_form->addRow(label, control);
+    }
     m_form->setRowVisible(control, false);
     m_rows.emplace_back(
         [this, control, applies = std::move(applies), show = std::move(show)](const Report& report) {

@@ -35,17 +35,6 @@ signals:
   void sequenceRestored(const std::optional<voxelscope::Sequence>& sequence);
 };
 
-/// Text that tells a report from any other, since times are never the same twice.
-template <class Report>
-std::string markOf(const Report& report) {
-  std::string mark;
-  for (std::size_t side = 0; side < 2; ++side) {
-    if (report.run(side) != nullptr) mark += exactText(report.run(side)->firstCallMs) + " ";
-    if (report.timings(side) != nullptr) mark += exactText(report.timings(side)->total.mean) + " ";
-  }
-  return mark;
-}
-
 /// The state of a workspace: what is open, what is asked for, what has been answered so far, and the reports
 /// that were pinned. A job must use no member of a subclass, since those are destroyed before its thread
 /// ends.
@@ -131,6 +120,21 @@ public:
                 valuesOf(report),
                 {report.totalMs(0), report.totalMs(1)},
                 labels};
+  }
+
+  /// Text that tells a report from any other, since times are never the same twice. Sides that are not
+  /// backends may have none.
+  std::string markOf(const Report& report) const {
+    std::string mark = report.inputName() + "\n" + conditionsOf(report) + "\n";
+    for (std::size_t side = 0; side < 2; ++side) {
+      if (report.timings(side) != nullptr) mark += exactText(report.timings(side)->total.mean) + " ";
+      if (report.run(side) == nullptr) continue;
+      mark += exactText(report.run(side)->firstCallMs) + " ";
+      if constexpr (requires { report.run(side)->program; }) {
+        if (const auto& program = report.run(side)->program) mark += exactText(program->processMs) + " ";
+      }
+    }
+    return mark;
   }
 
 protected:

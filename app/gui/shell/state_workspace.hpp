@@ -68,7 +68,7 @@ protected:
   std::vector<std::string> resultsInHand() const override {
     std::vector<std::string> marks;
     for (const auto& pinned : m_state.history()) {
-      if (!m_state.isFromElsewhere(*pinned)) marks.push_back(markOf(*pinned));
+      if (!m_state.isFromElsewhere(*pinned)) marks.push_back(m_state.markOf(*pinned));
     }
     return marks;
   }

@@ -34,8 +34,7 @@ constexpr std::array kKinds{
     WorkspaceKind{kSparseWorkspace, "Sparse conv",
                   "A sparse convolutional net on a scan's voxels, layer by layer", "sample:street",
                   make<SparseWorkspace>},
-    WorkspaceKind{kImageWorkspace, "Image",
-                  "Conversions and filters, from a thread's bytes to a batch's streams",
+    WorkspaceKind{kImageWorkspace, "Image", "Image conversions and filters: threads, transfers and streams",
                   "sample:chart?size=1080p", make<ImageWorkspace>},
     WorkspaceKind{kLabWorkspace, "Lab", "Write a CUDA kernel and see what it does, with or without a GPU",
                   kLabSample, make<LabWorkspace>}};

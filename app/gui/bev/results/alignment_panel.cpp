@@ -81,8 +81,9 @@ private:
   BevDisplay& m_display;
   QComboBox* m_camera = makeChoice("scoredCamera", "The camera whose scores are shown");
   QPushButton* m_check = makeButton("Check", "checkFrame", "Score every camera on this frame");
-  QPushButton* m_pool = makeButton("Whole drive", "checkDrive",
-                                   "Score them on frames from all along the drive, which decides more axes");
+  QPushButton* m_pool =
+      makeButton("Whole drive", "checkDrive",
+                 "Score the cameras over the whole drive, so that more of the six axes can be corrected");
   QPushButton* m_apply =
       makeButton("Apply", "applyCorrection", "Add the suggestion to this camera's nudge, and check again");
   std::array<XyChart*, 2> m_charts{new XyChart, new XyChart};

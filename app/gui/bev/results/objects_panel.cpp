@@ -2,12 +2,13 @@
 #include "app/gui/shell/file_dialogs.hpp"
 #include "core/bev/report/text.hpp"
 #include "widgets/controls/forms.hpp"
+#include "widgets/controls/table_list.hpp"
 #include "widgets/theme/theme.hpp"
 
 #include <QFileInfo>
 #include <QHeaderView>
+#include <QLabel>
 #include <QPushButton>
-#include <QTreeWidget>
 
 namespace voxelscope {
 namespace {
@@ -20,17 +21,6 @@ std::string boxSourceOf(const QString& path, const Rig& rig) {
       .toStdString();
 }
 
-void showBoxes(QTreeWidget& list, const BevReport& report) {
-  list.clear();
-  const Table table = boxesTable(report);
-  for (std::size_t row = 0; row < table.size(); ++row) {
-    QStringList cells;
-    for (const std::string& cell : table[row]) cells << toQt(cell);
-    row == 0 ? list.setHeaderLabels(cells) : list.addTopLevelItem(new QTreeWidgetItem(cells));
-  }
-  list.setHeaderHidden(table.empty());
-}
-
 }  // namespace
 
 QWidget* makeObjectsPanel(BevState& state, BevDisplay& display) {
@@ -39,13 +29,14 @@ QWidget* makeObjectsPanel(BevState& state, BevDisplay& display) {
       makeButton("Add boxes…", "addBoxes",
                  "KITTI's labels or JSON. A second file, such as predictions, is shown beside the first");
   QPushButton* clear = makeButton("Clear", "clearBoxes", "Show no boxes");
-  auto* list = new QTreeWidget;
-  list->setObjectName("boxes");
+  auto* list = new TableList("boxes");
   list->setToolTip("Click a box to pin its cell");
-  list->setRootIsDecorated(false);
   list->setHeaderHidden(true);
-  list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-  layOutCard(*card, "3D boxes", {add, clear}, list, {});
+  list->header()->setStretchLastSection(false);
+  QLabel* hint = makeParagraph("boxesHint", 1, "muted");
+  hint->setText(
+      "Add KITTI's labels or a JSON file, to draw its boxes on the map, the cameras and the sweep.");
+  layOutCard(*card, "3D boxes", {add, clear}, list, {hint});
 
   QObject::connect(add, &QPushButton::clicked, &state, [card, &state] {
     askForFile(card->window(), "Choose a file of boxes", "Boxes (*.txt *.json)",
@@ -66,12 +57,13 @@ QWidget* makeObjectsPanel(BevState& state, BevDisplay& display) {
     }
   });
   QObject::connect(&state, &BevState::stateChanged, card,
-                   [&state, list, add, clear, shown = BevMapPtr()]() mutable {
+                   [&state, list, add, clear, hint, shown = BevMapPtr()]() mutable {
                      const BevReportPtr& report = state.report();
                      add->setEnabled(report != nullptr);
                      clear->setEnabled(report && !report->request.boxes.empty());
+                     hint->setVisible(!clear->isEnabled());
                      if (report && report->map(0) && report->map(0) != std::exchange(shown, report->map(0)))
-                       showBoxes(*list, *report);
+                       list->setTable(boxesTable(*report));
                    });
   return card;
 }

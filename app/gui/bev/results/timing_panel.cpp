@@ -13,7 +13,7 @@ Table costsOf(const BevReport& report) {
   const auto median = [](const std::optional<Statistics>& ms, const char* otherwise) {
     return ms ? formatDuration(ms->median) : otherwise;
   };
-  Table table{{"", "table, once a calibration", "pool alone", "memory"}};
+  Table table{{"", "lookup table, built once", "pool alone", "memory"}};
   for (std::size_t side = 0; side < 2; ++side) {
     const BevRun* run = report.run(side);
     if (run == nullptr || !run->timings) {
@@ -33,7 +33,7 @@ std::vector<std::string> wordsOf(const BevReport& report) {
   for (const StageStatistics& stage : report.frame.preparation)
     before.push_back(stage.name + " " + formatDuration(stage.ms.median));
   if (!before.empty() && report.chain().empty())
-    sentences.push_back("Before each frame, on the CPU and in no total: " + joined(before, ", ") + ".");
+    sentences.push_back("Before each frame, on the CPU and not in the total: " + joined(before, ", ") + ".");
   return sentences;
 }
 
@@ -43,7 +43,8 @@ QWidget* makeBevTimingPanel(const BevState& state) {
   auto* costs = new TableLabel;
   costs->setObjectName("costs");
   costs->setToolTip(
-      "<p><b>table</b>: finding which pixels feed each cell, which is in no total. <b>pool alone</b>: the "
+      "<p><b>table</b>: finding which pixels feed each cell, which is not in the total. <b>pool alone</b>: "
+      "the "
       "GPU's "
       "time with features and map channel-last, as a network would keep them. <b>memory</b>: the backend's "
       "buffers and table.</p>");

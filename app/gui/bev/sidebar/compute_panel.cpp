@@ -24,14 +24,14 @@ constexpr Parameter kDepthCount{"depths",
                                 kMostDepths,
                                 "Samples along each ray, shared among the segments as they are now.",
                                 Parameter::Steps::Whole};
-constexpr Parameter kPlane{
-    "plane",
-    "--heights",
-    "Plane z",
-    "m",
-    -1e6,
-    1e6,
-    "Each cell takes the pixel that sees the plane at this height below the LiDAR. It starts as the ground."};
+constexpr Parameter kPlane{"plane",
+                           "--heights",
+                           "Plane z",
+                           "m",
+                           -1e6,
+                           1e6,
+                           "Each cell takes the pixel that sees the plane at this z, which is negative below "
+                           "the LiDAR. It starts at the ground."};
 const QString kMapFilter = "BEV maps (*.npy *.npz)";
 
 BevMethod methodOf(const BevReport& report) {

@@ -96,12 +96,12 @@ void ComparisonPanel::showTimings() {
   }
   std::vector<std::string> sentences = speedupSentences(report);
   if (const auto follower = report.follower(); follower && report.totalMs(0) > 0 && report.totalMs(1) > 0)
-    sentences.push_back("No ratio is given: " + sideLetter(*follower) +
+    sentences.push_back("No speed-up is given: " + sideLetter(*follower) +
                         " starts from the other side's centroids, and so does less.");
   if (report.comparison && (report.run(0)->program || report.run(1)->program))
     sentences.emplace_back(
-        "No ratio is given: a whole process includes its start and its files, and what it reports of itself "
-        "was not measured here.");
+        "No speed-up is given: a program's time includes its start-up and its files, and the times that it "
+        "prints were not measured here.");
   m_timings->setTimings(std::move(rows), sentences);
 }
 

@@ -40,7 +40,7 @@ std::vector<double> listIn(const QLineEdit& box) {
 QLineEdit* makeList(const QString& name) {
   auto* box = new QLineEdit;
   box->setObjectName(name);
-  box->setToolTip("Values with spaces between. Left empty, they surround side A's");
+  box->setToolTip("Values separated by spaces. If empty, values around side A's are used");
   return box;
 }
 

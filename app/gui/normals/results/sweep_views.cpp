@@ -50,7 +50,7 @@ ColourScale scaleOf(const Sweep& sweep, TileValue value) {
 }
 
 Legend legendOf(const Sweep& sweep, TileValue value) {
-  return {"Dot: on the front. Faded: too few points get a normal to compete", scaleOf(sweep, value)};
+  return {"Dot: on the Pareto front. Faded: too few points get a normal", scaleOf(sweep, value)};
 }
 
 Tiles tilesOf(const Sweep& sweep, TileValue value, const NormalsSettings& current) {

@@ -24,9 +24,9 @@ DisplayPanel::DisplayPanel(const NormalsState& state, ViewState& view)
       m_arrows(makeChoice("arrows", "How many voxels get an arrow along their normal")),
       m_up(makeChoice("up", "The axis that points up on screen, and that height is measured along")),
 
-      m_clips(makeCheck(
-          "Hide what is outside", "clips",
-          "Starts by taking off the top, as of a room. Hidden voxels still count in every figure (C)")) {
+      m_clips(makeCheck("Hide what is outside", "clips",
+                        "At first it cuts off the top, such as a ceiling. Hidden voxels still count in the "
+                        "statistics (C)")) {
   setProperty("role", "side");
   addLook();
   addClipping();

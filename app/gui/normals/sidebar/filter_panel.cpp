@@ -42,15 +42,15 @@ FilterPanel::FilterPanel(NormalsState& state, const ViewState& view)
       if (box->isModified()) apply();
     });
   }
-  QPushButton* fromClip =
-      makeButton("Use the clipping box", "keepClipped", "Drag that box under Display, and then take it here");
+  QPushButton* fromClip = makeButton("Use the clipping box", "keepClipped",
+                                     "Keep only the points inside the Display tab's clipping box");
   QPushButton* clear = makeButton("Use every point", "keepAll", "Remove the filter");
   form->addRow(fromClip);
   form->addRow(clear);
   form->addRow(m_count);
   fromClip->setEnabled(false);
   connect(&view, &ViewState::choicesChanged, this,
-          [fromClip, &view] { fromClip->setEnabled(view.choices().clip.has_value()); });
+          [this, fromClip, &view] { fromClip->setEnabled(view.choices().clip && m_state.input().cloud); });
   connect(fromClip, &QPushButton::clicked, this, [this, &view] {
     const auto clip = view.choices().clip.value();
     PointFilter filter = m_state.input().filter;

@@ -28,7 +28,7 @@ SectionEditor::SectionEditor(const NormalsState& state, ViewState& view)
       m_form(makeForm(this)),
       m_on(makeCheck(
           "Show one slab", "section",
-          "Seen face on, with an arrow for each normal. Hidden voxels still count in every figure")),
+          "Seen face on, with an arrow for each normal. Hidden voxels still count in the statistics")),
       m_across(makeChoice("sectionAcross", "The plane is at right angles to this",
                           {"x", "y", "z", "The line of sight"})),
       m_position(new QLineEdit),
@@ -42,7 +42,11 @@ SectionEditor::SectionEditor(const NormalsState& state, ViewState& view)
   m_form->addRow("Position", m_position);
   m_form->addRow("Thickness", m_thickness);
   connect(m_on, &QCheckBox::clicked, this, [this](bool on) {
-    on ? cutAcross(m_across->currentIndex()) : m_view.choose(&DisplayChoices::section, std::nullopt);
+    if (on) {
+      cutAcross(m_across->currentIndex());
+    } else {
+      m_view.choose(&DisplayChoices::section, std::nullopt);
+    }
   });
   connect(m_across, &QComboBox::activated, this, &SectionEditor::cutAcross);
   for (QLineEdit* box : {m_position, m_thickness})

@@ -175,7 +175,7 @@ void SettingsEditor::showSettings() {
     m_form->setRowVisible(m_sliders[i], parameter == kVoxelParameter ? m_side == 0 || !request.sameCentroids
                                                                      : fits && uses(now.method, parameter));
   }
-  m_linked->setText(toQt("Keep at " + formatNumber(now.radius / now.voxel, 2) + " voxels"));
+  m_linked->setText(toQt("Radius = " + formatNumber(now.radius / now.voxel, 2) + " voxels"));
   m_linked->setVisible(fits && uses(now.method, kRadiusParameter) && now.voxel > 0);
   m_everyPoint->setChecked(now.voxel == 0);
   m_form->setRowVisible(m_everyPoint, m_side == 0 || !request.sameCentroids);

@@ -33,7 +33,8 @@ SidesPanel::SidesPanel(NormalsState& state)
       m_sameCentroids(makeCheck("Same centroids", "sameCentroids",
                                 "<p>Fit B at A's centroids, or A at B's if B is a file. Grid placement alone "
                                 "moves normals by degrees; this takes it out of the comparison.</p>")),
-      m_againstPcl(makeButton("Compare with PCL", "againstPcl", "Run PCL at the same settings as side B")) {
+      m_againstPcl(
+          makeButton("Compare with PCL", "againstPcl", "Make PCL (the Point Cloud Library) side B")) {
   setProperty("role", "side");
   m_name->setFullText("Nothing is open");
   m_form->addRow(m_name);
@@ -188,7 +189,7 @@ void SidesPanel::showInput() {
   if (const Vec3d size = cloud.bounds.size(); !cloud.bounds.empty())
     facts.push_back(joined({formatNumber(size.x), formatNumber(size.y), formatNumber(size.z)}, " × ") + unit);
   if (input.survey.spacing > 0)
-    facts.push_back("About " + formatNumber(input.survey.spacing, 2) + unit + " apart");
+    facts.push_back("Spacing about " + formatNumber(input.survey.spacing, 2) + unit);
   if (cloud.sources.size() > 1) facts.push_back(formatCount(cloud.sources.size(), "file") + " merged");
   if (cloud.sources.size() == 1 && !hasTruth(cloud)) facts.push_back(cloud.sources[0].format);
   m_facts->setText(toQt(joined(facts, "\n")));

@@ -75,7 +75,7 @@ Chart errorChart(const SparseReport& report) {
 }
 
 Chart backwardChart(const SparseReport& report) {
-  LayerChart chart(report, "median time, with nothing folded", formatDuration);
+  LayerChart chart(report, "median time, no layer fusion", formatDuration);
   if (const BackwardRun* run = report.backward(0))
     chart.add("forward", [run](std::size_t i) { return run->layers[i].forward.median; })
         .add("backward", [run](std::size_t i) { return run->layers[i].backward.median; });
@@ -163,7 +163,7 @@ QWidget* makeLayerChartPanel(const SparseState& state, SparseDisplay& display) {
     Chart chart =
         state.report() && state.report()->facts ? chartOf(*state.report(), choices.measure) : Chart();
     chart.marker = static_cast<double>(choices.layer + 1);
-    chart.whenEmpty = state.answering() ? "Waiting…" : "No layer has any.";
+    chart.whenEmpty = state.answering() ? "Waiting…" : "Nothing to chart.";
     view->setChart(std::move(chart));
   };
   QObject::connect(&state, &SparseState::stateChanged, card, show);
@@ -178,7 +178,7 @@ QWidget* makeLayerChartPanel(const SparseState& state, SparseDisplay& display) {
 
 QWidget* makeCrossoverPanel(SparseState& state) {
   QFrame* card = makeCard();
-  QComboBox* channels = makeChoice("crossoverChannels", "Of the layer that is timed",
+  QComboBox* channels = makeChoice("crossoverChannels", "Channels of the layer that is timed",
                                    {"16 channels", "32 channels", "64 channels"});
   QPushButton* start = makeButton(
       "Measure", "sweep", "Time side A against the dense backend of the same processor and precision");

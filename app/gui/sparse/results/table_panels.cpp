@@ -148,7 +148,7 @@ QWidget* makeSparseTimingPanel(const SparseState& state) {
     std::vector<std::string> sentences = speedupSentences(report);
     if (report.voxels.tensor && !report.input->given() && rows.size() <= 2)
       sentences.push_back("Voxelising took " + formatDuration(report.voxels.ms) +
-                          " on the CPU, and is in no total.");
+                          " on the CPU, and is not in the total.");
     card->setTimings(std::move(rows), sentences);
   });
   return card;

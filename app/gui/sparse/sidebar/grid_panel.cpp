@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::array kVoxelParameters{
     Parameter{"voxel_x", "--voxel", "Voxel x", "m", 1e-6, 1e6,
-              "A voxel's size along x. While y is the same, it follows."},
+              "A voxel's size along x. If Voxel y is equal, it changes too."},
     Parameter{"voxel_y", "--voxel", "Voxel y", "m", 1e-6, 1e6, "A voxel's size along y."},
     Parameter{"voxel_z", "--voxel", "Voxel z", "m", 1e-6, 1e6, "A voxel's size along z."}};
 
