@@ -506,5 +506,10 @@ target_precompile_headers(voxelscope_describing PRIVATE <nlohmann/json.hpp>)
 set_source_files_properties(cloud/proj.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXELSCOPE_PROJ_LIBRARY=\"${VOXELSCOPE_PROJ_SONAME}\"")
 set_source_files_properties(bev/cpu/lifting.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd SKIP_PRECOMPILE_HEADERS ON)
+if(VOXELSCOPE_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # AddressSanitizer cannot follow an exception through a fibre's stack, and then reports its own stale marks.
+  list(FILTER sources INCLUDE REGEX "^lab/simulator/")
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS --param=asan-stack=0 SKIP_PRECOMPILE_HEADERS ON)
+endif()
 set_source_files_properties(timing/machine.cpp PROPERTIES COMPILE_DEFINITIONS
   "VOXELSCOPE_VERSION=\"${PROJECT_VERSION}\";VOXELSCOPE_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")

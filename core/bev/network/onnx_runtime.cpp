@@ -4,8 +4,11 @@
 #include "core/base/text.hpp"
 
 #include <dlfcn.h>
+#include <pthread.h>
 
+#include <clocale>
 #include <cstdlib>
+#include <tuple>
 #include <vector>
 
 namespace voxelscope::ort {
@@ -50,6 +53,7 @@ Runtime::Runtime() {
       throw Error(
           std::string("ONNX Runtime was not found; name its libonnxruntime.so in VOXELSCOPE_ONNXRUNTIME (") +
           dlerror() + ")");
+    m_useLocale = dlsym(library, "uselocale");
     const Base& base = *reinterpret_cast<const Base* (*)()>(entry)();
     version = base.version();
     m_table = base.table(kInterfaceVersion);
@@ -58,6 +62,32 @@ Runtime::Runtime() {
     environment = ask<void*>(kCreateEnv, kLogsFatalErrorsAlone, "voxelscope");
     call(kDisableTelemetryEvents, environment);
   });
+}
+
+void Runtime::prepareThread() const {
+  if (m_useLocale != nullptr) reinterpret_cast<decltype(&uselocale)>(m_useLocale)(LC_GLOBAL_LOCALE);
+}
+
+void Runtime::lendThreads(void* sessionOptions) const {
+  using Work = std::pair<void (*)(void*), void*>;
+  const auto start = [](void*, Work::first_type function, void* argument) -> pthread_t {
+    const auto run = [](void* given) -> void* {
+      const Work work = *std::unique_ptr<Work>(static_cast<Work*>(given));
+      get().prepareThread();
+      work.first(work.second);
+      return nullptr;
+    };
+    auto work = std::make_unique<Work>(function, argument);
+    pthread_t thread{};
+    if (pthread_create(&thread, nullptr, run, work.get()) != 0) return {};
+    std::ignore = work.release();
+    return thread;
+  };
+  // A handle is any value of a pointer's size, and null is a failure.
+  static_assert(sizeof(pthread_t) == sizeof(void*));
+  const auto join = [](pthread_t thread) { pthread_join(thread, nullptr); };
+  call(kSetCustomCreateThread, sessionOptions, +start);
+  call(kSetCustomJoinThread, sessionOptions, +join);
 }
 
 void Runtime::check(void* status) const {

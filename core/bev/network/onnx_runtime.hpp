@@ -43,6 +43,8 @@ enum Function {
   kAppendTensorRt = 170,
   kCreateTensorRtOptions = 171,
   kReleaseTensorRtOptions = 174,
+  kSetCustomCreateThread = 196,
+  kSetCustomJoinThread = 198,
   kAppendCuda = 204,
   kCreateCudaOptions = 205,
   kReleaseCudaOptions = 208,
@@ -59,6 +61,7 @@ public:
   /// message.
   template <class... Arguments>
   void call(Function function, Arguments... arguments) const {
+    prepareThread();
     check(reinterpret_cast<void* (*)(Arguments...)>(m_table[function])(arguments...));
   }
 
@@ -74,6 +77,10 @@ public:
     return {object, reinterpret_cast<void (*)(void*)>(m_table[release])};
   }
 
+  /// Has a session start its threads through this program's C library. ONNX Runtime may have a copy of its
+  /// own, which would free the memory of our ended threads into the wrong heap.
+  void lendThreads(void* sessionOptions) const;
+
   /// Why there is none. Empty if there is.
   std::string absence;
   std::string version;
@@ -82,8 +89,11 @@ public:
 private:
   Runtime();
   void check(void* status) const;
+  /// Such a copy sets up its tables of characters only for the threads that it started.
+  void prepareThread() const;
 
   void* const* m_table = nullptr;
+  void* m_useLocale = nullptr;
 };
 
 }  // namespace voxelscope::ort

@@ -80,6 +80,7 @@ private:
     const std::string library = "ONNX Runtime " + m_ort.version;
     const Handle options = m_ort.own(m_ort.ask<void*>(kCreateSessionOptions), kReleaseSessionOptions);
     m_ort.call(kSetIntraOpNumThreads, options.get(), availableThreads());
+    m_ort.lendThreads(options.get());
     // Its idle threads would otherwise spin, and slow the pooling that is timed next.
     m_ort.call(kAddSessionConfigEntry, options.get(), "session.intra_op.allow_spinning", "0");
     const char* name = provider == Provider::Cpu ? "CPU" : (provider == Provider::Cuda ? "CUDA" : "TensorRT");

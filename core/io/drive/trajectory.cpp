@@ -96,7 +96,10 @@ Trajectory parseTrajectory(std::string_view bytes) {
 
   auto columns = namedColumns(table.header);
   const std::size_t usual = table.rows.front().values.size();
-  if (!columns && (usual == 7 || usual == 8)) std::iota(columns.emplace().begin(), columns->end(), usual - 7);
+  if (!columns && (usual == 7 || usual == 8)) {
+    auto& inOrder = columns.emplace();
+    std::iota(inOrder.begin(), inOrder.end(), usual - 7);
+  }
   if (!columns && usual != 12 && usual != 13 && usual != 16 && usual != 17)
     throw Error(fmt::format(
         "its rows have {} numbers. A pose has 12, as KITTI's, or 8, as TUM's: time x y z qx qy qz qw",

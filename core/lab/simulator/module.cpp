@@ -19,7 +19,8 @@ using Words = std::vector<std::string>;
 constexpr std::array kPrelude{"language.cuh", "maths.cuh", "threads.cuh", "standard.cuh"};
 constexpr std::size_t kLongestListing = 200'000'000;
 
-/// The prelude, the kernel, a check that it is __global__, and the entry that runs one thread.
+/// The prelude, the kernel, a check that it is __global__, and the entry that runs one thread. The entry
+/// calls no hook, which would write over the garbage that the kernel's locals are to start with.
 std::string unitText(const Exercise& exercise) {
   std::string text;
   for (const char* file : kPrelude) text += fmt::format("#include \"{}\"\n", file);
@@ -30,8 +31,8 @@ std::string unitText(const Exercise& exercise) {
   return text + fmt::format(
                     "#include \"{0}\"\n{1}"
                     "static_assert(__builtin_has_attribute(::{2}, used), \"\");\n"
-                    "extern \"C\" __attribute__((no_sanitize_thread)) void voxelscope_thread(void** "
-                    "voxelscope_arguments) {{\n"
+                    "extern \"C\" __attribute__((no_sanitize_thread, no_sanitize_coverage)) "
+                    "void voxelscope_thread(void** voxelscope_arguments) {{\n"
                     "  ::{2}({3});\n}}\n",
                     kKernelFile, signatureCheck(exercise), exercise.kernel, joined(arguments, ", "));
 }

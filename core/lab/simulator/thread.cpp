@@ -27,8 +27,11 @@ struct BorrowedStack {
 /// So that a local variable which was never set is not 0 by luck.
 [[gnu::noinline]] void spoilStack() {
   std::array<char, 1024> below;
-  void* volatile escaped = below.data();
-  std::memset(escaped, kGarbageByte, below.size());
+  std::memset(below.data(), kGarbageByte, below.size());
+  asm volatile(""
+               :
+               : "r"(below.data())
+               : "memory");  // Otherwise the compiler drops stores that nothing reads.
 }
 
 }  // namespace
