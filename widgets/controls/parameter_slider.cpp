@@ -53,11 +53,13 @@ ParameterSlider::ParameterSlider(const Parameter& parameter)
 }
 
 int ParameterSlider::stepOf(double value) const {
+  if (std::isnan(value)) return 0;
   if (m_step > 0) return static_cast<int>(std::clamp(std::round(value / m_step), -1e9, 1e9));
-  return static_cast<int>(whole()
-                              ? value
-                              : std::clamp<double>(std::round(std::log10(value / m_centre) * kStepsPerDecade),
-                                                   -kStepsEachWay, kStepsEachWay));
+  if (whole()) return static_cast<int>(std::clamp(value, -2e9, 2e9));
+  const double times = value / m_centre;
+  if (!(times > 0)) return -kStepsEachWay;
+  return static_cast<int>(
+      std::clamp<double>(std::round(std::log10(times) * kStepsPerDecade), -kStepsEachWay, kStepsEachWay));
 }
 
 void ParameterSlider::setLengthUnit(std::string_view symbol) {
