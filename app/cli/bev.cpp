@@ -50,8 +50,12 @@ struct Options {
   OutputOptions output;
 };
 
+std::vector<std::optional<std::string>> outputsOf(const Options& options) {
+  return {options.save, options.saveCounts, options.saveHead, options.saveRig};
+}
+
 void protect(const Options& options, const std::vector<std::string>& inputs) {
-  checkOutputs({options.save, options.saveCounts, options.saveHead, options.saveRig}, inputs);
+  checkOutputs(outputsOf(options), inputs);
   options.output.check(inputs);
 }
 
@@ -96,9 +100,9 @@ void check(Options& options) {
   for (const auto& output : {options.save, options.saveCounts}) {
     if (output) checkNpyPath(*output);
   }
-  protect(options, filesOfTensorsAndBoxes(options));
-  protectFolders({options.save, options.saveCounts, options.saveHead, options.saveRig},
-                 filesOfTensorsAndBoxes(options));
+  const std::vector<std::string> tensorsAndBoxes = filesOfTensorsAndBoxes(options);
+  protect(options, tensorsAndBoxes);
+  protectFolders(outputsOf(options), tensorsAndBoxes);
   protect(options, filesBehind({options.rig, options.overrides.sweep}, options.overrides.import));
   checkOutput(options.saveRig, ".json");
 }
