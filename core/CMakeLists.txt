@@ -160,6 +160,7 @@ set(sources
   display/orbit_camera.cpp
   display/principal_components.cpp
   display/still.cpp
+  display/warp_access.cpp
   geometry/cell_sorter.cpp
   geometry/mesh.cpp
   geometry/point_tree.cpp
@@ -193,6 +194,7 @@ set(sources
   io/drive/accumulate.cpp
   io/drive/drive.cpp
   io/drive/kitti_layout.cpp
+  io/drive/pose_columns.cpp
   io/drive/poses.cpp
   io/drive/trajectory.cpp
   io/e57/e57_pages.cpp

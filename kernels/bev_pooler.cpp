@@ -54,6 +54,7 @@ struct BevPooler::Parts {
   explicit Parts(BevJob given) : job(std::move(given)) {}
 
   BevJob job;
+  bool hasTable = false;
 #ifdef VOXELSCOPE_WITH_CUDA
   gpu::Timeline timeline;
   gpu::Array<std::uint32_t> counts;
@@ -78,8 +79,10 @@ void BevPooler::recalibrate(const Rig& rig, [[maybe_unused]] void* stream) {
   gpu::Timeline& timeline = m_parts->timeline;
   timeline.borrow(static_cast<cudaStream_t>(stream));
   timeline.begin(gpu::Timeline::Detail::Nothing);
+  m_parts->hasTable = false;
   m_parts->pipeline->buildTable(
       {nullptr, nullptr, nullptr, m_parts->counts.reserve(job.settings.grid().cells()), job}, timeline, {});
+  m_parts->hasTable = true;
 #endif
 }
 
@@ -98,7 +101,8 @@ void BevPooler::pool(const float* features, const float* weights, float* map, [[
   if (features == nullptr || map == nullptr || (weights == nullptr && m_parts->job.weights))
     throw UsageError("a pointer to the features, the weights or the map is null");
 #ifdef VOXELSCOPE_WITH_CUDA
-  auto& [job, timeline, counts, pipeline] = *m_parts;
+  auto& [job, hasTable, timeline, counts, pipeline] = *m_parts;
+  if (!hasTable) throw Error("there is no table to pool with, since recalibrate() failed on the GPU");
   timeline.borrow(static_cast<cudaStream_t>(stream));
   timeline.begin(gpu::Timeline::Detail::Nothing);
   pipeline->run({features, weights, map, counts.data(), job}, timeline);

@@ -18,7 +18,7 @@ public:
 
   /// Builds the table again for the same cameras in other poses, or with other lenses. It follows the work on
   /// that cudaStream_t, and waits until it is done. Throws Error, with the old table kept, if the rig does
-  /// not suit.
+  /// not suit. If the GPU lacks the memory, there is no table, and pool() throws until a later call succeeds.
   void recalibrate(const Rig& rig, void* stream);
 
   /// Channels, and then the settings' two axes.

@@ -18,8 +18,8 @@ void chooseGpu(int number);
 /// Pinned host memory if a GPU is usable, and ordinary memory if not.
 std::pmr::memory_resource* fastestHostMemory();
 
-/// Frees the buffers that computeNormals() and fastestHostMemory() keep for the next frame. Call it before
-/// cudaDeviceReset.
+/// Frees the buffers that computeNormals() and fastestHostMemory() keep for the next frame. Call it just
+/// before cudaDeviceReset, once all estimators, clouds and results are gone.
 void releaseKeptBuffers();
 
 /// Holds all of this process's buffers on the GPU to so many bytes, or with 0 to none. Returns the limit

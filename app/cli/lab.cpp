@@ -72,14 +72,19 @@ ExitCode gradeFolder(const Options& options, const ExercisePtr& exercise, bool j
   const std::vector<std::string> paths = kernelFilesUnder(options.input);
   options.output.check(paths);
   const Machine machine = machineFor(options);
+  // What fails with no kernel at all is the machine's fault or the exercise's, and no file's.
+  LabReport blank{{machine}, {exercise, {}, options.launch, options.seconds}};
+  answerLab(blank, {options.plan.backend, false});
   std::vector<Grade> grades;
   std::set<std::string> notes;
   for (const std::string& path : paths) {
     Grade& grade = grades.emplace_back(Grade{fs::path(path).lexically_relative(options.input).string()});
     LabReport report{{machine}, {exercise, {}, options.launch, options.seconds}, path};
-    grade.refusal = refusalOf([&] { report.job.source = readKernelSource(path); });
+    grade.refusal = refusalOf([&] {
+      report.job.source = readKernelSource(path);
+      answerLab(report, {options.plan.backend, false});
+    });
     if (!grade.refusal.empty()) continue;
-    answerLab(report, {options.plan.backend, false});
     grade.findings = report.findings();
     notes.insert(report.notes.begin(), report.notes.end());
   }

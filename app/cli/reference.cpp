@@ -65,8 +65,7 @@ std::string manPage(const CLI::App& program) {
   }
   return text +
          ".SH EXIT STATUS\n0 for success, 1 for bad input or a failed run, 2 for wrong usage, and 3 for a "
-         "failed "
-         "accuracy gate.\n.SH SEE ALSO\n.BR voxelscope (1)\n";
+         "failed accuracy gate.\n.SH SEE ALSO\n.BR voxelscope (1)\n";
 }
 
 std::string bashCompletion(const CLI::App& program) {

@@ -22,7 +22,7 @@ public:
   /// The device time of the pooling alone, with features and map channel-last. Nothing if the backend has no
   /// such step.
   virtual std::optional<double> poolMs() { return std::nullopt; }
-  /// All that this process holds of the memory that the backend works in, as the system counts it.
+  /// As the system counts it: what this process holds of the host's memory, or all programs of a GPU's.
   virtual std::size_t memoryInUse() const;
 
 protected:

@@ -2,6 +2,7 @@
 #include "core/cloud/raw_cloud.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace voxelscope {
 namespace {
@@ -21,33 +22,40 @@ Buffer<Vec3<T>> joinPositions(const std::vector<RawCloud>& parts, std::size_t to
 }
 
 template <class T>
-Buffer<T> joinValues(const std::vector<RawCloud>& parts, const std::string& name, std::size_t total) {
+Buffer<T> joinValues(const std::vector<RawCloud>& parts, const std::vector<const Field*>& ofParts,
+                     std::size_t total) {
   Buffer<T> all;
   all.reserve(total);
-  for (const RawCloud& part : parts) {
-    if (const Field* field = part.field(name)) {
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (const Field* field = ofParts[i]) {
       std::visit([&](const auto& values) { all.insert(all.end(), values.begin(), values.end()); },
                  field->values);
     } else {
-      all.insert(all.end(), part.size(), std::numeric_limits<T>::quiet_NaN());
+      all.insert(all.end(), parts[i].size(), std::numeric_limits<T>::quiet_NaN());
     }
   }
   return all;
 }
 
 void joinFields(const std::vector<RawCloud>& parts, std::size_t total, RawCloud& merged) {
-  for (const RawCloud& part : parts) {
-    for (const Field& field : part.fields) {
-      if (merged.field(field.name) != nullptr) continue;
-      const bool wide = std::any_of(parts.begin(), parts.end(), [&](const RawCloud& other) {
-        const Field* same = other.field(field.name);
-        return same != nullptr && std::holds_alternative<Buffer<double>>(same->values);
-      });
-      if (wide) {
-        merged.fields.push_back({field.name, joinValues<double>(parts, field.name, total)});
-      } else {
-        merged.fields.push_back({field.name, joinValues<float>(parts, field.name, total)});
-      }
+  std::vector<std::string> names;
+  std::map<std::string, std::vector<const Field*>> byName;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    for (const Field& field : parts[i].fields) {
+      const auto [entry, isNew] = byName.try_emplace(lowerCase(field.name), parts.size());
+      if (isNew) names.push_back(field.name);
+      if (entry->second[i] == nullptr) entry->second[i] = &field;
+    }
+  }
+  for (const std::string& name : names) {
+    const std::vector<const Field*>& ofParts = byName.at(lowerCase(name));
+    const bool wide = std::ranges::any_of(ofParts, [](const Field* field) {
+      return field != nullptr && std::holds_alternative<Buffer<double>>(field->values);
+    });
+    if (wide) {
+      merged.fields.push_back({name, joinValues<double>(parts, ofParts, total)});
+    } else {
+      merged.fields.push_back({name, joinValues<float>(parts, ofParts, total)});
     }
   }
 }

@@ -14,6 +14,7 @@ public:
 
   /// The point's normal, scaled to unit length. Returns nothing if it is zero or not finite.
   std::optional<Vec3f> operator[](std::size_t point) const;
+  const std::string& nameOf(std::size_t axis) const { return m_fields.at(axis)->name; }
 
 private:
   friend void turnNormals(CloudAttributes& cloud, const std::function<Vec3d(Vec3d)>& turn);

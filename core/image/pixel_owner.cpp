@@ -3,7 +3,6 @@
 #include "core/image/filter.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <functional>
 
@@ -17,8 +16,8 @@ class Warp {
 public:
   Warp(std::size_t thread, std::size_t threads)
       : m_own(thread),
-        m_first(thread - thread % kWarpThreads),
-        m_end(std::min(threads, m_first + kWarpThreads)) {}
+        m_first(thread - thread % kWarpLanes),
+        m_end(std::min(threads, m_first + kWarpLanes)) {}
 
   std::size_t first() const { return m_first; }
 
@@ -92,7 +91,7 @@ std::vector<WarpAccess> wideAccesses(std::size_t pixel, const ImageJob& job) {
   const Warp warp(pixel / 16, SIZE_MAX);
   const auto inOrder = [&](std::string name, std::size_t vectors, std::size_t part) {
     return warp.access(std::move(name), 16, [&](std::size_t t) {
-      return 16 * (vectors * warp.first() + part * kWarpThreads + t - warp.first());
+      return 16 * (vectors * warp.first() + part * kWarpLanes + t - warp.first());
     });
   };
   std::vector<WarpAccess> all;
@@ -126,40 +125,12 @@ ThreadLayout threadLayoutOf(ImageKernel kernel, const ImageSettings& settings) {
   // Its threads go over the block's pixels several times.
   if (wide && settings.op == ImageOp::Histogram) layout.blockSize *= kTunedHistogramSteps;
   if (!isFilter(settings.op)) return layout;
-  constexpr int kAcross = kWarpThreads;
+  constexpr int kAcross = kWarpLanes;
   const bool strips = wide && hasTunedFilter(settings.op, settings.kernel);
   const double stripWidth = settings.op == ImageOp::Blur ? 16.0 / 3 : 16;
   layout.tiles = {strips ? stripWidth : 1, strips ? kTunedRows : 1, kAcross, settings.blockSize / kAcross,
                   settings.kernel / 2};
   return layout;
-}
-
-void WarpAccess::add(std::size_t address, bool own) {
-  for (std::size_t byte = address; byte < address + bytesPerThread; ++byte) {
-    auto sector = std::ranges::lower_bound(sectors, byte / kSectorBytes, {}, &Sector::index);
-    if (sector == sectors.end() || sector->index != byte / kSectorBytes)
-      sector = sectors.insert(sector, {byte / kSectorBytes});
-    sector->asked |= 1U << byte % kSectorBytes;
-    if (own) sector->own |= 1U << byte % kSectorBytes;
-  }
-}
-
-std::size_t WarpAccess::askedBytes() const {
-  std::size_t bytes = 0;
-  for (const Sector& sector : sectors) bytes += std::popcount(sector.asked);
-  return bytes;
-}
-
-std::size_t PixelOwner::sectors() const {
-  std::size_t count = 0;
-  for (const WarpAccess& access : accesses) count += access.sectors.size();
-  return count;
-}
-
-double PixelOwner::usedShare() const {
-  std::size_t bytes = 0;
-  for (const WarpAccess& access : accesses) bytes += access.askedBytes();
-  return static_cast<double>(bytes) / static_cast<double>(kSectorBytes * sectors());
 }
 
 PixelOwner ownerOf(Pixel pixel, ImageKernel kernel, const ImageJob& job) {
@@ -170,7 +141,7 @@ PixelOwner ownerOf(Pixel pixel, ImageKernel kernel, const ImageJob& job) {
     const std::size_t block = y / tiles->threadsDown * blocksInRow(*tiles, job) + x / tiles->threadsAcross;
     return {pixel,
             kernel,
-            block * blockSize + y % tiles->threadsDown * kWarpThreads + x % kWarpThreads,
+            block * blockSize + y % tiles->threadsDown * kWarpLanes + x % kWarpLanes,
             blockSize,
             {}};
   }

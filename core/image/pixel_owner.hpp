@@ -1,15 +1,12 @@
 #pragma once
 
+#include "core/display/warp_access.hpp"
 #include "core/image/display/choices.hpp"
 #include "core/image/job.hpp"
 
 // Who converts a pixel on the GPU, and which memory that touches. It is worked out from the indexing in
 // kernels/image/, and so needs no GPU.
 namespace voxelscope {
-
-/// Memory moves in aligned pieces of this many bytes.
-inline constexpr std::size_t kSectorBytes = 32;
-inline constexpr std::size_t kWarpThreads = 32;
 
 /// As their backends are named, in the order of ImageKernel.
 inline constexpr std::array<std::string_view, 4> kKernelBackends{"cuda-basic", "cuda-planar", "cuda",
@@ -46,33 +43,13 @@ struct ThreadLayout {
 
   /// These two are for pixels that are dealt out in order, row after row.
   std::size_t pixelsPerThread = 1;
-  std::size_t blockSize = kWarpThreads;
+  std::size_t blockSize = kWarpLanes;
   std::optional<Tiles> tiles = {};
 
   friend bool operator==(const ThreadLayout&, const ThreadLayout&) = default;
 };
 
 ThreadLayout threadLayoutOf(ImageKernel kernel, const ImageSettings& settings);
-
-/// One load or store, by all threads of a warp together.
-struct WarpAccess {
-  struct Sector {
-    std::size_t index;
-    /// A bit for each byte that the warp asks for, and for each that the pixel's own thread does.
-    std::uint32_t asked = 0;
-    std::uint32_t own = 0;
-  };
-
-  std::string name;
-  bool stores = false;
-  std::size_t bytesPerThread = 0;
-  /// In the order of their addresses.
-  std::vector<Sector> sectors = {};
-
-  /// Adds the bytes that one thread asks for.
-  void add(std::size_t address, bool own);
-  std::size_t askedBytes() const;
-};
 
 struct PixelOwner {
   Pixel pixel;
@@ -85,11 +62,8 @@ struct PixelOwner {
 
   std::size_t block() const { return thread / blockSize; }
   std::size_t threadInBlock() const { return thread % blockSize; }
-  std::size_t warpInBlock() const { return threadInBlock() / kWarpThreads; }
-  std::size_t lane() const { return thread % kWarpThreads; }
-  std::size_t sectors() const;
-  /// Of the bytes in those sectors, the share that was asked for.
-  double usedShare() const;
+  std::size_t warpInBlock() const { return threadInBlock() / kWarpLanes; }
+  std::size_t lane() const { return thread % kWarpLanes; }
 };
 
 /// The pixel must be in the image. For the planar kernels, the thread is that of the one that converts.

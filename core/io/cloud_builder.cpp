@@ -209,6 +209,11 @@ void CloudBuilder::set(std::size_t column, std::size_t point, double value) {
   }
 }
 
+void CloudBuilder::set(std::size_t column, std::size_t point, double value, std::string_view digits) {
+  set(column, point, value);
+  if (m_table != nullptr && m_targets[column].role != Role::Padding) m_kept[column].setDigits(point, digits);
+}
+
 void CloudBuilder::setPackedColour(std::size_t point, std::uint32_t bits) {
   const auto byte = [bits](unsigned shift) { return static_cast<std::uint8_t>(bits >> shift); };
   m_cloud.colours[point] = {byte(16), byte(8), byte(0), 255};

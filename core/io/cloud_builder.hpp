@@ -42,6 +42,8 @@ public:
 
   void readBinary(std::span<const ColumnBytes> layout, std::endian order, const Task& task);
   void set(std::size_t column, std::size_t point, double value);
+  /// For text that declares its types, so that a 64-bit integer is saved with all of its digits.
+  void set(std::size_t column, std::size_t point, double value, std::string_view digits);
   void setFromBytes(std::size_t column, std::size_t point, const char* bytes, std::endian order);
 
   RawCloud finish(std::string format) &&;

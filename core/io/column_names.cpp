@@ -28,34 +28,49 @@ std::string bareName(std::string_view name) {
   return bare;
 }
 
-/// The bare names that an axis goes by, the likeliest first.
-std::vector<std::string> spellingsOf(std::size_t axis) {
-  const std::string letter = kAxes.at(axis);
-  std::vector<std::string> spellings{letter, "points" + std::to_string(axis),
-                                     "pointsmxyz" + std::to_string(axis)};
-  for (const char* word :
+/// Bare names that go together, for each axis.
+using Family = std::array<std::vector<std::string>, 3>;
+
+/// The likeliest first.
+std::vector<Family> axisFamilies() {
+  std::vector<Family> families{{{{"x"}, {"y"}, {"z"}}}};
+  for (const std::string word : {"points", "pointsmxyz"})
+    families.push_back({{{word + "0"}, {word + "1"}, {word + "2"}}});
+  for (const std::string word :
        {"point", "pos", "position", "coord", "coordinate", "cartesian", "m", "cm", "mm", "ft", "p", "field"})
-    spellings.insert(spellings.end(), {word + letter, letter + word});
-  constexpr std::array kSurveyed{"easting east ost rechtswert longitude lon long lng e",
-                                 "northing north nord hochwert latitude lat n",
-                                 "elevation elev height altitude alt up h"};
-  for (const std::string_view word : split(kSurveyed.at(axis), ' ')) spellings.emplace_back(word);
-  return spellings;
+    families.push_back({{{word + "x", "x" + word}, {word + "y", "y" + word}, {word + "z", "z" + word}}});
+  families.push_back({{{"easting", "east", "ost", "rechtswert", "longitude", "lon", "long", "lng", "e"},
+                       {"northing", "north", "nord", "hochwert", "latitude", "lat", "n"},
+                       {"elevation", "elev", "height", "altitude", "alt", "up", "h"}}});
+  return families;
+}
+
+/// Brings to the front the family that the header has most of, so that a row number called X does not pass
+/// for the partner of a northing. Plain x and y need no z of their own.
+void preferWholeFamily(std::vector<Family>& families, const std::vector<std::string>& bare) {
+  const auto standing = [&](const Family& family) {
+    const auto has = [&](std::size_t axis) {
+      return std::ranges::find_first_of(bare, family.at(axis)) != bare.end();
+    };
+    return has(0) && has(1) ? 1 + (has(2) || family[0][0] == "x" ? 1 : 0) : 0;
+  };
+  const auto best = std::ranges::max_element(families, {}, standing);
+  std::rotate(families.begin(), best, best + 1);
 }
 
 /// The length in metres of the unit that a heading names, or 0 if it names none.
 double unitIn(const std::string& heading) {
-  constexpr auto kUnits =
-      std::to_array<std::pair<std::string_view, double>>({{"usft ftus us", 1200.0 / 3937},
-                                                          {"ft feet foot", 0.3048},
-                                                          {"um micron microns", 1e-6},
-                                                          {"nm", 1e-9},
-                                                          {"mm millimeters millimetres", 0.001},
-                                                          {"cm", 0.01},
-                                                          {"km", 1000},
-                                                          {"inch inches", 0.0254},
-                                                          {"m meter meters metre metres", 1},
-                                                          {"in", 0.0254}});
+  constexpr auto kUnits = std::to_array<std::pair<std::string_view, double>>(
+      {{"usft ftus us sft usfeet", 1200.0 / 3937},
+       {"ft feet foot ift", 0.3048},
+       {"um micron microns micrometers micrometres", 1e-6},
+       {"nm nanometers nanometres", 1e-9},
+       {"mm millimeter millimeters millimetre millimetres", 0.001},
+       {"cm centimeter centimeters centimetre centimetres", 0.01},
+       {"km kilometer kilometers kilometre kilometres", 1000},
+       {"inch inches", 0.0254},
+       {"m meter meters metre metres", 1},
+       {"in", 0.0254}});
   std::string name = lowerCase(heading);
   // The micro sign, and the Greek letter that passes for it.
   for (const char* micro : {"\u00B5m", "\u03BCm"}) {
@@ -154,6 +169,8 @@ std::optional<ColumnNames> namesFromHeader(std::vector<std::string> header) {
   std::ranges::transform(header, bare.begin(), bareName);
   ColumnNames found;
   const std::vector<std::string> headings = header;
+  std::vector<Family> families = axisFamilies();
+  preferWholeFamily(families, bare);
   for (std::size_t axis = 0; axis < kAxes.size(); ++axis) {
     std::vector<std::size_t> places;
     const auto collect = [&](const auto& matches) {
@@ -162,15 +179,21 @@ std::optional<ColumnNames> namesFromHeader(std::vector<std::string> header) {
         if (matches(i)) places.push_back(i);
       }
     };
-    collect([&](std::size_t i) { return lowerCase(header[i]) == kAxes.at(axis); });
-    for (const std::string& spelling : spellingsOf(axis)) {
-      // N also heads a point's number, unless E is beside it.
-      if (spelling != "n" || std::ranges::count(bare, "e") > 0)
-        collect([&](std::size_t i) { return bare[i] == spelling; });
+    for (const Family& family : families) {
+      for (const std::string& spelling : family.at(axis)) {
+        if (spelling == kAxes.at(axis))
+          collect([&](std::size_t i) { return lowerCase(headings[i]) == spelling; });
+        // N also heads a point's number, unless E is beside it.
+        if (spelling != "n" || std::ranges::count(bare, "e") > 0)
+          collect([&](std::size_t i) { return bare[i] == spelling; });
+      }
     }
     if (places.empty()) return std::nullopt;
     if (places.size() > 1)
       found.doubt = fmt::format("{} of its columns could be {}", places.size(), kAxes.at(axis));
+    for (std::string& other : header) {
+      if (lowerCase(other) == kAxes.at(axis)) other += " (2)";
+    }
     header[places[0]] = kAxes.at(axis);
   }
   // ParaView's names for a normal.

@@ -53,8 +53,7 @@ std::string sortingName(const std::string& name) {
 
 Files filesNamingFolder(const std::string& folder) {
   Files files;
-  const std::string failure = refusalOf([&] { files = filesIn(folder); });
-  if (!failure.empty()) throw Error(folder + ": " + failure);
+  namingInput(folder, [&] { files = filesIn(folder); });
   return files;
 }
 
@@ -79,15 +78,16 @@ bool isBesideFrames(const std::string& file) {
   return std::ranges::count(kNames, lowerCase(nameOfFiles({file}))) > 0;
 }
 
+/// The middle one speaks for all.
+bool readAsClouds(const Files& files) {
+  const ImportPreview preview = previewImport(files[files.size() / 2], {});
+  return preview.failure.empty() && preview.doubt.empty() && preview.rows.size() > 4;
+}
+
 /// Whether some of the files are surely scans, and not a table of poses or intrinsics in text.
 bool hasScans(const Files& files, const Files& others) {
   const auto surely = [](const std::string& file) { return formatByName(file)->holdsCloud == nullptr; };
-  const auto couldBe = [](const std::string& file) {
-    const ImportPreview preview = previewImport(file, {});
-    return preview.failure.empty() && preview.doubt.empty() && preview.rows.size() > 4;
-  };
-  return !files.empty() &&
-         (others.empty() || std::ranges::any_of(files, surely) || couldBe(files[files.size() / 2]));
+  return !files.empty() && (others.empty() || std::ranges::any_of(files, surely) || readAsClouds(files));
 }
 
 template <class Key, class Standing>
@@ -165,8 +165,13 @@ Files listSequence(const std::string& folder) {
   // Sweeps are all of one format. Beside them may lie a table of poses, or a saved result. Labels and poses,
   // one for each sweep, can outnumber the sweeps.
   return mainGroup(cloudFilesIn(folder), cloudExtensionOf, [](const auto& group) {
-    const bool surelyClouds = formatByName(group.first)->holdsCloud == nullptr;
-    return std::pair(surelyClouds, group.second.size());
+    const auto& [extension, files] = group;
+    const CloudFormat& format = *formatByName(extension);
+    const bool meantForClouds = format.holdsCloud == nullptr;
+    const bool onlyForClouds = meantForClouds && format.layout != ImportPreview::Kind::Text;
+    const bool clouds = onlyForClouds || readAsClouds(files);
+    return std::tuple((clouds || meantForClouds) && files.size() > 1, clouds,
+                      clouds ? onlyForClouds : meantForClouds, files.size());
   });
 }
 
@@ -202,8 +207,7 @@ bool namedAfterFrames(const std::vector<std::string>& files, const std::string& 
 std::string entryForFrame(const std::string& folder, const std::string& frameFile,
                           const std::optional<FramePlace>& place) {
   const std::string wanted = frameStem(frameFile);
-  std::vector<std::string> files;
-  namingInput(folder, [&] { files = filesIn(folder); });
+  const Files files = filesNamingFolder(folder);
   if (const auto twin = std::ranges::find(files, wanted, frameStem); twin != files.end()) return *twin;
   if (std::string inner = std::filesystem::path(folder) / wanted; !wanted.empty() && isFolder(inner))
     return inner;

@@ -105,7 +105,7 @@ std::span<const CloudFormat> cloudFormats() {
   static const std::vector<CloudFormat> kFormats{
       {.name = "PCD",
        .extensions = {".pcd"},
-       .signatures = {"# .PCD"},
+       .signatures = {"# .PCD", "VERSION 0.7", "VERSION .7"},
        .mime = {"application/x-pcl-point-cloud", "PCD point cloud", "FIELDS "},  // Photo CD is .pcd too.
        .read = fromBytes(readPcd),
        .usualForNormals = true},

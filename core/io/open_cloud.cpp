@@ -1,6 +1,7 @@
 #include "core/io/open_cloud.hpp"
 
 #include "core/base/text.hpp"
+#include "core/cloud/point_normals.hpp"
 #include "core/io/drive/poses.hpp"
 #include "core/io/point_table.hpp"
 #include "core/io/read_input.hpp"
@@ -19,6 +20,20 @@ RawCloud readFirstFrame(const std::string& input, const ReadOptions& options) {
   return drive.read(0, options);
 }
 
+/// PCD calls them normal_x, and PLY nx. Merged, they must be one field.
+void nameNormalsAlike(std::vector<RawCloud>& parts, PointTable& ofLast) {
+  const auto first =
+      std::ranges::find_if(parts, [](const RawCloud& part) { return PointNormals::of(part).has_value(); });
+  const auto wanted = first != parts.end() ? PointNormals::of(*first) : std::nullopt;
+  const auto own = PointNormals::of(parts.back());
+  for (std::size_t axis = 0; wanted && own && axis < 3; ++axis) {
+    const std::string& name = wanted->nameOf(axis);
+    if (parts.back().field(name) != nullptr) continue;
+    if (TypedColumn* column = ofLast.find(own->nameOf(axis))) column->name = name;
+    std::ranges::find(parts.back().fields, own->nameOf(axis), &Field::name)->name = name;
+  }
+}
+
 std::vector<RawCloud> readParts(const std::vector<std::string>& inputs, const ReadOptions& options) {
   std::vector<RawCloud> parts;
   for (const std::string& input : inputs) {
@@ -26,6 +41,7 @@ std::vector<RawCloud> readParts(const std::vector<std::string>& inputs, const Re
     ReadOptions own = options;
     if (options.table != nullptr && !parts.empty()) own.table = &ofPart;
     parts.push_back(readFirstFrame(input, own));
+    nameNormalsAlike(parts, ofPart);
     if (own.table == &ofPart) options.table->append(std::move(ofPart));
   }
   return parts;

@@ -153,7 +153,12 @@ RawCloud readAscii(LineReader& lines, const std::vector<Column>& columns, std::s
     }
     return false;
   };
-  const auto plain = PlainRows(lines.rest(), options.task).read(points, {columns.size()}, builder);
+  const bool needsDigits = options.table != nullptr && std::ranges::any_of(columns, [](const Column& column) {
+                             return column.type == ScalarType::Int64 || column.type == ScalarType::UInt64;
+                           });
+  const auto plain = needsDigits
+                         ? std::nullopt
+                         : PlainRows(lines.rest(), options.task).read(points, {columns.size()}, builder);
   if (plain) lines.skip(*plain, points);
   for (std::size_t point = 0; !plain && point < points; ++point) {
     if (point % kRowsPerReport == 0)
@@ -164,7 +169,7 @@ RawCloud readAscii(LineReader& lines, const std::vector<Column>& columns, std::s
                              formatCount(lines.words().size(), "value"), columns.size()));
     }
     for (std::size_t column = 0; column < columns.size(); ++column)
-      builder.set(column, point, lines.number(column));
+      builder.set(column, point, lines.number(column), lines.words()[column]);
   }
   if (nextRow())
     lines.fail("there are more rows than the " + formatCount(points, "point") + " that the header promises");

@@ -211,7 +211,9 @@ private:
       } else if (builder == nullptr) {
         ++word;
       } else {
-        builder->set(column++, row, valueOf(word++));
+        const double value = valueOf(word);
+        builder->set(column++, row, value, word < words ? m_lines.words()[word] : "");
+        ++word;
       }
     }
     if (builder == nullptr && word > words) failTruncated(element);

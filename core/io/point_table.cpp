@@ -3,7 +3,9 @@
 #include "core/base/text.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <limits>
+#include <map>
 
 namespace voxelscope {
 
@@ -25,6 +27,16 @@ void TypedColumn::setBytes(std::size_t point, const char* from, std::endian orde
   char* to = &bytes[point * sizeOf(type)];
   order == std::endian::native ? std::copy_n(from, sizeOf(type), to)
                                : std::reverse_copy(from, from + sizeOf(type), to);
+}
+
+void TypedColumn::setDigits(std::size_t point, std::string_view digits) {
+  withScalarType(type, [&]<class T>(T value) {
+    if constexpr (std::is_integral_v<T> && sizeof(T) == sizeof(double)) {
+      const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+      if (failure == std::errc() && end == digits.data() + digits.size())
+        std::memcpy(&bytes[point * sizeof value], &value, sizeof value);
+    }
+  });
 }
 
 bool TypedColumn::isWholeWithin(double low, double high) const {
@@ -49,9 +61,20 @@ TypedColumn* PointTable::find(std::string_view name) {
 }
 
 void PointTable::append(PointTable more) {
-  const auto addMissing = [](PointTable& to, const PointTable& from) {
+  if (find("red") != nullptr || more.find("red") != nullptr) {
+    unpackColours(*this);
+    unpackColours(more);
+  }
+  const auto placesIn = [](const PointTable& table) {
+    std::map<std::string, std::size_t> places;
+    for (std::size_t i = 0; i < table.columns.size(); ++i)
+      places.emplace(lowerCase(table.columns[i].name), i);
+    return places;
+  };
+  const auto addMissing = [&](PointTable& to, const PointTable& from) {
+    const auto present = placesIn(to);
     for (const TypedColumn& column : from.columns) {
-      if (to.find(column.name) != nullptr) continue;
+      if (present.contains(lowerCase(column.name))) continue;
       // A packed colour is bits, and has no NaN.
       const bool packed = lowerCase(column.name).starts_with("rgb") && sizeOf(column.type) == 4;
       TypedColumn& blank =
@@ -61,8 +84,9 @@ void PointTable::append(PointTable more) {
   };
   addMissing(*this, more);
   addMissing(more, *this);
+  const auto places = placesIn(more);
   for (TypedColumn& column : columns) {
-    const TypedColumn& other = *more.find(column.name);
+    const TypedColumn& other = more.columns[places.at(lowerCase(column.name))];
     const bool packed =
         lowerCase(column.name).starts_with("rgb") && sizeOf(column.type) == 4 && sizeOf(other.type) == 4;
     if (column.type != other.type && !packed)
@@ -87,6 +111,21 @@ void PointTable::setPositions(std::span<const Vec3d> positions) {
     column = {column.name, ScalarType::Float64, points};
     for (std::size_t i = 0; i < points; ++i) column.set(i, positions[i][axis]);
   }
+}
+
+void unpackColours(PointTable& table) {
+  const bool hasAlpha = table.find("rgb") == nullptr;
+  const TypedColumn* found = table.find(hasAlpha ? "rgba" : "rgb");
+  if (found == nullptr || sizeOf(found->type) != 4 || table.find("red") != nullptr) return;
+  std::vector<TypedColumn> channels;
+  for (const std::size_t byte : {2, 1, 0, 3}) {
+    if (byte == 3 && !hasAlpha) break;
+    TypedColumn& channel = channels.emplace_back(std::array{"blue", "green", "red", "alpha"}.at(byte),
+                                                 ScalarType::UInt8, table.points);
+    for (std::size_t i = 0; i < table.points; ++i) channel.bytes[i] = found->bytes[4 * i + byte];
+  }
+  table.columns.insert(table.columns.erase(table.columns.begin() + (found - table.columns.data())),
+                       channels.begin(), channels.end());
 }
 
 PointTable tableOf(const RawCloud& cloud) {

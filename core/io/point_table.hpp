@@ -19,6 +19,8 @@ struct TypedColumn {
   /// A whole type takes the nearest value that it has, and 0 for NaN.
   void set(std::size_t point, double value);
   void setBytes(std::size_t point, const char* from, std::endian order);
+  /// Gives a 64-bit integer all of its digits, which a double cannot. It leaves any other value as it is.
+  void setDigits(std::size_t point, std::string_view digits);
 
   /// Whether every value is a whole number in this range.
   bool isWholeWithin(double low, double high) const;
@@ -38,7 +40,8 @@ struct WordColumn {
 struct PointTable {
   std::size_t points = 0;
   std::vector<TypedColumn> columns = {};
-  /// The columns of a text file that hold no numbers.
+  /// The columns of a text file that were not read, or that hold words. One that holds numbers as well is in
+  /// `columns` too, under the same name.
   std::vector<WordColumn> words = {};
   /// Where the points are from LAS.
   std::optional<LasParts> las = {};
@@ -50,6 +53,9 @@ struct PointTable {
   void append(PointTable more);
   void setPositions(std::span<const Vec3d> positions);
 };
+
+/// Turns `rgb` or `rgba` into a column of bytes for each channel.
+void unpackColours(PointTable& table);
 
 /// For a source that has no columns of its own to keep.
 PointTable tableOf(const RawCloud& cloud);

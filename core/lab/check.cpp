@@ -35,7 +35,10 @@ Findings runTrial(CompiledKernel& kernel, const Exercise& exercise, Trial& trial
 Launch LabJob::launchAt(const ProblemSize& size) const {
   const LaunchPragma pragma = LaunchPragma::in(source);
   LaunchChoice choice;
-  const std::string refusal = refusalOf([&] { choice = launch.over(pragma.choice()); });
+  const std::string refusal = refusalOf([&] {
+    choice = launch.over(pragma.choice());
+    choice.validate();
+  });
   if (!refusal.empty()) throw CompileFailure(pragma.line, refusal + ".");
   // Memory that the kernel cannot name would only keep other blocks off the multiprocessor.
   if (!declaresDynamicShared(source)) choice.sharedBytes = 0;

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/resources.hpp"
 #include "core/base/text.hpp"
+#include "core/io/folder.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/text/utf8_text.hpp"
 #include "core/lab/built_in_files.hpp"
@@ -25,7 +26,7 @@ std::string nameOfFolder(const std::string& folder) {
 }
 
 /// By their names in lower case.
-std::map<std::string, fs::path> filesIn(const fs::path& folder) {
+std::map<std::string, fs::path> pathsIn(const fs::path& folder) {
   std::map<std::string, fs::path> paths;
   std::error_code missing;
   for (const auto& entry : fs::directory_iterator(folder, missing)) {
@@ -37,7 +38,7 @@ std::map<std::string, fs::path> filesIn(const fs::path& folder) {
 
 ExercisePtr readExercise(const fs::path& folder) {
   ExerciseFiles files;
-  for (const auto& [name, path] : filesIn(folder)) {
+  for (const auto& [name, path] : pathsIn(folder)) {
     if (std::ranges::count(kExerciseFiles, name) > 0) files[name] = readKernelSource(path.string());
   }
   ExercisePtr exercise;
@@ -91,7 +92,10 @@ fs::path ownExerciseFolder() {
 
 Course readCourse(const fs::path& folder) {
   Course course{builtInExercises(), {}};
-  for (const auto& entry : filesIn(folder)) {
+  const auto named = pathsIn(folder);
+  std::vector<std::pair<std::string, fs::path>> entries(named.begin(), named.end());
+  std::ranges::sort(entries, inNaturalOrder, [](const auto& entry) { return entry.first; });
+  for (const auto& entry : entries) {
     if (!fs::is_directory(entry.second) || entry.first.starts_with('.')) continue;
     const std::string refusal = refusalOf([&] {
       const ExercisePtr own = readExercise(entry.second);
@@ -108,14 +112,14 @@ Course readCourse(const fs::path& folder) {
 }
 
 bool isExerciseFolder(const std::string& path) {
-  return filesIn(path).contains("exercise.yaml");
+  return pathsIn(path).contains("exercise.yaml");
 }
 
 ExercisePtr findExercise(const std::string& nameOrFolder) {
   if (nameOrFolder.find_first_of("/.") != std::string::npos && fs::is_directory(nameOrFolder))
     return readExercise(nameOrFolder);
   // Read apart, so that a mistake in it is reported and no built-in exercise stands in for it.
-  for (const auto& [name, path] : filesIn(ownExerciseFolder())) {
+  for (const auto& [name, path] : pathsIn(ownExerciseFolder())) {
     if (nameOfFolder(name) == lowerCase(nameOrFolder) && fs::is_directory(path)) return readExercise(path);
   }
   std::vector<std::string> names;

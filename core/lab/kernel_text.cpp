@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 namespace voxelscope {
 namespace {
@@ -17,22 +18,16 @@ struct Word {
   int line;
 };
 
-/// Names and single marks, without comments.
-std::vector<Word> wordsOf(std::string_view source) {
+/// The names and single marks of code that has no comments.
+std::vector<Word> wordsOf(std::string_view code) {
   const auto isLetter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
   std::vector<Word> words;
-  for (int line = 1; !source.empty();) {
-    std::size_t length = std::ranges::find_if_not(source, isLetter) - source.begin();
-    if (source.starts_with("//")) {
-      length = source.find('\n');
-    } else if (source.starts_with("/*")) {
-      length = std::min(source.find("*/", 2), source.size()) + 2;
-    } else if (length > 0 || !trimmed(source.substr(0, 1)).empty()) {
-      words.push_back({source.substr(0, std::max<std::size_t>(length, 1)), line});
-    }
-    const std::string_view passed = source.substr(0, std::max<std::size_t>(length, 1));
-    line += static_cast<int>(std::ranges::count(passed, '\n'));
-    source.remove_prefix(passed.size());
+  for (int line = 1; !code.empty();) {
+    const std::string_view word =
+        code.substr(0, std::max<std::size_t>(std::ranges::find_if_not(code, isLetter) - code.begin(), 1));
+    if (!trimmed(word).empty()) words.push_back({word, line});
+    line += word == "\n" ? 1 : 0;
+    code.remove_prefix(word.size());
   }
   return words;
 }
@@ -81,8 +76,29 @@ std::string sentenceOf(std::string_view error) {
 
 }  // namespace
 
+std::string withoutComments(std::string_view source) {
+  std::string code(source);
+  for (std::size_t at = 0; at < source.size(); ++at) {
+    const std::string_view rest = source.substr(at);
+    if (!rest.starts_with("//") && !rest.starts_with("/*")) continue;
+    const std::size_t length =
+        rest[1] == '/' ? rest.find('\n') : std::min(rest.find("*/", 2), rest.size()) + 2;
+    const std::span comment = std::span(code).subspan(at, std::min(length, rest.size()));
+    std::ranges::replace_if(
+        comment, [](char letter) { return letter != '\n'; }, ' ');
+    at += comment.size() - 1;
+  }
+  return code;
+}
+
+bool usesName(std::string_view source, std::string_view name) {
+  const std::string code = withoutComments(source);
+  return std::ranges::count(wordsOf(code), name, &Word::text) > 0;
+}
+
 int lineOfKernel(std::string_view source, const std::string& name) {
-  const std::vector<Word> words = wordsOf(source);
+  const std::string code = withoutComments(source);
+  const std::vector<Word> words = wordsOf(code);
   bool global = false;
   for (std::size_t i = 0; i + 1 < words.size(); ++i) {
     if (global && words[i].text == name && words[i + 1].text == "(") return words[i].line;
@@ -94,7 +110,8 @@ int lineOfKernel(std::string_view source, const std::string& name) {
 bool declaresDynamicShared(std::string_view source) {
   bool isExtern = false;
   bool isShared = false;
-  for (const Word& word : wordsOf(source)) {
+  const std::string code = withoutComments(source);
+  for (const Word& word : wordsOf(code)) {
     if (word.text == ";" || word.text == "{") isExtern = isShared = false;
     isExtern |= word.text == "extern";
     isShared |= word.text == "__shared__";

@@ -11,6 +11,10 @@ inline constexpr std::size_t kLongestKernelSource = 200'000;
 /// What a compiler is told that the kernel's file is called.
 inline constexpr std::string_view kKernelFile = "kernel.cu";
 
+/// With blanks in their place, so that all else keeps its line and column.
+std::string withoutComments(std::string_view source);
+bool usesName(std::string_view source, std::string_view name);
+
 /// Where `__global__ void NAME(` names it, from 1. It is 0 if the source has no such kernel.
 int lineOfKernel(std::string_view source, const std::string& name);
 bool declaresDynamicShared(std::string_view source);

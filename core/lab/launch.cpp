@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/lab/kernel_text.hpp"
 
 #include <fmt/core.h>
 
@@ -11,7 +12,15 @@
 namespace voxelscope {
 namespace {
 
-constexpr std::string_view kPragma = "#pragma lab";
+/// What follows `#pragma lab`, however that is spaced. Nothing for any other line.
+std::optional<std::string_view> clausesOf(std::string_view line) {
+  for (const std::string_view word : {"#", "pragma", "lab"}) {
+    line = trimmed(line);
+    if (!line.starts_with(word)) return std::nullopt;
+    line.remove_prefix(word.size());
+  }
+  return trimmed(line.substr(0, 1)).empty() ? std::optional(line) : std::nullopt;
+}
 
 std::string placeText(Dim3 place, Dim3 size) {
   if (size.z > 1) return fmt::format("({}, {}, {})", place.x, place.y, place.z);
@@ -87,30 +96,33 @@ void LaunchChoice::validate() const {
 }
 
 LaunchPragma LaunchPragma::in(std::string_view source) {
+  const std::string code = withoutComments(source);
   int number = 0;
-  for (const std::string_view line : split(source, '\n')) {
+  for (const std::string_view line : split(code, '\n')) {
     ++number;
-    const std::string_view bare = trimmed(line);
-    if (bare.starts_with(kPragma) && trimmed(bare.substr(kPragma.size(), 1)).empty())
-      return {number, std::string(bare)};
+    const auto clauses = clausesOf(line);
+    if (!clauses) continue;
+    const std::string_view written = source.substr(line.data() - code.data(), line.size());
+    const std::size_t start = line.find('#');
+    return {number, std::string(*clauses), std::string(written.substr(0, start)),
+            std::string(written.substr(start + trimmed(line).size()))};
   }
   return {};
 }
 
-std::string LaunchPragma::textFor(const LaunchChoice& choice) {
-  std::string clauses;
+std::string LaunchPragma::lineFor(const LaunchChoice& choice) const {
+  std::string asked;
   for (const auto& [name, size] :
        {std::pair("block", choice.block), {"grid", choice.grid}, {"items", choice.items}}) {
-    if (size) clauses += fmt::format(" {}({})", name, size->text(", "));
+    if (size) asked += fmt::format(" {}({})", name, size->text(", "));
   }
-  if (choice.sharedBytes) clauses += fmt::format(" shared({})", *choice.sharedBytes);
-  return clauses.empty() ? "" : std::string(kPragma) + clauses;
+  if (choice.sharedBytes) asked += fmt::format(" shared({})", *choice.sharedBytes);
+  return before + (asked.empty() ? "" : "#pragma lab" + asked) + after;
 }
 
 LaunchChoice LaunchPragma::choice() const {
   LaunchChoice asked;
-  if (line == 0) return asked;
-  std::string_view rest = std::string_view(text).substr(0, text.find("//")).substr(kPragma.size());
+  std::string_view rest = clauses;
   while (!(rest = trimmed(rest)).empty()) {
     const std::size_t open = rest.find('(');
     const std::size_t close = rest.find(')');
@@ -120,7 +132,6 @@ LaunchChoice LaunchPragma::choice() const {
     rest.remove_prefix(close + 1);
     if (rest.starts_with(',')) rest.remove_prefix(1);
   }
-  asked.validate();
   return asked;
 }
 

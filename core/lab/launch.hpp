@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/display/warp_access.hpp"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -27,7 +29,6 @@ struct Dim3 {
 /// Reads "256", "16x16" or "8, 8, 4". Throws UsageError, which calls the value `what`.
 Dim3 parseDim3(std::string_view text, const std::string& what);
 
-inline constexpr std::uint32_t kWarpLanes = 32;
 inline constexpr std::uint32_t kMostSharedBytes = 48 * 1024;
 
 struct Launch {
@@ -63,13 +64,16 @@ struct LaunchChoice {
 struct LaunchPragma {
   /// From 1. It is 0 if the source has none.
   int line = 0;
-  std::string text = {};
+  std::string clauses = {};
+  /// The comments on its line.
+  std::string before = {};
+  std::string after = {};
 
   static LaunchPragma in(std::string_view source);
-  /// Empty for a choice of nothing.
-  static std::string textFor(const LaunchChoice& choice);
+  /// The line with these clauses in place of its own. A choice of nothing leaves its comments alone.
+  std::string lineFor(const LaunchChoice& choice) const;
 
-  /// Throws UsageError.
+  /// Throws UsageError if it cannot be read. The choice may still be one that no GPU launches.
   LaunchChoice choice() const;
 };
 

@@ -1,9 +1,12 @@
 #include "core/lab/report.hpp"
 
 #include "core/lab/json.hpp"
+#include "core/lab/kernel_text.hpp"
 #include "core/report/command_line.hpp"
 
 #include <fmt/core.h>
+
+#include <filesystem>
 
 namespace voxelscope {
 namespace {
@@ -62,6 +65,10 @@ const KernelCheck* LabReport::checkBy(std::string_view backend) const {
 
 std::vector<std::string> LabReport::warnings() const {
   std::vector<std::string> all = notes;
+  if (passed() && sides.empty() && !usesName(job.source, "gridDim") &&
+      job.launch.over(LaunchPragma::in(job.source).choice()).grid)
+    all.emplace_back(
+        "The grid is fixed and the kernel never reads gridDim, so it may leave a larger input unfinished.");
   for (const auto& outcome : sides) {
     if (!outcome.refusal.empty()) all.push_back(outcome.refusalSentence());
   }
@@ -146,8 +153,15 @@ std::string labJson(const LabReport& report) {
 
 std::string commandFor(const LabReport& report) {
   CommandLine command("lab check");
-  command.add(report.job.exercise->name);
-  command.addPath(report.file.empty() ? report.job.exercise->name + ".cu" : report.file);
+  const auto& [exercise, source, launch, seconds] = report.job;
+  // The slash tells a folder from a built-in exercise of that name.
+  command.addPath(exercise->folder.empty() ? exercise->name
+                                           : (std::filesystem::path(exercise->folder) / "").string());
+  command.addPath(report.file.empty() ? exercise->name + ".cu" : report.file);
+  if (launch.block) command.add("--block", launch.block->text(","));
+  if (launch.grid) command.add("--grid", launch.grid->text(","));
+  if (launch.sharedBytes) command.add("--shared", std::to_string(*launch.sharedBytes));
+  if (seconds != kUsualLabSeconds) command.add("--time-limit", fmt::format("{}", seconds));
   return command.text();
 }
 

@@ -11,7 +11,6 @@ using KernelValues = std::vector<Buffer<std::uint8_t>>;
 
 /// What outputs and shared memory hold before a kernel writes them.
 inline constexpr std::uint8_t kGarbageByte = 0xcd;
-inline constexpr std::size_t kLabSectorBytes = 32;
 
 /// What the simulator counted on one source line. A request is one access by the lanes of a warp together.
 struct LineCounts {
@@ -32,9 +31,8 @@ struct LineCounts {
 
   std::uint64_t sectors() const { return loadSectors + storeSectors; }
   double sectorUse() const {
-    return sectors() == 0
-               ? 1
-               : static_cast<double>(askedBytes) / static_cast<double>(kLabSectorBytes * sectors());
+    return sectors() == 0 ? 1
+                          : static_cast<double>(askedBytes) / static_cast<double>(kSectorBytes * sectors());
   }
   double idleShare() const {
     return turns == 0 ? 0 : 1 - static_cast<double>(activeLanes) / static_cast<double>(kWarpLanes * turns);

@@ -84,6 +84,19 @@ void fillInput(Buffer<std::uint8_t>& bytes, const KernelArgument& argument, cons
   fillWith(bytes, argument.type.scalar, [&](std::size_t) { return low + (high - low) * random.unit(); });
 }
 
+/// Random floats never equal a threshold, so > and >= would give the same answer.
+void plantThresholds(Buffer<std::uint8_t>& bytes, const KernelArgument& input, const Exercise& exercise,
+                     const ProblemSize& size) {
+  if (input.type.scalar != LabScalar::Float || input.fill == Fill::Ends) return;
+  std::size_t place = bytes.size() / sizeof(float) / 2;
+  for (const KernelArgument& number : exercise.arguments) {
+    if (number.role != Role::Number || number.type.scalar != LabScalar::Float) continue;
+    const auto value = static_cast<float>(size.valueOf(number.value));
+    if (place > 0 && value >= size.valueOf(input.low) && value < size.valueOf(input.high))
+      std::memcpy(&bytes[place-- * sizeof(float)], &value, sizeof(float));
+  }
+}
+
 std::string wrongElementText(const KernelArgument& argument, const ValueView& got, const ValueView& expected,
                              std::size_t element) {
   const auto shown = [&](const ValueView& view) {
@@ -111,6 +124,7 @@ KernelValues makeValues(const Exercise& exercise, const ProblemSize& size) {
       std::ranges::fill(bytes, argument.fill == Fill::Zeros ? 0 : kGarbageByte);
     } else {
       fillInput(bytes, argument, size, Random(elements, values.size()));
+      plantThresholds(bytes, argument, exercise, size);
     }
   }
   return values;
@@ -195,7 +209,7 @@ Findings findMissedGoals(const Exercise& exercise, const Trial& trial) {
         {Finding::Kind::Slow, worstLine(trial, cost).line, "The answer is right, but " + message});
   };
   if (goals.sectorUse && all.sectorUse() < *goals.sectorUse)
-    miss([](const LineCounts& line) { return kLabSectorBytes * line.sectors() - line.askedBytes; },
+    miss([](const LineCounts& line) { return kSectorBytes * line.sectors() - line.askedBytes; },
          fmt::format("warps use {} of the bytes in the sectors that they move. The goal is {}.",
                      formatShare(all.sectorUse()), formatShare(*goals.sectorUse)));
   if (goals.bankConflicts && static_cast<double>(all.bankConflicts) > *goals.bankConflicts)

@@ -71,6 +71,7 @@ public:
         startClock();
         const std::lock_guard lock(m_mutex);
         m_report.sides = timed.sides;
+        m_report.checks = timed.checks;
       });
     });
     m_mutex.lock();
@@ -154,11 +155,12 @@ void askLabWorker(LabWork work, LabReport& report, const Task& task) {
   if (!answer.inputRefusal.empty()) throw Error(answer.inputRefusal);
   if (work == LabWork::TimeOnGpu) {
     report.sides = std::move(answer.sides);
-    return;
+    // The size that is timed may show a fault that the GPU's check, which came last, did not.
+    if (!answer.checks.empty()) report.checks.back().findings = answer.checks[0].findings;
+  } else {
+    report.checks.emplace_back(std::move(answer.checks.at(0))).printed = output;
   }
-  KernelCheck& check = report.checks.emplace_back(std::move(answer.checks.at(0)));
-  check.printed = output;
-  for (Finding& finding : check.findings) {
+  for (Finding& finding : report.checks.back().findings) {
     if (finding.line == 0)
       finding.line = std::max(1, lineOfKernel(report.job.source, report.job.exercise->kernel));
   }

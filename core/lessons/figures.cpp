@@ -21,6 +21,14 @@ std::string inBold(std::string_view text) {
 FilledText fillIn(std::string_view markdown, const Figures& figures, std::string_view otherwise) {
   FilledText filled;
   while (!markdown.empty()) {
+    // Braces in code are the code's own.
+    if (const std::string_view ticks = markdown.substr(0, markdown.find_first_not_of('`')); !ticks.empty()) {
+      const std::size_t closing = markdown.find(ticks, ticks.size());
+      const std::size_t length = (closing == std::string_view::npos ? 0 : closing) + ticks.size();
+      filled.markdown += markdown.substr(0, length);
+      markdown.remove_prefix(length);
+      continue;
+    }
     const std::size_t end =
         markdown[0] == '{' ? markdown.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._", 1) : 0;
     if (end < 2 || end >= markdown.size() || markdown[end] != '}') {

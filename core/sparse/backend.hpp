@@ -48,12 +48,17 @@ protected:
   SparseJob m_job;
 };
 
+/// By its name, since a study may hold a backend that this machine lacks.
+inline bool keepsHalves(std::string_view backend) {
+  return backend.ends_with("fp16");
+}
+
 struct SparseBackend : Backend<SparseRunner> {
   /// The dense backend of the same processor and precision, which a dense one is itself.
   std::string rival;
 
   bool dense() const { return rival == name; }
-  bool half() const { return name.ends_with("fp16"); }
+  bool half() const { return keepsHalves(name); }
   /// Whether its values have ten bits of mantissa.
   bool rounds() const { return half() || name.ends_with("tf32"); }
   bool goesBackward() const { return purpose != Purpose::Teaching; }

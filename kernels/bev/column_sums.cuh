@@ -165,10 +165,17 @@ __device__ __forceinline__ void storePlanes(const ColumnSums& job, const CellTil
   }
 }
 
+// Other cards hold fewer than 2,048 threads on a multiprocessor.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+inline constexpr unsigned kResidentAdders = 4;
+#else
+inline constexpr unsigned kResidentAdders = 2;
+#endif
+
 /// The first blocks each take one heavy cell, next to a camera, and share out its groups. The others take
 /// neighbouring cells, with a thread for four channels of each.
 template <bool kToPlanes>
-__global__ void __launch_bounds__(ColumnSums::kCells* ColumnSums::kMostQuads, 4)
+__global__ void __launch_bounds__(ColumnSums::kCells* ColumnSums::kMostQuads, kResidentAdders)
     addGroups(const ColumnSums job) {
   constexpr unsigned kCells = ColumnSums::kCells;
   __shared__ CellTile tile;
@@ -215,7 +222,7 @@ inline void launchColumnSums(ColumnSums job, cudaStream_t stream) {
                     (job.quads - 1) / ColumnSums::kMostQuads + 1);
   job.depthsInBlock = (job.strips.depths - 1) / blocks.y + 1;
   sumGroups<<<blocks, ColumnSums::kColumns * inBlock * std::max(16 / inBlock, 1U), 0, stream>>>(job);
-  check(cudaGetLastError(), "a kernel launch");
+  checkLaunch();
   (job.planes != nullptr
        ? launchEarly<addGroups<true>, ColumnSums>
        : launchEarly<addGroups<false>, ColumnSums>)(dim3(job.table.heavyCount +

@@ -111,7 +111,7 @@ __device__ __forceinline__ float4 poolSlot(const Gather& job, const Slot& slot, 
 template <BevMethod kMethod>
 __global__ void __launch_bounds__(kBlock) gatherCells(const Gather job) {
   __shared__ float4 partials[kBlock];
-  const Slot slot = job.slots[threadIndex() / kLanesPerSlot];
+  const Slot slot = job.slots[blockIdx.x * kSlotsPerBlock + threadIdx.x / kLanesPerSlot];
   const std::uint32_t quad = blockIdx.y * kLanesPerSlot + threadIdx.x % kLanesPerSlot;
   const bool active = quad < job.quads;
   float4* out = job.map + (slot.row * job.quads + quad);
@@ -220,7 +220,7 @@ private:
     const unsigned tiles = (rows + kTile - 1) / kTile * ((columns + kTile - 1) / kTile);
     transpose<<<dim3(tiles, 1, matrices), dim3(kTile, kTileRowsAtOnce), 0, timeline.stream()>>>(
         from, rows, columns, fromPitch, toPitch, to);
-    check(cudaGetLastError(), "a kernel launch");
+    checkLaunch();
   }
 
   BevJob m_job;

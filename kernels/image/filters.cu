@@ -30,7 +30,7 @@ void launchTiles(std::size_t columns, std::size_t rows, const DeviceImage& image
   const auto blocksInRow = static_cast<unsigned>((columns + block.x - 1) / block.x);
   const auto blocks = static_cast<unsigned>(blocksInRow * ((rows + block.y - 1) / block.y));
   kKernel<<<blocks, block, sharedBytes, stream>>>(Tiling{image, blocksInRow});
-  check(cudaGetLastError(), "a kernel launch");
+  checkLaunch();
 }
 
 /// Each thread loads its whole square, so a 5 x 5 blur loads every pixel 25 times.

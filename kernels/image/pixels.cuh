@@ -11,7 +11,7 @@ void launchFor(std::size_t threads, const DeviceImage& image, unsigned blockSize
                std::size_t sharedBytes = 0) {
   kKernel<<<static_cast<unsigned>((threads + blockSize - 1) / blockSize), blockSize, sharedBytes, stream>>>(
       image);
-  check(cudaGetLastError(), "a kernel launch");
+  checkLaunch();
 }
 
 template <auto kKernel>

@@ -132,9 +132,11 @@ void timeLabSides(LabReport& report, const std::function<void()>& onSide) {
       runner.take(kernel);
       trial.values = runner.answer();
       RunRecord run{side, 0, first.ms()};
-      if (const auto wrong = kernel != nullptr ? findWrongValues(exercise, trial) : std::nullopt)
-        throw Error("with " + exercise.timedSize.text() + ", " +
-                    wrong->message.substr(0, wrong->message.size() - 1));
+      if (auto wrong = kernel != nullptr ? findWrongValues(exercise, trial) : std::nullopt) {
+        wrong->message = "With " + exercise.timedSize.text() + ": " + wrong->message;
+        if (side == kYourSide) report.checks = {{std::string(kLabGpuBackend), {*wrong}}};
+        throw Error("its answer differs from the textbook's with " + exercise.timedSize.text());
+      }
       run.timings = runner.time(side);
       outcome.run = run;
     });

@@ -13,6 +13,8 @@
 namespace voxelscope::gpu {
 namespace {
 
+constexpr double kSearchesPerBatch = 4e9;
+
 using Key = std::uint64_t;
 
 constexpr int kBitsPerAxis = 21;
@@ -124,8 +126,8 @@ __device__ PlaneFit jacobi(float (&a)[3][3]) {
 }
 
 __global__ void fitNormals(const Key* keys, const float4* centroids, const std::uint32_t* runs,
-                           Neighbourhood neighbourhood, int rings, Voxel* out) {
-  const std::uint32_t i = threadIndex();
+                           Neighbourhood neighbourhood, int rings, std::uint32_t first, Voxel* out) {
+  const std::uint32_t i = first + threadIndex();
   const std::uint32_t voxels = voxelCount(keys, *runs);
   if (i >= voxels) return;
   Voxel voxel{};
@@ -208,8 +210,19 @@ public:
     job.timeline.endStage();
 
     job.timeline.beginStage("normals");
-    launch(fitNormals, count, stream, keys, sums, runs, job.rules.neighbourhood,
-           static_cast<int>(searchRings(job.settings)), voxels);
+    const auto rings = static_cast<int>(searchRings(job.settings));
+    // A running kernel cannot be cancelled, and a long one trips a display's watchdog.
+    const auto batch = static_cast<std::uint32_t>(
+        std::clamp(kSearchesPerBatch / std::pow(2 * rings + 1, 3), 1.0 * kLaunchBlock, 1e9));
+    for (std::uint32_t first = 0; first < count; first += batch) {
+      if (first > 0) {
+        CUDA_CALL(cudaStreamSynchronize(stream));
+        job.task.throwIfCancelled();
+        if (first >= report->voxels) break;
+      }
+      launch(fitNormals, std::min(batch, count - first), stream, keys, sums, runs, job.rules.neighbourhood,
+             rings, first, voxels);
+    }
     job.timeline.endStage();
 
     job.timeline.wait();

@@ -160,7 +160,7 @@ void launchWarps(void (*kernel)(Parameters...), std::uint32_t warps, std::uint32
   constexpr unsigned kWarps = kSearchBlock / kWarp;
   kernel<<<(warps + kWarps - 1) / kWarps, kSearchBlock,
            kWarps * WarpSearch::roomFor(most) * sizeof(Neighbour), stream>>>(arguments...);
-  check(cudaGetLastError(), "a kernel launch");
+  checkLaunch();
 }
 
 }  // namespace

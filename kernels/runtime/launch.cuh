@@ -17,6 +17,19 @@ __device__ __forceinline__ unsigned laneIndex() {
   return threadIdx.x % kWarp;
 }
 
+/// Call it after each launch, whose failure is otherwise silent.
+inline void checkLaunch() {
+  check(cudaGetLastError(), "a kernel launch");
+}
+
+/// The architecture that a kernel was compiled for, as 90 for sm_90. The card may be newer.
+template <class Kernel>
+int architectureOf(Kernel* kernel) {
+  cudaFuncAttributes attributes{};
+  CUDA_CALL(cudaFuncGetAttributes(&attributes, kernel));
+  return attributes.ptxVersion;
+}
+
 /// Launches at least one thread for each item.
 template <class... Parameters, class... Arguments>
 void launch(void (*kernel)(Parameters...), std::size_t items, cudaStream_t stream,
@@ -24,7 +37,7 @@ void launch(void (*kernel)(Parameters...), std::size_t items, cudaStream_t strea
   if (items == 0) return;
   kernel<<<static_cast<unsigned>((items + kLaunchBlock - 1) / kLaunchBlock), kLaunchBlock, 0, stream>>>(
       arguments...);
-  check(cudaGetLastError(), "a kernel launch");
+  checkLaunch();
 }
 
 /// Lets a kernel that follows by launchEarly() start now.
@@ -46,11 +59,7 @@ __device__ __forceinline__ void waitForLastKernel() {
 template <auto kKernel, class Argument>
 void launchEarly(dim3 blocks, unsigned threads, cudaStream_t stream, const Argument& argument) {
   // The code's own architecture counts, not the card's: older code has no wait in it.
-  static const bool waits = [] {
-    cudaFuncAttributes attributes{};
-    CUDA_CALL(cudaFuncGetAttributes(&attributes, kKernel));
-    return attributes.ptxVersion >= 90;
-  }();
+  static const bool waits = architectureOf(kKernel) >= 90;
   cudaLaunchAttribute early{};
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;

@@ -157,7 +157,7 @@ private:
       multiply<<<blocks, dim3(kTile, kTile), 0, stream>>>(
           m_gathered.data(), m_layers[index].weights.data() + std::size_t{from} * to * tap, count, from, to,
           m_products.data());
-      check(cudaGetLastError(), "a kernel launch");
+      checkLaunch();
     }
     launch(scatter, count * to, stream, pools ? m_gathered.data() : m_products.data(), pairs, to, count * to,
            pools, out);
@@ -175,7 +175,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<SparsePipeline> makeTapByTapPipeline(const SparseJob& job, Precision) {
+std::unique_ptr<SparsePipeline> makeTapByTapPipeline(const SparseJob& job) {
   return std::make_unique<TapByTapPipeline>(job);
 }
 

@@ -110,7 +110,7 @@ void DeviceBook::sortRows(cudaStream_t stream) {
   placeRows<<<(m_rows.count - 1) / kPlacingBlock + 1, kPlacingBlock, 0, stream>>>(
       m_rows, reinterpret_cast<const uint4*>(counts),
       reinterpret_cast<uint4*>(m_counts.data() + m_firstCount), m_ranked.data(), m_order.data());
-  check(cudaGetLastError(), "a kernel launch");
+  checkLaunch();
   m_rows.order = m_order.data();
 }
 

@@ -77,7 +77,10 @@ public:
     return bytes;
   }
 
-  const char* route() const override { return std::is_same_v<T, float> ? "fused" : "fused, on tensor cores"; }
+  const char* route() const override {
+    const bool plain = std::is_same_v<T, float> || (std::is_same_v<T, Tf32> && architectureOf(fillBook) < 80);
+    return plain ? "fused" : "fused, on tensor cores";
+  }
 
 private:
   void buildByHash(std::size_t index, Timeline& timeline) {
@@ -97,7 +100,7 @@ private:
     const dim3 blocks((outputs.count + kLaunchBlock - 1) / kLaunchBlock,
                       step.window.taps() / step.window.kernel.x);
     fillBook<<<blocks, kLaunchBlock, 0, stream>>>(m_table, outputs, step.window, book);
-    check(cudaGetLastError(), "a kernel launch");
+    checkLaunch();
   }
 
   SparseJob m_job;

@@ -179,7 +179,7 @@ const float* ParameterGradientSums::ofWeights(const PairList& list, const Sparse
   blocks.x = list.count / runs.length + taps;
   float* parts = m_parts.reserve(std::size_t{blocks.x} * shape.outLength * shape.inLength);
   kernel<<<blocks, kOuterWarps * kWarp, 0, stream>>>(runs, x, shape.inLength, dy, shape.outLength, parts);
-  check(cudaGetLastError(), "a kernel launch");
+  checkLaunch();
   launchEarly<addRuns>(dim3(values / kWarp, taps), values <= 32 * 32 ? kLaunchBlock : 2 * kWarp, stream,
                        RunSums{runs, parts, shape, m_weights.reserve(step.weights->values.size())});
   return m_weights.data();
@@ -197,7 +197,7 @@ std::array<const float*, 2> ParameterGradientSums::ofColumns(const T* dy, std::u
   sumColumns<T><<<blocks, kSummingBlock, 0, stream>>>({dy, rows, length, length}, norm, width, parts);
   addBlocks<<<2 * length * kWarp / kLaunchBlock, kLaunchBlock, 0, stream>>>(parts, blocks.x, 2 * length,
                                                                             m_columns.reserve(2 * length));
-  check(cudaGetLastError(), "a kernel launch");
+  checkLaunch();
   return {m_columns.data(), m_columns.data() + length};
 }
 

@@ -54,7 +54,7 @@ enum class Instructions { Fastest, Portable };
 std::unique_ptr<SparsePipeline> makeFusedPipeline(const SparseJob& job, Precision precision,
                                                   Instructions instructions = Instructions::Fastest);
 std::unique_ptr<SparsePipeline> makeDensePipeline(const SparseJob& job, Precision precision);
-std::unique_ptr<SparsePipeline> makeTapByTapPipeline(const SparseJob& job, Precision precision);
+std::unique_ptr<SparsePipeline> makeTapByTapPipeline(const SparseJob& job);
 
 std::unique_ptr<SparseRunner> makeSparseRunner(const SparseJob& job,
                                                std::unique_ptr<SparsePipeline> pipeline);

@@ -11,7 +11,7 @@ void launchTiles(const Rows& rows, const Product<T>& p, cudaStream_t stream) {
       (kWarp - std::min<unsigned>(rows.taps, kWarp)) * Shape::kRows * sizeof(std::int32_t);
   const dim3 blocks((rows.count + Shape::kRows - 1) / Shape::kRows, p.outLength / Shape::kColumns);
   kKernel<<<blocks, Shape::kThreads, sizeof(Tile<T, Shape>) - unused, stream>>>(rows, p);
-  check(cudaGetLastError(), "a kernel launch");
+  checkLaunch();
 }
 
 /// These tiles fit the 64 KB of shared memory that every card has.

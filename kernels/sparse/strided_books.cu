@@ -62,7 +62,7 @@ DeviceSites StridedBooks::build(DeviceSites inputs, const SparseStep& step, Arra
   const dim3 lines((inputs.count - 1) / kLaunchBlock + 1, step.window.taps() / step.window.kernel.x);
   CUDA_CALL(cudaMemsetAsync(marks.words, 0, words * sizeof(std::uint32_t), stream));
   markOutputs<<<lines, kLaunchBlock, 0, stream>>>(marks);
-  check(cudaGetLastError(), "a kernel launch");
+  checkLaunch();
   withStorage(m_storage, [&](void* storage, std::size_t& bytes) {
     return cub::DeviceScan::ExclusiveSum(storage, bytes,
                                          thrust::make_transform_iterator(marks.words, CountBits()),
@@ -76,7 +76,7 @@ DeviceSites StridedBooks::build(DeviceSites inputs, const SparseStep& step, Arra
   const DeviceSites outputs{sites.reserve(count), count};
   std::int32_t* entries = book.clear(count, step.window.taps(), stream);
   enterInputs<<<lines, kLaunchBlock, 0, stream>>>(marks, sites.data(), count, entries);
-  check(cudaGetLastError(), "a kernel launch");
+  checkLaunch();
   return outputs;
 }
 

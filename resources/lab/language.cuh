@@ -26,7 +26,7 @@
 // the symbol table. The alignment leaves a gap around each, so that a stray index lands in no other.
 #define __shared__ thread_local __attribute__((aligned(65536)))
 
-#define asm _Pragma("GCC error \"The simulator lacks inline PTX, which runs on a GPU alone\"") asm
+#define asm _Pragma("GCC error \"The simulator lacks inline PTX, which lab check --backend cuda runs\"") asm
 #define __asm__ asm
 #define __asm asm
 
@@ -100,8 +100,8 @@ extern const dim3 gridDim;
 int printf(const char* format, ...);
 }
 
-VOXELSCOPE_BUILT_IN void voxelscope_assert(bool holds, const char* condition) {
-  if (!holds) voxelscope_calls.failedAssertion(VOXELSCOPE_HERE, condition);
+VOXELSCOPE_BUILT_IN void voxelscope_assert(bool holds, const char* otherwise) {
+  if (!holds) voxelscope_calls.mistake(VOXELSCOPE_HERE, otherwise);
 }
-#define assert(...) voxelscope_assert(static_cast<bool>(__VA_ARGS__), #__VA_ARGS__)
-#define __trap() voxelscope_assert(false, "__trap()")
+#define assert(...) voxelscope_assert(static_cast<bool>(__VA_ARGS__), "fails the assertion " #__VA_ARGS__)
+#define __trap() voxelscope_assert(false, "calls __trap()")

@@ -48,6 +48,11 @@ typedef unsigned short ushort;
 
 namespace std {
 using ::abs, ::fabs, ::sqrt, ::floor, ::ceil, ::round, ::exp, ::log, ::pow, ::sin, ::cos, ::fmin, ::fmax;
+using ::fabsf, ::sqrtf, ::floorf, ::ceilf, ::roundf, ::expf, ::logf, ::powf, ::sinf, ::cosf, ::fminf, ::fmaxf;
 using ::int8_t, ::uint8_t, ::int16_t, ::uint16_t, ::int32_t, ::uint32_t, ::int64_t, ::uint64_t;
+using ::isnan, ::isinf, ::isfinite, ::signbit;
 using ::size_t, ::ptrdiff_t, ::intptr_t, ::uintptr_t;
+using ::tanhf, ::fmod, ::fmodf, ::hypot, ::hypotf, ::cbrt, ::cbrtf, ::copysign, ::copysignf, ::fma, ::fmaf;
+using ::trunc, ::rint, ::lround, ::exp2, ::log2, ::log10, ::tan, ::asin, ::acos, ::atan, ::atan2, ::tanh;
+using ::truncf, ::rintf, ::lroundf, ::exp2f, ::log2f, ::log10f, ::tanf, ::asinf, ::acosf, ::atanf, ::atan2f;
 }  // namespace std

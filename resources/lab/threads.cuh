@@ -9,9 +9,9 @@ VOXELSCOPE_BUILT_IN void __syncthreads() { voxelscope_calls.barrier(VOXELSCOPE_H
 VOXELSCOPE_BUILT_IN int __syncthreads_count(int yes) { return voxelscope_calls.barrier(VOXELSCOPE_HERE, yes); }
 VOXELSCOPE_BUILT_IN int __syncthreads_or(int yes) { return voxelscope_calls.barrier(VOXELSCOPE_HERE, yes) > 0; }
 VOXELSCOPE_BUILT_IN int __syncthreads_and(int yes) { return voxelscope_calls.barrier(VOXELSCOPE_HERE, !yes) == 0; }
-VOXELSCOPE_BUILT_IN void __threadfence() { voxelscope_calls.fence(); }
-VOXELSCOPE_BUILT_IN void __threadfence_block() { voxelscope_calls.fence(); }
-VOXELSCOPE_BUILT_IN void __threadfence_system() { voxelscope_calls.fence(); }
+VOXELSCOPE_BUILT_IN void __threadfence() { voxelscope_calls.fence(true); }
+VOXELSCOPE_BUILT_IN void __threadfence_block() { voxelscope_calls.fence(false); }
+VOXELSCOPE_BUILT_IN void __threadfence_system() { voxelscope_calls.fence(true); }
 VOXELSCOPE_BUILT_IN void __nanosleep(unsigned) {}
 VOXELSCOPE_BUILT_IN unsigned __activemask() { return voxelscope_calls.activeLanes(VOXELSCOPE_HERE); }
 // clang-format on
@@ -59,9 +59,10 @@ VOXELSCOPE_SHUFFLE(__shfl_xor_sync, (lane ^ step) >= first + width ? lane : lane
     return result;                                                                             \
   }
 
+// clang-format off
 VOXELSCOPE_FOLD(unsigned, __ballot_sync, int, 0, result | (value != 0 ? 1U << lane : 0))
 VOXELSCOPE_FOLD(int, __any_sync, int, 0, result || value)
-VOXELSCOPE_FOLD(int, __all_sync, int, 1, result&& value)
+VOXELSCOPE_FOLD(int, __all_sync, int, 1, result && value)
 VOXELSCOPE_FOLD(int, __uni_sync, int, 1, result && !value == !own)
 template <class T>
 VOXELSCOPE_FOLD(unsigned, __match_any_sync, T, 0,
@@ -72,9 +73,11 @@ template <class T>
 VOXELSCOPE_FOLD(T, __reduce_min_sync, T, own, min(result, value))
 template <class T>
 VOXELSCOPE_FOLD(T, __reduce_max_sync, T, own, max(result, value))
-VOXELSCOPE_FOLD(unsigned, __reduce_and_sync, unsigned, own, result& value)
-    VOXELSCOPE_FOLD(unsigned, __reduce_or_sync, unsigned, own, result | value)
-        VOXELSCOPE_FOLD(unsigned, __reduce_xor_sync, unsigned, 0, result ^ value)
+VOXELSCOPE_FOLD(unsigned, __reduce_and_sync, unsigned, own, result & value)
+VOXELSCOPE_FOLD(unsigned, __reduce_or_sync, unsigned, own, result | value)
+VOXELSCOPE_FOLD(unsigned, __reduce_xor_sync, unsigned, 0, result ^ value)
+// clang-format on
+
 // Only the types that CUDA has, so that atomicMax on a float fails here too.
 #define VOXELSCOPE_ATOMIC(name, T, kind, next)              \
   VOXELSCOPE_BUILT_IN T name(T* address, T value) {         \
@@ -84,34 +87,35 @@ VOXELSCOPE_FOLD(unsigned, __reduce_and_sync, unsigned, own, result& value)
     return old;                                             \
   }
 
-#define VOXELSCOPE_WHOLE_ATOMICS(T)                                 \
-  VOXELSCOPE_ATOMIC(atomicAdd, T, Atomic, old + value)              \
-  VOXELSCOPE_ATOMIC(atomicExch, T, Swap, value)                     \
-  VOXELSCOPE_ATOMIC(atomicMin, T, Atomic, min(old, value))          \
-  VOXELSCOPE_ATOMIC(atomicMax, T, Atomic, max(old, value))          \
-  VOXELSCOPE_ATOMIC(atomicAnd, T, Atomic, old& value)               \
-  VOXELSCOPE_ATOMIC(atomicOr, T, Atomic, old | value)               \
-  VOXELSCOPE_ATOMIC(atomicXor, T, Atomic, old ^ value)              \
-  VOXELSCOPE_BUILT_IN T atomicCAS(T* address, T compare, T value) { \
-    VOXELSCOPE_ACCESS(address, sizeof(T), sizeof(T), Swap);         \
-    const T old = *address;                                         \
-    if (old == compare) *address = value;                           \
-    return old;                                                     \
+#define VOXELSCOPE_WHOLE_ATOMICS(T)                                   \
+  VOXELSCOPE_ATOMIC(atomicAdd, T, Atomic, old + value)                \
+  VOXELSCOPE_ATOMIC(atomicExch, T, Swap, value)                       \
+  VOXELSCOPE_ATOMIC(atomicMin, T, Atomic, min(old, value))            \
+  VOXELSCOPE_ATOMIC(atomicMax, T, Atomic, max(old, value))            \
+  VOXELSCOPE_ATOMIC(atomicAnd, T, Atomic, old& value)                 \
+  VOXELSCOPE_ATOMIC(atomicOr, T, Atomic, old | value)                 \
+  VOXELSCOPE_ATOMIC(atomicXor, T, Atomic, old ^ value)                \
+  VOXELSCOPE_BUILT_IN T atomicCAS(T* address, T compare, T value) {   \
+    VOXELSCOPE_ACCESS(address, sizeof(T), sizeof(T), CompareAndSwap); \
+    const T old = *address;                                           \
+    if (old == compare) *address = value;                             \
+    return old;                                                       \
   }
 
-            VOXELSCOPE_WHOLE_ATOMICS(int) VOXELSCOPE_WHOLE_ATOMICS(unsigned)
-                VOXELSCOPE_WHOLE_ATOMICS(unsigned long long) VOXELSCOPE_ATOMIC(atomicMin, long long, Atomic,
-                                                                               min(old, value))
-                    VOXELSCOPE_ATOMIC(atomicMax, long long, Atomic, max(old, value))
-                        VOXELSCOPE_ATOMIC(atomicAdd, float, Atomic, old + value)
-                            VOXELSCOPE_ATOMIC(atomicAdd, double, Atomic, old + value)
-                                VOXELSCOPE_ATOMIC(atomicExch, float, Swap, value)
-                                    VOXELSCOPE_ATOMIC(atomicSub, int, Atomic, old - value)
-                                        VOXELSCOPE_ATOMIC(atomicSub, unsigned, Atomic, old - value)
-                                            VOXELSCOPE_ATOMIC(atomicInc, unsigned, Atomic,
-                                                              old >= value ? 0 : old + 1)
-                                                VOXELSCOPE_ATOMIC(atomicDec, unsigned, Atomic,
-                                                                  old == 0 || old > value ? value : old - 1)
+    // clang-format off
+VOXELSCOPE_WHOLE_ATOMICS(int)
+VOXELSCOPE_WHOLE_ATOMICS(unsigned)
+VOXELSCOPE_WHOLE_ATOMICS(unsigned long long)
+VOXELSCOPE_ATOMIC(atomicMin, long long, Atomic, min(old, value))
+VOXELSCOPE_ATOMIC(atomicMax, long long, Atomic, max(old, value))
+VOXELSCOPE_ATOMIC(atomicAdd, float, Atomic, old + value)
+VOXELSCOPE_ATOMIC(atomicAdd, double, Atomic, old + value)
+VOXELSCOPE_ATOMIC(atomicExch, float, Swap, value)
+VOXELSCOPE_ATOMIC(atomicSub, int, Atomic, old - value)
+VOXELSCOPE_ATOMIC(atomicSub, unsigned, Atomic, old - value)
+VOXELSCOPE_ATOMIC(atomicInc, unsigned, Atomic, old >= value ? 0 : old + 1)
+VOXELSCOPE_ATOMIC(atomicDec, unsigned, Atomic, old == 0 || old > value ? value : old - 1)
+// clang-format on
 #define atomicAdd_block atomicAdd
 
 // As macros, these make their access on the caller's line.
@@ -126,7 +130,7 @@ VOXELSCOPE_FOLD(unsigned, __reduce_and_sync, unsigned, own, result& value)
 #define __stcg __stcs
 #define __stwb __stcs
 
-                                                    VOXELSCOPE_BUILT_IN
+                                            VOXELSCOPE_BUILT_IN
     void* voxelscope_memcpy(void* to, const void* from, size_t bytes) {
   VOXELSCOPE_ACCESS(to, bytes, 1, Store);
   VOXELSCOPE_ACCESS(from, bytes, 1, Load);

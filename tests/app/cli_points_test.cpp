@@ -187,6 +187,47 @@ TEST_F(CliPoints, OfTextKeepTheirDigitsAndTheirWordsAndAFailureKeepsTheOldFile) 
   EXPECT_EQ(normals({"-i", input, "--save-points", input}).exitCode, 2);
 }
 
+TEST_F(CliPoints, OfTextKeepLabelsAmongNumbersAndColumnsThatWerePassedOver) {
+  const std::string labels = m_scratch.write("a.csv",
+                                             "id,x,y,z,status,note\n007,1.5,0.5,1,active,pole # "
+                                             "5\n102,2.5,0.5,1,OK,wall\nCP1,1.5,1.5,1,moved,kerb\n");
+  EXPECT_THAT(
+      readFile(saved(labels, "a out.csv", {"--voxel=1"})),
+      testing::AllOf(HasSubstr("\n007,1.5,0.5,1,active,pole # 5,"), HasSubstr("\nCP1,1.5,1.5,1,moved,")));
+  const std::string numbered = m_scratch.write("b.csv", "901,1.5,0.5,1\n902,2.5,0.5,1\n903,1.5,1.5,1\n");
+  EXPECT_THAT(readFile(saved(numbered, "b out.csv", {"--voxel=1", "--columns=_,x,y,z"})),
+              HasSubstr("\n2.5,0.5,1,902,"));
+  const std::string inMillimetres = m_scratch.write("c.csv", "X [mm],Y [mm],Z [mm]\n1,2,3\n2,2,3\n1,3,3\n");
+  EXPECT_THAT(normals({"-i", inMillimetres, "--save-points", m_scratch.path("c.ply")}).err,
+              HasSubstr("in millimetres"));
+}
+
+TEST_F(CliPoints, KeepLongIntegersOfAsciiFilesAndDeepColours) {
+  const std::string stamped = m_scratch.write(
+      "a.pcd",
+      fmt::format("FIELDS x y z t\nSIZE 4 4 4 8\nTYPE F F F U\nPOINTS 1\nDATA ascii\n1 2 3 {}\n", kStamp));
+  EXPECT_THAT(readFile(saved(stamped, "a.csv", {"--voxel=1"})), HasSubstr(std::to_string(kStamp)));
+  const std::string deep = m_scratch.write("b.csv", "x,y,z,red,green,blue\n1,2,3,60000,30000,200\n");
+  EXPECT_EQ((*tableIn(saved(deep, "b.las", {"--voxel=1"})).find("blue"))[0], 200);
+}
+
+TEST_F(CliPoints, OfAPcdAndAPlyShareTheirColoursAndNormals) {
+  const std::string pcd = m_scratch.write("a.pcd",
+                                          "FIELDS x y z rgb normal_x normal_y normal_z\nSIZE 4 4 4 4 4 4 4\n"
+                                          "TYPE F F F U F F F\nPOINTS 1\nDATA ascii\n1 2 3 16711680 0 0 1\n");
+  std::string text = "ply\nformat ascii 1.0\nelement vertex 1\n";
+  for (const char* property : {"float x", "float y", "float z", "uchar red", "uchar green", "uchar blue",
+                               "float nx", "float ny", "float nz"})
+    text += fmt::format("property {}\n", property);
+  const std::string ply = m_scratch.write("b.ply", text + "end_header\n4 5 6 0 255 0 1 0 0\n");
+  const std::string both = m_scratch.path("both.pcd");
+  reportOf({"-i", pcd, ply, "--voxel=1", "--save-points", both});
+  const CloudPtr cloud = openCloud({both}, {});
+  EXPECT_EQ(cloud->colours.at(0).r, 255);
+  EXPECT_EQ(cloud->colours.at(1).g, 255);
+  EXPECT_EQ((*cloud->field("input_normal_x"))[1], 1);
+}
+
 TEST_F(CliPoints, KeepColoursThatAreFractionsAndGetNamesThatOtherProgramsTake) {
   std::string rows = "x,y,z,red,green,blue,2nd height (m)\n";
   for (int i = 0; i < 100; ++i) rows += fmt::format("{},{},1,0.2,0.4,1,{}\n", 1 + i % 10, i / 10, i);

@@ -108,7 +108,7 @@ TEST_F(WindowLab, KeepsEditsWithoutBeingAskedAndIndentsThem) {
   press(Qt::Key_A, Qt::ControlModifier);
   QTest::keyClicks(&editor(), "if (x) {\ry;\r}");
   const std::string typed = "if (x) {\n  y;\n}";
-  EXPECT_TRUE(QTest::qWaitFor([&] { return loadDraft("gray") == typed; }, 20000));
+  EXPECT_TRUE(QTest::qWaitFor([&] { return loadDraft(*findExercise("gray")) == typed; }, 20000));
   pick("exercise", "2.  Swap two channels");
   press(Qt::Key_Z, Qt::ControlModifier);
   EXPECT_EQ(lab().source(), findExercise("swap")->starter());
@@ -151,7 +151,7 @@ TEST_F(WindowLab, AStudyRunsNothingAndDisplacesNoDraft) {
   const QSignalSpy runs(&m_window.workspace().jobs(), &JobQueue::busyChanged);
   open(toQt(study));
   EXPECT_THAT(textOf("verdict"), HasSubstr("Failed, with 2 findings"));
-  EXPECT_EQ(loadDraft("gray"), "// mine");
+  EXPECT_EQ(loadDraft(*findExercise("gray")), "// mine");
   write("// from the study");
   EXPECT_FALSE(m_window.workspace().hasUnsavedWork());
   EXPECT_EQ(readFile(userDataFolder() / "drafts" / "gray.1.cu"), "// mine");
@@ -167,6 +167,25 @@ TEST_F(WindowLab, AStudyRunsNothingAndDisplacesNoDraft) {
   EXPECT_THAT(find<Banner>("lessonProblem").text().toStdString(), HasSubstr("only the user may run"));
   EXPECT_EQ(lab().exercise()->name, "sum");
   EXPECT_EQ(runs.count(), 0);
+}
+
+TEST_F(WindowLab, MendingTheBlockKeepsTheRestOfItsLine) {
+  write("#pragma lab block(2048) items(4) // mine\n");
+  enter("block", "64");
+  EXPECT_EQ(editor().toPlainText().toStdString(), "#pragma lab block(64) items(4) // mine\n");
+}
+
+TEST_F(WindowLab, ExercisesOfOneNameHaveADraftEach) {
+  const ExercisePtr gray = findExercise("gray");
+  for (const std::string week : {"week1/task/", "week2/task/"}) {
+    std::filesystem::create_directories(m_scratch.path(week));
+    for (const auto& [name, text] : gray->files) m_scratch.write(week + name, text);
+    open(toQt(m_scratch.path(week)));
+    EXPECT_EQ(lab().source(), gray->starter());
+    write("// " + week);
+  }
+  open(toQt(m_scratch.path("week1/task")));
+  EXPECT_EQ(lab().source(), "// week1/task/");
 }
 
 TEST_F(WindowLab, AnEndlessKernelIsCancelled) {

@@ -46,6 +46,8 @@ TEST(Lessons, FiguresStayTextAndMissingOnesAreNamed) {
   const FilledText filled = fillIn("{a} {b.c} {} {Not one} {", {{{"a", "<b>*{b.c}"}}}, "?");
   EXPECT_EQ(filled.markdown, R"(**\<b\>\*\{b\.c\}** ? {} {Not one} {)");
   EXPECT_THAT(filled.missing, ElementsAre("b.c"));
+  const std::string code = "`int a[] = {0};`\n```\nfloat b[1] = {x};\n```\n` ";
+  EXPECT_EQ(fillIn(code + "{x}", {}, "?").markdown, code + "?");
 }
 
 TEST(Lessons, SortAndReduceGivesTheBackendsVoxelsInTheirOrder) {

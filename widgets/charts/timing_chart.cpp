@@ -16,7 +16,6 @@ constexpr double kHeading = 16;
 constexpr double kColumnWidth = 58;
 constexpr double kBar = 19;
 constexpr double kLine = 15;
-constexpr double kDetailedRow = kBar + 3 * kLine + 6;
 
 QString duration(double ms) {
   return toQt(formatDuration(ms));
@@ -91,28 +90,30 @@ void TimingChart::setCommonScale(bool common) {
   update();
 }
 
-bool TimingChart::detailed() const {
-  return height() - kHeading >= kDetailedRow * static_cast<double>(m_rows.size());
+double TimingChart::leastHeight(const TimingRow& row, Detail detail) {
+  if (detail == Detail::Bars) return kBar;
+  if (!row.timings) return kBar + kLine + 6;
+  if (detail == Detail::Key) return kBar + 3 * kLine + 6;
+  return kBar + 4 + kLine * static_cast<double>(row.timings->stages.size() + 1);
 }
 
-double TimingChart::listedRowHeight() const {
-  std::size_t stages = 0;
-  for (const TimingRow& row : m_rows) stages = std::max(stages, row.timings ? row.timings->stages.size() : 0);
-  return kBar + 4 + kLine * static_cast<double>(stages + 1);
+double TimingChart::spareHeight(Detail detail) const {
+  double spare = height() - kHeading - (detail == Detail::Bars ? 2 * kLine : 0);
+  for (const TimingRow& row : m_rows) spare -= leastHeight(row, detail);
+  return spare;
 }
 
-bool TimingChart::listsStages() const {
+TimingChart::Detail TimingChart::detail() const {
+  if (spareHeight(Detail::Key) < 0) return Detail::Bars;
   const bool several = std::ranges::any_of(
       m_rows, [](const TimingRow& row) { return row.timings && row.timings->stages.size() > 1; });
-  return several && detailed() &&
-         height() - kHeading >= listedRowHeight() * static_cast<double>(m_rows.size());
+  return several && spareHeight(Detail::List) >= 0 ? Detail::List : Detail::Key;
 }
 
-double TimingChart::rowHeight() const {
-  const double room =
-      (height() - kHeading - (detailed() ? 0 : 2 * kLine)) / static_cast<double>(m_rows.size());
-  if (listsStages()) return std::min(room, listedRowHeight() + 14);
-  return std::min(room, detailed() ? kDetailedRow + 14 : kBar + 12);
+double TimingChart::heightOf(const TimingRow& row) const {
+  constexpr double kWidestGap = 14;
+  return leastHeight(row, detail()) +
+         std::min(spareHeight(detail()) / static_cast<double>(m_rows.size()), kWidestGap);
 }
 
 QStringList TimingChart::columnTitles() const {
@@ -174,7 +175,7 @@ void TimingChart::drawRow(QPainter& painter, const TimingRow& row, const QRectF&
   drawElided(painter, {14, area.top(), m_nameWidth - 16, kBar}, row.backend);
   painter.setFont(smallFont());
   painter.setPen(theme().muted);
-  if (detailed() && !(listsStages() && row.timings))
+  if (detail() == Detail::Key || (detail() == Detail::List && !row.timings))
     painter.drawText(QRectF(14, area.top() + kBar + 2, m_nameWidth - 14, kLine), Qt::AlignVCenter,
                      row.processor);
   if (!row.timings)
@@ -182,9 +183,9 @@ void TimingChart::drawRow(QPainter& painter, const TimingRow& row, const QRectF&
 
   const Timings& timings = *row.timings;
   const QRectF bar(area.left(), area.top() + 1, area.width() - 4, kBar - 2);
-  if (listsStages()) {
+  if (detail() == Detail::List) {
     drawStageList(painter, row, timings, bar);
-  } else if (detailed()) {
+  } else if (detail() == Detail::Key) {
     drawDetails(painter, timings,
                 {m_nameWidth, area.top() + kBar + 2, width() - m_nameWidth, area.height() - kBar - 2});
   }
@@ -225,9 +226,10 @@ void TimingChart::paintEvent(QPaintEvent*) {
     painter.drawText(QRectF(cell.left(), 0, m_speedupWidth, kHeading), Qt::AlignRight | Qt::AlignVCenter,
                      "speed-up vs B");
 
-  QRectF area(m_nameWidth, kHeading, barEnd - m_nameWidth, rowHeight());
+  QRectF area(m_nameWidth, kHeading, barEnd - m_nameWidth, 0);
   std::vector<std::string> stages;
   for (const TimingRow& row : m_rows) {
+    area.setHeight(heightOf(row));
     drawRow(painter, row, area);
     area.translate(0, area.height());
     if (!row.timings) continue;
@@ -235,16 +237,20 @@ void TimingChart::paintEvent(QPaintEvent*) {
   }
   painter.setFont(smallFont());
   painter.setPen(theme().muted);
-  if (!detailed())
+  if (detail() == Detail::Bars)
     drawKey(painter, keyToStages(stages), {m_nameWidth, area.top(), width() - m_nameWidth, 2 * kLine});
 }
 
 bool TimingChart::event(QEvent* event) {
   if (event->type() != QEvent::ToolTip || m_rows.empty()) return QWidget::event(event);
   const auto* help = static_cast<QHelpEvent*>(event);
-  const double index = std::floor((help->y() - kHeading) / rowHeight());
-  if (index < 0 || index >= static_cast<double>(m_rows.size())) return QWidget::event(event);
-  const TimingRow& row = m_rows[static_cast<std::size_t>(index)];
+  double bottom = kHeading;
+  const auto under = std::ranges::find_if(m_rows, [&](const TimingRow& row) {
+    bottom += heightOf(row);
+    return help->y() < bottom;
+  });
+  if (help->y() < kHeading || under == m_rows.end()) return QWidget::event(event);
+  const TimingRow& row = *under;
   const QString details = row.timings ? row.details : row.status;
   QToolTip::showText(help->globalPos(),
                      QString("<pre style='white-space:%1'>%2 (%3)\n%4</pre>")

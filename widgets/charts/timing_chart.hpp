@@ -39,11 +39,13 @@ protected:
   bool event(QEvent* event) override;
 
 private:
-  double rowHeight() const;
-  bool detailed() const;
-  /// Where there is room, each stage has a line of its own.
-  bool listsStages() const;
-  double listedRowHeight() const;
+  /// What a row shows of its stages, as room allows: bars over one key, a key each, or a line for each stage.
+  enum class Detail { Bars, Key, List };
+
+  static double leastHeight(const TimingRow& row, Detail detail);
+  double spareHeight(Detail detail) const;
+  Detail detail() const;
+  double heightOf(const TimingRow& row) const;
   QStringList columnTitles() const;
   void drawRow(QPainter& painter, const TimingRow& row, const QRectF& area) const;
   std::vector<QRectF> segmentsOf(const Timings& timings, const QRectF& bar) const;

@@ -101,7 +101,7 @@ void ImagePainter::drawValues(QPainter& painter) const {
 void ImagePainter::drawBorders(QPainter& painter, const ThreadLayout& layout) const {
   if (layout.tiles) return drawTileBorders(painter, *layout.tiles);
   if (m_viewport.scale < kScaleForBorders) return;
-  const std::size_t warp = layout.pixelsPerThread * kWarpThreads;
+  const std::size_t warp = layout.pixelsPerThread * kWarpLanes;
   const std::size_t block = layout.pixelsPerThread * layout.blockSize;
   const QRect shown = visible();
   for (int y = shown.top(); y <= shown.bottom(); ++y) {
@@ -162,7 +162,7 @@ void ImagePainter::outlineTile(QPainter& painter, Pixel pixel, const ThreadLayou
     outline(painter, read, kHaloColour, 0);
   }
   outline(painter, block, kBlockColour, 0);
-  if (tiles.threadsAcross == kWarpThreads)
+  if (tiles.threadsAcross == kWarpLanes)
     outline(painter, {block.left(), thread.top(), block.width(), thread.height()}, kWarpColour, 0);
   if (thread.width() * m_viewport.scale < kScaleForBorders)
     return drawRing(painter, boxOf(thread).center(), 8);
@@ -191,7 +191,7 @@ void ImagePainter::drawProbe(QPainter& painter, Pixel pixel,
   const std::size_t index = static_cast<std::size_t>(pixel.y) * m_picture.width() + pixel.x;
   if (layout) {
     outlineRun(painter, index, layout->pixelsPerThread * layout->blockSize, kBlockColour, 4);
-    outlineRun(painter, index, layout->pixelsPerThread * kWarpThreads, kWarpColour, 1.5);
+    outlineRun(painter, index, layout->pixelsPerThread * kWarpLanes, kWarpColour, 1.5);
   }
   if (m_viewport.scale < kScaleForBorders)
     return drawRing(painter, boxOf(QRect(pixel.x, pixel.y, 1, 1)).center(), 8);

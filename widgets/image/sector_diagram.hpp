@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image/pixel_owner.hpp"
+#include "core/display/warp_access.hpp"
 
 #include <QWidget>
 

@@ -29,7 +29,7 @@ public:
     addRule();
     addMemory();
     addCount(kStreamsParameter, 8, 1);
-    addCount(kBlockSizeParameter, 1024, kWarpThreads);
+    addCount(kBlockSizeParameter, 1024, kWarpLanes);
     QLabel* note = makeParagraph("gpuNote", 1, "muted");
     note->setText(
         "Neither side is on a GPU, so the three settings above change no timing. See Samples > Recorded on a "

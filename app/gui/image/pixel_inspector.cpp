@@ -30,8 +30,8 @@ std::string memoryText(const PixelOwner& owner, const ImageSettings& settings) {
   const auto tiles = threadLayoutOf(owner.kernel, settings).tiles;
   if (!tiles)
     return (owner.kernel == ImageKernel::Planar ? "Its two warps touch " : "Its warp touches ") +
-           formatCount(owner.sectors(), "sector") + " of 32 bytes, of which " +
-           formatShare(owner.usedShare()) + " is used.";
+           formatCount(sectorsOf(owner.accesses), "sector") + " of 32 bytes, of which " +
+           formatShare(usedShareOf(owner.accesses)) + " is used.";
   const auto size = [&](int more) {
     return formatCount(std::lround(tiles->width()) + more) + " × " + formatCount(tiles->height() + more);
   };

@@ -59,10 +59,11 @@ private:
       box->setModified(false);
       const std::string failure = refusalOf([&] {
         const std::string text = box->text().trimmed().toStdString();
-        LaunchChoice choice = asked();
+        const LaunchPragma pragma = LaunchPragma::in(m_state.source());
+        LaunchChoice choice = pragma.choice();
         choice.*member = text.empty() ? std::nullopt : std::optional(parseDim3(text, "The " + name));
         choice.validate();
-        m_editor.replaceLine(LaunchPragma::in(m_state.source()).line, toQt(LaunchPragma::textFor(choice)));
+        m_editor.replaceLine(pragma.line, toQt(pragma.lineFor(choice)));
       });
       emit m_state.failed(toQt(failure));
       showLaunch();

@@ -61,7 +61,7 @@ void LabState::open(const std::string& name) {
 void LabState::start(const ExercisePtr& exercise) {
   saveDraftNow();
   std::optional<std::string> draft;
-  const std::string failure = refusalOf([&] { draft = loadDraft(exercise->name); });
+  const std::string failure = refusalOf([&] { draft = loadDraft(*exercise); });
   show(exercise, draft.value_or(exercise->starter()), {}, nullptr);
   m_displacesDraft = !failure.empty();
   QSettings().setValue(kLastExercise, toQt(exercise->name));
@@ -124,10 +124,10 @@ void LabState::edit(const std::string& source) {
 bool LabState::saveDraftNow() {
   if (!m_unsaved) return true;
   const std::string failure = refusalOf([&] {
-    const std::string aside = m_displacesDraft ? setDraftAside(m_exercise->name) : "";
+    const std::string aside = m_displacesDraft ? setDraftAside(*m_exercise) : "";
     m_displacesDraft = false;
     if (!aside.empty()) m_notice += " Your earlier work on this exercise is in " + aside + ".";
-    saveDraft(m_exercise->name, m_source);
+    saveDraft(*m_exercise, m_source);
   });
   m_unsaved = !failure.empty();
   if (m_unsaved) emit failed(toQt("Your edits are not being saved: " + failure));
@@ -150,12 +150,17 @@ void LabState::run() {
     answerLab(report, {}, job.task, [&] {
       job.deliver([this, answer = std::make_shared<const LabReport>(report)] { takeReport(answer); });
     });
+    // Only now, since a GPU may fail what the simulator has passed.
+    if (!report.passed()) return;
+    job.deliver([this, exercise = report.job.exercise] {
+      notePassed(*exercise);
+      emit reported();
+    });
   });
 }
 
 void LabState::takeReport(const LabReportPtr& report) {
   m_report = report;
-  if (report->passed()) notePassed(report->job.exercise->name);
   emit reported();
   emit changed();
 }

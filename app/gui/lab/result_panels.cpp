@@ -66,9 +66,8 @@ std::string warpText(const LabPanes& panes, const std::vector<WarpAccess>& acces
                      std::to_string(place % kWarpLanes) + " of warp " + std::to_string(place / kWarpLanes) +
                      ". " + panes.elementText();
   if (accesses.empty()) return text + " No access by its warp to an argument is on record.";
-  const PixelOwner warp{.pixel = {}, .kernel = {}, .thread = 0, .blockSize = 0, .accesses = accesses};
-  return text + " In these requests its warp touches " + formatCount(warp.sectors(), "sector") +
-         " of 32 bytes, and uses " + formatShare(warp.usedShare()) + " of the bytes in them.";
+  return text + " In these requests its warp touches " + formatCount(sectorsOf(accesses), "sector") +
+         " of 32 bytes, and uses " + formatShare(usedShareOf(accesses)) + " of the bytes in them.";
 }
 
 }  // namespace

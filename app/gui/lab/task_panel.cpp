@@ -67,12 +67,13 @@ private:
 
   void showList() {
     m_listed = m_state.course().exercises;
-    auto current = std::ranges::find(m_listed, m_state.exercise()->name, &Exercise::name);
+    auto current = std::ranges::find(m_listed, draftPath(*m_state.exercise()),
+                                     [](const ExercisePtr& exercise) { return draftPath(*exercise); });
     if (current == m_listed.end()) current = m_listed.insert(current, m_state.exercise());
     m_list->clear();
     for (const ExercisePtr& exercise : m_listed)
       m_list->addItem(QString::number(m_list->count() + 1) + ".  " + toQt(exercise->title) +
-                      (hasPassed(exercise->name) ? "  ✓" : ""));
+                      (hasPassed(*exercise) ? "  ✓" : ""));
     m_list->setCurrentIndex(static_cast<int>(current - m_listed.begin()));
   }
 

@@ -30,8 +30,7 @@ std::string captionOf(const NormalsReport& report, const DisplayChoices& choices
   if (choices.clip) lines[0] += " Clipped to the dashed box.";
   if (choices.section) lines[0] += " A section.";
   if (!report.input.filter.empty()) lines[0] += " Filtered by " + report.input.filter.text() + ".";
-  lines.push_back((report.machine.recorded ? "Recorded on " : "Measured on ") + report.machine.summary() +
-                  ". " + softwareText(report) + ".");
+  lines.push_back(originText(report.machine) + ". " + softwareText(report) + ".");
   return joined(lines, "\n");
 }
 

@@ -47,8 +47,7 @@ public:
                       "before you run it.\n\n"
                     : "") +
         "{input} becomes a binary PCD of the points, {voxel} and {radius} the settings, and {output} the "
-        "file "
-        "to write x, y, z, nx, ny and nz to. It runs in " +
+        "file to write x, y, z, nx, ny and nz to. It runs in " +
         QDir::currentPath() + ", and again whenever a setting, the program or its script changes.");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* run = buttons->addButton("Run", QDialogButtonBox::AcceptRole);

@@ -38,9 +38,12 @@ QImage FigureSheet::finish() {
   return m_image;
 }
 
+std::string originText(const Machine& machine) {
+  return (machine.recorded ? "Recorded on " : "Measured on ") + machine.summary();
+}
+
 std::string originCaption(const Machine& machine) {
-  return (machine.recorded ? "Recorded on " : "Measured on ") + machine.summary() + ". Voxelscope " +
-         machine.version + ".";
+  return originText(machine) + ". Voxelscope " + machine.version + ".";
 }
 
 }  // namespace voxelscope

@@ -29,6 +29,8 @@ private:
   QRect m_below;
 };
 
+/// "Measured on", or for figures that were saved for teaching "Recorded on", and the hardware.
+std::string originText(const Machine& machine);
 /// The last line of a caption.
 std::string originCaption(const Machine& machine);
 

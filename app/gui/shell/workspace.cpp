@@ -2,6 +2,7 @@
 
 #include "app/gui/learn/kernel_panel.hpp"
 #include "app/gui/sequence/sequence_panel.hpp"
+#include "app/gui/shell/figure_sheet.hpp"
 #include "app/gui/shell/request_state.hpp"
 #include "core/base/resources.hpp"
 #include "core/base/text.hpp"
@@ -232,9 +233,7 @@ bool Workspace::showsWarnings() const {
 void Workspace::showOrigin(const Machine* measuredOn, const Machine& here) {
   const bool elsewhere = measuredOn != nullptr && measuredOn->summary() != here.summary();
   m_measuredOn = measuredOn != nullptr ? std::optional(*measuredOn) : std::nullopt;
-  m_origin->setFullText(
-      elsewhere ? toQt((measuredOn->recorded ? "Recorded on " : "Measured on ") + measuredOn->summary())
-                : QString());
+  m_origin->setFullText(elsewhere ? toQt(originText(*measuredOn)) : QString());
   m_origin->setVisible(elsewhere);
 }
 

@@ -34,9 +34,9 @@ Figures figuresOf(const ImageReport& report, const PixelOwner* owner) {
 
                            {"blocks", formatCount(blocksLaunched(owner->kernel, job))}});
   if (owner != nullptr && !owner->accesses.empty())
-    figures.values.insert({{"warp.sectors", formatCount(owner->sectors())},
-                           {"warp.pixels", formatCount(kWarpThreads * pixelsPerThread(owner->kernel))},
-                           {"warp.used", formatShare(owner->usedShare())}});
+    figures.values.insert({{"warp.sectors", formatCount(sectorsOf(owner->accesses))},
+                           {"warp.pixels", formatCount(kWarpLanes * pixelsPerThread(owner->kernel))},
+                           {"warp.used", formatShare(usedShareOf(owner->accesses))}});
   addParameterFigures(figures, kImageParameters, job.settings);
   addSpeedupFigures(figures, speedups(report));
   return figures;

@@ -13,6 +13,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <numeric>
+#include <set>
 
 namespace voxelscope {
 namespace {
@@ -92,22 +94,33 @@ std::string bringToLidar(Trajectory& trajectory, const std::string& path, const 
   return ", brought from the camera to the LiDAR by " + calibration->string();
 }
 
+std::optional<double> lastNumberInName(const std::string& path) {
+  const std::string stem = frameStem(path);
+  return parseNumber(stem.substr(stem.find_last_not_of("0123456789") + 1));
+}
+
 /// The row of each frame: its place, or where the frames are only some of a drive's, the number in its name.
-std::vector<std::size_t> rowsOfFrames(const Drive& drive, std::size_t rows, const std::string& path) {
+/// Rows that have times of their own need not be a drive's frames, so their numbers say nothing.
+std::vector<std::size_t> rowsOfFrames(const Drive& drive, std::size_t rows, bool timed,
+                                      const std::string& path) {
   std::vector<std::size_t> chosen(drive.size());
-  for (std::size_t frame = 0; frame < chosen.size(); ++frame) {
-    const double number =
-        rows == drive.size() ? static_cast<double>(frame) : numberInName(drive.nameOf(frame)).value_or(NAN);
-    const bool fits =
-        rows == drive.size() || (!drive.partOf(frame).recording && number >= 0 &&
-                                 number < static_cast<double>(rows) && number == std::floor(number));
-    if (!fits)
-      throw Error(
-          fmt::format("{}: it has {} for {}, and neither times nor the frames' names say which go together",
-                      path, formatCount(rows, "pose"), formatCount(drive.size(), "frame")));
-    chosen[frame] = static_cast<std::size_t>(number);
-  }
-  return chosen;
+  std::iota(chosen.begin(), chosen.end(), 0);
+  if (rows == drive.size()) return chosen;
+  const auto chooseBy = [&](std::optional<double> (*numberIn)(const std::string&)) {
+    std::set<std::size_t> taken;
+    for (std::size_t frame = 0; frame < chosen.size(); ++frame) {
+      const double number = numberIn(drive.nameOf(frame)).value_or(NAN);
+      const bool isRow = number >= 0 && number < static_cast<double>(rows) && number == std::floor(number);
+      if (!isRow || drive.partOf(frame).recording) return false;
+      chosen[frame] = static_cast<std::size_t>(number);
+      if (!taken.insert(chosen[frame]).second) return false;
+    }
+    return true;
+  };
+  if (!timed && (chooseBy(numberInName) || chooseBy(lastNumberInName))) return chosen;
+  throw Error(
+      fmt::format("{}: it has {} for {}, and neither times nor the frames' names say which go together", path,
+                  formatCount(rows, "pose"), formatCount(drive.size(), "frame")));
 }
 
 DrivePoses posesInFile(const std::string& path, const Drive& drive) {
@@ -128,7 +141,8 @@ DrivePoses posesInFile(const std::string& path, const Drive& drive) {
   }
   if (!byTime) {
     return {path + ", row by row" + change,
-            [poses = trajectory.poses, rows = rowsOfFrames(drive, trajectory.poses.size(), path)](
+            [poses = trajectory.poses,
+             rows = rowsOfFrames(drive, trajectory.poses.size(), !times.empty() && !counts, path)](
                 std::size_t frame) { return poses[rows.at(frame)]; }};
   }
   return {path + ", by time" + change, [trajectory, clock, path, &drive](std::size_t frame) {

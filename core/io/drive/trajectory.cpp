@@ -2,14 +2,15 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/io/drive/pose_columns.hpp"
 #include "core/io/mapped_file.hpp"
 #include "core/io/pose_values.hpp"
+#include "core/io/read_input.hpp"
 #include "core/io/text/number_rows.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace voxelscope {
 namespace {
@@ -42,23 +43,7 @@ Trajectory stackedMatrices(std::vector<Row> rows) {
   return trajectory;
 }
 
-/// The columns of x, y, z, qx, qy, qz and qw, where a header names them, as TUM's, EuRoC's and rostopic's do.
-std::optional<std::array<std::size_t, 7>> namedColumns(const std::vector<std::string>& header) {
-  std::array<std::size_t, 7> columns{};
-  columns.fill(SIZE_MAX);
-  for (std::size_t i = 0; i < header.size(); ++i) {
-    const std::string_view name = trimmed(std::string_view(header[i]).substr(0, header[i].find('(')));
-    const bool turns = name.starts_with('q') || name.find("orientation") != std::string_view::npos;
-    const std::string_view first = name.substr(0, name.find(' '));
-    const std::size_t axis = first.empty() || first == "index" ? std::string_view::npos
-                                                               : std::string_view("xyzw").find(first.back());
-    if (axis < (turns ? 4 : 3))
-      columns.at(axis + (turns ? 3 : 0)) = std::min(columns.at(axis + (turns ? 3 : 0)), i);
-  }
-  return std::ranges::count(columns, SIZE_MAX) == 0 ? std::optional(columns) : std::nullopt;
-}
-
-Pose quaternionPose(const Row& row, const std::array<std::size_t, 7>& columns) {
+Pose quaternionPose(const Row& row, const PoseColumns& columns) {
   std::array<double, 7> values{};
   std::ranges::transform(columns, values.begin(), [&](std::size_t column) {
     return column < row.values.size() ? row.values[column] : NAN;
@@ -91,26 +76,20 @@ std::optional<Pose> Trajectory::at(double seconds) const {
 
 Trajectory parseTrajectory(std::string_view bytes) {
   const NumberRows table = readNumberRows(bytes);
-  const std::size_t width = table.rows.back().values.size();
-  if (width == 4) return stackedMatrices(table.rows);
+  const auto first = std::ranges::find_if(table.rows, [](const Row& row) { return row.values.size() != 3; });
+  if (first != table.rows.end() && first->values.size() == 4) return stackedMatrices(table.rows);
 
-  auto columns = namedColumns(table.header);
   const std::size_t usual = table.rows.front().values.size();
-  if (!columns && (usual == 7 || usual == 8)) {
-    auto& inOrder = columns.emplace();
-    std::iota(inOrder.begin(), inOrder.end(), usual - 7);
-  }
+  const std::optional<PoseColumns> columns = poseColumnsOf(table.header, usual);
   if (!columns && usual != 12 && usual != 13 && usual != 16 && usual != 17)
     throw Error(fmt::format(
         "its rows have {} numbers. A pose has 12, as KITTI's, or 8, as TUM's: time x y z qx qy qz qw",
         usual));
-  const bool timed = columns ? std::ranges::min(*columns) > 0 : usual % 4 == 1;
-
-  // rostopic's first column is when a message arrived.
-  const auto stamp = std::ranges::find_if(
-      table.header, [](const std::string& name) { return name.ends_with("header.stamp"); });
-  const std::size_t timeColumn =
-      stamp != table.header.end() && table.header.size() == usual ? stamp - table.header.begin() : 0;
+  const bool headed = columns && table.header.size() == usual;
+  const std::size_t named = headed ? timeColumnOf(table.header).value_or(usual) : usual;
+  // A time that is written as a date is not read.
+  const bool hasNamedTime = named < usual && !std::isnan(table.rows[0].values[named]);
+  const bool timed = hasNamedTime || (columns ? std::ranges::min(*columns) > 0 : usual % 4 == 1);
 
   Trajectory trajectory{{}, {}, !columns};
   for (const Row& row : table.rows) {
@@ -120,7 +99,7 @@ Trajectory parseTrajectory(std::string_view bytes) {
     trajectory.poses.push_back(columns ? quaternionPose(row, *columns)
                                        : rigidPose(std::span(row.values).subspan(timed ? 1 : 0), row.line));
     if (!timed) continue;
-    const double time = asSeconds(row.values[timeColumn]);
+    const double time = asSeconds(row.values[hasNamedTime ? named : 0]);
     if (!std::isfinite(time) || (!trajectory.times.empty() && time < trajectory.times.back()))
       throw Error(fmt::format("line {}: its time is not a number, or is before the last row's", row.line));
     trajectory.times.push_back(time);
@@ -129,11 +108,9 @@ Trajectory parseTrajectory(std::string_view bytes) {
 }
 
 Trajectory openTrajectory(const std::string& path) {
-  try {
-    return parseTrajectory(MappedFile(path).bytes());
-  } catch (const Error& failure) {
-    throw Error(path + ": " + failure.what());
-  }
+  Trajectory trajectory;
+  namingInput(path, [&] { trajectory = parseTrajectory(MappedFile(path).bytes()); });
+  return trajectory;
 }
 
 }  // namespace voxelscope

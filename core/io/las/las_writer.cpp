@@ -66,13 +66,14 @@ bool encodeScanAngle(const TypedColumn& column, const LasField& field, LasParts&
   return exact;
 }
 
+constexpr std::array<std::string_view, 3> kChannels{"red", "green", "blue"};
+
 /// Returns false if the field cannot hold the column's values exactly.
-bool encodeField(const TypedColumn& column, const LasField& field, LasParts& las) {
+bool encodeField(const TypedColumn& column, const LasField& field, bool byteColours, LasParts& las) {
   const unsigned bits = field.bits > 0 ? field.bits : 8 * sizeOf(field.type);
   if (field.scale != 1) return encodeScanAngle(column, field, las);
   if (field.type != Float64 && !column.isWholeWithin(0, std::ldexp(1, bits) - 1)) return false;
-  const bool channel =
-      column.type == UInt8 && (field.name == "red" || field.name == "green" || field.name == "blue");
+  const bool channel = byteColours && std::ranges::count(kChannels, field.name) > 0;
   for (std::size_t i = 0; i < column.size(); ++i) {
     const std::size_t at = i * las.recordBytes() + field.offset;
     if (field.type == Float64) storeAt(las.points, at, column[i]);
@@ -96,9 +97,12 @@ LasParts encode(PointTable& table) {
   }
   las.points.assign(table.points * las.recordBytes(), '\0');
   encodePositions(table, las);
+  const bool byteColours = std::ranges::all_of(kChannels, [&](std::string_view name) {
+    return table.find(name) == nullptr || table.find(name)->type == UInt8;
+  });
   for (const LasField& field : LasHeader(blank).fields) {
     TypedColumn* column = table.find(field.name);
-    if (column != nullptr && encodeField(*column, field, las)) {
+    if (column != nullptr && encodeField(*column, field, byteColours, las)) {
       table.columns.erase(table.columns.begin() + (column - table.columns.data()));
       continue;
     }

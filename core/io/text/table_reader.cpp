@@ -9,7 +9,6 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <map>
 
 namespace voxelscope {
@@ -194,13 +193,13 @@ CloudBuilder readRowByRow(std::string_view text, const TextLayout& layout, const
 
 /// Text declares no types. So whole numbers get the smallest that holds them, and what a double cannot hold
 /// is read again: words, and whole numbers of over 53 bits.
-void completeTable(std::string_view text, const TextLayout& layout, PointTable& table) {
+void completeTable(std::string_view text, const TextLayout& layout, const Unread& found, PointTable& table) {
   using enum ScalarType;
   const auto forEachCell = [&](std::size_t column, const auto& take) {
-    Unread unread;
+    Unread again;
     std::size_t point = 0;
-    forEachPoint(text, layout, unread, [&](TextRows& row) {
-      const auto& cells = row.cells();
+    forEachPoint(text, layout, again, [&](TextRows& row) {
+      const auto& cells = row.wholeCells();
       // A description at the end may have several words.
       const std::size_t end = layout.separator == ' ' && column + 1 == layout.textual.size()
                                   ? cells.size()
@@ -211,9 +210,11 @@ void completeTable(std::string_view text, const TextLayout& layout, PointTable& 
   };
   for (std::size_t i = 0; i < layout.textual.size(); ++i) {
     const std::string& name = layout.columns.names[i];
-    if (layout.textual[i]) {
-      WordColumn& words = table.words.emplace_back(
-          WordColumn{i < layout.header.size() ? layout.header[i] : fmt::format("column {}", i + 1), {}});
+    const bool unread = layout.textual[i] || name == "_";
+    if (unread || found.wordsByColumn.contains(name)) {
+      const std::string heading =
+          i < layout.header.size() ? layout.header[i] : fmt::format("column {}", i + 1);
+      WordColumn& words = table.words.emplace_back(WordColumn{unread ? heading : name, {}});
       forEachCell(i, [&](std::size_t, std::string cell) {
         // CSV doubles the quotes within a cell.
         for (std::size_t at = 0; (at = cell.find("\"\"", at)) != std::string::npos; ++at) cell.erase(at, 1);
@@ -221,18 +222,14 @@ void completeTable(std::string_view text, const TextLayout& layout, PointTable& 
       });
       words.words.resize(table.points);
     }
-    TypedColumn* column = layout.textual[i] ? nullptr : table.find(name);
+    TypedColumn* column = unread ? nullptr : table.find(name);
     const bool position = name.size() == 1 && std::string_view("xyzXYZ").find(name) != std::string_view::npos;
     if (column == nullptr || position || !column->isWholeWithin(-9e18, 9e18)) continue;
     const bool small = column->isWholeWithin(0, UINT16_MAX);
     *column = column->as(small ? (column->isWholeWithin(0, UINT8_MAX) ? UInt8 : UInt16)
                                : (column->isWholeWithin(INT32_MIN, INT32_MAX) ? Int32 : Int64));
     if (column->isWholeWithin(-0x1p53, 0x1p53)) continue;
-    forEachCell(i, [&](std::size_t point, const std::string& cell) {
-      std::int64_t value = 0;
-      if (std::from_chars(cell.data(), cell.data() + cell.size(), value).ptr == cell.data() + cell.size())
-        column->setBytes(point, reinterpret_cast<const char*>(&value), std::endian::native);
-    });
+    forEachCell(i, [&](std::size_t point, const std::string& cell) { column->setDigits(point, cell); });
   }
 }
 
@@ -248,11 +245,13 @@ RawCloud readTextTable(std::string_view bytes, TextKind kind, const ReadOptions&
   for (const std::size_t line : layout.pointComments) unread.comments.add(line);
   if (!builder) builder = readRowByRow(text.view(), layout, reader, options, unread);
   RawCloud cloud = std::move(*builder).finish(layout.description);
-  if (options.table != nullptr) completeTable(text.view(), layout, *options.table);
+  if (options.table != nullptr) completeTable(text.view(), layout, unread, *options.table);
   cloud.declaresDoubles = false;  // Text declares nothing.
   cloud.stated = layout.columns.stated;
   cloud.warnings.insert(cloud.warnings.end(), layout.warnings.begin(), layout.warnings.end());
   unread.warn(cloud.warnings);
+  if (text.view().ends_with(std::string(4, '\0')))
+    cloud.warnings.emplace_back("it ends in zero bytes, as a file does whose writing was cut short");
   return cloud;
 }
 

@@ -73,7 +73,7 @@ std::size_t TextRows::closingQuote(std::string_view text) const {
   return at;
 }
 
-bool TextRows::split() {
+bool TextRows::split(bool keepsNotes) {
   m_cells.clear();
   m_split = true;
   const bool blanks = m_separator == ' ';
@@ -91,7 +91,7 @@ bool TextRows::split() {
     more = end != text.end();
     if (closing > 0 && closing + 1 == cell.size()) {
       cell = trimmed(cell.substr(1, closing - 1));
-    } else if (const std::size_t note = blanks ? std::string_view::npos : cell.find(" # ");
+    } else if (const std::size_t note = blanks || keepsNotes ? std::string_view::npos : cell.find(" # ");
                note != std::string_view::npos) {
       cell = trimmed(cell.substr(0, note));
     }
@@ -104,6 +104,12 @@ bool TextRows::split() {
 
 const std::vector<std::string_view>& TextRows::cells() {
   if (!m_split) split();
+  return m_cells;
+}
+
+const std::vector<std::string_view>& TextRows::wholeCells() {
+  split(true);
+  m_split = false;
   return m_cells;
 }
 

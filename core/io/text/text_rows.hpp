@@ -25,13 +25,16 @@ public:
   /// The row's cells, trimmed and unquoted. A comment's cells are what follows its mark.
   const std::vector<std::string_view>& cells();
 
+  /// The same, but what follows " # " in a cell is part of it, and no comment.
+  const std::vector<std::string_view>& wholeCells();
+
   /// Throws Error naming the line.
   [[noreturn]] void fail(const std::string& cause) const;
 
 private:
   void takeLine(std::size_t from);
   /// Returns whether every quote was closed.
-  bool split();
+  bool split(bool keepsNotes = false);
   std::size_t closingQuote(std::string_view text) const;
 
   std::string_view m_rest;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace voxelscope::simulator {
 namespace {
 
@@ -45,6 +47,7 @@ void AccessJudge::record(const Thread& thread, const Region& region, bool blockF
   const RaceDetector::Verdict verdict =
       m_races.access(region.historyAt(region.offsetOf(event.address)), event.bytes,
                      region.space == Region::Space::Shared, event.access, thread.number, event.site);
+  noteGuesses(thread);
   if (verdict.uninitialised && !blockFaulted)
     m_log.add(Finding::Kind::Uninitialised, partyOf(thread, event), {}, [&] {
       return fmt::format("{} {} {} before any thread has written it. Shared memory does not start as zeros.",
@@ -58,6 +61,27 @@ void AccessJudge::record(const Thread& thread, const Region& region, bool blockF
     m_openOverwrites += overwrite.region == nullptr ? 1 : 0;
     overwrite = {&region, event, *verdict.overwritten, {}};
   }
+}
+
+void AccessJudge::noteGuesses(const Thread& thread) {
+  const Event& event = thread.event;
+  auto& recent = m_recentLoads[thread.number % m_recentLoads.size()];
+  if (event.access == Access::Load) {
+    std::shift_right(recent.begin(), recent.end(), 1);
+    recent[0] = {event.address, event.site};
+  } else if (event.access == Access::CompareAndSwap) {
+    for (const Load& load : recent) {
+      if (load.address == event.address) m_guesses.insert(load.site);
+    }
+  }
+}
+
+Findings AccessJudge::loadsAmongAtomics() const {
+  Findings all;
+  for (const auto& [site, log] : m_loadsAmongAtomics) {
+    if (!m_guesses.contains(site)) mergeFindings(all, log.findings());
+  }
+  return all;
 }
 
 void AccessJudge::beforeResuming(const Thread& thread) {
@@ -83,7 +107,11 @@ void AccessJudge::afterResuming(const Thread& thread) {
 void AccessJudge::reportRace(const Thread& thread, const Event& event, const Region& region,
                              const RaceDetector::Clash& clash) {
   const Party other{clash.earlier.thread, m_code.lineOf(clash.earlier.site)};
-  m_log.add(Finding::Kind::Race, partyOf(thread, event), other, [&] {
+  const auto [lesser, greater] = std::minmax(event.access, clash.access);
+  FindingLog& log = lesser == Access::Load && greater >= Access::Atomic
+                        ? m_loadsAmongAtomics[event.access == Access::Load ? event.site : clash.earlier.site]
+                        : m_log;
+  log.add(Finding::Kind::Race, partyOf(thread, event), other, [&] {
     const std::uint64_t blockThreads = m_launch.block.count();
     const bool oneBlock = other.thread / blockThreads == thread.number / blockThreads;
     return fmt::format("{} {} {}, which {} {} on line {}. {}", m_launch.threadName(thread.number),

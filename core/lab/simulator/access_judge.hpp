@@ -16,7 +16,8 @@ public:
         m_memory(memory),
         m_races(races),
         m_log(log),
-        m_overwrites(launch.block.count()) {}
+        m_overwrites(launch.block.count()),
+        m_recentLoads(launch.block.count()) {}
 
   /// The region that the thread's access lies in. Null, with a finding, if it may not be made.
   const Region* admit(const Thread& thread);
@@ -25,6 +26,9 @@ public:
   /// Call these around each resumption of a thread.
   void beforeResuming(const Thread& thread);
   void afterResuming(const Thread& thread);
+  /// The races between a load and an atomic. They are known only at the end, since a load is excused if it
+  /// gives atomicCAS its first guess, which may be out of date.
+  Findings loadsAmongAtomics() const;
 
 private:
   /// A store over another thread's, which is a race if it changes the value.
@@ -35,6 +39,12 @@ private:
     std::string before;
   };
 
+  struct Load {
+    const char* address = nullptr;
+    Site site = 0;
+  };
+
+  void noteGuesses(const Thread& thread);
   Party partyOf(const Thread& thread, const Event& event) const {
     return {thread.number, m_code.lineOf(event.site)};
   }
@@ -49,6 +59,11 @@ private:
   FindingLog& m_log;
   std::vector<Overwrite> m_overwrites;
   std::size_t m_openOverwrites = 0;
+  /// Of each thread in the block, from the latest.
+  std::vector<std::array<Load, 4>> m_recentLoads;
+  std::set<Site> m_guesses;
+  /// By the load's site.
+  std::map<Site, FindingLog> m_loadsAmongAtomics;
 };
 
 }  // namespace voxelscope::simulator

@@ -9,8 +9,8 @@ struct Place {
   const void* stack;
 };
 
-/// A Swap is an atomic that a thread may be spinning on.
-enum class Access : unsigned char { Load, Store, Atomic, Swap };
+/// The last two are atomics too, which a thread may be spinning on.
+enum class Access : unsigned char { Load, Store, Atomic, Swap, CompareAndSwap };
 
 /// What each lane of a warp brings to a shuffle, a vote or __syncwarp.
 struct Exchange {
@@ -34,10 +34,10 @@ struct Calls {
   /// These two return lanes: those that took part, and those that are here together.
   unsigned (*exchange)(Place, const Exchange&);
   unsigned (*activeLanes)(Place);
-  void (*fence)();
+  void (*fence)(bool beyondTheBlock);
   /// These two do not return.
   void (*badIndex)(Place, long long index, const char* arrayType);
-  void (*failedAssertion)(Place, const char* condition);
+  void (*mistake)(Place, const char* whatTheThreadDoes);
 };
 
 }  // namespace voxelscope::simulator

@@ -82,7 +82,7 @@ void Counters::countSectors(LineCounts& counts, Access kind, std::size_t bytes,
   keepDistinct(m_scratch);
   counts.askedBytes += bytes * m_scratch.size();
   // An aligned piece lies within one sector.
-  for (std::uintptr_t& address : m_scratch) address /= kLabSectorBytes;
+  for (std::uintptr_t& address : m_scratch) address /= kSectorBytes;
   keepDistinct(m_scratch);
   ++counts.requests;
   (kind == Access::Load ? counts.loadSectors : counts.storeSectors) += m_scratch.size();

@@ -19,6 +19,24 @@ constexpr auto kOwnVariables = std::to_array<std::string_view>(
 /// An access this near to an array is taken to be meant for it.
 constexpr std::size_t kArgumentMargin = std::size_t{1} << 28U;
 constexpr std::size_t kSharedMargin = std::size_t{1} << 20U;
+/// Each byte has a history of 60.
+constexpr std::size_t kMostVariableBytes = 16'000'000;
+
+void checkVariables(const CodeMap& code, std::size_t dynamicBytes) {
+  std::size_t sharedBytes = dynamicBytes;
+  std::size_t otherBytes = 0;
+  for (const auto& variable : code.variables()) {
+    if (std::ranges::count(kOwnVariables, variable.name) == 0)
+      (variable.shared ? sharedBytes : otherBytes) += variable.bytes;
+  }
+  if (sharedBytes > kMostSharedBytes)
+    throw CompileFailure(0, fmt::format("A block may have {} of shared memory, and this one has {}.",
+                                        formatCount(kMostSharedBytes, "byte"), formatCount(sharedBytes)));
+  if (otherBytes > kMostVariableBytes)
+    throw CompileFailure(
+        0, fmt::format("The simulator allows {} of __device__ variables, and these take {}.",
+                       formatBytes(kMostVariableBytes), formatBytes(static_cast<double>(otherBytes))));
+}
 
 }  // namespace
 
@@ -63,19 +81,15 @@ void Memory::addVariables(std::size_t dynamicBytes) {
   m_libraryStart = calls - code.offsetOf("voxelscope_calls");
   m_libraryEnd = calls + sizeof(Calls);
   char* sharedStart = dynamic - code.offsetOf(kDynamicShared);
-  std::size_t sharedBytes = dynamicBytes;
+  checkVariables(code, dynamicBytes);
   for (const auto& [name, offset, bytes, shared, writable] : code.variables()) {
     if (!shared) m_libraryEnd = std::max(m_libraryEnd, m_libraryStart + offset + bytes);
     if (std::ranges::count(kOwnVariables, name) > 0) continue;
     const Space space = writable ? Space::Device : Space::ReadOnly;
     m_regions.push_back(
         {name, shared ? Space::Shared : space, (shared ? sharedStart : m_libraryStart) + offset, bytes});
-    sharedBytes += shared ? bytes : 0;
   }
   m_regions.push_back({"the dynamic shared memory", Space::Shared, dynamic, dynamicBytes});
-  if (sharedBytes > kMostSharedBytes)
-    throw CompileFailure(0, fmt::format("A block may have {} of shared memory, and this one has {}.",
-                                        formatCount(kMostSharedBytes, "byte"), formatCount(sharedBytes)));
 }
 
 const Region* Memory::regionNear(const char* address) const {

@@ -77,7 +77,6 @@ public:
                 "-nostdinc",
                 "-isystem",
                 path("include"),
-                "-Werror=return-type",
                 "-Wno-narrowing",
                 "-fno-extern-tls-init",
                 "-fno-semantic-interposition",
@@ -86,9 +85,13 @@ public:
                 "-fwrapv",
                 "-fstack-clash-protection",
                 "-fmax-errors=20"};
-    if (role == KernelRole::Checked)
-      flags.insert(flags.end(), {"-fsanitize=thread,bounds", "--param=tsan-instrument-func-entry-exit=0",
-                                 "-fsanitize-coverage=trace-pc"});
+    if (role == KernelRole::Checked) {
+      flags.insert(flags.end(),
+                   {"-fsanitize=thread,bounds,shift-exponent,float-cast-overflow,return",
+                    "--param=tsan-instrument-func-entry-exit=0", "-fsanitize-coverage=trace-pc"});
+    } else {
+      flags.emplace_back("-Werror=return-type");
+    }
     try {
       compile("unit", flags);
     } catch (const CompileFailure& failure) {

@@ -82,40 +82,37 @@ void Multiprocessor::stopRunning(Finding::Kind kind, Place place, const std::str
 }
 
 Calls Multiprocessor::calls() {
-  return {[](Place place) {
-            const Event event = current->eventAt(Kind::Step, place);
-            if (current->m_module.code.lineOf(event.site) != 0) current->m_running->await(event);
-          },
-          [](Place place, const volatile void* address, unsigned long bytes, unsigned long alignment,
-             Access access) {
-            const char* at = static_cast<const char*>(const_cast<const void*>(address));
-            const bool isConstant = access == Access::Load && current->m_memory.isCode(at) &&
-                                    current->m_memory.regionNear(at) == nullptr;
-            if (bytes == 0 || current->m_running->ownsLocal(at) || isConstant) return;
-            const Event here = current->eventAt(Kind::Access, place);
-            current->m_running->await({here.kind, here.site, here.depth, at, bytes, alignment, access});
-          },
-          [](Place place, bool predicate) {
-            Event event = current->eventAt(Kind::Barrier, place);
-            event.predicate = predicate;
-            return current->m_running->await(event);
-          },
-          [](Place place, const Exchange& exchange) {
-            Event event = current->eventAt(Kind::Exchange, place);
-            event.exchange = &exchange;
-            return current->m_running->await(event);
-          },
-          [](Place place) { return current->m_running->await(current->eventAt(Kind::ActiveLanes, place)); },
-          [] { current->m_races.passFence(); },
-          [](Place place, long long index, const char* arrayType) {
-            current->stopRunning(
-                Finding::Kind::OutOfBounds, place,
-                fmt::format("uses the index {} in an array of the type {}", index, arrayType));
-          },
-          [](Place place, const char* condition) {
-            current->stopRunning(Finding::Kind::WrongValue, place,
-                                 fmt::format("fails the assertion {}", condition));
-          }};
+  return {
+      [](Place place) {
+        const Event event = current->eventAt(Kind::Step, place);
+        if (current->m_module.code.lineOf(event.site) != 0) current->m_running->await(event);
+      },
+      [](Place place, const volatile void* address, unsigned long bytes, unsigned long alignment,
+         Access access) {
+        const char* at = static_cast<const char*>(const_cast<const void*>(address));
+        const bool isConstant = access == Access::Load && current->m_memory.isCode(at) &&
+                                current->m_memory.regionNear(at) == nullptr;
+        if (bytes == 0 || current->m_running->ownsLocal(at) || isConstant) return;
+        const Event here = current->eventAt(Kind::Access, place);
+        current->m_running->await({here.kind, here.site, here.depth, at, bytes, alignment, access});
+      },
+      [](Place place, bool predicate) {
+        Event event = current->eventAt(Kind::Barrier, place);
+        event.predicate = predicate;
+        return current->m_running->await(event);
+      },
+      [](Place place, const Exchange& exchange) {
+        Event event = current->eventAt(Kind::Exchange, place);
+        event.exchange = &exchange;
+        return current->m_running->await(event);
+      },
+      [](Place place) { return current->m_running->await(current->eventAt(Kind::ActiveLanes, place)); },
+      [](bool beyondTheBlock) { current->m_races.passFence(beyondTheBlock); },
+      [](Place place, long long index, const char* arrayType) {
+        current->stopRunning(Finding::Kind::OutOfBounds, place,
+                             fmt::format("uses the index {} in an array of the type {}", index, arrayType));
+      },
+      [](Place place, const char* what) { current->stopRunning(Finding::Kind::WrongValue, place, what); }};
 }
 
 Findings Multiprocessor::run(Trial& trial) {
@@ -126,7 +123,9 @@ Findings Multiprocessor::run(Trial& trial) {
   }
   trial.complete = m_complete && !m_timedOut;
   m_counters.collect(trial);
-  return m_log.findings();
+  Findings findings = m_log.findings();
+  mergeFindings(findings, m_judge.loadsAmongAtomics());
+  return findings;
 }
 
 void Multiprocessor::runBlock(std::uint32_t block) {
@@ -197,7 +196,7 @@ bool Multiprocessor::runWarp(Warp warp) {
     if (lanes == 0) continue;
     const Thread& leader = warp[std::countr_zero(lanes)];
     if (outOfTime(leader)) return false;
-    const bool spins = leader.event.kind == Kind::Access && leader.event.access == Access::Swap &&
+    const bool spins = leader.event.kind == Kind::Access && leader.event.access >= Access::Swap &&
                        ++swaps % kSwapsBeforeGivingWay == 0;
     takeTurn(warp, lanes);
     // They may be spinning on a lock that another lane of this warp holds.

@@ -5,16 +5,21 @@
 namespace voxelscope::simulator {
 
 RaceDetector::RaceDetector(const Launch& launch)
-    : m_blockThreads(launch.block.count()), m_warpTimes(m_blockThreads), m_fences(launch.grid.count()) {}
+    : m_blockThreads(launch.block.count()),
+      m_warpTimes(m_blockThreads),
+      m_wideFences(launch.grid.count()),
+      m_knownToWarps((m_blockThreads + kWarpLanes - 1) / kWarpLanes) {}
 
 void RaceDetector::startBlock(std::uint32_t block) {
   m_firstThread = block * m_blockThreads;
   m_blockStart = m_lastBarrier = ++m_clock;
-  m_lastAtomic = 0;
+  m_fencesOfThisBlock.clear();
+  std::ranges::fill(m_knownToWarps, 0);
 }
 
 void RaceDetector::passBarrier() {
   m_lastBarrier = ++m_clock;
+  std::ranges::fill(m_knownToWarps, std::ranges::max(m_knownToWarps));
 }
 
 void RaceDetector::passWarpBarrier(std::uint32_t warp, std::uint32_t lanes) {
@@ -31,8 +36,16 @@ void RaceDetector::passWarpBarrier(std::uint32_t warp, std::uint32_t lanes) {
   }
 }
 
-void RaceDetector::passFence() {
-  m_fences[m_firstThread / m_blockThreads].push_back(++m_clock);
+void RaceDetector::passFence(bool beyondTheBlock) {
+  m_fencesOfThisBlock.push_back(++m_clock);
+  if (beyondTheBlock) m_wideFences[m_firstThread / m_blockThreads].push_back(m_clock);
+}
+
+void RaceDetector::handOver(const ByteHistory* word, std::uint32_t thread) {
+  std::uint32_t& known = m_knownToWarps[(thread - m_firstThread) / kWarpLanes];
+  if (const auto left = m_leftOnWords.find(word); left != m_leftOnWords.end())
+    known = std::max(known, left->second);
+  if (!m_fencesOfThisBlock.empty()) m_leftOnWords[word] = m_fencesOfThisBlock.back();
 }
 
 int RaceDetector::distance(std::uint32_t one, std::uint32_t other) const {
@@ -47,10 +60,11 @@ bool RaceDetector::happensBefore(const Touch& earlier, std::uint32_t thread) con
   if (apart == 0 &&
       earlier.time < m_warpTimes[thread - m_firstThread][(earlier.thread - m_firstThread) % kWarpLanes])
     return true;
-  if (m_lastAtomic == 0) return false;
-  const std::vector<std::uint32_t>& fences = m_fences[earlier.thread / m_blockThreads];
+  const std::uint32_t known = m_knownToWarps[(thread - m_firstThread) / kWarpLanes];
+  if (known <= earlier.time) return false;
+  const auto& fences = apart < 2 ? m_fencesOfThisBlock : m_wideFences[earlier.thread / m_blockThreads];
   const auto fence = std::ranges::upper_bound(fences, earlier.time);
-  return fence != fences.end() && *fence <= m_lastAtomic;
+  return fence != fences.end() && *fence <= known;
 }
 
 void RaceDetector::remember(std::array<Touch, 2>& touches, const Touch& now) const {
@@ -68,7 +82,7 @@ void RaceDetector::accessByte(ByteHistory& history, bool shared, Access kind, co
   if (shared && std::max({history.store.time, history.loads[0].time, history.atomics[0].time}) < m_blockStart)
     history = {};
   if (shared && kind != Access::Store && history.store.time == 0 && history.atomics[0].time == 0)
-    verdict.uninitialised = kind != Access::Swap;
+    verdict.uninitialised = kind < Access::Swap;
   const auto check = [&](const Touch& earlier, Access earlierKind) {
     if (!verdict.clash && !happensBefore(earlier, now.thread)) verdict.clash = {earlier, earlierKind};
   };
@@ -93,7 +107,6 @@ void RaceDetector::accessByte(ByteHistory& history, bool shared, Access kind, co
 
 RaceDetector::Verdict RaceDetector::access(ByteHistory* histories, std::size_t bytes, bool shared,
                                            Access kind, std::uint32_t thread, Site site) {
-  if (kind == Access::Atomic || kind == Access::Swap) m_lastAtomic = m_clock;
   Verdict verdict;
   for (std::size_t first = 0; first < bytes;) {
     // The bytes of one value nearly always share their history.
@@ -103,6 +116,7 @@ RaceDetector::Verdict RaceDetector::access(ByteHistory* histories, std::size_t b
     std::fill(histories + first + 1, histories + end, histories[first]);
     first = end;
   }
+  if (kind >= Access::Atomic) handOver(histories, thread);
   return verdict;
 }
 

@@ -5,6 +5,7 @@
 #include "core/lab/simulator/code_map.hpp"
 
 #include <array>
+#include <unordered_map>
 
 namespace voxelscope::simulator {
 
@@ -52,7 +53,7 @@ public:
   void startBlock(std::uint32_t block);
   void passBarrier();
   void passWarpBarrier(std::uint32_t warp, std::uint32_t lanes);
-  void passFence();
+  void passFence(bool beyondTheBlock);
 
   /// Judges an access by a thread of the current block, and adds it to the histories.
   Verdict access(ByteHistory* histories, std::size_t bytes, bool shared, Access kind, std::uint32_t thread,
@@ -62,6 +63,7 @@ private:
   bool happensBefore(const Touch& earlier, std::uint32_t thread) const;
   /// 0 within a warp, 1 within a block, and 2 between blocks.
   int distance(std::uint32_t one, std::uint32_t other) const;
+  void handOver(const ByteHistory* word, std::uint32_t thread);
   void remember(std::array<Touch, 2>& touches, const Touch& now) const;
   void accessByte(ByteHistory& history, bool shared, Access kind, const Touch& now, Verdict& verdict) const;
 
@@ -72,10 +74,12 @@ private:
   std::uint32_t m_lastBarrier = 0;
   /// For each thread of the block and each lane of its warp: what that lane did before this time is in order.
   std::vector<std::array<std::uint32_t, kWarpLanes>> m_warpTimes;
-  /// Locks and "last block" counters: a block's fence orders its earlier accesses before those that follow a
-  /// later atomic. This is lenient, since it does not ask which word the atomic was on.
-  std::vector<std::vector<std::uint32_t>> m_fences;
-  std::uint32_t m_lastAtomic = 0;
+  /// For locks and "last block" counters. A fence puts its block's earlier accesses in order, an atomic after
+  /// it leaves the fence's time on a word, and a later atomic on that word tells its own warp of that time.
+  std::vector<std::uint32_t> m_fencesOfThisBlock;
+  std::vector<std::vector<std::uint32_t>> m_wideFences;
+  std::unordered_map<const ByteHistory*, std::uint32_t> m_leftOnWords;
+  std::vector<std::uint32_t> m_knownToWarps;
 };
 
 }  // namespace voxelscope::simulator

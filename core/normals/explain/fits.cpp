@@ -247,10 +247,8 @@ private:
     }
     return fmt::format(
         "{}'s errors are those of float32 sums of raw coordinates, which grow with the distance from the "
-        "origin. "
-        "Such sums give a median of {:.2g}° in the better half of the voxels and {:.2g}° in the worse, and "
-        "{} has {:.2g}° and {:.2g}°. "
-        "Subtract the query or the mean before multiplying.",
+        "origin. Such sums give a median of {:.2g}° in the better half of the voxels and {:.2g}° in the "
+        "worse, and {} has {:.2g}° and {:.2g}°. Subtract the query or the mean before multiplying.",
         m_reference.suspect, medians[0][1], medians[1][1], m_reference.suspect, medians[0][0], medians[1][0]);
   }
 

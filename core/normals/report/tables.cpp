@@ -283,8 +283,7 @@ std::string scalingText(const Input& input, const Scaling& scaling) {
   }
   return fmt::format(
       "{}{}{}\nMedian time from host input to host result, without orienting, for parts of the cloud around "
-      "its "
-      "middle:\n{}\n{}{}\n",
+      "its middle:\n{}\n{}{}\n",
       sourceLines(input), labelledLine("Settings", settingsText(scaling.settings, input)),
       machineLines(scaling.machine), plainText(table), stops, scalingVerdict(scaling));
 }

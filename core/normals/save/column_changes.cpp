@@ -71,20 +71,6 @@ void packColours(PointTable& table, std::span<const Colour> colours) {
   }
 }
 
-void unpackColours(PointTable& table) {
-  const bool hasAlpha = table.find("rgb") == nullptr;
-  const TypedColumn* found = table.find(hasAlpha ? "rgba" : "rgb");
-  if (found == nullptr || sizeOf(found->type) != 4 || table.find("red") != nullptr) return;
-  std::vector<TypedColumn> channels;
-  for (const std::size_t byte : {2, 1, 0, 3}) {
-    if (byte == 3 && !hasAlpha) break;
-    TypedColumn& channel = channels.emplace_back(kChannels.at(byte), UInt8, table.points);
-    for (std::size_t i = 0; i < table.points; ++i) channel.bytes[i] = found->bytes[4 * i + byte];
-  }
-  table.columns.insert(table.columns.erase(table.columns.begin() + (found - table.columns.data())),
-                       channels.begin(), channels.end());
-}
-
 bool narrowPositions(PointTable& table) {
   bool same = true;
   for (const char* axis : {"x", "y", "z"}) {

@@ -18,7 +18,6 @@ void makeColoursWhole(PointTable& table, std::span<const Colour> colours);
 /// PCL packs a colour into the four bytes of `rgb` or `rgba`, and other programs expect red, green and blue.
 /// Channels that are deeper than bytes stay beside the packed colour.
 void packColours(PointTable& table, std::span<const Colour> colours);
-void unpackColours(PointTable& table);
 
 /// Makes x, y and z float32, and returns whether each value still reads as it did.
 bool narrowPositions(PointTable& table);

@@ -145,15 +145,31 @@ void writeCsv(PointsToSave& points, const WriteBytes& write, const Task& task) {
   const PointTable& table = points.table;
   std::vector<std::string> names;
   std::ranges::transform(table.columns, std::back_inserter(names), &TypedColumn::name);
-  std::ranges::transform(table.words, std::back_inserter(names), &WordColumn::name);
+  // Where a column has both numbers and words, its cells are written as they came.
+  std::vector<const WordColumn*> asWritten(names.size());
+  std::vector<const WordColumn*> wordsAlone;
+  for (const WordColumn& column : table.words) {
+    const auto place = static_cast<std::size_t>(std::ranges::find(names, column.name) - names.begin());
+    (place < asWritten.size() ? asWritten[place] : wordsAlone.emplace_back()) = &column;
+  }
+  for (const WordColumn* column : wordsAlone) names.push_back(column->name);
   std::ranges::transform(points.added, std::back_inserter(names), &TypedColumn::name);
   write(csvText(Table{names}));
   const std::array<const TypedColumn*, 3> axes{points.table.find("x"), points.table.find("y"),
                                                points.table.find("z")};
   writeRows(table.points, write, task, [&](std::string& rows, std::size_t i) {
-    for (const TypedColumn& column : table.columns)
-      appendNumber(rows, column, i, std::ranges::count(axes, &column) > 0);
-    for (const WordColumn& column : table.words) (rows += csvText(Table{{column.words[i]}})).back() = ',';
+    const auto appendWord = [&](const WordColumn& column) {
+      (rows += csvText(Table{{column.words[i]}})).back() = ',';
+    };
+    for (std::size_t place = 0; place < asWritten.size(); ++place) {
+      const TypedColumn& column = table.columns[place];
+      if (asWritten[place] != nullptr && !asWritten[place]->words[i].empty()) {
+        appendWord(*asWritten[place]);
+      } else {
+        appendNumber(rows, column, i, std::ranges::count(axes, &column) > 0);
+      }
+    }
+    for (const WordColumn* column : wordsAlone) appendWord(*column);
     for (const TypedColumn& column : points.added) appendNumber(rows, column, i, false);
     rows.back() = '\n';
   });

@@ -117,6 +117,10 @@ std::vector<std::string> savePoints(const Input& input, PointTable table, const 
         "it does not state its units. The positions are as they came, and the normals are those of the true "
         "shape (" +
         cloud.coordinates.change + ")");
+  const CloudSource& source = cloud.sources.at(0);
+  if (!cloud.coordinates.converts() && !keepsSystem && !source.unit.empty() && source.import.unit.empty())
+    points.losses.push_back("it does not state that its positions are in " + source.unit +
+                            ", so open it with --unit");
   if (!(points.viewpoint == Vec3d{})) cloud.coordinates.toFile({&points.viewpoint, 1});
 
   AtomicFile file(path);

@@ -40,7 +40,7 @@ void warnOfLayers(const SparseReport& report, std::vector<std::string>& all) {
                   " covers an active site. Check its kernel, stride and padding.");
   if (const std::string layer = firstWhere(std::not_fn(allFinite)); !layer.empty())
     all.push_back("The output holds NaN or infinity, from " + layer + " on." +
-                  (report.label(0).ends_with("fp16") ? " float16 ends at 65,504." : ""));
+                  (keepsHalves(report.sides[0].side.name) ? " float16 ends at 65,504." : ""));
   std::vector<std::string> over;
   for (std::size_t i = 0; i < report.layers(); ++i) {
     if (report.overBudget(i)) over.push_back(std::to_string(i + 1));
@@ -116,13 +116,13 @@ const BackwardRun* SparseReport::backward(std::size_t side) const {
 }
 
 const BackwardRun* SparseReport::exactBackward() const {
-  const bool fromB = sides[0].side.name.ends_with("fp16") && backward(1) != nullptr &&
-                     request.planted == PlantedMistake::None;
+  const bool fromB =
+      keepsHalves(sides[0].side.name) && backward(1) != nullptr && request.planted == PlantedMistake::None;
   return backward(fromB ? 1 : 0);
 }
 
 TrainingMemory SparseReport::memoryToTrain() const {
-  return trainingMemory(job, *facts, sides[0].side.name.ends_with("fp16") ? 2 : sizeof(float));
+  return trainingMemory(job, *facts, keepsHalves(sides[0].side.name) ? 2 : sizeof(float));
 }
 
 void SparseReport::findFacts(const Task& task) {
@@ -166,7 +166,7 @@ std::vector<std::string> SparseReport::warnings() const {
         "Given indices and features are used as they are, with no caps and no choice of fields.");
   if (backward(0) != nullptr && !std::isfinite(backward(0)->range().largest))
     all.push_back(std::string("The gradients hold NaN or infinity.") +
-                  (label(0).ends_with("fp16") ? " Lower the loss scale." : ""));
+                  (keepsHalves(sides[0].side.name) ? " Lower the loss scale." : ""));
   if (run(0) != nullptr) warnOfLayers(*this, all);
   return all;
 }

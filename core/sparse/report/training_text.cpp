@@ -87,8 +87,7 @@ std::vector<std::string> backwardSentences(const SparseReport& report) {
                   most ? " None overflows at a scale of up to " + formatNumber(*most, 6) + "." : ""),
       fmt::format(
           "Training on this input needs {}, so {} GB fit a batch of {}, or {} inputs like this one. That "
-          "counts this "
-          "net alone, with no optimiser.",
+          "counts this net alone, with no optimiser.",
           formatBytes(memory.ofSites + memory.fixed), request.cardGigabytes,
           formatCount(static_cast<std::uint64_t>(sites), "site"),
           formatCount(static_cast<std::uint64_t>(sites) / std::max<std::size_t>(memory.inputSites, 1)))};

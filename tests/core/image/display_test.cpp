@@ -31,13 +31,13 @@ TEST(PixelOwner, NumbersThreadsAndCountsTheSectorsOfEachKernel) {
   EXPECT_EQ(std::tuple(basic.thread, basic.block(), basic.warpInBlock(), basic.lane()),
             std::tuple(710, 5, 2, 6));
   EXPECT_THAT(sectorCounts(basic), ElementsAre(3, 3, 3, 1));
-  EXPECT_DOUBLE_EQ(basic.usedShare(), 0.4);
+  EXPECT_DOUBLE_EQ(usedShareOf(basic.accesses), 0.4);
   EXPECT_THAT(sectorCounts(ownerOf({70, 1}, ImageKernel::Planar, job)),
               ElementsAre(3, 1, 3, 1, 3, 1, 4, 4, 4, 4));
   const PixelOwner wide = ownerOf({70, 1}, ImageKernel::Wide, job);
   EXPECT_EQ(wide.thread, 44);
   EXPECT_THAT(sectorCounts(wide), ElementsAre(16, 16, 16, 16));
-  EXPECT_EQ(wide.usedShare(), 1);
+  EXPECT_EQ(usedShareOf(wide.accesses), 1);
   EXPECT_EQ(blocksLaunched(ImageKernel::Wide, job), 150);
 }
 

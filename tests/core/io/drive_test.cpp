@@ -82,6 +82,54 @@ TEST(Poses, AreTheSameInEveryForm) {
   EXPECT_THAT(messageOf([] { parseTrajectory("1 0 0 0 0 0 0 5\n"); }), HasSubstr("quaternion"));
 }
 
+TEST(Poses, AreTakenFromTheColumnsThatTheirHeadingsName) {
+  const Pose expected{.translation = {7.5, 8, 9}};
+  for (const char* text :
+       {"idx,x,y,z,qx,qy,qz,qw\n0,7.5,8,9,0,0,0,1\n", "x,y,z,rot_w,rot_x,rot_y,rot_z\n7.5,8,9,1,0,0,0\n",
+        "vx,quality,pos x,pos y,pos z,qw,qx,qy,qz\n2,3,7.5,8,9,1,0,0,0\n"})
+    EXPECT_TRUE(isNear(parseTrajectory(text).poses.at(0), expected, 1e-9, 1e-6)) << text;
+  for (const char* text : {"frame,time,x,y,z,qx,qy,qz,qw\n0,2.5,7,8,9,0,0,0,1\n",
+                           "x,y,z,qx,qy,qz,qw,timestamp\n7,8,9,0,0,0,1,2.5\n"})
+    EXPECT_THAT(parseTrajectory(text).times, ElementsAre(2.5)) << text;
+  EXPECT_THAT(messageOf([] { parseTrajectory("a,b,c,q0,q1,q2,q3\n7.5,8,9,1,0,0,0\n"); }), HasSubstr("q0"));
+  EXPECT_THAT(messageOf([] { parseTrajectory("gps_x,map_x,y,z,qx,qy,qz,qw\n1.5,2,8,9,0,0,0,1\n"); }),
+              HasSubstr("map_x"));
+  EXPECT_THAT(messageOf([] { parseTrajectory(poseRow({}) + poseRow({}) + "1 0 0 0\n"); }),
+              HasSubstr("line 3"));
+}
+
+TEST(Poses, WithThreeDecimalsStillTurnBetweenTheirTimes) {
+  const auto row = [](int time, double angle) {
+    return fmt::format("{0} {1:.3f} {2:.3f} 0 0 {3:.3f} {1:.3f} 0 0 0 0 1 0\n", time, std::cos(angle),
+                       -std::sin(angle), std::sin(angle));
+  };
+  for (int step = 0; step < 200; ++step) {
+    const double angle = 0.03 * step;
+    const Pose between = parseTrajectory(row(2, angle) + row(4, angle + 0.4)).at(3).value_or(Pose());
+    ASSERT_NEAR(between.x.x, std::cos(angle + 0.2), 5e-3) << angle;
+  }
+}
+
+TEST(Poses, GoByTheNumberThatTellsTheFramesApartUnlessTheyHaveAClock) {
+  const Scratch scratch;
+  fs::create_directory(scratch.path("scans"));
+  for (const char* name : {"scans/seq00_0.xyz", "scans/seq00_2.xyz"}) scratch.write(name, "1 2 3\n");
+  const Drive drive({scratch.path("scans")}, {.poses = writePoses(scratch, 4)});
+  EXPECT_TRUE(isNear(requirePoses(drive).at(1), poseAtFrame(2), 1e-6, 1e-4));
+  const std::string timed = scratch.write("tum.txt", tumRow(50, 0) + tumRow(50.01, 1) + tumRow(50.02, 2));
+  EXPECT_THAT(messageOf([&] { requirePoses(Drive({scratch.path("scans")}, {.poses = timed})); }),
+              HasSubstr("3 poses for 2 frames"));
+}
+
+TEST(Frames, AreNotDisplacedByAStrayTableOrAResult) {
+  const Scratch scratch;
+  const std::string rows = "1.5 2 3\n0.5 2.5 1\n3.5 1 2\n2.5 4 1\n1.5 3 0\n0.5 1 1\n";
+  for (const char* name : {"0.txt", "1.txt", "2.txt", "result.csv", "imu.csv"}) scratch.write(name, rows);
+  scratch.write("map.pcd", pcdText({{1, 2, 3}}));
+  EXPECT_THAT(listSequence(scratch.path("")),
+              testing::AllOf(testing::SizeIs(3), testing::Each(testing::EndsWith(".txt"))));
+}
+
 TEST(Poses, WithTimesAreFoundForFramesThatAreNamedByTheirs) {
   const Scratch scratch;
   fs::create_directory(scratch.path("scans"));

@@ -146,6 +146,8 @@ TEST_F(TextTable, OpensAsEachProgramSavesIt) {
       {"labelled.txt", "# Columns: y x z\n-2.25 1.5 3\n5.5 4 -6.75\n"},
       {"rostopic.csv", "%time,field.x,field.y,field.z\n17,1.5,-2.25,3\n18,4,5.5,-6.75\n"},
       {"numbered.csv", "N,East,Nord,H\n1,1.5,-2.25,3\n2,4,5.5,-6.75\n"},
+      {"r row numbers.csv", "X,Easting,Northing,Elevation\n1,1.5,-2.25,3\n2,4,5.5,-6.75\n"},
+      {"pixels beside.csv", "Easting,Northing,Elevation,px,py\n1.5,-2.25,3,7,8\n4,5.5,-6.75,9,6\n"},
       {"dotnet.txt", "1,5, -2,25, 3,0\n4,0, 5,5, -6,75\n"},
       {"commas twice and a count.csv", "x,y,z,i\n1,5,-2,25,3,0,200\n4,0,5,5,-6,75,100\n"},
       {"joined.csv", "x,y,z\n1.5,-2.25,3\nx,y,z\n4,5.5,-6.75\n"},
@@ -166,6 +168,25 @@ TEST_F(TextTable, OpensAsEachProgramSavesIt) {
       EXPECT_THAT(cloud->warnings, IsEmpty());
     }
   }
+}
+
+TEST_F(TextTable, IsNotWhatAPcdIsTakenFor) {
+  EXPECT_EQ(positionsOf(*open("a.txt",
+                              "VERSION 0.7\nFIELDS x y z\nPOINTS 2\nDATA ascii\n1.5 -2.25 3\n4 5.5 -6.75\n")),
+            kTwoPoints);
+}
+
+TEST_F(TextTable, KnowsUnitsThatAreSpelledOutAndATailOfZeros) {
+  const CloudPtr mixed = open("a.csv", "X (kilometers),Y (kilometers),Z (meters)\n1,2,500\n2,1,1500\n");
+  EXPECT_NEAR(mixed->bounds.size().z / mixed->bounds.size().x, 1, 1e-6);
+  EXPECT_THAT(open("b.xyz",
+                   [] {
+                     std::string rows;
+                     for (int i = 0; i < 100; ++i) rows += fmt::format("{}.5 {}.25 3.75\n", i % 7, i % 11);
+                     return rows + "1.5 2.5 3." + std::string(4000, '\0');
+                   }())
+                  ->warnings,
+              testing::ElementsAre(HasSubstr("zero bytes")));
 }
 
 TEST_F(TextTable, ReadsGroupedThousandsAndKeepsTheirMillimetres) {

@@ -80,6 +80,7 @@ TEST(LabCourse, IsTimedOnAGpuBesideTheTextbookTheTunedKernelAndACopy) {
     answerLab(report, {std::string(kLabGpuBackend)});
     std::vector<std::string> sides;
     for (const NamedTimings& run : report.timedRuns()) sides.push_back(run.backend);
+    EXPECT_EQ(report.passed(), std::ranges::count(sides, kYourSide) == 1);
     return sides;
   };
   EXPECT_THAT(sidesFor(exercise->solution()), ElementsAre("yours", "textbook", "tuned", "copy floor"));
@@ -87,6 +88,23 @@ TEST(LabCourse, IsTimedOnAGpuBesideTheTextbookTheTunedKernelAndACopy) {
   EXPECT_THAT(sidesFor(exercise->signature() + "{ const int i = blockIdx.x * 256 + threadIdx.x;"
                                                "if (i < min(count, 100000)) atomicAdd(total, values[i]); }"),
               ElementsAre("textbook", "tuned", "copy floor"));
+}
+
+TEST(LabCourse, TellsAThresholdThatIsInclusiveAndWarnsOfAFixedGrid) {
+  REQUIRE_LAB_BACKEND(kSimulatorBackend);
+  const ExercisePtr votes = findExercise("votes");
+  std::string inclusive = votes->solution();
+  inclusive.replace(inclusive.find("> ground"), 1, ">=");
+  EXPECT_FALSE(checked(votes, inclusive).passed());
+  EXPECT_THAT(checked(votes, votes->solution(), kSimulatorBackend, {.grid = Dim3{40}}).warnings(),
+              ElementsAre(HasSubstr("gridDim")));
+}
+
+TEST(LabCourse, AReportsCommandNamesTheFolderAndTheLaunch) {
+  Exercise own = *findExercise("sum");
+  own.folder = "week 1";
+  const LabReport report{{}, {std::make_shared<const Exercise>(own), "", {.block = Dim3{16, 8}}}, "a.cu"};
+  EXPECT_EQ(commandFor(report), "voxelscope-cli lab check 'week 1/' a.cu --block 16,8");
 }
 
 TEST(LabCourse, InputsReachBothEndsOfTheirRangeAndNeverChange) {
@@ -127,13 +145,15 @@ TEST(LabCourse, TakesATeachersFoldersAndNamesTheirMistakes) {
 }
 
 TEST(LabLaunch, IsReadFromAPragmaAndWrittenAsOne) {
-  const LaunchChoice choice =
-      LaunchPragma::in("\n  #pragma lab BLOCK(32 x 8), grid(3) shared( 64 ) items(1,4) // why\n").choice();
-  EXPECT_EQ(LaunchPragma::textFor(choice), "#pragma lab block(32, 8) grid(3) items(1, 4) shared(64)");
-  EXPECT_EQ(LaunchPragma::in("#pragma label\n// #pragma lab block(1)").line, 0);
+  const LaunchPragma pragma =
+      LaunchPragma::in("\n  # pragma  lab BLOCK(32 x 8), grid(3) shared( 64 ) items(1,4) /* why\n*/");
+  EXPECT_EQ(pragma.lineFor(pragma.choice()),
+            "  #pragma lab block(32, 8) grid(3) items(1, 4) shared(64) /* why");
+  EXPECT_EQ(LaunchPragma::in("#pragma label\n// #pragma lab block(1)\n/*\n#pragma lab block(2)\n*/").line, 0);
   for (const char* wrong :
        {"block(0)", "block(33, 33)", "blocks(1)", "block 4", "shared(50000)", "grid(1,2,3,4)"})
-    EXPECT_THROW(LaunchPragma::in(std::string("#pragma lab ") + wrong).choice(), UsageError) << wrong;
+    EXPECT_THROW(LaunchPragma::in(std::string("#pragma lab ") + wrong).choice().validate(), UsageError)
+        << wrong;
   const ExercisePtr gray = findExercise("gray");
   EXPECT_EQ(gray->launchAt(gray->sizes[1], {.items = Dim3{1, 2}}).text(), "7 x 2 blocks of 16 x 16");
 }

@@ -102,7 +102,7 @@ TEST_P(EveryLabBackend, HasVectorTypesMathsAndBits) {
       memcpy(values, &four, sizeof(four));
       const float2 pair = make_float2(values[i % 4], -1.5f);
       const std::uint32_t bits = __byte_perm(in[i], 0, 0x4440) & 3;
-      out[i] = int(sqrtf(pair.x + 0.5f)) + 100 * bits + 1000 * (__clz(1) + __float2int_rd(pair.y) + __ffs(2)) +
+      out[i] = int(std::floorf(sqrtf(pair.x + 0.5f))) + 100 * bits + 1000 * (__clz(1) + __float2int_rd(pair.y) + __ffs(2)) +
                (fabs(expf(logf(2.f)) - 2) > 1e-5) + (__brev(1) != 1u << 31) + (min(1u, -1) != 1);)",
                   "#include <cstdint>\n#include <cuda_runtime.h>\n"),
               IsEmpty());

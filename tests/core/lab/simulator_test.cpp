@@ -74,6 +74,46 @@ TEST_F(Simulator, KnowsWhatOrdersAccessesAndWhatDoesNot) {
               IsEmpty());
 }
 
+TEST_F(Simulator, TakesNoFenceForABarrier) {
+  const auto race = Contains(StartsWith("race"));
+  EXPECT_THAT(run("__shared__ int s; if (t == 0) s = 0; __threadfence_block(); atomicAdd(&s, 1);"), race);
+  EXPECT_THAT(run("__shared__ int s; if (t == 0) s = 0; __syncthreads(); atomicAdd(&s, 0); __threadfence();"
+                  "if (t == 0) atomicAdd(out, s);"),
+              race);
+  const auto handedOver = [](const std::string& fence, const std::string& word) {
+    return run("if (t > 0) return; out[2 + blockIdx.x] = 3;" + fence + "; atomicAdd(" + word +
+                   ", 0); if (blockIdx.x == 1) out[4] = out[2];",
+               "out[2] = out[3] = out[4] = 3");
+  };
+  EXPECT_THAT(handedOver("__threadfence()", "out"), IsEmpty());
+  EXPECT_THAT(handedOver("__threadfence_block()", "out"), race);
+  EXPECT_THAT(handedOver("__threadfence()", "out + blockIdx.x"), race);
+}
+
+TEST_F(Simulator, ExcusesALoadOnlyWhereItIsTheFirstGuessOfACompareAndSwap) {
+  const std::string largest = "out[0] = max(out[0], in[i])";
+  EXPECT_THAT(run("int old = *out, guess; do { guess = old; old = atomicCAS(out, guess, max(guess, in[i])); }"
+                  "while (guess != old);",
+                  largest),
+              IsEmpty());
+  EXPECT_THAT(run("if (in[i] > *out) atomicExch(out, in[i]);", largest), Contains(StartsWith("race")));
+}
+
+TEST_F(Simulator, FindsWhatAGpuWouldAnswerDifferently) {
+  EXPECT_THAT(run("out[i] = 1u << t;", "out[i] = 1u << i % 32"),
+              ElementsAre(AllOf(StartsWith("wrong-value 3"), HasSubstr("thread 32"), HasSubstr("shifts"))));
+  EXPECT_THAT(run("const unsigned cell = in[i] - 2000.f; out[i] = cell < 1000;"),
+              ElementsAre(AllOf(StartsWith("wrong-value 3"), HasSubstr("converts a float"))));
+  const std::string sign = "const auto sign = [](int v) { if (v < 0) return -1; else if (v > 0) return 1; };";
+  EXPECT_THAT(run(sign + "out[i] = sign(in[i]);", "out[i] = 1"), IsEmpty());
+  EXPECT_THAT(run(sign + "out[i] = sign(0);"), ElementsAre(HasSubstr("without returning")));
+}
+
+TEST_F(Simulator, FailsAKernelWhoseVariablesAreTooLarge) {
+  for (const std::string space : {"__shared__", "static __device__"})
+    EXPECT_THAT(run(space + " int big[33554432]; big[i] = 0;"), ElementsAre(StartsWith("compile"))) << space;
+}
+
 TEST_F(Simulator, FindsARaceExactlyWhereBruteForceDoes) {
   constexpr int kSteps = 4;
   int races = 0;
@@ -186,8 +226,6 @@ TEST_F(Simulator, SaysWhatItLacksAndWhatCrashed) {
               ElementsAre(HasSubstr("getpid")));
   EXPECT_THAT(whole(plainKernel("") + "int main() {\nk<<<1, 1>>>(0, 0, 0); }"),
               ElementsAre(AllOf(StartsWith("compile 6"), HasSubstr("launches"))));
-  EXPECT_THAT(messageOf([&] { whole(plainKernel("vast[t] = 1;", "__device__ char vast[1500000000];")); }),
-              HasSubstr("more memory"));
   EXPECT_THAT(messageOf([] { reportOn("", "out[i - 1000000] = 1"); }), HasSubstr("reference.cu"));
 }
 

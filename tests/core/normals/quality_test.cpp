@@ -10,6 +10,7 @@
 #include "core/normals/orient/patches.hpp"
 #include "core/normals/save/save_points.hpp"
 #include "core/normals/sweep/sweep.hpp"
+#include "tests/support/ranks.hpp"
 #include "tests/support/scenes.hpp"
 
 #include <random>
@@ -142,18 +143,33 @@ TEST_P(OnSample, TheEstimateFindsTheWorstNormals) {
   const NormalsReport report = reportOn(input.cloud, sideOf("cpu", settings), sideOf("truth", settings));
   const NormalsResult& result = *report.run(0)->result;
   const Uncertainty estimate(result);
-  std::vector<std::pair<double, double>> pairs;
+  std::vector<std::array<double, 2>> pairs;
   for (std::size_t i = 0; i < result.voxels.size(); ++i) {
     if (const float angle = report.comparison->voxels[i].angle; !std::isnan(angle))
-      pairs.emplace_back(estimate.degrees(result.voxels[i]), angle);
+      pairs.push_back({estimate.degrees(result.voxels[i]), angle});
   }
   std::ranges::sort(pairs);
   const auto meanError = [&](std::size_t begin, std::size_t end) {
     double sum = 0;
-    for (std::size_t i = begin; i < end; ++i) sum += pairs[i].second;
+    for (std::size_t i = begin; i < end; ++i) sum += pairs[i][1];
     return sum / static_cast<double>(end - begin);
   };
   EXPECT_GT(meanError(pairs.size() * 9 / 10, pairs.size()), 3 * meanError(0, pairs.size() / 2));
+
+  double estimated = 0;
+  std::array<double, 2> large{};
+  double largeInBoth = 0;
+  for (const auto& [guess, error] : pairs) {
+    estimated += guess / static_cast<double>(pairs.size());
+    large[0] += guess > 10 ? 1 : 0;
+    large[1] += error > 10 ? 1 : 0;
+    largeInBoth += guess > 10 && error > 10 ? 1 : 0;
+  }
+  std::printf(
+      "%s: rank correlation %.2f, mean %.1f estimated and %.1f true; over 10, %.0f%% found and %.0f%% "
+      "right\n",
+      GetParam().c_str(), rankCorrelation(pairs), estimated, meanError(0, pairs.size()),
+      100 * largeInBoth / large[1], 100 * largeInBoth / large[0]);
 }
 
 INSTANTIATE_TEST_SUITE_P(Normals, OnSample,

@@ -2,6 +2,7 @@
 
 #include "core/normals/sweep/scaling.hpp"
 #include "tests/support/clouds.hpp"
+#include "tests/support/ranks.hpp"
 
 namespace voxelscope::test {
 namespace {
@@ -17,19 +18,6 @@ Sweep sweepOf(const Input& input, Measure measure, const std::string& backend = 
   sweep.plan(base);
   runSweep(sweep, input, normalsBackends().require(backend), 2, kOnce, {});
   return sweep;
-}
-
-/// Spearman's, for values with no ties.
-double rankCorrelation(const std::vector<std::array<double, 2>>& pairs) {
-  double squares = 0;
-  for (const auto& pair : pairs) {
-    const auto rank = [&](std::size_t side) {
-      return std::ranges::count_if(pairs, [&](const auto& other) { return other[side] < pair[side]; });
-    };
-    squares += std::pow(rank(0) - rank(1), 2);
-  }
-  const auto count = static_cast<double>(pairs.size());
-  return 1 - 6 * squares / (count * (count * count - 1));
 }
 
 class HeldOutMeasure : public testing::TestWithParam<const char*> {};

@@ -43,11 +43,9 @@ QWidget* makeBevTimingPanel(const BevState& state) {
   auto* costs = new TableLabel;
   costs->setObjectName("costs");
   costs->setToolTip(
-      "<p><b>table</b>: finding which pixels feed each cell, which is not in the total. <b>pool alone</b>: "
-      "the "
-      "GPU's "
-      "time with features and map channel-last, as a network would keep them. <b>memory</b>: the backend's "
-      "buffers and table.</p>");
+      "<p><b>lookup table</b>: finding which pixels feed each cell, which is not in the total. "
+      "<b>pool alone</b>: the GPU's time with features and map channel-last, as a network would keep them. "
+      "<b>memory</b>: the backend's buffers and lookup table.</p>");
   auto* card = new TimingCard(costs);
   QObject::connect(&state, &BevState::stateChanged, card, [&state, card, costs] {
     if (!state.report()) return;
