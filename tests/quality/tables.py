@@ -62,7 +62,7 @@ def suggested_sizes():
     for name in SAMPLES:
         sample = f"sample:{name}"
         settings = vs.normals(sample, orient="viewpoint").settings
-        voxel, radius = settings["voxel"], settings["normal_radius"]
+        voxel, radius = settings["voxel"], settings["radius"]
         suggested = vs.sweep(sample, voxel=[voxel], radius=[radius]).runs[0]
         runs = vs.sweep(sample, voxel=[voxel / 2, voxel], radius=[radius * f for f in (0.6, 0.8, 1, 1.3, 1.7)]).runs
         best = min(run.error_deg for run in runs if run.covered >= 0.95 * suggested.covered)
