@@ -258,6 +258,8 @@ TEST_F(WindowBev, DrawsTwoSetsOfBoxesAndPinsOne) {
   QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.topLevelItem(1)).center());
   settle();
   EXPECT_NEAR(bev().probe()->cell.value_or(Vec3d()).x, 12, 0.1);
+  type("range", "10");
+  EXPECT_THAT(bev().probe()->title, HasSubstr("outside the map"));
 }
 
 TEST_F(WindowBev, MendsANudgedCameraWithOneClick) {

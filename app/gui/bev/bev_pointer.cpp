@@ -41,6 +41,9 @@ void BevPointer::ask() {
     for (const auto& place : {cell, pinned}) {
       if (!probe && place) probe = prober.cellAt(*place);
     }
+    if (!probe && pinned)
+      probe = std::make_shared<const BevProbe>(
+          BevProbe{"The pinned place is outside the map", "Raise Range to take it in."});
     job.deliver([this, probe] { take(probe); });
   });
 }

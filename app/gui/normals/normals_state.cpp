@@ -24,6 +24,8 @@ NormalsState::NormalsState(const NormalsBackends& backends, Machine machine, Red
     : RequestState(backends, std::move(machine), redraws),
       m_request{{NormalsSide{{Side::Kind::Backend, backends.fastest().name}}, NormalsSide()}} {
   m_report = std::make_shared<NormalsReport>();
+  // With nothing open, the sidebar shows the rule that any input will get.
+  for (NormalsSide& side : m_request.sides) side.settings.orientation = Orientation::automatic();
 }
 
 void NormalsState::open(const std::vector<std::string>& names) {

@@ -39,11 +39,15 @@
 namespace voxelscope {
 namespace {
 
-/// The pictures get the room, unless the tab under them needs it.
-QList<int> heightsFor(const std::string& resultsTab) {
+/// The pictures get the room, unless the tab under them needs it. In a tall window the tab gains nothing from
+/// more than so many lines.
+QList<int> heightsFor(const std::string& resultsTab, const QWidget& workspace) {
   const bool isTall =
       resultsTab == "sweep" || resultsTab == "sizes" || resultsTab == "kernel" || resultsTab == "register";
-  return isTall ? QList{5400, 4600} : QList{6300, 3700};
+  constexpr int kWhole = 10000;
+  const int enough = (isTall ? 26 : 18) * workspace.fontMetrics().height();
+  const int results = std::min(isTall ? 4600 : 3700, kWhole * enough / std::max(workspace.height(), 1));
+  return {kWhole - results, results};
 }
 
 }  // namespace
@@ -71,7 +75,7 @@ NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
   addToCorner(inspector->makeNextButton());
   addActions(inspector->actions());  // Their keys work while it is hidden.
   m_scenes->addWidget(scene);
-  fillSplitter(*m_splitter, m_scenes, &results(), heightsFor({}));
+  fillSplitter(*m_splitter, m_scenes, &results(), heightsFor({}, *this));
   m_splitter->setHandleWidth(3);
   m_splitter->setCollapsible(1, true);
 
@@ -85,8 +89,7 @@ NormalsWorkspace::NormalsWorkspace(const Machine& machine, RedrawWatch& redraws)
   connect(&m_state, &NormalsState::stateChanged, this, &NormalsWorkspace::showState);
   connect(&m_registrar, &Registrar::changed, this, &NormalsWorkspace::chooseScene);
   connect(&results(), &QTabWidget::currentChanged, this, &NormalsWorkspace::chooseScene);
-  connect(&results(), &QTabWidget::currentChanged, this,
-          [this] { setUsualSizes(*m_splitter, heightsFor(results().currentKey())); });
+  connect(&results(), &QTabWidget::currentChanged, this, &NormalsWorkspace::shareOutHeight);
   connect(&m_selection, &Selection::changed, this, &Workspace::stateChanged);
   connect(&m_state, &NormalsState::studyOpened, this, [this](const Study& opened) {
     if (!opened.sequence)
@@ -316,6 +319,15 @@ void NormalsWorkspace::offerRemedy(const NormalsReport& report) {
       report.run(0) != nullptr ? adviceOn(report.input, *report.run(0)->result) : std::nullopt;
   if (!advice) return setRemedy({}, {});
   setRemedy("Use these sizes", [this, settings = advice->settings] { m_state.setSettings(0, settings); });
+}
+
+void NormalsWorkspace::shareOutHeight() {
+  setUsualSizes(*m_splitter, heightsFor(results().currentKey(), *this));
+}
+
+void NormalsWorkspace::resizeEvent(QResizeEvent* event) {
+  QWidget::resizeEvent(event);
+  shareOutHeight();
 }
 
 }  // namespace voxelscope

@@ -46,6 +46,8 @@ public:
   const Selection& selection() const { return m_selection; }
 
 private:
+  void resizeEvent(QResizeEvent* event) override;
+  void shareOutHeight();
   std::vector<std::string> namesOf(const NormalsReport& report) const override;
   std::vector<std::string> filesOf(const NormalsReport& report) const override;
   std::vector<std::string> historyCells(const NormalsReport& report) const override;

@@ -9,6 +9,7 @@
 #include "widgets/theme/icons.hpp"
 #include "widgets/theme/theme.hpp"
 
+#include <QHeaderView>
 #include <QPushButton>
 #include <QSlider>
 #include <QToolButton>
@@ -61,6 +62,7 @@ public:
     m_count->setObjectName("framesMeasured");
     m_summary->setToolTip("Click a figure to plot it");
     m_summary->setMinimumWidth(120);
+    m_summary->header()->setStretchLastSection(false);
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(10, 8, 10, 6);
     grid->addWidget(m_chart, 0, 0, 2, 1);

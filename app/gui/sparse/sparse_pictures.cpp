@@ -95,7 +95,7 @@ void SparsePictures::drawMap() {
     if (choices.mapLook == MapLook::PrincipalComponents && map.channels() >= 3)
       picture.legend.title = "Principal components";
     job.deliver([this, drawn = std::make_shared<const MapPicture>(std::move(picture)),
-                 title = toQt("Layer " + std::to_string(report->layers()) + " from above")] {
+                 title = toQt("Layer " + std::to_string(report->layers()) + ", top")] {
       emit mapReady(drawn, title);
     });
   });

@@ -57,7 +57,7 @@ Tiles tilesOf(const Sweep& sweep, TileValue value, const NormalsSettings& curren
   const Method method = sweep.tiles.at(0).settings.method;
   Tiles tiles{sweep.methods().size() > 1 || method == Method::Auto ? "voxel ↓"
               : method == Method::Nearest                          ? "voxel ↓  k →"
-                                                                   : "voxel ↓ radius",
+                                                                   : "voxel ↓  r →",
               {},
               {},
               {},

@@ -18,6 +18,7 @@ namespace voxelscope {
 namespace {
 
 QFrame* cardOf(TableList* table, QLabel* words, QPushButton* button = nullptr) {
+  table->header()->setStretchLastSection(false);
   QFrame* card = makeCard();
   auto* column = new QVBoxLayout(card);
   column->setContentsMargins(6, 4, 6, 6);
@@ -78,9 +79,11 @@ QWidget* makeLayerTablePanel(const SparseState& state, SparseDisplay& display) {
     table->setTable(layerTable(*report));
     const QSignalBlocker quiet(table);
     table->headerItem()->setTextAlignment(table->columnCount() - 1, Qt::AlignLeft | Qt::AlignVCenter);
+    const int flags = table->columnCount() - 1;
+    table->hideColumn(flags);
     for (int row = 1; row < table->topLevelItemCount(); ++row) {
       QTreeWidgetItem* item = table->topLevelItem(row);
-      const int flags = table->columnCount() - 1;
+      if (!item->text(flags).isEmpty()) table->showColumn(flags);
       item->setForeground(flags, QColor(report->overBudget(row - 1) ? 0xe5484d : 0xd98a1f));
       item->setTextAlignment(flags, Qt::AlignLeft | Qt::AlignVCenter);
     }
