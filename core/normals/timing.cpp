@@ -7,10 +7,21 @@
 namespace voxelscope {
 namespace {
 
+/// On every thread, since one takes longer to copy a million voxels than a GPU takes to orient them.
+NormalsResult copyOf(const NormalsResult& result) {
+  const auto& [source, library, settings, origin, viewpoint, gridCorner, voxels, counts, points, notes, tiles,
+               doubtful, rule, coordinates, viewRotation] = result;
+  Buffer<Voxel> copied(voxels.size());
+  parallelForItems(copied.size(), [&](std::size_t i) { copied[i] = result.voxels[i]; });
+  return {source, library, settings, origin,   viewpoint, gridCorner,  std::move(copied), counts,
+          points, notes,   tiles,    doubtful, rule,      coordinates, viewRotation};
+}
+
 /// Orients a copy of the fit. The copy is made outside the time, since an estimator orients in place.
 std::pair<NormalsResultPtr, double> oriented(const NormalsResult& fit, const OrientStage& stage,
                                              NormalsRunner& runner, ThreadLimit& threads, const Task& task) {
-  const auto result = std::make_shared<NormalsResult>(fit);
+  const auto result = std::make_shared<NormalsResult>();
+  threads.run([&] { *result = copyOf(fit); });
   const Stopwatch watch;
   threads.run([&] { orientNormals(*result, *stage.cloud, stage.plan, task, runner.orienter()); });
   return {result, watch.ms()};
