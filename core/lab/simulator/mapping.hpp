@@ -16,7 +16,7 @@ public:
     const std::size_t whole = bytes + 2 * margin + 1;
     void* start = mmap(nullptr, whole, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start != MAP_FAILED) m_whole = {static_cast<char*>(start), {whole}};
-    if (start == MAP_FAILED || mprotect(data(), bytes, PROT_READ | PROT_WRITE) != 0)
+    if (start == MAP_FAILED || (bytes > 0 && mprotect(data(), bytes, PROT_READ | PROT_WRITE) != 0))
       throw Error("the kernel needs more memory than the simulator allows");
   }
 
