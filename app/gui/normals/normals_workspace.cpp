@@ -42,8 +42,7 @@ namespace {
 /// The pictures get the room, unless the tab under them needs it. In a tall window the tab gains nothing from
 /// more than so many lines.
 QList<int> heightsFor(const std::string& resultsTab, const QWidget& workspace) {
-  const bool isTall =
-      resultsTab == "sweep" || resultsTab == "sizes" || resultsTab == "kernel" || resultsTab == "register";
+  const bool isTall = resultsTab == "sweep" || resultsTab == "sizes" || resultsTab == "kernel";
   constexpr int kWhole = 10000;
   const int enough = (isTall ? 26 : 18) * workspace.fontMetrics().height();
   const int results = std::min(isTall ? 4600 : 3700, kWhole * enough / std::max(workspace.height(), 1));
