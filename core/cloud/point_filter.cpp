@@ -4,7 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/cloud/las_classes.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>

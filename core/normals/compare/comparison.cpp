@@ -29,10 +29,13 @@ bool unheeded(const NormalsResult& side, const NormalsResult& other) {
   return side.source == NormalsSource::File && other.source != NormalsSource::File;
 }
 
-void tally(const NormalsResult& a, const NormalsResult& b, Comparison& comparison) {
+void tally(const NormalsResult& a, const NormalsResult& b, Comparison& comparison, const Task& task) {
+  // A slider that moves on should not wait for the rest.
+  constexpr std::size_t kBetweenChecks = 1U << 15U;
   std::array<std::vector<double>, 3> angles;
   double distances = 0;
   for (std::size_t i = 0; i < a.voxels.size(); ++i) {
+    if (i % kBetweenChecks == 0) task.throwIfCancelled();
     const VoxelComparison& entry = comparison.voxels[i];
     if (entry.match == kUnmatched) {
       ++comparison.onlyInA;
@@ -106,8 +109,7 @@ Comparison compareNormals(const NormalsResult& a, const NormalsResult& b, const 
                                   sameNeighbourRule(a.settings, b.settings);
   if (comparison.comparesNeighbours) findTies(a, b, comparison, task);
   measureAngles(a, b, comparison);
-  task.throwIfCancelled();
-  tally(a, b, comparison);
+  tally(a, b, comparison, task);
   return comparison;
 }
 
