@@ -75,13 +75,17 @@ void __ubsan_handle_out_of_bounds(const BadIndex* where, long long index) {
   voxelscope_calls.badIndex(HERE, isInt ? static_cast<int>(index) : index, where->array->name);
 }
 
-// C++ leaves these three undefined, and a GPU answers them differently from this processor.
+// C++ leaves these undefined, and a GPU answers them differently from this processor.
 void __ubsan_handle_shift_out_of_bounds(void*, void*, void*) {
   voxelscope_calls.mistake(HERE, "shifts by a negative count, or by as many bits as the value has or more");
 }
 
 void __ubsan_handle_float_cast_overflow(void*, void*) {
   voxelscope_calls.mistake(HERE, "converts a float to an integer type that cannot hold it");
+}
+
+void __ubsan_handle_divrem_overflow(void*, void*, void*) {
+  voxelscope_calls.mistake(HERE, "divides a whole number by zero");
 }
 
 void __ubsan_handle_missing_return(void*) {

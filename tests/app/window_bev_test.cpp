@@ -259,6 +259,7 @@ TEST_F(WindowBev, DrawsTwoSetsOfBoxesAndPinsOne) {
   settle();
   EXPECT_NEAR(bev().probe()->cell.value_or(Vec3d()).x, 12, 0.1);
   type("range", "10");
+  settle();
   EXPECT_THAT(bev().probe()->title, HasSubstr("outside the map"));
 }
 

@@ -142,9 +142,13 @@ TEST_F(Window, RemembersItsLayoutUntilThatIsReset) {
   click("theme");
   clickEntry("help", "Reset");
   settle();
-  EXPECT_NEAR(shareIn(m_window), usual, 0.01);
+  // The window has grown to its usual size, and the pictures get the new room.
+  EXPECT_GT(shareIn(m_window), usual + 0.03);
   EXPECT_TRUE(theme().dark);
-  EXPECT_THAT(reopened(), testing::FieldsAre(testing::DoubleNear(usual, 0.01), true, m_window.size()));
+  EXPECT_THAT(reopened(),
+              testing::FieldsAre(testing::DoubleNear(shareIn(m_window), 0.01), true, m_window.size()));
+  m_window.resize(1366, 740);
+  EXPECT_TRUE(QTest::qWaitFor([&] { return std::abs(shareIn(m_window) - usual) < 0.01; }));
 }
 
 }  // namespace

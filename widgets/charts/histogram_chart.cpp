@@ -57,7 +57,7 @@ void HistogramChart::keyPressEvent(QKeyEvent* event) {
   }
   std::size_t next = left ? top : 0;
   if (!lit.empty()) next = left ? std::max<std::size_t>(lit.front(), 1) - 1 : std::min(lit.back() + 1, top);
-  if (lit.empty() || !event->modifiers().testFlag(Qt::ShiftModifier)) lit = {next};
+  if (lit.empty() || !event->modifiers().testFlag(Qt::ShiftModifier)) lit.assign(1, next);
   emit highlighted(m_histogram.rangeOf(std::min(lit.front(), next), std::max(lit.back(), next)));
 }
 

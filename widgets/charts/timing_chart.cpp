@@ -90,11 +90,16 @@ void TimingChart::setCommonScale(bool common) {
   update();
 }
 
-double TimingChart::leastHeight(const TimingRow& row, Detail detail) {
-  if (detail == Detail::Bars) return kBar;
-  if (!row.timings) return kBar + kLine + 6;
+double TimingChart::leastHeight(const TimingRow& row, Detail detail) const {
+  if (detail == Detail::Bars || (!row.timings && row.processor.isEmpty())) return kBar;
   if (detail == Detail::Key) return kBar + 3 * kLine + 6;
-  return kBar + 4 + kLine * static_cast<double>(row.timings->stages.size() + 1);
+  // A backend that is yet to be timed gets its room now, so that the other rows do not jump.
+  std::size_t stages = 0;
+  for (const TimingRow& other : m_rows) {
+    if (other.timings && (&other == &row || !row.timings))
+      stages = std::max(stages, other.timings->stages.size());
+  }
+  return kBar + 4 + kLine * static_cast<double>(stages + 1);
 }
 
 double TimingChart::spareHeight(Detail detail) const {

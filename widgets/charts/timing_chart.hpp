@@ -42,7 +42,7 @@ private:
   /// What a row shows of its stages, as room allows: bars over one key, a key each, or a line for each stage.
   enum class Detail { Bars, Key, List };
 
-  static double leastHeight(const TimingRow& row, Detail detail);
+  double leastHeight(const TimingRow& row, Detail detail) const;
   double spareHeight(Detail detail) const;
   Detail detail() const;
   double heightOf(const TimingRow& row) const;

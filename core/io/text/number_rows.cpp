@@ -36,6 +36,13 @@ NumberRows readNumberRows(std::string_view bytes) {
     while (!cells.empty() && cells.back().empty()) cells.pop_back();
     const auto isNumber = [&](std::string_view cell) { return parseCell(cell, layout.marks).has_value(); };
     if (cells.size() < 2 || std::ranges::none_of(cells, isNumber)) continue;
+    // Under a header may come a row of units, with a dash for each column that has none.
+    const auto isValue = [&](std::string_view cell) {
+      return !std::isnan(parseCell(cell, layout.marks).value_or(NAN));
+    };
+    if (rows.lineNumber() == layout.firstLine && !layout.header.empty() &&
+        std::ranges::count(cells, "-") > 0 && std::ranges::none_of(cells, isValue))
+      continue;
     if (table.rows.empty()) named = !isNumber(cells[0]) || layout.hasIndex;
     if (table.rows.empty())
       firstName = "line " + std::to_string(rows.lineNumber()) + ": " + inQuotes(cells[0]);

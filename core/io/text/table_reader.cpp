@@ -42,10 +42,17 @@ struct Unread {
   }
 };
 
-/// Whether this is a last line that holds no number, such as END.
+/// Whether this is a last line that holds no number, such as END, or that holds a spreadsheet's totals.
 bool isFooter(TextRows& row) {
-  return std::ranges::none_of(row.line(), [](char c) { return c >= '0' && c <= '9'; }) &&
-         !parseCell(row.cells().at(0)) && !TextRows(row).next();
+  constexpr auto kSums = std::to_array<std::string_view>({"total", "totals", "sum", "mean", "average"});
+  // Most rows start with a number, and are told without being split.
+  const std::string_view line = trimmed(row.line());
+  if (line.find_first_of("0123456789") <= 1) return false;
+  const std::string_view first = row.cells().at(0);
+  if (parseCell(first)) return false;
+  const bool hasDigits = std::ranges::any_of(row.line(), [](char c) { return c >= '0' && c <= '9'; });
+  return (!hasDigits || std::ranges::count(kSums, lowerCase(first.substr(0, first.find(':')))) > 0) &&
+         !TextRows(row).next();
 }
 
 /// Calls `take(rows)` at each point, and holds the file to the counts that it states.

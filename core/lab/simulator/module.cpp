@@ -87,7 +87,8 @@ public:
                 "-fmax-errors=20"};
     if (role == KernelRole::Checked) {
       flags.insert(flags.end(),
-                   {"-fsanitize=thread,bounds,shift-exponent,float-cast-overflow,return",
+                   {"-fsanitize=thread,bounds,shift-exponent,float-cast-overflow,"
+                    "integer-divide-by-zero,return",
                     "--param=tsan-instrument-func-entry-exit=0", "-fsanitize-coverage=trace-pc"});
     } else {
       flags.emplace_back("-Werror=return-type");

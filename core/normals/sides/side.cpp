@@ -27,8 +27,8 @@ Side::Kind kindOfFile(const std::string& path) {
 }
 
 std::vector<std::string> truthExtensions() {
-  std::vector<std::string> extensions(kMeshExtensions.begin(), kMeshExtensions.end());
-  extensions.emplace_back(".normals");
+  std::vector<std::string> extensions(kMeshExtensions.size() + 1, ".normals");
+  std::ranges::copy(kMeshExtensions, extensions.begin());
   return extensions;
 }
 

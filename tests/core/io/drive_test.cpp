@@ -85,7 +85,8 @@ TEST(Poses, AreTheSameInEveryForm) {
 TEST(Poses, AreTakenFromTheColumnsThatTheirHeadingsName) {
   const Pose expected{.translation = {7.5, 8, 9}};
   for (const char* text :
-       {"idx,x,y,z,qx,qy,qz,qw\n0,7.5,8,9,0,0,0,1\n", "x,y,z,rot_w,rot_x,rot_y,rot_z\n7.5,8,9,1,0,0,0\n",
+       {"idx,x,y,z,qx,qy,qz,qw\n0,7.5,8,9,0,0,0,1\n", "x,y,z,qx,qy,qz,qw\nm,m,m,-,-,-,-\n7.5,8,9,0,0,0,1\n",
+        "x,y,z,rot_w,rot_x,rot_y,rot_z\n7.5,8,9,1,0,0,0\n",
         "vx,quality,pos x,pos y,pos z,qw,qx,qy,qz\n2,3,7.5,8,9,1,0,0,0\n"})
     EXPECT_TRUE(isNear(parseTrajectory(text).poses.at(0), expected, 1e-9, 1e-6)) << text;
   for (const char* text : {"frame,time,x,y,z,qx,qy,qz,qw\n0,2.5,7,8,9,0,0,0,1\n",

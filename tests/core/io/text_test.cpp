@@ -170,6 +170,12 @@ TEST_F(TextTable, OpensAsEachProgramSavesIt) {
   }
 }
 
+TEST_F(TextTable, TakesARowOfTotalsForNoPoint) {
+  const CloudPtr cloud = open("a.csv", "id,x,y,z\n1,1.5,-2.25,3\n2,4,5.5,-6.75\nTotal,5.5,3.25,-3.75\n");
+  EXPECT_EQ(positionsOf(*cloud), kTwoPoints);
+  EXPECT_THAT(cloud->warnings, testing::ElementsAre(HasSubstr("after the last point")));
+}
+
 TEST_F(TextTable, IsNotWhatAPcdIsTakenFor) {
   EXPECT_EQ(positionsOf(*open("a.txt",
                               "VERSION 0.7\nFIELDS x y z\nPOINTS 2\nDATA ascii\n1.5 -2.25 3\n4 5.5 -6.75\n")),
