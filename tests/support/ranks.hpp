@@ -17,9 +17,9 @@ inline double rankCorrelation(const std::vector<std::array<double, 2>>& pairs) {
   double squares = 0;
   for (const auto& pair : pairs) {
     const auto rank = [&](std::size_t side) {
-      const auto equal = std::ranges::equal_range(sorted.at(side), pair.at(side));
-      return static_cast<double>(equal.begin() - sorted.at(side).begin()) +
-             static_cast<double>(equal.size()) / 2;
+      const std::vector<double>& all = sorted.at(side);
+      const auto equal = std::equal_range(all.begin(), all.end(), pair.at(side));
+      return static_cast<double>((equal.first - all.begin()) + (equal.second - all.begin())) / 2;
     };
     squares += std::pow(rank(0) - rank(1), 2);
   }
