@@ -10,7 +10,9 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QTabBar>
+#include <QTabWidget>
 #include <QTest>
+#include <set>
 
 namespace voxelscope::test {
 namespace {
@@ -50,6 +52,17 @@ TEST_F(WindowImage, ZoomsAllPanesTogetherDownToAPixelAndItsThread) {
   EXPECT_THAT(m_window.error().toStdString(), HasSubstr("multiple of 32"));
   enter("pixel", "333, 0");
   EXPECT_THAT(textOf("values"), HasSubstr("is no pixel"));
+}
+
+TEST_F(WindowImage, TheWheelReachesNoTabThatIsHidden) {
+  auto& tabs = find<QTabWidget>("results");
+  std::set<int> reached;
+  for (int turn = 0; turn < tabs.count(); ++turn) {
+    scroll(*tabs.tabBar(), {10, 10}, -1);
+    EXPECT_TRUE(tabs.isTabVisible(tabs.currentIndex()));
+    reached.insert(tabs.currentIndex());
+  }
+  EXPECT_GT(reached.size(), 1);
 }
 
 TEST_F(WindowImage, TheDifferenceLightsUpForTheTruncatingFormulaAlone) {

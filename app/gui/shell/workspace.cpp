@@ -107,12 +107,17 @@ void Workspace::addSequence(SequencePlayer& player) {
                                            frameKind() == FrameKind::Clouds ? "Poses and map…" : "Source…",
                                            [this] { emit layoutWanted(); }));
   const int tab = m_results->add(makeSequencePlot(player), "frames", "Frames");
-  m_results->setTabVisible(tab, false);
-  connect(&player, &SequencePlayer::changed, this, [this, tab, &player] {
+  // The wheel and the keys would still reach a tab that is only hidden.
+  const auto offer = [this, tab](bool offered) {
+    m_results->setTabEnabled(tab, offered);
+    m_results->setTabVisible(tab, offered);
+  };
+  offer(false);
+  connect(&player, &SequencePlayer::changed, this, [this, tab, offer, &player] {
     const bool open = player.sequence().has_value();
     if (open == m_results->isTabVisible(tab)) return;
     const bool moves = open || m_results->currentIndex() == tab;
-    m_results->setTabVisible(tab, open);
+    offer(open);
     if (moves) m_results->setCurrentIndex(open ? tab : 0);
   });
   connect(&player, &SequencePlayer::changed, this, &Workspace::stateChanged);
