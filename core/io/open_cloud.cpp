@@ -22,12 +22,13 @@ RawCloud readFirstFrame(const std::string& input, const ReadOptions& options) {
 
 /// PCD calls them normal_x, and PLY nx. Merged, they must be one field.
 void nameNormalsAlike(std::vector<RawCloud>& parts, PointTable& ofLast) {
+  const auto own = PointNormals::of(parts.back());
+  if (!own) return;
   const auto first =
       std::ranges::find_if(parts, [](const RawCloud& part) { return PointNormals::of(part).has_value(); });
-  const auto wanted = first != parts.end() ? PointNormals::of(*first) : std::nullopt;
-  const auto own = PointNormals::of(parts.back());
-  for (std::size_t axis = 0; wanted && own && axis < 3; ++axis) {
-    const std::string& name = wanted->nameOf(axis);
+  const PointNormals wanted = PointNormals::of(*first).value_or(*own);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::string& name = wanted.nameOf(axis);
     if (parts.back().field(name) != nullptr) continue;
     if (TypedColumn* column = ofLast.find(own->nameOf(axis))) column->name = name;
     std::ranges::find(parts.back().fields, own->nameOf(axis), &Field::name)->name = name;

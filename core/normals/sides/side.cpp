@@ -27,6 +27,7 @@ Side::Kind kindOfFile(const std::string& path) {
 }
 
 std::vector<std::string> truthExtensions() {
+  // GCC 14 warns of an overflow if the last is appended.
   std::vector<std::string> extensions(kMeshExtensions.size() + 1, ".normals");
   std::ranges::copy(kMeshExtensions, extensions.begin());
   return extensions;
